@@ -1,0 +1,1 @@
+"""Sweeps and timings. Each module with a `main` is one part: `make bench PART=name`."""

@@ -1,0 +1,1 @@
+"""What the robot can catch and how fast it can stop."""

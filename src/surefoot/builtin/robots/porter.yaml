@@ -1,0 +1,59 @@
+# A 62 kg humanoid that carries boxes. It exists only in simulation.
+version: 1
+name: porter
+site: yard
+model:
+  humanoid:
+    mass_kg: 62.0
+    ankle_height_m: 0.07
+    shank_m: 0.44
+    thigh_m: 0.44
+    hip_width_m: 0.17
+    trunk_m: 0.52
+    shoulder_width_m: 0.44
+    head_m: 0.28
+    upper_arm_m: 0.30
+    forearm_m: 0.24
+base: pelvis
+head: {body: pelvis, position_m: [0, 0, 0.70]}
+soles:
+  left: {body: left_foot, position_m: [0.02, 0, -0.07]}
+  right: {body: right_foot, position_m: [0.02, 0, -0.07]}
+  length_m: 0.22
+  width_m: 0.095
+  material: rubber
+hands:
+  left: {body: left_hand, position_m: [0.08, -0.02, 0]}
+  right: {body: right_hand, position_m: [0.08, 0.02, 0]}
+actuators:
+  - {joints: ["*_knee"], torque_limit_nm: 300, gear_ratio: 30, motor_constant: 0.45}
+  - {joints: ["*_hip_pitch", "*_hip_roll"], torque_limit_nm: 220, gear_ratio: 30, motor_constant: 0.40}
+  - {joints: ["*_hip_yaw"], torque_limit_nm: 100, gear_ratio: 30, motor_constant: 0.25}
+  - {joints: ["*_ankle_*"], torque_limit_nm: 120, gear_ratio: 30, motor_constant: 0.25}
+  - {joints: ["*_shoulder_*", "*_elbow"], torque_limit_nm: 100, gear_ratio: 50, motor_constant: 0.16}
+  - {joints: ["*_wrist"], torque_limit_nm: 40, gear_ratio: 50, motor_constant: 0.08}
+sensors:
+  imu: {mount: {body: pelvis}, rate_hz: 500, latency_s: 0.002}
+  encoders: {rate_hz: 500, latency_s: 0.002}
+  joint_torque: {source: sensor, noise_nm: 0.3, bias_nm: 0.5}
+  feet: {rate_hz: 500, latency_s: 0.002, force_noise_n: 1.5, moment_noise_nm: 0.05, force_bias_n: 1.5}
+  wrists:
+    left: {body: left_hand}
+    right: {body: right_hand}
+    rate_hz: 250
+    latency_s: 0.002
+  touch: {rate_hz: 100, latency_s: 0.004}
+  windings: {rate_hz: 2, latency_s: 0.1}
+  odometry: {rate_hz: 30, latency_s: 0.03, noise_mps: 0.02}
+  depth:
+    # At the waist, 55° below the horizon, so that a carried box does not hide the ground.
+    mount: {body: pelvis, position_m: [0.12, 0, -0.05], quat: [0.2126311, -0.6743797, 0.6743797, -0.2126311]}
+    rate_hz: 10
+    latency_s: 0.04
+  surface: {rate_hz: 10, latency_s: 0.05}
+  people: {rate_hz: 15, latency_s: 0.08}
+controller:
+  name: reference
+  accepts: [velocity, step, friction, cop, footholds, cadence, clearance, liftoff, probe, payload]
+  com_height_m: 0.92
+  forward_mps: 1.0

@@ -1,0 +1,44 @@
+"""What every command shares: its common options, and how its result is printed."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Protocol, TypeVar
+
+from cyclopts import Parameter
+
+from surefoot.core.errors import InputError, SurefootError
+from surefoot.core.kinds import Exit
+
+Json = Annotated[bool, Parameter(help="Print one JSON object and nothing else.")]
+Out = Annotated[Path, Parameter(help="The folder that files go to.")]
+Gravity = Annotated[float | None, Parameter(help="In m/s². The site's if there is one, else Earth's.")]
+
+
+class Result(Protocol):
+    @property
+    def exit_code(self) -> Exit: ...
+
+
+R = TypeVar("R", bound=Result)
+
+
+def finish(result: R, as_json: bool, summarise: Callable[[R], None]) -> int:
+    """Print the result, and return its exit code."""
+    from surefoot.core.plain import plain
+
+    if as_json:
+        print(json.dumps(plain(result), allow_nan=False))
+    else:
+        summarise(result)
+    return result.exit_code
+
+
+def print_error(error: SurefootError, as_json: bool) -> None:
+    # Text from a file must not drive the terminal.
+    message = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(error))
+    print(f"surefoot: {message}", file=sys.stderr)
+    if as_json:
+        detail = vars(error) if isinstance(error, InputError) else {}
+        print(json.dumps({"version": 1, "error": {"message": str(error), **detail}}))

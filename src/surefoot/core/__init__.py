@@ -1,0 +1,1 @@
+"""The records, descriptions and errors that every other package shares."""

@@ -1,0 +1,164 @@
+"""`Frame`: everything that the guard is told on one tick.
+
+Each sample has its own stamp, on the clock of `Frame.t_ns`. Nobody writes to a sample's arrays once it
+is in a frame.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.units import Array, Vec2, Vec3
+
+
+@dataclass(frozen=True, slots=True)
+class ImuSample:
+    t_ns: int
+    accel_mps2: Array
+    """Specific force in the IMU frame: +g upward at rest."""
+    gyro_radps: Array
+
+
+@dataclass(frozen=True, slots=True)
+class JointSample:
+    """One entry for each joint of the robot's model, in the model's order."""
+
+    t_ns: int
+    q: Array
+    dq: Array
+    tau: Array | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class WrenchSample:
+    """Force then moment, in the sensor's frame, bias included: what the ground or the load exerts."""
+
+    t_ns: int
+    wrench: Array
+
+
+@dataclass(frozen=True, slots=True)
+class OdometrySample:
+    """Velocity of the base's origin, in the base frame, from a source that does not use the feet."""
+
+    t_ns: int
+    velocity_mps: Array
+    sigma_mps: float
+
+
+@dataclass(frozen=True, slots=True)
+class DepthSample:
+    t_ns: int
+    depth_m: NDArray[np.float32]
+    """Rows by columns, along the optical axis. NaN where there is no return."""
+    contrast: float = 1.0
+    """Texture contrast of the infrared image, over that of a clean lens."""
+
+
+@dataclass(frozen=True, slots=True)
+class SurfaceSample:
+    """The ground just ahead of the feet. NaN marks a reading that failed."""
+
+    t_ns: int
+    temperature_c: float
+    moisture: float
+    """0 is dry; 1 is a film of water."""
+    raining: bool = False
+    ice_or_snow: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TouchSample:
+    t_ns: int
+    grip_n: float
+    """Normal force on the palm."""
+    slip_mps: float
+    """Speed of the load across the skin."""
+
+
+@dataclass(frozen=True, slots=True)
+class WindingSample:
+    t_ns: int
+    temperature_c: Array
+    """One entry for each joint."""
+
+
+@dataclass(frozen=True, slots=True)
+class PeopleSample:
+    """One scan for people, in the heading frame at its stamp."""
+
+    t_ns: int
+    positions_m: Array
+    """One (x, y) row for each detection."""
+    sigma_m: float
+    visible_m: Array
+    """How far the scan saw in each of n equal sectors, counter-clockwise from straight behind."""
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    mass_kg: float | None = None
+    tags: frozenset[str] = frozenset()
+    size_m: Vec3 | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What others say. A hint may tighten a limit and never loosens one."""
+
+    surface_label: GroundClass | None = None
+    forecast: Condition | None = None
+    manifest: Manifest | None = None
+
+
+class Grasp(StrEnum):
+    """What the controller is doing with its hands."""
+
+    NONE = "NONE"
+    TARE = "TARE"
+    CLOSE = "CLOSE"
+    HOLD = "HOLD"
+    """The load is clear of its support."""
+    SET_DOWN = "SET_DOWN"
+    HAND_OVER = "HAND_OVER"
+    RELEASE = "RELEASE"
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """What the controller means to do."""
+
+    cop_m: tuple[Vec2 | None, Vec2 | None] = (None, None)
+    """The commanded centre of pressure in each sole's frame; None for a foot in swing."""
+    footholds_m: tuple[Vec2, ...] = ()
+    """The next footholds, in the world."""
+    route_m: tuple[Vec2, ...] = ()
+    """The way ahead, in the world."""
+    grasp: Grasp = Grasp.NONE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Frame:
+    """The time, and whichever samples are new. Hints and intent hold until they are replaced."""
+
+    t_ns: int
+    imu: ImuSample | None = None
+    joints: JointSample | None = None
+    left_foot: WrenchSample | None = None
+    right_foot: WrenchSample | None = None
+    left_wrist: WrenchSample | None = None
+    right_wrist: WrenchSample | None = None
+    left_touch: TouchSample | None = None
+    right_touch: TouchSample | None = None
+    odometry: OdometrySample | None = None
+    depth: DepthSample | None = None
+    surface: SurfaceSample | None = None
+    windings: WindingSample | None = None
+    people: PeopleSample | None = None
+    torque_scale: float = 1.0
+    emergency_stop: bool = False
+    hints: Hints | None = None
+    intent: Intent | None = None

@@ -1,0 +1,51 @@
+"""The closed vocabularies that several packages share."""
+
+from enum import IntEnum, StrEnum
+
+
+class Exit(IntEnum):
+    GOOD = 0
+    BAD = 1
+    UNUSABLE = 2
+    NOT_ENOUGH_EVIDENCE = 3
+    FAULT = 4
+
+
+class Side(StrEnum):
+    LEFT = "L"
+    RIGHT = "R"
+
+
+SIDES = (Side.LEFT, Side.RIGHT)
+"""Every pair of feet or hands is in this order."""
+
+
+class GroundClass(StrEnum):
+    PAVED = "PAVED"
+    GRAVEL = "GRAVEL"
+    TURF = "TURF"
+    SAND = "SAND"
+    SOIL = "SOIL"
+    SNOW = "SNOW"
+
+
+class Condition(StrEnum):
+    DRY = "DRY"
+    WET = "WET"
+    FROZEN_POSSIBLE = "FROZEN_POSSIBLE"
+    FROZEN = "FROZEN"
+    UNKNOWN = "UNKNOWN"
+
+
+class PayloadClass(StrEnum):
+    RIGID = "RIGID"
+    LIQUID = "LIQUID"
+    LOOSE = "LOOSE"
+    FRAGILE = "FRAGILE"
+    HAZMAT = "HAZMAT"
+
+
+class Mode(StrEnum):
+    SERVICE = "service"
+    COMMISSIONING = "commissioning"
+    SHADOW = "shadow"

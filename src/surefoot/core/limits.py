@@ -1,0 +1,83 @@
+"""`Limits`: what the robot may do until the next tick."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from surefoot.core.records.payload import CarryPosture, LoadedModel, ReleaseOption
+from surefoot.core.records.people import FallPlan
+from surefoot.core.records.terrain import Foothold
+from surefoot.core.units import NS_PER_S, Polygon, Vec2, Vec3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    """The intersection of every bound. Speeds are in the heading frame, averaged over a stride."""
+
+    t_ns: int
+    valid_until_ns: int
+
+    forward_mps: float
+    backward_mps: float
+    sideways_mps: float
+    yaw_radps: float
+    acceleration_mps2: float
+    step_length_m: float
+    step_width_m: float
+    mu: float
+    liftoff_mps: float
+
+    swing_clearance_m: float
+    double_support_s: float
+    cadence_hz: Vec2
+
+    cop_left: Polygon
+    """In the sole frame. Empty means that balance must come from stepping alone."""
+    cop_right: Polygon
+    footholds: tuple[Foothold, ...] | None = None
+    """Where a sole's centre may land. None where the robot has no sensor to say."""
+    capture_regions: tuple[Polygon, ...] = ()
+    """In the world: where a step stops the robot in one step, in two, and so on."""
+
+    stop: bool = False
+    """A controlled stop: finish the step and stand. Never torque off."""
+    probe: bool = False
+    """Take the next step slowly, so that the foot can measure the ground before it bears the robot."""
+    set_down: bool = False
+    identify_again: bool = False
+
+    loaded_model: LoadedModel | None = None
+    carry_posture: CarryPosture | None = None
+    release: ReleaseOption | None = None
+    fall: FallPlan | None = None
+
+    binding: Mapping[str, str]
+    """For each limit and each request that is set, by field name, the name of the bound behind it."""
+    speed_bounds: Mapping[str, float]
+    """The forward speed that each bound allows."""
+    reason: str = ""
+    """Why the robot must stop, or why the forward speed is what it is."""
+
+    def clamp(self, velocity: Sequence[float], t_ns: int | None = None) -> Vec3:
+        """The command (forward, leftward, yaw rate), brought inside the limits.
+
+        Pass the present time as `t_ns`: once the limits expire, the result ramps to zero at the
+        admitted deceleration. A command that is not finite gives zero.
+        """
+        forward, left, yaw = velocity
+        if self.stop or not math.isfinite(forward + left + yaw):
+            return (0.0, 0.0, 0.0)
+        along = self.forward_mps if forward >= 0 else self.backward_mps
+        forward = math.copysign(min(abs(forward), along), forward)
+        left = math.copysign(min(abs(left), self.sideways_mps), left)
+        yaw = math.copysign(min(abs(yaw), self.yaw_radps), yaw)
+        # The two axes share one budget, so a diagonal command stays inside their ellipse.
+        use = math.hypot(forward / along if forward else 0.0, left / self.sideways_mps if left else 0.0)
+        if use > 1.0:
+            forward, left = forward / use, left / use
+        if t_ns is None or t_ns <= self.valid_until_ns:
+            return (forward, left, yaw)
+        fastest = max(self.forward_mps, self.backward_mps, self.sideways_mps)
+        shed = self.acceleration_mps2 * (t_ns - self.valid_until_ns) / NS_PER_S
+        share = 1.0 - shed / fastest if 0.0 < shed < fastest else 0.0
+        return (forward * share, left * share, yaw * share)

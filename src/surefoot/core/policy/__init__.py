@@ -1,0 +1,32 @@
+"""The policy: every threshold that a safety engineer may set. An empty file gives the defaults."""
+
+from os import PathLike
+from pathlib import Path
+
+from surefoot.core.description import Description, Positive, Section, load
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.policy.payload import PayloadPolicy
+from surefoot.core.policy.people import PeoplePolicy
+from surefoot.core.policy.terrain import TerrainPolicy
+
+
+class GuardPolicy(Section):
+    limits_lifetime_s: Positive = 0.05
+    stale_after_s: Positive = 0.04
+    """A stream is stale once it is this much later than its rate and latency explain."""
+    commissioning_speed_mps: Positive = 0.3
+    commissioning_braking_mps2: Positive = 0.5
+    commissioning_mu: Positive = 0.15
+    """The friction assumed in commissioning, where no trial gives one."""
+
+
+class Policy(Description):
+    guard: GuardPolicy = GuardPolicy()
+    feet: FeetPolicy = FeetPolicy()
+    terrain: TerrainPolicy = TerrainPolicy()
+    payload: PayloadPolicy = PayloadPolicy()
+    people: PeoplePolicy = PeoplePolicy()
+
+
+def load_policy(path: str | PathLike[str] | None) -> Policy:
+    return Policy() if path is None else load(Policy, Path(path))

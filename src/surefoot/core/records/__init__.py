@@ -1,0 +1,1 @@
+"""Findings that cross packages or are logged."""

@@ -1,0 +1,69 @@
+"""What the state estimator tells the later stages, and what they tell it back."""
+
+from dataclasses import dataclass
+
+from surefoot.core.units import Array, Quat, Vec3
+
+
+@dataclass(frozen=True, slots=True)
+class SoleObservation:
+    """One sole at one instant. NaN marks whatever the source cannot give.
+
+    Position and velocity come from a reference that does not rest on this foot.
+    """
+
+    t_ns: int
+    force_n: Vec3
+    """What the ground exerts on the sole, in the sole frame."""
+    moment_nm: Vec3
+    """About the sole's centre."""
+    position_m: Vec3
+    velocity_mps: Vec3
+    world_from_sole: Quat
+    sigma_displacement_m: Vec3
+    """Of the change in position since `reference_ns`, along the world's axes."""
+    sigma_velocity_mps: float
+    """Of each horizontal axis of one sample."""
+    reference_ns: int
+    """When the reference was last tied to this foot: at touchdown, and now and then in a long stance."""
+    disputed: bool = False
+    """Force and kinematics disagree about whether the foot is on the ground."""
+
+
+@dataclass(frozen=True, slots=True)
+class ContactAdvice:
+    """How far the base filter may rest on one foot."""
+
+    holds: bool = True
+    sink_rate_mps: float = 0.0
+    """Positive downward."""
+
+
+@dataclass(frozen=True, slots=True)
+class BodyState:
+    """The whole robot, in the world frame. `valid` is false while the filter settles, and on bad input."""
+
+    t_ns: int
+    valid: bool
+    position_m: Array
+    world_from_base: Array
+    """A rotation matrix."""
+    heading_rad: float
+    velocity_mps: Array
+    angular_velocity_radps: Array
+    """In the base frame."""
+    specific_force_mps2: Array
+    """At the IMU, in the base frame, less the estimated bias."""
+    sigma_position_m: float
+    """Horizontal drift since the start."""
+    sigma_velocity_mps: float
+    q: Array
+    dq: Array
+    mass_kg: float
+    """With the published payload, as are the next two."""
+    com_m: Array
+    com_velocity_mps: Array
+    sole_positions_m: Array
+    """Two rows, left then right. These agree with `position_m`, unlike those in `soles`."""
+    contact: tuple[bool, bool]
+    soles: tuple[SoleObservation, SoleObservation]

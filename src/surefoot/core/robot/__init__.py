@@ -1,0 +1,113 @@
+"""A robot: its model, soles, hands, drives, sensors and controller."""
+
+from fnmatch import fnmatchcase
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationInfo, field_validator, model_validator
+
+from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.robot.actuator import Actuator
+from surefoot.core.robot.sensors import Mount, Sensors
+from surefoot.core.units import Vec2
+
+
+class Proportions(Section):
+    """The built-in humanoid, whose links take fixed shares of the mass."""
+
+    mass_kg: Positive
+    ankle_height_m: Positive
+    shank_m: Positive
+    thigh_m: Positive
+    hip_width_m: Positive
+    trunk_m: Positive
+    """From the hips to the shoulders."""
+    shoulder_width_m: Positive
+    head_m: Positive
+    """From the shoulders to the crown."""
+    upper_arm_m: Positive
+    forearm_m: Positive
+
+
+class Model(Section):
+    humanoid: Proportions | None = None
+    file: Path | None = None
+    """A URDF or MJCF file, relative to the description."""
+
+    @field_validator("file")
+    @classmethod
+    def _beside_description(cls, file: Path | None, info: ValidationInfo) -> Path | None:
+        return (info.context["folder"] / file).resolve() if file and info.context else file
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.humanoid is None) == (self.file is None):
+            raise ValueError("a model has exactly one source. Give either 'humanoid' or 'file'.")
+        return self
+
+
+class Soles(Section):
+    """Each mount is at the centre of the sole's underside, with x forward and z up."""
+
+    left: Mount
+    right: Mount
+    length_m: Positive
+    width_m: Positive
+    material: str = "unstated"
+    coupled_ankles: bool = False
+
+
+class Hands(Section):
+    """Each mount is at the centre of the palm."""
+
+    left: Mount
+    right: Mount
+    palm_radius_m: Positive = 0.06
+    grip_limit_n: Positive = 250.0
+    friction: Positive = 0.7
+    """Between the palm and a load, until a slip shows less."""
+
+
+class ControllerTraits(Section):
+    """What the guard must know of the walking controller."""
+
+    name: str = "unstated"
+    accepts: tuple[str, ...] = ("velocity",)
+    reaction_s: NonNegative = 0.05
+    com_height_m: Positive
+    cadence_hz: Vec2 = (1.0, 2.6)
+    forward_mps: Positive = 1.0
+    backward_mps: Positive = 0.3
+    sideways_mps: Positive = 0.2
+    yaw_radps: Positive = 0.6
+    step_length_m: Positive = 0.5
+    step_width_m: Positive = 0.4
+    reach_m: Positive = 0.6
+    """The longest step that it can take to catch itself."""
+    min_step_s: Positive = 0.22
+
+
+class Robot(Description):
+    name: str
+    model: Model
+    base: str
+    """The link that floats."""
+    head: Mount | None = None
+    soles: Soles
+    hands: Hands | None = None
+    actuators: tuple[Actuator, ...] = ()
+    sensors: Sensors
+    controller: ControllerTraits
+    site: str | None = None
+    """The site to use where none is given."""
+
+    def actuator(self, joint: str) -> Actuator | None:
+        """The first drive that names the joint."""
+        matching = (a for a in self.actuators if any(fnmatchcase(joint, name) for name in a.joints))
+        return next(matching, None)
+
+
+def load_robot(name: str | PathLike[str], beside: Path | None = None) -> Robot:
+    """A built-in robot by name, or a YAML file."""
+    return load(Robot, locate(name, "robots", beside))

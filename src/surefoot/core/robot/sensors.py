@@ -1,0 +1,136 @@
+"""The sensors that a robot declares. One that is left out is absent, which is not the same as failed."""
+
+from typing import Literal
+
+from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.units import Quat, Vec3
+
+
+class Mount(Section):
+    """A frame fixed to a link of the model."""
+
+    body: str
+    position_m: Vec3 = (0.0, 0.0, 0.0)
+    quat: Quat = (1.0, 0.0, 0.0, 0.0)
+    """Link from frame, scalar first."""
+
+
+class Sensor(Section):
+    rate_hz: Positive = 500.0
+    latency_s: NonNegative = 0.002
+
+
+class Imu(Sensor):
+    mount: Mount
+    accel_noise_density: Positive = 2e-3
+    """m/s²/√Hz."""
+    gyro_noise_density: Positive = 2e-4
+    """rad/s/√Hz."""
+    accel_bias_mps2: Positive = 0.03
+    gyro_bias_radps: Positive = 1e-3
+    accel_bias_walk: Positive = 2e-4
+    """m/s²/√s."""
+    gyro_bias_walk: Positive = 1e-5
+    """rad/s/√s."""
+
+
+class Encoders(Sensor):
+    noise_rad: Positive = 5e-5
+    velocity_noise_radps: Positive = 5e-3
+    wander_rad: Positive = 2.5e-3
+    """Flex, backlash and calibration error of each joint."""
+    wander_s: Positive = 5.0
+    kinematic_sigma_m: Positive = 0.003
+    """What that comes to at the sole."""
+
+
+class JointTorque(Section):
+    """Sampled with the encoders."""
+
+    source: Literal["sensor", "current"] = "current"
+    noise_nm: Positive = 0.3
+    bias_nm: NonNegative = 1.0
+    """Offset, friction and hysteresis: the part that averaging does not shrink."""
+
+
+class ForceTorque(Sensor):
+    force_noise_n: Positive = 0.5
+    moment_noise_nm: Positive = 0.02
+    force_bias_n: NonNegative = 3.0
+    moment_bias_nm: NonNegative = 0.1
+    force_drift_n: NonNegative = 0.03
+    """N/√s."""
+    moment_drift_nm: NonNegative = 0.001
+    """N·m/√s."""
+    gain_error: Fraction = 0.002
+    force_range_n: Positive = 500.0
+    moment_range_nm: Positive = 50.0
+
+
+class FootForceTorque(ForceTorque):
+    position_m: Vec3 = (0.0, 0.0, 0.0)
+    """Of the sensor, in the sole frame."""
+    quat: Quat = (1.0, 0.0, 0.0, 0.0)
+    """Sole from sensor."""
+    force_range_n: Positive = 4000.0
+    moment_range_nm: Positive = 300.0
+
+
+class WristForceTorque(ForceTorque):
+    left: Mount | None = None
+    right: Mount | None = None
+
+
+class Touch(Sensor):
+    grip_noise_n: Positive = 1.0
+    grip_bias_n: NonNegative = 1.0
+    slip_noise_mps: Positive = 0.001
+
+
+class Windings(Sensor):
+    noise_c: Positive = 0.3
+    bias_c: NonNegative = 1.0
+
+
+class Odometry(Sensor):
+    noise_mps: Positive = 0.02
+    bias_mps: NonNegative = 0.001
+
+
+class DepthCamera(Sensor):
+    mount: Mount
+    """The optical frame: z along the axis, x to the right of the picture, y down it."""
+    rows: int = 48
+    columns: int = 32
+    vertical_fov_deg: Positive = 70.0
+    horizontal_fov_deg: Positive = 70.0
+    stereo_constant_m: Positive = 451.25
+    """Focal length times baseline, over the disparity noise indoors."""
+
+
+class SurfaceSensor(Sensor):
+    ahead_m: NonNegative = 0.8
+    """How far ahead of the base it looks."""
+    temperature_sigma_c: Positive = 0.5
+    moisture_sigma: Positive = 0.03
+
+
+class PeopleSensor(Sensor):
+    range_m: Positive = 10.0
+    sectors: int = 72
+    position_sigma_m: Positive = 0.05
+    miss_rate: Fraction = 0.1
+
+
+class Sensors(Section):
+    imu: Imu
+    encoders: Encoders = Encoders()
+    joint_torque: JointTorque | None = None
+    feet: FootForceTorque | None = None
+    wrists: WristForceTorque | None = None
+    touch: Touch | None = None
+    windings: Windings | None = None
+    odometry: Odometry | None = None
+    depth: DepthCamera | None = None
+    surface: SurfaceSensor | None = None
+    people: PeopleSensor | None = None

@@ -1,0 +1,72 @@
+"""A site: its gravity, its stopping budget and its signed zones."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.units import Polygon, Vec3
+
+
+class SubZone(Section):
+    """Part of a zone whose condition is judged apart, such as a strip in the shade."""
+
+    name: str
+    polygon: Polygon = Field(min_length=3)
+    shaded: bool = True
+
+
+class Zone(Section):
+    """Says which evidence applies where. It never says how stiff the ground is."""
+
+    name: str
+    polygon: Polygon = Field(min_length=3)
+    ground: GroundClass
+    condition: Condition = Condition.DRY
+    """The condition last attested. The robot's own sensors may only find worse until they prove better."""
+    conditions: tuple[Condition, ...] = tuple(Condition)[:-1]
+    """Those in which the zone may be walked, given the evidence for them."""
+    slope_deg: float = Field(0.0, ge=0, lt=45)
+    """The steepest slope in it."""
+    step_m: NonNegative = 0.0
+    """The highest curb or stair in it."""
+    subzones: tuple[SubZone, ...] = ()
+    indoor: bool = False
+    closed_to_people: bool = False
+    drop_allowed: bool = False
+
+
+class Container(Section):
+    """The largest container of a payload class that the site handles."""
+
+    payload_class: PayloadClass
+    size_m: tuple[Positive, Positive, Positive]
+
+
+class Site(Description):
+    name: str
+    map_version: int = 1
+    gravity_mps2: Positive
+    stopping_budget_m: Positive
+    """Ground and load lower the speed until this holds. They never change it."""
+    stopping_time_s: Positive
+    """The longest that a stop may take, likewise."""
+    start: Vec3 = (0.0, 0.0, 0.0)
+    """Where the robot stands when the guard starts: x, y and heading."""
+    zones: tuple[Zone, ...] = ()
+    containers: tuple[Container, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = [zone.name for zone in self.zones]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"two zones are called '{min(twice)}'. Give each its own name.")
+        return self
+
+
+def load_site(name: str | PathLike[str], beside: Path | None = None) -> Site:
+    """A built-in site by name, or a YAML file."""
+    return load(Site, locate(name, "sites", beside))

@@ -1,0 +1,1 @@
+"""What the feet and cameras find out about the ground."""

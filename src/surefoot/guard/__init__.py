@@ -1,0 +1,1 @@
+"""Runs the estimators in order and intersects their bounds."""

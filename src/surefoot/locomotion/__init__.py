@@ -1,0 +1,1 @@
+"""The reference controller, which obeys the limits."""

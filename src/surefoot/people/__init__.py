@@ -1,0 +1,1 @@
+"""People near the robot, and falls."""

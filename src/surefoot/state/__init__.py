@@ -1,0 +1,1 @@
+"""Where the robot is and how it moves, from its own sensors."""

@@ -1,0 +1,45 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of recordings made by others. Without it the test skips; in CI it fails."""
+    folder = os.environ.get("SUREFOOT_DATA")
+    if folder and Path(folder).is_dir():
+        return Path(folder).resolve()
+    reason = "set SUREFOOT_DATA to the folder of real recordings (see docs/development.md)"
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@dataclass
+class Call:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def surefoot(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, from an empty folder."""
+    from surefoot.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def call(*words):
+        code = main([str(word) for word in words])
+        return Call(code, *capsys.readouterr())
+
+    return call
