@@ -1,7 +1,13 @@
 """Findings about the ground ahead."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
 
+from surefoot.core.evidence import WalkTrial
+from surefoot.core.kinds import Condition, GroundClass, Side
+from surefoot.core.site import Zone
 from surefoot.core.units import Polygon, Vec2
 
 
@@ -15,11 +21,194 @@ class Foothold:
     gradient: Vec2
     """Rise of that surface along the world's x and y."""
     sigma_height_m: float
+    stiffness_class: str = "UNKNOWN"
+    """What a foot last measured in this region. UNKNOWN where none has stood in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Footing:
+    """Which evidence applies at a point, from the signed zones and the robot's own sensors. No hint is in it."""
+
+    zone_id: str | None = None
+    ground_class: GroundClass | None = None
+    """None outside every zone."""
+    condition: Condition = Condition.UNKNOWN
+
+
+class Surroundings(Protocol):
+    """Questions about a point of the world."""
+
+    def height_m(self, x: float, y: float) -> float:
+        """Of the surface. NaN where it has not been seen."""
+
+    def edge_m(self, x: float, y: float, radius_m: float) -> float:
+        """The highest curb or stair edge within the radius, seen or declared by a zone. Zero if none."""
+
+    def footing(self, x: float, y: float) -> Footing: ...
+
+
+class Unmapped:
+    """The surroundings before anything is known."""
+
+    def height_m(self, x: float, y: float) -> float:
+        return math.nan
+
+    def edge_m(self, x: float, y: float, radius_m: float) -> float:
+        return 0.0
+
+    def footing(self, x: float, y: float) -> Footing:
+        return Footing()
 
 
 @dataclass(frozen=True, slots=True)
 class TerrainView:
     """What is known of the ground here and ahead, for the other stages."""
 
+    zone: Zone | None = None
+    here: Footing = Footing()
+    """Under the base."""
+    underfoot: tuple[Footing, Footing] = (Footing(), Footing())
+    """Under each foot; for a foot in swing, under where it is now."""
+    mu_admitted: float = 0.0
+    braking_mps2: float = 0.0
+    speed_mps: float = 0.0
+    """The least of the governor's bounds."""
+    latency_s: float = 0.0
+    """From a cause to the start of braking, on this ground."""
+    slope_rad: float = 0.0
+    """The steeper of what the zone declares and what was measured. It is always taken as downhill."""
+    step_m: float = 0.0
+    """The highest curb or stair here or just ahead."""
+    stiffness_n_per_m: float | None = None
+    """The lower end of what the feet measure here. None on FIRM ground."""
+    trial: WalkTrial | None = None
+    """The record that admits this ground and load."""
+    r_max_m: float = math.inf
     footholds: tuple[Foothold, ...] | None = None
     capture_regions: tuple[Polygon, ...] = ()
+    surroundings: Surroundings = field(default=Unmapped(), compare=False, metadata={"json": False})
+
+
+class Agreement(StrEnum):
+    AGREES = "AGREES"
+    DISAGREES = "DISAGREES"
+
+
+@dataclass(frozen=True, slots=True)
+class SurfaceCondition:
+    """Filed when the condition of a zone or sub-zone, or the evidence for it, changes."""
+
+    t_ns: int
+    zone_id: str
+    subzone_id: str | None
+    map_version: int
+    ground_class: GroundClass
+    condition: Condition
+    """With the forecast, which can only make it worse."""
+    sensed: Condition
+    """From the robot's own sensors alone."""
+    evidence: tuple[str, ...]
+    verdict: Agreement
+    """With the condition that the site last attested."""
+    disagreements: int
+    attestation_issue: bool
+    """The zone has disagreed so often that the site must attest it again."""
+    sample_ns: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class DepthDegradation:
+    """Filed for each depth image, whose stamp is `sample_ns`."""
+
+    t_ns: int
+    sensor_id: str
+    valid_fraction: float
+    contact_residual_rms_m: float
+    speckle_fraction: float
+    contrast: float
+    multiplier_m: float
+    r_max_m: float
+    cause: str
+    """The signal that sets the multiplier."""
+    sample_ns: int
+
+
+class Timing(StrEnum):
+    EARLY = "EARLY"
+    CONSISTENT = "CONSISTENT"
+    LATE = "LATE"
+    UNKNOWN = "UNKNOWN"
+
+
+@dataclass(frozen=True, slots=True)
+class TouchdownCheck:
+    """Where a sole came to bear the robot, against where it was expected to."""
+
+    t_ns: int
+    foot: Side
+    touchdown_ns: int
+    position_m: Vec2
+    expected_m: float
+    measured_m: float
+    band_m: float
+    verdict: Timing
+    reason: str
+
+
+class Caution(StrEnum):
+    WALK = "WALK"
+    STOP = "STOP"
+    PROBE = "PROBE"
+
+
+@dataclass(frozen=True, slots=True)
+class CautionChange:
+    """Filed when the robot is told to stop for the ground, to probe it, or to walk on."""
+
+    t_ns: int
+    caution: Caution
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class OutdoorFootholds:
+    """Filed for each new set of footholds."""
+
+    t_ns: int
+    camera_m: Vec2
+    r_max_m: float
+    """No foothold is farther than this from the camera, along the ground."""
+    cop_authority_m: Vec2
+    footholds: tuple[Foothold, ...]
+    swing_clearance_m: float
+    capture_regions: tuple[Polygon, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HeightCells:
+    """Cells of the height map, filed as the robot leaves them behind. A later record replaces an earlier."""
+
+    t_ns: int
+    cell_m: float
+    x_m: tuple[float, ...]
+    y_m: tuple[float, ...]
+    height_m: tuple[float, ...]
+    sigma_m: tuple[float, ...]
+    source: tuple[str, ...]
+    """DEPTH, CONTACT or DYNAMIC."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroundAllowance:
+    """Filed when what the governor allows, or the evidence behind it, changes."""
+
+    t_ns: int
+    footing: Footing
+    mu_admitted: float
+    braking_mps2: float
+    speed_mps: float
+    binding: str
+    stopping_budget_m: float
+    admitted: bool
+    """In shadow and commissioning the robot may move although this is false."""
+    reason: str
