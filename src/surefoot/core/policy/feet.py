@@ -1,7 +1,117 @@
-"""Policy for what the feet measure."""
+"""Policy for what the feet measure. Loads are shares of the robot's weight."""
 
-from surefoot.core.description import Section
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.description import NonNegative, Positive, Section
+
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class ContactPolicy(Section):
+    on_share: Share = 0.08
+    off_share: Share = 0.04
+    loaded_share: Share = 0.25
+    """Slip and friction are judged only above this load."""
+    release_s: Positive = 0.03
+    """How long the load must stay off before the stance is over."""
+    max_gap_s: Positive = 0.06
+    """A longer silence in a stance makes it UNKNOWN."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if not self.off_share < self.on_share <= self.loaded_share:
+            raise ValueError("the loads are out of order. Keep off_share < on_share <= loaded_share.")
+        return self
+
+
+class CompliancePolicy(Section):
+    fit: tuple[Literal["stiffness", "damping"], ...] = ("stiffness", "damping")
+    firm_if_sinkage_below_k_sigma: Positive = 3.0
+    kin_sigma_m: Positive = 0.003
+    """The least σ with which sinkage is judged, whatever its source."""
+    layered_detection: Literal["two_stage_force_profile", "off"] = "two_stage_force_profile"
+    from_label: Literal["forbidden"] = "forbidden"
+    fit_share: Share = 0.35
+    """A touchdown that never bears this much is UNKNOWN."""
+    flex_m_per_n: NonNegative = 0.0
+    """The give of leg and sole, as measured on a hard floor. It is taken off the sinkage."""
+
+    @model_validator(mode="after")
+    def _fits_stiffness(self) -> Self:
+        if "stiffness" not in self.fit:
+            raise ValueError("stiffness is always fitted. Add 'stiffness' to 'fit'.")
+        return self
+
+
+class SinkagePolicy(Section):
+    yielding_rate_m_per_s: Positive = 0.005
+    adhesive_extraction_n: Positive = 40.0
+    expected_band_source: Literal["this_walk_measured_history"] = "this_walk_measured_history"
+    first_step_on_new_class: Literal["treated_as_mismatch"] = "treated_as_mismatch"
+    history_steps: Annotated[int, Field(ge=1, le=100)] = 8
+    """How many of the latest steps on a ground class make its band."""
+    liftoff_mps: Positive = 0.15
+    """The fastest lift-off from ADHESIVE ground."""
+    peel_torque_share: Share = 0.25
+    """Of the knee's and hip's derated torque, what suction may take."""
+
+
+class SlipPolicy(Section):
+    v_k_sigma: Positive = 3.0
+    creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
+    creep_band_m: Positive = 0.005
+    unknown_is: Literal["SLIP"] = "SLIP"
+    on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
+        "capture_step",
+        "lower_mu_now",
+        "shorten_next_step",
+    )
+    scuff_s: NonNegative = 0.04
+    hold_s: NonNegative = 0.02
+    blind_speed_mps: Positive = 0.05
+    """A foot whose speed is known no better than this, at `v_k_sigma`, is UNKNOWN."""
+    cop_drift_m: Positive = 0.04
+    reaction_s: Positive = 0.8
+    """How long the reaction to a SLIP or an UNKNOWN lasts."""
+    reaction_share: Share = 0.7
+    """Of the speed and step length at that moment, what the reaction leaves."""
+
+    @model_validator(mode="after")
+    def _lowers_friction(self) -> Self:
+        if "lower_mu_now" not in self.on_slip:
+            raise ValueError("a slip always lowers friction. Add 'lower_mu_now' to 'on_slip'.")
+        return self
+
+
+class TractionPolicy(Section):
+    mu_source: Literal["slip_trials_p05_per_class_condition_sole"] = (
+        "slip_trials_p05_per_class_condition_sole"
+    )
+    safety_factor: Annotated[float, Field(ge=1)] = 1.5
+    live_lower_bound: Literal["log_only"] = "log_only"
+    live_slip: Literal["lowers_admitted_now"] = "lowers_admitted_now"
+    raise_only_via: Literal["changeset"] = "changeset"
+
+
+class AuthorityPolicy(Section):
+    foot_tilt_max_rad: Positive = 0.05
+    cop_authority_from: Literal["measured_tilt_vs_ankle_torque", "stiffness"] = (
+        "measured_tilt_vs_ankle_torque"
+    )
+    k_sigmas: NonNegative = 1.0
+    """Stiffness is taken this many σ under its estimate, since softer is the unsafe side."""
+    edge_share: Share = 0.8
+    """Of the half sole, the most that is ever granted. Nearer the edge the foot rolls on any ground."""
 
 
 class FeetPolicy(Section):
-    """Every setting has a default."""
+    """A setting with one valid value states a rule that no file can switch off."""
+
+    contact: ContactPolicy = ContactPolicy()
+    compliance: CompliancePolicy = CompliancePolicy()
+    sinkage: SinkagePolicy = SinkagePolicy()
+    slip: SlipPolicy = SlipPolicy()
+    traction: TractionPolicy = TractionPolicy()
+    authority: AuthorityPolicy = AuthorityPolicy()
