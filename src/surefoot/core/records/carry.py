@@ -1,0 +1,136 @@
+"""Findings about holding, carrying and letting go of a load."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from surefoot.core.units import Polygon, Vec2
+
+
+class Hand(StrEnum):
+    LEFT = "L"
+    RIGHT = "R"
+    BOTH = "BOTH"
+
+
+class HoldVerdict(StrEnum):
+    HOLDING = "HOLDING"
+    SLIPPING = "SLIPPING"
+    LOST = "LOST"
+    UNKNOWN = "UNKNOWN"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GraspHold:
+    """How near the grasp is to letting go. The margins are those of the worse palm; NaN where unseen."""
+
+    t_ns: int
+    hand: Hand
+    verdict: HoldVerdict
+    margin_n: float
+    """Friction left over for force, once torsion has taken its share."""
+    sigma_margin_n: float
+    torsion_margin_nm: float
+    grip_n: float
+    friction: float
+    """The palm's stated friction, or less where this grasp has slipped at less."""
+    needed_grip_n: float
+    """The grip at which the recent load would use up all the friction."""
+    reason: str = ""
+    samples_ns: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LoadedBounds:
+    """What the loaded machine may do. The bands are those of the trial behind it, or None without one."""
+
+    t_ns: int
+    mass_band: Vec2 | None
+    com_offset_band: Vec2 | None
+    a_torque_mps2: float
+    a_friction_mps2: float
+    v_stop_mps: float
+    capture_regions: tuple[Polygon, ...]
+    descent_admitted: bool
+    thermal_carry_s: float
+    """Until the first joint reaches its derate, at the present effort."""
+    slosh_band: float = 0.0
+    """Taken off the admitted friction."""
+    reason: str = ""
+
+
+class ArmImpedance(StrEnum):
+    STIFF = "STIFF"
+    COMPLIANT = "COMPLIANT"
+
+
+class ArmSwing(StrEnum):
+    REPLACED_BY_TORSO = "REPLACED_BY_TORSO"
+    NONE = "NONE"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CarryPosture:
+    """How to hold the load. Distances are from the base, in the heading frame."""
+
+    payload_offset_m: float
+    """How far ahead the load's centre of mass then is."""
+    palms_m: Vec2
+    """The point midway between the palms: ahead, then above."""
+    arm_impedance: ArmImpedance
+    stiffness_n_per_m: float
+    """Of the spring between the trunk and a compliantly held load. Infinite for stiff arms."""
+    step_freq_band_hz: Vec2
+    arm_swing: ArmSwing
+    grip_n: float
+    """The least squeeze."""
+    max_tilt_rad: float
+    """How far the load may be tilted, while it is weighed too. Zero for a liquid."""
+    hugged: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReleaseOption:
+    """Whether the load may be dropped if the robot falls now, and where it would come to rest."""
+
+    t_ns: int
+    admitted: bool
+    reason: str
+    landing_zone_polygon: Polygon
+    """In the world. It holds the whole load, from first impact to rest."""
+    t_fall_s: float
+    people_clear: bool
+    drop_allowed: bool
+    fall_improved: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JointHeat:
+    """One entry for each joint, in the model's order. NaN for a drive without thermal constants."""
+
+    t_ns: int
+    winding_c: tuple[float, ...]
+    derate: tuple[float, ...]
+    """The share of the torque limit that is left."""
+    time_to_limit_s: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Collision:
+    """Joint torque that neither the model, the feet nor the load explains."""
+
+    t_ns: int
+    joint: str
+    torque_nm: float
+
+
+@dataclass(frozen=True, slots=True)
+class CarryView:
+    """What is known of the carry, for the other stages."""
+
+    hold: GraspHold | None = None
+    """None while the hands are empty."""
+    bounds: LoadedBounds | None = None
+    carry_posture: CarryPosture | None = None
+    release: ReleaseOption | None = None
+    torque_share: float = 1.0
+    """The torque scale times the worst thermal derate."""
