@@ -1,8 +1,112 @@
-"""Findings about the payload."""
+"""Findings about the payload.
 
+The grasp frame lies midway between the palms that hold the load, and turns with them. With the hands
+level its x is forward and its z is up. NaN marks what is not known.
+"""
+
+import math
 from dataclasses import dataclass
+from enum import StrEnum
 
-from surefoot.core.units import Vec3
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.units import Vec2, Vec3
+
+UNSEEN: Vec3 = (math.nan, math.nan, math.nan)
+Inertia = tuple[float, float, float, float, float, float]
+"""About the centre of mass: xx, yy, zz, xy, xz, yz."""
+
+
+class IdentityVerdict(StrEnum):
+    IDENTIFIED = "IDENTIFIED"
+    INCONSISTENT = "INCONSISTENT"
+    UNKNOWN = "UNKNOWN"
+
+
+class WeighingSource(StrEnum):
+    WRIST_FT = "WRIST_FT"
+    JOINT_TORQUE = "JOINT_TORQUE"
+    BOTH = "BOTH"
+
+
+class ModelStatus(StrEnum):
+    LIVE = "LIVE"
+    STALE = "STALE"
+    EMPTY = "EMPTY"
+
+
+class MotionVerdict(StrEnum):
+    RIGID = "RIGID"
+    SLOSHING = "SLOSHING"
+    SHIFTED = "SHIFTED"
+    UNKNOWN = "UNKNOWN"
+    WORST_CASE = "WORST_CASE"
+
+
+@dataclass(frozen=True, slots=True)
+class WeighedPose:
+    """One pose of a weighing, in the frame of the centre of mass, with the sensor's bias taken off."""
+
+    t_start_s: float
+    t_end_s: float
+    down: Vec3
+    """The direction in which the load pulls."""
+    mass_kg: float
+    """What this pose alone says."""
+    sigma_mass: float
+    force_residual_n: Vec3
+    moment_residual_nm: Vec3
+    """What the identified rigid load leaves unexplained."""
+
+
+@dataclass(frozen=True, slots=True)
+class NextPose:
+    """A turn of the hand, from its last pose, that would show what has not been seen."""
+
+    axis: Vec3
+    angle_deg: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PayloadIdentity:
+    verdict: IdentityVerdict
+    reason: str
+    source: WeighingSource = WeighingSource.WRIST_FT
+    grasp_id: int = 0
+    tare_age_ms: float = math.nan
+    """At the grasp."""
+    mass_kg: float = math.nan
+    sigma_mass: float = math.nan
+    com_m: Vec3 = UNSEEN
+    com_frame: str = "grasp"
+    sigma_com: Vec3 = UNSEEN
+    com_covariance: tuple[Vec3, Vec3, Vec3] = (UNSEEN, UNSEEN, UNSEEN)
+    inertia_kgm2: Inertia | None = None
+    """Only where excitation gave a physically consistent one."""
+    sigma_inertia: Inertia | None = None
+    bounding_inertia: Vec3 | None = None
+    """Otherwise: the most that this mass can have about each axis, inside `bbox_m`."""
+    bbox_m: Vec3 | None = None
+    """The size of the largest container that the load can be in."""
+    unseen_axis: Vec3 | None = None
+    """Along it the centre of mass is bounded by the container, not measured."""
+    next_pose: NextPose | None = None
+    manifest_mass_kg: float | None = None
+    """Logged, and never used."""
+    poses: tuple[WeighedPose, ...] = ()
+    t_start_ns: int = 0
+    t_end_ns: int = 0
+    """The first and last samples behind it."""
+
+
+@dataclass(frozen=True, slots=True)
+class ManifestDiscrepancy:
+    """The manifest's mass lies outside what was measured. It is filed, and changes no model."""
+
+    t_ns: int
+    grasp_id: int
+    manifest_mass_kg: float
+    mass_kg: float
+    sigma_mass: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +124,39 @@ class LoadedModel:
     version: int
     shares: tuple[BodyShare, ...]
     """What to add to the empty model now, the blend included."""
+    status: ModelStatus = ModelStatus.LIVE
+    payload_body: PayloadIdentity | None = None
+    attach_frame: str = "grasp"
+    combined_com_offset_m: Vec3 = (0.0, 0.0, 0.0)
+    """How far the load moves the robot's centre of mass, in the heading frame, when it was published."""
+    sigma: float = 0.0
+    """Of that offset, along its worst horizontal direction."""
+    t_ns: int = 0
+    """The declared instant of the switch."""
+    blend: float = 1.0
+    """How much of the way from the version before `shares` has come."""
+    spring_n_per_m: float | None = None
+    """Set where compliant arms make the load a sprung body of its own."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LoadMotion:
+    verdict: MotionVerdict
+    reason: str = ""
+    residual_rms_n: float = math.nan
+    slosh_peak_hz: float | None = None
+    """Measured; None until it has been."""
+    slosh_band_hz: Vec2 | None = None
+    """Where the peak lies: close around the measured one, else what the container's shape allows."""
+    slosh_force_n: float = 0.0
+    """The amplitude of the horizontal force that the liquid was measured to add."""
+    damping_ratio: float | None = None
+    static_step_n: float = math.nan
+    static_step_nm: float = math.nan
+    spectrum: tuple[Vec2, ...] = ()
+    """The residual's amplitude in N against frequency in Hz."""
+    t_start_ns: int = 0
+    t_end_ns: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +170,31 @@ class ReleaseOption:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class PayloadView:
-    """What is known of the load, for the other stages."""
+    """What is known of the load, for the other stages. It is replaced at most 25 times a second."""
 
+    held: bool = False
+    """From the hands closing until the weight is measured to be gone."""
+    identity: PayloadIdentity | None = None
+    """The latest weighing of this grasp."""
     loaded_model: LoadedModel | None = None
+    mass_kg: float = 0.0
+    sigma_mass: float = 0.0
+    """Both of the published model: zero until there is one, and the robot may not step till then."""
+    offset_m: Vec3 = (0.0, 0.0, 0.0)
+    """Of the load's centre of mass from the base, in the heading frame."""
+    sigma_offset_m: float = 0.0
+    grasp_offset_m: Vec3 = (0.0, 0.0, 0.0)
+    """Of the grasp frame, likewise."""
+    corners_m: tuple[Vec3, ...] = ()
+    """The container's eight corners, likewise. Under WORST_CASE the centre of mass may be at any."""
+    bbox_m: Vec3 = (0.0, 0.0, 0.0)
+    """The site's largest container, enlarged by the manifest's size."""
+    payload_class: PayloadClass | None = None
+    motion: LoadMotion | None = None
+    measured_class: PayloadClass | None = None
+    measured_motion: LoadMotion | None = None
+    """These two are the two above, worked without the manifest."""
     carry_posture: CarryPosture | None = None
     release: ReleaseOption | None = None
