@@ -87,7 +87,7 @@ class Collaboration(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SeparationFinding:
-    """Made ten times a second while anyone is tracked or hidden space binds, and whenever the mode changes."""
+    """Made for each scan while anyone is tracked or hidden space binds, and whenever the mode changes."""
 
     t_ns: int
     sample_ns: int | None
