@@ -1,0 +1,73 @@
+"""What a page or a terminal summary is made of. Every string here is plain text, never markup."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+MISSING = "–"
+
+
+class Tone(StrEnum):
+    GOOD = "good"
+    BAD = "bad"
+    UNSURE = "unsure"
+    PLAIN = "plain"
+
+
+_VERDICTS = {
+    Tone.GOOD: "ADMITTED AGREES ARRIVED CONSISTENT HOLDING IDENTIFIED PASS RIGID STICK",
+    Tone.BAD: "DISAGREES FAIL FELL INCONSISTENT LOST REFUSED SHIFTED SLIP SLIPPING STOPPED",
+    Tone.UNSURE: "CREEP EARLY INCOMPLETE LATE SLOSHING STALE UNKNOWN WORST_CASE",
+}
+_TONES = {word: tone for tone, words in _VERDICTS.items() for word in words.split()}
+
+
+def tone_of(verdict: str) -> Tone:
+    return _TONES.get(verdict, Tone.PLAIN)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    label: str
+    value: str
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A cell that holds just a verdict takes its colour. Columns of numbers are set to the right."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        cells = ([row[index] for row in self.rows] for index in range(len(self.columns)))
+        return [all(map(_is_number, column)) for column in cells]
+
+
+def _is_number(cell: str) -> bool:
+    return cell in ("", MISSING) or cell.lstrip("+-−≥≤<> ")[:1].isdigit()
+
+
+def number(value: float | None, decimals: int = 2, unit: str = "", scale: float = 1.0) -> str:
+    """`value` times `scale`, or a dash for what is unknown."""
+    if value is None or not math.isfinite(value):
+        return MISSING
+    # Adding zero turns −0.0 into 0.0.
+    return f"{round(value * scale, decimals) + 0.0:,.{decimals}f} {unit}".rstrip()
+
+
+def measured(
+    value: float | None, sigma: float | None, decimals: int = 2, unit: str = "", scale: float = 1.0
+) -> str:
+    """A value with its σ, such as `10.02 ± 0.05 kg`."""
+    centre, spread = number(value, decimals, scale=scale), number(sigma, decimals, unit, scale)
+    return number(value, decimals, unit, scale) if MISSING in (centre, spread) else f"{centre} ± {spread}"
+
+
+def printable(text: object) -> str:
+    """Control characters and stray surrogates spelt out, so that they drive nothing."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
