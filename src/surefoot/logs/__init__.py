@@ -1,1 +1,1 @@
-"""Reading and writing recordings."""
+"""Reading logs of any format as native columns, and writing a run. Start at `log.open_log`."""

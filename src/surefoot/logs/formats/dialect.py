@@ -1,0 +1,78 @@
+"""How a text table is written: its encoding, its separator and its decimal mark."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from surefoot.logs.formats.cells import is_number
+
+WHITESPACE = " "
+"""As a separator, any run of spaces and tabs."""
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+([eE][-+]?\d+)?\s*")
+
+
+def encoding_of(head: bytes) -> str:
+    for mark, name in _MARKS:
+        if head.startswith(mark):
+            return name
+    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if head[start::2].count(0) > len(head) // 3 > head[1 - start :: 2].count(0):
+            return name
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+def split(line: str, separator: str) -> list[str]:
+    if '"' in line:
+        try:
+            return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error:
+            pass
+    if separator != WHITESPACE:
+        return line.split(separator)
+    cells: list[str] = []
+    for cell in line.removeprefix("#").split():
+        # 'fz [N]' is one heading, but '[s] [N]' is a row of units.
+        if cells and cell[0] in "[(" and cells[-1][-1] not in "])":
+            cells[-1] += f" {cell}"
+        else:
+            cells.append(cell)
+    return cells
+
+
+def separator_of(lines: Sequence[str]) -> str:
+    """The one that gives rows of one width with the largest share of numbers."""
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0])):
+        return declared[1]
+    sample = [line for line in lines if re.search(r"\d", line) and not line.startswith("#")][-30:]
+
+    def merit(separator: str) -> tuple[bool, float]:
+        rows = [split(line, separator) for line in sample]
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        cells = [cell for row in rows if len(row) == width for cell in row if cell.strip()]
+        share = sum(map(is_number, cells)) / max(len(cells), 1)
+        # A text column may hold spaces or commas, but seldom a tab or a semicolon in every row.
+        return width > 1 and share > 0, share + (0.5 if separator in "\t;|" else 0.0)
+
+    if not sample:
+        return ","
+    best = max(("\t", ";", "|", ",", WHITESPACE), key=merit)
+    return best if merit(best)[0] else ","
+
+
+def has_decimal_commas(rows: Sequence[Sequence[str]]) -> bool:
+    cells = [cell for row in rows for cell in row]
+    commas = sum(bool(_DECIMAL_COMMA.fullmatch(cell)) for cell in cells)
+    return commas > sum("." in cell and is_number(cell) for cell in cells)

@@ -1,0 +1,84 @@
+"""A log's body columns as `Frame`s, one for each joint sample."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, WrenchSample
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.columns import ACCELERATION, FEET, GYRO, VELOCITY, WRENCH, WRISTS, prefixed
+from surefoot.logs.log import Log
+from surefoot.logs.problems import Severity
+from surefoot.logs.samples import Samples
+
+IMU = prefixed("imu_", ACCELERATION + GYRO)
+_WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
+_ODOMETRY = prefixed("odometry_", VELOCITY)
+
+
+def has_body(log: Log) -> bool:
+    """Whether there is enough to estimate the robot's state."""
+    return log.timed and log.has(*IMU) and any(name.startswith("q_") for name in log.columns)
+
+
+def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) -> Iterator[Frame]:
+    """`joints` are the model's, in its order. Time may jump between two frames, back as well as forward.
+
+    A joint that the log lacks stays at zero with an unknown torque, and is reported among the log's
+    problems. Missing joint speeds are differences of the positions.
+    """
+    q, dq, tau = ([f"{prefix}{joint.lower()}" for joint in joints] for prefix in ("q_", "dq_", "tau_"))
+    logged = np.array([log.has(name) for name in q], bool)
+    _report_missing(log, [joint for joint, there in zip(joints, logged, strict=True) if not there], joints)
+    names = [*q, *dq, *tau, *IMU, *_ODOMETRY, *(name for wrench in _WRENCHES for name in wrench)]
+    differenced = np.array([not log.has(name) for name in dq], bool)
+    has_torque = any(map(log.has, tau))
+    for part in log.chunks(names, q[int(logged.argmax())]):
+        angles, speeds = np.where(logged, part.stack(q), 0.0), part.stack(dq)
+        if differenced.any():
+            speeds[:, differenced] = _rates(part, angles[:, differenced])
+        torques = part.stack(tau) if has_torque else [None] * len(part)
+        others = [_whole_rows(part, columns) for columns in (IMU, _ODOMETRY, *_WRENCHES)]
+        for t, angle, speed, torque, imu, odometry, *wrenches in zip(
+            part.t_ns.tolist(), angles, speeds, torques, *others, strict=True
+        ):
+            samples = [None if wrench is None else WrenchSample(t, wrench) for wrench in wrenches]
+            yield Frame(
+                t_ns=t,
+                joints=JointSample(t, angle, speed, torque),
+                imu=None if imu is None else ImuSample(t, imu[:3], imu[3:]),
+                odometry=None if odometry is None else OdometrySample(t, odometry, odometry_sigma_mps),
+                left_foot=samples[0],
+                right_foot=samples[1],
+                left_wrist=samples[2],
+                right_wrist=samples[3],
+            )
+
+
+def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> None:
+    if len(missing) == len(joints):
+        cause = f"has no column for any joint of this robot, such as q_{joints[0] if joints else 'JOINT'}"
+        raise InputError(
+            cause, "Give the --robot that made the log, or name the joints in a --map.", log.path
+        )
+    if missing:
+        message = f"The log has no position for {', '.join(missing)}; these joints are taken to stay at zero."
+        log.found.add("missing_joints", Severity.NOTE, None, message)
+
+
+def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
+    if not all(name in part for name in names):
+        return [None] * len(part)
+    values = part.stack(names)
+    return [None if hole else row for row, hole in zip(values, np.isnan(values).any(axis=1), strict=True)]
+
+
+def _rates(part: Samples, values: Array) -> Array:
+    rates = np.zeros_like(values)
+    edges = [0, *np.flatnonzero(part.breaks).tolist(), len(part)]
+    for start, end in zip(edges, edges[1:], strict=False):
+        if end - start > 1:
+            seconds = (part.t_ns[start:end] - part.t_ns[start]) / NS_PER_S
+            rates[start:end] = np.gradient(values[start:end], seconds, axis=0)
+    return rates

@@ -1,0 +1,96 @@
+"""Unit names, as people write them in headers and maps."""
+
+import math
+import re
+from enum import StrEnum
+
+from scipy import constants
+
+
+class Kind(StrEnum):
+    TIME = "time"
+    NUMBER = "plain number"
+    FORCE = "force"
+    MOMENT = "moment"
+    LENGTH = "length"
+    SPEED = "speed"
+    ACCELERATION = "acceleration"
+    ANGULAR_RATE = "angular rate"
+    JOINT = "joint position"
+    JOINT_RATE = "joint speed"
+    JOINT_EFFORT = "joint torque"
+
+
+_POUND = constants.pound_force
+_FORCE = {"N": 1.0, "kN": 1e3, "daN": 10.0, "mN": 1e-3, "kgf": constants.g, "lbf": _POUND, "newton": 1.0}
+_LENGTH = {"m": 1.0, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "in": constants.inch, "ft": constants.foot}
+_ANGLE = {"rad": 1.0, "mrad": 1e-3, "deg": math.pi / 180}
+_MOMENT = {
+    "Nm": 1.0,
+    "Nmm": 1e-3,
+    "Ncm": 1e-2,
+    "mNm": 1e-3,
+    "kNm": 1e3,
+    "lbf in": _POUND * constants.inch,
+    "lbf ft": _POUND * constants.foot,
+}
+_SPEED = {f"{name}/s": factor for name, factor in _LENGTH.items()}
+_ANGULAR_RATE = {f"{name}/s": factor for name, factor in _ANGLE.items()} | {"rpm": math.tau / 60}
+
+FACTORS: dict[Kind, dict[str, float]] = {
+    Kind.TIME: {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0},
+    Kind.NUMBER: {"1": 1.0},
+    Kind.FORCE: _FORCE,
+    Kind.MOMENT: _MOMENT,
+    Kind.LENGTH: _LENGTH,
+    Kind.SPEED: _SPEED,
+    # The unit g is standard gravity by definition, wherever the robot stands.
+    Kind.ACCELERATION: {"m/s2": 1.0, "mm/s2": 1e-3, "g": constants.g, "mg": constants.g / 1e3},
+    Kind.ANGULAR_RATE: _ANGULAR_RATE,
+    Kind.JOINT: _ANGLE | _LENGTH,
+    Kind.JOINT_RATE: _ANGULAR_RATE | _SPEED,
+    Kind.JOINT_EFFORT: _MOMENT | _FORCE,
+}
+_SPELLINGS = {
+    "°": "deg",
+    "degrees?": "deg",
+    "radians?": "rad",
+    "[µμ]|micro": "u",
+    "milli": "m",
+    "nano": "n",
+    "sec(ond)?s?": "s",
+    "met(er|re)s?": "m",
+    "newtons?": "n",
+    "²": "2",
+    "^dps$": "deg/s",
+    "^(|none|unitless)$": "1",
+}
+
+
+def _canonical(unit: str) -> str:
+    text = re.sub(r"[\s\[\]()*·⋅.^_-]", "", unit).lower()
+    for pattern, plain in _SPELLINGS.items():
+        text = re.sub(pattern, plain, text)
+    return text
+
+
+_BY_CANONICAL = {kind: {_canonical(n): f for n, f in names.items()} for kind, names in FACTORS.items()}
+
+
+def factor(unit: str, kind: Kind) -> float | None:
+    """What turns a value in this unit into SI. None if it is not a unit of that kind."""
+    name = _canonical(unit)
+    return 1.0 if name == "1" else _BY_CANONICAL[kind].get(name)
+
+
+def is_unit(text: str) -> bool:
+    return any(factor(text, kind) is not None for kind in Kind)
+
+
+def split_unit(heading: str) -> tuple[str, str | None]:
+    """'Fz [kN]' is ('Fz', 'kN'). An index, as in 'q[3]', is part of the name."""
+    found = re.fullmatch(r"(.*\S)\s*[\[(]([^\[\]()]*[^\d\[\]()][^\[\]()]*)[\])]", heading)
+    if found:
+        return found[1], found[2].strip()
+    found = re.fullmatch(r"(\S+) (?:/|in) (\S+)", heading)
+    return (found[1], found[2]) if found and is_unit(found[2]) else (heading, None)
