@@ -1,7 +1,74 @@
-"""Policy for people and falls."""
+"""Policy for people and falls. The contact-force limits are not here: nothing may raise them."""
 
-from surefoot.core.description import Section
+from typing import Annotated
+
+from pydantic import Field
+
+from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.records.people import WALKING_MPS
+
+
+class TrackingPolicy(Section):
+    acceleration_density: Positive = 0.8
+    """How freely a person changes velocity, in m/s²/√Hz."""
+    body_radius_m: Positive = 0.25
+    lost_after_s: Positive = 0.25
+    false_clear: Annotated[float, Field(gt=0, le=0.01)] = 1e-6
+    """The chance that is accepted of missing someone in every scan that clears their track."""
+
+
+class SeparationPolicy(Section):
+    approach_mps: Annotated[float, Field(ge=WALKING_MPS)] = WALKING_MPS
+    intrusion_m: Positive = 0.85
+    """How far a person reaches from their centre."""
+    robot_radius_m: Positive = 0.25
+    finish_step_s: NonNegative = 0.4
+    """A biped cannot start to brake in mid-step."""
+    moving_mps: Positive = 0.05
+    resume_share: Fraction = 0.08
+    """A robot that has stopped for someone sets off once it may have this share of its speed."""
+
+
+class ContactPolicy(Section):
+    head_exposed: bool = False
+    """Set it where people sit or children walk. No transient contact with a head is allowed."""
+    duration_s: Annotated[float, Field(gt=0, le=0.05)] = 0.05
+    """Of a collision, for the mean force."""
+    stance_dwell_s: Positive = 0.3
+    handover_m: Positive = 0.65
+
+
+class PadBand(Section):
+    """How the pads fare on one ground, against concrete."""
+
+    ground: GroundClass
+    conditions: tuple[Condition, ...]
+    factor: Positive
+    hazards: tuple[str, ...] = ()
+
+
+_THAWED = (Condition.DRY, Condition.WET)
+
+
+class FallPolicy(Section):
+    confirm_s: NonNegative = 0.02
+    pad_energy_j: Positive = 400.0
+    """What the pads take on concrete. This and the bands are assumed: replace them from drop tests."""
+    curb_factor: Annotated[float, Field(gt=0, le=1)] = 0.5
+    curb_m: Positive = 0.04
+    bands: tuple[PadBand, ...] = (
+        PadBand(ground=GroundClass.GRAVEL, conditions=tuple(Condition), factor=0.8, hazards=("abrasion",)),
+        PadBand(ground=GroundClass.TURF, conditions=_THAWED, factor=1.4),
+        PadBand(ground=GroundClass.SAND, conditions=_THAWED, factor=1.8),
+        PadBand(ground=GroundClass.SOIL, conditions=(Condition.DRY,), factor=1.2),
+        PadBand(ground=GroundClass.SOIL, conditions=(Condition.WET,), factor=1.6, hazards=("ingress",)),
+    )
+    """Ground that is not listed counts as concrete."""
 
 
 class PeoplePolicy(Section):
-    """Every setting has a default."""
+    tracking: TrackingPolicy = TrackingPolicy()
+    separation: SeparationPolicy = SeparationPolicy()
+    contact: ContactPolicy = ContactPolicy()
+    fall: FallPolicy = FallPolicy()

@@ -24,6 +24,8 @@ class PersonTrack:
     """Of the body."""
     lost: bool = False
     """Not detected of late, and not yet seen to be gone: the person may have walked anywhere since."""
+    hidden: bool = False
+    """Lost, and not in any part of its disc that can be seen."""
 
     def position_at(self, t_ns: int) -> Vec2:
         ahead_s = 0.0 if self.lost else (t_ns - self.t_ns) / NS_PER_S
@@ -173,6 +175,8 @@ class PeopleView:
     mode: Collaboration = Collaboration.SEPARATION
     stable_stance: bool = False
     """Both feet down and the capture point at rest between them, for long enough. A handover needs it."""
+    hand_over: bool = False
+    """The stance is stable, and someone stands still within arm's length in front."""
     topple_reach_m: float = 0.0
     fall: FallPlan | None = None
     """Set from the moment that no step can catch the robot."""
@@ -189,7 +193,7 @@ class PeopleView:
             return False
         walk_m = WALKING_MPS * max(until_ns - self.sight.t_ns, 0) / NS_PER_S
         return self.sight.sees(centre_m, radius_m + walk_m) and all(
-            track.gap_m(centre_m, from_ns, until_ns) > radius_m for track in self.tracks
+            track.gap_m(centre_m, from_ns, until_ns) > radius_m for track in self.tracks if not track.hidden
         )
 
     @property
