@@ -1,0 +1,135 @@
+"""A URDF or MJCF file as a MuJoCo specification: one floating robot that needs no mesh file."""
+
+import re
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import mujoco
+
+from surefoot.core.errors import InputError
+
+MAX_BYTES = 32 * 2**20
+MAX_DEPTH = 200
+SUFFIXES = (".urdf", ".xml", ".mjcf", ".xacro")
+
+_REMEDY = "Correct the model there; MuJoCo must be able to load it."
+
+
+def load_spec(path: Path) -> Any:
+    """The `mujoco.MjSpec` of the robot alone. Its root link floats, and every link keeps its name."""
+    root = _parsed(path)
+    try:
+        spec = mujoco.MjSpec.from_string(_bare_urdf(root)) if root.tag == "robot" else _bare_mjcf(path)
+        _float_alone(spec, path)
+        spec.compiler.fusestatic = False
+        spec.compiler.balanceinertia = True
+        spec.compile()
+    except (ValueError, mujoco.FatalError) as error:
+        cause = " ".join(str(error).removeprefix("Error: ").split())[:300]
+        raise InputError(f"cannot be loaded: {cause}", _REMEDY, path) from None
+    return spec
+
+
+def effort_limits(path: Path) -> dict[str, float]:
+    """A URDF's torque limits by joint. An MJCF's are in its specification."""
+    limits = {}
+    for joint in _parsed(path).findall("joint"):
+        limit = joint.find("limit")
+        if limit is not None and re.fullmatch(r"\d+\.?\d*([eE][+-]?\d+)?", limit.get("effort", "")):
+            limits[joint.get("name", "")] = float(limit.attrib["effort"])
+    return limits
+
+
+def _parsed(path: Path) -> ElementTree.Element:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", "Check the path.", path) from None
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"is over the limit of {MAX_BYTES >> 20} MiB", "Give a URDF or MJCF file.", path)
+    if b"<!ENTITY" in raw.replace(b"\0", b""):
+        raise InputError("declares XML entities", "Write their values in place.", path)
+    try:
+        root = ElementTree.fromstring(raw.lstrip())
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise InputError(f"is not valid XML: {error}", "Give a URDF or MJCF file.", path) from None
+    if root.tag not in ("robot", "mujoco"):
+        cause = f"starts with <{root.tag}>, not <robot> or <mujoco>"
+        raise InputError(cause, "Give a URDF or MJCF file.", path)
+    if any("xacro}" in element.tag for element in root.iter()):
+        raise InputError("is a xacro file", "Expand it first: `xacro FILE > robot.urdf`.", path)
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        level = [child for element in level for child in element]
+    if level or len(root.findall("link")) > 10 * MAX_DEPTH:
+        cause = f"nests over {MAX_DEPTH} elements deep or has over {10 * MAX_DEPTH} links"
+        raise InputError(cause, "Give the model of one robot.", path)
+    return root
+
+
+def _bare_urdf(root: ElementTree.Element) -> str:
+    for element in list(root):
+        if element.tag not in ("link", "joint"):
+            root.remove(element)
+    for link in root.findall("link"):
+        for part in list(link):
+            if part.tag == "visual" or part.find("geometry/mesh") is not None:
+                link.remove(part)
+    # Makers often give a real link a mass and no inertia. A URDF's link without <inertial> has no mass.
+    options = {"fusestatic": "false", "inertiafromgeom": "false", "boundinertia": "1e-9", "boundmass": "1e-9"}
+    ElementTree.SubElement(ElementTree.SubElement(root, "mujoco"), "compiler", options)
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _bare_mjcf(path: Path) -> Any:
+    if path.suffix == ".xml":
+        spec = mujoco.MjSpec.from_file(str(path))
+    else:
+        spec = mujoco.MjSpec.from_string(ElementTree.tostring(_parsed(path), encoding="unicode"))
+        spec.modelfiledir = str(path.parent)
+    for group in (spec.sensors, spec.keys, spec.pairs, spec.excludes, spec.skins):
+        for element in list(group):
+            spec.delete(element)
+    files = {mesh.name or Path(mesh.file).stem: mesh for mesh in spec.meshes}
+    needed = set()
+    for geom in list(spec.geoms):
+        geom.material = ""
+        if geom.meshname and _gives_mass(geom):
+            mesh = files.get(geom.meshname)
+            if mesh and mesh.file and not (path.parent / spec.meshdir / mesh.file).is_file():
+                cause = f"link '{geom.parent.name}' takes its mass from {mesh.file}, which is missing"
+                raise InputError(cause, "Give the link an <inertial>, or put the mesh in place.", path)
+            needed.add(geom.meshname)
+        elif geom.meshname or geom.parent.name == "world":
+            spec.delete(geom)
+    for element in (*spec.sites, *spec.tendons):
+        element.material = ""
+    unused = [mesh for name, mesh in files.items() if name not in needed]
+    for element in (*unused, *spec.materials, *spec.textures, *spec.hfields):
+        spec.delete(element)
+    return spec
+
+
+def _gives_mass(geom: Any) -> bool:
+    weighs = geom.mass > 0 or (geom.mass != 0 and geom.density > 0)
+    return bool(weighs and geom.parent.name != "world" and not geom.parent.explicitinertial)
+
+
+def _float_alone(spec: Any, path: Path) -> None:
+    """Keep the tree with the most joints, and free its root."""
+    trees = list(spec.worldbody.bodies)
+    if not trees:
+        raise InputError("has no links", "Give the model of a robot.", path)
+    root = max(trees, key=lambda body: len(body.find_all("joint")))
+    for tree in trees:
+        if tree is not root:
+            spec.delete(tree)
+    free = [joint for joint in root.find_all("joint") if joint.type == mujoco.mjtJoint.mjJNT_FREE]
+    if len(free) == 1 and free[0].parent.name == root.name:
+        return
+    # A root on slides and hinges, or a floating joint under a stand-in link, becomes one free joint.
+    for joint in {id(joint): joint for joint in (*free, *root.joints)}.values():
+        spec.delete(joint)
+    root.add_freejoint()
