@@ -1,7 +1,110 @@
 """Policy for depth, condition, footholds and speed."""
 
-from surefoot.core.description import Section
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.description import NonNegative, Positive, Section
+
+Signal = Literal["valid_fraction", "contact_residual", "speckle", "lens_contrast"]
+Count = Annotated[int, Field(ge=1, le=100)]
+
+
+class DepthPolicy(Section):
+    multiplier_from: tuple[Signal, ...] = Field(
+        ("valid_fraction", "contact_residual", "speckle", "lens_contrast"), min_length=1
+    )
+    foothold_sigma_m: Positive = 0.008
+    beyond_r_max: Literal["UNKNOWN"] = "UNKNOWN"
+    recovery_s: Positive = 1.0
+    """The multiplier rises at once, and falls with this time constant."""
+    residual_steps: Count = 5
+    residual_lifetime_s: Positive = 20.0
+    missed_images: Count = 3
+    """After this many, the camera counts as blind."""
+
+
+class MapPolicy(Section):
+    cell_m: Annotated[float, Field(ge=0.02, le=0.05)] = 0.025
+    drift_m_per_root_s: Positive = 0.004
+    """How fast a cell's σ grows while it is not seen."""
+    lifetime_s: Positive = 60.0
+
+
+class ConditionPolicy(Section):
+    frost_margin_c: NonNegative = 3.0
+    thaw_above_c: Positive = 5.0
+    thaw_dwell_s: Positive = 600.0
+    wet_moisture: Annotated[float, Field(gt=0, lt=1)] = 0.3
+    drying_dwell_s: Positive = 300.0
+    missed_samples: Count = 5
+    """After this many, temperature and moisture count as invalid."""
+    issue_after_disagreements: Count = 3
+    feed_may: Literal["lower_only"] = "lower_only"
+    shaded_subzones: Literal["required"] = "required"
+    unknown_runs: Literal["worst_plausible_or_stop"] = "worst_plausible_or_stop"
+
+    @model_validator(mode="after")
+    def _thaws_above_frost(self) -> Self:
+        if self.thaw_above_c < self.frost_margin_c:
+            raise ValueError("the ground would thaw while cold. Keep thaw_above_c at or over frost_margin_c.")
+        return self
+
+
+class FootholdPolicy(Section):
+    swing_clearance: Literal["canopy_plus_sinkage_plus_margin"] = "canopy_plus_sinkage_plus_margin"
+    clearance_margin_m: NonNegative = 0.04
+    rim_share: NonNegative = 0.4
+    """The height of a footprint's rim in snow, over the footprint's depth."""
+    flatness_m: Positive = 0.02
+    """How far a region's cells may lie off its plane."""
+    max_sinkage_m: Positive = 0.16
+    """The deepest hole, canopy included, that the robot can step out of."""
+    max_yield_m: Positive = 0.04
+    """The most that a foot may go on sinking in one stance."""
+    capture_steps: Annotated[int, Field(ge=1, le=4)] = 2
+
+
+class ProbePolicy(Section):
+    speed_mps: Positive = 0.15
+    step_length_m: Positive = 0.2
+    max_steps: Count = 12
+    """After this many probing steps that settle nothing, the robot stops."""
+    still_mps: Positive = 0.08
+    still_s: Positive = 0.3
+    """The robot has stopped once it has stood this long on both feet, slower than `still_mps`."""
+    touchdown_band_m: Positive = 0.015
+    """The least half-width of the band in which a touchdown is CONSISTENT."""
+    sinkage_share: NonNegative = 0.35
+    """The band widens by this share of the expected sinkage, which changes with the landing's force."""
+
+
+class SpeedPolicy(Section):
+    extra_bounds: tuple[Literal["horizon_stop"], Literal["friction_stop"]] = ("horizon_stop", "friction_stop")
+    separation_envelope: Literal["unchanged"] = "unchanged"
+    soft_latency_s: NonNegative = 0.07
+    """Added to the controller's reaction where a touchdown's force builds slowly."""
+    cadence_hz: Positive = 2.0
+    """Turns the longest step that friction allows into a speed."""
+    foot_gap_m: NonNegative = 0.025
+    """Between the soles, in the narrowest gait."""
+    step_down_j_per_kg: Positive = 1.9
+    """The energy that one landing may absorb, for each kilogram of the empty robot."""
+    approach_share: Annotated[float, Field(gt=0, le=1)] = 0.5
+    """Of the admitted braking, what is planned on when slowing for a zone ahead."""
+    slope_tolerance_deg: NonNegative = 2.5
+    step_tolerance_m: NonNegative = 0.05
+    """A measured slope or step counts once it exceeds the zone's by this much."""
+    canopy_tolerance_m: NonNegative = 0.10
+    """In place of `step_tolerance_m` on turf and snow, whose edge a camera cannot tell from a step."""
 
 
 class TerrainPolicy(Section):
-    """Every setting has a default."""
+    """A setting with one valid value states a rule that no file can switch off."""
+
+    depth: DepthPolicy = DepthPolicy()
+    map: MapPolicy = MapPolicy()
+    condition: ConditionPolicy = ConditionPolicy()
+    footholds: FootholdPolicy = FootholdPolicy()
+    probe: ProbePolicy = ProbePolicy()
+    speed: SpeedPolicy = SpeedPolicy()

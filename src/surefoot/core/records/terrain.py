@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Protocol
 
 from surefoot.core.evidence import WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, Side
 from surefoot.core.site import Zone
-from surefoot.core.units import Polygon, Vec2
+from surefoot.core.units import Array, Polygon, Vec2
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Foothold:
 
 @dataclass(frozen=True, slots=True)
 class Footing:
-    """Which evidence applies at a point, from the signed zones and the robot's own sensors. No hint is in it."""
+    """Which evidence applies at a point, by the signed zones and the robot's sensors. No hint is in it."""
 
     zone_id: str | None = None
     ground_class: GroundClass | None = None
@@ -184,18 +184,26 @@ class OutdoorFootholds:
     capture_regions: tuple[Polygon, ...]
 
 
+class CellSource(IntEnum):
+    UNSEEN = 0
+    DEPTH = 1
+    CONTACT = 2
+    DYNAMIC = 3
+    """Its depth flickers, as under rain."""
+
+
 @dataclass(frozen=True, slots=True)
 class HeightCells:
-    """Cells of the height map, filed as the robot leaves them behind. A later record replaces an earlier."""
+    """A sample of the height map around the robot, filed as it moves. A later cell replaces an earlier."""
 
     t_ns: int
     cell_m: float
-    x_m: tuple[float, ...]
-    y_m: tuple[float, ...]
-    height_m: tuple[float, ...]
-    sigma_m: tuple[float, ...]
-    source: tuple[str, ...]
-    """DEPTH, CONTACT or DYNAMIC."""
+    x_m: Array
+    y_m: Array
+    height_m: Array
+    sigma_m: Array
+    source: Array
+    """Each is the value of a `CellSource`."""
 
 
 @dataclass(frozen=True, slots=True)
