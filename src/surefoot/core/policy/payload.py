@@ -1,7 +1,64 @@
-"""Policy for weighing and carrying."""
+"""Policy for weighing a load, modelling it and watching it."""
 
-from surefoot.core.description import Section
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from surefoot.core.description import Fraction, Positive, Section
+from surefoot.core.records.payload import MotionVerdict
+
+
+class IdentifyPolicy(Section):
+    tare_max_age_s: Positive = 3.0
+    """Judged when the hands start to close. Later drift goes into σ."""
+    static_poses: Annotated[int, Field(ge=3)] = 3
+    """Distinct tilts, before the return to the first. Two cannot see a shift."""
+    pose_b_rotation_deg: Annotated[float, Field(ge=10, le=90)] = 40.0
+    """The turn that is asked for where an axis is unseen."""
+    distinct_pose_deg: Annotated[float, Field(ge=5, le=45)] = 10.0
+    still_accel_mps2: Positive = 0.05
+    """Beyond what the accelerometer's own error explains."""
+    still_turn_radps: Positive = 0.1
+    still_s: Annotated[float, Field(ge=0.15)] = 0.25
+    """The shortest pose, and the shortest tare."""
+    level_hold_s: Annotated[float, Field(ge=1)] = 1.5
+    """A load that is held this long without a tilt is weighed as it is, with its height bounded."""
+    timeout_s: Positive = 12.0
+    attempts: Annotated[int, Field(ge=1)] = 3
+    """Weighings that may fail before the load must be set down."""
+    max_sigma_mass_kg: Positive = 1.5
+    inertia: Literal["excitation_or_bounding", "bounding"] = "excitation_or_bounding"
+    sources_disagree: Literal["UNKNOWN"] = "UNKNOWN"
+    manifest: Literal["constraints_only"] = "constraints_only"
+
+
+class ModelPolicy(Section):
+    publish_only_if: Literal["IDENTIFIED"] = "IDENTIFIED"
+    blend_ms: Positive = 300.0
+    remove_only_after_ft_confirms: Literal[True] = True
+    foot_force_consistency_check: bool = True
+    stale_after_s: Positive = 2.0
+    """How long the feet must disagree with the model."""
+
+
+class MotionPolicy(Section):
+    states: frozenset[MotionVerdict] = Field(frozenset(MotionVerdict), min_length=len(MotionVerdict))
+    liquid_label_forces: Literal["assume_can_slosh"] = "assume_can_slosh"
+    shifted_action: Literal["stop_and_reidentify"] = "stop_and_reidentify"
+    worst_case_com: Literal["bounding_box_corner"] = "bounding_box_corner"
+    step_s: Positive = 0.5
+    """How long a static step must last."""
+    min_shift_m: Positive = 0.01
+    slosh_cycles: Annotated[float, Field(ge=2)] = 3.0
+    excitation_mps2: Positive = 0.2
+    """The root mean square of horizontal acceleration, over a second, that RIGID needs."""
+    rigid_tolerance: Fraction = 0.15
+    """The share of the load's inertial force that a rigid load's residual may reach."""
 
 
 class PayloadPolicy(Section):
-    """Every setting has a default."""
+    """A setting with one allowed value states a rule that no policy may switch off."""
+
+    identify: IdentifyPolicy = IdentifyPolicy()
+    model: ModelPolicy = ModelPolicy()
+    motion: MotionPolicy = MotionPolicy()

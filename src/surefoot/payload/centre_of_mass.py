@@ -1,0 +1,67 @@
+"""From the fitted first moment to a centre of mass, and what the poses leave unseen of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from surefoot.core.records.payload import NextPose
+from surefoot.core.units import Array, Vec3
+
+SEEN_WITHIN_M = 0.05
+"""With no container to bound it, a direction whose σ is beyond this is unseen."""
+FLOOR_M = 0.0005
+"""The origin of a sensor's frame is known no better."""
+
+
+@dataclass(frozen=True, slots=True)
+class CentreOfMass:
+    position_m: Array
+    """Zero along what is unseen."""
+    covariance: Array
+    unseen: Array
+    """One row for each unseen direction, the worst last."""
+
+
+def centre_of_mass(parameters: Array, covariance: Array, bbox_m: Vec3 | None) -> CentreOfMass:
+    """c = h/m. Where the container says more than the measurement, c is uniform within the container."""
+    mass, first_moment = parameters[0], parameters[1:4]
+    bounded = np.diag(np.square(bbox_m) / 12) if bbox_m else SEEN_WITHIN_M**2 * np.eye(3)
+    if not mass > 3 * np.sqrt(covariance[0, 0]):
+        return CentreOfMass(np.zeros(3), bounded, np.eye(3))
+    variances, axes = np.linalg.eigh(covariance[1:4, 1:4] / mass**2)
+    seen = variances < np.einsum("ia,ij,ja->a", axes, bounded, axes)
+    keep = axes[:, seen] @ axes[:, seen].T
+    drop = np.eye(3) - keep
+    position = keep @ first_moment / mass
+    slope = np.column_stack((-position, keep)) / mass
+    total = slope @ covariance[:4, :4] @ slope.T + drop @ bounded @ drop + FLOOR_M**2 * np.eye(3)
+    return CentreOfMass(position, total, axes[:, ~seen].T)
+
+
+def next_pose(down: Array, angle_deg: float) -> NextPose:
+    """A turn about a level axis, across the plane that gravity has swept so far, if it has swept one."""
+    last = down[-1]
+    swept = down - np.outer(down @ last, last)
+    spread, directions = np.linalg.eigh(swept.T @ swept)
+    axis = directions[:, -1]
+    if spread[-1] < 0.01:
+        # Most wrists pitch, so prefer y.
+        about = np.eye(3)[1 if abs(last[1]) < 0.7 else 0]
+        axis = about - (about @ last) * last
+    return NextPose(as_axis(axis), angle_deg)
+
+
+def as_axis(direction: Array) -> Vec3:
+    """A unit vector whose largest entry is positive."""
+    return as_vector(direction * np.sign(direction[np.abs(direction).argmax()]) / np.linalg.norm(direction))
+
+
+def as_vector(values: Array) -> Vec3:
+    x, y, z = values.tolist()
+    return (x + 0.0, y + 0.0, z + 0.0)
+
+
+def axis_name(axis: Vec3) -> str:
+    if max(axis) > 0.97:
+        return "xyz"[axis.index(max(axis))]
+    return "({:.2f}, {:.2f}, {:.2f})".format(*axis)

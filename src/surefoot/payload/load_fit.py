@@ -1,0 +1,151 @@
+"""Generalised least squares for a rigid load, with every known error carried into its covariance."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtri
+
+from surefoot.core.units import Array
+from surefoot.payload.readings import Channels, Readings
+
+THREE_SIGMA = 0.0027
+"""The share of good data that a gate refuses."""
+ANY_LOAD = np.array([100.0, 10.0, 10.0, 10.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0])
+"""A σ for each of the ten parameters so wide that it only keeps unseen ones finite."""
+ANY_BIAS = 1000.0
+ANY_SQUEEZE = np.array([300.0, 300.0, 300.0, 10.0, 10.0, 10.0])
+# Slow errors change somewhat in the seconds that a weighing takes: these shares of their σ stay and change.
+WANDER_STAYS, WANDER_CHANGES = 0.9, 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class LoadFit:
+    """The unknowns are the ten parameters, then one for each column of shared error."""
+
+    unknowns: Array
+    root: Array
+    """The unknowns' covariance is root·rootᵀ."""
+    residual: Array
+    """n × k."""
+    misfit: Array
+    """Each reading's χ²."""
+    chi2: float
+    freedom: float
+    ranks: Array
+    """How many numbers each reading holds, once the squeeze is taken out."""
+
+    @property
+    def parameters(self) -> Array:
+        return self.unknowns[:10]
+
+    @property
+    def covariance(self) -> Array:
+        return self.root[:10] @ self.root[:10].T
+
+    @property
+    def explained(self) -> bool:
+        """Both the whole and the worst reading pass, at 3σ between them."""
+        whole = self.chi2 <= chdtri(max(self.freedom, 1.0), THREE_SIGMA / 2)
+        each = self.misfit <= chdtri(np.maximum(self.ranks, 1), THREE_SIGMA / 2 / len(self.misfit))
+        return bool(whole and each.all())
+
+
+def free_bias(readings: Readings) -> Array:
+    """Shared error for channels whose bias nobody has measured."""
+    count, channels = readings.value.shape
+    return np.broadcast_to(ANY_BIAS * np.eye(channels), (count, channels, channels))
+
+
+def own_covariance(readings: Readings, channels: Channels) -> Array:
+    """The part of each reading's error that no other reading shares."""
+    wander = WANDER_CHANGES * readings.wander
+    total: Array = readings.covariance + np.diag(channels.floor**2) + wander @ wander.swapaxes(1, 2)
+    return total
+
+
+def whitening(readings: Readings, covariance: Array) -> tuple[Array, Array]:
+    """Maps that give each reading unit noise and leave out whatever a squeeze can reach, and their ranks."""
+    white = np.linalg.inv(np.linalg.cholesky(covariance))
+    ranks = np.full(len(readings), float(covariance.shape[-1]))
+    if readings.squeeze.any():
+        directions, sizes, _ = np.linalg.svd(white @ (readings.squeeze * ANY_SQUEEZE), full_matrices=False)
+        reached = directions * (sizes > 1.0)[:, None, :]
+        white = white - reached @ (reached.swapaxes(1, 2) @ white)
+        ranks -= (sizes > 1.0).sum(axis=1)
+    return white, ranks
+
+
+def to_wrench(readings: Readings, channels: Channels) -> Array:
+    """n × 6 × k maps from the channels to the wrench in the grasp frame. What is unseen maps to zero."""
+    white, _ = whitening(readings, own_covariance(readings, channels))
+    seen = white @ readings.sees
+    back = seen.swapaxes(1, 2)
+    return np.linalg.solve(back @ seen + np.diag((ANY_SQUEEZE / 2) ** -2.0), back @ white)
+
+
+def fit_load(
+    readings: Readings,
+    channels: Channels,
+    shared: Array,
+    repeats: Array | None = None,
+    prior: Array = ANY_LOAD,
+) -> LoadFit:
+    """Solve value = sees·Y·φ + shared·ν + error, with ν ~ N(0, 1) and φ ~ N(0, prior²).
+
+    `repeats` says how many readings stand for each one's pose. Holding a pose for longer does not
+    shrink its errors, so together they count once.
+    """
+    covariance = own_covariance(readings, channels)
+    white, ranks = whitening(readings, covariance)
+    if repeats is not None:
+        white = white / np.sqrt(repeats)[:, None, None]
+    columns = (readings.sees @ readings.regressor * prior, shared, WANDER_STAYS * readings.wander)
+    design = np.concatenate(columns, axis=2)
+    width = design.shape[2]
+    system = white @ np.concatenate((design, readings.value[:, :, None]), axis=2)
+    triangle = np.linalg.qr(np.vstack((system.reshape(-1, width + 1), np.eye(width, width + 1))), mode="r")
+    root = np.linalg.inv(triangle[:width, :width])
+    unknowns = root @ triangle[:width, width]
+    residual = readings.value - design @ unknowns
+    misfit = ((white @ residual[:, :, None]) ** 2).sum(axis=(1, 2))
+    # An unknown whose prior says nothing uses up a degree of freedom, and adds none of its own.
+    used = ((root**2).sum(axis=1) < 0.01).sum()
+    scale = np.concatenate((prior, np.ones(width - 10)))
+    chi2 = float(misfit.sum() + unknowns @ unknowns)
+    return LoadFit(unknowns * scale, root * scale[:, None], residual, misfit, chi2, ranks.sum() - used, ranks)
+
+
+@dataclass(frozen=True, slots=True)
+class Tare:
+    """The empty hands: their own ten parameters beyond the model's, then each channel's bias."""
+
+    unknowns: Array
+    root: Array
+    t_s: float
+
+    def subtract(self, readings: Readings) -> tuple[Readings, Array]:
+        """The readings with the empty hands taken off, and the shared error that this leaves.
+
+        The hands' weight turns with the wrist, so the tare is worked out anew for each pose.
+        """
+        design = np.concatenate((readings.sees @ readings.regressor, free_bias(readings)), axis=2)
+        return replace(readings, value=readings.value - design @ self.unknowns), design @ self.root
+
+
+def fit_tare(empty: Readings, channels: Channels, prior: Array, repeats: Array | None = None) -> Tare:
+    """`prior` is how well the hands' own parameters are known already."""
+    # Slow errors that stay are part of the bias here.
+    covariance = own_covariance(empty, replace(channels, floor=0 * channels.floor))
+    alone = replace(empty, squeeze=0 * empty.squeeze, covariance=covariance, wander=empty.wander[:, :, :0])
+    fit = fit_load(alone, channels, free_bias(alone), repeats, prior)
+    return Tare(fit.unknowns, fit.root, float(empty.span_s[-1, 1]))
+
+
+def with_drift(readings: Readings, shared: Array, channels: Channels, age_s: Array) -> tuple[Readings, Array]:
+    """Add the bias's random walk: shared up to the first reading, and each one's own after it."""
+    first = max(float(age_s.min()), 0.0)
+    # Counting the later part both ways errs wide, as it is in truth partly shared.
+    later = np.maximum(age_s - first, 0.0)
+    own = later[:, None, None] * np.diag(channels.drift**2)
+    common = np.sqrt(first + later / 2)[:, None, None] * np.diag(channels.drift)
+    return replace(readings, covariance=readings.covariance + own), np.concatenate((shared, common), axis=2)
