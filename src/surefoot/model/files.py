@@ -1,6 +1,5 @@
 """A URDF or MJCF file as a MuJoCo specification: one floating robot that needs no mesh file."""
 
-import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -29,16 +28,6 @@ def load_spec(path: Path) -> Any:
         cause = " ".join(str(error).removeprefix("Error: ").split())[:300]
         raise InputError(f"cannot be loaded: {cause}", _REMEDY, path) from None
     return spec
-
-
-def effort_limits(path: Path) -> dict[str, float]:
-    """A URDF's torque limits by joint. An MJCF's are in its specification."""
-    limits = {}
-    for joint in _parsed(path).findall("joint"):
-        limit = joint.find("limit")
-        if limit is not None and re.fullmatch(r"\d+\.?\d*([eE][+-]?\d+)?", limit.get("effort", "")):
-            limits[joint.get("name", "")] = float(limit.attrib["effort"])
-    return limits
 
 
 def _parsed(path: Path) -> ElementTree.Element:

@@ -1,0 +1,183 @@
+"""Finds a humanoid's feet, hands, head and IMU in a bare model, from its names and its shape at zero angles."""
+
+import itertools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from surefoot.core.errors import InputError
+from surefoot.core.robot.sensors import Mount
+from surefoot.core.units import Array
+
+_SIDES = (r"left|(^|[_\-./ ])l($|[_\-./ \d])", r"right|(^|[_\-./ ])r($|[_\-./ \d])")
+_DIGITS = r"finger|thumb|index|middle|ring|pinky|little|grip|toe|hand_(zero|one|two|three|four|five|six)"
+_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
+_SOLE_THICKNESS_M = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    mount: Mount
+    basis: str
+    """What the guess rests on."""
+
+
+class Anatomy:
+    """Links that are fixed to each other count as one, and go by the one that has the joint."""
+
+    def __init__(self, spec: Any, path: Path) -> None:
+        self.model = model = spec.compile()
+        self.data = data = mujoco.MjData(model)
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_comPos(model, data)
+        self.base = int(model.jnt_bodyid[0])
+        self._moving = [b for b in range(model.nbody) if model.body_jntnum[b] and b != self.base]
+        self.feet = self._feet(path)
+        leftward = (data.xpos[self.feet[0]] - data.xpos[self.feet[1]]) * (1, 1, 0)
+        leftward = leftward / np.linalg.norm(leftward)
+        self.world_from_level: Array = np.column_stack([np.cross(leftward, (0, 0, 1)), leftward, (0, 0, 1)])
+        """x forward, y to the left, z up."""
+        hip = self.lineage(self.feet[0])[-1]
+        self.leg_m = float(np.linalg.norm(data.xpos[hip] - data.xpos[self.feet[0]]))
+
+    def name(self, link: int) -> str:
+        return str(self.model.body(link).name)
+
+    def lineage(self, link: int) -> list[int]:
+        """The moving links from this one back to the base."""
+        links = []
+        while link > self.base:
+            links += [link] if self.model.body_jntnum[link] else []
+            link = int(self.model.body_parentid[link])
+        return links
+
+    def sole(self, foot: int) -> tuple[Part, float, float]:
+        """With its length and width."""
+        points = self._lowest_points(foot) @ self.world_from_level
+        if len(points):
+            low, high = points.min(axis=0), points.max(axis=0)
+            if (high - low)[:2].min() > 0.02:
+                centre = self.world_from_level @ (*(low + high)[:2] / 2, low[2])
+                part = Part(self._level_mount(foot, centre), "the underside of the foot's collision shapes")
+                return part, float(high[0] - low[0]), float(high[1] - low[1])
+        size = 0.25 * self.leg_m, 0.11 * self.leg_m
+        if frame := self._frame("sole", foot) or self._frame("foot", foot, sites_only=True):
+            return Part(
+                self._level_mount(foot, frame[1]), f"the frame '{frame[0]}'; its size is assumed"
+            ), *size
+        below = self.data.xpos[foot] + self.world_from_level @ (0.03, 0, -0.07) * self.leg_m
+        return Part(self._level_mount(foot, below), "assumed from the leg's length; measure it"), *size
+
+    def hands(self) -> tuple[Part, Part] | None:
+        legs = {link for foot in self.feet for link in self.lineage(foot)}
+        found = []
+        for side in _SIDES:
+            arm = [
+                link
+                for link in self._moving
+                if link not in legs and self._is(link, side) and not self._is(link, _DIGITS)
+                if any(self._is(above, "hand|palm|wrist|elbow|arm") for above in self.lineage(link))
+            ]
+            named = [link for link in arm if self._is(link, "hand|palm|wrist")]
+            if not arm:
+                return None
+            found.append(self._palm(max(named or arm, key=lambda link: len(self.lineage(link)))))
+        return found[0], found[1]
+
+    def imu(self) -> Part:
+        frame = self._frame("imu", self.base)
+        if frame is None:
+            return Part(Mount(body=self.name(self.base)), "the root link, as no frame on it is called imu")
+        return Part(self._mount(self.base, frame[1], frame[2]), f"the frame '{frame[0]}'")
+
+    def head(self) -> Part | None:
+        model, data = self.model, self.data
+        places = [
+            (model.geom_bodyid[g], data.geom_xpos[g])
+            for g in range(model.ngeom)
+            if "head" in model.geom(g).name
+        ]
+        places += [(b, data.xipos[b]) for b in range(model.nbody) if re.search("head(_link)?$", self.name(b))]
+        if not places:
+            return None
+        return Part(self._level_mount(int(model.body_weldid[places[0][0]]), places[0][1]), "its name")
+
+    def _is(self, link: int, pattern: str) -> bool:
+        return bool(re.search(pattern, re.sub(r"^([LR])(?=[A-Z])", r"\1_", self.name(link)).lower()))
+
+    def _feet(self, path: Path) -> tuple[int, int]:
+        """On each side, the lowest link that has at least three joints between it and the base."""
+        position = self.data.xpos
+        ends = [b for b in self._moving if len(self.lineage(b)) >= 3 and not self._is(b, "toe|heel")]
+        ends = [b for b in ends if position[b, 2] < position[self.base, 2]]
+        sides = [[link for link in ends if self._is(link, side)] for side in _SIDES]
+        if not all(sides):
+            middle = position[self.base, 1]
+            sides = [
+                [link for link in ends if sign * (position[link, 1] - middle) > 0.01] for sign in (1, -1)
+            ]
+        if all(sides):
+            left, right = (
+                max(
+                    (link for link in side if position[link, 2] < position[side, 2].min() + 0.01),
+                    key=lambda link: len(self.lineage(link)),
+                )
+                for side in sides
+            )
+            if np.linalg.norm(position[left, :2] - position[right, :2]) > 0.01:
+                return left, right
+        remedy = (
+            "Give a humanoid that stands upright (z up) at zero angles, or write its description yourself."
+        )
+        raise InputError("has no pair of legs that Surefoot can recognise", remedy, path)
+
+    def _lowest_points(self, foot: int) -> Array:
+        """Where the foot's shapes would touch a level floor."""
+        model, data, points = self.model, self.data, []
+        kinds = mujoco.mjtGeom
+        for geom in np.flatnonzero(model.body_weldid[model.geom_bodyid] == foot):
+            size, kind = model.geom_size[geom], kinds(int(model.geom_type[geom]))
+            if kind == kinds.mjGEOM_SPHERE:
+                local, radius = np.zeros((1, 3)), size[0]
+            elif kind in (kinds.mjGEOM_CAPSULE, kinds.mjGEOM_CYLINDER):
+                local, radius = np.array([(0, 0, size[1]), (0, 0, -size[1])]), size[0]
+            else:
+                local, radius = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:], 0.0
+            points.extend(
+                data.geom_xpos[geom] + local @ data.geom_xmat[geom].reshape(3, 3).T - (0, 0, radius)
+            )
+        lowest = min((point[2] for point in points), default=0.0)
+        return np.array([point for point in points if point[2] < lowest + _SOLE_THICKNESS_M]).reshape(-1, 3)
+
+    def _palm(self, link: int) -> Part:
+        if frame := self._frame("palm|grasp|tcp", link):
+            return Part(self._mount(link, frame[1], frame[2]), f"the frame '{frame[0]}'")
+        axes = self.data.xmat[link].reshape(3, 3)
+        return Part(
+            self._mount(link, self.data.subtree_com[link], axes), "the last arm link's centre of mass"
+        )
+
+    def _frame(self, pattern: str, link: int, sites_only: bool = False) -> tuple[str, Array, Array] | None:
+        """A site or a fixed link on this link, by name: with its place and axes in the world."""
+        model, data = self.model, self.data
+        frames = [(model.site(s).name, model.site_bodyid[s], data.site(s)) for s in range(model.nsite)]
+        frames += [] if sites_only else [(self.name(b), b, data.body(b)) for b in range(model.nbody)]
+        for name, body, pose in frames:
+            if model.body_weldid[body] == link and re.search(pattern, name.lower()):
+                return name, pose.xpos, pose.xmat.reshape(3, 3)
+        return None
+
+    def _level_mount(self, link: int, position: Array) -> Mount:
+        return self._mount(link, position, self.world_from_level)
+
+    def _mount(self, link: int, position: Array, world_from_frame: Array) -> Mount:
+        link_from_world = self.data.xmat[link].reshape(3, 3).T
+        quat = np.empty(4)
+        mujoco.mju_mat2Quat(quat, (link_from_world @ world_from_frame).ravel())
+        offset = link_from_world @ (position - self.data.xpos[link])
+        x, y, z, qw, qx, qy, qz = (np.concatenate([offset.round(4), quat.round(6)]) + 0.0).tolist()
+        return Mount(body=self.name(link), position_m=(x, y, z), quat=(qw, qx, qy, qz))
