@@ -1,0 +1,74 @@
+"""What a run was set up with. With the frames, it is all that a replay needs."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from surefoot.core.errors import InputError
+from surefoot.core.evidence import AdmittedSet
+from surefoot.core.kinds import Mode
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site
+from surefoot.core.version import VERSION
+from surefoot.logs.run.derived import to_json
+
+FORMAT_VERSION = 1
+START, END = "surefoot.run", "surefoot.end"
+"""The names of the MCAP metadata records that open a run and that close a whole one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunHeader:
+    robot: Robot
+    site: Site
+    policy: Policy
+    admitted: AdmittedSet
+    mode: Mode
+    joint_names: tuple[str, ...]
+    model_text: str | None = None
+    """The URDF or MJCF file, where the robot has one."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Such as the scenario, the seed and the strategy. It is read back as plain JSON."""
+    release: str = VERSION
+
+    def entries(self) -> dict[str, str]:
+        descriptions = {
+            "robot": self.robot,
+            "site": self.site,
+            "policy": self.policy,
+            "admitted": self.admitted,
+        }
+        return {
+            "version": str(FORMAT_VERSION),
+            "surefoot": self.release,
+            "mode": str(self.mode),
+            **{name: each.model_dump_json(by_alias=True) for name, each in descriptions.items()},
+            "joint_names": json.dumps(self.joint_names),
+            "metadata": to_json(self.metadata),
+            **({} if self.model_text is None else {"model": self.model_text}),
+        }
+
+    @classmethod
+    def from_entries(cls, entries: Mapping[str, str], path: Path) -> Self:
+        place, release = f"metadata '{START}'", entries.get("surefoot", "unknown")
+        remedy = f"Read it with the release that wrote it, Surefoot {release}."
+        if entries.get("version") != str(FORMAT_VERSION):
+            raise InputError(f"run log version {entries.get('version')} is not known", remedy, path, place)
+        try:
+            return cls(
+                robot=Robot.model_validate_json(entries["robot"]),
+                site=Site.model_validate_json(entries["site"]),
+                policy=Policy.model_validate_json(entries["policy"]),
+                admitted=AdmittedSet.model_validate_json(entries["admitted"]),
+                mode=Mode(entries["mode"]),
+                joint_names=tuple(json.loads(entries["joint_names"])),
+                model_text=entries.get("model"),
+                metadata=json.loads(entries["metadata"]),
+                release=release,
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            detail = " ".join(line.strip() for line in str(error).splitlines()[:2])
+            raise InputError(f"its descriptions cannot be read ({detail})", remedy, path, place) from None

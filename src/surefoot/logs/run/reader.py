@@ -1,0 +1,165 @@
+"""Reads a run back: the frames bit for bit, and what the guard made of them."""
+
+import dataclasses
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame
+from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import Array
+from surefoot.logs.run import topics
+from surefoot.logs.run.derived import codec_for, hints_of, part_codec
+from surefoot.logs.run.header import END, START, RunHeader
+from surefoot.logs.run.scan import Entry, Scan
+from surefoot.logs.run.standard import stamp_of
+
+T = TypeVar("T")
+
+_KEPT = (topics.LIMITS, topics.STATE, topics.FINDINGS, topics.TRUTH)
+_SAMPLE_TOPICS = {
+    stream.topic + ending: stream
+    for stream in topics.STREAMS.values()
+    for ending in ("", topics.EXTRA, topics.IRREGULAR)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class TrueBase:
+    t_ns: int
+    position_m: Array
+    world_from_base: Array
+    """A unit quaternion, scalar first."""
+    velocity_mps: Array
+    """In the base frame."""
+
+
+class RunLog:
+    """A file that is cut or damaged reads up to its last whole chunk, and is not `complete`.
+
+    The slow topics are held in memory. Frames are read from the file whenever they are asked for.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+        self.start_ns: int | None = None
+        self.end_ns: int | None = None
+        """The times of the first and last whole ticks."""
+        self.tick_count = 0
+        self._scan = Scan(self.path)
+        self._kept: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self._scan.entries(lambda topic: topic == topics.TICK or topic.startswith(_KEPT)):
+            if entry.topic == topics.TICK:
+                self.start_ns = entry.t_ns if self.start_ns is None else self.start_ns
+                self.end_ns = entry.t_ns
+                self.tick_count += 1
+            else:
+                self._kept[entry.topic].append(entry)
+        if START not in self._scan.metadata:
+            remedy = "Give the .mcap file that a run of Surefoot wrote."
+            raise InputError("is not a run log, or is cut before its descriptions end", remedy, self.path)
+        self.header = RunHeader.from_entries(self._scan.metadata[START], self.path)
+        promised = self._scan.metadata.get(END, {}).get("ticks")
+        self.complete = self._scan.intact and promised == str(self.tick_count)
+        self._revivers = {
+            topic: _reviver(topic, stream)
+            for topic, stream in _SAMPLE_TOPICS.items()
+            if topic in self._scan.schemas
+        }
+
+    def ticks(self) -> Iterator[tuple[Frame, Limits]]:
+        """Every frame, with the limits that the guard gave for it. It reads no truth topic."""
+        decode, revive_limits = self._scan.decode, codec_for(Limits).revive
+        wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS}
+        pending: list[Entry] = []
+        for entry in self._scan.entries(wanted.__contains__):
+            if entry.topic == topics.LIMITS:
+                limits = decode(entry, revive_limits)
+            elif entry.topic != topics.TICK:
+                pending.append(entry)
+            else:
+                scalars = decode(entry, topics.TICK_CODEC.revive)
+                t_ns, valid_until_ns = scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns")
+                frame = Frame(**scalars, **self._samples(pending))
+                pending.clear()
+                yield frame, dataclasses.replace(limits, t_ns=t_ns, valid_until_ns=valid_until_ns)
+
+    def samples(self, field: str) -> list[Any]:
+        """What one field of `Frame` held, on the ticks when it held anything."""
+        by_tick: dict[int, list[Entry]] = defaultdict(list)
+        stream = topics.STREAMS[field]
+        for entry in self._scan.entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream):
+            by_tick[entry.tick].append(entry)
+        return [self._samples(entries)[field] for entries in by_tick.values()]
+
+    def limits(self, *fields: str) -> list[Any]:
+        """The limits whenever they changed, and now and then between.
+
+        Name some fields to get just those, as tuples, which is much quicker.
+        """
+        if not fields:
+            return [limits for _, limits in self._records(topics.LIMITS, codec_for(Limits).revive)]
+        revive = partial(_some_fields, [(name, codec_for(hints_of(Limits)[name]).revive) for name in fields])
+        return [values for _, values in self._records(topics.LIMITS, revive)]
+
+    def findings(self, record: type[T]) -> list[tuple[int, T]]:
+        """Those of one kind, each with the time of the tick that made it."""
+        kind: Any = record
+        return self._records(topics.finding_topic(record), codec_for(kind).revive)
+
+    def states(self) -> list[BodyState]:
+        return [state for _, state in self._records(topics.STATE, codec_for(BodyState).revive)]
+
+    def true_base(self) -> list[TrueBase]:
+        return [base for _, base in self._records(topics.TRUTH_BASE, _true_base)]
+
+    def truth(self, name: str) -> list[tuple[int, Any]]:
+        """The JSON records of one simulated part."""
+        return self._records(topics.truth_topic(name), lambda string: json.loads(string.data))
+
+    def _records(self, topic: str, revive: Callable[[Any], T]) -> list[tuple[int, T]]:
+        return [(entry.t_ns, self._scan.decode(entry, revive)) for entry in self._kept.get(topic, ())]
+
+    def _samples(self, entries: list[Entry]) -> dict[str, Any]:
+        parts: dict[str, dict[str, Any]] = defaultdict(dict)
+        for entry in entries:
+            parts[_SAMPLE_TOPICS[entry.topic].field] |= self._scan.decode(entry, self._revivers[entry.topic])
+        return {field: topics.STREAMS[field].record(**given) for field, given in parts.items()}
+
+
+def _reviver(topic: str, stream: topics.Stream) -> Callable[[Any], dict[str, Any]]:
+    """Gives those fields of a sample that the topic holds."""
+    if topic == stream.topic + topics.EXTRA:
+        return stream.extra_codec().revive
+    if topic == stream.topic and (standard := stream.standard):
+        return lambda decoded: dict(
+            zip(standard.holds, standard.revive(decoded), strict=True), t_ns=stamp_of(decoded)
+        )
+    return part_codec(stream.record.__name__, hints_of(stream.record)).revive
+
+
+def _some_fields(revivers: list[tuple[str, Callable[[Any], Any]]], decoded: Any) -> tuple[Any, ...]:
+    return tuple(revive(getattr(decoded, name)) for name, revive in revivers)
+
+
+def _true_base(odometry: Any) -> TrueBase:
+    position, turn, velocity = (
+        odometry.pose.pose.position,
+        odometry.pose.pose.orientation,
+        odometry.twist.twist.linear,
+    )
+    return TrueBase(
+        stamp_of(odometry),
+        np.array([position.x, position.y, position.z]),
+        np.array([turn.w, turn.x, turn.y, turn.z]),
+        np.array([velocity.x, velocity.y, velocity.z]),
+    )

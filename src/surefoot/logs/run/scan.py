@@ -1,0 +1,101 @@
+"""One pass over a run's file, as far as it is whole."""
+
+import struct
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mcap import records
+from mcap.data_stream import ReadDataStream
+from mcap.exceptions import McapError
+from mcap.opcode import Opcode
+from mcap.stream_reader import StreamReader, get_chunk_data_stream
+from rosbags.serde import SerdeError
+from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
+from zstandard import ZstdError
+
+from surefoot.core.errors import InputError
+
+_record_start = struct.Struct("<BQ").unpack_from
+_message_start = struct.Struct("<HIQ").unpack_from
+_RECORD_START, _MESSAGE_FIELDS = 9, 22
+_DAMAGE = (McapError, ZstdError, struct.error, ValueError, KeyError, OverflowError, MemoryError)
+
+
+class Entry(NamedTuple):
+    topic: str
+    tick: int
+    t_ns: int
+    data: bytes
+
+
+class Scan:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.metadata: dict[str, dict[str, str]] = {}
+        self.intact = False
+        """The last pass reached the footer."""
+        self.schemas: dict[str, records.Schema] = {}
+        """By topic."""
+        self._types = get_typestore(Stores.EMPTY)
+        self._registered: set[str] = set()
+
+    def entries(self, wanted: Callable[[str], bool]) -> Iterator[Entry]:
+        """In the order in which they were written."""
+        schemas: dict[int, records.Schema] = {}
+        chosen: dict[int, str] = {}
+        self.intact = False
+        try:
+            with self.path.open("rb") as file:
+                limit = self.path.stat().st_size
+                for record in StreamReader(file, emit_chunks=True, record_size_limit=limit).records:
+                    if isinstance(record, records.Metadata):
+                        self.metadata[record.name] = record.metadata
+                    elif isinstance(record, records.Chunk):
+                        yield from self._unpacked(record, wanted, schemas, chosen)
+            self.intact = True
+        except OSError as error:
+            raise InputError(f"cannot be read ({error.strerror})", "Check the path.", self.path) from None
+        except _DAMAGE:
+            return
+
+    def decode(self, entry: Entry, revive: Callable[[Any], Any]) -> Any:
+        """By the schema in the file, so that a log from before a field was added still reads."""
+        schema = self.schemas[entry.topic]
+        try:
+            if schema.name not in self._registered:
+                self._types.register(get_types_from_msg(schema.data.decode(), schema.name))
+                self._registered.add(schema.name)
+            return revive(self._types.deserialize_cdr(entry.data, schema.name))
+        except (SerdeError, TypesysError, AttributeError, KeyError, TypeError, ValueError) as error:
+            cause = f"its {schema.name} is not the one that this release knows ({error})"
+            remedy = "Read it with the release of Surefoot that wrote it."
+            raise InputError(cause, remedy, self.path, f"topic {entry.topic}") from error
+
+    def _unpacked(
+        self,
+        chunk: records.Chunk,
+        wanted: Callable[[str], bool],
+        schemas: dict[int, records.Schema],
+        chosen: dict[int, str],
+    ) -> list[Entry]:
+        stream, size = get_chunk_data_stream(chunk, validate_crc=True)
+        data, end, found = stream.read(size), 0, []
+        while end < size:
+            opcode, length = _record_start(data, end)
+            start = end + _RECORD_START
+            end = start + length
+            if opcode == Opcode.MESSAGE:
+                channel, tick, t_ns = _message_start(data, start)
+                if channel in chosen:
+                    found.append(Entry(chosen[channel], tick, t_ns, data[start + _MESSAGE_FIELDS : end]))
+            elif opcode == Opcode.SCHEMA:
+                schema = records.Schema.read(ReadDataStream(BytesIO(data[start:end])))
+                schemas[schema.id] = schema
+            elif opcode == Opcode.CHANNEL:
+                declared = records.Channel.read(ReadDataStream(BytesIO(data[start:end])))
+                self.schemas[declared.topic] = schemas[declared.schema_id]
+                if wanted(declared.topic):
+                    chosen[declared.id] = declared.topic
+        return found

@@ -1,0 +1,198 @@
+"""Writes a run as it happens."""
+
+import errno
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from operator import is_
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import ArrayLike
+from rosbags.typesys import Stores, get_typestore
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame, JointSample
+from surefoot.core.limits import Limits
+from surefoot.core.outputs import replacing
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import Array, to_ns
+from surefoot.logs.run import topics
+from surefoot.logs.run.codec import text
+from surefoot.logs.run.container import Container
+from surefoot.logs.run.derived import getter, hints_of, record_codec, to_json
+from surefoot.logs.run.header import END, START, RunHeader
+from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
+
+CHUNK_NS = to_ns(0.5)
+CHUNK_TICKS = 500
+"""A chunk is written at whichever comes first, and is the most that a killed run loses."""
+REPEAT_LIMITS_NS = to_ns(0.04)
+"""Limits that change only in their stamps are written this often. Every tick has the stamps."""
+
+Put = Callable[[Any], None]
+
+_samples_of = getter(list(topics.STREAMS))
+_scalars_of = getter(list(topics.TICK_FIELDS))
+_substance_of = getter([name for name in hints_of(Limits) if name not in ("t_ns", "valid_until_ns")])
+
+
+@contextmanager
+def writing_run(target: Path, header: RunHeader) -> Iterator["RunWriter"]:
+    """The log takes `target`'s place if the block succeeds, and else stays as NAME.unfinished.mcap."""
+    with replacing(target) as draft:
+        try:
+            with draft.open("wb") as file:
+                writer = RunWriter(file, header)
+                try:
+                    yield writer
+                except BaseException:
+                    with suppress(OSError):
+                        writer.close(whole=False)
+                    raise
+                writer.close()
+        except BaseException as error:
+            with suppress(OSError):
+                draft.replace(target.with_stem(f"{target.stem}.unfinished"))
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                remedy = "Free some space, or give --out another folder."
+                raise InputError(f"cannot be written ({error.strerror})", remedy, target) from error
+            raise
+
+
+class RunWriter:
+    """Call `tick` first on each tick. Everything is encoded at once, so arrays may be reused afterwards."""
+
+    def __init__(self, file: BinaryIO, header: RunHeader) -> None:
+        self._container = Container(file, f"surefoot {header.release}")
+        self._container.metadata(START, header.entries())
+        self._header = header
+        self._types = get_typestore(Stores.ROS2_HUMBLE)
+        self._base = BaseMessages(header.robot.base)
+        self._ticks = self._chunk_tick = self._chunk_ns = self._limits_ns = 0
+        self._substance: tuple[Any, ...] = (object(),)
+        self._findings: dict[type, Put] = {}
+        self._truths: dict[str, Put] = {}
+        self._samples = [self._sampler(stream) for stream in topics.STREAMS.values()]
+        self._tick = self._topic(topics.TICK, topics.TICK_CODEC.encode, *topics.TICK_CODEC.schema())
+        self._limits = self._derived(topics.LIMITS, Limits, remember=True)
+        self._state = self._derived(topics.STATE, BodyState)
+        self._state_base = self._topic(topics.STATE_BASE, bytes, "nav_msgs/msg/Odometry")
+        self._transforms = self._topic(topics.TRANSFORMS, bytes, "tf2_msgs/msg/TFMessage")
+        self._truth_base = self._topic(topics.TRUTH_BASE, bytes, "nav_msgs/msg/Odometry")
+        joints = STANDARDS[JointSample]
+        self._truth_joints = self._topic(
+            topics.TRUTH_JOINTS, joints.encoder("", header.joint_names), joints.type
+        )
+
+    def tick(self, frame: Frame, limits: Limits, findings: Iterable[object] = ()) -> None:
+        container, t_ns = self._container, frame.t_ns
+        if abs(t_ns - self._chunk_ns) >= CHUNK_NS or self._ticks - self._chunk_tick >= CHUNK_TICKS:
+            container.flush()
+            self._chunk_ns, self._chunk_tick = t_ns, self._ticks
+        container.time_ns, container.sequence = t_ns if t_ns > 0 else 0, self._ticks & 0xFFFFFFFF
+        for put, sample in zip(self._samples, _samples_of(frame)):  # noqa: B905
+            if sample is not None:
+                put(sample)
+        substance = _substance_of(limits)
+        if not (all(map(is_, substance, self._substance)) and 0 <= t_ns - self._limits_ns < REPEAT_LIMITS_NS):
+            self._limits(limits)
+            self._substance, self._limits_ns = substance, t_ns
+        for finding in findings:
+            kind = type(finding)
+            if kind not in self._findings:
+                self._findings[kind] = self._derived(topics.finding_topic(kind), kind)
+            self._findings[kind](finding)
+        # Last, so that a tick which is in the file is there whole.
+        self._tick((*_scalars_of(frame), limits.t_ns, limits.valid_until_ns))
+        self._ticks += 1
+
+    def state(self, state: BodyState) -> None:
+        """The estimate. 25 to 50 times a second is enough."""
+        self._state(state)
+        pose, twist = pose_and_twist(
+            state.position_m, state.world_from_base, state.velocity_mps, state.angular_velocity_radps
+        )
+        sigmas = (state.sigma_position_m, state.sigma_velocity_mps)
+        self._state_base(self._base.odometry(state.t_ns, pose, twist, *sigmas))
+        self._transforms(self._base.transform(state.t_ns, pose))
+
+    def truth(
+        self,
+        t_ns: int,
+        position_m: ArrayLike,
+        world_from_base: ArrayLike,
+        velocity_mps: ArrayLike,
+        angular_velocity_radps: ArrayLike,
+        q: Array,
+        dq: Array,
+        records: Mapping[str, object] | None = None,
+    ) -> None:
+        """A simulator's truth, in the frames of `BodyState`. Each of `records` is stored as JSON."""
+        pose, twist = pose_and_twist(position_m, world_from_base, velocity_mps, angular_velocity_radps)
+        self._truth_base(self._base.odometry(t_ns, pose, twist))
+        self._truth_joints(JointSample(t_ns, np.asarray(q), np.asarray(dq)))
+        for name, record in (records or {}).items():
+            self.truth_record(name, record)
+
+    def truth_record(self, name: str, record: object) -> None:
+        if name not in self._truths:
+            encode = text(str, to_json).encode
+            self._truths[name] = self._topic(topics.truth_topic(name), encode, "std_msgs/msg/String")
+        self._truths[name](record)
+
+    def close(self, whole: bool = True) -> None:
+        self._container.flush()
+        if whole:
+            self._container.metadata(END, {"ticks": str(self._ticks)})
+        self._container.finish()
+
+    def _topic(self, topic: str, encode: Callable[[Any], bytes], kind: str, definition: str = "") -> Put:
+        """The channel is declared with its first message, so an absent sensor has no topic."""
+        channel, add = 0, self._container.add
+
+        def put(value: Any) -> None:
+            nonlocal channel
+            data = encode(value)
+            if not channel:
+                schema = definition or self._types.generate_msgdef(kind, ros_version=2)[0]
+                channel = self._container.channel(topic, kind, schema)
+            add(channel, data)
+
+        return put
+
+    def _derived(self, topic: str, record: type, remember: bool = False) -> Put:
+        codec = record_codec(record, remember)
+
+        def encode(value: Any) -> bytes:
+            try:
+                return codec.encode(value)
+            except Exception as error:
+                raise TypeError(f"A field does not match its type hint in {value!r:.2000}") from error
+
+        return self._topic(topic, encode, *codec.schema())
+
+    def _sampler(self, stream: topics.Stream) -> Put:
+        if stream.standard is None:
+            return self._derived(stream.topic, stream.record, remember=stream.field in ("hints", "intent"))
+        frame = self._header.robot.base if stream.field == "odometry" else stream.field
+        encode = stream.standard.encoder(frame, self._header.joint_names)
+        regular = self._topic(stream.topic, encode, stream.standard.type)
+        irregular = self._derived(stream.topic + topics.IRREGULAR, stream.record)
+        codec, extras_of, has_extra = (
+            stream.extra_codec(),
+            getter(stream.extra_fields),
+            bool(stream.extra_fields),
+        )
+        extra = self._topic(stream.topic + topics.EXTRA, codec.encode, *codec.schema())
+
+        def put(sample: Any) -> None:
+            try:
+                regular(sample)
+            except Irregular:
+                irregular(sample)
+            else:
+                if has_extra:
+                    extra(extras_of(sample))
+
+        return put
