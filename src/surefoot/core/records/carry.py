@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from surefoot.core.units import Polygon, Vec2
 
+HEAT_BOUND = "heat"
+"""A set-down that this bound asks for is a rest: the load is taken up again once the request ends."""
+
 
 class Hand(StrEnum):
     LEFT = "L"
@@ -105,10 +108,12 @@ class ReleaseOption:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class JointHeat:
-    """One entry for each joint, in the model's order. NaN for a drive without thermal constants."""
+    """Filed once a second, with one entry for each joint that has thermal constants."""
 
     t_ns: int
+    joints: tuple[str, ...]
     winding_c: tuple[float, ...]
+    derate_from_c: tuple[float, ...]
     derate: tuple[float, ...]
     """The share of the torque limit that is left."""
     time_to_limit_s: tuple[float, ...]
@@ -132,5 +137,9 @@ class CarryView:
     bounds: LoadedBounds | None = None
     carry_posture: CarryPosture | None = None
     release: ReleaseOption | None = None
+    lost: bool = False
+    """The load is confirmed gone, and nobody meant it to be."""
+    spring_n_per_m: float | None = None
+    """Set while compliant arms make the load a sprung body."""
     torque_share: float = 1.0
     """The torque scale times the worst thermal derate."""

@@ -1,6 +1,29 @@
 """A joint's drive."""
 
+from typing import Self
+
+from pydantic import Field, model_validator
+
 from surefoot.core.description import NonNegative, Positive, Section
+
+
+class Thermal(Section):
+    """Two nodes: the winding sheds its heat to the housing, and the housing to the air."""
+
+    winding_j_per_k: Positive
+    housing_j_per_k: Positive
+    winding_to_housing_k_per_w: Positive
+    housing_to_air_k_per_w: Positive
+    derate_from_c: float = 100.0
+    limit_c: float = 120.0
+    """From the one to the other, the drive's torque limit falls to `derated_share` of itself."""
+    derated_share: float = Field(0.3, gt=0, le=1)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.derate_from_c >= self.limit_c:
+            raise ValueError("the derate must start below the limit. Lower 'derate_from_c'.")
+        return self
 
 
 class Actuator(Section):
@@ -12,5 +35,13 @@ class Actuator(Section):
     damping_nms: NonNegative = 0.1
     friction_nm: NonNegative = 0.0
     gear_ratio: Positive | None = None
+    gear_efficiency: float = Field(0.85, gt=0, le=1)
     motor_constant: Positive | None = None
-    """At the rotor, N·m/√W."""
+    """At the rotor, with the winding at 25 °C, N·m/√W."""
+    thermal: Thermal | None = None
+
+    @model_validator(mode="after")
+    def _heat_has_a_source(self) -> Self:
+        if self.thermal and not (self.gear_ratio and self.motor_constant):
+            raise ValueError("'thermal' needs the drive's losses. Give 'gear_ratio' and 'motor_constant' too.")
+        return self
