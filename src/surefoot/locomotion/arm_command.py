@@ -1,0 +1,33 @@
+"""What the arms' routine asks of the whole-body controller."""
+
+from dataclasses import dataclass
+
+from surefoot.core.frame import Grasp
+from surefoot.core.units import Array
+from surefoot.model.body import Body
+from surefoot.model.stance import SOLES
+
+
+def upper_joints(body: Body) -> list[int]:
+    """Every joint that is in neither leg, as indices into `body.joint_names`."""
+    legs = {joint for sole in SOLES for joint in body.chain(sole)}
+    return [joint for joint in range(len(body.joint_names)) if joint not in legs]
+
+
+@dataclass(frozen=True, slots=True)
+class ArmCommand:
+    """Arrays have one entry for each of `upper_joints`.
+
+    Each joint gets the torque that holds the published model against gravity and the trunk's motion, plus
+    stiffness·(q − measured q) + damping·(dq − measured dq) + torque.
+    """
+
+    q: Array
+    dq: Array
+    stiffness: Array
+    damping: Array
+    torque_nm: Array
+    grasp: Grasp = Grasp.NONE
+    may_walk: bool = True
+    busy: bool = False
+    """The hands still have work to finish, so the run is not over."""

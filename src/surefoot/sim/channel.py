@@ -1,0 +1,47 @@
+"""A sensor's timing and its noise."""
+
+from collections import deque
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from surefoot.core.robot.sensors import Sensor
+from surefoot.core.units import NS_PER_S, Array, to_ns
+
+T = TypeVar("T")
+
+
+class Channel(Generic[T]):
+    """Samples are taken at the sensor's rate, and arrive after its latency."""
+
+    def __init__(self, sensor: Sensor) -> None:
+        self._period_ns = NS_PER_S / sensor.rate_hz
+        self._latency_ns = to_ns(sensor.latency_s)
+        self._next_ns = 0.0
+        self._in_flight: deque[tuple[int, T]] = deque()
+
+    def due(self, t_ns: int) -> bool:
+        return t_ns >= self._next_ns
+
+    def post(self, t_ns: int, sample: T) -> None:
+        self._next_ns += self._period_ns
+        self._in_flight.append((t_ns + self._latency_ns, sample))
+
+    def arrived(self, t_ns: int) -> T | None:
+        if self._in_flight and self._in_flight[0][0] <= t_ns:
+            return self._in_flight.popleft()[1]
+        return None
+
+
+class Noise:
+    """Rows of standard normal numbers, drawn a block at a time."""
+
+    def __init__(self, random: np.random.Generator, width: int) -> None:
+        self._random = random
+        self._width = width
+        self._rows: list[Array] = []
+
+    def draw(self) -> Array:
+        if not self._rows:
+            self._rows = list(self._random.standard_normal((256, self._width)))
+        return self._rows.pop()
