@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from surefoot.core.records.payload import CarryPosture, LoadedModel, ReleaseOption
+from surefoot.core.records.carry import CarryPosture, ReleaseOption
+from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.people import FallPlan
 from surefoot.core.records.terrain import Foothold
 from surefoot.core.units import NS_PER_S, Polygon, Vec2, Vec3
@@ -45,6 +46,8 @@ class Limits:
     """Take the next step slowly, so that the foot can measure the ground before it bears the robot."""
     set_down: bool = False
     identify_again: bool = False
+    hand_over: bool = False
+    """Someone stands ready to take the load, and the stance is stable."""
 
     loaded_model: LoadedModel | None = None
     carry_posture: CarryPosture | None = None

@@ -1,13 +1,13 @@
 """What the guard's stages are given: the fixed set-up, and what is known on this tick."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from surefoot.core.evidence import AdmittedSet
 from surefoot.core.frame import Hints, Intent
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.policy import Policy
+from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
@@ -15,9 +15,7 @@ from surefoot.core.records.state import BodyState, ContactAdvice
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-
-if TYPE_CHECKING:
-    from surefoot.model.body import Body
+from surefoot.model.body import Body
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +25,7 @@ class Setup:
     policy: Policy
     admitted: AdmittedSet
     mode: Mode
-    body: "Body"
+    body: Body
     """The robot's model, which the state estimator poses before the stages run. Stages only read it."""
 
 
@@ -42,6 +40,7 @@ class Situation:
     terrain: TerrainView = field(default_factory=TerrainView)
     people: PeopleView = field(default_factory=PeopleView)
     payload: PayloadView = field(default_factory=PayloadView)
+    carry: CarryView = field(default_factory=CarryView)
     advice: tuple[ContactAdvice, ContactAdvice] = (ContactAdvice(), ContactAdvice())
     """From the feet to the base filter."""
     limits: Limits | None = None

@@ -19,14 +19,18 @@ class ArmCommand:
     """Arrays have one entry for each of `upper_joints`.
 
     Each joint gets the torque that holds the published model against gravity and the trunk's motion, plus
-    stiffness·(q − measured q) + damping·(dq − measured dq) + torque.
+    stiffness·(q − measured q) + damping·(dq − measured dq).
     """
 
     q: Array
     dq: Array
     stiffness: Array
     damping: Array
-    torque_nm: Array
+    palm_wrenches: Array
+    """Two rows, left then right: what each palm should exert at its centre, force then moment, in the world.
+
+    That is the squeeze, and any weight that the published model does not hold yet. The legs balance it.
+    """
     grasp: Grasp = Grasp.NONE
     may_walk: bool = True
     busy: bool = False

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.core.description import Description, Positive, Section, load
+from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.policy.payload import PayloadPolicy
 from surefoot.core.policy.people import PeoplePolicy
@@ -25,6 +26,7 @@ class Policy(Description):
     feet: FeetPolicy = FeetPolicy()
     terrain: TerrainPolicy = TerrainPolicy()
     payload: PayloadPolicy = PayloadPolicy()
+    carry: CarryPolicy = CarryPolicy()
     people: PeoplePolicy = PeoplePolicy()
 
 
