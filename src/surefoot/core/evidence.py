@@ -2,10 +2,13 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
 from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.quantity import Origin
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site
 
 Band = tuple[NonNegative, NonNegative]
 
@@ -54,6 +57,11 @@ class AdmittedSet(Description):
     site: str
     friction: tuple[FrictionTrial, ...] = ()
     walks: tuple[WalkTrial, ...] = ()
+
+    @classmethod
+    def empty(cls, robot: Robot, site: Site) -> Self:
+        keys = {"sole_material": robot.soles.material, "controller": robot.controller.name}
+        return cls(robot=robot.name, site=site.name, gravity_mps2=site.gravity_mps2, **keys)
 
     def friction_for(self, ground: GroundClass, condition: Condition) -> FrictionTrial | None:
         """The lowest record for that ground and condition."""

@@ -81,6 +81,10 @@ class ControllerTraits(Section):
     backward_mps: Positive = 0.3
     sideways_mps: Positive = 0.2
     yaw_radps: Positive = 0.6
+    acceleration_mps2: Positive = 2.0
+    mu: Positive = 0.6
+    """The most friction that it ever asks for."""
+    liftoff_mps: Positive = 1.5
     step_length_m: Positive = 0.5
     step_width_m: Positive = 0.4
     reach_m: Positive = 0.6

@@ -1,0 +1,145 @@
+"""The guard: sensors in, limits out."""
+
+import math
+from typing import Any, Protocol
+
+from surefoot.core.bound import Bound
+from surefoot.core.errors import InputError, suggest
+from surefoot.core.evidence import AdmittedSet, load_admitted
+from surefoot.core.frame import Frame
+from surefoot.core.kinds import Mode
+from surefoot.core.limits import Limits
+from surefoot.core.policy import Policy
+from surefoot.core.records.state import BodyState
+from surefoot.core.robot import Robot, load_robot
+from surefoot.core.site import Site, load_site
+from surefoot.core.units import to_ns
+from surefoot.guard.carry_stage import CarryStage
+from surefoot.guard.feet_stage import FeetStage
+from surefoot.guard.intersection import intersect
+from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound, evidence_bounds
+from surefoot.guard.payload_stage import PayloadStage
+from surefoot.guard.people_stage import PeopleStage
+from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.terrain_stage import TerrainStage
+from surefoot.model.body import Body
+from surefoot.state.estimator import StateEstimator
+
+SNAPSHOT_VERSION = 1
+
+
+class Stage(Protocol):
+    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]: ...
+
+    def snapshot(self) -> dict[str, Any]: ...
+
+    def restore(self, saved: dict[str, Any]) -> None: ...
+
+
+class Guard:
+    """Pure: it does no I/O after it is built, reads no clock and draws no random numbers.
+
+    `robot`, `site` and `admitted` are descriptions, built-in names or paths. With no admitted set nothing
+    is admitted, so the robot may move only in commissioning or shadow mode.
+    """
+
+    def __init__(
+        self,
+        robot: Robot | str,
+        site: Site | str,
+        policy: Policy | None = None,
+        admitted: AdmittedSet | str | None = None,
+        mode: Mode | str = Mode.SERVICE,
+    ) -> None:
+        robot = robot if isinstance(robot, Robot) else load_robot(robot)
+        site = site if isinstance(site, Site) else load_site(site)
+        if admitted is None:
+            admitted = AdmittedSet.empty(robot, site)
+        elif not isinstance(admitted, AdmittedSet):
+            admitted = load_admitted(admitted)
+        if mode not in tuple(Mode):
+            raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
+        self._setup = setup = Setup(
+            robot, site, policy or Policy(), admitted, Mode(mode), Body(robot, site.gravity_mps2)
+        )
+        self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
+        self._stages: dict[str, Stage] = {
+            "feet": FeetStage(setup),
+            "terrain": TerrainStage(setup),
+            "people": PeopleStage(setup),
+            "payload": PayloadStage(setup),
+            "carry": CarryStage(setup),
+        }
+        self._steps = [stage.step for stage in self._stages.values()]
+        self._fixed = (*evidence_bounds(setup), controller_bound(robot))
+        self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
+        self._now = Situation(self._estimator.step(Frame(t_ns=0)))
+        self._bounds: list[tuple[Bound, ...]] = []
+        self._decided: dict[str, Any] = {}
+
+    @property
+    def state(self) -> BodyState:
+        """The estimate behind the last limits."""
+        return self._now.state
+
+    @property
+    def findings(self) -> list[object]:
+        """The records made on the last tick."""
+        return self._now.findings
+
+    def step(self, frame: Frame) -> Limits:
+        now = self._now
+        now.findings = []
+        if frame.hints is not None:
+            now.hints = frame.hints
+        if frame.intent is not None:
+            now.intent = frame.intent
+        model = now.payload.loaded_model
+        now.state = self._estimator.step(frame, now.advice, model.shares if model else ())
+        bounds = [
+            (EMERGENCY_STOP,) if frame.emergency_stop else (),
+            () if now.state.valid else (NO_STATE,),
+            *[step(frame, now) for step in self._steps],
+        ]
+        if bounds != self._bounds:
+            self._bounds = bounds
+            self._decided = intersect([*(bound for some in bounds for bound in some), *self._fixed])
+        now.limits = Limits(
+            t_ns=frame.t_ns,
+            valid_until_ns=frame.t_ns + self._lifetime_ns,
+            footholds=now.terrain.footholds,
+            capture_regions=now.carry.bounds.capture_regions
+            if now.carry.bounds
+            else now.terrain.capture_regions,
+            loaded_model=now.payload.loaded_model,
+            carry_posture=now.carry.carry_posture,
+            release=now.carry.release,
+            fall=now.people.fall,
+            hand_over=now.people.hand_over,
+            **self._decided,
+        )
+        return now.limits
+
+    def snapshot(self) -> dict[str, Any]:
+        """What the guard has learnt on this walk, as plain JSON values. A restart that restores it never raises μ."""
+        state = self._now.state
+        x, y, _ = state.sole_positions_m.mean(axis=0).tolist()
+        stages = {name: stage.snapshot() for name, stage in self._stages.items()}
+        return {"version": SNAPSHOT_VERSION, "pose": [x, y, state.heading_rad], **stages}
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        """Go on from a snapshot, with the robot standing where it was. Call it before the first step."""
+        remedy = "Pass what `Guard.snapshot()` returned, unchanged."
+        if not isinstance(snapshot, dict) or snapshot.get("version") != SNAPSHOT_VERSION:
+            raise InputError(f"this is not a version {SNAPSHOT_VERSION} snapshot", remedy)
+        try:
+            x, y, heading = map(float, snapshot["pose"])
+            if not math.isfinite(x + y + heading):
+                raise ValueError("pose")
+            for name, stage in self._stages.items():
+                stage.restore(snapshot[name])
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"the snapshot is damaged at {error}", remedy) from None
+        self._estimator = StateEstimator(
+            self._setup.body, (x, y, heading), self._setup.policy.guard.stale_after_s
+        )

@@ -1,0 +1,87 @@
+"""Many bounds into one set of limits, each with the name of the bound that binds it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from surefoot.core.bound import Bound
+from surefoot.core.units import Polygon, Vec2
+
+SPEEDS = ("forward_mps", "backward_mps", "sideways_mps")
+CEILINGS = ("yaw_radps", "acceleration_mps2", "step_length_m", "step_width_m", "mu", "liftoff_mps")
+FLOORS = ("swing_clearance_m", "double_support_s")
+REQUESTS = ("stop", "probe", "set_down", "identify_again")
+
+
+def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
+    """The fields of `Limits` that bounds decide. Of equal bounds, the first binds."""
+    fields: dict[str, Any] = {}
+    binding: dict[str, str] = {}
+    for request in REQUESTS:
+        asking = next((bound for bound in bounds if getattr(bound, request)), None)
+        fields[request] = asking is not None
+        if asking:
+            binding[request] = asking.name
+    for name in (*SPEEDS, *CEILINGS):
+        values = [_allowed(bound, name) for bound in bounds]
+        fields[name] = min(values)
+        binding[name] = bounds[values.index(fields[name])].name
+    for name in FLOORS:
+        values = [_floor(getattr(bound, name)) for bound in bounds]
+        fields[name] = max(values)
+        binding[name] = bounds[values.index(fields[name])].name
+    fields["cadence_hz"], binding["cadence_hz"] = _cadence(bounds)
+    for foot, name in enumerate(("cop_left", "cop_right")):
+        fields[name], binding[name] = _cop(bounds, foot)
+    # A floor that no step can meet, or a band with nothing in it, leaves only standing.
+    for name in (*FLOORS, "cadence_hz"):
+        impossible = fields[name][0] > fields[name][1] if name == "cadence_hz" else math.isinf(fields[name])
+        if impossible and not fields["stop"]:
+            fields["stop"], binding["stop"] = True, binding[name]
+    if fields["stop"]:
+        for name in (*SPEEDS, "yaw_radps"):
+            fields[name], binding[name] = 0.0, binding["stop"]
+    speeds: dict[str, float] = {}
+    for bound in bounds:
+        if (speed := _allowed(bound, "forward_mps")) < speeds.get(bound.name, math.inf):
+            speeds[bound.name] = speed
+    reason = next(
+        (bound.reason for bound in bounds if bound.name == binding["forward_mps"] and bound.reason), ""
+    )
+    return {**fields, "binding": binding, "speed_bounds": speeds, "reason": reason}
+
+
+def _ceiling(value: float) -> float:
+    return value if value > 0.0 else 0.0
+
+
+def _floor(value: float) -> float:
+    return value if value == value else math.inf
+
+
+def _allowed(bound: Bound, name: str) -> float:
+    value = _ceiling(getattr(bound, name))
+    if name in SPEEDS:
+        return 0.0 if bound.stop else min(value, _ceiling(bound.speed_mps))
+    return value
+
+
+def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:
+    low, high, name = 0.0, math.inf, bounds[0].name
+    for bound in bounds:
+        own_low, own_high = _floor(bound.cadence_hz[0]), _ceiling(bound.cadence_hz[1])
+        if own_low > low or own_high < high:
+            low, high, name = max(low, own_low), min(high, own_high), bound.name
+    return (low, high), name
+
+
+def _cop(bounds: Sequence[Bound], foot: int) -> tuple[Polygon, str]:
+    lengths = [_ceiling(bound.cop_m[foot][0]) for bound in bounds]
+    margin = max(_floor(bound.cop_margin_m) for bound in bounds)
+    x = min(lengths) - margin
+    y = min(_ceiling(bound.cop_m[foot][1]) for bound in bounds) - margin
+    name = bounds[lengths.index(min(lengths))].name
+    if x <= 0.0 and y <= 0.0:
+        return (), name
+    x, y = max(x, 0.0), max(y, 0.0)
+    return ((-x, -y), (x, -y), (x, y), (-x, y)), name
