@@ -1,0 +1,1 @@
+"""The flash LiDAR: from photons to ranges, and a fast model fitted to that."""
