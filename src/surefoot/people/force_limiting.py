@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from surefoot.core.policy.people import ContactPolicy
 from surefoot.people.body_regions import REGIONS, BodyRegion
@@ -43,6 +44,7 @@ class ContactLimit:
     closing_mps: float
 
 
+@lru_cache(maxsize=16)
 def contact_limit(robot_kg: float, policy: ContactPolicy, pinned: bool = False) -> ContactLimit:
     """The exposed region that allows the least closing speed."""
     limits = (

@@ -1,5 +1,6 @@
 """Speed and separation monitoring: how fast the robot may go among the people that it knows of."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
 from surefoot.core.units import Vec2, Vec3
 from surefoot.people.envelope import Envelope
 
+_RECOIL_M = 0.75
 _UNLIMITED = (math.inf, math.inf, math.inf)
 _AXIS_PARTS = (0.9, 0.9, math.sqrt(1.0 - 0.9**2))
 """Of the speed allowed toward a sector, what each limit gets, so that a diagonal command keeps to it too."""
@@ -27,13 +29,15 @@ class Neighbour:
     speed_mps: float
     approach_mps: float
     """The person's own speed toward the robot."""
+    pinned: bool
+    """The scan does not show room for them to recoil."""
 
     @property
     def worst_approach_mps(self) -> float:
         return self.speed_mps if self.track.lost else self.approach_mps + 3.0 * self.track.sigma_velocity_mps
 
 
-def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, t_ns: int) -> Neighbour:
+def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, sight: Sight, t_ns: int) -> Neighbour:
     (x, y), (vx, vy) = track.position_at(t_ns), track.velocity_mps
     dx, dy = x - origin_m[0], y - origin_m[1]
     direction = math.atan2(dy, dx)
@@ -46,7 +50,15 @@ def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, t_ns: int)
         math.remainder(direction - heading_rad, math.tau),
         speed,
         -(vx * math.cos(direction) + vy * math.sin(direction)),
+        not _room_behind((x, y), direction, track.radius_m, sight),
     )
+
+
+def _room_behind(place_m: Vec2, direction_rad: float, radius_m: float, sight: Sight) -> bool:
+    """A person hides what is straight behind them, so look past each shoulder."""
+    behind = cmath.rect(1.0, direction_rad)
+    beside = (complex(*place_m) + behind * complex(_RECOIL_M, side * 3.0 * radius_m) for side in (-1.0, 1.0))
+    return all(sight.sees((point.real, point.imag), 0.0) for point in beside)
 
 
 def shares(envelope: Envelope, person: Neighbour) -> Vec3:
@@ -61,18 +73,18 @@ def shares(envelope: Envelope, person: Neighbour) -> Vec3:
 
 
 def speeds_among(
-    envelope: Envelope, people: Sequence[Neighbour], full_mps: float, contact_mps: float, topple_m: float
+    envelope: Envelope, people: Sequence[Neighbour], full_mps: float, contact_mps: Vec2, topple_m: float
 ) -> Vec3:
     """Forward, backward and sideways. `full_mps` is what the ground and the load allow.
 
-    Where separation allows less, force limiting allows a creep at the closing speed `contact_mps`, but not
-    within topple reach: a fall is over every force limit.
+    Where separation allows less, force limiting allows a creep at the closing speed `contact_mps` (free,
+    then pinned), but not within topple reach: a fall is over every force limit.
     """
     speeds = _UNLIMITED
     for person in people:
         creep = 0.0
         if person.distance_m - person.track.radius_m > topple_m:
-            creep = max(contact_mps - max(person.worst_approach_mps, 0.0), 0.0)
+            creep = max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0)
         forward, backward, sideways = (
             speed if share >= 1.0 else min(speed, max(0.0, share * full_mps, min(creep, full_mps)))
             for speed, share in zip(speeds, shares(envelope, person), strict=True)
