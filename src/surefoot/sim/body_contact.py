@@ -92,7 +92,7 @@ def _probes(world: World) -> tuple[Any, Array]:
     for shape, link in enumerate(model.geom_bodyid.tolist()):
         if model.body_rootid[link] != world.base or link in feet:
             continue
-        kind, size, box = model.geom_type[shape], model.geom_size[shape], model.geom_aabb[shape]
+        kind, size, box = kinds(model.geom_type[shape]), model.geom_size[shape], model.geom_aabb[shape]
         if kind in (kinds.mjGEOM_SPHERE, kinds.mjGEOM_CAPSULE):
             half = size[1] if kind == kinds.mjGEOM_CAPSULE else 0.0
             radius, points = size[0], np.array([(0.0, 0.0, end) for end in sorted({-half, half})])
