@@ -11,7 +11,7 @@ from surefoot.core.units import Array, Vec3, to_ns
 from surefoot.payload.centre_of_mass import as_axis, as_vector, axis_name, centre_of_mass, next_pose
 from surefoot.payload.inertia import bounding_inertia, excited_inertia
 from surefoot.payload.load_fit import LoadFit, fit_load, own_covariance, to_wrench
-from surefoot.payload.poses import tilt_groups
+from surefoot.payload.poses import pose_repeats, tilt_groups
 from surefoot.payload.readings import Channels, Readings
 
 FORCE_FLOOR_N = 0.1
@@ -63,8 +63,7 @@ class PayloadInertiaIdentifier:
         return refused(identity, IdentityVerdict.UNKNOWN, reason)
 
     def _fit(self, weighing: Weighing) -> LoadFit:
-        groups = tilt_groups(weighing.poses.down, self._policy.distinct_pose_deg)
-        repeats = np.bincount(groups)[groups].astype(float)
+        repeats = pose_repeats(weighing.poses, self._policy.distinct_pose_deg)
         return fit_load(weighing.poses, weighing.channels, weighing.shared, repeats)
 
     def _judge(self, weighing: Weighing) -> PayloadIdentity:

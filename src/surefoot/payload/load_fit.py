@@ -83,6 +83,11 @@ def to_wrench(readings: Readings, channels: Channels) -> Array:
     return np.linalg.solve(back @ seen + np.diag((ANY_SQUEEZE / 2) ** -2.0), back @ white)
 
 
+def unknown_columns(readings: Readings, shared: Array) -> Array:
+    """What each unknown of a fit adds to each channel."""
+    return np.concatenate((readings.sees @ readings.regressor, shared, WANDER_STAYS * readings.wander), axis=2)
+
+
 def fit_load(
     readings: Readings,
     channels: Channels,
@@ -99,9 +104,10 @@ def fit_load(
     white, ranks = whitening(readings, covariance)
     if repeats is not None:
         white = white / np.sqrt(repeats)[:, None, None]
-    columns = (readings.sees @ readings.regressor * prior, shared, WANDER_STAYS * readings.wander)
-    design = np.concatenate(columns, axis=2)
-    width = design.shape[2]
+    columns = unknown_columns(readings, shared)
+    width = columns.shape[2]
+    scale = np.concatenate((prior, np.ones(width - 10)))
+    design = columns * scale
     system = white @ np.concatenate((design, readings.value[:, :, None]), axis=2)
     triangle = np.linalg.qr(np.vstack((system.reshape(-1, width + 1), np.eye(width, width + 1))), mode="r")
     root = np.linalg.inv(triangle[:width, :width])
@@ -110,7 +116,6 @@ def fit_load(
     misfit = ((white @ residual[:, :, None]) ** 2).sum(axis=(1, 2))
     # An unknown whose prior says nothing uses up a degree of freedom, and adds none of its own.
     used = ((root**2).sum(axis=1) < 0.01).sum()
-    scale = np.concatenate((prior, np.ones(width - 10)))
     chi2 = float(misfit.sum() + unknowns @ unknowns)
     return LoadFit(unknowns * scale, root * scale[:, None], residual, misfit, chi2, ranks.sum() - used, ranks)
 

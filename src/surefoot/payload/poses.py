@@ -44,3 +44,17 @@ def tilt_groups(down: Array, distinct_deg: float) -> NDArray[np.intp]:
         groups[left[down[left] @ down[left[0]] >= alike]] = number
         groups[left[0]] = number
     return groups
+
+
+def pose_repeats(poses: Readings, distinct_deg: float) -> Array:
+    """For each reading, how many share its tilt."""
+    groups = tilt_groups(poses.down, distinct_deg)
+    return np.bincount(groups)[groups].astype(float)
+
+
+def pieces(blocks: Readings, count: int) -> Readings:
+    """The means of so many consecutive intervals at a time, moving or not."""
+    apart = np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4
+    stretches = np.split(np.arange(len(blocks)), np.flatnonzero(apart) + 1)
+    parts = (np.array_split(rows, max(len(rows) // count, 1)) for rows in stretches)
+    return joined([blocks[rows].mean() for part in parts for rows in part])

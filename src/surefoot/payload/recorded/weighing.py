@@ -1,0 +1,155 @@
+"""Weighing a recording: choosing its poses and its baseline, and explaining a refusal."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from surefoot.core.policy.payload import PayloadPolicy
+from surefoot.core.records.payload import (
+    IdentityVerdict,
+    LoadMotion,
+    MotionVerdict,
+    PayloadIdentity,
+    WeighingSource,
+)
+from surefoot.core.robot.sensors import ForceTorque
+from surefoot.core.units import Vec3
+from surefoot.payload.inertia_identifier import PayloadInertiaIdentifier, Weighing, refused
+from surefoot.payload.load_fit import fit_load
+from surefoot.payload.poses import pieces, still_poses, tilt_groups
+from surefoot.payload.readings import Readings
+from surefoot.payload.recorded.baseline import Baseline, from_empty
+from surefoot.payload.recorded.conventions import diagnose
+from surefoot.payload.recorded.gauges import beyond_range, clipped, stuck
+from surefoot.payload.recorded.motion import recorded_motion
+from surefoot.payload.recorded.scatter import odd_pose, widened
+from surefoot.payload.recorded.track_readings import Recording, track_recording
+from surefoot.payload.recorded.wrist_track import WristTrack
+
+IDENTIFIED, INCONSISTENT, UNKNOWN = IdentityVerdict
+PIECE = 5
+"""Intervals to a piece of a moving log: a quarter of a second, over which vibration averages out."""
+FITS_ITS_OWN_BIAS_KG = 0.05
+EXACT = 1e-3
+"""In N: a table that fits this well was computed, and may repeat a value without being clipped."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    identity: PayloadIdentity
+    baseline: Baseline
+    poses: Readings
+
+
+class RecordedWeighing:
+    def __init__(self, policy: PayloadPolicy, gravity_mps2: float, bbox_m: Vec3 | None = None) -> None:
+        self._policy = policy
+        self._gravity = gravity_mps2
+        self._identifier = PayloadInertiaIdentifier(policy.identify, gravity_mps2, bbox_m)
+
+    def weigh_wrists(
+        self, track: WristTrack, empty: WristTrack | None = None, sensor: ForceTorque | None = None
+    ) -> tuple[PayloadIdentity, LoadMotion]:
+        recording = track_recording(track, self._gravity, sensor)
+        baseline = self.baseline(recording, empty and track_recording(empty, self._gravity, sensor))
+        found = self.identify(recording, baseline, WeighingSource.WRIST_FT)
+        identity, motion = self.watch(recording, found)
+        if not track.oriented:
+            identity = refused(identity, UNKNOWN, "The log has no orientation, so it cannot give a mass.")
+        elif fault := self._gauge_fault(track, found, sensor) or (empty and clipped(empty, 10)):
+            identity = refused(identity, UNKNOWN, fault)
+            motion = LoadMotion(verdict=MotionVerdict.UNKNOWN, reason="A gauge is saturated or stuck.")
+        elif identity.verdict is INCONSISTENT or identity.mass_kg < 3 * identity.sigma_mass:
+            identity = self._explained(identity, track, empty is not None, sensor)
+        return replace(identity, com_frame="sensor" if track.wrench.shape[1] == 1 else "grasp"), motion
+
+    def baseline(self, recording: Recording, empty: Recording | None) -> Baseline:
+        start_s = float(recording.readings.span_s[0, 0])
+        if empty is None:
+            return Baseline(recording.channels, start_s)
+        poses = pieces(empty.readings, PIECE) if empty.continuous else empty.readings
+        return from_empty(poses, recording.channels, start_s)
+
+    def identify(self, recording: Recording, baseline: Baseline, source: WeighingSource) -> Found:
+        """From the still poses if they settle it, and otherwise from the whole motion."""
+        blocks, policy = recording.readings, self._policy.identify
+        if not recording.continuous:
+            return self._with_best_bias(recording, blocks, baseline, source)
+        if stills := still_poses(blocks, self._gravity, policy):
+            found = self._with_best_bias(recording, stills, baseline, source)
+            if found.identity.verdict is not UNKNOWN:
+                return found
+        whole = self._with_best_bias(recording, pieces(blocks, PIECE), baseline, source)
+        level = tilt_groups(blocks.down, policy.distinct_pose_deg).max() == 0
+        # Where the hand's own acceleration is not logged, it explains a misfit as well as anything.
+        pushed = level and not recording.accel_known and whole.identity.verdict is INCONSISTENT
+        return found if stills and pushed else whole
+
+    def watch(self, recording: Recording, found: Found) -> tuple[PayloadIdentity, LoadMotion]:
+        identity = found.identity
+        poses = found.poses if identity.verdict is IDENTIFIED else None
+        motion = recorded_motion(recording, found.baseline, poses, self._policy.motion, self._gravity)
+        if poses and motion.verdict is MotionVerdict.SHIFTED:
+            identity = refused(identity, INCONSISTENT, "The load shifted outside the poses. Weigh it again.")
+        return identity, motion
+
+    def _with_best_bias(
+        self, recording: Recording, poses: Readings, baseline: Baseline, source: WeighingSource
+    ) -> Found:
+        """Trust the empty log's bias only where these poses cannot give their own, and do not refute it."""
+        found = self._judge(recording, poses, baseline, source)
+        if baseline.tare and source is WeighingSource.WRIST_FT:
+            again = self._judge(recording, poses, replace(baseline, age_s=math.inf), source)
+            better = found.identity.verdict is INCONSISTENT or again.identity.sigma_mass < FITS_ITS_OWN_BIAS_KG
+            if better and again.identity.verdict is IDENTIFIED:
+                return again
+        return found
+
+    def _judge(self, recording: Recording, poses: Readings, baseline: Baseline, source: WeighingSource) -> Found:
+        tared = baseline.tare is not None and baseline.age_s < math.inf
+        weighing = Weighing(source, *baseline.subtract(poses), baseline.channels, tared)
+        odd = None if recording.continuous else odd_pose(weighing)
+        if not recording.described:
+            baseline = replace(baseline, channels=widened(weighing, recording.continuous))
+        excited = recording.continuous and recording.readings.turn_radps.max() > 0.3
+        motion = baseline.subtract(recording.readings[recording.readings.turn_radps > 0.1]) if excited else None
+        identity = self._identifier.identify(replace(weighing, channels=baseline.channels, motion=motion))
+        if odd is not None and identity.verdict is not INCONSISTENT:
+            reason = f"Pose {odd + 1} misses by far more than the others. Something touched the load; drop it."
+            identity = refused(identity, INCONSISTENT, reason)
+        return Found(identity, baseline, poses)
+
+    def _gauge_fault(self, track: WristTrack, found: Found, sensor: ForceTorque | None) -> str | None:
+        if sensor and (fault := beyond_range(track, sensor)):
+            return fault
+        poses, shared = found.baseline.subtract(found.poses)
+        fit = fit_load(poses, found.baseline.channels, shared)
+        refuted = found.identity.verdict is INCONSISTENT
+        rough = np.median(np.abs(np.diff(track.wrench, 3, axis=0))) > 0 if len(track.wrench) > 50 else True
+        if not refuted and (fit.misfit.max() < EXACT or not rough):
+            return None
+        if fault := clipped(track, 2 if refuted else 4):
+            return fault
+        if 0 < len(names := stuck(track)) < len(track.names) and len(track.wrench) > 3:
+            return f"A constant channel is absent, not zero: {', '.join(names)}. Check the sensor and the map."
+        return None
+
+    def _explained(
+        self, identity: PayloadIdentity, track: WristTrack, tared: bool, sensor: ForceTorque | None
+    ) -> PayloadIdentity:
+        def fits(other: WristTrack) -> bool:
+            recording = track_recording(other, self._gravity, sensor)
+            found = self.identify(recording, self.baseline(recording, None), identity.source).identity
+            return found.verdict is IDENTIFIED and found.mass_kg > 10 * found.sigma_mass
+
+        if finding := diagnose(track, fits):
+            return refused(identity, INCONSISTENT, finding)
+        steady_n = float(np.linalg.norm(track.wrench[:, :, :3].mean(axis=0), axis=1).max())
+        if identity.verdict is IDENTIFIED and not tared and steady_n > 3.0:
+            reason = (
+                f"The force of {steady_n:.1f} N does not turn with the sensor. Either nothing is held and it "
+                "is bias, or the wrench is in the base frame or has had gravity removed. Add --empty to tell."
+            )
+            return refused(identity, UNKNOWN, reason)
+        return identity
