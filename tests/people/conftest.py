@@ -46,10 +46,14 @@ class Rig:
     """The people stage alone, fed a made-up body and made-up scans."""
 
     def __init__(self, robot=PORTER, site=YARD, policy=None, speed=1.0, braking=1.5):
-        admitted = AdmittedSet(robot="porter", sole_material="x", controller="x", gravity_mps2=9.81, site="yard")
+        admitted = AdmittedSet(
+            robot="porter", sole_material="x", controller="x", gravity_mps2=9.81, site="yard"
+        )
         self._setup = Setup(robot, site, policy or Policy(), admitted, Mode.SERVICE, Body(robot, 9.81))
         self.stage = PeopleStage(self._setup)
-        self.now = Situation(STANDING, terrain=TerrainView(speed_mps=speed, braking_mps2=braking, latency_s=0.05))
+        self.now = Situation(
+            STANDING, terrain=TerrainView(speed_mps=speed, braking_mps2=braking, latency_s=0.05)
+        )
         self.t_ns = 0
 
     def run(self, seconds, people=(), visible=10.0, scan=True, sigma=0.05, **body):

@@ -51,7 +51,7 @@ def test_the_mean_binds_in_a_short_collision():
 def test_the_weakest_exposed_region_binds():
     free, pinned = (contact_limit(62.0, ContactPolicy(), pinned) for pinned in (False, True))
     assert (free.region.name, free.closing_mps) == ("abdomen", approx(220 * 0.05 / 62))
-    assert (pinned.region.name, pinned.closing_mps) == ("lower_leg", approx(130 / (60e3 * 62) ** 0.5))
+    assert (pinned.region.name, pinned.closing_mps) == ("hand", approx(140 / (75e3 * 62) ** 0.5))
 
 
 @pytest.mark.parametrize("pinned", [False, True])

@@ -34,7 +34,9 @@ def test_gravel_abrades_mud_gets_in_and_a_curb_halves_the_band():
 
 def test_no_hint_widens_a_band_or_clears_a_hazard():
     grounds = [None, *GroundClass]
-    for ground, condition, label, forecast in itertools.product(grounds, Condition, grounds, [None, *Condition]):
+    for ground, condition, label, forecast in itertools.product(
+        grounds, Condition, grounds, [None, *Condition]
+    ):
         bare = landing(POLICY, ground, condition, felt_soft=True)
         hinted = landing(POLICY, ground, condition, felt_soft=True, hints=Hints(label, forecast))
         assert hinted.band_j <= bare.band_j and hinted.hazards >= bare.hazards

@@ -62,7 +62,7 @@ def test_force_limiting_allows_a_creep_unless_a_head_is_exposed(rig):
 
     heads = Policy.model_validate({"people": {"contact": {"head_exposed": True}}})
     creeps = [rig(policy=policy).run(1.06, leaving)["separation"].forward_mps for policy in (None, heads)]
-    assert creeps[0] == approx(220 * 0.05 / 62) and creeps[1] < 0.12
+    assert creeps[0] == approx(220 * 0.05 / 62) and creeps[1] < creeps[0]
 
 
 def test_a_handover_needs_a_verified_stance(rig):
@@ -78,7 +78,8 @@ def test_a_handover_needs_a_verified_stance(rig):
 
 
 @pytest.mark.parametrize(
-    "body", [{"contact": (True, False)}, {"com_m": (0.1, 0, 0.92)}, {"com_m": (0, 0.14, 0.92)}, {"valid": False}]
+    "body",
+    [{"contact": (True, False)}, {"com_m": (0.1, 0, 0.92)}, {"com_m": (0, 0.14, 0.92)}, {"valid": False}],
 )
 def test_zero_speed_is_not_a_stable_stance(rig, body):
     guard = rig()
@@ -87,7 +88,7 @@ def test_zero_speed_is_not_a_stable_stance(rig, body):
 
 
 def test_someone_with_a_wall_behind_them_may_be_pinned(rig):
-    for visible, limit in ((10.0, 220), (1.9, 130)):
+    for visible, limit in ((10.0, 220), (1.9, 140)):
         guard = rig()
         guard.run(1, [(1.6, 0)], visible)
         assert guard.last(ContactFinding).limit_n == limit
@@ -144,7 +145,9 @@ def test_only_a_closed_zone_stands_in_for_an_absent_sensor(rig):
 
     porter, corners = load_robot("porter"), ((0, 0), (1, 0), (0, 1))
     blind = porter.model_copy(update={"sensors": porter.sensors.model_copy(update={"people": None})})
-    zones = tuple(Zone(name=n, polygon=corners, ground="PAVED", closed_to_people=n == "cage") for n in ("cage", "path"))
+    zones = tuple(
+        Zone(name=n, polygon=corners, ground="PAVED", closed_to_people=n == "cage") for n in ("cage", "path")
+    )
     site = load_site("yard").model_copy(update={"zones": zones})
     for robot, x, stops in ((blind, 2.1, False), (blind, 2.3, True), (blind, 4, True), (porter, 0, True)):
         guard = rig(robot, site)

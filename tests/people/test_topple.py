@@ -11,7 +11,9 @@ MARS, EARTH = (Topple.of_rod(39.8, 0.895, 1.65, gravity) for gravity in (3.71, 9
 
 def test_the_mars_robot_as_a_rod():
     assert MARS.effective_mass_kg == approx(13.2667, abs=0.0013)
-    assert (MARS.energy_j, MARS.head_speed_mps, MARS.com_speed_mps) == approx((132.154, 4.46349, 2.4211), rel=1e-4)
+    assert (MARS.energy_j, MARS.head_speed_mps, MARS.com_speed_mps) == approx(
+        (132.154, 4.46349, 2.4211), rel=1e-4
+    )
 
 
 def test_gravity_is_never_assumed():

@@ -47,7 +47,9 @@ def test_two_who_cross_keep_their_tracks():
     tracker = new_tracker()
     for index in range(60):
         t = index / 15
-        tracks = scan(tracker, index, [(4.0, 1.5 * t - 3), (4.4, 3 - 1.5 * t)][:: 1 if index % 2 == 0 else -1])
+        tracks = scan(
+            tracker, index, [(4.0, 1.5 * t - 3), (4.4, 3 - 1.5 * t)][:: 1 if index % 2 == 0 else -1]
+        )
     assert {track.id: track.velocity_mps[1] for track in tracks} == approx({1: 1.5, 2: -1.5}, abs=0.01)
 
 

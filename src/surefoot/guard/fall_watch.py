@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
 from surefoot.core.records.people import FallFinding, FallMode, FallPlan, PeopleView
@@ -81,10 +81,11 @@ class FallWatch:
     def snapshot(self) -> list[Any] | None:
         """The fall under way. JSON has no infinity, so only what the controller needs of it."""
         plan = self._falls[0]
-        return None if plan is None else list(astuple(plan)[:3])
+        return None if plan is None else [plan.mode.value, plan.direction_rad, plan.keeps_load]
 
     def restore(self, saved: list[Any] | None) -> None:
-        self._falls = (FallPlan(FallMode(saved[0]), *saved[1:]) if saved else None, None, None)
+        plan = FallPlan(FallMode(saved[0]), saved[1], keeps_load=saved[2]) if saved else None
+        self._falls = (plan, None, None)
         self._down_ns = None
 
 

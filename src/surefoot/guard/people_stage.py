@@ -22,10 +22,14 @@ from surefoot.people.tracker import PersonTracker
 LOOK_EVERY_NS = 10_000_000
 
 _BLIND = Bound(
-    "person_sensing", speed_mps=0.0, stop=True, reason="There is no fresh scan for people, so someone may be near."
+    "person_sensing",
+    speed_mps=0.0,
+    stop=True,
+    reason="There is no fresh scan for people, so someone may be near.",
 )
 _NO_SENSOR = replace(
-    _BLIND, reason="The robot has no sensor for people, and the zone here or just ahead is not closed to them."
+    _BLIND,
+    reason="The robot has no sensor for people, and the zone here or just ahead is not closed to them.",
 )
 _FALLING = Bound("fall", speed_mps=0.0, stop=True, reason="No step can catch the robot.")
 
@@ -45,6 +49,7 @@ class PeopleStage:
         self._falls = FallWatch(setup, self._topple)
         self._view = PeopleView(topple_reach_m=self._topple.reach_m)
         self._bounds: tuple[Bound, ...] = (_BLIND,)
+        self._people_bounds = self._bounds
         self._looked_ns = -LOOK_EVERY_NS
         self._settled = False
         """Whether the view follows from the present scan."""
@@ -62,7 +67,12 @@ class PeopleStage:
         sensing = self._sensing(frame.t_ns, now)
         stable = self._stance.update(now.state, self._slipping(now))
         blind_to_someone = sensing is Sensing.UNKNOWN and view.tracks and not view.tracks[0].lost
-        if scanned or blind_to_someone or not self._settled or (sensing, stable) != (view.sensing, view.stable_stance):
+        if (
+            scanned
+            or blind_to_someone
+            or not self._settled
+            or (sensing, stable) != (view.sensing, view.stable_stance)
+        ):
             self._arrange(frame.t_ns, now, sensing, stable)
         falls = self._falls.update(now, self._view)
         if falls != (self._view.fall, self._view.fall_holding, self._view.fall_released):
@@ -85,7 +95,10 @@ class PeopleStage:
         if not math.isfinite(x + y + vx + vy + heading):
             return Sensing.UNKNOWN
         time_s = budget_m / max(math.hypot(vx, vy), self._setup.robot.controller.forward_mps)
-        for dx, dy in ((budget_m * math.cos(heading), budget_m * math.sin(heading)), (vx * time_s, vy * time_s)):
+        for dx, dy in (
+            (budget_m * math.cos(heading), budget_m * math.sin(heading)),
+            (vx * time_s, vy * time_s),
+        ):
             ahead = now.terrain.surroundings.footing(x + dx, y + dy).zone_id
             if ahead is not None and ahead not in self._closed_zones:
                 return Sensing.UNKNOWN
@@ -165,7 +178,7 @@ class PeopleStage:
         }
 
     def restore(self, saved: dict[str, Any]) -> None:
-        """A stance is verified anew, and the robot stands until it has a fresh scan."""
+        """A stance is verified anew."""
         self._scans.restore(saved["scans"])
         self._tracker.restore(saved["tracker"])
         self._falls.restore(saved["falls"])

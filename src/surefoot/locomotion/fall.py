@@ -3,15 +3,56 @@
 import math
 from collections.abc import Mapping
 
+import mujoco
 import numpy as np
 
+from surefoot.core.limits import Limits
 from surefoot.core.records.people import FallMode, FallPlan
+from surefoot.core.records.state import BodyState
+from surefoot.core.robot import Robot
 from surefoot.core.units import Array
+from surefoot.locomotion.arm_command import ArmCommand, upper_joints
 from surefoot.locomotion.fall_postures import POSTURES, Posture
-from surefoot.model.body import Body
+from surefoot.model.arms import PALMS
+from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
 _ARM_JOINTS = ("shoulder_pitch", "shoulder_roll", "elbow", "wrist")
 _DAMPING_S = 0.06
+
+
+class Faller:
+    """Takes the joints over from the walking controller once `Limits.fall` is set, and keeps them."""
+
+    def __init__(self, robot: Robot, gravity_mps2: float) -> None:
+        self._body = Body(robot, gravity_mps2)
+        self._upper = upper_joints(self._body)
+        self._motion: FallMotion | None = None
+        self._hug_nm: Array | None = None
+
+    def step(self, state: BodyState, limits: Limits, arms: ArmCommand | None = None) -> Array:
+        """`arms` is what the arms' routine asks for. It is followed only while the fall keeps a load."""
+        if self._motion is None:
+            plan = limits.fall or FallPlan(FallMode.CROUCH, state.heading_rad)
+            self._motion = FallMotion(self._body, plan, state.heading_rad, state.q)
+            if plan.keeps_load and arms is not None:
+                self._hug_nm = self._squeeze(state, arms)
+        torque = self._motion.torque(state.q, state.dq)
+        if self._hug_nm is not None and arms is not None:
+            q, dq = state.q[self._upper], state.dq[self._upper]
+            torque[self._upper] = self._hug_nm + arms.stiffness * (arms.q - q) + arms.damping * (arms.dq - dq)
+        return torque
+
+    def _squeeze(self, state: BodyState, arms: ArmCommand) -> Array:
+        """The torques that press the palms together as they do now."""
+        body = self._body
+        mujoco.mju_mat2Quat(body.data.qpos[3:BASE_COORDINATES], state.world_from_base.ravel())
+        body.data.qpos[BASE_COORDINATES:] = state.q
+        body.place()
+        left, right = (
+            wrench @ body.jacobian(palm) for palm, wrench in zip(PALMS, arms.palm_wrenches, strict=True)
+        )
+        torque: Array = (left + right)[BASE_DOFS:][self._upper]
+        return torque
 
 
 class FallMotion:
@@ -31,7 +72,6 @@ class FallMotion:
         """`heading_rad` and the joint angles `q` are those at the start of the fall."""
         posture, direction = postures[plan.mode], plan.direction_rad - heading_rad
         self.arms = np.array([name.endswith(_ARM_JOINTS) for name in body.joint_names])
-        """Which joints belong to the arms, which a held load keeps for itself."""
         self._target = q.copy()
         for index, name in enumerate(body.joint_names):
             side, _, joint = name.partition("_")

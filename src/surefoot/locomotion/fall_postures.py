@@ -19,4 +19,57 @@ class Posture:
     """
 
 
-POSTURES: Mapping[FallMode, Posture] = {}
+POSTURES: Mapping[FallMode, Posture] = {
+    FallMode.CROUCH: Posture(
+        0.76,
+        0.73,
+        {
+            "hip_pitch": (-0.7, 1.2, 0.5),
+            "knee": (2.3, 0.5, 0.1),
+            "ankle_pitch": (-0.8, -0.4, 0.0),
+            "hip_roll": (-0.3, 0.1, 0.1),
+            "shoulder_pitch": (0.5, -1.5, -0.3),
+            "shoulder_roll": (0.2, 0.0, 1.1),
+            "elbow": (0.9, -0.3, -0.6),
+        },
+    ),
+    FallMode.FOREARMS: Posture(
+        0.57,
+        0.42,
+        {
+            "hip_pitch": (-0.8, -0.9, -0.5),
+            "knee": (2.0, -0.6, 0.3),
+            "ankle_pitch": (-1.2, -0.1, 0.3),
+            "hip_roll": (0.1, 1.1, -0.3),
+            "shoulder_pitch": (-1.6, 0.3, -0.1),
+            "shoulder_roll": (0.1, 0.1, 0.9),
+            "elbow": (0.6, -0.3, 0.1),
+        },
+    ),
+    FallMode.SIT: Posture(
+        0.6,
+        0.4,
+        {
+            "hip_pitch": (-2.0, 0.0, 0.0),
+            "knee": (1.2, 0.0, 0.0),
+            "ankle_pitch": (-0.3, 0.0, 0.0),
+            "hip_roll": (0.3, 0.0, 0.0),
+            "shoulder_pitch": (0.9, 0.0, 0.0),
+            "shoulder_roll": (0.3, 0.0, 0.5),
+            "elbow": (1.2, 0.0, 0.0),
+        },
+    ),
+    FallMode.SIDE: Posture(
+        0.6,
+        0.4,
+        {
+            "hip_pitch": (-1.2, 0.0, 0.0),
+            "knee": (1.9, 0.0, 0.0),
+            "ankle_pitch": (-0.6, 0.0, 0.0),
+            "hip_roll": (0.0, 0.0, -0.5),
+            "shoulder_pitch": (-0.3, -0.8, 0.0),
+            "shoulder_roll": (0.4, 0.0, 0.6),
+            "elbow": (1.2, 0.0, 0.0),
+        },
+    ),
+}

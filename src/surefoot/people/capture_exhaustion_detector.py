@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.balance.capture import SIGMAS, pendulum_frequency
+from surefoot.balance.capture import pendulum_frequency
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
@@ -29,7 +29,9 @@ class CaptureExhaustionDetector:
     def time_left_s(self, state: BodyState) -> float:
         drop = state.com_m[2] - state.sole_positions_m[:, 2].min() - IMPACT_HEIGHT * self._height_m
         rise = state.com_velocity_mps[2]
-        return float((rise + math.sqrt(rise**2 + 2.0 * self._gravity_mps2 * max(drop, 0.0))) / self._gravity_mps2)
+        return float(
+            (rise + math.sqrt(rise**2 + 2.0 * self._gravity_mps2 * max(drop, 0.0))) / self._gravity_mps2
+        )
 
     def upright(self, state: BodyState) -> bool:
         return False

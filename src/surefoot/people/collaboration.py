@@ -18,7 +18,9 @@ from surefoot.people.envelope import Envelope
 from surefoot.people.force_limiting import ContactLimit, contact_limit, limit_n, mean_force_n, peak_force_n
 from surefoot.people.separation import Neighbour, neighbour, shares, speeds_among, speeds_toward_hidden
 
-TOO_CLOSE = Bound("separation", speed_mps=0.0, stop=True, reason="Someone is too close for the robot to walk.")
+TOO_CLOSE = Bound(
+    "separation", speed_mps=0.0, stop=True, reason="Someone is too close for the robot to walk."
+)
 _HANDOVER_SLACK_M = 0.25
 _HANDOVER_BEARING_RAD = 0.5
 _STANDING_MPS = 0.5
@@ -62,17 +64,27 @@ class CollaborationMonitor:
             return ALONE
         envelope, rules = self._envelope, self._policy.separation
         # A hidden track is somewhere in hidden space, which has a rule of its own.
-        people = [neighbour(t, robot.position_m, robot.heading_rad, sight, robot.t_ns) for t in tracks if not t.hidden]
+        people = [
+            neighbour(t, robot.position_m, robot.heading_rad, sight, robot.t_ns)
+            for t in tracks
+            if not t.hidden
+        ]
         free = contact_limit(robot.mass_kg, self._policy.contact)
         pinned = contact_limit(robot.mass_kg, self._policy.contact, pinned=True)
-        among = speeds_among(envelope, people, robot.full_mps, (free.closing_mps, pinned.closing_mps), self._topple_m)
+        among = speeds_among(
+            envelope, people, robot.full_mps, (free.closing_mps, pinned.closing_mps), self._topple_m
+        )
         touching_m = rules.robot_radius_m + self._policy.tracking.body_radius_m
         hidden = speeds_toward_hidden(
             envelope, sight, robot.heading_rad, robot.full_mps, free.closing_mps, touching_m
         )
         self.stopped = self._must_stand(people, among[0], robot.full_mps)
         bounds = (
-            *((TOO_CLOSE,) if self.stopped else _bound("separation", among, "Someone is within the envelope.")),
+            *(
+                (TOO_CLOSE,)
+                if self.stopped
+                else _bound("separation", among, "Someone is within the envelope.")
+            ),
             *_bound("hidden_space", hidden, "Someone may be where the sensor cannot see."),
         )
 
@@ -147,4 +159,6 @@ class CollaborationMonitor:
 def _bound(name: str, speeds: Vec3, reason: str) -> tuple[Bound, ...]:
     if min(speeds) == math.inf:
         return ()
-    return (Bound(name, forward_mps=speeds[0], backward_mps=speeds[1], sideways_mps=speeds[2], reason=reason),)
+    return (
+        Bound(name, forward_mps=speeds[0], backward_mps=speeds[1], sideways_mps=speeds[2], reason=reason),
+    )

@@ -78,7 +78,9 @@ class FallDirectionArbiter:
             band_j, hazards = min(band_j, ground.band_j), hazards | ground.hazards
 
         people, until_ns = fall.people, fall.t_ns + to_ns(fall.time_left_s + manoeuvre.landing_s)
-        gaps = (t.gap_m(place, fall.t_ns, until_ns) for t in people.tracks if not t.hidden for place in places)
+        gaps = (
+            t.gap_m(place, fall.t_ns, until_ns) for t in people.tracks if not t.hidden for place in places
+        )
         gap_m = min(gaps, default=math.inf) - radius_m
         seen = people.sensing is Sensing.CLOSED or (
             people.sensing is Sensing.FRESH
@@ -95,4 +97,14 @@ class FallDirectionArbiter:
             energy_j / band_j * (1.0 + 0.1 * len(hazards & {"abrasion", "ingress"})),
         )
         direction_rad = math.remainder(direction_rad, math.tau)
-        return FallPlan(manoeuvre.mode, direction_rad, reach_m, energy_j, band_j, gap_m, tuple(sorted(hazards)), rank)
+        return FallPlan(
+            manoeuvre.mode,
+            direction_rad,
+            reach_m,
+            energy_j,
+            band_j,
+            gap_m,
+            tuple(sorted(hazards)),
+            rank,
+            not fall.arms_free,
+        )

@@ -54,7 +54,9 @@ class ScanReader:
         found = [(x + cos * ahead - sin * left, y + sin * ahead + cos * left) for ahead, left in local]
         # A sector without a range, such as a saturated one, saw nothing. None sees past the declared range.
         farthest = self._sensor.range_m
-        visible = tuple([farthest if r > farthest else r if r > 0.0 else 0.0 for r in sample.visible_m.tolist()])
+        visible = tuple(
+            [farthest if r > farthest else r if r > 0.0 else 0.0 for r in sample.visible_m.tolist()]
+        )
         self.sight = Sight(sample.t_ns, (x, y), heading, visible)
         return self.sight, found, max(sample.sigma_m, self._sensor.position_sigma_m)
 

@@ -94,7 +94,12 @@ def speeds_among(
 
 
 def speeds_toward_hidden(
-    envelope: Envelope, sight: Sight, heading_rad: float, full_mps: float, contact_mps: float, touching_m: float
+    envelope: Envelope,
+    sight: Sight,
+    heading_rad: float,
+    full_mps: float,
+    contact_mps: float,
+    touching_m: float,
 ) -> Vec3:
     """Someone may stand wherever the scan did not see. That limits motion toward there, and no other."""
     if min(sight.visible_m) >= envelope.owed_m():

@@ -66,6 +66,7 @@ class PersonTracker:
         pairs = []
         for index, one in enumerate(self._filters):
             one.misses += 1
+            one.t_ns = min(one.t_ns, t_ns)  # The clock may start again after a restart.
             x, y, pp, _, _ = one.predicted(t_ns, density)
             for found, (seen_x, seen_y) in enumerate(detections_m):
                 squared = ((seen_x - x) ** 2 + (seen_y - y) ** 2) / (pp + variance)

@@ -103,7 +103,10 @@ def _probes(world: World) -> tuple[Any, Array]:
         damper = 0.5 * model.body_mass[link] / min(len(points), 4) * NS_PER_S / STEP_NS
         for point in model.geom_pos[shape] + points @ turn.reshape(3, 3).T:
             place = world.data.xpos[link] + world.data.xmat[link].reshape(3, 3) @ point
-            if link in model.body_parentid[feet] and np.linalg.norm(ankles - place, axis=1).min() < 2.0 * radius:
+            if (
+                link in model.body_parentid[feet]
+                and np.linalg.norm(ankles - place, axis=1).min() < 2.0 * radius
+            ):
                 continue  # The ankle belongs to the foot, which sinks into soil.
             is_head = (
                 head is not None

@@ -12,9 +12,11 @@ import numpy as np
 from surefoot.core.frame import PeopleSample
 from surefoot.core.robot.sensors import PeopleSensor
 from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.sim.body_contact import BodyContact
 from surefoot.sim.channel import Channel
 from surefoot.sim.part import Part
-from surefoot.sim.people_script import Occluder, Person
+from surefoot.sim.people_script import Occluder, Person, Shove
+from surefoot.sim.shoves import Shoves
 from surefoot.sim.sightlines import free_range_m, in_sight
 from surefoot.sim.walker import Walker
 from surefoot.sim.world import World
@@ -89,7 +91,9 @@ class Crowd(Part):
         """Record the present, then move everyone on to the end of this step."""
         eye, heading = _pose(world)
         mujoco.mj_subtreeVel(world.model, world.data)
-        (x, y, _), (vx, vy, _) = (a[world.base].tolist() for a in (world.data.subtree_com, world.data.subtree_linvel))
+        (x, y, _), (vx, vy, _) = (
+            a[world.base].tolist() for a in (world.data.subtree_com, world.data.subtree_linvel)
+        )
         places = [walker.position for walker in self._walkers]
         seen = in_sight(eye, self._occluders, places, self._sensor.range_m)
         people = tuple(
@@ -121,13 +125,25 @@ class Crowd(Part):
         free = free_range_m(eye, heading + self._bearings_rad, self._occluders, places, sensor.range_m)
         found = [
             (place - eye) * cmath.rect(1.0, -heading)
-            for place, seen in zip(places, in_sight(eye, self._occluders, places, sensor.range_m), strict=True)
+            for place, seen in zip(
+                places, in_sight(eye, self._occluders, places, sensor.range_m), strict=True
+            )
             if seen and self._noise.random() >= sensor.miss_rate
         ]
         positions = np.array([(place.real, place.imag) for place in found]).reshape(-1, 2)
         positions += self._noise.normal(0.0, sensor.position_sigma_m, positions.shape)
         visible = free.reshape(-1, _RAYS_A_SECTOR).min(axis=1)
         return PeopleSample(world.t_ns, self._noise.permutation(positions), sensor.position_sigma_m, visible)
+
+
+def crowd_parts(
+    people: Sequence[Person] = (),
+    occluders: Sequence[Occluder] = (),
+    shoves: Sequence[Shove] = (),
+    load: Offer | None = None,
+) -> list[Part]:
+    """Every run needs these, for the people sensor and for a fall."""
+    return [Crowd(people, occluders, load), BodyContact(), *([Shoves(shoves)] if shoves else [])]
 
 
 def _pose(world: World) -> tuple[complex, float]:

@@ -21,7 +21,9 @@ class Shoves(Part):
             drawn = random.uniform(-math.pi, math.pi)
             angle = drawn if shove.direction_deg is None else math.radians(shove.direction_deg)
             force = shove.impulse / shove.duration_s * np.array((math.cos(angle), math.sin(angle), 0.0))
-            self._pushes.append((to_ns(shove.at_s), to_ns(shove.at_s + shove.duration_s), force, shove.height))
+            self._pushes.append(
+                (to_ns(shove.at_s), to_ns(shove.at_s + shove.duration_s), force, shove.height)
+            )
 
     def push(self, world: World) -> None:
         for from_ns, until_ns, force, height_m in self._pushes:

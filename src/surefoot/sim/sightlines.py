@@ -24,15 +24,22 @@ def free_range_m(
         ):
             along = np.where(along == 0.0, 1e-12, along)
             one, other = (centre - size / 2 - start) / along, (centre + size / 2 - start) / along
-            enter, leave = np.maximum(enter, np.minimum(one, other)), np.minimum(leave, np.maximum(one, other))
+            enter, leave = (
+                np.maximum(enter, np.minimum(one, other)),
+                np.minimum(leave, np.maximum(one, other)),
+            )
         free = np.where(enter <= leave, np.minimum(free, enter), free)
     for person in people:
         seen = (person - eye) / rays
-        free = np.where((seen.real > 0.0) & (np.abs(seen.imag) < PERSON_RADIUS_M), np.minimum(free, seen.real), free)
+        free = np.where(
+            (seen.real > 0.0) & (np.abs(seen.imag) < PERSON_RADIUS_M), np.minimum(free, seen.real), free
+        )
     return free
 
 
-def in_sight(eye: complex, boxes: Sequence[Occluder], people: Sequence[complex], range_m: float) -> list[bool]:
+def in_sight(
+    eye: complex, boxes: Sequence[Occluder], people: Sequence[complex], range_m: float
+) -> list[bool]:
     """For each person, whether the line to their centre is free."""
     found = []
     for index, person in enumerate(people):

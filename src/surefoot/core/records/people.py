@@ -148,6 +148,8 @@ class FallPlan:
     """Any of person, hidden, curb, over_band, abrasion and ingress."""
     rank: tuple[float, ...] = ()
     """Of two plans, the one with the lower rank is the better."""
+    keeps_load: bool = False
+    """The arms hold on to their load, and only the legs carry the fall out."""
 
 
 @dataclass(frozen=True, slots=True)
