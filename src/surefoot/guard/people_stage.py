@@ -106,7 +106,7 @@ class PeopleStage:
 
     @staticmethod
     def _slipping(now: Situation) -> bool:
-        """A verdict is the worst of its whole stance, so an old slip counts only while the foot still moves."""
+        """A verdict is the worst of its whole stance, so a slip counts only while the foot still moves."""
         for foot, sole in zip(now.feet.feet, now.state.soles, strict=True):
             if foot.slip is not None and foot.slip.verdict is Grip.SLIP:
                 vx, vy, _ = sole.velocity_mps
