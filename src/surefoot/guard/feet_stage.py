@@ -1,21 +1,218 @@
-"""The guard's feet stage."""
+"""The guard's feet stage: runs each foot's estimators, and bounds CoP, lift-off and the step after a slip."""
 
+import math
 from typing import Any
 
 from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame
+from surefoot.core.kinds import SIDES
+from surefoot.core.records.feet import FootView, Grip, SinkageTag
+from surefoot.core.records.state import ContactAdvice
+from surefoot.core.units import NS_PER_S, Vec2, to_ns
+from surefoot.ground.foot import Foot
+from surefoot.ground.sole_rows import blank_rows, put_row
+from surefoot.guard.feet_findings import FeetFindings
 from surefoot.guard.situation import Setup, Situation
+
+BATCH_NS = 10_000_000
+"""Samples are gathered for this long before the estimators read them."""
+BATCH_ROWS = 32
+REVIEW_NS = 50_000_000
+"""How often the sinking rate and the authority of a stance are worked out again."""
+HOLDS, SLIDES = ContactAdvice(), ContactAdvice(holds=False)
 
 
 class FeetStage:
+    """No hint is read here, so none can loosen these bounds."""
+
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+        self._setup, self._policy = setup, setup.policy.feet
+        self._found = FeetFindings(setup)
+        self._feet = [Foot(side, self._policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
+        self._rows = [blank_rows(BATCH_ROWS) for _ in SIDES]
+        self._counts, self._stamps = [0, 0], [-(2**63), -(2**63)]
+        self._origin_ns: int | None = None
+        self._read_ns = self._reviewed_ns = self._calm_ns = -(2**62)
+        self._stale_ns = to_ns(setup.policy.guard.stale_after_s + self._policy.contact.max_gap_s)
+        self._sinking = [HOLDS, HOLDS]
+        self._torque_scale, self._leg_pull_n, self._reacting = 1.0, _leg_pull_n(setup), False
+        self._bounds: tuple[Bound, ...] = ()
+        self._basis: object = None
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        return ()
+        state, t_ns = now.state, frame.t_ns
+        if state.valid:
+            if self._origin_ns is None:
+                self._origin_ns = self._feet[0].origin_ns = self._feet[1].origin_ns = t_ns
+            for index, sole in enumerate(state.soles):
+                if sole.t_ns != self._stamps[index]:
+                    put_row(
+                        self._rows[index], self._counts[index], sole, self._origin_ns, now.intent.cop_m[index]
+                    )
+                    self._stamps[index] = sole.t_ns
+                    self._counts[index] += 1
+        if 0 <= t_ns - self._read_ns < BATCH_NS and BATCH_ROWS not in self._counts:
+            return self._bounds
+        self._read_ns, self._torque_scale = t_ns, frame.torque_scale
+        self._read(now, t_ns)
+        return self._bounds
 
     def snapshot(self) -> dict[str, Any]:
-        return {}
+        return self._found.snapshot()
 
     def restore(self, saved: dict[str, Any]) -> None:
-        pass
+        self._found.restore(saved)
+
+    def _read(self, now: Situation, t_ns: int) -> None:
+        found = self._found
+        found.underfoot, found.t_ns = now.terrain.underfoot, t_ns
+        weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
+        for index, foot in enumerate(self._feet):
+            if 0 < weight_n < math.inf:
+                foot.weight_n = weight_n
+            foot.feed(self._rows[index][: self._counts[index]])
+            self._counts[index] = 0
+            self._follow(index, foot)
+        reacting = self._react(t_ns)
+        if found.changed or reacting != self._reacting or not 0 <= t_ns - self._reviewed_ns < REVIEW_NS:
+            self._reviewed_ns, self._reacting = t_ns, reacting
+            for index, foot in enumerate(self._feet):
+                self._review(index, foot)
+            self._bound(now)
+        left, right = self._feet
+        now.advice = (
+            SLIDES if left.in_stance and left.slip.sliding else self._sinking[0],
+            SLIDES if right.in_stance and right.slip.sliding else self._sinking[1],
+        )
+        if found.changed:
+            now.feet = found.view()
+        now.findings += found.filed
+        found.filed.clear()
+
+    def _seconds(self, t_ns: int) -> float:
+        return (t_ns - (self._origin_ns or 0)) / NS_PER_S
+
+    def _follow(self, index: int, foot: Foot) -> None:
+        """Brings the foot's view up to date with what cannot wait for a review."""
+        found, touchdown = self._found, foot.touchdown
+        if touchdown is None:
+            return
+        if found.views[index].touchdown_id != touchdown.id:
+            found.views[index] = FootView(cop_authority_m=found.views[index].cop_authority_m)
+            found.revise(
+                index,
+                touchdown_id=touchdown.id,
+                touchdown_ns=touchdown.stamp(touchdown.t_s),
+                contact_m=foot.compliance.contact_m,
+                heading_rad=foot.heading_rad,
+            )
+        view = found.views[index]
+        if view.in_stance != foot.in_stance:
+            found.revise(index, in_stance=foot.in_stance)
+        if view.patch is not foot.patch:
+            found.revise(
+                index,
+                patch=foot.patch,
+                contact_m=foot.compliance.contact_m,
+                bearing_m=foot.compliance.bearing_m,
+            )
+        if foot.in_stance and foot.slip.worst is not (view.slip and view.slip.verdict):
+            verdict = foot.slip.verdict(self._seconds(self._stamps[index]))
+            found.revise(index, slip=verdict)
+            if verdict.verdict is not Grip.STICK:
+                found.filed.append(verdict)
+
+    def _react(self, t_ns: int) -> bool:
+        """Whether a foot has lately been SLIP or UNKNOWN, or has gone quiet."""
+        if self._origin_ns is not None and t_ns - min(self._stamps) > self._stale_ns:
+            self._calm_ns = t_ns + to_ns(self._policy.slip.reaction_s)
+        for foot in self._feet:
+            if (doubted_s := foot.slip.doubted_s) > -math.inf:
+                self._calm_ns = max(
+                    self._calm_ns, foot.origin_ns + to_ns(doubted_s + self._policy.slip.reaction_s)
+                )
+        return t_ns < self._calm_ns
+
+    def _review(self, index: int, foot: Foot) -> None:
+        found = self._found
+        along, across = found.authority(foot, index) if foot.weight_n > 0 else (0.0, 0.0)
+        authority = (_rounded_down(along), _rounded_down(across))
+        if authority != found.views[index].cop_authority_m:
+            found.revise(index, cop_authority_m=authority)
+        ground = found.surfaces[index][0] if foot.in_stance else found.underfoot[index].ground_class
+        band = found.band(ground)
+        rate = band.rate_m_per_s if band and SinkageTag.YIELDING in band.tags else 0.0
+        if foot.in_stance and foot.patch:
+            track, before = (
+                foot.sinkage.track(self._seconds(self._stamps[index]), False),
+                found.views[index].sinkage,
+            )
+            if before is None or before.tags != track.tags or before.s0_m != track.s0_m > 0:
+                found.revise(index, sinkage=track)
+                if track.tags:
+                    found.filed.append(track)
+            # A stance that has been measured for long enough speaks for itself.
+            if band is None or not rate or track.sigma_rate < 2 * band.sigma_rate:
+                rate = track.rate_m_per_s if track.tags else 0.0
+        self._sinking[index] = ContactAdvice(sink_rate_mps=rate) if rate else HOLDS
+
+    def _bound(self, now: Situation) -> None:
+        found, terrain = self._found, now.terrain
+        grounds = {footing.ground_class for footing in terrain.underfoot} | {
+            ground for ground, _ in found.surfaces
+        }
+        ceiling = min(
+            (mu for ground, mu in found.traction.ceilings if ground in grounds or not ground),
+            default=math.inf,
+        )
+        liftoff = math.inf
+        for ground in grounds & found.histories.keys():
+            liftoff = min(liftoff, found.histories[ground].liftoff_mps(self._peel_limit_n()))
+        cop: tuple[Vec2, Vec2] = (found.views[0].cop_authority_m, found.views[1].cop_authority_m)
+        reaction = (terrain.speed_mps, terrain.mu_admitted) if self._reacting else None
+        if (basis := (cop, ceiling, liftoff, reaction)) == self._basis:
+            return
+        bounds = [Bound("cop authority", cop_m=cop)]
+        if ceiling < math.inf:
+            bounds.append(Bound("slip ceiling", mu=ceiling / self._policy.traction.safety_factor))
+        if liftoff < math.inf:
+            bounds.append(Bound("suction", liftoff_mps=liftoff))
+        if reaction:
+            bounds.append(self._reaction(*reaction))
+        self._basis, self._bounds = basis, tuple(bounds)
+
+    def _reaction(self, speed_mps: float, mu: float) -> Bound:
+        slip, controller = self._policy.slip, self._setup.robot.controller
+        step_m = min(controller.step_length_m, 2 * controller.com_height_m * mu)
+        return Bound(
+            "slip reaction",
+            speed_mps=slip.reaction_share * min(speed_mps, controller.forward_mps),
+            step_length_m=slip.reaction_share * step_m if "shorten_next_step" in slip.on_slip else math.inf,
+            reason="A foot slipped, or may have.",
+        )
+
+    def _peel_limit_n(self) -> float:
+        scale = min(self._torque_scale, 1.0) if self._torque_scale > 0 else 0.0
+        return scale * self._policy.sinkage.peel_torque_share * self._leg_pull_n
+
+
+def _leg_pull_n(setup: Setup) -> float:
+    """The pull at the sole that takes the whole torque of the weakest knee or hip, with the leg bent."""
+    drives = setup.robot.actuators
+    lifting = [
+        drive.torque_limit_nm
+        for drive in drives
+        if any(
+            ("knee" in name or "hip" in name) and "yaw" not in name for name in map(str.lower, drive.joints)
+        )
+    ]
+    weakest = min(lifting or [drive.torque_limit_nm for drive in drives], default=math.inf)
+    return weakest / (0.3 * setup.robot.controller.com_height_m)
+
+
+def _rounded_down(length_m: float) -> float:
+    """To two figures or so, so that the bounds do not change with every review."""
+    if not length_m > 0:
+        return 0.0
+    step_m = 0.002 if length_m > 0.02 else 0.0005 if length_m > 0.005 else 0.0001
+    return round(math.floor(length_m / step_m + 1e-9) * step_m, 4)

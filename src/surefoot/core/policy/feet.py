@@ -16,7 +16,7 @@ class ContactPolicy(Section):
     """Slip and friction are judged only above this load."""
     release_s: Positive = 0.03
     """How long the load must stay off before the stance is over."""
-    max_gap_s: Positive = 0.06
+    max_gap_s: Positive = 0.025
     """A longer silence in a stance makes it UNKNOWN."""
 
     @model_validator(mode="after")
@@ -62,6 +62,9 @@ class SlipPolicy(Section):
     v_k_sigma: Positive = 3.0
     creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
     creep_band_m: Positive = 0.005
+    creep_band_mps: Positive = 0.08
+    moving_share: Share = 0.6
+    """Of the creep band, the slide beyond which a foot is no longer STICK."""
     unknown_is: Literal["SLIP"] = "SLIP"
     on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
         "capture_step",
@@ -72,6 +75,8 @@ class SlipPolicy(Section):
     hold_s: NonNegative = 0.02
     blind_speed_mps: Positive = 0.05
     """A foot whose speed is known no better than this, at `v_k_sigma`, is UNKNOWN."""
+    blind_displacement_m: Positive = 0.012
+    """Likewise for its displacement, in a stance too short for `blind_speed_mps` to come to more."""
     cop_drift_m: Positive = 0.04
     reaction_s: Positive = 0.8
     """How long the reaction to a SLIP or an UNKNOWN lasts."""
@@ -79,9 +84,11 @@ class SlipPolicy(Section):
     """Of the speed and step length at that moment, what the reaction leaves."""
 
     @model_validator(mode="after")
-    def _lowers_friction(self) -> Self:
-        if "lower_mu_now" not in self.on_slip:
-            raise ValueError("a slip always lowers friction. Add 'lower_mu_now' to 'on_slip'.")
+    def _keeps_the_reaction(self) -> Self:
+        if missing := {"capture_step", "lower_mu_now"} - set(self.on_slip):
+            raise ValueError(
+                f"that part of the reaction cannot be left out. Add '{min(missing)}' to 'on_slip'."
+            )
         return self
 
 
@@ -102,6 +109,8 @@ class AuthorityPolicy(Section):
     )
     k_sigmas: NonNegative = 1.0
     """Stiffness is taken this many σ under its estimate, since softer is the unsafe side."""
+    untried_k_n_per_m: Positive = 10_000.0
+    """The stiffness expected of ground that has neither a trial nor a step."""
     edge_share: Share = 0.8
     """Of the half sole, the most that is ever granted. Nearer the edge the foot rolls on any ground."""
 

@@ -43,7 +43,7 @@ class GroundPatch:
     t_ns: int
     class_: PatchClass
     k_n_per_m: float = nan
-    """Secant stiffness at full load: a lower bound for FIRM, and of the ground under the canopy for LAYERED."""
+    """Secant stiffness at full load, under any canopy. Without `sigma_k` it is a lower bound."""
     sigma_k: float = nan
     c_ns_per_m: float = nan
     sigma_c: float = nan
@@ -159,7 +159,7 @@ class FootView:
     sinkage: SinkageTrack | None = None
     slip: SlipVerdict | None = None
     cop_authority_m: Vec2 = (0.0, 0.0)
-    """Along the sole, then across it. Until there is a patch, and in swing, it is what the last steps suggest."""
+    """Along the sole, then across it. In swing, and until there is a patch, it is an expectation."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,211 @@
+"""Fits the ground under each touchdown, from first contact to full load."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from surefoot.core.compiled import kernel
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.records.feet import GroundPatch, PatchClass
+from surefoot.core.units import Array, Vec2, Vec3
+from surefoot.ground.first_contact import SwingForce, first_contact, swing_force
+from surefoot.ground.loading_curve import Damping, LoadingCurve
+from surefoot.ground.sole_rows import (
+    COP_X,
+    DISPUTED,
+    EPSILON_S,
+    FZ,
+    QW,
+    QZ,
+    REFERENCE,
+    ROLL_Z,
+    SIGMA_Z,
+    Memory,
+    T,
+    Touchdown,
+    X,
+    Z,
+    memory,
+)
+from surefoot.ground.trail import LatestRows, ThinnedRows
+
+FULL_SHARE = 0.85
+"""Of the weight. Such a load is full once it has not grown for `SETTLE_S`, a lighter one after `PLATEAU_S`."""
+SETTLE_S = 0.04
+PLATEAU_S = 0.25
+REFIT_GROWTH = 1.15
+SOIL_SPREAD = 0.04
+"""The σ of a secant stiffness, as a share of it, that comes of soil being neither linear nor elastic."""
+DEEPEST_M = 0.4
+NOWHERE = (math.nan, math.nan, math.nan)
+
+
+def firm_floor(load_n: float, sinkage_m: float, sigma_m: float, least_sigma_m: float, sigmas: float) -> float:
+    """k_min = F/3σ for sinkage too small to resolve, or F/(s + 3σ) where the reading leaves room for more."""
+    return load_n / max(sigmas * least_sigma_m, max(sinkage_m, 0.0) + sigmas * sigma_m)
+
+
+@kernel
+def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, bool]:
+    m = state[0]
+    for index in range(len(rows)):
+        t, share = rows[index, T], rows[index, FZ] / weight_n
+        if not math.isfinite(share):
+            continue
+        m["load"] += (share - m["load"]) * (t - m["t"]) / (t - m["t"] + 0.01)
+        m["t"], m["peak"] = t, max(m["peak"], m["load"])
+        if m["load"] > m["grown"] + 0.04:
+            m["grown"], m["grew_s"] = m["load"], t
+        wait_s = SETTLE_S if m["load"] >= FULL_SHARE else PLATEAU_S
+        more = m["fitted"] < FULL_SHARE and m["load"] > REFIT_GROWTH * m["fitted"]
+        if more and m["load"] >= m["fit_share"] and t - m["grew_s"] + EPSILON_S >= wait_s:
+            m["fitted"] = m["grown"] = m["load"]
+            return index + 1, True
+    return len(rows), False
+
+
+class GroundComplianceEstimator:
+    """One foot's. A patch made under part of the weight is made again if the load then grows."""
+
+    def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
+        self._policy, self._max_gap_s, self._sole_m = policy.compliance, policy.contact.max_gap_s, sole_m
+        self._swing, self._ramp = LatestRows(4096), ThinnedRows(2048)
+        self._state = memory(
+            fit_share=self._policy.fit_share, t=0, load=0, peak=0, grown=0, grew_s=0, fitted=0
+        )
+        self._fresh = self._state.copy()
+        self._approach = self._swing.rows
+        self.swing_force = SwingForce(0.0, 0.0)
+        self.curve: LoadingCurve | None = None
+        self.contact_m: Vec3 = NOWHERE
+        self.bearing_m: Vec3 = NOWHERE
+
+    def swing(self, rows: Array) -> None:
+        self._swing.add(rows)
+
+    def begin(self, touchdown: Touchdown, row: Array) -> None:
+        self._touchdown, self.curve = touchdown, None
+        self._approach = self._swing.rows[: None if touchdown.seen else 0].copy()
+        self._swing.clear()
+        self._ramp.clear()
+        self._state[:] = self._fresh
+        self._state["t"] = self._state["grew_s"] = touchdown.t_s
+        self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], touchdown.weight_n)
+        self.contact_m, self.bearing_m = _place(row), NOWHERE
+
+    def advance(self, rows: Array) -> tuple[int, GroundPatch | None]:
+        """Takes rows of the stance up to the next patch. Returns how many it took, and that patch."""
+        taken, full = _until_full_load(self._state, rows, self._touchdown.weight_n)
+        if full or self._state[0]["fitted"] < FULL_SHARE:
+            self._ramp.add(rows[:taken])
+        return taken, self._patch(self._ramp.rows) if full else None
+
+    def finish(self) -> GroundPatch | None:
+        """At lift-off: the patch of a load that never settled, if there was one."""
+        peak, fitted = self._state[0]["peak"], self._state[0]["fitted"]
+        if fitted >= FULL_SHARE or 0 < peak <= REFIT_GROWTH * fitted:
+            return None
+        rows = self._ramp.rows
+        heavy = np.flatnonzero(rows[:, FZ] >= 0.95 * self.peak_load_n)
+        lasted = heavy.size and rows[heavy[-1], T] - rows[heavy[0], T] >= SETTLE_S
+        if fitted and not lasted:
+            return None
+        return self._patch(rows[: heavy[-1] + 1] if heavy.size else rows)
+
+    @property
+    def peak_load_n(self) -> float:
+        return float(self._state[0]["peak"]) * self._touchdown.weight_n
+
+    def _patch(self, ramp: Array) -> GroundPatch:
+        self.bearing_m, end_s = _place(ramp[-1]), float(ramp[-1, T])
+        with np.errstate(all="ignore"):
+            found = self._judge(ramp)
+        if isinstance(found, str):
+            found = {"class_": PatchClass.UNKNOWN, "reason": found}
+        age_ms = 1e3 * (end_s - self._touchdown.t_s)
+        return GroundPatch(**self._touchdown.naming(end_s), age_ms=age_ms, **found)
+
+    def _judge(self, ramp: Array) -> dict[str, Any] | str:
+        """The patch's fields, or why it is UNKNOWN."""
+        policy, touchdown = self._policy, self._touchdown
+        if not np.isfinite(ramp[:, Z]).any():
+            return "the sole's height is not known"
+        if not touchdown.seen:
+            return "the foot was already down when its samples began"
+        if np.count_nonzero(ramp[:, DISPUTED]) > len(ramp) / 2:
+            return "force and kinematics disagree about the contact"
+        rows = np.concatenate((self._approach, ramp))
+        rows = rows[np.isfinite(rows[:, FZ] + rows[:, Z])]
+        crossing = int(np.searchsorted(rows[:, T], touchdown.t_s))
+        times = np.append(rows[max(crossing - 1, 0) :, T], ramp[-1, T])
+        if crossing == 0 or len(rows) - crossing < 3 or np.diff(times).max() > self._longest_gap_s(ramp):
+            return "samples are missing from the loading ramp"
+        force = rows[:, FZ] - self.swing_force.zero_n
+        height = rows[:, Z] + rows[:, ROLL_Z] + policy.flex_m_per_n * force
+        first, top_m, sigma_top = first_contact(force, height, crossing, self.swing_force.sigma_n)
+        self.contact_m = (*_place(rows[first])[:2], top_m - float(rows[-1, ROLL_Z]))
+        self.curve = curve = LoadingCurve(rows[first:, T], top_m - height[first:], force[first:])
+        if not curve.settled_n >= 0.9 * policy.fit_share * touchdown.weight_n:
+            return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
+        if self._sole_m and np.all(np.abs(ramp[len(ramp) // 2 :, COP_X]) > 0.47 * self._sole_m[0]):
+            return "only the toe or the heel bore the load"
+        return self._classify(curve, math.hypot(_height_sigma(rows[first:]), sigma_top))
+
+    def _longest_gap_s(self, ramp: Array) -> float:
+        """A long ramp has been thinned."""
+        return max(self._max_gap_s + EPSILON_S, float(ramp[-1, T] - ramp[0, T]) / 400)
+
+    def _classify(self, curve: LoadingCurve, sigma_m: float) -> dict[str, Any] | str:
+        policy = self._policy
+        sigmas, least_m = policy.firm_if_sinkage_below_k_sigma, policy.kin_sigma_m
+        judged_m = max(sigma_m, least_m)
+        if not math.isfinite(sigma_m):
+            return "the sole's height has no σ"
+        if curve.settled_m < -sigmas * judged_m or curve.deepest_m > DEEPEST_M:
+            return "force and kinematics disagree about the contact"
+        found: dict[str, Any] = {"sigma_sinkage": judged_m}
+        if curve.settled_m < sigmas * judged_m:
+            if curve.settled_m >= sigmas * least_m or sigma_m > 2 * least_m:
+                return f"the sole's height is known only to ±{1e3 * sigmas * sigma_m:.0f} mm"
+            floor = firm_floor(curve.settled_n, curve.settled_m, sigma_m, least_m, sigmas)
+            found |= {"load_n": curve.settled_n, "sinkage_m": curve.settled_m}
+            return found | {"class_": PatchClass.FIRM, "k_n_per_m": floor}
+        damping = curve.damping() if "damping" in policy.fit else Damping(math.nan, math.nan)
+        depth_m, (load_n, viscous_n) = curve.deepest_m, curve.bearing_load(damping.c_ns_per_m)
+        found |= {"load_n": load_n, "sinkage_m": depth_m}
+        knee = curve.knee(depth_m, load_n, sigmas * least_m) if policy.layered_detection != "off" else None
+        if knee:
+            sigma_canopy = math.hypot(judged_m, knee.sigma_m)
+            found |= {"class_": PatchClass.LAYERED, "canopy_m": knee.depth_m, "sigma_canopy": sigma_canopy}
+            depth_m, judged_m = depth_m - knee.depth_m, sigma_canopy
+            if depth_m < sigmas * judged_m:
+                return found | {"k_n_per_m": firm_floor(load_n, depth_m, sigma_m, least_m, sigmas)}
+        else:
+            found |= {
+                "class_": PatchClass.COMPLIANT,
+                "c_ns_per_m": damping.c_ns_per_m,
+                "sigma_c": damping.sigma_c,
+            }
+        k = load_n / depth_m
+        return found | {
+            "k_n_per_m": k,
+            "sigma_k": k * math.hypot(judged_m / depth_m, viscous_n / load_n / 2, SOIL_SPREAD),
+        }
+
+
+def _place(row: Array) -> Vec3:
+    x, y, z = row[X : Z + 1].tolist()
+    return x, y, z
+
+
+def _height_sigma(rows: Array) -> float:
+    """Of the change in height over the rows: each reference's error, and any roll that was not taken out."""
+    renewed = np.flatnonzero(np.diff(rows[:, REFERENCE]))
+    # What came before touchdown rested on the other foot, and its σ is that of an older stance.
+    ends = rows[renewed[rows[renewed + 1, REFERENCE] > rows[0, T] + 0.5], SIGMA_Z]
+    variance = float(ends @ ends + rows[-1, SIGMA_Z] ** 2)
+    if math.isnan(rows[-1, COP_X]):
+        cosine = abs(float(rows[0, QW : QZ + 1] @ rows[-1, QW : QZ + 1]))
+        variance += (0.04 * 2 * math.acos(cosine)) ** 2 if cosine < 1 else 0.0
+    return math.sqrt(variance)

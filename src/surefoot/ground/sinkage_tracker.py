@@ -1,0 +1,137 @@
+"""Follows a stance foot down from full load, and up against any suction."""
+
+import math
+
+from surefoot.core.compiled import kernel
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageTag, SinkageTrack
+from surefoot.core.units import Array
+from surefoot.ground.first_contact import SwingForce
+from surefoot.ground.sole_rows import FZ, REFERENCE, ROLL_Z, SIGMA_Z, VZ, Memory, T, Touchdown, Z, memory
+
+MEMORY_S = 2.0
+"""The rate of a long stance is that of about its last two seconds."""
+LEAST_SPAN_S = 0.08
+YIELDING_SIGMAS = 2.5
+_SUMS = ("n", "t", "tt", "s", "ts", "f", "tf", "p", "tp")
+
+
+@kernel
+def _sink(state: Memory, rows: Array) -> None:
+    """Sums for the slopes over time of depth s, load f and the highest load so far p."""
+    m = state[0]
+    for row in rows:
+        t, depth, force = row[T] - m["start_s"], -row[Z] - row[ROLL_Z], row[FZ]
+        if not (math.isfinite(depth + force) and force > 0.7 * m["load_n"]):
+            continue
+        if m["n"] == 0:
+            m["top_m"], m["first_s"], m["last_s"], m["reference"] = depth, t, t, row[REFERENCE]
+        dt, depth = t - m["last_s"], depth - m["top_m"]
+        m["force"] += (force - m["force"]) * dt / (dt + 0.01)
+        m["peak"] = max(m["peak"], m["force"])
+        keep = 1 / (1 + dt / MEMORY_S)
+        m["n"], m["t"], m["tt"] = keep * m["n"] + 1, keep * m["t"] + t, keep * m["tt"] + t * t
+        m["s"], m["ts"] = keep * m["s"] + depth, keep * m["ts"] + t * depth
+        m["f"], m["tf"] = keep * m["f"] + force, keep * m["tf"] + t * force
+        m["p"], m["tp"] = keep * m["p"] + m["peak"], keep * m["tp"] + t * m["peak"]
+        if row[REFERENCE] != m["reference"]:
+            m["reference"], m["spent_m"] = row[REFERENCE], m["sigma_m"]
+        m["last_s"], m["sigma_m"] = t, row[SIGMA_Z]
+
+
+@kernel
+def _peel(state: Memory, rows: Array) -> None:
+    m = state[0]
+    for row in rows:
+        pull, dt = m["zero_n"] - row[FZ], row[T] - m["pull_s"]
+        if not math.isfinite(pull):
+            continue
+        m["pull"] += (pull - m["pull"]) * dt / (dt + 0.004)
+        m["pull_s"] = row[T]
+        if m["pull"] > m["held_n"]:
+            m["held_s"] += dt
+        if m["pull"] > m["hardest_n"]:
+            m["hardest_n"], m["lift_mps"] = m["pull"], row[VZ]
+
+
+class SinkageTracker:
+    def __init__(self, policy: FeetPolicy) -> None:
+        self._policy, self._flex = policy.sinkage, policy.compliance.flex_m_per_n
+        window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
+        self._sinking = memory(load_n=math.inf, **dict.fromkeys(_SUMS + window, 0.0))
+        self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
+        self._patch: GroundPatch | None = None
+
+    def begin(self, touchdown: Touchdown, swing: SwingForce) -> None:
+        self._touchdown, self._patch = touchdown, None
+        self._sinking.fill(0)
+        # A force that swings widely in the air cannot show a small pull.
+        self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * swing.sigma_n)
+        self._peeling[0] = (swing.zero_n, self._adhesive_n / 4, 0.0, touchdown.t_s, 0.0, 0.0, math.nan)
+
+    def bear(self, patch: GroundPatch, t_s: float, load_n: float) -> None:
+        """The foot is at full load: the rate is measured from here."""
+        self._patch = patch
+        self._sinking.fill(0)
+        m = self._sinking[0]
+        m["start_s"], m["load_n"], m["force"] = t_s, load_n, load_n
+        m["peak"] = patch.load_n if patch.load_n > load_n else load_n
+
+    def conclude(self, patch: GroundPatch) -> None:
+        """The patch was made at lift-off, of a load that never settled."""
+        self._patch = patch
+
+    def stance(self, rows: Array) -> None:
+        if self._patch:
+            _sink(self._sinking, rows)
+        _peel(self._peeling, rows)
+
+    def lift(self, rows: Array) -> None:
+        _peel(self._peeling, rows)
+
+    @property
+    def lift_mps(self) -> float:
+        """How fast the foot rose at the hardest pull."""
+        return float(self._peeling[0]["lift_mps"])
+
+    def track(self, t_s: float, lifted: bool) -> SinkageTrack:
+        """What is known at `t_s`. Extraction is known once the foot has `lifted`."""
+        patch, (rate, sigma) = self._patch, self._rate()
+        tags = []
+        if rate > max(self._policy.yielding_rate_m_per_s, YIELDING_SIGMAS * sigma):
+            tags.append(SinkageTag.YIELDING)
+        pull_n, held_s = float(self._peeling[0]["hardest_n"]), float(self._peeling[0]["held_s"])
+        # An impact rings a sensor for a few milliseconds. Suction lasts.
+        if lifted and pull_n > self._adhesive_n and held_s >= 0.012:
+            tags.append(SinkageTag.ADHESIVE)
+        reason = ""
+        if math.isnan(rate):
+            reason = (
+                patch.reason if patch and patch.reason else "the foot was not at full load for long enough"
+            )
+        return SinkageTrack(
+            **self._touchdown.naming(t_s),
+            s0_m=patch.sinkage_m if patch else math.nan,
+            sigma_s0=patch.sigma_sinkage if patch else math.nan,
+            rate_m_per_s=rate,
+            sigma_rate=sigma,
+            extraction_n=pull_n if lifted else math.nan,
+            extraction_ms=1e3 * held_s if lifted else math.nan,
+            tags=tuple(tags),
+            reason=reason,
+        )
+
+    def _rate(self) -> tuple[float, float]:
+        """The slope of depth over time, less what the change in load explains."""
+        _, n, t, tt, s, ts, f, tf, p, tp, _, first_s, last_s, *_, spent_m, sigma_m = self._sinking[0].item()
+        span_s, spread = last_s - first_s, n * tt - t * t
+        if self._patch is None or span_s < LEAST_SPAN_S or n < 4 or not (spread > 0 and sigma_m >= 0):
+            return math.nan, math.nan
+        rate, load_rate, peak_rate = ((n * tx - t * x) / spread for x, tx in ((s, ts), (f, tf), (p, tp)))
+        soft = self._patch.class_ is not PatchClass.UNKNOWN and self._patch.sigma_k > 0
+        give = 1 / self._patch.k_n_per_m if soft else 0.0
+        rate -= self._flex * load_rate
+        # Elastic ground follows the load, and soil only its highest value. Believe the one that leaves less.
+        rate = min(rate - give * load_rate, rate - give * peak_rate, key=abs)
+        sigma = math.hypot(max(sigma_m, spent_m) / min(span_s, MEMORY_S), 0.3 * give * peak_rate)
+        return rate, sigma

@@ -1,0 +1,248 @@
+"""The slip decision, one sample at a time. In loaded stance, the first match wins:
+
+UNKNOWN  invalid data, a disputed contact, or no independent reference
+SLIP     displacement or rate beyond the creep band
+UNKNOWN  the motion is known too poorly, or the centre of pressure drifts with no other sign
+CREEP    moving, inside the band
+STICK    otherwise
+
+σ widens the band and makes the foot blind, but "moving" has fixed thresholds. So a larger σ can turn
+SLIP into CREEP or UNKNOWN, and never anything into STICK.
+"""
+
+import math
+
+from surefoot.core.compiled import kernel
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.records.feet import Grip
+from surefoot.core.units import Array
+from surefoot.ground import sole_rows as column
+from surefoot.ground.contact_point import rotated
+from surefoot.ground.sole_rows import EPSILON_S, Memory, memory
+
+GRIPS = tuple(Grip)
+STICK, CREEP, UNKNOWN, SLIP = range(4)
+CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unopposed")
+NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNOPPOSED = range(len(CAUSES))
+
+TRAIL_ROWS, TRAIL_STEP_S = 256, 0.004
+FILTER_S = 0.008
+LIFTED_M = 0.03
+"""A loaded sole that has risen this far is not where the force says it is."""
+OPPOSED = 0.5
+"""The least cosine between a marginal slide and the way that the sole pushes the ground."""
+
+
+def planar_sigmas(sigmas: float) -> float:
+    """The radius, in σ, that two-axis noise exceeds as rarely as one axis exceeds `sigmas`: 3.44 for 3."""
+    return math.sqrt(-2 * math.log(max(math.erfc(sigmas / math.sqrt(2)), 1e-300)))
+
+
+def slip_memory(policy: FeetPolicy) -> Memory:
+    slip = policy.slip
+    zeros = """start_s t heard_s loaded_n located cause trail_count origin_count confirmed
+        dx dy dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y normal
+        fastest_mps farthest_m drift_x drift_y window_s"""
+    unknowns = "x y z reference sigma_m sigma_v mu mu_most mu_held scuff_m cop_drift_m"
+    never = "doubted_s slid_s trail_s"
+    clocks = "beyond_s moving_s disputed_s blind_s drifting_s"
+    return memory(
+        sigmas=slip.v_k_sigma,
+        radius=planar_sigmas(slip.v_k_sigma),
+        band_m=slip.creep_band_m,
+        band_mps=slip.creep_band_mps,
+        moving_share=slip.moving_share,
+        blind_mps=slip.blind_speed_mps,
+        blind_m=slip.blind_displacement_m,
+        drift_limit_m=slip.cop_drift_m,
+        scuff_s=slip.scuff_s,
+        hold_s=slip.hold_s,
+        max_gap_s=policy.contact.max_gap_s,
+        worst=-1,
+        **dict.fromkeys(zeros.split(), 0.0),
+        **dict.fromkeys(unknowns.split(), math.nan),
+        **dict.fromkeys(never.split(), -math.inf),
+        **dict.fromkeys(clocks.split(), math.inf),
+    )
+
+
+@kernel
+def _most(so_far: float, value: float) -> float:
+    return value if value > so_far or math.isnan(so_far) else so_far
+
+
+@kernel
+def _follow_force(state: Memory, row: Array, blend: float) -> None:
+    """The friction in use, and how far the centre of pressure is from its command."""
+    m = state[0]
+    if math.isfinite(row[column.FX] + row[column.FY]):
+        m["shear_x"] += blend * (row[column.FX] - m["shear_x"])
+        m["shear_y"] += blend * (row[column.FY] - m["shear_y"])
+        m["normal"] += blend * (row[column.FZ] - m["normal"])
+        m["mu"] = math.hypot(m["shear_x"], m["shear_y"]) / m["normal"]
+        m["mu_most"] = _most(m["mu_most"], m["mu"])
+    off_x, off_y = row[column.COP_X] - row[column.ASKED_X], row[column.COP_Y] - row[column.ASKED_Y]
+    known = math.isfinite(off_x + off_y)
+    m["drift_x"] += blend / 4 * ((off_x if known else 0.0) - m["drift_x"])
+    m["drift_y"] += blend / 4 * ((off_y if known else 0.0) - m["drift_y"])
+    if known:
+        m["cop_drift_m"] = _most(m["cop_drift_m"], math.hypot(m["drift_x"], m["drift_y"]))
+
+
+@kernel
+def _travel(state: Memory, row: Array, counts: bool) -> bool:
+    """Adds the sole's motion since the last sample, if it `counts`. False if the sample has no position."""
+    m = state[0]
+    x, y = row[column.X] + row[column.ROLL_X], row[column.Y] + row[column.ROLL_Y]
+    z = row[column.Z] + row[column.ROLL_Z]
+    if not math.isfinite(x + y):
+        return False
+    if counts and math.isfinite(m["x"]) and row[column.T] - m["heard_s"] <= m["max_gap_s"] + EPSILON_S:
+        m["dx"] += x - m["x"]
+        m["dy"] += y - m["y"]
+        m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
+    m["x"], m["y"], m["z"] = x, y, z
+    return True
+
+
+@kernel
+def _follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
+    """The filtered slide (fx, fy) since this reference began, its velocity, and the push behind it."""
+    m, t = state[0], row[column.T]
+    if row[column.REFERENCE] != m["reference"]:
+        if m["located"]:
+            m["total_x"], m["total_y"] = m["total_x"] + m["fx"], m["total_y"] + m["fy"]
+            m["total_sigma"] += m["sigma_m"]
+        m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
+        m["reference"], m["window_s"], m["confirmed"], m["located"] = row[column.REFERENCE], t, 0.0, 1.0
+    if t - m["window_s"] <= m["hold_s"] / 2 + EPSILON_S:
+        # The origin is a mean, or one sample's noise would stay in the whole stance.
+        m["origin_count"] += 1
+        m["ox"] += (m["dx"] - m["ox"]) / m["origin_count"]
+        m["oy"] += (m["dy"] - m["oy"]) / m["origin_count"]
+        m["oz"] += (m["dz"] - m["oz"]) / m["origin_count"]
+    x, y, z = m["dx"] - m["ox"], m["dy"] - m["oy"], m["dz"] - m["oz"]
+    w, i, j, k = row[column.QW], row[column.QX], row[column.QY], row[column.QZ]
+    # On a slope the sole sinks along its normal, which is partly horizontal.
+    nx, ny, nz = rotated(w, i, j, k, 0.0, 0.0, 1.0)
+    sunk = x * nx + y * ny + z * nz
+    if math.hypot(x - sunk * nx, y - sunk * ny) < math.hypot(x, y):
+        x, y = x - sunk * nx, y - sunk * ny
+    step_x, step_y = blend * (x - m["fx"]), blend * (y - m["fy"])
+    m["fx"], m["fy"] = m["fx"] + step_x, m["fy"] + step_y
+    if math.isfinite(row[column.VX] + row[column.VY]):
+        m["vx"] += blend * (row[column.VX] - m["vx"])
+        m["vy"] += blend * (row[column.VY] - m["vy"])
+    elif dt > 0:
+        m["vx"] += blend / 4 * (step_x / dt - m["vx"])
+        m["vy"] += blend / 4 * (step_y / dt - m["vy"])
+    shear_x, shear_y, _ = rotated(w, i, j, k, m["shear_x"], m["shear_y"], 0.0)
+    if math.isfinite(shear_x):
+        m["push_x"] -= shear_x * math.hypot(step_x, step_y)
+        m["push_y"] -= shear_y * math.hypot(step_x, step_y)
+    m["sigma_m"] = max(row[column.SIGMA_X], row[column.SIGMA_Y]) + 0 * (
+        row[column.SIGMA_X] + row[column.SIGMA_Y]
+    )
+    m["sigma_v"] = row[column.SIGMA_V]
+
+
+@kernel
+def _since(began_s: float, t: float, true: bool) -> float:
+    """When a test last became true; inf while it is false."""
+    return min(began_s, t) if true else math.inf
+
+
+@kernel
+def _decide(state: Memory, row: Array) -> tuple[int, int]:
+    m, t = state[0], row[column.T]
+    held_s = t - m["hold_s"] + EPSILON_S
+    slide, speed = math.hypot(m["fx"], m["fy"]), math.hypot(m["vx"], m["vy"])
+    total = math.hypot(m["total_x"] + m["fx"], m["total_y"] + m["fy"])
+    m["farthest_m"], m["fastest_mps"] = max(m["farthest_m"], total), max(m["fastest_mps"], speed)
+    noise_m, noise_mps = m["radius"] * m["sigma_m"], m["radius"] * m["sigma_v"]
+    moved = slide > m["moving_share"] * m["band_m"]
+    fast = speed > max(m["band_mps"], noise_mps) and math.isfinite(row[column.VX])
+    far = slide > max(m["band_m"], noise_m) or total > max(
+        m["band_m"], noise_m + m["radius"] * m["total_sigma"]
+    )
+    sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
+    sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
+
+    m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
+    m["beyond_s"] = _since(m["beyond_s"], t, far or fast)
+    m["moving_s"] = _since(m["moving_s"], t, moved or speed > m["band_mps"])
+    m["blind_s"] = _since(m["blind_s"], t, not sharp)
+    m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
+
+    if not (m["sigma_m"] >= 0 and m["sigma_v"] >= 0):
+        return UNKNOWN, INVALID
+    if m["disputed_s"] <= held_s:
+        return UNKNOWN, DISPUTED
+    if m["beyond_s"] <= held_s and moved and m["disputed_s"] > t:
+        # Error in the reference has no reason to line up with friction. A real slide must.
+        push = math.hypot(m["push_x"], m["push_y"])
+        opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
+        return (SLIP, NONE) if opposed or slide > 2 * noise_m else (UNKNOWN, UNOPPOSED)
+    if m["blind_s"] <= held_s:
+        return UNKNOWN, BLIND
+    if m["drifting_s"] <= held_s:
+        return UNKNOWN, COP_DRIFT
+    return (CREEP if m["moving_s"] <= held_s else STICK), NONE
+
+
+@kernel
+def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
+    """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
+    m = state[0]
+    if grip > m["worst"]:
+        m["worst"], m["cause"] = grip, cause
+    if grip == STICK:
+        m["mu_held"] = _most(m["mu_held"], m["mu"])
+    confirmed = grip == SLIP and not m["confirmed"]
+    if grip == SLIP and (confirmed or math.hypot(m["vx"], m["vy"]) > m["blind_mps"]):
+        m["slid_s"] = m["doubted_s"] = t
+    if grip == UNKNOWN:
+        m["doubted_s"] = t
+    if confirmed or t - m["trail_s"] + EPSILON_S >= TRAIL_STEP_S:
+        at = int(m["trail_count"]) % TRAIL_ROWS
+        trail[at, 0], trail[at, 1], trail[at, 2], trail[at, 3] = t, m["fx"], m["fy"], m["mu"]
+        m["trail_count"], m["trail_s"] = m["trail_count"] + 1, t
+    if confirmed:
+        m["confirmed"] = 1.0
+    return confirmed
+
+
+@kernel
+def judge(state: Memory, trail: Array, rows: Array) -> int:
+    """Judges rows until a slip is confirmed, and returns how many that took; -1 if none was."""
+    m = state[0]
+    for index in range(len(rows)):
+        row = rows[index]
+        t, force = row[column.T], row[column.FZ]
+        dt, m["t"] = t - m["t"], t
+        blend = dt / (dt + FILTER_S)
+        if t - m["start_s"] + EPSILON_S < m["scuff_s"]:
+            if _travel(state, row, True):
+                m["scuff_m"] = math.hypot(m["dx"], m["dy"])
+            m["heard_s"] = t
+            continue
+        loaded = force >= m["loaded_n"]
+        silent = t - m["heard_s"] > m["max_gap_s"] + EPSILON_S
+        placed = math.isfinite(force) and _travel(state, row, loaded)
+        if placed or force < m["loaded_n"]:
+            m["heard_s"] = t
+        if loaded and math.isfinite(force):
+            _follow_force(state, row, blend)
+        if placed and loaded:
+            _follow_motion(state, row, dt, blend)
+        if silent or (loaded and not m["located"] and t - m["start_s"] > m["scuff_s"] + m["max_gap_s"]):
+            grip, cause = UNKNOWN, INVALID if math.isfinite(m["x"]) else NO_REFERENCE
+        elif placed and loaded:
+            grip, cause = _decide(state, row)
+        else:
+            if force < m["loaded_n"]:
+                m["beyond_s"] = m["moving_s"] = m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
+            continue
+        if _note(state, trail, t, grip, cause):
+            return index + 1
+    return -1

@@ -1,0 +1,85 @@
+"""The feet's estimators read a sole's samples as rows of one array, so that one code serves a tick or a log.
+
+A row holds a `SoleObservation`, with times in seconds from an origin. NaN marks what the source cannot give.
+"""
+
+import math
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surefoot.core.kinds import Side
+from surefoot.core.records.state import SoleObservation
+from surefoot.core.units import NS_PER_S, Array, Vec2
+
+T = 0
+FX, FY, FZ, TX, TY, TZ = range(1, 7)
+X, Y, Z, VX, VY, VZ = range(7, 13)
+QW, QX, QY, QZ = range(13, 17)
+SIGMA_X, SIGMA_Y, SIGMA_Z, SIGMA_V, REFERENCE, DISPUTED = range(17, 23)
+ASKED_X, ASKED_Y = range(23, 25)
+"""The commanded centre of pressure."""
+COP_X, COP_Y, ROLL_X, ROLL_Y, ROLL_Z = range(25, 30)
+"""Filled in by `ContactPoint`."""
+WIDTH = 30
+
+EPSILON_S = 1e-7
+"""Added to a time span before it is compared, so that ten samples of 2 ms make 20 ms."""
+
+Memory = NDArray[np.void]
+"""One record of named floats: the settings and running state that a kernel keeps between calls."""
+
+_ROW = struct.Struct(f"{COP_X}d")
+_NOT_ASKED = (math.nan, math.nan)
+
+
+@dataclass(frozen=True, slots=True)
+class Touchdown:
+    """What the estimators are told when a stance begins."""
+
+    foot: Side
+    id: int
+    origin_ns: int
+    t_s: float
+    weight_n: float
+    seen: bool
+    """False if the foot was already down when its samples began."""
+
+    def stamp(self, t_s: float) -> int:
+        return self.origin_ns + round(t_s * NS_PER_S)
+
+    def naming(self, t_s: float) -> dict[str, Any]:
+        """The fields by which a finding names its stance and its samples."""
+        first, last = self.stamp(self.t_s), self.stamp(t_s)
+        return {"foot": self.foot, "touchdown_id": self.id, "t_start_ns": first, "t_ns": last}
+
+
+def memory(**fields: float) -> Memory:
+    return np.array([tuple(fields.values())], dtype=[(name, np.float64) for name in fields])
+
+
+def blank_rows(count: int) -> Array:
+    rows = np.full((count, WIDTH), np.nan)
+    rows[:, REFERENCE] = rows[:, DISPUTED] = 0.0
+    return rows
+
+
+def put_row(rows: Array, index: int, sole: SoleObservation, origin_ns: int, asked_m: Vec2 | None) -> None:
+    _ROW.pack_into(
+        rows.data,
+        index * WIDTH * 8,
+        (sole.t_ns - origin_ns) / NS_PER_S,
+        *sole.force_n,
+        *sole.moment_nm,
+        *sole.position_m,
+        *sole.velocity_mps,
+        *sole.world_from_sole,
+        *sole.sigma_displacement_m,
+        sole.sigma_velocity_mps,
+        (sole.reference_ns - origin_ns) / NS_PER_S,
+        sole.disputed,
+        *(asked_m or _NOT_ASKED),
+    )

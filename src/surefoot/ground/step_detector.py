@@ -1,0 +1,74 @@
+"""Finds each stance from the normal force, with hysteresis and thresholds scaled by the robot's weight."""
+
+import math
+from enum import IntEnum
+
+from surefoot.core.compiled import kernel
+from surefoot.core.policy.feet import ContactPolicy
+from surefoot.core.units import Array
+from surefoot.ground.sole_rows import EPSILON_S, FZ, Memory, T, memory
+
+BREAK_S = 0.5
+"""After a silence this long, nothing says that the foot is still in the same stance."""
+
+
+class Event(IntEnum):
+    NONE = 0
+    TOUCHDOWN = 1
+    ALREADY_DOWN = 2
+    """The foot is loaded, and its landing was not seen."""
+    LIFTOFF = 3
+    BREAK = 4
+
+
+@kernel
+def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
+    m = state[0]
+    for index in range(len(rows)):
+        t, force = rows[index, T], rows[index, FZ]
+        if m["down"] and not 0 <= t - m["heard_s"] <= m["break_s"]:
+            m["down"], m["off_s"], m["heard_s"] = 0.0, min(m["off_s"], m["heard_s"]), -math.inf
+            return index, 4
+        if not math.isfinite(force):
+            continue
+        seen = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
+        m["heard_s"] = t
+        if not m["down"]:
+            if force > m["on_share"] * weight_n:
+                m["down"], m["off_s"] = 1.0, math.inf
+                return index, 1 if seen else 2
+        elif force >= m["off_share"] * weight_n:
+            m["off_s"] = math.inf
+        else:
+            m["off_s"] = min(m["off_s"], t)
+            if t - m["off_s"] + EPSILON_S >= m["release_s"]:
+                m["down"] = 0.0
+                return index, 3
+    return len(rows), 0
+
+
+class StepDetector:
+    def __init__(self, policy: ContactPolicy) -> None:
+        self._state = memory(
+            on_share=policy.on_share,
+            off_share=policy.off_share,
+            release_s=policy.release_s,
+            max_gap_s=policy.max_gap_s,
+            break_s=max(BREAK_S, 2 * policy.max_gap_s),
+            down=0,
+            heard_s=-math.inf,
+            off_s=math.inf,
+        )
+
+    def advance(self, rows: Array, weight_n: float) -> tuple[int, int]:
+        """How many rows come before the next `Event`, and which it is. Pass the rest in again."""
+        return _advance(self._state, rows, weight_n)
+
+    @property
+    def end_s(self) -> float:
+        """When the load left the foot, or was last heard of."""
+        return float(min(self._state["off_s"][0], math.inf if self.broken else self._state["heard_s"][0]))
+
+    @property
+    def broken(self) -> bool:
+        return bool(self._state["heard_s"][0] == -math.inf)
