@@ -31,7 +31,7 @@ from surefoot.ground.sole_rows import (
 from surefoot.ground.trail import LatestRows, ThinnedRows
 
 FULL_SHARE = 0.85
-"""Of the weight. Such a load is full once it has not grown for `SETTLE_S`, a lighter one after `PLATEAU_S`."""
+"""Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
 SETTLE_S = 0.04
 PLATEAU_S = 0.25
 REFIT_GROWTH = 1.15

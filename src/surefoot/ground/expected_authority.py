@@ -20,6 +20,8 @@ class ExpectedAuthority:
     def __init__(self, policy: FeetPolicy, sole_m: Vec2, k_n_per_m: float | None) -> None:
         self._policy, self._sole_m = policy, sole_m
         self.firm = k_n_per_m is None
+        self.doubted = False
+        """A foot bore load and could not measure the ground. Until one does, it counts as untried."""
         self._k = k_n_per_m
         self._shown_nm = (0.0, 0.0)
 
@@ -27,11 +29,15 @@ class ExpectedAuthority:
         compliance = self._policy.compliance
         floor = weight_n / (compliance.firm_if_sinkage_below_k_sigma * compliance.kin_sigma_m)
         k = floor if self._k is None else self._k
+        if self.doubted:
+            k = min(k, self._policy.authority.untried_k_n_per_m)
+            return stiffness_authority(k, self._sole_m, weight_n, self._policy.authority)
         shown = (self._shown_nm[0] / weight_n, self._shown_nm[1] / weight_n)
         return wider(stiffness_authority(k, self._sole_m, weight_n, self._policy.authority), shown)
 
     def measured(self, patch: GroundPatch, weight_n: float) -> None:
-        if patch.class_ is PatchClass.UNKNOWN:
+        self.doubted = patch.class_ is PatchClass.UNKNOWN
+        if self.doubted:
             return
         firm, k = math.isnan(patch.sigma_k), soft_end(patch, self._policy.authority)
         if firm != self.firm or (not firm and k < SOFTER * (self._k or 0.0)):

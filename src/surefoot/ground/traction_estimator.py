@@ -29,7 +29,7 @@ class TractionBoundEstimator:
         self._held[surface] = mu if math.isfinite(mu) and not mu <= before else before
 
     def slipped(self, surface: Surface, mu: float) -> None:
-        """A confirmed slip under load began at `mu`. Without shear forces that is NaN, and teaches nothing."""
+        """A confirmed slip under load began at `mu`. Without shear forces it is NaN and sets nothing."""
         self.slips += 1
         self._held.setdefault(surface, math.nan)
         if 0 <= mu < self._ceilings.get(surface[0], math.inf):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.core.kinds import SIDES, GroundClass
-from surefoot.core.records.feet import FeetView, FootView, GroundPatch, PatchClass, SinkageBand, Step
+from surefoot.core.records.feet import FeetView, FootView, Grip, GroundPatch, PatchClass, SinkageBand, Step
 from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
 from surefoot.ground.cells import cells_under
@@ -15,6 +15,8 @@ from surefoot.ground.foot import Foot
 from surefoot.ground.ground_history import GroundHistory
 from surefoot.ground.traction_estimator import Surface, TractionBoundEstimator
 from surefoot.guard.situation import Setup
+
+STANDING_NS = 1_000_000_000
 
 
 class FeetFindings:
@@ -48,7 +50,10 @@ class FeetFindings:
         x, y, _ = foot.compliance.bearing_m
         cells = cells_under(x, y, foot.heading_rad, *self.sole_m, self._setup.policy.terrain.map.cell_m)
         patch = foot.patch = replace(patch, cell_ids=cells)
-        self.expected(self.surfaces[index][0]).measured(patch, foot.weight_n)
+        if patch.class_ is not PatchClass.UNKNOWN or (
+            foot.in_stance and foot.touchdown and foot.touchdown.seen
+        ):
+            self.expected(self.surfaces[index][0]).measured(patch, foot.weight_n)
         self.filed.append(patch)
 
     def slipped(self, foot: Foot, mu: float) -> None:
@@ -85,8 +90,8 @@ class FeetFindings:
     def band(self, ground: GroundClass | None) -> SinkageBand | None:
         return self._bands.get(ground)
 
-    def authority(self, foot: Foot, index: int) -> Vec2:
-        """Of the stance, or in swing of the next. Soft ground widens only once a whole stance has shown it."""
+    def authority(self, foot: Foot, index: int, quiet: bool) -> Vec2:
+        """Of the stance, or in swing of the next. Soil takes time to show that it bears a torque."""
         if not foot.in_stance:
             return self.expected(self.underfoot[index].ground_class).authority(foot.weight_n)
         assert foot.touchdown is not None
@@ -94,12 +99,18 @@ class FeetFindings:
             # The guard started with this foot down, before the zone under it was known.
             self.surfaces[index] = self.underfoot[index].ground_class, self.underfoot[index].condition
         expected = self.expected(self.surfaces[index][0])
-        if foot.patch is None or (foot.patch.class_ is PatchClass.UNKNOWN and foot.touchdown.seen):
-            return expected.authority(foot.weight_n)
         if not foot.touchdown.seen:
             return wider(expected.authority(foot.weight_n), foot.measured_authority(firm=expected.firm))
-        own = foot.measured_authority() if foot.on_firm else foot.patch_authority()
-        return wider(own, expected.authority(foot.weight_n)) if foot.on_firm == expected.firm else own
+        if foot.patch is None:
+            expected.doubted |= quiet or foot.slip.worst is Grip.UNKNOWN
+            return expected.authority(foot.weight_n)
+        standing = self.t_ns - foot.touchdown.stamp(foot.touchdown.t_s) > STANDING_NS
+        own = foot.measured_authority() if foot.on_firm or standing else foot.patch_authority()
+        return (
+            wider(own, expected.authority(foot.weight_n))
+            if foot.on_firm == expected.firm or expected.doubted
+            else own
+        )
 
     def expected(self, ground: GroundClass | None) -> ExpectedAuthority:
         if ground not in self._expected:

@@ -122,9 +122,12 @@ class FeetStage:
             if verdict.verdict is not Grip.STICK:
                 found.filed.append(verdict)
 
+    def _quiet(self, t_ns: int) -> bool:
+        return self._origin_ns is not None and t_ns - min(self._stamps) > self._stale_ns
+
     def _react(self, t_ns: int) -> bool:
         """Whether a foot has lately been SLIP or UNKNOWN, or has gone quiet."""
-        if self._origin_ns is not None and t_ns - min(self._stamps) > self._stale_ns:
+        if self._quiet(t_ns):
             self._calm_ns = t_ns + to_ns(self._policy.slip.reaction_s)
         for foot in self._feet:
             if (doubted_s := foot.slip.doubted_s) > -math.inf:
@@ -135,7 +138,9 @@ class FeetStage:
 
     def _review(self, index: int, foot: Foot) -> None:
         found = self._found
-        along, across = found.authority(foot, index) if foot.weight_n > 0 else (0.0, 0.0)
+        along, across = (
+            found.authority(foot, index, self._quiet(found.t_ns)) if foot.weight_n > 0 else (0.0, 0.0)
+        )
         authority = (_rounded_down(along), _rounded_down(across))
         if authority != found.views[index].cop_authority_m:
             found.revise(index, cop_authority_m=authority)
