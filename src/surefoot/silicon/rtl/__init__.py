@@ -1,0 +1,1 @@
+"""The block in Amaranth. Nothing outside this package needs Amaranth."""
