@@ -1,7 +1,8 @@
 """What a page or a terminal summary is made of. Every string here is plain text, never markup."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -41,6 +42,8 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     title: str = ""
+    open_rows: int = 12
+    """On a page, a longer table starts folded."""
 
     @property
     def numeric(self) -> list[bool]:
@@ -71,3 +74,17 @@ def measured(
 def printable(text: object) -> str:
     """Control characters and stray surrogates spelt out, so that they drive nothing."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(words: Iterable[str]) -> str:
+    """Such as `12 FIRM, 3 COMPLIANT`, commonest first."""
+    return ", ".join(f"{count:,} {word}" for word, count in Counter(words).most_common())
+
+
+def time_zero(first_s: float) -> float:
+    """Where shown times start: at the log's own zero, unless its clock counts from long before."""
+    return float(math.floor(first_s)) if abs(first_s) > 1e4 else 0.0

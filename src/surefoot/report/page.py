@@ -14,8 +14,6 @@ from surefoot.report.blocks import Fact, Table, Tone, printable, tone_of
 from surefoot.report.chart import Chart
 
 FORMAT_VERSION = 1
-FOLD_ROWS = 16
-"""A longer table starts folded."""
 
 Block = Chart | Table | str
 
@@ -73,7 +71,6 @@ def render(page: Page) -> str:
         page=page,
         sections=sections,
         tone_of=tone_of,
-        fold_rows=FOLD_ROWS,
         plotly=_plotly() if charted else None,
         release=VERSION,
         format_version=FORMAT_VERSION,

@@ -239,7 +239,10 @@ def test_the_estimate_and_the_truth_come_back(quarter_turn):
     run = RunLog(path)
     assert bits(run.states()) == bits([state])
     assert run.truth("the box") == [(598_000_000, {"z": None})]
-    assert list(run.true_base()[0].position_m) == [1, 2, 0.9]
+    (base,) = run.true_base()
+    assert [*base.position_m, base.heading_rad, *base.velocity_mps] == pytest.approx(
+        [1, 2, 0.9, math.pi / 2, 0, 0.5, 0]
+    )
 
 
 def test_quaternions_agree_with_scipy():

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -37,10 +38,9 @@ _SAMPLE_TOPICS = {
 class TrueBase:
     t_ns: int
     position_m: Array
-    world_from_base: Array
-    """A unit quaternion, scalar first."""
+    heading_rad: float
     velocity_mps: Array
-    """In the base frame."""
+    """In the world."""
 
 
 class RunLog:
@@ -152,14 +152,18 @@ def _some_fields(revivers: list[tuple[str, Callable[[Any], Any]]], decoded: Any)
 
 
 def _true_base(odometry: Any) -> TrueBase:
-    position, turn, velocity = (
-        odometry.pose.pose.position,
-        odometry.pose.pose.orientation,
-        odometry.twist.twist.linear,
+    pose, linear = odometry.pose.pose, odometry.twist.twist.linear
+    x, y, z, w = (getattr(pose.orientation, axis) for axis in "xyzw")
+    world_from_base = 2 * np.array(
+        [
+            [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
+            [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
+            [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
+        ]
     )
     return TrueBase(
         stamp_of(odometry),
-        np.array([position.x, position.y, position.z]),
-        np.array([turn.w, turn.x, turn.y, turn.z]),
-        np.array([velocity.x, velocity.y, velocity.z]),
+        np.array([pose.position.x, pose.position.y, pose.position.z]),
+        math.atan2(world_from_base[1, 0], world_from_base[0, 0]),
+        world_from_base @ (linear.x, linear.y, linear.z),
     )

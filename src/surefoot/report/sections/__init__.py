@@ -1,0 +1,1 @@
+"""The sections of the reports, one subject to a file."""

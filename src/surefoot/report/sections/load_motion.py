@@ -1,0 +1,47 @@
+"""Whether the load moves by itself: the spectrum of what a rigid load leaves unexplained."""
+
+import math
+from collections.abc import Sequence
+
+from surefoot.core.records.payload import LoadMotion
+from surefoot.report.blocks import Fact, number
+from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line
+from surefoot.report.page import Block, Section
+from surefoot.report.traces import polygons
+
+
+def motion_section(
+    motion: LoadMotion, cadence_hz: float | None = None, more: Sequence[Block] = ()
+) -> Section:
+    facts = [Fact("Verdict", motion.verdict)]
+    optional = (
+        ("Slosh peak", motion.slosh_peak_hz, 2, "Hz"),
+        ("Slosh force", motion.slosh_force_n or None, 1, "N"),
+        ("Damping ratio", motion.damping_ratio, 3, ""),
+        ("Residual, RMS", motion.residual_rms_n, 2, "N"),
+        ("Static step", motion.static_step_nm, 2, "N·m"),
+    )
+    facts += [
+        Fact(label, number(value, decimals, unit))
+        for label, value, decimals, unit in optional
+        if value is not None and math.isfinite(value)
+    ]
+    return Section("Motion of the load", motion.reason, [_spectrum(motion, cadence_hz), *more], facts)
+
+
+def _spectrum(motion: LoadMotion, cadence_hz: float | None) -> Chart | None:
+    if not motion.spectrum:
+        return None
+    frequencies, amplitudes = zip(*motion.spectrum, strict=True)
+    top = 1.1 * max(amplitudes)
+    traces: list[Trace] = [line("Residual", frequencies, amplitudes, PALETTE[0], width=1.6)]
+    if motion.slosh_band_hz:
+        low, high = motion.slosh_band_hz
+        area = [(low, 0.0), (high, 0.0), (high, top), (low, top)]
+        traces.insert(0, polygons("Slosh band", [area], PALETTE[1], 0.25, width=0))
+    if cadence_hz:
+        traces.append(line("Median cadence", [cadence_hz] * 2, [0, top], MUTED, width=1.2, dash="dash"))
+    layout = {"yaxis": {"range": [0, top]}, "showlegend": True}
+    return Chart(
+        "Spectrum of the residual", "Frequency (Hz)", "Amplitude (N)", traces, "", layout, 260, half=True
+    )

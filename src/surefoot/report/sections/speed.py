@@ -1,0 +1,98 @@
+"""Speed against its limit, coloured by the bound that sets the limit."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle, groupby
+
+import numpy as np
+
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.run.reader import TrueBase
+from surefoot.report.blocks import Table, number
+from surefoot.report.chart import INK, MUTED, PALETTE, Trace, line
+from surefoot.report.page import Block, Section
+from surefoot.report.traces import held, polygons, series
+from surefoot.report.walk import Allowed, Walk
+
+STRIDE_S = 0.9
+
+
+def speed_section(walk: Walk) -> Section | None:
+    if not walk.allowed:
+        return None
+    stretches: dict[str, list[tuple[list[Allowed], float]]] = defaultdict(list)
+    groups = [list(group) for _, group in groupby(walk.allowed, lambda allowed: allowed.bound)]
+    for group, end_s in zip(groups, [*(group[0].t_s for group in groups[1:]), walk.end_s], strict=True):
+        stretches[group[0].bound].append((group, end_s))
+    colours = dict(zip(stretches, cycle(PALETTE), strict=False))
+    traces = [trace for name, each in stretches.items() for trace in _limit(name, each, colours[name])]
+    speeds = [_speed("Estimated speed", walk.states, INK, width=1.6)] if walk.states else []
+    if walk.truths:
+        speeds.append(_speed("Simulator truth", walk.truths, MUTED, width=1.2, dash="dot"))
+    shown = np.concatenate(
+        [[0.2], [allowed.speed_mps for allowed in walk.allowed], *(each["y"] for each in speeds)]
+    )
+    shown = shown[np.isfinite(shown)]
+    layout = {"yaxis": {"range": [min(shown.min(), 0) - 0.04 * shown.max(), 1.12 * shown.max()]}}
+    caption = f"Speeds are averaged over a stride of {STRIDE_S} s. After a limit drops, braking takes time."
+    blocks: list[Block] = [
+        walk.over_time("", "Forward speed (m/s)", traces + speeds, caption, layout=layout, height_px=300),
+        _table(walk, stretches),
+    ]
+    return Section(
+        "Speed", "The limit is the least of all the bounds, and has the colour of the one that binds.", blocks
+    )
+
+
+def _limit(name: str, stretches: Sequence[tuple[list[Allowed], float]], colour: str) -> list[Trace]:
+    tops = []
+    for group, end_s in stretches:
+        corners = held("", [each.t_s for each in group], [each.speed_mps for each in group], end_s, colour)
+        x, y = np.repeat(corners["x"], 2)[1:-2], np.repeat(corners["y"], 2)[:-3]
+        tops.append([*zip(x, y, strict=True), (end_s, group[-1].speed_mps)])
+    areas = [[(top[0][0], 0.0), *top, (top[-1][0], 0.0)] for top in tops if np.isfinite(top).all()]
+    xs, ys = zip(*(corner for top in tops for corner in (*top, (math.nan, math.nan))), strict=True)
+    group_of = {"legendgroup": name}
+    return [
+        polygons(name, areas, colour, 0.13, width=0) | group_of | {"showlegend": False},
+        line(name, xs, ys, colour, width=3.5) | group_of,
+    ]
+
+
+def _speed(name: str, bases: Sequence[BodyState | TrueBase], colour: str, **style: object) -> Trace:
+    times = np.array([base.t_ns / NS_PER_S for base in bases])
+    ahead = [
+        np.dot(base.velocity_mps[:2], (np.cos(base.heading_rad), np.sin(base.heading_rad))) for base in bases
+    ]
+    return series(name, times, _stride_mean(times, ahead), colour, **style)
+
+
+def _stride_mean(times_s: Array, values: Sequence[float]) -> Array:
+    first, last = (np.searchsorted(times_s, times_s + side * STRIDE_S / 2, "right") for side in (-1, 1))
+    sums, counts = (np.cumsum([0, *each]) for each in (np.nan_to_num(values), np.isfinite(values)))
+    known = counts[last] - counts[first]
+    return np.where(known > 0, (sums[last] - sums[first]) / np.maximum(known, 1), math.nan)
+
+
+def _table(walk: Walk, stretches: dict[str, list[tuple[list[Allowed], float]]]) -> Table:
+    rows = []
+    for name, each in stretches.items():
+        every = [allowed for group, _ in each for allowed in group]
+        least, most = (
+            min(every, key=lambda allowed: allowed.speed_mps),
+            max(allowed.speed_mps for allowed in every),
+        )
+        span = dict.fromkeys([number(least.speed_mps), number(most)])
+        duration_s = sum(end_s - group[0].t_s for group, end_s in each)
+        rows.append([name, number(duration_s, 1), " to ".join(span), least.reason])
+    slack: dict[str, float] = {}
+    for allowed in walk.allowed:
+        for name, speed_mps in allowed.bounds_mps.items():
+            if name not in stretches and speed_mps < slack.get(name, math.inf):
+                slack[name] = speed_mps
+    if slack:
+        listing = ", ".join(f"{name} {number(slack[name])}" for name in sorted(slack, key=slack.__getitem__))
+        rows.append(["all others", "", "", f"They never bound. The least that each allowed: {listing} m/s."])
+    return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why, at its tightest"], rows)

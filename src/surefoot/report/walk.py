@@ -1,0 +1,88 @@
+"""A logged run, as the series that the sections of its report share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from surefoot.core.records.feet import Step
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.run.reader import RunLog
+from surefoot.report.chart import Chart, Trace
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Allowed:
+    """The limits at one time, as far as a report needs them."""
+
+    t_s: float
+    speed_mps: float
+    """Forward; zero during a stop."""
+    bound: str
+    reason: str
+    stop: bool
+    mu: float
+    bounds_mps: dict[str, float]
+
+
+class Walk:
+    """Times are those of the log, in seconds."""
+
+    def __init__(self, log: RunLog) -> None:
+        self.log = log
+        self.header = log.header
+        self.start_s, self.end_s = (log.start_ns or 0) / NS_PER_S, (log.end_ns or 0) / NS_PER_S
+        self.states = log.states()
+        self.truths = log.true_base()
+        self._found: dict[type, list[tuple[float, Any]]] = {}
+
+    def found(self, record: type[T]) -> list[tuple[float, T]]:
+        if record not in self._found:
+            self._found[record] = [(t_ns / NS_PER_S, each) for t_ns, each in self.log.findings(record)]
+        return self._found[record]
+
+    def column(self, record: type[T], value: Callable[[T], float]) -> tuple[list[float], list[float]]:
+        """The times of one kind of finding, and a number from each."""
+        found = self.found(record)
+        return [t_s for t_s, _ in found], [value(each) for _, each in found]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return sorted((step for _, step in self.found(Step)), key=lambda step: step.t_start_s)
+
+    @cached_property
+    def allowed(self) -> list[Allowed]:
+        rows = self.log.limits("t_ns", "forward_mps", "stop", "binding", "reason", "mu", "speed_bounds")
+        return [
+            Allowed(
+                t_ns / NS_PER_S,
+                0.0 if stop else speed_mps,
+                binding.get("stop" if stop else "forward_mps", "none"),
+                reason,
+                stop,
+                mu,
+                bounds,
+            )
+            for t_ns, speed_mps, stop, binding, reason, mu, bounds in rows
+        ]
+
+    @cached_property
+    def path(self) -> tuple[Array, Array]:
+        """The estimate's times, and a row of x, y and z for each."""
+        times = np.array([state.t_ns / NS_PER_S for state in self.states])
+        return times, np.array([state.position_m for state in self.states]).reshape(-1, 3)
+
+    def over_time(
+        self, title: str, y_label: str, traces: Sequence[Trace], caption: str = "", **options: Any
+    ) -> Chart:
+        """Every such chart spans the whole run, so that they line up."""
+        layout = {
+            "xaxis": {"range": [self.start_s, self.end_s]},
+            "showlegend": True,
+            **options.pop("layout", {}),
+        }
+        return Chart(title, "Time (s)", y_label, traces, caption, layout, **{"height_px": 260, **options})
