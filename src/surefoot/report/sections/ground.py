@@ -41,7 +41,7 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
         Chart(
             "Centre-of-pressure authority",
             "Touchdown (s)",
-            "From the sole's centre (± mm)",
+            "From the centre (± mm)",
             _authority(steps, zero_s) if stiffness else [],
             "",
             from_zero,

@@ -31,7 +31,7 @@ def sight_section(walk: Walk) -> Section:
         facts = [
             Fact("Shortest depth horizon", number(worst.r_max_m, 2, "m")),
             Fact(
-                "Depth noise then, over indoors",
+                "Depth noise multiplier",
                 f"{number(worst.multiplier_m, 1)} ×",
                 cause and f"seen in the {cause}",
             ),
@@ -99,7 +99,7 @@ def _touchdowns(walk: Walk) -> Chart:
             trace = points(verdict, [t_s for t_s, _ in found], errors, colour, symbol=symbol)
             traces.append(trace | error_bars([check.band_m * 1e3 for _, check in found], colour))
     caption = "A touchdown is CONSISTENT where its bar reaches zero."
-    return walk.over_time("Touchdown check", "Felt less expected height (mm)", traces, caption, half=True)
+    return walk.over_time("Touchdown check", "Felt − expected (mm)", traces, caption, half=True)
 
 
 def _conditions(walk: Walk) -> Table:

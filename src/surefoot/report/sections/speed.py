@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle, groupby
+from typing import Any
 
 import numpy as np
 
@@ -13,21 +14,26 @@ from surefoot.logs.run.reader import TrueBase
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Trace, line
 from surefoot.report.page import Block, Section
-from surefoot.report.traces import held, polygons, series
+from surefoot.report.traces import faded, held, series
 from surefoot.report.walk import Allowed, Walk
 
-STRIDE_S = 0.9
+STRIDE_S = 0.8
 
 
 def speed_section(walk: Walk) -> Section | None:
     if not walk.allowed:
         return None
     stretches: dict[str, list[tuple[list[Allowed], float]]] = defaultdict(list)
-    groups = [list(group) for _, group in groupby(walk.allowed, lambda allowed: allowed.bound)]
-    for group, end_s in zip(groups, [*(group[0].t_s for group in groups[1:]), walk.end_s], strict=True):
-        stretches[group[0].bound].append((group, end_s))
+    for name, group, end_s in _runs(walk, lambda allowed: allowed.bound):
+        stretches[name].append((group, end_s))
     colours = dict(zip(stretches, cycle(PALETTE), strict=False))
-    traces = [trace for name, each in stretches.items() for trace in _limit(name, each, colours[name])]
+    traces = [_limit(name, each, colours[name]) for name, each in stretches.items()]
+    column = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
+    stops = [
+        column | {"x0": group[0].t_s, "x1": end_s, "fillcolor": faded(colours[name], 0.16)}
+        for (name, stop), group, end_s in _runs(walk, lambda allowed: (allowed.bound, allowed.stop))
+        if stop
+    ]
     speeds = [_speed("Estimated speed", walk.states, INK, width=1.6)] if walk.states else []
     if walk.truths:
         speeds.append(_speed("Simulator truth", walk.truths, MUTED, width=1.2, dash="dot"))
@@ -35,8 +41,11 @@ def speed_section(walk: Walk) -> Section | None:
         [[0.2], [allowed.speed_mps for allowed in walk.allowed], *(each["y"] for each in speeds)]
     )
     shown = shown[np.isfinite(shown)]
-    layout = {"yaxis": {"range": [min(shown.min(), 0) - 0.04 * shown.max(), 1.12 * shown.max()]}}
-    caption = f"Speeds are averaged over a stride of {STRIDE_S} s. After a limit drops, braking takes time."
+    layout = {
+        "yaxis": {"range": [min(shown.min(), 0) - 0.04 * shown.max(), 1.12 * shown.max()]},
+        "shapes": stops,
+    }
+    caption = f"Shaded columns are stops. Speed is the mean of the last {STRIDE_S} s, and braking takes time."
     blocks: list[Block] = [
         walk.over_time("", "Forward speed (m/s)", traces + speeds, caption, layout=layout, height_px=300),
         _table(walk, stretches),
@@ -46,19 +55,20 @@ def speed_section(walk: Walk) -> Section | None:
     )
 
 
-def _limit(name: str, stretches: Sequence[tuple[list[Allowed], float]], colour: str) -> list[Trace]:
-    tops = []
-    for group, end_s in stretches:
-        corners = held("", [each.t_s for each in group], [each.speed_mps for each in group], end_s, colour)
-        x, y = np.repeat(corners["x"], 2)[1:-2], np.repeat(corners["y"], 2)[:-3]
-        tops.append([*zip(x, y, strict=True), (end_s, group[-1].speed_mps)])
-    areas = [[(top[0][0], 0.0), *top, (top[-1][0], 0.0)] for top in tops if np.isfinite(top).all()]
-    xs, ys = zip(*(corner for top in tops for corner in (*top, (math.nan, math.nan))), strict=True)
-    group_of = {"legendgroup": name}
-    return [
-        polygons(name, areas, colour, 0.13, width=0) | group_of | {"showlegend": False},
-        line(name, xs, ys, colour, width=3.5) | group_of,
+def _runs(walk: Walk, key: Callable[[Allowed], Any]) -> list[tuple[Any, list[Allowed], float]]:
+    """Each stretch over which `key` is constant, and when it ends."""
+    groups = [(value, list(group)) for value, group in groupby(walk.allowed, key)]
+    ends_s = [*(group[0].t_s for _, group in groups[1:]), walk.end_s]
+    return [(value, group, end_s) for (value, group), end_s in zip(groups, ends_s, strict=True)]
+
+
+def _limit(name: str, stretches: Sequence[tuple[list[Allowed], float]], colour: str) -> Trace:
+    parts = [
+        held(name, [each.t_s for each in group], [each.speed_mps for each in group], end_s, colour)
+        for group, end_s in stretches
     ]
+    x, y = (np.concatenate([[*part[axis], math.nan] for part in parts]) for axis in "xy")
+    return line(name, x, y, colour, width=4, shape="hv")
 
 
 def _speed(name: str, bases: Sequence[BodyState | TrueBase], colour: str, **style: object) -> Trace:
@@ -70,7 +80,8 @@ def _speed(name: str, bases: Sequence[BodyState | TrueBase], colour: str, **styl
 
 
 def _stride_mean(times_s: Array, values: Sequence[float]) -> Array:
-    first, last = (np.searchsorted(times_s, times_s + side * STRIDE_S / 2, "right") for side in (-1, 1))
+    """Over the stride before each time, so that no motion shows before it began."""
+    first, last = np.searchsorted(times_s, times_s - STRIDE_S, "right"), np.arange(len(times_s)) + 1
     sums, counts = (np.cumsum([0, *each]) for each in (np.nan_to_num(values), np.isfinite(values)))
     known = counts[last] - counts[first]
     return np.where(known > 0, (sums[last] - sums[first]) / np.maximum(known, 1), math.nan)

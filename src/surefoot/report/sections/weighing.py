@@ -60,9 +60,7 @@ def _masses(identity: PayloadIdentity) -> Chart | None:
         traces.append(line("Manifest", ends, [stated] * 2, TONE_COLOURS[Tone.UNSURE], dash="dash"))
     each = points("Each pose, 3σ", range(1, len(poses) + 1), [pose.mass_kg for pose in poses], INK, size=6)
     traces.append(each | error_bars([3 * pose.sigma_mass for pose in poses], INK))
-    return Chart(
-        "Mass in each pose", "Pose", "Mass (kg)", traces, "", _by_pose(poses), 260, half=len(poses) < 9
-    )
+    return Chart("Mass in each pose", "Pose", "Mass (kg)", traces, "", _by_pose(poses), 220)
 
 
 def _residuals(poses: Sequence[WeighedPose], what: str, unit: str, rows: Sequence[Vec3]) -> Chart:
@@ -81,7 +79,7 @@ def _residuals(poses: Sequence[WeighedPose], what: str, unit: str, rows: Sequenc
     return Chart(
         f"Unexplained {what}",
         "Pose",
-        f"Measured less rigid load ({unit})",
+        f"Residual ({unit})",
         traces,
         "",
         layout,
