@@ -28,7 +28,7 @@ _JOINT = np.dtype([(name, "f8") for name in (*_CONSTANTS, *_DRIVE)])
 
 
 class ThermalNetwork:
-    """One entry for each joint. A drive without thermal constants has NaN temperatures and is never derated."""
+    """One entry for each joint. A drive without thermal constants reads NaN and is never derated."""
 
     def __init__(self, robot: Robot, joint_names: Sequence[str], ambient_c: float, start_c: float) -> None:
         self._joints = np.zeros(len(joint_names), _JOINT)
@@ -61,7 +61,7 @@ class ThermalNetwork:
 def _warmed(
     joint: Any, winding_c: float, housing_c: float, loss_w: float, air_c: float, dt: float
 ) -> tuple[float, float]:
-    """C_w·Ṫ_w = P − (T_w − T_h)/R_wh and C_h·Ṫ_h = (T_w − T_h)/R_wh − (T_h − T_air)/R_ha, by backward Euler."""
+    """Backward Euler on C_w·Ṫ_w = P − Q and C_h·Ṫ_h = Q − (T_h − T_air)/R_ha, with Q = (T_w − T_h)/R_wh."""
     inner, outer = 1.0 / joint.winding_to_housing_k_per_w, 1.0 / joint.housing_to_air_k_per_w
     winding, housing = joint.winding_j_per_k / dt, joint.housing_j_per_k / dt
     into_winding = winding * winding_c + loss_w * resistance_ratio(winding_c)

@@ -17,7 +17,7 @@ Steps = Iterator[None]
 """A part of the routine. It yields once for each tick that it takes."""
 
 BUSY_PERIOD_S = 0.01
-CARRYING_PERIOD_S = 0.08
+CARRYING_PERIOD_S = 0.04
 TARE_S = 0.6
 STILL_S = 0.55
 LEVEL_WEIGHING_S = 2.5
@@ -25,9 +25,10 @@ TILT_RAD = math.radians(20.0)
 TILT_S = 0.45
 MOST_WEIGHINGS = 3
 LIFT_M = 0.03
-LIFTING_PER_S = 7.0
+LIFTING_PER_S = 4.0
 HOLDING_PER_S = 1.0
 """Learning the weight takes damping from the arms, so it is quick only while the weight changes hands."""
+AMPLE_AUTHORITY_M = 0.02
 NARROWEST_HALF_M = 0.04
 WEIGHING_GRIP = 0.8
 """Of the grip limit, since the weight is not known yet."""
@@ -55,10 +56,8 @@ class Arms:
         self._modelled = self._falling = False
         self._routine = self._errand()
         self._command = self._commanded()
-
-    def start_q(self) -> Array:
+        self.start_q: Array = self._command.q
         """For each of `upper_joints`: the hands open, where the load will be."""
-        return self._command.q
 
     def step(self, frame: Frame, state: BodyState, limits: Limits) -> ArmCommand:
         drive, command = self._drive, self._command
@@ -91,10 +90,12 @@ class Arms:
     def _commanded(self) -> ArmCommand:
         drive = self._drive
         gains = (drive.stiffness, drive.damping)
-        return ArmCommand(drive.q, drive.dq, *gains, drive.torque_nm, self._grasp, self._may_walk, self._busy)
+        return ArmCommand(
+            drive.q, drive.dq, *gains, drive.palm_wrenches, self._grasp, self._may_walk, self._busy
+        )
 
     def _interrupt(self) -> None:
-        """A fall, or a load that is measured to be gone, ends whatever the hands were doing. A slip tightens them."""
+        """A fall or a lost load ends whatever the hands were doing, and a slip tightens them."""
         limits, model = self._limits, self._limits.loaded_model
         was_modelled, self._modelled = (
             self._modelled,
@@ -137,10 +138,11 @@ class Arms:
             yield
         self._grip_n = WEIGHING_GRIP * self._grip_limit_n
         yield from self._move((ahead_m, above_m), 0.12)
-        drive.learning_per_s = LIFTING_PER_S
-        yield from self._move((ahead_m, above_m + LIFT_M), 0.4)
-        drive.learning_per_s = HOLDING_PER_S
-        yield from self._wait(0.4)
+        self._shift_weight(above_m + LIFT_M, 0.4)
+        while drive.moving:
+            yield
+        drive.learning_per_s, drive.patient = HOLDING_PER_S, False
+        yield from self._wait(0.2)
         self._grasp = Grasp.HOLD
         return True
 
@@ -219,10 +221,12 @@ class Arms:
     def _set_down(self) -> Steps:
         """Lower until the surface bears the load, and only then open."""
         drive, (ahead_m, above_m) = self._drive, self._geometry.pick_m
-        self._grasp, drive.learning_per_s = Grasp.SET_DOWN, LIFTING_PER_S
-        drive.move((ahead_m, above_m - LIFT_M), drive.half_width_m, 0.0, 1.5)
+        self._grasp = Grasp.SET_DOWN
+        self._shift_weight(above_m - LIFT_M, 1.0)
         weight_n = drive.borne[:, 0].sum()
-        while drive.moving and drive.borne[:, 0].sum() > min(0.1 * weight_n, weight_n - 3.0):
+        while drive.moving and drive.borne[:, 0].sum() + drive.unborne_n > min(
+            0.1 * weight_n, weight_n - 8.0
+        ):
             yield
         self._grasp = Grasp.RELEASE
         yield from self._open(0.4)
@@ -230,9 +234,9 @@ class Arms:
         self._grasp = Grasp.NONE
 
     def _fall(self) -> Steps:
-        """Let go only if that is admitted as the fall begins. Otherwise the load stays where it is, held hard."""
-        release, self._may_walk = self._limits.release, False
-        if self._grasp is Grasp.HOLD and release and release.admitted:
+        """Let go only if that is admitted as the fall begins. Otherwise hold the load hard, where it is."""
+        release, plan, self._may_walk = self._limits.release, self._limits.fall, False
+        if self._grasp is Grasp.HOLD and release and release.admitted and plan and not plan.keeps_load:
             self._grasp = Grasp.RELEASE
             yield from self._open(0.1)
             self._grasp = Grasp.NONE
@@ -246,10 +250,17 @@ class Arms:
         yield from self._open(0.4)
         self._grasp, self._may_walk, self._busy = Grasp.NONE, may_walk, False
 
+    def _shift_weight(self, above_m: float, duration_s: float) -> None:
+        """Start a lift or a lowering, slower where the feet have less authority to balance it with."""
+        drive, authority_m = self._drive, max((x for x, _ in self._limits.cop_left), default=0.0)
+        drive.learning_per_s = LIFTING_PER_S * min(max(authority_m / AMPLE_AUTHORITY_M, 0.4), 1.0)
+        drive.patient = True
+        drive.move((self._geometry.pick_m[0], above_m), drive.half_width_m, 0.0, duration_s)
+
     def _open(self, duration_s: float) -> Steps:
         drive = self._drive
         self._grip_n = drive.squeeze_n = drive.learning_per_s = 0.0
-        drive.borne[:] = 0.0
+        drive.borne[:], drive.patient = 0.0, False
         yield from self._move(
             drive.aim()[0], duration_s, half_width_m=self._geometry.open_half_width_m + 0.02
         )

@@ -1,4 +1,4 @@
-"""The arms as one impedance: they follow smooth moves, squeeze, and learn the load's weight from their sag."""
+"""The arms as one impedance: they move smoothly, squeeze, and learn the load's weight from their sag."""
 
 import mujoco
 import numpy as np
@@ -9,14 +9,11 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Array, Vec2
 from surefoot.locomotion.arm_command import upper_joints
+from surefoot.locomotion.arms_rest import stiff_gains
 from surefoot.model.arms import PALMS, ArmGeometry
 from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
-STIFFNESS_PER_NM = 6.0
-"""Per radian, of a joint's torque limit."""
-FASTEST_RADPS = 75.0
-DAMPING_PER_S = 160.0
-"""These two keep an unloaded joint stable under a few milliseconds of delay."""
+PATIENCE_N = 25.0
 WRISTS = ("left_wrist", "right_wrist")
 
 
@@ -30,19 +27,21 @@ class ArmDrive:
         upper = upper_joints(body)
         self._upper, self._arms = np.array(upper), np.array([upper.index(j) for j in geometry.joints])
         self._own = np.array([[joint in chain for joint in upper] for chain in geometry.chains])
-        inertia = 1.0 / body.model.dof_invweight0[BASE_DOFS + self._upper]
-        self._stiff = np.minimum(STIFFNESS_PER_NM * body.torque_limits_nm[upper], FASTEST_RADPS**2 * inertia)
-        self._damped = np.minimum(DAMPING_PER_S * inertia, 0.1 * self._stiff)
+        self._stiff, self._damped = stiff_gains(body)
         self.stiffness, self.damping = self._stiff, self._damped
         self.q = body.data.qpos[BASE_COORDINATES + self._upper]
         self.q[self._arms] = geometry.open_q
-        self.dq = self.torque_nm = np.zeros(len(upper))
+        self.dq, self.palm_wrenches = np.zeros(len(upper)), np.zeros((2, 6))
         self.squeeze_n = 0.0
         self.learning_per_s = 0.0
         """How fast sag is turned into `borne`. Zero while the load rests on something else."""
         self.borne = np.zeros((2, 2))
         """What each palm is taken to bear: weight in N, and a moment about the pitch axis in N·m."""
         self.half_width_m = geometry.open_half_width_m
+        self.unborne_n = 0.0
+        """The weight that still shows as sag."""
+        self.patient = False
+        """A move waits while weight shows as sag, so that the legs are given it gradually."""
         self.blocked_n = 0.0
         """How hard both palms are kept from closing, beyond the squeeze."""
         self.felt_n = np.zeros(3)
@@ -71,10 +70,11 @@ class ArmDrive:
 
     def follow(self, dt_s: float) -> None:
         """Along the minimum-jerk path."""
-        self._elapsed_s += dt_s
+        pace = max(1.0 - abs(self.unborne_n) / PATIENCE_N, 0.0) if self.patient else 1.0
+        self._elapsed_s += pace * dt_s
         x = min(self._elapsed_s / self._duration_s, 1.0)
         self.q = self._from + x**3 * (10.0 - 15.0 * x + 6.0 * x * x) * self._span
-        self.dq = 30.0 * (x * (1.0 - x)) ** 2 / self._duration_s * self._span
+        self.dq = 30.0 * pace * (x * (1.0 - x)) ** 2 / self._duration_s * self._span
 
     def listen(self, frame: Frame) -> None:
         if frame.left_wrist and frame.right_wrist:
@@ -87,7 +87,7 @@ class ArmDrive:
         self.stiffness, self.damping = share * self._stiff, np.sqrt(share) * self._damped
 
     def press(self, state: BodyState, shares: tuple[BodyShare, ...], dt_s: float) -> None:
-        """Set the torque to Jᵀ·(squeeze + what is borne), less the weight that the model already holds."""
+        """The palms exert the squeeze and what they bear, less the weight that the model already holds."""
         body, up = self._body, state.world_from_base[2]
         model, data = body.model, body.data
         data.qpos[BASE_COORDINATES:] = state.q
@@ -106,16 +106,18 @@ class ArmDrive:
         sag = np.linalg.solve(compliance, (own @ (self.q - state.q[self._upper]))[..., None])[..., 0]
         self.blocked_n = float(sag[:, 2].min())
         self.borne += min(self.learning_per_s * dt_s, 0.5) * sag[:, :2]
-        torque = np.einsum("hd,hdj->j", self.borne, basis[:, :2]) + self.squeeze_n * basis[:, 2].sum(axis=0)
-        modelled = np.zeros(model.nv)
+        self.unborne_n = float(sag[:, 0].sum())
+        force = np.outer(self.borne[:, 0], up) + np.outer((-self.squeeze_n, self.squeeze_n), across)
+        wrenches = np.stack((force, np.outer(self.borne[:, 1], across)), axis=1)
         for share in shares:
             link = model.body(share.body).id
             point = data.xpos[link] + data.xmat[link].reshape(3, 3) @ share.com_m
-            mujoco.mj_applyFT(
-                model, data, share.mass_kg * body.gravity_mps2 * up, np.zeros(3), point, link, modelled
-            )
-        self.torque_nm = torque - modelled[BASE_DOFS + self._upper]
+            hand = int(link == model.site_bodyid[body.sites[PALMS[1]]])
+            held, moment = share.mass_kg * body.gravity_mps2 * up, np.empty(3)
+            mujoco.mju_cross(moment, point - body.position(PALMS[hand]), held)
+            wrenches[hand] -= (held, moment)
+        self.palm_wrenches = (wrenches @ state.world_from_base.T).reshape(2, 6)
         if self._wrists:
             self.felt_n = np.add(*(body.rotation(name) @ wrench[:3] for name, wrench in self._wrists.items()))
         else:
-            self.felt_n = -np.array((sag[:, 3].sum(), 0.0, sag[:, 0].sum() + self.borne[:, 0].sum()))
+            self.felt_n = -np.array((sag[:, 3].sum(), 0.0, self.unborne_n + self.borne[:, 0].sum()))

@@ -1,4 +1,4 @@
-"""The two arms of any described humanoid: their joints, their size, and poses that put the palms somewhere."""
+"""The two arms of any described humanoid: their joints, their size, and their inverse kinematics."""
 
 import itertools
 
@@ -63,7 +63,7 @@ class ArmGeometry:
     def solve(
         self, q: Array, palms_m: Vec2, half_width_m: float, pitch_rad: float = 0.0, steps: int = 30
     ) -> Array:
-        """Joint angles near `q` that bring the palms there, by damped least squares. Positive pitch tips down."""
+        """Joint angles near `q` that bring the palms there, by damped least squares. Pitch tips down."""
         body, cos, sin = self._body, np.cos(pitch_rad), np.sin(pitch_rad)
         pitched = np.array(((cos, 0.0, sin), (0.0, 1.0, 0.0), (-sin, 0.0, cos)))
         weights = np.tile(np.concatenate((np.ones(3), TURN_WEIGHTS_M)), 2)

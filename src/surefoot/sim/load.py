@@ -22,6 +22,7 @@ EVENT_STEPS = 10
 """Steps of physics between looks at everything slow."""
 STAND_GAP_M = 0.012
 """A stand is taken away once the load is this far above it, and is brought up to this far under it."""
+STAND_FRICTION = 0.15
 TAKING_S = 0.4
 BUMP_S = 0.12
 
@@ -158,8 +159,10 @@ class Load(Part):
             self._present()
             self._presented = True
         x, y, _ = load["position"].tolist()
+        on_stand = self.whereabouts is Whereabouts.ON_STAND
+        load["ground_friction"] = STAND_FRICTION if on_stand else self.actual.ground_friction
         touched = any(self.palms["grip"].tolist())
-        if self.whereabouts is Whereabouts.ON_STAND:
+        if on_stand:
             if touched and load["clearance"] > STAND_GAP_M and grasp is not Grasp.SET_DOWN:
                 self.whereabouts = Whereabouts.HELD
         elif self.whereabouts is Whereabouts.HELD and grasp is Grasp.SET_DOWN and before is not grasp:

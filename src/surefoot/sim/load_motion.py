@@ -104,7 +104,7 @@ def _turn(matrix: Array, turn: Vec3) -> None:
 
 @kernel
 def integrate(load: Any, sliders: Any, force: Vec3, moment: Vec3, dt: float) -> None:
-    """One step under a wrench about the centre of mass, to which the surface and a person's pull are added."""
+    """One step under a wrench about the centre of mass, plus those of the surface and a person's pull."""
     spin, specific = take(load.spin, 0), take(load.rates, 0)
     push, turn = surface_wrench(load, unrotate(load.rotation, take(load.velocity, 0)), spin)
     force = add(add(force, push), unrotate(load.rotation, take(load.pull, 0)))

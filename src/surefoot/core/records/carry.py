@@ -53,9 +53,17 @@ class LoadedBounds:
     a_friction_mps2: float
     v_stop_mps: float
     capture_regions: tuple[Polygon, ...]
+    """About the stance foot, heading along x, for a walk at `v_stop_mps`."""
     descent_admitted: bool
     thermal_carry_s: float
     """Until the first joint reaches its derate, at the present effort."""
+    lost_reach_m: float = 0.0
+    """How much shorter the step is that catches the robot, with the load's σ or its worst corner."""
+    firm_floor_n_per_m: float = 0.0
+    """The least stiffness that a FIRM reading vouches for, at the loaded weight."""
+    sinkage_m: float = 0.0
+    cop_authority_m: float | None = None
+    """These two are expected on the soft ground underfoot. The feet measure both."""
     slosh_band: float = 0.0
     """Taken off the admitted friction."""
     reason: str = ""
