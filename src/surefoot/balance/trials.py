@@ -40,9 +40,11 @@ def pick_walk_trial(
         return f"No walking trial admits {where}."
     found = [trial for trial in found if _carries(trial, load)]
     if not found:
-        if load.payload_class is None:
+        if load == EMPTY:
             return f"No walking trial admits the empty robot on {where}."
-        carried = f"{load.payload_class} load of {load.mass_kg:.1f} kg at {load.offset_m:.2f} m"
+        carried = (
+            f"{load.payload_class or 'classless'} load of {load.mass_kg:.1f} kg at {load.offset_m:.2f} m"
+        )
         return f"No walking trial admits a {carried} on {where}."
     if stiffness_n_per_m is not None:
         found = [
@@ -64,7 +66,9 @@ def pick_walk_trial(
 def _carries(trial: WalkTrial, load: Load) -> bool:
     if trial.payload_class is not load.payload_class:
         return False
-    return load.payload_class is None or (
+    if load.payload_class is None:
+        return load.mass_kg == 0
+    return (
         trial.mass_band_kg[0] <= load.mass_kg <= trial.mass_band_kg[1]
         and trial.offset_band_m[0] <= load.offset_m <= trial.offset_band_m[1]
     )

@@ -1,0 +1,115 @@
+"""From each foot's findings to a judged landing, a touchdown check and the height map's contact cells."""
+
+import math
+
+from surefoot.balance.trials import Load, pick_walk_trial
+from surefoot.core.kinds import Mode
+from surefoot.core.records.feet import FeetView, GroundPatch, PatchClass
+from surefoot.core.records.terrain import Timing
+from surefoot.ground.depth_degrader import WeatherDepthDegrader
+from surefoot.ground.foothold_shaper import DeformableFootholdShaper
+from surefoot.ground.height_map import HeightMap
+from surefoot.ground.probing import Landing
+from surefoot.ground.surface_condition import SurfaceConditionAttestor
+from surefoot.ground.touchdown import check_touchdown
+from surefoot.ground.zones import ZoneAtlas
+from surefoot.guard.situation import Setup
+
+SIGMAS = 3.0
+
+
+def stiffness_range(patch: GroundPatch) -> tuple[float, float]:
+    """At 3σ; inf for FIRM, NaN if not measured. It is sinkage, F/k, whose error is symmetric."""
+    k = patch.k_n_per_m
+    if patch.class_ is PatchClass.FIRM:
+        return math.inf, math.inf
+    if patch.class_ is PatchClass.UNKNOWN or not k > 0:
+        return math.nan, math.nan
+    if math.isnan(patch.sigma_k):
+        return k, math.inf
+    spread = SIGMAS * patch.sigma_k / k
+    return k / (1 + spread), k / (1 - spread) if spread < 1 else math.inf
+
+
+class Touch:
+    def __init__(
+        self,
+        setup: Setup,
+        atlas: ZoneAtlas,
+        attestor: SurfaceConditionAttestor,
+        heights: HeightMap,
+        shaper: DeformableFootholdShaper,
+        degrader: WeatherDepthDegrader | None,
+    ) -> None:
+        self._setup, self._atlas, self._attestor = setup, atlas, attestor
+        self._heights, self._shaper, self._degrader = heights, shaper, degrader
+        self._sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
+        self._sigma_m = setup.robot.sensors.encoders.kinematic_sigma_m
+
+    def land(
+        self,
+        side: int,
+        patch: GroundPatch,
+        feet: FeetView,
+        margin_m: float,
+        load: Load,
+        findings: list[object],
+    ) -> Landing:
+        """`margin_m` is how far from the sole's estimated centre any part of it may be."""
+        foot, atlas = feet.feet[side], self._atlas
+        x, y, z = foot.bearing_m
+        if not abs(x) + abs(y) + abs(z) + abs(foot.heading_rad) < 1e8:
+            return Landing(side, None, inside=False)
+        distances = atlas.distances(x, y)
+        areas = sorted(atlas.within(distances, margin_m), key=distances.__getitem__)
+        grounds = [atlas.areas[index].zone.ground for index in areas]
+        history = [band for ground in grounds or [None] if (band := feet.band(ground))]
+        seen = self._heights.seen(x, y, foot.heading_rad, self._sole_m)
+        check = check_touchdown(
+            patch, foot.bearing_m, seen, history, self._sigma_m, self._setup.policy.terrain.probe
+        )
+        findings.append(check)
+        if seen and self._degrader and patch.class_ is not PatchClass.UNKNOWN:
+            # Measured canopy and sinkage are not depth error.
+            sigma = math.hypot(self._sigma_m, patch.sigma_sinkage, seen.unevenness_m)
+            self._degrader.touched(patch.t_ns, seen.height_m - z - patch.sinkage_m, sigma, seen.depth_m)
+
+        lower, upper = stiffness_range(patch)
+        # A foot on a border is judged by the zone that admits what it found.
+        area = next(
+            (index for index in areas if not self._missing(index, lower, load)), areas[0] if areas else None
+        )
+        doubt = refusal = ""
+        if self._setup.mode is Mode.SERVICE and area is not None and not math.isnan(lower):
+            policy = self._setup.policy.feet.compliance
+            firm = patch.load_n / (policy.firm_if_sinkage_below_k_sigma * policy.kin_sigma_m)
+            # Whatever else this zone lacks is the governor's to report, not a fault of the patch.
+            if not self._missing(area, math.inf, load):
+                doubt = self._missing(area, lower, load)
+                refusal = self._missing(area, math.inf if upper >= firm else upper, load)
+            refusal = refusal or self._shaper.refusal(patch, feet.band(atlas.areas[area].zone.ground))
+        if not math.isnan(lower):
+            self._heights.tread(
+                patch, foot.bearing_m, foot.heading_rad, self._sole_m, self._sigma_m, bool(refusal)
+            )
+        zone = None if area is None else atlas.areas[area].zone.name
+        return Landing(
+            foot=side,
+            zone=zone,
+            inside=all(atlas.areas[index].zone.name == zone for index in areas),
+            stiffness_n_per_m=lower,
+            mismatch=check.reason if check.verdict in (Timing.EARLY, Timing.LATE) else "",
+            doubt=doubt,
+            refusal=refusal,
+        )
+
+    def _missing(self, area: int, stiffness_n_per_m: float, load: Load) -> str:
+        zone = self._atlas.areas[area].zone
+        stiffness = None if stiffness_n_per_m == math.inf else stiffness_n_per_m
+        for condition in self._attestor.judge(area).plausible:
+            trial = pick_walk_trial(
+                self._setup.admitted, zone.ground, condition, stiffness, load, zone.slope_deg, zone.step_m
+            )
+            if isinstance(trial, str):
+                return trial
+        return ""
