@@ -14,7 +14,7 @@ from surefoot.ground.planes import BEHIND_M, Plane, find_planes
 
 SIGMAS = 3.0
 APRON_M = 0.5
-"""The robot hides the ground that it starts on. A plane that begins this near, level with a sole, covers it."""
+"""The robot hides the ground that it starts on. A plane this near, and level with a sole, covers it."""
 APRON_LEVEL_M = 0.06
 SLOPE_BASE_M = 0.5
 """A shorter plane says nothing about the slope."""

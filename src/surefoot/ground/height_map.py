@@ -1,4 +1,4 @@
-"""The ground's height around the robot, fused from depth and contact. Each cell has a σ, a source and an age."""
+"""The ground's height, fused from depth and contact. Each cell has a σ, a source and an age."""
 
 import math
 from collections import deque
@@ -73,7 +73,7 @@ class HeightMap:
         inverse_sigma: float,
         r_max_m: float,
     ) -> None:
-        """Add an image whose 1/z is good to `inverse_sigma`. The rows of `legs_m` are the base and the soles."""
+        """Add an image whose 1/z is good to `inverse_sigma`. `legs_m` is the base, then each sole."""
         self._advance(t_ns)
         policy = self.policy
         points = _ground_points(depth_m, world_rays, camera_m, legs_m, inverse_sigma, min(r_max_m, RANGE_M))
@@ -163,7 +163,7 @@ def _on_leg(x: float, y: float, z: float, legs: Array, sole: int) -> bool:
 def _ground_points(
     depth: NDArray[np.float32], rays: Array, camera: Array, legs: Array, inverse_sigma: float, reach: float
 ) -> Array:
-    """Rows of x, y, z, the variance of z, and the depth. A return that two neighbours do not share is speckle."""
+    """Rows of x, y, z, the variance of z, and depth. A return that no two neighbours share is speckle."""
     rows, columns = depth.shape
     points = np.empty((rows * columns, 5))
     count = 0

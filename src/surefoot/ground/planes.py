@@ -173,7 +173,7 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
             met_rough |= rows[row, 0] == 3
             row += 1
             continue
-        start = end = rows[row, 1]
+        start, end, first = rows[row, 1], rows[row, 1], rows[row, 2]
         n = sum_a = sum_h = sum_aa = sum_ah = sum_hh = tilt = variance = slope = 0.0
         while row < len(rows) and rows[row, 0] != 3:
             state, along, height = rows[row, 0], rows[row, 1], rows[row, 2]
@@ -183,6 +183,9 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
                 # The gate allows for a slope that the first few rows cannot yet show.
                 gate = flatness + 3 * math.sqrt(rows[row, 4]) + (0.2 * (along - start) if n < 4 else 0.0)
                 if n and abs(height - sum_h / n - slope * (along - sum_a / n)) > gate:
+                    break
+                # A gentle crease drags the fit with it, and shows at the other end.
+                if n > 8 and abs(first - sum_h / n - slope * (start - sum_a / n)) > gate:
                     break
                 n, sum_a, sum_h = n + 1, sum_a + along, sum_h + height
                 sum_aa, sum_ah, sum_hh = sum_aa + along**2, sum_ah + along * height, sum_hh + height**2
@@ -197,13 +200,15 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
             found[count, 4], found[count, 5], found[count, 6] = (sum_h - slope * sum_a) / n, slope, tilt / n
             found[count, 7] = math.sqrt(max(scatter, 0.0) + variance / n)
             count += 1
-    _widen(points, found[:count], cos, sin, size, flatness)
+    _widen(points, rows, found[:count], cos, sin, size, flatness)
     found[0, 8] = met_rough
     return found[:count]
 
 
 @kernel
-def _widen(points: Array, found: Array, cos: float, sin: float, size: float, flatness: float) -> None:
+def _widen(
+    points: Array, rows: Array, found: Array, cos: float, sin: float, size: float, flatness: float
+) -> None:
     """Widen each rectangle from the strip, up to a column with two cells off its plane or an unseen gap."""
     half = int(HALF_WIDTH_M / size)
     columns = np.zeros((len(found), 2, half, 2))
@@ -214,7 +219,9 @@ def _widen(points: Array, found: Array, cos: float, sin: float, size: float, fla
             continue
         for r in range(len(found)):
             if found[r, 0] + size < along < found[r, 1] - size:
-                off = abs(points[k, 2] - found[r, 4] - found[r, 5] * along - found[r, 6] * across)
+                row = int((along + BEHIND_M) / size)
+                middle = rows[row, 2] if rows[row, 0] == 1 else found[r, 4] + found[r, 5] * along
+                off = abs(points[k, 2] - middle - found[r, 6] * across)
                 blocks = not points[k, 4] and off > 1.5 * flatness + 4 * math.sqrt(points[k, 3])
                 columns[r, side, column, int(blocks or points[k, 4] == REFUSED)] += 1
     for r in range(len(found)):

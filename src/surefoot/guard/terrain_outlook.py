@@ -112,13 +112,14 @@ class Lookout:
 
     def outlook(self, place: Place, seen: Ground | None, beliefs: Beliefs) -> Outlook:
         applied = [self._judge(self._going(area, beliefs, under=True)) for area in place.under]
-        braking = self._policy.speed.approach_share * min(allowed.braking_mps2 for _, allowed in applied)
+        braking = min(allowed.braking_mps2 for _, allowed in applied)
         latency = max(allowed.latency_s for _, allowed in applied)
         fastest = min(allowed.speed_mps for _, allowed in applied)
         approach: list[Bound] = []
 
         def slow(name: str, limit: str, distance_m: float, final_mps: float, reason: str) -> None:
-            speed = stopping_speed(distance_m, braking, latency, final_mps)
+            share = self._policy.speed.approach_share if name == "approach" else 1.0
+            speed = stopping_speed(distance_m, share * braking, latency, final_mps)
             speed = max(final_mps, SPEED_STEP_MPS * math.floor(speed / SPEED_STEP_MPS))
             if speed < fastest:
                 speeds: dict[str, Any] = {limit: speed}
