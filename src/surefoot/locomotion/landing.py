@@ -1,0 +1,80 @@
+"""Where and when the swing foot lands. The ankle corrects first, then the step's place, then its time."""
+
+import math
+from dataclasses import dataclass
+
+from surefoot.core.robot import Robot
+from surefoot.locomotion.rhythm import Rhythm, narrowest_m
+from surefoot.locomotion.step_plan import StepPlan, nearest_in
+from surefoot.locomotion.support import Foot
+
+COMMITTED_S = 0.05
+"""This near touchdown, the foot can no longer be sent elsewhere."""
+SHORTEST_ANKLE_S = 0.12
+SWING_MPS = 3.0
+TIMINGS = (-0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
+"""Changes of the swing's duration to try, as shares of it."""
+METRES_PER_SECOND_OF_CHANGE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    point: complex
+    at_s: float
+    """From lift-off."""
+    cop_offset: complex
+    """From the stance sole's centre, in the world."""
+
+
+def choose_landing(
+    robot: Robot,
+    stance: Foot,
+    capture: complex,
+    omega: float,
+    plan: StepPlan,
+    rhythm: Rhythm,
+    halting: bool,
+    elapsed_s: float,
+    last: Landing,
+    swing: complex,
+) -> Landing:
+    inward = -1j * stance.side * rhythm.inward_m * stance.facing
+    pressed = stance.point + inward
+    share, later = (plan.rest, 0j) if halting else (plan.alpha, plan.later)
+    committed = last.at_s - elapsed_s < COMMITTED_S
+
+    def outcome(at_s: float, aim: complex) -> tuple[complex, complex]:
+        """The ankle's offset, and the step that the capture point then needs."""
+        growth = math.exp(omega * max(at_s - elapsed_s, 0.0))
+        miss = (capture - pressed) * growth - share * (aim - inward - pressed) - later
+        offset = stance.within(inward + miss / max(growth - 1.0, omega * SHORTEST_ANKLE_S))
+        return offset, aim + (miss - (offset - inward) * (growth - 1.0)) / share
+
+    if committed:
+        return Landing(last.point, last.at_s, outcome(last.at_s, last.point)[0])
+
+    def attempt(at_s: float) -> tuple[float, Landing]:
+        offset, needed = outcome(at_s, plan.point)
+        point = _reachable(robot, stance, plan, needed)
+        # The foot needs time to get there.
+        far_m = abs(point - swing) - SWING_MPS * (at_s - elapsed_s)
+        late_m = METRES_PER_SECOND_OF_CHANGE * (at_s - rhythm.single_s)
+        return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, Landing(point, at_s, offset)
+
+    earliest_s = elapsed_s + min(COMMITTED_S * 2.0, last.at_s - elapsed_s)
+    cost, best = attempt(max(rhythm.single_s, earliest_s))
+    if cost > 0.002**2:
+        times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}
+        best = min([(cost, best), *map(attempt, sorted(times))], key=lambda tried: tried[0])[1]
+    return best
+
+
+def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex) -> complex:
+    """Inside the foothold, clear of the other foot, and within the leg's reach."""
+    traits = robot.controller
+    if plan.region:
+        point = nearest_in(plan.region, point)
+    local = (point - stance.point) / stance.facing
+    across = min(max(-stance.side * local.imag, narrowest_m(robot)), traits.step_width_m)
+    ahead = min(max(local.real, -0.75 * traits.reach_m), traits.reach_m)
+    return stance.point + complex(ahead, -stance.side * across) * stance.facing

@@ -1,0 +1,267 @@
+"""The gait: stands, starts, steps and stops by the capture point, inside the limits.
+
+The capture point counts the angular momentum L about the centre of mass, ξ = c + (ċ + L/mz)/ω, so that a
+swinging leg or a tilting trunk does not move it. The symbols are those of `step_plan`.
+"""
+
+import cmath
+import math
+from enum import Enum, auto
+
+from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
+from surefoot.core.robot import Robot
+from surefoot.core.units import Vec2, Vec3
+from surefoot.locomotion.landing import Landing, choose_landing
+from surefoot.locomotion.pace import Pace
+from surefoot.locomotion.rhythm import Rhythm, choose_rhythm
+from surefoot.locomotion.step_plan import StepPlan, height_in, plan_steps
+from surefoot.locomotion.support import Foot, along, divide
+from surefoot.locomotion.swing import Swing
+
+REPLAN_S = 0.04
+STEER_S = 0.008
+STANDING_GAIN = 2.0
+TOUCHDOWN_SHARE = 0.12
+"""Of the robot's weight."""
+STAIR_M = 0.04
+OFF_BALANCE_M = 0.012
+"""A standing robot steps once its capture point is this far outside what its feet can do."""
+LEAN_M = 0.02
+MOST_OWED_M = 0.25
+BIAS_PER_S = (2.5, 0.8)
+"""How fast a steady error of the pendulum model is learnt: standing, and walking."""
+HEIGHT_PER_S = 9.0
+HEIGHT_STIFFNESS, HEIGHT_DAMPING, HEIGHT_INTEGRAL = 120.0, 20.0, 150.0
+_NO_REFERENCE = (0.0,) * 12
+
+
+class Phase(Enum):
+    STAND = auto()
+    LEAN = auto()
+    """Pushing the capture point toward the foot that will bear the first step."""
+    DOUBLE = auto()
+    SINGLE = auto()
+
+
+class Walker:
+    def __init__(self, robot: Robot, gravity_mps2: float) -> None:
+        self._robot, self._gravity_mps2 = robot, gravity_mps2
+        self._feet = (Foot(1.0), Foot(-1.0))
+        self._stance, self._other = self._feet
+        self.phase = Phase.STAND
+        self.cop_m: tuple[Vec2 | None, Vec2 | None] = ((0.0, 0.0), (0.0, 0.0))
+        self.next_step: complex | None = None
+        self._pace = Pace()
+        self._elapsed_s = self._planned_s = self._steered_s = 0.0
+        self._omega = math.sqrt(gravity_mps2 / robot.controller.com_height_m)
+        self._capture = self._raw_capture = self._cop = self._bias = self._owed = 0j
+        self._share = self._first_share = 0.5
+        """The stance foot's part of the load: now, and when double support began."""
+        self._offsets = (0j, 0j)
+        self._height: tuple[float, float] | None = None
+        self._lift_bias = self._touch_m = self._touch_offset_m = 0.0
+        self._stairs = False
+        self._rhythm: Rhythm
+        self._plan: StepPlan
+        self._landing: Landing
+        self._swing: Swing
+
+    def step(
+        self, state: BodyState, limits: Limits, command: Vec3, momentum: list[float], load: Vec3, step_s: float
+    ) -> list[float]:
+        """The task for the whole-body controller. `momentum` and `load` are from `WholeBody.pose`."""
+        left, right = self._feet
+        soles = state.sole_positions_m.tolist()
+        left.update(soles[0], state.soles[0], limits.cop_left)
+        right.update(soles[1], state.soles[1], limits.cop_right)
+        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
+        weight_n = state.mass_kg * self._gravity_mps2
+        height_m = max(z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2)
+        self._omega = math.sqrt(self._gravity_mps2 / height_m)
+        # A load that the model does not hold yet moves the point that balances, as mass would.
+        com = complex(x, y) + complex(-load[1], load[0]) / (weight_n + load[2])
+        spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * height_m)
+        self._follow(com + (complex(vx, vy) + spin) / self._omega, state.valid, step_s)
+        self._pace.follow(command, limits, self.phase is Phase.STAND, step_s)
+        self._elapsed_s += step_s
+        self._steered_s += step_s
+        if self.phase is Phase.SINGLE:
+            self._single(limits, weight_n, step_s)
+        if self.phase is Phase.STAND:
+            self._stand(limits)
+        if self.phase is Phase.LEAN:
+            self._lean(limits)
+        if self.phase is Phase.DOUBLE:
+            self._double(limits)
+        stance, other, share = self._stance, self._other, self._share
+        self._cop = share * (stance.point + self._offsets[0]) + (1.0 - share) * (other.point + self._offsets[1])
+        # Friction above the limit is asked for only while the body is already leaning further than it allows.
+        mu = max(limits.mu, 1.15 * abs(com - self._cop) / height_m, 0.02)
+        lift = self._lift(z, vz, step_s) + load[2] / weight_n
+        heading = cmath.phase(stance.facing + other.facing)
+        rest = (lift, heading, self._pace.turn_radps, mu, 0.25 * self._robot.soles.length_m, weight_n)
+        return self._foot_tasks() + list(rest)
+
+    def _follow(self, capture: complex, valid: bool, step_s: float) -> None:
+        """Learn the steady part of what ξ̇ = ω(ξ − p) fails to predict, and take it off the capture point."""
+        facing = self._stance.facing
+        if valid and self._height is not None:
+            missed = capture - self._raw_capture - self._omega * (self._capture - self._cop) * step_s
+            rate = BIAS_PER_S[self.phase is not Phase.STAND]
+            self._bias += rate * missed / self._omega / facing
+        self._raw_capture, self._capture = capture, capture + self._bias * facing
+
+    def _stand(self, limits: Limits) -> None:
+        stance, other = self._stance, self._other
+        middle = (stance.point + other.point) / 2
+        # Just after a landing the new foot takes its load gradually, as in any step.
+        most = min(0.1 + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
+        self._press(self._capture + STANDING_GAIN * (self._capture - middle), 0.03, most)
+        off_balance = self._outside() > OFF_BALANCE_M and self._elapsed_s > 0.12
+        if self._pace.wanted or off_balance:
+            if off_balance and along(other, stance, self._capture) < 0.5:
+                self._stance, self._other = other, stance
+            elif not off_balance and ((other.point - stance.point) / stance.facing).real > 0.05:
+                self._stance, self._other = other, stance
+            if self._stance is other:
+                self._share = 1.0 - self._share
+            self._owed, self._touch_m = 0j, self._touch_m or self._stance.height_m
+            self._begin(Phase.LEAN, limits)
+
+    def _outside(self) -> float:
+        """How far the capture point is from any centre of pressure that two feet can give."""
+        stance, other = self._stance, self._other
+        share, first, second = divide(other, stance, self._capture, 0.0, 1.0)
+        return abs(self._capture - share * (stance.point + second) - (1.0 - share) * (other.point + first))
+
+    def _lean(self, limits: Limits) -> None:
+        stance, other = self._stance, self._other
+        self._replan(limits)
+        toward = (stance.point - other.point) / (abs(stance.point - other.point) or 1.0)
+        short = (self._goal_of_double() - self._after_double(self._cop, self._rhythm.double_s)) / toward
+        if short.real <= 0.0 or self._elapsed_s > 1.0:
+            self._begin(Phase.DOUBLE, limits)
+            return
+        middle = (stance.point + other.point) / 2
+        sideways = ((self._capture - middle) / toward).imag
+        lean_m = min(max(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M), 3.0 * LEAN_M)
+        self._press(self._capture + toward * (1j * STANDING_GAIN * sideways - lean_m), 0.03, 0.97)
+
+    def _goal_of_double(self) -> complex:
+        """The capture point at lift-off from which the planned step follows."""
+        stance, plan = self._pressed(), self._plan
+        stride = plan.point - stance + 1j * self._stance.side * self._rhythm.inward_m * self._stance.facing
+        return stance + (plan.alpha * stride + plan.later) * math.exp(-self._omega * self._rhythm.single_s)
+
+    def _after_double(self, cop: complex, left_s: float) -> complex:
+        """The capture point once the centre of pressure has moved steadily from here to the stance foot."""
+        rate, stance = self._omega * max(left_s, 1e-4), self._pressed()
+        return stance + math.exp(rate) * (self._capture - cop - (1.0 - math.exp(-rate)) / rate * (stance - cop))
+
+    def _pressed(self) -> complex:
+        stance = self._stance
+        return stance.point - 1j * stance.side * self._rhythm.inward_m * stance.facing
+
+    def _double(self, limits: Limits) -> None:
+        rhythm, stance, other = self._rhythm, self._stance, self._other
+        left_s = rhythm.double_s - self._elapsed_s
+        if left_s <= 0.0:
+            self._swing = Swing(other.point, other.height_m, other.yaw_rad, rhythm.clearance_m, rhythm.peel_s)
+            self._landing = Landing(self._plan.point, rhythm.single_s, self._offsets[0])
+            self.phase, self._elapsed_s, self._planned_s, self._share = Phase.SINGLE, 0.0, 0.0, 1.0
+            return
+        share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / rhythm.double_s
+        behind = other.point - 1j * other.side * rhythm.inward_m * other.facing
+        cop = share * self._pressed() + (1.0 - share) * behind
+        error = (self._after_double(cop, left_s) - self._goal_of_double()) * math.exp(-self._omega * left_s)
+        slack = 0.6 * min(share, 1.0 - share)
+        self._press(cop + (1.0 + STANDING_GAIN) * error, share - slack, share + slack)
+
+    def _single(self, limits: Limits, weight_n: float, step_s: float) -> None:
+        stance, other, landing = self._stance, self._other, self._landing
+        self._replan(limits)
+        if self._steered_s >= STEER_S - 1e-6:
+            self._steered_s = 0.0
+            self._landing = landing = choose_landing(
+                self._robot, stance, self._capture, self._omega, self._plan, self._rhythm, self._pace.halting,
+                self._elapsed_s, landing, self._swing.across[0],
+            )
+        self._offsets, self.next_step = (landing.cop_offset, 0j), landing.point
+        region = self._plan.region
+        surface_m = height_in(region, landing.point) if region else self._touch_m
+        target_m = surface_m + self._touch_offset_m if region else surface_m
+        self._swing.advance(landing.point, target_m, self._plan.yaw_rad, landing.at_s - self._elapsed_s, step_s)
+        if other.load_n > TOUCHDOWN_SHARE * weight_n and self._elapsed_s > 0.6 * landing.at_s:
+            if region:
+                miss_m = other.height_m - target_m
+                self._touch_offset_m = min(max(self._touch_offset_m + 0.6 * miss_m, -0.08), 0.08)
+            self._touch_down(limits)
+
+    def _touch_down(self, limits: Limits) -> None:
+        self._stance, self._other = stance, other = self._other, self._stance
+        owed = self._plan.owed
+        self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
+        self._touch_m, self._share, self.next_step = stance.height_m, 0.0, None
+        stands = self._pace.halting and self._outside() < 0.3 * OFF_BALANCE_M and along(other, stance, self._capture) < 0.9
+        self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
+
+    def _begin(self, phase: Phase, limits: Limits) -> None:
+        self.phase, self._elapsed_s, self._first_share = phase, 0.0, self._share
+        self._rhythm = choose_rhythm(self._robot, self._gravity_mps2, limits, self._stairs)
+        self._planned_s = -math.inf
+        self._replan(limits)
+        self._stairs = self._plan.rise_m > STAIR_M
+
+    def _replan(self, limits: Limits) -> None:
+        """Late in a swing the plan stands: the foot could not get to another region."""
+        rhythm, stance = self._rhythm, self._stance
+        late = self.phase is Phase.SINGLE and self._elapsed_s > 0.6 * rhythm.single_s
+        if late or self._elapsed_s - self._planned_s < REPLAN_S:
+            return
+        self._planned_s = self._elapsed_s
+        left_s = rhythm.single_s - self._elapsed_s if self.phase is Phase.SINGLE else rhythm.step_s
+        velocities = self._pace.ahead(left_s, rhythm.step_s, limits)
+        turn_rad = self._pace.turn_radps * rhythm.step_s
+        self._plan = plan_steps(
+            stance.point, stance.yaw_rad, -stance.side, self._owed, velocities, turn_rad, rhythm, self._omega, limits.footholds
+        )
+
+    def _press(self, cop: complex, least: float, most: float) -> None:
+        self._share, behind, ahead = divide(self._other, self._stance, cop, least, most)
+        self._offsets = (ahead, behind)
+
+    def _lift(self, com_m: float, rate_mps: float, step_s: float) -> float:
+        """The vertical force, in weights, that keeps the centre of mass at its height over the lowest foothold."""
+        ground_m = self._stance.height_m
+        if self.phase is not Phase.SINGLE:
+            ground_m = min(ground_m, self._other.height_m)
+        elif self._plan.region:
+            ground_m = min(ground_m, height_in(self._plan.region, self._landing.point))
+        wanted_m, wanted_mps = self._height or (com_m, 0.0)
+        gap_m = ground_m + self._robot.controller.com_height_m - wanted_m
+        wanted_mps2 = min(max(HEIGHT_PER_S**2 * gap_m - 2.0 * HEIGHT_PER_S * wanted_mps, -2.0), 2.0)
+        self._height = (wanted_m + wanted_mps * step_s, wanted_mps + wanted_mps2 * step_s)
+        self._lift_bias = min(max(self._lift_bias + HEIGHT_INTEGRAL * (wanted_m - com_m) * step_s, -3.0), 3.0)
+        feedback = HEIGHT_STIFFNESS * (wanted_m - com_m) + HEIGHT_DAMPING * (wanted_mps - rate_mps)
+        return min(max(1.0 + (wanted_mps2 + feedback + self._lift_bias) / self._gravity_mps2, 0.4), 1.6)
+
+    def _foot_tasks(self) -> list[float]:
+        tasks: list[float] = []
+        cops: list[Vec2 | None] = []
+        for foot in self._feet:
+            bears = foot is self._stance
+            if bears or self.phase is not Phase.SINGLE:
+                cop = self._offsets[not bears] / foot.facing
+                share = self._share if bears else 1.0 - self._share
+                tasks += (share, cop.real, cop.imag, foot.reach.real, foot.reach.imag, *_NO_REFERENCE)
+                cops.append((cop.real, cop.imag))
+            else:
+                tasks += (-1.0, 0.0, 0.0, 0.0, 0.0)
+                for across, up in zip(self._swing.across, self._swing.up, strict=True):
+                    tasks += (across.real, across.imag, up)
+                region = self._plan.region
+                tasks += (self._swing.yaw_rad, *(region.gradient if region else (0.0, 0.0)))
+                cops.append(None)
+        self.cop_m = (cops[0], cops[1])
+        return tasks
