@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.description import Description, Fraction, NonNegative, Positive, Section, load, locate
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.quantity import Origin
 from surefoot.core.robot import Robot
@@ -47,6 +47,19 @@ class WalkTrial(Trial):
     """The highest curb or stair that it covers, up and down."""
 
 
+class DropTrial(Trial):
+    """How far one class and band of loads bounced and slid when dropped."""
+
+    payload_class: PayloadClass
+    mass_band_kg: Band
+    height_m: Positive
+    """The highest drop."""
+    restitution: Fraction
+    """The highest seen."""
+    sliding_friction: Positive
+    """The lowest seen."""
+
+
 class AdmittedSet(Description):
     """The records that hold for one robot, sole, controller, gravity and site."""
 
@@ -57,6 +70,7 @@ class AdmittedSet(Description):
     site: str
     friction: tuple[FrictionTrial, ...] = ()
     walks: tuple[WalkTrial, ...] = ()
+    drops: tuple[DropTrial, ...] = ()
 
     @classmethod
     def empty(cls, robot: Robot, site: Site) -> Self:

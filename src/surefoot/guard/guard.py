@@ -108,9 +108,7 @@ class Guard:
             t_ns=frame.t_ns,
             valid_until_ns=frame.t_ns + self._lifetime_ns,
             footholds=now.terrain.footholds,
-            capture_regions=now.carry.bounds.capture_regions
-            if now.carry.bounds
-            else now.terrain.capture_regions,
+            capture_regions=now.terrain.capture_regions,
             loaded_model=now.payload.loaded_model,
             carry_posture=now.carry.carry_posture,
             release=now.carry.release,

@@ -11,13 +11,18 @@ from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 SOLES = ("left_sole", "right_sole")
 
 
-def standing_pose(robot: Robot, gravity_mps2: float) -> Array:
-    """`qpos` with the base upright and the soles' midpoint at the origin, facing along x."""
+def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = None) -> Array:
+    """`qpos` with the base upright and the soles' midpoint at the origin, facing along x.
+
+    `upper_q` holds the angles of the joints that are in neither leg.
+    """
     body = Body(robot, gravity_mps2)
     model, data = body.model, body.data
     legs = [joint for sole in SOLES for joint in body.chain(sole)]
     half_width = abs(body.position(SOLES[0])[1] - body.position(SOLES[1])[1]) / 2
     data.qpos[:BASE_COORDINATES] = (0.0, 0.0, robot.controller.com_height_m, 1.0, 0.0, 0.0, 0.0)
+    if upper_q is not None:
+        data.qpos[BASE_COORDINATES:][np.setdiff1d(range(len(body.joint_names)), legs)] = upper_q
     # A straight knee is singular. The middle of a knee's travel is on the side that it bends to.
     for joint in legs:
         if model.jnt_limited[joint + 1] and abs(model.jnt_axis[joint + 1][1]) > 0.9:

@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 
 from surefoot.core.compiled import kernel
+from surefoot.core.frame import Grasp
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.core.vectors import add, cross, put, sub, take
@@ -27,14 +28,15 @@ TICK_NS = STEP_NS * STEPS_PER_TICK
 class World:
     """Everything here is truth. Only sensors' samples may leave it for the guard or a controller."""
 
-    def __init__(
-        self, robot: Robot, gravity_mps2: float, course: Course, parts: Sequence[Part], seed: int
-    ) -> None:
+    def __init__(self, robot: Robot, gravity_mps2: float, course: Course, parts: Sequence[Part], seed: int, upper_q: Array | None = None) -> None:
+        """The robot starts standing at the origin, with the joints outside its legs at `upper_q`."""
         self.robot, self.gravity_mps2, self.course, self.parts = robot, gravity_mps2, course, tuple(parts)
         self._seed = seed
         self.t_ns = 0
         self.odometry_degradation = 1.0
         """The factor on odometry's noise, which the weather sets."""
+        self.grasp = Grasp.NONE
+        """What the hands are doing, which tells a load's stand when it is wanted."""
         body = Body(robot, gravity_mps2)
         self.joint_names, self.mass_kg = body.joint_names, body.mass_kg
         self.torque_limits_nm = body.torque_limits_nm.copy()
@@ -54,7 +56,7 @@ class World:
         self._friction_nm = np.array([drive.friction_nm if drive else 0.0 for drive in drives])
         self.soles = np.zeros((2, 11))
         """Each sole's totals, as `soil` lays them out."""
-        self._stand()
+        self._stand(upper_q)
         for part in parts:
             part.start(self)
         mujoco.mj_step1(self.model, self.data)
@@ -87,12 +89,12 @@ class World:
             mujoco.mj_step1(model, data)
             self._press_soles()
 
-    def _stand(self) -> None:
+    def _stand(self, upper_q: Array | None) -> None:
         data, course, size = self.data, self.course, self.robot.soles
         points = soil.sole_points(size.length_m, size.width_m)
         constants = soil.sole_constants(self.mass_kg, self.gravity_mps2, len(points), STEP_NS / NS_PER_S)
         sinkage, plastic = soil.settled_sinkage(course.ground_at(0.0).stiffness, constants, len(points))
-        pose = standing_pose(self.robot, self.gravity_mps2)
+        pose = standing_pose(self.robot, self.gravity_mps2, upper_q)
         data.qpos[: len(pose)] = pose
         data.qpos[2] -= sinkage
         mujoco.mj_step1(self.model, data)

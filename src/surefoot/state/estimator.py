@@ -16,7 +16,7 @@ from surefoot.model.body import Body
 from surefoot.model.stance import SOLES
 from surefoot.state import filter_bank as bank
 from surefoot.state import frames, kalman
-from surefoot.state.first_guess import first_guess
+from surefoot.state.first_guess import first_guess, is_still
 from surefoot.state.foot_wrenches import SensedWrenches, TorqueWrenches
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
@@ -177,6 +177,8 @@ class StateEstimator:
             self._body, imu, joints, levers, base_from_imu, (x, y, z), heading
         )
         self._bank[2][:] = 0.0
+        if is_still(imu, joints, self._body.gravity_mps2):
+            self._bank[2][:, bank.LOADED_S] = bank.STANDING_S
         self._history.clear()
         self._started_ns = imu.t_ns
 

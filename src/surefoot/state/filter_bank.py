@@ -8,7 +8,7 @@ sinkage are judged by, and the copy's covariance gives its σ.
 import math
 
 from surefoot.core.compiled import kernel
-from surefoot.core.units import Array, Vec3
+from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.core.vectors import add, cross, dot, put, rotate, scale, sub, take
 from surefoot.state import kalman
 from surefoot.state.kalman import ANCHORS, GYRO_BIAS, POSITION, ROTATION, VELOCITY
@@ -26,6 +26,9 @@ RENEW_S = 1.0
 ANCHOR_WALK_M_PER_ROOT_S = 0.005
 ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S = 0.015
 """With odometry the feet are trusted less, so that creep under every foot cannot drag the estimate."""
+STANDING_WALK_M_PER_ROOT_S = 0.0025
+STANDING_S = 0.7
+"""Two feet that have both held this long are trusted sideways as far as the kinematics allow."""
 LOOSE_WALK_M_PER_ROOT_S = 0.3
 SOFTEST_SINKAGE_M = 0.06
 """How far a foot may sink unannounced while it first takes the robot's weight."""
@@ -68,9 +71,12 @@ def take_odometry(
 
 @kernel
 def _rest(
-    state: Array, covariance: Array, foot: int, given: Array, memory: Array, step_s: float, walk: float
+    state: Array, covariance: Array, foot: int, given: Array, memory: Array, step_s: float, walks: Vec2
 ) -> None:
-    """Let the base filter rest on a loaded foot, as far as that foot can be trusted."""
+    """Let the base filter rest on a loaded foot, as far as that foot can be trusted.
+
+    `walks` are the random walks of its anchor: horizontal, then vertical.
+    """
     if given[LOAD] < BEARING_SHARE * (0.5 if memory[RESTING] else 1.0):
         memory[RESTING] = memory[LOADED_S] = 0.0
         return
@@ -80,9 +86,9 @@ def _rest(
         memory[RESTING] = 1.0
     memory[LOADED_S] += step_s
     if memory[LOADED_S] < LANDING_S or not given[HOLDS]:
-        walk = LOOSE_WALK_M_PER_ROOT_S
+        walks = (LOOSE_WALK_M_PER_ROOT_S, LOOSE_WALK_M_PER_ROOT_S)
     for axis in range(3):
-        covariance[anchor + axis, anchor + axis] += walk**2 * step_s
+        covariance[anchor + axis, anchor + axis] += walks[axis // 2] ** 2 * step_s
     # Soil yields whenever the load passes its peak so far, and an advised rate may be wrong by its own size.
     peak = max(memory[PEAK_LOAD], given[LOAD])
     yielded = SOFTEST_SINKAGE_M**2 * (peak**2 - memory[PEAK_LOAD] ** 2) + given[SINK_RATE] ** 2 * step_s
@@ -177,8 +183,10 @@ def take_feet(
     """Update the base filter from the feet, and observe each sole through its own copy."""
     for foot in range(2):
         _fork(states, covariances, foot, given[foot], memories[foot], step_s)
+    standing = min(memories[0, LOADED_S], memories[1, LOADED_S]) >= STANDING_S
+    walks = (STANDING_WALK_M_PER_ROOT_S if standing else walk, walk)
     for foot in range(2):
-        _rest(states[BASE], covariances[BASE], foot, given[foot], memories[foot], step_s, walk)
+        _rest(states[BASE], covariances[BASE], foot, given[foot], memories[foot], step_s, walks)
     for foot in range(2):
         index = 1 + foot if memories[foot, FORKED] else BASE
         _observe(

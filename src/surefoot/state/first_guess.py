@@ -14,6 +14,11 @@ MOVING_TILT_RAD = 0.1
 MOVING_SPEED_MPS = 0.7
 
 
+def is_still(imu: ImuSample, joints: JointSample, gravity_mps2: float) -> bool:
+    fastest_radps = max(np.abs(imu.gyro_radps).max(), np.abs(joints.dq).max())
+    return bool(fastest_radps < STILL_RADPS and abs(np.linalg.norm(imu.accel_mps2) / gravity_mps2 - 1) < 0.1)
+
+
 def first_guess(
     body: Body,
     imu: ImuSample,
@@ -27,10 +32,7 @@ def first_guess(
     sensor, gravity = body.robot.sensors.imu, body.gravity_mps2
     force = base_from_imu @ imu.accel_mps2
     size = float(np.linalg.norm(force))
-    still = (
-        max(np.abs(imu.gyro_radps).max(), np.abs(joints.dq).max()) < STILL_RADPS
-        and abs(size / gravity - 1) < 0.1
-    )
+    still = is_still(imu, joints, gravity)
     up = force / size if still else np.array((0.0, 0.0, 1.0))
     roll, pitch = math.atan2(up[1], up[2]), math.atan2(-up[0], math.hypot(up[1], up[2]))
     state = np.zeros(kalman.NOMINAL)

@@ -23,15 +23,19 @@ friction:
   - {origin: assumed, ground: SOIL, condition: WET, mu_p05: 0.35}
   - {origin: assumed, ground: SNOW, condition: FROZEN, mu_p05: 0.25}
 walks:
-  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 10, step_m: 0.13}
+  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 3}
+  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], speed_mps: 0.6, braking_mps2: 0.7, slope_deg: 10}
+  - {origin: assumed, ground: PAVED, conditions: [DRY], speed_mps: 0.35, braking_mps2: 0.5, step_m: 0.13}
   - {origin: assumed, ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.15, braking_mps2: 0.2}
   - {origin: assumed, ground: GRAVEL, conditions: [DRY, WET], min_stiffness_n_per_m: 20000, speed_mps: 0.7, braking_mps2: 0.8}
   - {origin: assumed, ground: TURF, conditions: [DRY, WET, FROZEN_POSSIBLE, FROZEN], min_stiffness_n_per_m: 8000, speed_mps: 0.5, braking_mps2: 0.6}
   - {origin: assumed, ground: SAND, conditions: [DRY, WET], min_stiffness_n_per_m: 6000, speed_mps: 0.4, braking_mps2: 0.5}
   - {origin: assumed, ground: SOIL, conditions: [DRY, WET], min_stiffness_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   - {origin: assumed, ground: SNOW, conditions: [FROZEN], min_stiffness_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.55], speed_mps: 0.8, braking_mps2: 0.8}
-  - {origin: assumed, ground: SAND, conditions: [DRY], min_stiffness_n_per_m: 6000, payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.55], speed_mps: 0.35, braking_mps2: 0.4}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LIQUID, mass_band_kg: [0, 13], offset_band_m: [0, 0.55], speed_mps: 0.5, braking_mps2: 0.5}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LOOSE, mass_band_kg: [0, 13], offset_band_m: [0, 0.55], speed_mps: 0.5, braking_mps2: 0.5}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: FRAGILE, mass_band_kg: [0, 13], offset_band_m: [0, 0.55], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.8, braking_mps2: 0.8}
+  - {origin: assumed, ground: SAND, conditions: [DRY], min_stiffness_n_per_m: 6000, payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.35, braking_mps2: 0.4}
+  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LIQUID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LOOSE, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: FRAGILE, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
+drops:
+  - {origin: assumed, payload_class: RIGID, mass_band_kg: [0, 12], height_m: 1.4, restitution: 0.35, sliding_friction: 0.4}

@@ -26,12 +26,36 @@ hands:
   left: {body: left_hand, position_m: [0.08, -0.02, 0]}
   right: {body: right_hand, position_m: [0.08, 0.02, 0]}
 actuators:
-  - {joints: ["*_knee"], torque_limit_nm: 300, gear_ratio: 30, motor_constant: 0.45}
-  - {joints: ["*_hip_pitch", "*_hip_roll"], torque_limit_nm: 220, gear_ratio: 30, motor_constant: 0.40}
-  - {joints: ["*_hip_yaw"], torque_limit_nm: 100, gear_ratio: 30, motor_constant: 0.25}
-  - {joints: ["*_ankle_*"], torque_limit_nm: 120, gear_ratio: 30, motor_constant: 0.25}
-  - {joints: ["*_shoulder_*", "*_elbow"], torque_limit_nm: 100, gear_ratio: 50, motor_constant: 0.16}
-  - {joints: ["*_wrist"], torque_limit_nm: 40, gear_ratio: 50, motor_constant: 0.08}
+  - joints: ["*_knee"]
+    torque_limit_nm: 300
+    gear_ratio: 30
+    motor_constant: 0.45
+    friction_nm: 0.6
+    thermal: {winding_j_per_k: 90, housing_j_per_k: 900, winding_to_housing_k_per_w: 0.45, housing_to_air_k_per_w: 0.9}
+  - joints: ["*_hip_pitch", "*_hip_roll"]
+    torque_limit_nm: 220
+    gear_ratio: 30
+    motor_constant: 0.4
+    friction_nm: 0.6
+    thermal: {winding_j_per_k: 90, housing_j_per_k: 900, winding_to_housing_k_per_w: 0.45, housing_to_air_k_per_w: 0.9}
+  - joints: ["*_hip_yaw", "*_ankle_*"]
+    torque_limit_nm: 120
+    gear_ratio: 30
+    motor_constant: 0.25
+    friction_nm: 0.6
+    thermal: {winding_j_per_k: 45, housing_j_per_k: 450, winding_to_housing_k_per_w: 0.8, housing_to_air_k_per_w: 1.5}
+  - joints: ["*_shoulder_*", "*_elbow"]
+    torque_limit_nm: 100
+    gear_ratio: 50
+    motor_constant: 0.25
+    friction_nm: 0.4
+    thermal: {winding_j_per_k: 12, housing_j_per_k: 260, winding_to_housing_k_per_w: 1.1, housing_to_air_k_per_w: 1.8}
+  - joints: ["*_wrist"]
+    torque_limit_nm: 40
+    gear_ratio: 50
+    motor_constant: 0.08
+    friction_nm: 0.1
+    thermal: {winding_j_per_k: 8, housing_j_per_k: 120, winding_to_housing_k_per_w: 2.5, housing_to_air_k_per_w: 3.5}
 sensors:
   imu: {mount: {body: pelvis}, rate_hz: 500, latency_s: 0.002}
   encoders: {rate_hz: 500, latency_s: 0.002}

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.robot.lidar import Receiver
 from surefoot.core.units import Quat, Vec3
 
 
@@ -122,6 +123,12 @@ class PeopleSensor(Sensor):
     miss_rate: Fraction = 0.1
 
 
+class Lidar(Section):
+    mount: Mount
+    """The fan lies in the x-y plane of this frame, about x."""
+    receiver: Receiver = Receiver()
+
+
 class Sensors(Section):
     imu: Imu
     encoders: Encoders = Encoders()
@@ -134,3 +141,4 @@ class Sensors(Section):
     depth: DepthCamera | None = None
     surface: SurfaceSensor | None = None
     people: PeopleSensor | None = None
+    lidar: Lidar | None = None

@@ -1,0 +1,122 @@
+"""One closed-loop run: world, guard and controller, tick by tick."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from surefoot.core.frame import Frame, Hints
+from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import NS_PER_S, Vec3, to_ns
+from surefoot.locomotion.controller import Controller
+from surefoot.locomotion.route import Route
+from surefoot.logs.run.writer import RunWriter
+from surefoot.sim.body_contact import BodyContact
+from surefoot.sim.body_sensors import body_sensors
+from surefoot.sim.course import Course
+from surefoot.sim.crowd import Crowd, crowd_parts
+from surefoot.sim.load import Load
+from surefoot.sim.load_parts import load_parts
+from surefoot.sim.referee import Ending, Referee
+from surefoot.sim.scenario import Staging
+from surefoot.sim.stances import Stances
+from surefoot.sim.strategies import Strategy, limiter
+from surefoot.sim.weather import weather_parts
+from surefoot.sim.world import World
+
+LOOK_NS = 20_000_000
+"""How often the route is steered and the run is judged."""
+RECORD_NS = 40_000_000
+LABEL_AHEAD_M = 0.5
+"""The surface classifier looks this far in front of the robot."""
+
+
+class Run:
+    """Call `finish`, or `tick` until `ending` is set. Truth stays in `world` and its parts."""
+
+    def __init__(self, staging: Staging, seed: int, strategy: Strategy = Strategy.MEASURED) -> None:
+        scenario, robot, gravity = staging.scenario, staging.robot, staging.site.gravity_mps2
+        self.staging = staging
+        self.limiter = limiter(strategy, staging)
+        self.controller = Controller(robot, gravity, carrying=scenario.payload is not None)
+        self.stances = Stances()
+        self.load = Load(scenario.payload.truth) if scenario.payload else None
+        around = crowd_parts(scenario.people, scenario.occluders, scenario.shoves, self.load)
+        self.crowd = next(part for part in around if isinstance(part, Crowd))
+        self.contact = next(part for part in around if isinstance(part, BodyContact))
+        own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
+        parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
+        course = Course(scenario.course)
+        self.world = World(robot, gravity, course, parts, seed, self.controller.start_q())
+        points = scenario.route or ((course.length_m, 0.0),)
+        self.route = Route((0.0, 0.0), points, scenario.speed)
+        self.referee = Referee(self.contact, points, scenario.time_limit)
+        self.findings: list[object] = []
+        self.ending: Ending | None = None
+        self.frame: Frame
+        self.limits: Limits
+        manifest = scenario.payload.manifest if scenario.payload else None
+        self._hints = Hints(forecast=scenario.weather.forecast, manifest=manifest.hint() if manifest else None)
+        self._stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
+        self._command: Vec3 = (0.0, 0.0, 0.0)
+
+    @property
+    def duration_s(self) -> float:
+        return self.world.t_ns / NS_PER_S
+
+    @property
+    def max_slide_m(self) -> float:
+        return max((stance.slide_m for stance in self.stances.all), default=0.0)
+
+    def finish(self, log: RunWriter | None = None, watch: Callable[["Run"], None] | None = None) -> float:
+        """Run to the end, calling `watch` after each tick. Returns the wall time that it took."""
+        started = time.perf_counter()
+        while self.ending is None:
+            self.tick(log)
+            if watch:
+                watch(self)
+        return time.perf_counter() - started
+
+    def tick(self, log: RunWriter | None = None) -> None:
+        world, controller, t_ns = self.world, self.controller, self.world.t_ns
+        looks = t_ns % LOOK_NS == 0
+        self.frame = frame = Frame(
+            t_ns=t_ns,
+            torque_scale=self.staging.scenario.torque_scale,
+            emergency_stop=self._stop_ns is not None and t_ns >= self._stop_ns,
+            hints=self._new_hints() if looks else None,
+            intent=controller.intent(t_ns, self.route.ahead_m),
+            **world.sense(),
+        )
+        self.limits = limits = self.limiter.step(frame)
+        state, findings = self.limiter.state, self.limiter.findings
+        self.findings += findings
+        if looks:
+            self._command = self.route.command(state, limits)
+        torque = controller.step(frame, state, limits, self._command)
+        if log:
+            log.tick(frame, limits, findings)
+            if t_ns % RECORD_NS == 0:
+                self._record(log, state)
+        if looks:
+            flags = (not self.route.ahead_m, controller.standing, controller.arms.busy)
+            self.ending = self.referee.judge(world, limits, *flags)
+        world.grasp = controller.arms.grasp
+        world.advance(torque)
+
+    def _new_hints(self) -> Hints | None:
+        course = self.world.course
+        segment = course.segments[course.index_at(self.world.data.qpos.item(0) + LABEL_AHEAD_M)]
+        if (label := segment.label or segment.ground) is self._hints.surface_label:
+            return None
+        self._hints = replace(self._hints, surface_label=label)
+        return self._hints
+
+    def _record(self, log: RunWriter, state: BodyState) -> None:
+        world, data = self.world, self.world.data
+        log.state(state)
+        base = (data.qpos[:3], data.xmat[world.base].reshape(3, 3), data.qvel[:3], data.qvel[3:6])
+        log.truth(world.t_ns, *base, data.qpos[1:][world.joints], data.qvel[world.joints])
+        for part in world.parts:
+            for record in part.truth(world):
+                log.truth_record(type(record).__name__, record)

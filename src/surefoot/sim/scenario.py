@@ -1,0 +1,91 @@
+"""A scenario file: a robot, a course, and whatever else is there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from pydantic import Field
+
+from surefoot.core.description import Description, NonNegative, Positive, load, locate
+from surefoot.core.errors import InputError
+from surefoot.core.evidence import AdmittedSet, load_admitted
+from surefoot.core.kinds import Mode
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site, load_site
+from surefoot.core.units import Vec2
+from surefoot.model.guess import resolve_robot
+from surefoot.sim.course import Course
+from surefoot.sim.drive_heat import Warmth
+from surefoot.sim.load_scenario import Payload
+from surefoot.sim.people_script import Occluder, Person, Shove
+from surefoot.sim.segment import Segment
+from surefoot.sim.weather import Weather
+
+DEFAULT_SITE = "yard"
+
+
+class Scenario(Description):
+    robot: str
+    speed: Positive
+    """Asked for, in m/s."""
+    course: tuple[Segment, ...] = Field(min_length=1)
+    route: tuple[Vec2, ...] = ()
+    """Points to walk through, in order. By default, straight to the end of the course."""
+    site: str | None = None
+    admitted: str | None = None
+    """By default, the built-in set of a built-in site."""
+    mode: Mode = Mode.SERVICE
+    policy: Policy = Policy()
+    payload: Payload | None = None
+    weather: Weather = Weather()
+    heat: Warmth = Warmth()
+    people: tuple[Person, ...] = ()
+    occluders: tuple[Occluder, ...] = ()
+    shoves: tuple[Shove, ...] = ()
+    torque_scale: float = Field(1.0, gt=0, le=1)
+    emergency_stop_at: NonNegative | None = None
+    """Seconds."""
+    time_limit: Positive | None = None
+    """Seconds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Staging:
+    """A scenario with everything that it names loaded. The site's zones are those of the course."""
+
+    name: str
+    scenario: Scenario
+    robot: Robot
+    site: Site
+    admitted: AdmittedSet
+
+
+def stage(
+    scenario: Scenario,
+    name: str = "scenario",
+    beside: Path | None = None,
+    gravity_mps2: float | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Staging:
+    robot = resolve_robot(scenario.robot, warn, beside)
+    site_name = scenario.site or robot.site or DEFAULT_SITE
+    site = load_site(site_name, beside)
+    changes = {"zones": Course(scenario.course).zones(), "start": (0.0, 0.0, 0.0)}
+    site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
+    if scenario.admitted or site_name == DEFAULT_SITE:
+        admitted = load_admitted(scenario.admitted or DEFAULT_SITE, beside)
+    else:
+        admitted = AdmittedSet.empty(robot, site)
+    if scenario.payload and robot.hands is None:
+        raise InputError(f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload")
+    return Staging(name, scenario, robot, site, admitted)
+
+
+def load_scenario(
+    name: str | PathLike[str], gravity_mps2: float | None = None, warn: Callable[[str], None] = lambda _: None
+) -> Staging:
+    """A built-in scenario by name, or a YAML file."""
+    path = locate(name, "scenarios")
+    return stage(load(Scenario, path), path.stem, path.parent, gravity_mps2, warn)
