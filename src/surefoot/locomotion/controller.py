@@ -44,7 +44,7 @@ class Controller:
         self._falling |= limits.fall is not None
         if self._falling:
             return self.faller.step(state, limits, self.arms)
-        command = limits.clamp(command, frame.t_ns) if self.arms.may_walk else (0.0, 0.0, 0.0)
+        command = limits.clamp(command, frame.t_ns) if self.arms.may_walk and state.valid else (0.0, 0.0, 0.0)
         momentum, load = self._whole_body.pose(state, self.arms)
         task = self._walker.step(state, limits, command, momentum, load, step_s)
         return self._whole_body.torques(task, self.arms, frame.torque_scale)

@@ -35,8 +35,12 @@ class Pace:
         self.wanted = abs(goal) + abs(command[2]) > 1e-3
         # Braking that began under a higher limit keeps it: a new limit must not lengthen a stop.
         slowing = abs(self._goal) < abs(self._velocity) - 0.05
-        self._acceleration_mps2 = max(limits.acceleration_mps2, LEAST_BRAKING_MPS2, self._acceleration_mps2 * slowing)
-        self._velocity = 0j if standing else _approach(self._velocity, self._goal, self._acceleration_mps2 * step_s)
+        self._acceleration_mps2 = max(
+            limits.acceleration_mps2, LEAST_BRAKING_MPS2, self._acceleration_mps2 * slowing
+        )
+        self._velocity = (
+            0j if standing else _approach(self._velocity, self._goal, self._acceleration_mps2 * step_s)
+        )
         self.turn_radps = _approach(self.turn_radps, command[2], TURN_RADPS2 * step_s).real
 
     def ahead(self, first_s: float, step_s: float, limits: Limits) -> list[complex]:

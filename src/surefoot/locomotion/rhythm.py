@@ -44,7 +44,9 @@ def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: boo
     pendulum_s = math.sqrt(height_m / gravity_mps2)
     peel_s = min(PEEL_M / limits.liftoff_mps, 0.2) if 0.0 < limits.liftoff_mps < 0.4 else 0.0
     clearance_m = min(max(limits.swing_clearance_m, LEAST_CLEARANCE * height_m), 0.3 * height_m)
-    double_s = max((STAIR_DOUBLE_SUPPORT if stairs else DOUBLE_SUPPORT) * pendulum_s, min(limits.double_support_s, 1.0))
+    double_s = max(
+        (STAIR_DOUBLE_SUPPORT if stairs else DOUBLE_SUPPORT) * pendulum_s, min(limits.double_support_s, 1.0)
+    )
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
     step_s = ((STAIR_SINGLE_SUPPORT if stairs else SINGLE_SUPPORT) + DOUBLE_SUPPORT) * pendulum_s + peel_s
     if stairs:

@@ -39,7 +39,9 @@ class Route:
         aim = goal + (LOOK_AHEAD_M - left_m) * direction
         turn_rad = math.remainder(cmath.phase(aim - here) - state.heading_rad, math.tau)
         braking_mps = math.sqrt(2.0 * BRAKING_SHARE * limits.acceleration_mps2 * max(left_m - 0.2, 0.0))
-        speed_mps = min(self._speed_mps, max(braking_mps, CREEP_MPS)) * max(math.cos(2.0 * min(abs(turn_rad), 1.0)), 0.0)
+        speed_mps = min(self._speed_mps, max(braking_mps, CREEP_MPS)) * max(
+            math.cos(2.0 * min(abs(turn_rad), 1.0)), 0.0
+        )
         # With nowhere to go, small corrections of heading would only keep the feet moving.
         held = limits.forward_mps <= 0.0 and abs(turn_rad) < 0.5
         return (0.0, 0.0, 0.0) if held else (speed_mps, 0.0, TURN_PER_S * turn_rad)

@@ -42,7 +42,9 @@ def along(first: Foot, second: Foot, point: complex) -> float:
     return ((point - first.point) / (second.point - first.point or 1.0)).real
 
 
-def divide(first: Foot, second: Foot, cop: complex, least: float, most: float) -> tuple[float, complex, complex]:
+def divide(
+    first: Foot, second: Foot, cop: complex, least: float, most: float
+) -> tuple[float, complex, complex]:
     """The second foot's share of the load, within these bounds, and each foot's own offset."""
     line = second.point - first.point
     share = along(first, second, cop)

@@ -33,7 +33,9 @@ def _toward(motion: tuple[N, N, N], goal: N, end_rate: N, left_s: float, step_s:
 class Swing:
     """Up, across and down. The foot is clear before it moves across, and has arrived before it lands."""
 
-    def __init__(self, point: complex, height_m: float, yaw_rad: float, clearance_m: float, peel_s: float) -> None:
+    def __init__(
+        self, point: complex, height_m: float, yaw_rad: float, clearance_m: float, peel_s: float
+    ) -> None:
         self.across = (point, 0j, 0j)
         self.up = (height_m, 0.0, 0.0)
         self.yaw_rad = yaw_rad

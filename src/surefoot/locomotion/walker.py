@@ -68,7 +68,13 @@ class Walker:
         self._swing: Swing
 
     def step(
-        self, state: BodyState, limits: Limits, command: Vec3, momentum: list[float], load: Vec3, step_s: float
+        self,
+        state: BodyState,
+        limits: Limits,
+        command: Vec3,
+        momentum: list[float],
+        load: Vec3,
+        step_s: float,
     ) -> list[float]:
         """The task for the whole-body controller. `momentum` and `load` are from `WholeBody.pose`."""
         left, right = self._feet
@@ -77,7 +83,9 @@ class Walker:
         right.update(soles[1], state.soles[1], limits.cop_right)
         (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         weight_n = state.mass_kg * self._gravity_mps2
-        height_m = max(z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2)
+        height_m = max(
+            z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2
+        )
         self._omega = math.sqrt(self._gravity_mps2 / height_m)
         # A load that the model does not hold yet moves the point that balances, as mass would.
         com = complex(x, y) + complex(-load[1], load[0]) / (weight_n + load[2])
@@ -95,7 +103,9 @@ class Walker:
         if self.phase is Phase.DOUBLE:
             self._double(limits)
         stance, other, share = self._stance, self._other, self._share
-        self._cop = share * (stance.point + self._offsets[0]) + (1.0 - share) * (other.point + self._offsets[1])
+        self._cop = share * (stance.point + self._offsets[0]) + (1.0 - share) * (
+            other.point + self._offsets[1]
+        )
         # Friction above the limit is asked for only while the body is already leaning further than it allows.
         mu = max(limits.mu, 1.15 * abs(com - self._cop) / height_m, 0.02)
         lift = self._lift(z, vz, step_s) + load[2] / weight_n
@@ -157,7 +167,9 @@ class Walker:
     def _after_double(self, cop: complex, left_s: float) -> complex:
         """The capture point once the centre of pressure has moved steadily from here to the stance foot."""
         rate, stance = self._omega * max(left_s, 1e-4), self._pressed()
-        return stance + math.exp(rate) * (self._capture - cop - (1.0 - math.exp(-rate)) / rate * (stance - cop))
+        return stance + math.exp(rate) * (
+            self._capture - cop - (1.0 - math.exp(-rate)) / rate * (stance - cop)
+        )
 
     def _pressed(self) -> complex:
         stance = self._stance
@@ -184,14 +196,24 @@ class Walker:
         if self._steered_s >= STEER_S - 1e-6:
             self._steered_s = 0.0
             self._landing = landing = choose_landing(
-                self._robot, stance, self._capture, self._omega, self._plan, self._rhythm, self._pace.halting,
-                self._elapsed_s, landing, self._swing.across[0],
+                self._robot,
+                stance,
+                self._capture,
+                self._omega,
+                self._plan,
+                self._rhythm,
+                self._pace.halting,
+                self._elapsed_s,
+                landing,
+                self._swing.across[0],
             )
         self._offsets, self.next_step = (landing.cop_offset, 0j), landing.point
         region = self._plan.region
         surface_m = height_in(region, landing.point) if region else self._touch_m
         target_m = surface_m + self._touch_offset_m if region else surface_m
-        self._swing.advance(landing.point, target_m, self._plan.yaw_rad, landing.at_s - self._elapsed_s, step_s)
+        self._swing.advance(
+            landing.point, target_m, self._plan.yaw_rad, landing.at_s - self._elapsed_s, step_s
+        )
         if other.load_n > TOUCHDOWN_SHARE * weight_n and self._elapsed_s > 0.6 * landing.at_s:
             if region:
                 miss_m = other.height_m - target_m
@@ -203,7 +225,11 @@ class Walker:
         owed = self._plan.owed
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
         self._touch_m, self._share, self.next_step = stance.height_m, 0.0, None
-        stands = self._pace.halting and self._outside() < 0.3 * OFF_BALANCE_M and along(other, stance, self._capture) < 0.9
+        stands = (
+            self._pace.halting
+            and self._outside() < 0.3 * OFF_BALANCE_M
+            and along(other, stance, self._capture) < 0.9
+        )
         self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
 
     def _begin(self, phase: Phase, limits: Limits) -> None:
@@ -224,7 +250,15 @@ class Walker:
         velocities = self._pace.ahead(left_s, rhythm.step_s, limits)
         turn_rad = self._pace.turn_radps * rhythm.step_s
         self._plan = plan_steps(
-            stance.point, stance.yaw_rad, -stance.side, self._owed, velocities, turn_rad, rhythm, self._omega, limits.footholds
+            stance.point,
+            stance.yaw_rad,
+            -stance.side,
+            self._owed,
+            velocities,
+            turn_rad,
+            rhythm,
+            self._omega,
+            limits.footholds,
         )
 
     def _press(self, cop: complex, least: float, most: float) -> None:

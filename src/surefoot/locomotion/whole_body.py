@@ -53,7 +53,15 @@ class WholeBody:
         response = np.zeros((count, 7))
         response[:BASE_DOFS, :BASE_DOFS] = np.eye(BASE_DOFS)
         self._dynamics = (self._inertia, self._needed, response, np.zeros((count, 12)), np.zeros((6, 13)))
-        motion = (data.site_xpos, data.site_xmat, data.xmat[body.base], data.cvel, origin, data.cdof, data.cdof_dot)
+        motion = (
+            data.site_xpos,
+            data.site_xmat,
+            data.xmat[body.base],
+            data.cvel,
+            origin,
+            data.cdof,
+            data.cdof_dot,
+        )
         self._inputs = (self._task, links, dofs, *motion, data.qvel, *self._dynamics, *self._programme)
         self._wrenches = np.zeros(12)
 
@@ -64,7 +72,12 @@ class WholeBody:
         about x and y there and its weight.
         """
         model, data = self._body.model, self._body.data
-        motion = (state.position_m, state.world_from_base.ravel(), state.velocity_mps, state.angular_velocity_radps)
+        motion = (
+            state.position_m,
+            state.world_from_base.ravel(),
+            state.velocity_mps,
+            state.angular_velocity_radps,
+        )
         _set_coordinates(*motion, state.q, state.dq, *self._coordinates)
         self._body.place()
         mujoco.mj_makeM(model, data)
@@ -81,13 +94,22 @@ class WholeBody:
         wrenches, _, status, _ = daqp.solve(*self._programme)
         if status > 0:
             self._wrenches = wrenches
-        _add_arm_servos(self._upper, arms.q, arms.dq, arms.stiffness, arms.damping, *self._coordinates, self._needed)
+        _add_arm_servos(
+            self._upper, arms.q, arms.dq, arms.stiffness, arms.damping, *self._coordinates, self._needed
+        )
         return problem.torques(self._wrenches, *self._dynamics, self._body.torque_limits_nm, torque_scale)
 
 
 @kernel
 def _set_coordinates(
-    position: Array, rotation: Array, velocity: Array, turning: Array, q: Array, dq: Array, qpos: Array, qvel: Array
+    position: Array,
+    rotation: Array,
+    velocity: Array,
+    turning: Array,
+    q: Array,
+    dq: Array,
+    qpos: Array,
+    qvel: Array,
 ) -> None:
     put(qpos, 0, take(position, 0))
     qpos[3], qpos[4], qpos[5], qpos[6] = quaternion(rotation)
@@ -99,7 +121,15 @@ def _set_coordinates(
 
 @kernel
 def _add_arms(
-    palms: Any, moves_palm: Any, site_xpos: Array, axes: Array, origin: Array, qvel: Array, damping: Array, needed: Array, wrenches: Array
+    palms: Any,
+    moves_palm: Any,
+    site_xpos: Array,
+    axes: Array,
+    origin: Array,
+    qvel: Array,
+    damping: Array,
+    needed: Array,
+    wrenches: Array,
 ) -> Vec3:
     """Add the joints' damping, and what the palms exert, to the generalised force that the motion needs."""
     total = (0.0, 0.0, 0.0)
@@ -107,7 +137,9 @@ def _add_arms(
         needed[dof] += damping[dof] * qvel[dof]
     for hand in range(len(palms)):
         force = take(wrenches[hand], 0)
-        moment = add(take(wrenches[hand], 3), cross(sub(take(site_xpos[palms[hand]], 0), take(origin, 0)), force))
+        moment = add(
+            take(wrenches[hand], 3), cross(sub(take(site_xpos[palms[hand]], 0), take(origin, 0)), force)
+        )
         total = add(total, (moment[0], moment[1], force[2]))
         for dof in range(len(qvel)):
             if moves_palm[hand, dof]:
@@ -117,7 +149,14 @@ def _add_arms(
 
 @kernel
 def _add_arm_servos(
-    joints: Any, q: Array, dq: Array, stiffness: Array, damping: Array, qpos: Array, qvel: Array, needed: Array
+    joints: Any,
+    q: Array,
+    dq: Array,
+    stiffness: Array,
+    damping: Array,
+    qpos: Array,
+    qvel: Array,
+    needed: Array,
 ) -> None:
     for i, joint in enumerate(joints):
         needed[6 + joint] += stiffness[i] * (q[i] - qpos[7 + joint]) + damping[i] * (dq[i] - qvel[6 + joint])

@@ -65,7 +65,17 @@ def _turn_error(rotation: Array, yaw: float, normal: Vec3) -> Vec3:
 
 @kernel
 def _foot(
-    task: Array, dofs: Any, at: Vec3, rotation: Array, motion: Array, origin: Vec3, axes: Array, axes_rate: Array, qvel: Array, jacobian: Array, wanted: Array
+    task: Array,
+    dofs: Any,
+    at: Vec3,
+    rotation: Array,
+    motion: Array,
+    origin: Vec3,
+    axes: Array,
+    axes_rate: Array,
+    qvel: Array,
+    jacobian: Array,
+    wanted: Array,
 ) -> None:
     """The sole's Jacobian over the base and its leg, and the J·q̈ that its task asks for."""
     arm = sub(at, origin)
@@ -120,7 +130,16 @@ def _penalise(row: Array, target: float, weight: float, cost: Array, slope: Arra
 
 
 @kernel
-def _wrench_terms(task: Array, foot: int, rotation: Array, cost: Array, slope: Array, rows: Array, upper: Array, lower: Array) -> None:
+def _wrench_terms(
+    task: Array,
+    foot: int,
+    rotation: Array,
+    cost: Array,
+    slope: Array,
+    rows: Array,
+    upper: Array,
+    lower: Array,
+) -> None:
     """One foot's costs, and its friction, centre-of-pressure and torsion limits."""
     own, at, row = task[foot * FOOT_TASK :], 6 * foot, np.zeros(12)
     share = max(own[SHARE], 0.0)
@@ -178,7 +197,19 @@ def build(
         site, own = links[0, foot], task[foot * FOOT_TASK :]
         rotation = site_xmat[site]
         at, centre = take(site_xpos[site], 0), take(origin, 0)
-        _foot(own, dofs[foot], at, rotation, cvel[links[1, foot]], centre, axes, axes_rate, qvel, jacobian, wanted)
+        _foot(
+            own,
+            dofs[foot],
+            at,
+            rotation,
+            cvel[links[1, foot]],
+            centre,
+            axes,
+            axes_rate,
+            qvel,
+            jacobian,
+            wanted,
+        )
         _legs_from_base(jacobian, wanted, dofs[foot], response)
         for k in range(12):
             for axis in range(6):
@@ -205,7 +236,14 @@ def build(
 
 @kernel
 def torques(
-    wrenches: Array, inertia: Array, needed: Array, response: Array, pushes: Array, base: Array, limits: Array, torque_scale: float
+    wrenches: Array,
+    inertia: Array,
+    needed: Array,
+    response: Array,
+    pushes: Array,
+    base: Array,
+    limits: Array,
+    torque_scale: float,
 ) -> Array:
     count = len(needed)
     acceleration, torque = np.empty(count), np.empty(count - 6)

@@ -24,8 +24,9 @@ class Channel(Generic[T]):
         return t_ns >= self._next_ns
 
     def post(self, t_ns: int, sample: T) -> None:
+        # The robot stood still before the run, so the first sample stands for one that is arriving now.
+        self._in_flight.append((t_ns + (self._latency_ns if self._next_ns else 0), sample))
         self._next_ns += self._period_ns
-        self._in_flight.append((t_ns + self._latency_ns, sample))
 
     def arrived(self, t_ns: int) -> T | None:
         if self._in_flight and self._in_flight[0][0] <= t_ns:

@@ -63,7 +63,10 @@ class Referee:
             self._free_s = t_s
         if at_goal and t_s - self._active_s > AT_REST_S:
             if (miss_m := math.dist((x, y), self._goal_m)) > self._near_m:
-                return Ending(Outcome.STOPPED, f"The robot stopped {miss_m:.1f} m from the goal, believing it was there.")
+                return Ending(
+                    Outcome.STOPPED,
+                    f"The robot stopped {miss_m:.1f} m from the goal, believing it was there.",
+                )
             return Ending(Outcome.ARRIVED, f"The robot walked {self.distance_m:.1f} m in {t_s:.1f} s.")
         bound = limits.binding["forward_mps"]
         if t_s - self._free_s > PATIENCE_S.get(bound, HELD_S) and not limits.fall:
@@ -71,5 +74,8 @@ class Referee:
         if t_s >= self._time_limit_s:
             return Ending(Outcome.STOPPED, f"The time limit of {self._time_limit_s:g} s ran out.")
         if t_s - self._progress_s > STALLED_S + PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0):
-            return Ending(Outcome.STOPPED, f"The robot made no headway, under the bound '{bound}'. {limits.reason}".strip())
+            return Ending(
+                Outcome.STOPPED,
+                f"The robot made no headway, under the bound '{bound}'. {limits.reason}".strip(),
+            )
         return None

@@ -47,7 +47,7 @@ class Run:
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         course = Course(scenario.course)
-        self.world = World(robot, gravity, course, parts, seed, self.controller.start_q())
+        self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
         points = scenario.route or ((course.length_m, 0.0),)
         self.route = Route((0.0, 0.0), points, scenario.speed)
         self.referee = Referee(self.contact, points, scenario.time_limit)
@@ -56,7 +56,9 @@ class Run:
         self.frame: Frame
         self.limits: Limits
         manifest = scenario.payload.manifest if scenario.payload else None
-        self._hints = Hints(forecast=scenario.weather.forecast, manifest=manifest.hint() if manifest else None)
+        self._hints = Hints(
+            forecast=scenario.weather.forecast, manifest=manifest.hint() if manifest else None
+        )
         self._stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
         self._command: Vec3 = (0.0, 0.0, 0.0)
 

@@ -79,7 +79,9 @@ def stage(
     else:
         admitted = AdmittedSet.empty(robot, site)
     if scenario.payload and robot.hands is None:
-        raise InputError(f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload")
+        raise InputError(
+            f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload"
+        )
     return Staging(name, scenario, robot, site, admitted)
 
 

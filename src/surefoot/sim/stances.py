@@ -99,7 +99,15 @@ class Stances(Part):
         site, size, prints = world.sites[SOLES[foot]], world.robot.soles, world.course.footprints
         (x, y, _), turn = world.data.site_xpos[site], world.data.site_xmat[site]
         rim_m = watch.stance.ground.rim * watch.stance.deepest_m
-        prints[self._prints % len(prints)] = (x, y, turn[0], turn[3], size.length_m / 2, size.width_m / 2, rim_m)
+        prints[self._prints % len(prints)] = (
+            x,
+            y,
+            turn[0],
+            turn[3],
+            size.length_m / 2,
+            size.width_m / 2,
+            rim_m,
+        )
         self._prints, watch.printed = self._prints + 1, True
 
 

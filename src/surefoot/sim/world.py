@@ -28,7 +28,15 @@ TICK_NS = STEP_NS * STEPS_PER_TICK
 class World:
     """Everything here is truth. Only sensors' samples may leave it for the guard or a controller."""
 
-    def __init__(self, robot: Robot, gravity_mps2: float, course: Course, parts: Sequence[Part], seed: int, upper_q: Array | None = None) -> None:
+    def __init__(
+        self,
+        robot: Robot,
+        gravity_mps2: float,
+        course: Course,
+        parts: Sequence[Part],
+        seed: int,
+        upper_q: Array | None = None,
+    ) -> None:
         """The robot starts standing at the origin, with the joints outside its legs at `upper_q`."""
         self.robot, self.gravity_mps2, self.course, self.parts = robot, gravity_mps2, course, tuple(parts)
         self._seed = seed
