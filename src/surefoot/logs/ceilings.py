@@ -13,6 +13,7 @@ BLOCK_BYTES = 2**28
 """One chunk, message or record, once decompressed."""
 UNPACKED_BYTES = 2**36
 """A compressed file that has to be unpacked to disk."""
+UNPACKED_RATIO = 1000
 LOADED_BYTES = 2**29
 """A format that can only be read whole: xlsx, and MATLAB before 7.3."""
 WHOLE_VALUES = 2**26

@@ -6,10 +6,13 @@ import numpy as np
 
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, WrenchSample
+from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.columns import ACCELERATION, FEET, GYRO, VELOCITY, WRENCH, WRISTS, prefixed
 from surefoot.logs.log import Log
 from surefoot.logs.problems import Severity
+from surefoot.logs.run.reader import RunLog
 from surefoot.logs.samples import Samples
 
 IMU = prefixed("imu_", ACCELERATION + GYRO)
@@ -22,12 +25,26 @@ def has_body(log: Log) -> bool:
     return log.timed and log.has(*IMU) and any(name.startswith("q_") for name in log.columns)
 
 
+def as_logged(robot: Robot, log: Log) -> Robot:
+    """The description with the foot sensors that `frames` gives it: at the soles, or none."""
+    if log.run is not None:
+        return robot
+    feet = None
+    if any(log.has(*names) for names in _WRENCHES[:2]):
+        at_sole = {"position_m": (0.0, 0.0, 0.0), "quat": (1.0, 0.0, 0.0, 0.0)}
+        feet = (robot.sensors.feet or FootForceTorque()).model_copy(update=at_sole)
+    return robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"feet": feet})})
+
+
 def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) -> Iterator[Frame]:
     """`joints` are the model's, in its order. Time may jump between two frames, back as well as forward.
 
     A joint that the log lacks stays at zero with an unknown torque, and is reported among the log's
     problems. Missing joint speeds are differences of the positions.
     """
+    if log.run is not None and tuple(joints) == log.run.joint_names:
+        yield from (frame for frame, _ in RunLog(log.path).ticks())
+        return
     q, dq, tau = ([f"{prefix}{joint.lower()}" for joint in joints] for prefix in ("q_", "dq_", "tau_"))
     logged = np.array([log.has(name) for name in q], bool)
     _report_missing(log, [joint for joint, there in zip(joints, logged, strict=True) if not there], joints)

@@ -1,17 +1,24 @@
 """`open_log`: any recording, as streams of native columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
+from surefoot.core.description import load, locate
 from surefoot.core.errors import InputError
 from surefoot.logs import ceilings
 from surefoot.logs.alignment import aligned
-from surefoot.logs.formats.text import TextTable
-from surefoot.logs.native import native_stream
-from surefoot.logs.problems import Problem, Problems
+from surefoot.logs.binding import bind
+from surefoot.logs.formats.detect import Opener
+from surefoot.logs.map_file import LogMap
+from surefoot.logs.own_runs import run_header, run_map
+from surefoot.logs.problems import Problem, Problems, Severity
+from surefoot.logs.recognition import LOW_STATE, offers
+from surefoot.logs.rotations import orientation_columns, world_from_part
+from surefoot.logs.run.header import RunHeader
 from surefoot.logs.samples import Samples, joined
 from surefoot.logs.source import Source
 from surefoot.logs.stream import Stream
@@ -21,15 +28,26 @@ class Log:
     """Holds no samples: each call reads the files again, a bounded piece at a time."""
 
     def __init__(
-        self, path: Path, sources: Sequence[Source], streams: Sequence[Stream], found: Problems
+        self, path: Path, opener: Opener, streams: Sequence[Stream], found: Problems, run: RunHeader | None = None
     ) -> None:
         self.path = path
-        self.sources = tuple(sources)
+        self._opener = opener
+        self.sources = tuple(opener.sources.values())
         self.streams = tuple(streams)
         self.found = found
+        self.run = run
+        """Set for a run that Surefoot wrote, as are the next two."""
+        self.robot = run.robot if run else None
+        self.gravity_mps2 = run.site.gravity_mps2 if run else None
         self._stream_of = {name: stream for stream in streams for name in stream.columns}
         self.columns = frozenset(self._stream_of)
         self.timed = all(stream.clock for stream in streams)
+        self._in_world = {
+            recipe.columns: self._orientation(recipe.columns[0])
+            for stream in streams
+            for recipe in stream.recipes
+            if recipe.in_world
+        }
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -39,9 +57,13 @@ class Log:
     def has(self, *names: str) -> bool:
         return self.columns.issuperset(names)
 
+    def stream_of(self, column: str) -> Stream:
+        return self._stream_of[column]
+
     def lacks(self, needed: str) -> InputError:
         """The error for a log without a command's least columns, which `needed` names in words."""
-        fields = [f for source in self.sources for c in source.channels.values() for f in c.fields]
+        channels = [channel for source in self.sources for channel in source.channels.values()]
+        fields = list(channels[0].fields) if len(channels) == 1 else [channel.name for channel in channels]
         has = ", ".join(fields[:12]) + (", ..." if len(fields) > 12 else "")
         remedy = "Rename the columns, or declare them with --map; `surefoot check` writes a first map."
         return InputError(f"lacks {needed} (it has {has or 'no fields'})", remedy, self.path)
@@ -54,12 +76,13 @@ class Log:
         present = [name for name in dict.fromkeys([*([clock] if clock else []), *names]) if self.has(name)]
         if not present or (clock and not self.has(clock)):
             raise self.lacks(f"the column {clock}" if clock else "the columns asked for")
+        turned = {vector: turn for vector, turn in self._in_world.items() if not set(vector).isdisjoint(present)}
+        present = list(dict.fromkeys([*present, *(name for pair in turned.items() for part in pair for name in part)]))
         leader = self._stream_of[present[0]]
         own = {s.name: [name for name in present if self._stream_of[name] is s] for s in self.streams}
-        others = [
-            (own[s.name], s.chunks(own[s.name])) for s in self.streams if own[s.name] and s is not leader
-        ]
-        return aligned(leader.chunks(own[leader.name]), present[0], others, self.timed)
+        others = [(own[s.name], s.chunks(own[s.name])) for s in self.streams if own[s.name] and s is not leader]
+        parts = aligned(leader.chunks(own[leader.name]), present[0], others, self.timed)
+        return self._vetted((_turned(part, turned) for part in parts), leader.name, present)
 
     def read(self, names: Iterable[str], clock: str | None = None) -> Samples:
         """All of `chunks` at once, for a log that fits in memory."""
@@ -76,13 +99,57 @@ class Log:
         empty = {name: np.empty(0) for name in wanted if self.has(name)}
         return Samples(np.empty(0, np.int64), empty, np.empty(0, bool))
 
+    def _orientation(self, column: str) -> tuple[str, ...]:
+        names = orientation_columns(column[:-2], self.columns)
+        if not names:
+            cause = f"the map gives {column} in the world frame, but no orientation to turn it by"
+            raise InputError(cause, "Map that part's quaternion or rotation too.", self.path)
+        return names
+
+    def _vetted(self, parts: Iterator[Samples], leader: str, names: Sequence[str]) -> Iterator[Samples]:
+        """Reports streams that never meet the leader in time."""
+        unmet = {self._stream_of[name].name: name for name in reversed(names)}
+        unmet.pop(leader)
+        rows = 0
+        for part in parts:
+            rows += len(part)
+            unmet = {stream: name for stream, name in unmet.items() if np.isnan(part[name]).all()}
+            yield part
+        for stream in unmet if rows else ():
+            message = f"{stream} has no sample in the time that {leader} covers. `surefoot check` finds the offset."
+            self.found.add("no_overlap", Severity.FAIL, stream, message)
+
+
+def _turned(part: Samples, vectors: Mapping[tuple[str, ...], tuple[str, ...]]) -> Samples:
+    columns = dict(part.columns)
+    for vector, orientation in vectors.items():
+        own = np.einsum("nji,nj->in", world_from_part(part, orientation), part.stack(vector))
+        columns.update(zip(vector, own, strict=True))
+    return replace(part, columns=columns)
+
 
 def open_log(path: str | PathLike[str], map: str | PathLike[str] | None = None) -> Log:
-    """Open a file or a bag's folder, with the YAML map that says what its fields mean if it needs one."""
+    """Open a file or a bag's folder. `map` is a YAML file or a built-in name, for a log that needs one."""
     file, problems = Path(path), Problems()
-    try:
-        source = TextTable(file, problems)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", "Check the path.", file) from None
-    streams = [native_stream(source, channel, problems) for channel in source.channels.values()]
-    return Log(file, [source], [stream for stream in streams if stream], problems)
+    if map is not None:
+        map_path = locate(map, "maps")
+        plan = load(LogMap, map_path)
+        opener = Opener(problems, map_path.parent / plan.messages if plan.messages else None)
+        if not file.exists():
+            opener.open(file)
+        return Log(file, opener, bind(plan, file, map_path, opener, problems), problems)
+    opener = Opener(problems)
+    source = opener.open(file)
+    run = run_header(source)
+    plan = run_map(run, source) if run else _evident_map(source, problems)
+    return Log(file, opener, bind(plan, file, None, opener, problems), problems, run)
+
+
+def _evident_map(source: Source, problems: Problems) -> LogMap:
+    """Whatever has only one reading."""
+    streams = tuple(offer.stream for offer in offers(source) if offer.doubt is None)
+    for stream in streams:
+        if source.channels[stream.topic or ""].type == LOW_STATE:
+            message = f"{stream.topic} is read with the built-in map unitree-g1: the 29 joints in the G1's order."
+            problems.add("built_in_map", Severity.NOTE, stream.topic, message)
+    return LogMap(streams=streams)

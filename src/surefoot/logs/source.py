@@ -32,6 +32,8 @@ class Channel:
     """Those that the file itself declares."""
     unreadable: str | None = None
     """Why its messages cannot be decoded."""
+    frame: str = ""
+    """The frame that its first message names."""
 
 
 class Source(Protocol):

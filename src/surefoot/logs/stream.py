@@ -17,6 +17,10 @@ from surefoot.logs.source import Batch, Source
 _LATEST_NS = 2**62
 
 
+class TimeUnitError(InputError):
+    """The times cannot be in the unit that was taken for them."""
+
+
 @dataclass(frozen=True, slots=True)
 class Recipe:
     """How some native columns follow from some fields."""
@@ -25,6 +29,8 @@ class Recipe:
     fields: tuple[str, ...]
     convert: Callable[[Array], Array]
     """From rows by fields to rows by columns."""
+    in_world: bool = False
+    """The vector is along the world's axes, and has yet to be turned into its part's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +68,20 @@ class Stream:
             count = len(batch[fields[0]])
             ticks = batch[time] if time else np.arange(done, done + count)
             done += count
-            t_ns, valid = self._stamps(ticks)
+            t_ns, valid = self.stamps(ticks)
             part = Samples(t_ns, _cooked(batch, recipes, names), np.zeros(count, bool))
             if not valid.all():
                 untimed += count - int(valid.sum())
                 message = f"{self.name}: {untimed} rows have no time, and were left out."
                 self.problems.add("missing_time", Severity.INCOMPLETE, self.name, message)
-                part = part.rows(valid)
+            # In an export of several topics, most rows belong to the others.
+            filled = valid & np.logical_or.reduce([~np.isnan(values) for values in part.columns.values()])
+            part = part if filled.all() else part.rows(filled)
             if len(part):
                 yield part
 
-    def _stamps(self, ticks: NDArray[Any]) -> tuple[Stamps, NDArray[np.bool_]]:
+    def stamps(self, ticks: NDArray[Any]) -> tuple[Stamps, NDArray[np.bool_]]:
+        """The clock field's values in nanoseconds, and which of them are times."""
         if self.clock is None:
             return ticks, np.ones(len(ticks), bool)
         tick_ns, offset_ns = self.clock.tick_s * NS_PER_S, round(self.clock.offset_s * NS_PER_S)
@@ -88,7 +97,7 @@ class Stream:
             remedy = (
                 "Call a column of nanoseconds t_ns, or give the time's unit in a map (see `surefoot check`)."
             )
-            raise InputError(cause, remedy, self.source.path, f"column '{self.clock.field}'")
+            raise TimeUnitError(cause, remedy, self.source.path, f"column '{self.clock.field}'")
         if abs(tick_ns - round(tick_ns)) > 1e-6:
             return np.rint(ticks * tick_ns).astype(np.int64) + offset_ns, valid
         # Whole ticks are multiplied as integers, so that a date in seconds keeps its fraction.

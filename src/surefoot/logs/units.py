@@ -14,6 +14,7 @@ class Kind(StrEnum):
     MOMENT = "moment"
     LENGTH = "length"
     SPEED = "speed"
+    ANGLE = "angle"
     ACCELERATION = "acceleration"
     ANGULAR_RATE = "angular rate"
     JOINT = "joint position"
@@ -44,6 +45,7 @@ FACTORS: dict[Kind, dict[str, float]] = {
     Kind.MOMENT: _MOMENT,
     Kind.LENGTH: _LENGTH,
     Kind.SPEED: _SPEED,
+    Kind.ANGLE: _ANGLE,
     # The unit g is standard gravity by definition, wherever the robot stands.
     Kind.ACCELERATION: {"m/s2": 1.0, "mm/s2": 1e-3, "g": constants.g, "mg": constants.g / 1e3},
     Kind.ANGULAR_RATE: _ANGULAR_RATE,

@@ -1,0 +1,105 @@
+"""The map: a YAML file that says what a log's fields mean."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from surefoot.core.description import Description, Positive, Section
+from surefoot.core.units import Quat, Vec3
+
+Part = Literal["wrist", "left_wrist", "right_wrist", "left_foot", "right_foot", "base"]
+
+PREFIXES: dict[Part, str] = {
+    "wrist": "",
+    "left_wrist": "left_wrist_",
+    "right_wrist": "right_wrist_",
+    "left_foot": "left_",
+    "right_foot": "right_",
+    "base": "imu_",
+}
+
+
+def _shorthand(value: Any) -> Any:
+    """`fz: wrench.force.z` stands for `fz: {from: wrench.force.z}`."""
+    return value if isinstance(value, dict | Section) else {"from": value}
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+class Time(Section):
+    field: str | None = Field(None, alias="from")
+    unit: str | None = None
+    rate_hz: Annotated[Positive, Field(ge=1e-6, le=1e9)] | None = None
+    """For rows that carry no time."""
+    offset_s: Annotated[float, Field(ge=-4e9, le=4e9)] = 0.0
+    """Added to every time."""
+
+    @model_validator(mode="after")
+    def _one_clock(self) -> Self:
+        if self.rate_hz and (self.field or self.unit):
+            raise ValueError("a stream has one clock. Give either 'rate_hz', or 'from' and its 'unit'.")
+        return self
+
+
+class Entry(Section):
+    """One column, one vector of columns, or one value of every joint."""
+
+    fields: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field(alias="from", min_length=1)
+    unit: str | None = None
+    scale: float = 1.0
+    offset: float = 0.0
+    """In SI units, added last."""
+    order: Literal["wxyz", "xyzw", "rpy", "rows", "columns"] | None = None
+    inverse: bool = False
+    """The log's orientation is sensor from world."""
+    frame: Literal["own", "world"] = "own"
+    """A force, moment or inertial vector along the world's axes is turned into the part's own."""
+
+    @field_validator("scale")
+    @classmethod
+    def _not_zero(cls, scale: float) -> float:
+        if scale == 0:
+            raise ValueError("a scale of 0 would erase the signal. Leave the column out instead.")
+        return scale
+
+
+class Placement(Section):
+    """Of the sensor, in the frame that the native columns use."""
+
+    position_m: Vec3 = (0.0, 0.0, 0.0)
+    quat: Quat = (1.0, 0.0, 0.0, 0.0)
+
+    @field_validator("quat")
+    @classmethod
+    def _unit_length(cls, quat: Quat) -> Quat:
+        if not abs(sum(part * part for part in quat) - 1.0) < 0.02:
+            raise ValueError("this is not a unit quaternion. Give w, x, y and z, whose squares add up to 1.")
+        return quat
+
+
+class StreamMap(Section):
+    file: str | None = None
+    topic: str | None = None
+    part: Part | None = None
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+    sensor: Placement | None = None
+    joints: tuple[str | None, ...] = ()
+    columns: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+
+
+class LogMap(Description):
+    messages: Path | None = None
+    """A folder of .msg files, relative to the map."""
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+    """For each stream that gives none."""
+    streams: tuple[StreamMap, ...] = (StreamMap(),)
+
+    @field_validator("streams", mode="before")
+    @classmethod
+    def _not_blank(cls, streams: Any) -> Any:
+        if streams is None:
+            raise ValueError("the map lists no streams. Fill one in, and take the # signs away from its lines.")
+        return streams
