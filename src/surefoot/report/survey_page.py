@@ -38,7 +38,7 @@ def survey_page(
         Fact("Weight", number(weight_n, 0, "N"), "which scales the contact thresholds"),
         *([Fact("Times", f"from {zero_s:.0f} s on the log's clock")] if zero_s else []),
     ]
-    verdict, tone = _headline(steps)
+    verdict, tone = headline(steps)
     summary = "No foot bore load in this log."
     if steps:
         ground, slip = tally(step.patch.class_ for step in steps), tally(step.slip.verdict for step in steps)
@@ -46,7 +46,7 @@ def survey_page(
     return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
 
 
-def _headline(steps: Sequence[Step]) -> tuple[str, Tone]:
+def headline(steps: Sequence[Step]) -> tuple[str, Tone]:
     grips = [step.slip.verdict for step in steps]
     if slips := grips.count(Grip.SLIP):
         return f"SLIP in {slips:,} of {counted(len(steps), 'step')}", Tone.BAD

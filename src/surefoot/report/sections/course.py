@@ -14,7 +14,7 @@ from surefoot.core.units import Array, Polygon, Vec2
 from surefoot.report.blocks import Tone
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, line, points
 from surefoot.report.page import Section
-from surefoot.report.sections.ground import PATCH_COLOURS, step_note
+from surefoot.report.sections.ground import PATCH_COLOURS, spaced, step_note
 from surefoot.report.traces import MOST_POINTS, polygons, unlisted
 from surefoot.report.walk import Walk
 
@@ -82,7 +82,7 @@ def footprints(steps: Sequence[Step], sole_m: Vec2 | None) -> list[Trace]:
     placed = [step for step in steps if math.isfinite(step.position_m[0] + step.position_m[1])]
     traces = []
     for kind, colour in PATCH_COLOURS.items():
-        if group := [step for step in placed if step.patch.class_ is kind]:
+        if group := spaced([step for step in placed if step.patch.class_ is kind], MOST_POINTS):
             marks = _marks(kind, group, colour, size=9) | {"legendgroup": kind}
             if sole_m:
                 outlines = (_outline(step, *sole_m) for step in group)

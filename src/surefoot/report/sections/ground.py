@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from surefoot.core.records.feet import GroundPatch, PatchClass, Step
 from surefoot.report.blocks import MISSING, Fact, Table, counted, measured, number
@@ -17,7 +18,9 @@ PATCH_COLOURS = {
     PatchClass.UNKNOWN: "#8a94a3",
 }
 MOST_CURVES = 60
-MOST_ROWS = 5000
+MOST_MARKS = 500
+"""Of each class or verdict, in one chart."""
+MOST_ROWS = 2000
 
 _LEAD = (
     "Stiffness is the secant at full load. Where the sinkage is too small to resolve, the ground is FIRM and "
@@ -42,7 +45,7 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
             "Centre-of-pressure authority",
             "Touchdown (s)",
             "From the centre (± mm)",
-            _authority(steps, zero_s) if stiffness else [],
+            _authority(spaced(steps), zero_s) if stiffness else [],
             "",
             from_zero,
             280,
@@ -54,7 +57,8 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
             [s.patch.reason for s in steps if s.patch.class_ is PatchClass.UNKNOWN],
         ),
     ]
-    return Section("Ground", _LEAD if stiffness else "", blocks, _facts(steps))
+    thinned = f" The charts draw at most {MOST_MARKS} steps of each kind." if len(steps) > MOST_MARKS else ""
+    return Section("Ground", _LEAD + thinned if stiffness else "", blocks, _facts(steps))
 
 
 def unknown_reasons(title: str, reasons: Sequence[str]) -> Table:
@@ -62,8 +66,17 @@ def unknown_reasons(title: str, reasons: Sequence[str]) -> Table:
     return Table([title, "Steps"], rows)
 
 
+def spaced(steps: Sequence[Step], most: int = MOST_MARKS) -> Sequence[Step]:
+    """Every so many steps, of a walk too long to draw whole."""
+    return steps[:: math.ceil(len(steps) / most) or 1]
+
+
+def _is_bound(patch: GroundPatch) -> bool:
+    return patch.class_ is PatchClass.FIRM or (math.isfinite(patch.k_n_per_m) and math.isnan(patch.sigma_k))
+
+
 def stiffness_text(patch: GroundPatch, unit: str = "") -> str:
-    if patch.class_ is PatchClass.FIRM:
+    if _is_bound(patch):
         return f"≥ {number(patch.k_n_per_m, 0, unit, 1e-3)}"
     return measured(patch.k_n_per_m, patch.sigma_k, 1, unit, 1e-3)
 
@@ -105,7 +118,7 @@ def _curves(steps: Sequence[Step]) -> Chart:
     traces = []
     for kind, colour in PATCH_COLOURS.items():
         group = [step for step in steps if step.patch.class_ is kind and step.curve]
-        if not (group := group[:: math.ceil(len(group) / MOST_CURVES) or 1]):
+        if not (group := spaced(group, MOST_CURVES)):
             continue
         ramp = [point for step in group for point in (*step.curve, (math.nan, math.nan))]
         soft = [step.patch for step in group if kind in (PatchClass.COMPLIANT, PatchClass.LAYERED)]
@@ -151,14 +164,15 @@ def _by_step(
     scale: float,
     bounds: bool = False,
 ) -> list[Trace]:
-    """With `bounds`, a FIRM step's value is drawn as the lower bound that it is."""
+    """With `bounds`, a stiffness that is only a lower bound is drawn as one."""
     traces = []
-    for kind, colour in PATCH_COLOURS.items():
-        if group := [step for step in steps if step.patch.class_ is kind and math.isfinite(value(step)[0])]:
+    for (kind, colour), is_bound in product(PATCH_COLOURS.items(), (True, False)):
+        of_kind = [step for step in steps if step.patch.class_ is kind and math.isfinite(value(step)[0])]
+        if group := spaced([step for step in of_kind if is_bound == (bounds and _is_bound(step.patch))]):
             x, y = [step.t_start_s - zero_s for step in group], [value(step)[0] * scale for step in group]
             notes = [step_note(step) for step in group]
-            if bounds and kind is PatchClass.FIRM:
-                traces.append(points("FIRM: at least", x, y, colour, notes, symbol="triangle-up", size=8))
+            if is_bound:
+                traces.append(points(f"{kind}: at least", x, y, colour, notes, symbol="triangle-up", size=8))
             else:
                 bars = error_bars([3 * value(step)[1] * scale for step in group], colour)
                 traces.append(points(kind, x, y, colour, notes, size=6) | bars)

@@ -7,7 +7,7 @@ from surefoot.core.records.feet import Grip, SlipVerdict, Step, TractionBound
 from surefoot.report.blocks import Table, number, tone_of
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, points
 from surefoot.report.page import Block, Section
-from surefoot.report.sections.ground import step_note, unknown_reasons
+from surefoot.report.sections.ground import MOST_ROWS, spaced, step_note, unknown_reasons
 from surefoot.report.traces import held
 from surefoot.report.walk import Walk
 
@@ -60,7 +60,7 @@ def traction_section(
         _bounds_table(bounds),
         Table(
             ["Step", "Foot", "Touchdown (s)", "Slide (mm)", "μ at onset", "Evidence"],
-            slips,
+            slips[:MOST_ROWS],
             "Confirmed slips",
         ),
         unknown_reasons(
@@ -76,6 +76,7 @@ def _by_verdict(steps: Sequence[Step], zero_s: float, value: Callable[[SlipVerdi
         if group := [
             step for step in steps if step.slip.verdict is verdict and math.isfinite(value(step.slip))
         ]:
+            group = list(spaced(group))
             colour = MUTED if verdict is Grip.UNKNOWN else TONE_COLOURS[tone_of(verdict)]
             x, y = [step.t_start_s - zero_s for step in group], [value(step.slip) for step in group]
             size = 9 if verdict is Grip.SLIP else 6
