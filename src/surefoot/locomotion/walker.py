@@ -27,6 +27,7 @@ TOUCHDOWN_SHARE = 0.12
 STAIR_M = 0.04
 OFF_BALANCE_M = 0.012
 """A standing robot steps once its capture point is this far outside what its feet can do."""
+TILT_RAD = 0.04
 LEAN_M = 0.02
 MOST_OWED_M = 0.25
 BIAS_PER_S = (2.5, 0.8)
@@ -107,10 +108,15 @@ class Walker:
             other.point + self._offsets[1]
         )
         # Friction above the limit is asked for only while the body is already leaning further than it allows.
-        mu = max(limits.mu, 1.15 * abs(com - self._cop) / height_m, 0.02)
+        # So is the friction that stops a tilting trunk, which would otherwise fell the robot.
+        upright = state.world_from_base.item(2, 2)
+        tilt_rad = math.sqrt(max(2.0 - 2.0 * upright, 0.0))
+        mu = max(limits.mu, 1.15 * abs(com - self._cop) / height_m, 0.02) + 3.0 * max(
+            tilt_rad - TILT_RAD, 0.0
+        )
         lift = self._lift(z, vz, step_s) + load[2] / weight_n
         heading = cmath.phase(stance.facing + other.facing)
-        rest = (lift, heading, self._pace.turn_radps, mu, 0.25 * self._robot.soles.length_m, weight_n)
+        rest = (lift, heading, self._pace.turn_radps, mu, 0.3 * self._robot.soles.length_m, weight_n)
         return self._foot_tasks() + list(rest)
 
     def _follow(self, capture: complex, valid: bool, step_s: float) -> None:

@@ -1,9 +1,10 @@
 """One closed-loop run: world, guard and controller, tick by tick."""
 
-import time
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from surefoot.core.compiled import stopwatch
 from surefoot.core.frame import Frame, Hints
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -50,6 +51,7 @@ class Run:
         self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
         points = scenario.route or ((course.length_m, 0.0),)
         self.route = Route((0.0, 0.0), points, scenario.speed)
+        self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
         self.referee = Referee(self.contact, points, scenario.time_limit)
         self.findings: list[object] = []
         self.ending: Ending | None = None
@@ -71,13 +73,13 @@ class Run:
         return max((stance.slide_m for stance in self.stances.all), default=0.0)
 
     def finish(self, log: RunWriter | None = None, watch: Callable[["Run"], None] | None = None) -> float:
-        """Run to the end, calling `watch` after each tick. Returns the wall time that it took."""
-        started = time.perf_counter()
-        while self.ending is None:
-            self.tick(log)
-            if watch:
-                watch(self)
-        return time.perf_counter() - started
+        """Run to the end, calling `watch` after each tick. Returns the wall time, without compiling."""
+        with stopwatch() as elapsed_s:
+            while self.ending is None:
+                self.tick(log)
+                if watch:
+                    watch(self)
+            return elapsed_s()
 
     def tick(self, log: RunWriter | None = None) -> None:
         world, controller, t_ns = self.world, self.controller, self.world.t_ns

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.core.outputs import DEFAULT_OUT
+
+Seed = Annotated[int, Parameter(help="The same seed gives the same run.")]
+
+
+def simulate(
+    scenario: Annotated[str, Parameter(help="A built-in name, such as crossing, or a YAML file.")],
+    /,
+    *,
+    seed: Seed = 0,
+    strategy: Annotated[
+        str, Parameter(help="Who sets the limits: measured, or for comparison label, slow or none.")
+    ] = "measured",
+    gravity: Gravity = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Walk a simulated humanoid through a scenario, and write its log and report."""
+    from surefoot.commands import simulating
+    from surefoot.report.run_summary import show_run
+    from surefoot.report.terminal import progress, warn
+
+    with progress(f"Simulating {scenario} (the first run compiles for a minute)", 1.0) as update:
+        result = simulating.simulate(
+            scenario, seed=seed, strategy=strategy, gravity=gravity, out=out, progress=update, warn=warn
+        )
+    return finish(result, json, show_run)

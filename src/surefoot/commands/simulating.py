@@ -1,0 +1,131 @@
+"""`simulate` and `demo`: one closed-loop run, with its log and its report."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from surefoot.core.errors import InputError, suggest
+from surefoot.core.kinds import Exit
+from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.records.payload import PayloadIdentity
+from surefoot.logs.run.header import RunHeader
+from surefoot.logs.run.reader import RunLog
+from surefoot.logs.run.writer import writing_run
+from surefoot.report.page import write_page
+from surefoot.report.run_page import run_page
+from surefoot.sim.referee import Outcome
+from surefoot.sim.run import Run
+from surefoot.sim.scenario import load_scenario
+from surefoot.sim.strategies import Strategy
+
+DEMO_SCENARIO = "crossing"
+PROGRESS_NS = 200_000_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Simulation:
+    version: int = 1
+    simulated: bool = True
+    scenario: str
+    seed: int
+    strategy: str
+    gravity_mps2: float
+    outcome: Outcome
+    reason: str
+    distance_m: float
+    duration_s: float
+    max_slide_m: float
+    """Simulator truth: the longest slide of a loaded foot in one stance."""
+    realtime_factor: float
+    """Simulated time over the loop's wall time, without compiling or the report."""
+    log: Path
+    report: Path
+    payload: PayloadIdentity | None
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD if self.outcome is Outcome.ARRIVED else Exit.BAD
+
+
+def simulate(
+    scenario: str | PathLike[str],
+    *,
+    seed: int = 0,
+    strategy: str = "measured",
+    gravity: float | None = None,
+    out: str | PathLike[str] = DEFAULT_OUT,
+    progress: Callable[[float, str], None] | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Simulation:
+    """Run a built-in scenario or a YAML file. `progress` is given the share of the way done, and a note."""
+    if strategy not in tuple(Strategy):
+        raise InputError(f"unknown strategy '{strategy}'", suggest(strategy, Strategy), place="--strategy")
+    if seed < 0:
+        raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
+    if gravity is not None and not 0.0 < gravity < math.inf:
+        raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
+    staging = load_scenario(scenario, gravity, warn)
+    run = Run(staging, seed, Strategy(strategy))
+    stem = f"{staging.name}-seed{seed}" + ("" if strategy == Strategy.MEASURED else f"-{strategy}")
+    log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))
+    with writing_run(log_path, _header(run, seed, strategy)) as log:
+        loop_s = run.finish(log, _reporter(progress) if progress else None)
+    assert run.ending is not None
+    outcome, reason, distance_m = run.ending.outcome, run.ending.reason, run.referee.distance_m
+    write_page(run_page(RunLog(log_path), outcome, reason, distance_m, run.max_slide_m), report_path)
+    return Simulation(
+        scenario=staging.name,
+        seed=seed,
+        strategy=strategy,
+        gravity_mps2=staging.site.gravity_mps2,
+        outcome=outcome,
+        reason=reason,
+        distance_m=distance_m,
+        duration_s=run.duration_s,
+        max_slide_m=run.max_slide_m,
+        realtime_factor=run.duration_s / loop_s,
+        log=log_path,
+        report=report_path,
+        payload=next((f for f in reversed(run.findings) if isinstance(f, PayloadIdentity)), None),
+    )
+
+
+def demo(
+    *,
+    seed: int = 0,
+    out: str | PathLike[str] = DEFAULT_OUT,
+    progress: Callable[[float, str], None] | None = None,
+) -> Simulation:
+    """Weigh a mislabelled box and carry it across sand."""
+    return simulate(DEMO_SCENARIO, seed=seed, out=out, progress=progress)
+
+
+def _header(run: Run, seed: int, strategy: str) -> RunHeader:
+    staging, scenario, model = run.staging, run.staging.scenario, run.staging.robot.model
+    return RunHeader(
+        robot=staging.robot,
+        site=staging.site,
+        policy=scenario.policy,
+        admitted=staging.admitted,
+        mode=scenario.mode,
+        joint_names=run.world.joint_names,
+        model_text=model.file.read_text(encoding="utf-8", errors="replace") if model.file else None,
+        metadata={
+            "scenario": staging.name,
+            "seed": seed,
+            "strategy": strategy,
+            "speed_mps": scenario.speed,
+            "scenario_file": scenario.model_dump(mode="json", exclude_unset=True),
+        },
+    )
+
+
+def _reporter(progress: Callable[[float, str], None]) -> Callable[[Run], None]:
+    def watch(run: Run) -> None:
+        if run.world.t_ns % PROGRESS_NS == 0:
+            limit = f"{run.limits.forward_mps:.2f} m/s by {run.limits.binding['forward_mps']}"
+            progress(min(run.referee.distance_m / run.way_m, 1.0), f"{run.duration_s:.0f} s, {limit}")
+
+    return watch
