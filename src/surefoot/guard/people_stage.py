@@ -49,7 +49,7 @@ class PeopleStage:
         self._falls = FallWatch(setup, self._topple)
         self._view = PeopleView(topple_reach_m=self._topple.reach_m)
         self._bounds: tuple[Bound, ...] = (_BLIND,)
-        self._people_bounds = self._bounds
+        self._people_bounds: tuple[Bound, ...] = (_BLIND,)
         self._looked_ns = -LOOK_EVERY_NS
         self._settled = False
         """Whether the view follows from the present scan."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from surefoot.balance.stopping import budget_speed
 from surefoot.core.policy import Policy
@@ -13,6 +14,8 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.people.envelope import protective_distance_m
 from surefoot.people.force_limiting import contact_limit
 from surefoot.sim.crowd import CrowdTruth
+
+Flags = NDArray[np.bool_]
 
 STRIDE_S = 0.85
 """Speeds are averaged over this, as limits are. Whether the robot moves at all is judged at each instant."""
@@ -86,7 +89,7 @@ def violations(
     return sorted(found, key=lambda violation: violation.t_s)
 
 
-def _braking_since_seen(t: Array, seen: Array, speed: Array, braking: Array, delay_s: float) -> Array:
+def _braking_since_seen(t: Array, seen: Flags, speed: Array, braking: Array, delay_s: float) -> Flags:
     """Whether the speed has stayed under a stop that began `delay_s` after the person came into sight."""
     excused = np.zeros(len(t), dtype=bool)
     last_seen_s, first_seen_s, ceiling = -np.inf, -np.inf, 0.0
