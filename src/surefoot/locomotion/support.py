@@ -17,6 +17,8 @@ class Foot:
     reach: complex = 0j
     """How far the centre of pressure may go: along the sole, and across it."""
     load_n: float = 0.0
+    gradient: complex = 0j
+    """Of the ground that it stands on or is swinging to."""
 
     def update(self, position_m: list[float], sole: SoleObservation, polygon: Polygon) -> None:
         w, x, y, z = sole.world_from_sole

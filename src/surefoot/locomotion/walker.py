@@ -34,7 +34,7 @@ BIAS_PER_S = (2.5, 0.8)
 """How fast a steady error of the pendulum model is learnt: standing, and walking."""
 HEIGHT_PER_S = 9.0
 HEIGHT_STIFFNESS, HEIGHT_DAMPING, HEIGHT_INTEGRAL = 120.0, 20.0, 150.0
-_NO_REFERENCE = (0.0,) * 12
+_NO_REFERENCE = (0.0,) * 10
 
 
 class Phase(Enum):
@@ -111,7 +111,7 @@ class Walker:
         # So is the friction that stops a tilting trunk, which would otherwise fell the robot.
         upright = state.world_from_base.item(2, 2)
         tilt_rad = math.sqrt(max(2.0 - 2.0 * upright, 0.0))
-        mu = max(limits.mu, 1.15 * abs(com - self._cop) / height_m, 0.02) + 3.0 * max(
+        mu = max(limits.mu, 1.15 * abs((com - self._cop) / height_m + stance.gradient), 0.02) + 3.0 * max(
             tilt_rad - TILT_RAD, 0.0
         )
         lift = self._lift(z, vz, step_s) + load[2] / weight_n
@@ -215,6 +215,7 @@ class Walker:
             )
         self._offsets, self.next_step = (landing.cop_offset, 0j), landing.point
         region = self._plan.region
+        other.gradient = complex(*region.gradient) if region else 0j
         surface_m = height_in(region, landing.point) if region else self._touch_m
         target_m = surface_m + self._touch_offset_m if region else surface_m
         self._swing.advance(
@@ -300,8 +301,8 @@ class Walker:
                 tasks += (-1.0, 0.0, 0.0, 0.0, 0.0)
                 for across, up in zip(self._swing.across, self._swing.up, strict=True):
                     tasks += (across.real, across.imag, up)
-                region = self._plan.region
-                tasks += (self._swing.yaw_rad, *(region.gradient if region else (0.0, 0.0)))
+                tasks.append(self._swing.yaw_rad)
                 cops.append(None)
+            tasks += (foot.gradient.real, foot.gradient.imag)
         self.cop_m = (cops[0], cops[1])
         return tasks

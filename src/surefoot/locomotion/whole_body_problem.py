@@ -15,7 +15,19 @@ import numpy as np
 
 from surefoot.core.compiled import kernel
 from surefoot.core.units import Array, Vec3
-from surefoot.core.vectors import add, column, cross, dot, norm, point_velocity, put, scale, sub, take
+from surefoot.core.vectors import (
+    add,
+    column,
+    cross,
+    dot,
+    norm,
+    point_velocity,
+    put,
+    scale,
+    sub,
+    take,
+    unrotate,
+)
 
 SHARE, COP, HALF, POSITION, VELOCITY, ACCELERATION, YAW, GRADIENT = 0, 1, 3, 5, 8, 11, 14, 15
 FOOT_TASK = 17
@@ -51,6 +63,12 @@ def solve(matrix: Array, sides: Array) -> None:
     for i in range(size):
         for j in range(sides.shape[1]):
             sides[i, j] /= matrix[i, i]
+
+
+@kernel
+def _normal(foot_task: Array) -> Vec3:
+    upward = (-foot_task[GRADIENT], -foot_task[GRADIENT + 1], 1.0)
+    return scale(upward, 1.0 / norm(upward))
 
 
 @kernel
@@ -94,8 +112,7 @@ def _foot(
     else:
         move = add(take(task, ACCELERATION), scale(sub(take(task, POSITION), at), SWING_STIFFNESS))
         move = add(move, scale(sub(take(task, VELOCITY), velocity), SWING_DAMPING))
-        normal = (-task[GRADIENT], -task[GRADIENT + 1], 1.0)
-        error = _turn_error(rotation, task[YAW], scale(normal, 1.0 / norm(normal)))
+        error = _turn_error(rotation, task[YAW], _normal(task))
         turn = sub(scale(error, SWING_STIFFNESS), scale(turning, SWING_DAMPING))
     put(wanted, 0, sub(move, linear))
     put(wanted, 3, sub(turn, angular))
@@ -158,9 +175,11 @@ def _wrench_terms(
         lower[at + axis] = -upper[at + axis] if axis != 2 else 0.0
     limits = rows[ROWS_PER_FOOT * foot :]
     for k in range(8):
-        # An octagon inside the friction cone.
-        angle = (k + 0.5) * math.pi / 4
-        put(limits[k], at, (math.cos(angle), math.sin(angle), -task[MU] * math.cos(math.pi / 8)))
+        # An octagon inside the friction cone. The cone stands on the ground, not on a sole that may have tilted.
+        cos, sin = math.cos((k + 0.5) * math.pi / 4), math.sin((k + 0.5) * math.pi / 4)
+        tangent = (cos, sin, cos * own[GRADIENT] + sin * own[GRADIENT + 1])
+        face = sub(tangent, scale(_normal(own), task[MU] * math.cos(math.pi / 8)))
+        put(limits[k], at, unrotate(rotation, face))
     for k, sign in ((8, 1.0), (11, -1.0)):
         for j, reach in enumerate((own[HALF + 1], own[HALF], task[MU] * task[TORSION_M])):
             limits[k + j, at + 3 + j], limits[k + j, at + 2] = sign, -reach - 1e-5
