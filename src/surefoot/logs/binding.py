@@ -74,7 +74,9 @@ def _channel(entry: StreamMap, source: Source) -> Channel:
     if entry.topic is not None:
         for name in (entry.topic, "/" + entry.topic, entry.topic.removeprefix("/")):
             if name in channels and not (channels[name].fields or channels[name].unreadable):
-                raise InputError(f"{name} has no messages in {source.path}", "Take this stream out of the map.")
+                raise InputError(
+                    f"{name} has no messages in {source.path}", "Take this stream out of the map."
+                )
             if name in channels:
                 return channels[name]
         raise InputError(f"{source.path} has no topic '{entry.topic}'", suggest(entry.topic, channels))
@@ -99,7 +101,9 @@ def _recognised(entry: StreamMap, source: Source, channel: Channel) -> StreamMap
     if not own:
         cause = f"{channel.name} {channel.unreadable or 'has no native column names and no standard type'}"
         raise InputError(cause, "Say under 'columns' which field holds what.")
-    columns = {key: column for stream in own for key, column in stream.columns.items() if key[:9] != "odometry_"}
+    columns = {
+        key: column for stream in own for key, column in stream.columns.items() if key[:9] != "odometry_"
+    }
     if entry.part == "base" and (odometry := [s for s in own if "odometry_velocity" in s.columns]):
         columns = odometry[0].columns
     elif entry.part and entry.part.endswith("wrist") and "gyro" in columns:
@@ -122,12 +126,16 @@ def _add_native_columns(bound: Sequence[_Bound], map_path: Path) -> None:
             free = (name not in given or not each.entry.columns) and (id(each.channel), field) not in used
             if kind_of(name) and free and field_named(each.channel, field):
                 with _blaming(each.source.path, None):
-                    each.recipes.extend(recipes_for(name, Entry.model_validate({"from": field}), each.channel, "", ()))
+                    each.recipes.extend(
+                        recipes_for(name, Entry.model_validate({"from": field}), each.channel, "", ())
+                    )
                 used.add((id(each.channel), field))
                 given.add(name)
 
 
-def _streams(plan: LogMap, bound: Sequence[_Bound], map_path: Path | None, problems: Problems) -> list[Stream]:
+def _streams(
+    plan: LogMap, bound: Sequence[_Bound], map_path: Path | None, problems: Problems
+) -> list[Stream]:
     names: list[str] = []
     for each in bound:
         taken = sum(name.partition(" #")[0] == each.channel.name for name in names)

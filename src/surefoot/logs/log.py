@@ -28,7 +28,12 @@ class Log:
     """Holds no samples: each call reads the files again, a bounded piece at a time."""
 
     def __init__(
-        self, path: Path, opener: Opener, streams: Sequence[Stream], found: Problems, run: RunHeader | None = None
+        self,
+        path: Path,
+        opener: Opener,
+        streams: Sequence[Stream],
+        found: Problems,
+        run: RunHeader | None = None,
     ) -> None:
         self.path = path
         self._opener = opener
@@ -76,11 +81,17 @@ class Log:
         present = [name for name in dict.fromkeys([*([clock] if clock else []), *names]) if self.has(name)]
         if not present or (clock and not self.has(clock)):
             raise self.lacks(f"the column {clock}" if clock else "the columns asked for")
-        turned = {vector: turn for vector, turn in self._in_world.items() if not set(vector).isdisjoint(present)}
-        present = list(dict.fromkeys([*present, *(name for pair in turned.items() for part in pair for name in part)]))
+        turned = {
+            vector: turn for vector, turn in self._in_world.items() if not set(vector).isdisjoint(present)
+        }
+        present = list(
+            dict.fromkeys([*present, *(name for pair in turned.items() for part in pair for name in part)])
+        )
         leader = self._stream_of[present[0]]
         own = {s.name: [name for name in present if self._stream_of[name] is s] for s in self.streams}
-        others = [(own[s.name], s.chunks(own[s.name])) for s in self.streams if own[s.name] and s is not leader]
+        others = [
+            (own[s.name], s.chunks(own[s.name])) for s in self.streams if own[s.name] and s is not leader
+        ]
         parts = aligned(leader.chunks(own[leader.name]), present[0], others, self.timed)
         return self._vetted((_turned(part, turned) for part in parts), leader.name, present)
 
@@ -116,7 +127,9 @@ class Log:
             unmet = {stream: name for stream, name in unmet.items() if np.isnan(part[name]).all()}
             yield part
         for stream in unmet if rows else ():
-            message = f"{stream} has no sample in the time that {leader} covers. `surefoot check` finds the offset."
+            message = (
+                f"{stream} has no sample in the time that {leader} covers. `surefoot check` finds the offset."
+            )
             self.found.add("no_overlap", Severity.FAIL, stream, message)
 
 
@@ -135,7 +148,7 @@ def open_log(path: str | PathLike[str], map: str | PathLike[str] | None = None) 
         map_path = locate(map, "maps")
         plan = load(LogMap, map_path)
         opener = Opener(problems, map_path.parent / plan.messages if plan.messages else None)
-        if not file.exists():
+        if not (plan.streams and file.exists()):
             opener.open(file)
         return Log(file, opener, bind(plan, file, map_path, opener, problems), problems)
     opener = Opener(problems)
@@ -150,6 +163,8 @@ def _evident_map(source: Source, problems: Problems) -> LogMap:
     streams = tuple(offer.stream for offer in offers(source) if offer.doubt is None)
     for stream in streams:
         if source.channels[stream.topic or ""].type == LOW_STATE:
-            message = f"{stream.topic} is read with the built-in map unitree-g1: the 29 joints in the G1's order."
+            message = (
+                f"{stream.topic} is read with the built-in map unitree-g1: the 29 joints in the G1's order."
+            )
             problems.add("built_in_map", Severity.NOTE, stream.topic, message)
     return LogMap(streams=streams)

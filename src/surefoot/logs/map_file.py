@@ -99,7 +99,6 @@ class LogMap(Description):
 
     @field_validator("streams", mode="before")
     @classmethod
-    def _not_blank(cls, streams: Any) -> Any:
-        if streams is None:
-            raise ValueError("the map lists no streams. Fill one in, and take the # signs away from its lines.")
-        return streams
+    def _maybe_blank(cls, streams: Any) -> Any:
+        """A first map may hold nothing but comments."""
+        return () if streams is None else streams

@@ -31,7 +31,9 @@ def required_field(channel: Channel, name: str) -> str:
     if (field := field_named(channel, name)) is not None:
         return field
     if channel.unreadable:
-        raise InputError(f"{channel.name} cannot be decoded: {channel.unreadable}", "Give 'messages' or leave it out.")
+        raise InputError(
+            f"{channel.name} cannot be decoded: {channel.unreadable}", "Give 'messages' or leave it out."
+        )
     remedy = suggest(name, channel.fields)
     if len(channel.fields) > _LISTED_FIELDS:
         remedy = f"{remedy.partition('Choose from')[0]}`surefoot check --json` lists them all."
@@ -43,20 +45,28 @@ def to_si(unit: str | None, channel: Channel, field: str, kind: Kind) -> float:
     name = unit if unit is not None else channel.units.get(field, "")
     scale = factor(name, kind)
     if scale is None:
-        remedy = f"Use one of {', '.join(FACTORS[kind])}; a map can give a 'unit', or 'unit: 1' and a 'scale'."
+        remedy = (
+            f"Use one of {', '.join(FACTORS[kind])}; a map can give a 'unit', or 'unit: 1' and a 'scale'."
+        )
         raise InputError(f"{name!r} is not a unit of {kind}", remedy, place=f"column '{field}'")
     return scale
 
 
-def recipes_for(key: str, entry: Entry, channel: Channel, prefix: str, joints: Sequence[str | None]) -> list[Recipe]:
+def recipes_for(
+    key: str, entry: Entry, channel: Channel, prefix: str, joints: Sequence[str | None]
+) -> list[Recipe]:
     """`prefix` is that of the stream's part, which keys may leave out."""
     key = key.lower()
     name = next((prefix + key for known in (VECTORS, KINDS) if prefix + key in known), key)
     is_turn = name.endswith(("quaternion", "rotation")) and name in VECTORS
     if not is_turn and (entry.order or entry.inverse):
-        raise InputError("'order' and 'inverse' apply to a whole quaternion or rotation", "Take them out here.")
+        raise InputError(
+            "'order' and 'inverse' apply to a whole quaternion or rotation", "Take them out here."
+        )
     if entry.frame == "world" and not (name in VECTORS and name.endswith(TURNABLE)):
-        raise InputError("'frame' applies to a whole force, moment, acceleration or gyro", "Take it out here.")
+        raise InputError(
+            "'frame' applies to a whole force, moment, acceleration or gyro", "Take it out here."
+        )
     if f"{name}_" in JOINT_KINDS:
         return _joints(name, entry, channel, joints)
     if is_turn:
@@ -65,7 +75,9 @@ def recipes_for(key: str, entry: Entry, channel: Channel, prefix: str, joints: S
         return [_linear(VECTORS[name], _components(entry, channel, "xyz"), entry, channel)]
     if kind_of(name) is None:
         near = suggest(name, [*VECTORS, *KINDS]).partition("Choose from")[0]
-        raise InputError(f"'{key}' is not a native column", f"{near}docs/logs.md lists them; time goes under 'time'.")
+        raise InputError(
+            f"'{key}' is not a native column", f"{near}docs/logs.md lists them; time goes under 'time'."
+        )
     return [_linear((name,), _counted(entry.fields, 1), entry, channel)]
 
 
@@ -83,11 +95,15 @@ def placed(recipes: Sequence[Recipe], sensor: Placement) -> list[Recipe]:
             blocks.append((VECTORS[vector.replace("moment", "force")], lever))
         inputs = [name for block, _ in blocks for name in block]
         if not given.issuperset(inputs):
-            raise InputError(f"'sensor' needs all of {', '.join(inputs)}", "Map them all, or take 'sensor' out.")
+            raise InputError(
+                f"'sensor' needs all of {', '.join(inputs)}", "Map them all, or take 'sensor' out."
+            )
         used = [recipe for recipe in recipes if not set(recipe.columns).isdisjoint(inputs)]
         result = [recipe for recipe in result if set(recipe.columns).isdisjoint(names)]
         mixing = np.hstack([matrix for _, matrix in blocks])
-        result.append(Recipe(names, tuple(f for r in used for f in r.fields), partial(_mixed, used, inputs, mixing)))
+        result.append(
+            Recipe(names, tuple(f for r in used for f in r.fields), partial(_mixed, used, inputs, mixing))
+        )
     return result
 
 
@@ -99,10 +115,14 @@ def _mixed(used: Sequence[Recipe], inputs: Sequence[str], mixing: Array, values:
     return np.column_stack([columns[name] for name in inputs]) @ mixing.T
 
 
-def _linear(columns: tuple[str, ...], names: Sequence[str], entry: Entry, channel: Channel, kind: Kind | None = None) -> Recipe:
+def _linear(
+    columns: tuple[str, ...], names: Sequence[str], entry: Entry, channel: Channel, kind: Kind | None = None
+) -> Recipe:
     """A minus sign before a field's name turns its sign."""
     signs = [-1.0 if name.startswith("-") and field_named(channel, name) is None else 1.0 for name in names]
-    fields = [required_field(channel, name[sign < 0 :].strip()) for name, sign in zip(names, signs, strict=True)]
+    fields = [
+        required_field(channel, name[sign < 0 :].strip()) for name, sign in zip(names, signs, strict=True)
+    ]
     kind = kind or kind_of(columns[0]) or Kind.NUMBER
     gains = np.array([to_si(entry.unit, channel, field, kind) for field in fields]) * signs * entry.scale
     return Recipe(columns, tuple(fields), lambda values: values * gains + entry.offset)
@@ -114,7 +134,9 @@ def _counted(names: Sequence[str], count: int) -> Sequence[str]:
     return names
 
 
-def _components(entry: Entry, channel: Channel, letters: Sequence[str], by_letter: bool = True) -> Sequence[str]:
+def _components(
+    entry: Entry, channel: Channel, letters: Sequence[str], by_letter: bool = True
+) -> Sequence[str]:
     """The listed fields, or those under one name: name.x, name/x, name_x, name[0], name_0 and so on."""
     if len(entry.fields) != 1:
         return _counted(entry.fields, len(letters))
@@ -129,7 +151,9 @@ def _components(entry: Entry, channel: Channel, letters: Sequence[str], by_lette
     near = [field for field in channel.fields if field.lower().startswith(stem.lower().removeprefix("-"))]
     if not near:
         required_field(channel, stem)
-    raise InputError(f"'{stem}' does not have {len(letters)} components", f"List them; it has {', '.join(near[:9])}.")
+    raise InputError(
+        f"'{stem}' does not have {len(letters)} components", f"List them; it has {', '.join(near[:9])}."
+    )
 
 
 def _then(recipe: Recipe, step: Callable[[Array], Array]) -> Recipe:
@@ -156,7 +180,9 @@ def _quaternion(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Rec
 
 def _rotation(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Recipe:
     if entry.order not in (None, "rows", "columns"):
-        raise InputError(f"a matrix has no order '{entry.order}'", "Use 'rows' or 'columns', or map a quaternion.")
+        raise InputError(
+            f"a matrix has no order '{entry.order}'", "Use 'rows' or 'columns', or map a quaternion."
+        )
     names = _components(entry, channel, [name[-2:] for name in columns])
     if (entry.order == "columns") != entry.inverse:
         names = [names[3 * column + row] for row in range(3) for column in range(3)]
@@ -173,9 +199,15 @@ def _joints(quantity: str, entry: Entry, channel: Channel, joints: Sequence[str 
         pairs = list(zip(joints, names, strict=True))
     else:
         stem = before.removeprefix("-")
-        found = [f[len(stem) : len(f) - len(after)] for f in channel.fields if f.startswith(stem) and f.endswith(after)]
+        found = [
+            f[len(stem) : len(f) - len(after)]
+            for f in channel.fields
+            if f.startswith(stem) and f.endswith(after)
+        ]
         pairs = [(joint, before + joint + after) for joint in found if star and joint and not joint.isdigit()]
         if not pairs:
             remedy = "List the stream's 'joints' in order, or put * where the joint's name stands."
             raise InputError(f"no field of {channel.name} gives '{entry.fields[0]}' a joint's name", remedy)
-    return [_linear((f"{quantity}_{joint.lower()}",), [name], entry, channel) for joint, name in pairs if joint]
+    return [
+        _linear((f"{quantity}_{joint.lower()}",), [name], entry, channel) for joint, name in pairs if joint
+    ]

@@ -70,7 +70,9 @@ def _offers(channel: Channel, source: Source) -> Iterator[Offer]:
         doubt = "a faster topic holds the same" if source.count(channel.name) < max(rivals) else None
         yield Offer(stream.model_copy(update={"topic": channel.name}), doubt)
     else:
-        custom = bool(channel.type) and channel.type.count("/") == 2 and not channel.type.startswith(_STANDARD)
+        custom = (
+            bool(channel.type) and channel.type.count("/") == 2 and not channel.type.startswith(_STANDARD)
+        )
         for offer in (*_shaped(channel), *_joints(channel)):
             yield replace(offer, doubt=offer.doubt or "its type is not a standard one") if custom else offer
 
@@ -103,7 +105,9 @@ def _shaped(channel: Channel) -> Iterator[Offer]:
 def _part(shape: str, label: str) -> tuple[Part, str | None]:
     """From the words in a topic's name, with the doubt that they leave."""
     words = re.sub(r"[^a-z]+", " ", re.sub(r"(?<=[a-zLR])(?=[A-Z][a-z])", " ", label).lower())
-    left, right = (bool(re.search(rf"{side}|\b{side[0]}(f|foot|leg|arm|hand)?\b", words)) for side in ("left", "right"))
+    left, right = (
+        bool(re.search(rf"{side}|\b{side[0]}(f|foot|leg|arm|hand)?\b", words)) for side in ("left", "right")
+    )
     foot = re.search(r"foot|feet|ankle|\bsole|\b[lr]?leg\b", words)
     hand = re.search(r"wrist|hand|\b[lr]?arm\b|tool|tcp|flange|\bee\b|effector|gripper", words)
     doubt = "it seems to be asked for, not measured" if re.search(_NOT_MEASURED, words) else None
@@ -125,8 +129,13 @@ def _joints(channel: Channel) -> Iterator[Offer]:
     if channel.type:
         patterns = {"": "{}[*]"}
     else:
-        found = (re.fullmatch(r"(.*joint_?states?/)(?:.+/position|position\..+)", field) for field in channel.fields)
-        patterns = {match[1]: _JOINT_FORMS[1 if match[0].endswith("/position") else 2] for match in found if match}
+        found = (
+            re.fullmatch(r"(.*joint_?states?/)(?:.+/position|position\..+)", field)
+            for field in channel.fields
+        )
+        patterns = {
+            match[1]: _JOINT_FORMS[1 if match[0].endswith("/position") else 2] for match in found if match
+        }
     for stem, form in patterns.items():
         columns = {}
         for key, member in _JOINT_FIELDS.items():
@@ -136,4 +145,6 @@ def _joints(channel: Channel) -> Iterator[Offer]:
                 columns[key] = f"{before}*{after}"
         if "q" in columns:
             asked = re.search(_NOT_MEASURED, f"{channel.name} {stem}".replace("_", " "))
-            yield Offer(_stream(channel, None, columns), "it seems to be asked for, not measured" if asked else None)
+            yield Offer(
+                _stream(channel, None, columns), "it seems to be asked for, not measured" if asked else None
+            )

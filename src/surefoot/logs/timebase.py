@@ -31,7 +31,9 @@ def declared_clock(time: Time, source: Source, channel: Channel) -> Clock | None
             raise InputError(f"{channel.name} has no time that Surefoot knows", "Give 'from' or 'rate_hz'.")
         return Clock(usual.field, usual.tick_s, usual.offset_s + time.offset_s)
     field = required_field(channel, time.field)
-    is_stamp = field == RECEIVED or (bool(channel.type) and field.endswith("stamp") and _holds_stamps(source, channel, field))
+    is_stamp = field == RECEIVED or (
+        bool(channel.type) and field.endswith("stamp") and _holds_stamps(source, channel, field)
+    )
     if time.unit is None and (is_stamp or field.lower() in ("t_ns", _EXPORTED_STAMP)):
         return Clock(field, _NANOSECOND, time.offset_s)
     return Clock(field, to_si(time.unit, channel, field, Kind.TIME), time.offset_s)

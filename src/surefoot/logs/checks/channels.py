@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy import constants
 
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.checks.findings import Expected, Findings
@@ -22,6 +23,7 @@ _BEYOND_BELIEF = {
     Kind.MOMENT: (5e3, "N·m", "Nmm"),
 }
 _RANGE_MARGIN_RAD = 0.35
+_ACCELEROMETER_RANGES_G = (2, 4, 8, 16)
 
 
 class ColumnTally:
@@ -79,11 +81,15 @@ def _outermost(known: Mapping[float, int], values: Array) -> dict[float, int]:
     return dict(sorted(counts.items(), reverse=True)[:2])
 
 
-def check_columns(tallies: Mapping[str, ColumnTally], timed: bool, expected: Expected, found: Findings) -> None:
+def check_columns(
+    tallies: Mapping[str, ColumnTally], timed: bool, expected: Expected, found: Findings
+) -> None:
     constant = []
     for name, tally in tallies.items():
         if tally.infinite:
-            found.fail("not_finite", name, f"{tally.infinite} values are infinite. Find out why, and empty them.")
+            found.fail(
+                "not_finite", name, f"{tally.infinite} values are infinite. Find out why, and empty them."
+            )
         missing = tally.rows - tally.count - tally.infinite
         if missing and not tally.count:
             found.note("empty_cells", name, "holds no value, so it counts as absent.")
@@ -94,7 +100,12 @@ def check_columns(tallies: Mapping[str, ColumnTally], timed: bool, expected: Exp
             _check_size(name, tally, expected, found)
         if kind_of(name) in _SENSED and tally.is_constant and not _is_stuck(name, tallies, timed, found):
             constant.append(name)
-        elif kind_of(name) in _SENSED and tally.is_noisy and not _is_clipped(name, tally, timed, found) and timed:
+        elif (
+            kind_of(name) in _SENSED
+            and tally.is_noisy
+            and not _is_clipped(name, tally, timed, found)
+            and timed
+        ):
             _check_hold(name, tally, found)
     if constant:
         message = "the value never changes. A constant channel counts as absent, not as zero."
@@ -109,18 +120,29 @@ def _is_stuck(name: str, tallies: Mapping[str, ColumnTally], timed: bool, found:
     optional = name.startswith(FEET) and not name.startswith(WRISTS) and not name.endswith("fz")
     if not (live and (timed or kind_of(name) is Kind.FORCE)) or (optional and value == 0):
         return False
-    found.fail("stuck", name, f"is stuck at {value:g} while its other axes move. Check the gauge and its wiring.")
+    found.fail(
+        "stuck", name, f"is stuck at {value:g} while its other axes move. Check the gauge and its wiring."
+    )
     return True
 
 
 def _is_clipped(name: str, tally: ColumnTally, timed: bool, found: Findings) -> bool:
     largest = max(map(abs, tally.span))
+    # A logger that is faster than the sensor repeats every value.
+    repeats = max(1.0, min(tally.count / tally.changes, 8.0))
     for sign, outermost in ((1, tally.highest), (-1, tally.lowest)):
         (value, count), (_, next_count) = outermost.items()
         # Noise thins out toward its extreme, even in coarse steps. A limit piles samples up on it.
-        if value >= largest / 2 and count >= (5 if timed else 3) and count > (4 if timed else 2) * next_count:
+        piled = count >= (4 * repeats if timed else 3) and count > (4 if timed else 2) * next_count
+        if value >= largest / 2 and piled:
             message = f"is clipped: {count} samples sit at exactly {sign * value:g}."
             found.fail("clipped", name, f"{message} Use a wider range or a lighter load.")
+            return True
+    for range_g in _ACCELEROMETER_RANGES_G if kind_of(name) is Kind.ACCELERATION else ():
+        if all(0.99 < abs(end) / (range_g * constants.g) < 1.001 for end in tally.span):
+            found.fail(
+                "clipped", name, f"reaches both ends of a ±{range_g} g range. Set the IMU to a wider one."
+            )
             return True
     return False
 
@@ -128,7 +150,11 @@ def _is_clipped(name: str, tally: ColumnTally, timed: bool, found: Findings) -> 
 def _check_hold(name: str, tally: ColumnTally, found: Findings) -> None:
     length_ns, start_ns, value = tally.longest_hold
     # A foot in the air may read exactly zero, and a coarse sensor at rest changes seldom.
-    if length_ns >= _FROZEN_S * NS_PER_S and tally.changes > 0.2 * tally.count and (value or name[:4] == "imu_"):
+    if (
+        length_ns >= _FROZEN_S * NS_PER_S
+        and tally.changes > 0.2 * tally.count
+        and (value or name[:4] == "imu_")
+    ):
         when = f"for {length_ns / NS_PER_S:.1f} s from t = {start_ns / NS_PER_S:.3f} s"
         found.fail("stuck", name, f"is stuck at {value:g} {when}. Check the sensor's driver and cable.")
 
@@ -138,7 +164,11 @@ def _check_size(name: str, tally: ColumnTally, expected: Expected, found: Findin
     kind, largest = kind_of(name), max(-low, high)
     if kind in _BEYOND_BELIEF and largest > _BEYOND_BELIEF[kind][0]:
         _, unit, likely = _BEYOND_BELIEF[kind]
-        found.fail("units", name, f"reaches {largest:.4g} {unit}. If it is in {likely}, map it with 'unit: {likely}'.")
+        found.fail(
+            "units",
+            name,
+            f"reaches {largest:.4g} {unit}. If it is in {likely}, map it with 'unit: {likely}'.",
+        )
     elif name in expected.joint_ranges:
         found.ran("joint angles against the model's ranges")
         least, most = expected.joint_ranges[name]

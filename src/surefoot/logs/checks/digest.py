@@ -61,19 +61,25 @@ def _livelier(
     if not parts:
         return best
     stretch = joined(parts)
-    spread = float(np.nan_to_num(np.nanvar(stretch.stack(lively), axis=0)).sum()) * min(len(stretch), _EXCERPT_ROWS)
+    spread = float(np.nan_to_num(np.nanvar(stretch.stack(lively), axis=0)).sum()) * min(
+        len(stretch), _EXCERPT_ROWS
+    )
     return (spread, stretch) if best is None or spread > best[0] else best
 
 
 def _windows(part: Samples, timed: bool) -> tuple[Samples, ...]:
     if not timed:
         return (part,) * 4
-    starts = np.flatnonzero(np.diff(part.t_ns // WINDOW_NS, prepend=-1) | part.breaks | (np.arange(len(part)) == 0))
+    starts = np.flatnonzero(
+        np.diff(part.t_ns // WINDOW_NS, prepend=-1) | part.breaks | (np.arange(len(part)) == 0)
+    )
     counts = np.diff(starts, append=len(part))
     middles = part.rows(starts + counts // 2)
 
     def reduced(operation: np.ufunc, divisor: np.ndarray | int = 1) -> Samples:
-        columns = {name: operation.reduceat(values, starts) / divisor for name, values in part.columns.items()}
+        columns = {
+            name: operation.reduceat(values, starts) / divisor for name, values in part.columns.items()
+        }
         return Samples(middles.t_ns, columns, middles.breaks)
 
     return reduced(np.add, counts), reduced(np.minimum), reduced(np.maximum), middles

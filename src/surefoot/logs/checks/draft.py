@@ -16,7 +16,7 @@ from surefoot.logs.source import Channel, Source
 from surefoot.logs.timebase import usual_clock
 from surefoot.logs.units import FACTORS, Kind
 
-_LISTED_FIELDS = 60
+_LISTED_FIELDS = 30
 _TIME_NAME = re.compile(r"t|t_n?s|t_[mu]s|.*time.*|.*stamp.*", re.IGNORECASE)
 
 
@@ -26,10 +26,15 @@ def draft_map(log: Log) -> str:
     offered = offers(source)
     for offer in sorted(offered, key=lambda offer: offer.doubt is not None):
         entry = list(_entry(offer.stream, source))
-        lines += [*_comment(f"Not read, because {offer.doubt}:"), *(f"  # {x[2:]}" for x in entry)] if offer.doubt else entry
+        lines += (
+            [*_comment(f"Not read, because {offer.doubt}:"), *(f"  # {x[2:]}" for x in entry)]
+            if offer.doubt
+            else entry
+        )
     for channel in source.channels.values():
         if channel.fields and all(offer.stream.topic != channel.name for offer in offered):
-            shown = ", ".join(channel.fields[:_LISTED_FIELDS]) + ", ..." * (len(channel.fields) > _LISTED_FIELDS)
+            fields = _folded(channel.fields)
+            shown = ", ".join(fields[:_LISTED_FIELDS]) + ", ..." * (len(fields) > _LISTED_FIELDS)
             lines += _comment(f"Nothing says what {channel.name} holds. Its fields: {shown}")
             head = _head(source, channel)
             blank = [*head, "columns:", "  left_fz: {from: FIELD, unit: N, scale: 1}"]
@@ -37,8 +42,15 @@ def draft_map(log: Log) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _folded(fields: tuple[str, ...]) -> list[str]:
+    """An array is listed once, as name[*]."""
+    return list(dict.fromkeys(re.sub(r"\[\d+\]", "[*]", field) for field in fields))
+
+
 def _comment(text: str) -> list[str]:
-    return [f"  # {line}" for line in textwrap.wrap("".join(c if c.isprintable() else " " for c in text), 104)]
+    return [
+        f"  # {line}" for line in textwrap.wrap("".join(c if c.isprintable() else " " for c in text), 104)
+    ]
 
 
 def _flow(value: Any) -> str:
@@ -86,5 +98,7 @@ def _time(source: Source, channel: Channel) -> dict[str, str] | None:
         return {"from": field}
     dated = [unit for unit, tick_s in units.items() if 1e9 < ticks[0] * tick_s < 2.5e9]
     # A few rows are still poses, which may lie seconds apart.
-    paced = [unit for unit, tick_s in units.items() if len(ticks) < 200 or np.median(np.diff(ticks)) * tick_s < 0.4]
+    paced = [
+        unit for unit, tick_s in units.items() if len(ticks) < 200 or np.median(np.diff(ticks)) * tick_s < 0.4
+    ]
     return {"from": field, "unit": (dated + paced + ["s"])[0]}

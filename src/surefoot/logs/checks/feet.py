@@ -25,7 +25,9 @@ def check_feet(log: Log, live: frozenset[str], expected: Expected, found: Findin
     turns = {prefix: orientation_columns(prefix, log.columns) for prefix in feet}
     vertical = [f"{prefix}fz" for prefix in feet]
     names = [name for prefix in feet for name in (*prefixed(prefix, WRENCH + POSITION), *turns[prefix])]
-    if not (feet and log.timed) or not (seen := digest(log, [*vertical, *names, *IMU_ACCELERATION], vertical)):
+    if not (feet and log.timed) or not (
+        seen := digest(log, [*vertical, *names, *IMU_ACCELERATION], vertical)
+    ):
         return
     sound = [_check_foot(log, seen, prefix, turns[prefix], found) for prefix in feet]
     if not all(sound):
@@ -38,8 +40,13 @@ def check_feet(log: Log, live: frozenset[str], expected: Expected, found: Findin
             check_weight(float(start.mean()), 0.05, "feet", expected, found, firm=log.run is None)
         if log.has(*IMU_ACCELERATION):
             excerpt = seen.excerpt
-            signals = excerpt.stack(vertical).sum(axis=1), np.linalg.norm(excerpt.stack(IMU_ACCELERATION), axis=1)
-            check_lag(log, (vertical[0], IMU_ACCELERATION[0]), seconds(excerpt), signals, uncorrelated, 0.03, found)
+            signals = (
+                excerpt.stack(vertical).sum(axis=1),
+                np.linalg.norm(excerpt.stack(IMU_ACCELERATION), axis=1),
+            )
+            check_lag(
+                log, (vertical[0], IMU_ACCELERATION[0]), seconds(excerpt), signals, uncorrelated, 0.03, found
+            )
     elif expected.mass_kg:
         found.ran("weight against the model")
         peak_n = float(np.nanpercentile(totals, 95))
@@ -55,7 +62,9 @@ def check_weight(
     ratio = carried_n / (expected.mass_kg * expected.gravity_mps2)
     if abs(ratio - 1) <= tolerance:
         return
-    remedy = "Correct the model's mass or --gravity; if the robot starts with a load, give the total as --mass."
+    remedy = (
+        "Correct the model's mass or --gravity; if the robot starts with a load, give the total as --mass."
+    )
     kind = "weight"
     for unit, newtons in _FORCE_UNITS.items():
         if abs(ratio * newtons - 1) < 0.15:
@@ -78,9 +87,13 @@ def _check_foot(log: Log, seen: Digest, prefix: str, turn: tuple[str, ...], foun
         cause = f"the load is on {prefix}{FORCE[sizes.argmax()]}, but the sole's z must point up."
         found.fail("frame", subject, f"{cause} Give the sensor's rotation under 'sensor' in a map.")
     elif -low > max(high, 0):
-        found.fail("sign", subject, f"{fz} is negative under load. Map its force and moment with 'scale: -1'.")
+        found.fail(
+            "sign", subject, f"{fz} is negative under load. Map its force and moment with 'scale: -1'."
+        )
     elif high < _LIGHTEST_N:
-        found.fail("units", subject, f"{fz} stays under {high:.2g} N. If it is in kN, map it with 'unit: kN'.")
+        found.fail(
+            "units", subject, f"{fz} stays under {high:.2g} N. If it is in kN, map it with 'unit: kN'."
+        )
     else:
         stance = seen.middles.rows(seen.middles[fz] > 0.5 * high)
         _check_pressure_centre(stance, prefix, subject, found)
@@ -97,7 +110,9 @@ def _check_pressure_centre(stance: Samples, prefix: str, subject: str, found: Fi
     offsets = np.hypot(*stance.stack([f"{prefix}tx", f"{prefix}ty"]).T) / stance[f"{prefix}fz"]
     if np.isfinite(offsets).any() and (offset_m := np.nanmedian(offsets)) > 0.3:
         cause = f"the centre of pressure is {offset_m:.3g} m from the sole's centre."
-        found.fail("moment", subject, f"{cause} Give the moment's 'unit', or its origin under 'sensor', in a map.")
+        found.fail(
+            "moment", subject, f"{cause} Give the moment's 'unit', or its origin under 'sensor', in a map."
+        )
 
 
 def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: Findings) -> None:
@@ -119,7 +134,9 @@ def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: F
         (found.fail if abs(drift_n) > 0.05 * peak_n else found.note)("drift", subject, message)
 
 
-def _check_height(log: Log, excerpt: Samples, prefix: str, peak_n: float, subject: str, found: Findings) -> None:
+def _check_height(
+    log: Log, excerpt: Samples, prefix: str, peak_n: float, subject: str, found: Findings
+) -> None:
     fz, z = f"{prefix}fz", f"{prefix}z"
     rows = excerpt.rows(np.isfinite(excerpt[z]))
     loaded = rows[fz] > 0.15 * peak_n
@@ -130,9 +147,13 @@ def _check_height(log: Log, excerpt: Samples, prefix: str, peak_n: float, subjec
     padded = np.pad(heights, 1, mode="reflect")
     lifts = (heights - np.minimum(padded[:-2], padded[2:]))[~loaded[starts]]
     if np.median(lifts) < -0.003:
-        found.fail("sign", subject, f"{z} is lower in the air than on the ground. World z is up: map it as -{z}.")
+        found.fail(
+            "sign", subject, f"{z} is lower in the air than on the ground. World z is up: map it as -{z}."
+        )
     elif np.median(lifts) > 1.5:
-        found.fail("units", subject, f"the foot lifts {np.median(lifts):.3g} m. Map its position with 'unit: mm'.")
+        found.fail(
+            "units", subject, f"the foot lifts {np.median(lifts):.3g} m. Map its position with 'unit: mm'."
+        )
     elif len(starts) > 6:
         signals = loaded.astype(float), (rows[z] < np.percentile(rows[z], 100 * loaded.mean())).astype(float)
         check_lag(log, (fz, z), seconds(rows), signals, uncorrelated, 0.05, found)

@@ -61,13 +61,19 @@ def _angle_deg(vectors: Array, direction: Array) -> float:
     return float(np.degrees(np.arctan2(np.linalg.norm(np.cross(mean, direction)), mean @ direction)))
 
 
-def _check_upward(seen: Digest, force: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings) -> None:
+def _check_upward(
+    seen: Digest, force: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings
+) -> None:
     def off_deg(rotations: Array) -> float:
-        return _angle_deg(np.einsum("nij,nj->ni", rotations, seen.means.stack(force)), np.array([0.0, 0.0, 1.0]))
+        return _angle_deg(
+            np.einsum("nij,nj->ni", rotations, seen.means.stack(force)), np.array([0.0, 0.0, 1.0])
+        )
 
     found.ran(f"{subject}: orientation against gravity")
     if (off := off_deg(world_from_part(seen.middles, turn))) > 20:
-        fitting = ((kind, text) for kind, text, other in other_readings(seen.middles, turn) if off_deg(other) < 10)
+        fitting = (
+            (kind, text) for kind, text, other in other_readings(seen.middles, turn) if off_deg(other) < 10
+        )
         otherwise = ("frame", "the orientation and the acceleration are not in one frame.")
         if off > 160:
             otherwise = ("sign", "specific force points up at rest. Map the acceleration with 'scale: -1'.")
@@ -101,10 +107,14 @@ def _slope(rates: Array, changes: Array, t_s: Array, step: int, least: float) ->
     logged, implied = logged[whole], implied[whole]
     if len(implied) < 100 or np.sqrt(np.mean(implied**2)) < least or not logged.any():
         return None
-    return logged @ implied / (implied @ implied), logged @ implied / np.sqrt((logged @ logged) * (implied @ implied))
+    return logged @ implied / (implied @ implied), logged @ implied / np.sqrt(
+        (logged @ logged) * (implied @ implied)
+    )
 
 
-def _check_gyro(excerpt: Samples, gyro: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings) -> None:
+def _check_gyro(
+    excerpt: Samples, gyro: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings
+) -> None:
     t_s, step = _spans(excerpt)
 
     def slope(rotations: Array) -> tuple[float, float] | None:
@@ -138,9 +148,15 @@ def check_joint_speeds(log: Log, found: Findings) -> None:
 def _judge(fit: tuple[float, float], subject: str, found: Findings) -> None:
     slope, correlation = fit
     if abs(correlation) < 0.5:
-        found.note("rates", subject, f"the rate follows the change in angle poorly (correlation {correlation:.2f}).")
+        found.note(
+            "rates", subject, f"the rate follows the change in angle poorly (correlation {correlation:.2f})."
+        )
     elif slope < 0:
         found.fail("sign", subject, "the rate runs against the change in angle. Map it with 'scale: -1'.")
     elif not 0.5 * correlation**2 < slope < 2:
-        remedy = "Map it with 'unit: deg/s'." if 0.5 < slope / _DEGREES < 2 else "Check both units, and the time's."
+        remedy = (
+            "Map it with 'unit: deg/s'."
+            if 0.5 < slope / _DEGREES < 2
+            else "Check both units, and the time's."
+        )
         found.fail("units", subject, f"the rate is {slope:.3g} times the change in angle. {remedy}")

@@ -64,23 +64,36 @@ class _Pace:
         rate_hz = self.steps * NS_PER_S / self.running_ns if self.running_ns else None
         gap_s = self.longest_ns / NS_PER_S or None
         kind = channel.type or None
-        return StreamFacts(name, samples, kind, channel.fields, tuple(columns), start_s, end_s, rate_hz, self.gaps, gap_s)
+        return StreamFacts(
+            name, samples, kind, channel.fields, tuple(columns), start_s, end_s, rate_hz, self.gaps, gap_s
+        )
 
 
 def take_inventory(log: Log, found: Findings) -> tuple[list[StreamFacts], dict[str, ColumnTally] | None]:
     """The tallies are None if the log's time cannot be read."""
-    facts, tallies, readable = [], {name: ColumnTally() for stream in log.streams for name in stream.columns}, True
+    facts, tallies, readable = (
+        [],
+        {name: ColumnTally() for stream in log.streams for name in stream.columns},
+        True,
+    )
     for stream in log.streams:
         try:
             facts.append(_known(stream, tallies, found))
         except TimeUnitError as error:
             found.fail("time_unit", stream.name, f"{error.cause}. {error.remedy}")
             channel, readable = stream.source.channels[stream.channel], False
-            facts.append(_Pace().facts(stream.name, stream.source.count(stream.channel), channel, stream.columns))
+            facts.append(
+                _Pace().facts(stream.name, stream.source.count(stream.channel), channel, stream.columns)
+            )
     _check_overlap([each for each in facts if each.start_s is not None], found)
     for source in log.sources:
         known = {stream.channel for stream in log.streams if stream.source is source}
-        facts += _unknown(source, [c for c in source.channels.values() if c.name not in known], found)
+        paces: dict[str, _Pace] = defaultdict(_Pace)
+        for name, received_ns in source.arrivals() if isinstance(source, Bag) else ():
+            paces[name].add(received_ns)
+        if log.run is None:
+            _note_pauses(source, paces, {each.name for each in facts if each.gaps}, found)
+        facts += _unknown(source, [c for c in source.channels.values() if c.name not in known], paces, found)
     return facts, tallies if readable else None
 
 
@@ -93,22 +106,34 @@ def _known(stream: Stream, tallies: Mapping[str, ColumnTally], found: Findings) 
         for name, values in part.columns.items():
             tallies[name].add(part.t_ns, values)
     source = stream.source
-    samples = source.count(stream.channel) if isinstance(source, Bag) else rows
+    dropped = any(
+        p.stream == stream.name and p.kind in ("repeated_time", "missing_time") for p in found.problems
+    )
+    samples = source.count(stream.channel) if dropped or isinstance(source, Bag) else rows
     facts = pace.facts(stream.name, samples, source.channels[stream.channel], stream.columns)
     if facts.rate_hz:
         found.ran("gaps and order of time")
-        fast = any(name.startswith((*FEET, "q_", "imu_")) and not name.startswith(WRISTS) for name in stream.columns)
+        fast = any(
+            name.startswith((*FEET, "q_", "imu_")) and not name.startswith(WRISTS) for name in stream.columns
+        )
         if facts.rate_hz > _FASTEST_HZ or (fast and facts.rate_hz < _SLOWEST_HZ):
             cause = f"its rate comes to {facts.rate_hz:.3g} Hz."
             found.fail("time_unit", stream.name, f"{cause} Give the time's unit in a map: s, ms, us or ns.")
     return facts
 
 
-def _unknown(source: Source, channels: Sequence[Channel], found: Findings) -> Iterator[StreamFacts]:
-    paces: dict[str, _Pace] = defaultdict(_Pace)
-    if channels and isinstance(source, Bag):
-        for name, received_ns in source.arrivals():
-            paces[name].add(received_ns)
+def _note_pauses(source: Source, paces: Mapping[str, _Pace], reported: set[str], found: Findings) -> None:
+    """Of steady topics, by the recorder's clock."""
+    paused = {n: p for n, p in paces.items() if n not in reported and 0 < p.gaps < 0.02 * p.steps}
+    if paused:
+        longest_ms = max(pace.longest_ns for pace in paused.values()) / 1e6
+        cause = f"the recorder received nothing for up to {longest_ms:.0f} ms on {', '.join(paused)}."
+        found.note("gap", source.path.name, f"{cause} These are not read, or their own stamps have no gap.")
+
+
+def _unknown(
+    source: Source, channels: Sequence[Channel], paces: dict[str, _Pace], found: Findings
+) -> Iterator[StreamFacts]:
     for channel in channels:
         if channel.unreadable:
             found.note("undecodable", channel.name, f"{channel.unreadable}.")
@@ -141,6 +166,10 @@ def _check_overlap(streams: Sequence[StreamFacts], found: Findings) -> None:
             offset_s = first.start_s - other.start_s
             hours = round(offset_s / _HOUR_S)
             is_zone = 0 < abs(hours) < 24 and abs(offset_s - hours * _HOUR_S) < 10
-            guess = f"{hours * _HOUR_S} (a time zone)" if is_zone else f"{offset_s:.3f} if both began together"
-            cause = f"its clock is about {abs(offset_s):.1f} s from that of {first.name}, and they never overlap."
+            guess = (
+                f"{hours * _HOUR_S} (a time zone)" if is_zone else f"{offset_s:.3f} if both began together"
+            )
+            cause = (
+                f"its clock is about {abs(offset_s):.1f} s from that of {first.name}, and they never overlap."
+            )
             found.fail("clock_offset", other.name, f"{cause} In a map, add to its 'offset_s' {guess}.")

@@ -24,7 +24,11 @@ def check_lag(
     """Shifts the second signal against the first. `misfit` is the share of the first that is left unexplained."""
     first, second = (log.stream_of(column).name for column in columns)
     whole = np.isfinite(np.column_stack(signals)).all(axis=1)
-    t_s, fixed, moved = t_s[whole], signals[0][whole], signals[1][whole].reshape(whole.sum(), -1 if whole.any() else 1)
+    t_s, fixed, moved = (
+        t_s[whole],
+        signals[0][whole],
+        signals[1][whole].reshape(whole.sum(), -1 if whole.any() else 1),
+    )
     if first == second or len(t_s) < 50 or t_s[-1] - t_s[0] < 4 * _LAGS_S[-1]:
         return False
     inner = np.flatnonzero((t_s > t_s[0] + _LAGS_S[-1]) & (t_s < t_s[-1] - _LAGS_S[-1]))
@@ -33,7 +37,9 @@ def check_lag(
         return False
     misfits = np.array(
         [
-            misfit(fixed[inner], np.column_stack([np.interp(t_s[inner] + lag, t_s, axis) for axis in moved.T]))
+            misfit(
+                fixed[inner], np.column_stack([np.interp(t_s[inner] + lag, t_s, axis) for axis in moved.T])
+            )
             for lag in _LAGS_S
         ]
     )
@@ -47,7 +53,9 @@ def check_lag(
     lag_s = _LAGS_S[best]
     if abs(lag_s) <= tolerance_s or misfits[best] > 0.7 * misfits[len(_LAGS_S) // 2]:
         return False
-    message = f"its clock is {abs(lag_s) * 1e3:.0f} ms {'ahead of' if lag_s > 0 else 'behind'} that of {first}."
+    message = (
+        f"its clock is {abs(lag_s) * 1e3:.0f} ms {'ahead of' if lag_s > 0 else 'behind'} that of {first}."
+    )
     found.fail("clock_offset", second, f"{message} Add {-lag_s:+.2f} to its 'offset_s' in a map.")
     return True
 

@@ -26,9 +26,14 @@ def is_rotation(samples: Samples, names: tuple[str, ...], subject: str, found: F
         rotations = values.reshape(-1, 3, 3)
         skew = np.abs(rotations @ rotations.transpose(0, 2, 1) - np.eye(3)).max(axis=(1, 2))
         bad = ~((skew <= _TOLERANCE) & (np.linalg.det(rotations) > 0))
-        kind, message = "rotation", f"r11 to r33 are not a rotation in {bad.mean():.0%} of the samples looked at."
+        kind, message = (
+            "rotation",
+            f"r11 to r33 are not a rotation in {bad.mean():.0%} of the samples looked at.",
+        )
     if bad.any():
-        found.fail(kind, subject, f"{message} Check which fields they come from, and that the source was running.")
+        found.fail(
+            kind, subject, f"{message} Check which fields they come from, and that the source was running."
+        )
     return not bad.any()
 
 

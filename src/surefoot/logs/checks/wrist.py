@@ -23,13 +23,17 @@ _HEAVIEST_KG = 200.0
 def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> None:
     force, turn = prefixed(prefix, FORCE), orientation_columns(prefix, log.columns)
     subject = prefix.replace("_", " ").strip() or "wrist"
-    if not (turn and log.has(*force)) or not (seen := digest(log, [*force, *prefixed(prefix, MOMENT), *turn], turn)):
+    if not (turn and log.has(*force)) or not (
+        seen := digest(log, [*force, *prefixed(prefix, MOMENT), *turn], turn)
+    ):
         return
     if not is_rotation(seen.middles, turn, subject, found):
         return
     excerpt = seen.excerpt
     signals = excerpt.stack(force), world_from_part(excerpt, turn)[:, 2]
-    if log.timed and check_lag(log, (force[0], turn[0]), seconds(excerpt), signals, _unexplained, 0.03, found):
+    if log.timed and check_lag(
+        log, (force[0], turn[0]), seconds(excerpt), signals, _unexplained, 0.03, found
+    ):
         return
     poses = _still(seen, force, turn)
     if len(poses) < 3:
@@ -68,7 +72,10 @@ def _spread(values: Array) -> float:
 
 def _fit(values: Array, design: Array) -> tuple[Array, float]:
     """values = design·x + a constant, row by row. Gives x, and the spread that is left."""
-    centred, target = (design - design.mean(axis=0)).reshape(-1, design.shape[2]), values - values.mean(axis=0)
+    centred, target = (
+        (design - design.mean(axis=0)).reshape(-1, design.shape[2]),
+        values - values.mean(axis=0),
+    )
     solution = np.linalg.lstsq(centred, target.ravel(), rcond=0.02)[0]
     return solution, _spread(target - (centred @ solution).reshape(target.shape))
 
@@ -94,11 +101,19 @@ def _diagnosis(forces: Array, rotations: Array, readings: list[tuple[str, str, A
     if left < _EXPLAINED * spread:
         x, y, z = weight / np.linalg.norm(weight)
         where = f"gravity points along ({x:.2f}, {y:.2f}, {z:.2f}) in the orientation's world, not along -z"
-        return "gravity_direction", f"{where}, as for an arm on a wall. Give orientations in a frame whose z is up."
+        return (
+            "gravity_direction",
+            f"{where}, as for an arm on a wall. Give orientations in a frame whose z is up.",
+        )
     mixing = np.einsum("ij,nk->nijk", np.eye(3), rotations[:, 2]).reshape(-1, 3, 9)
     if len(forces) > 6 and _fit(forces, mixing)[1] < 0.5 * _EXPLAINED * spread:
-        cause = "the force follows gravity, but along other axes than the orientation's, or with unequal gains."
-        return "frame", f"{cause} Give the sensor's rotation under 'sensor' in a map, or list the axes with their signs."
+        cause = (
+            "the force follows gravity, but along other axes than the orientation's, or with unequal gains."
+        )
+        return (
+            "frame",
+            f"{cause} Give the sensor's rotation under 'sensor' in a map, or list the axes with their signs.",
+        )
     cause = f"a rigid load under gravity leaves {left:.1f} N of the force unexplained."
     return "not_rigid", f"{cause} The hand may have touched something, or the load moved or changed."
 
@@ -125,7 +140,9 @@ def _levers(forces: Array) -> Array:
     return np.cross(np.eye(3), forces[:, None, :]).transpose(0, 2, 1)
 
 
-def _check_world_frame(forces: Array, moments: Array, rotations: Array, subject: str, found: Findings) -> None:
+def _check_world_frame(
+    forces: Array, moments: Array, rotations: Array, subject: str, found: Findings
+) -> None:
     """In the world's axes the force never turns, but its moment does: m = (R·c) × F."""
     mean = forces.mean(axis=0)
     if np.isfinite(moments).all() and np.linalg.norm(mean) > 2 * _SEEN_N and _spread(moments) > 0.02:
@@ -135,19 +152,29 @@ def _check_world_frame(forces: Array, moments: Array, rotations: Array, subject:
             cause = "the force does not turn with the sensor, so it is along the world's or the base's axes."
             found.fail("frame", subject, f"{cause} Map its force and moment with 'frame: world'.")
             return
-    cause = f"the force changes by under {_SEEN_N:g} N between poses, so its sign and frame cannot be checked."
-    found.note("no_load", subject, f"{cause} Either nothing is held, gravity was taken out, or it is not in newtons.")
+    cause = (
+        f"the force changes by under {_SEEN_N:g} N between poses, so its sign and frame cannot be checked."
+    )
+    found.note(
+        "no_load", subject, f"{cause} Either nothing is held, gravity was taken out, or it is not in newtons."
+    )
 
 
 def _check_sizes(forces: Array, moments: Array, mass_kg: float, subject: str, found: Findings) -> None:
     if mass_kg > _HEAVIEST_KG:
-        found.fail("units", subject, f"the load would weigh {mass_kg:.0f} kg. Give the force's 'unit' in a map.")
+        found.fail(
+            "units", subject, f"the load would weigh {mass_kg:.0f} kg. Give the force's 'unit' in a map."
+        )
     if not np.isfinite(moments).all():
         return
     lever, left = _fit(moments, _levers(forces))
     if left > max(_EXPLAINED * _spread(moments), 0.01 * _spread(forces)):
         cause = f"no centre of mass explains the moment; {left:.2f} N·m is left."
-        found.fail("moment", subject, f"{cause} Check its axes, and that it is taken about a point on the sensor.")
+        found.fail(
+            "moment", subject, f"{cause} Check its axes, and that it is taken about a point on the sensor."
+        )
     elif (lever_m := float(np.linalg.norm(lever))) > _LONGEST_LEVER_M:
         cause = f"the centre of mass would be {lever_m:.3g} m from the sensor."
-        found.fail("units", subject, f"{cause} Give the moment's 'unit', or its origin under 'sensor', in a map.")
+        found.fail(
+            "units", subject, f"{cause} Give the moment's 'unit', or its origin under 'sensor', in a map."
+        )

@@ -35,7 +35,9 @@ class ArrayFile:
         self.path = path
         with library_errors(path, "an HDF5 or MATLAB file"):
             self._arrays = _hdf5_arrays(file, path) if is_hdf5 else _matlab_arrays(file, path)
-            self._arrays = {n: a for n, a in self._arrays.items() if a.shape and a.size > (a.dtype.names is None)}
+            self._arrays = {
+                n: a for n, a in self._arrays.items() if a.shape and a.size > (a.dtype.names is None)
+            }
             lengths = Counter(a.size for a in self._arrays.values() if a.size == max(a.shape))
             self._axes = {name: _row_axis(array.shape, lengths) for name, array in self._arrays.items()}
             by_rows: dict[int, list[str]] = {}
@@ -80,7 +82,11 @@ class ArrayFile:
             for member in array.dtype.names or [None]:
                 kind = array.dtype[member] if member else array.dtype
                 shape = (*row, *kind.shape)
-                if kind.base.kind not in "biuf" or math.prod(shape) > _WIDEST or len(fields) > ceilings.FIELDS:
+                if (
+                    kind.base.kind not in "biuf"
+                    or math.prod(shape) > _WIDEST
+                    or len(fields) > ceilings.FIELDS
+                ):
                     continue
                 stem = "/".join([*name.split("/")[len(group) :], *([member] if member else [])])
                 for index in np.ndindex(shape):
@@ -99,7 +105,9 @@ class ArrayFile:
 
 def _row_axis(shape: Sequence[int], vector_lengths: Counter[int]) -> int:
     """Rows run along the axis that is as long as a vector in the file, else along the longest."""
-    return max(range(len(shape)), key=lambda axis: (shape[axis] > 9 and vector_lengths[shape[axis]], shape[axis]))
+    return max(
+        range(len(shape)), key=lambda axis: (shape[axis] > 9 and vector_lengths[shape[axis]], shape[axis])
+    )
 
 
 def _hdf5_arrays(file: Path, path: Path) -> dict[str, Any]:
@@ -119,7 +127,9 @@ def _hdf5_arrays(file: Path, path: Path) -> dict[str, Any]:
             raise ceilings.over("a chunk", ceilings.BLOCK_BYTES, "Save it with smaller chunks.", path, name)
         ceiling = max(ceilings.BLOCK_BYTES, ceilings.UNPACKED_RATIO * node.id.get_storage_size())
         if node.shape and node.nbytes > ceiling:
-            raise ceilings.over("its unpacked size", ceiling, "Save only the rows that were written.", path, name)
+            raise ceilings.over(
+                "its unpacked size", ceiling, "Save only the rows that were written.", path, name
+            )
         if "MATLAB_object_decode" not in node.attrs:
             arrays[name] = node
 
@@ -133,7 +143,9 @@ def _matlab_arrays(file: Path, path: Path) -> dict[str, Any]:
     if _matlab_bytes(file) > ceilings.LOADED_BYTES:
         raise ceilings.over("its unpacked size", ceilings.LOADED_BYTES, "Save it with -v7.3.", path)
     arrays = {}
-    pending = [(name, value) for name, value in loadmat(file, simplify_cells=True).items() if name[:2] != "__"]
+    pending = [
+        (name, value) for name, value in loadmat(file, simplify_cells=True).items() if name[:2] != "__"
+    ]
     for name, value in pending:
         if isinstance(value, dict) and name.count("/") < ceilings.NESTING:
             pending += [(f"{name}/{key}", child) for key, child in value.items()]

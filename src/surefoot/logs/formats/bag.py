@@ -85,7 +85,9 @@ class Bag:
     def _decoder(self, topic: Topic) -> RosDecoder | DocumentDecoder:
         if topic not in self._decoders:
             if topic.encoding not in ("cdr", "ros1", "json", "protobuf"):
-                raise UndecodableError(f"its encoding, {topic.encoding!r}, is not cdr, ros1, json or protobuf")
+                raise UndecodableError(
+                    f"its encoding, {topic.encoding!r}, is not cdr, ros1, json or protobuf"
+                )
             is_ros = topic.encoding in ("cdr", "ros1")
             self._decoders[topic] = RosDecoder(topic, self._own_types) if is_ros else DocumentDecoder(topic)
         return self._decoders[topic]
@@ -103,7 +105,9 @@ class Bag:
             except UndecodableError:
                 raise error from None
         self._decoders[topic] = known
-        message = f"{topic.name}: the bag's definition of {topic.type} does not fit, so the known one is used."
+        message = (
+            f"{topic.name}: the bag's definition of {topic.type} does not fit, so the known one is used."
+        )
         self._problems.add("definition", Severity.NOTE, topic.name, message)
         return described
 

@@ -79,7 +79,9 @@ class ChunkedFile(ABC):
             for piece in self._pieces:
                 if not wanted.isdisjoint(piece.counts) and (found := self._read(stream, piece)):
                     ids = found.topic_ids
-                    if own := found.where(ids == min(wanted) if len(wanted) == 1 else np.isin(ids, list(wanted))):
+                    if own := found.where(
+                        ids == min(wanted) if len(wanted) == 1 else np.isin(ids, list(wanted))
+                    ):
                         yield own
 
     def report(self, kind: str, message: str) -> None:
@@ -89,7 +91,11 @@ class ChunkedFile(ABC):
         if min(length, self.size - offset) > ceilings.BLOCK_BYTES:
             raise too_large_a_block(self.path)
         last = self._pieces[-1] if self._pieces else None
-        if last and not (is_chunk or last.is_chunk) and last.offset + last.length == offset < last.offset + _RUN_BYTES:
+        if (
+            last
+            and not (is_chunk or last.is_chunk)
+            and last.offset + last.length == offset < last.offset + _RUN_BYTES
+        ):
             last.length += length
         else:
             self._pieces.append(Piece(offset, length, is_chunk))

@@ -18,7 +18,12 @@ from surefoot.core.errors import InputError
 from surefoot.logs import ceilings
 from surefoot.logs.problems import Problems, Severity
 
-MAGIC = {b"\x28\xb5\x2f\xfd": "zstd", b"\x1f\x8b\x08": "gzip", b"\x04\x22\x4d\x18": "lz4", b"\xfd7zXZ\0": "xz"}
+MAGIC = {
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"\x1f\x8b\x08": "gzip",
+    b"\x04\x22\x4d\x18": "lz4",
+    b"\xfd7zXZ\0": "xz",
+}
 MAGIC |= {b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)}
 
 _BROKEN = (EOFError, OSError, RuntimeError, zlib.error, lzma.LZMAError, zstandard.ZstdError)
@@ -44,7 +49,9 @@ def inflated(data: bytes, method: str, file: Path) -> bytes:
     if method in ("", "none"):
         return data
     if method not in MAGIC.values():
-        raise InputError(f"is compressed with {method[:20]!r}", "Record with zstd, lz4 or no compression.", file)
+        raise InputError(
+            f"is compressed with {method[:20]!r}", "Record with zstd, lz4 or no compression.", file
+        )
     blocks, size = [], 0
     try:
         for block in _blocks(io.BytesIO(data), method):

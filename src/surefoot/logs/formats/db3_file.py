@@ -29,10 +29,14 @@ class Db3File:
         schemas = {}
         if "message_definitions" in tables:
             query = "SELECT topic_type, encoding, encoded_message_definition FROM message_definitions"
-            schemas = {kind: (str(language), str(text).encode()) for kind, language, text in self._rows(query)}
+            schemas = {
+                kind: (str(language), str(text).encode()) for kind, language, text in self._rows(query)
+            }
         self.topics = {
             key: Topic(str(name), str(kind), str(encoding), *schemas.get(kind, ("", b"")))
-            for key, name, kind, encoding in self._rows("SELECT id, name, type, serialization_format FROM topics")
+            for key, name, kind, encoding in self._rows(
+                "SELECT id, name, type, serialization_format FROM topics"
+            )
             if isinstance(key, int)
         }
         self.counts: dict[int, int] = {}

@@ -37,7 +37,9 @@ class DocumentDecoder:
             if row is None or any(isinstance(value, str) for value in values):
                 values, sound[index] = [0] * len(fields), False
             table.append(values)
-        return {name: np.array(column) for name, column in zip(fields, zip(*table, strict=True), strict=True)}, sound
+        return {
+            name: np.array(column) for name, column in zip(fields, zip(*table, strict=True), strict=True)
+        }, sound
 
     def _flat(self, payload: bytes) -> dict[str, Any] | None:
         flat: dict[str, Any] = {}
@@ -98,7 +100,9 @@ def _protobuf_loader(topic: Topic) -> Callable[[bytes], Any]:
             return {field.name: plain(getattr(value, field.name)) for field in given}
         if isinstance(value, int | float | str | bytes):
             return value
-        return {k: plain(v) for k, v in value.items()} if hasattr(value, "items") else [plain(v) for v in value]
+        return (
+            {k: plain(v) for k, v in value.items()} if hasattr(value, "items") else [plain(v) for v in value]
+        )
 
     def load(payload: bytes) -> Any:
         try:

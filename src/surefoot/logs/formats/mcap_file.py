@@ -35,7 +35,9 @@ class McapFile(ChunkedFile):
         self._metadata: list[tuple[int, int]] = []
         super().__init__(file, problems, path)
         if self._promised > self.counts.total():
-            self.report("missing_messages", f"lists {self._promised} messages, but holds {self.counts.total()}.")
+            self.report(
+                "missing_messages", f"lists {self._promised} messages, but holds {self.counts.total()}."
+            )
 
     def metadata(self, name: str) -> dict[str, str] | None:
         """The entries of the first metadata record of that name."""
@@ -84,12 +86,19 @@ class McapFile(ChunkedFile):
         if size > ceilings.BLOCK_BYTES:
             raise too_large_a_block(self.path)
         method = chunk[_CHUNK.size : start - 8].decode(errors="replace")
-        records = inflated(chunk[start : start + int.from_bytes(chunk[start - 8 : start], "little")], method, self.path)
+        records = inflated(
+            chunk[start : start + int.from_bytes(chunk[start - 8 : start], "little")], method, self.path
+        )
         return records if cut or (len(records) == size and checksum in (0, zlib.crc32(records))) else None
 
     def _scan(self, records: bytes) -> tuple[Packets, bool]:
         found: list[int] = []
-        offset, last, length_at, note = 0, len(records) - _RECORD.size, struct.Struct("<xQ").unpack_from, found.append
+        offset, last, length_at, note = (
+            0,
+            len(records) - _RECORD.size,
+            struct.Struct("<xQ").unpack_from,
+            found.append,
+        )
         while offset <= last:
             note(offset)
             offset += 9 + length_at(records, offset)[0]
@@ -100,11 +109,16 @@ class McapFile(ChunkedFile):
         bodies = offsets + _RECORD.size
         sound = offset == len(records)
         for index in np.flatnonzero((opcodes == Opcode.SCHEMA) | (opcodes == Opcode.CHANNEL)):
-            sound &= self._declare(int(opcodes[index]), records[bodies[index] : bodies[index] + lengths[index]])
+            sound &= self._declare(
+                int(opcodes[index]), records[bodies[index] : bodies[index] + lengths[index]]
+            )
         messages = opcodes == Opcode.MESSAGE
         whole = messages & (lengths >= _MESSAGE_HEAD)
         starts = bodies[whole]
-        received, ids = numbers_at(records, "<i8", starts + 6), numbers_at(records, "<u2", starts).astype(np.int64)
+        received, ids = (
+            numbers_at(records, "<i8", starts + 6),
+            numbers_at(records, "<u2", starts).astype(np.int64),
+        )
         packets = Packets(records, starts + _MESSAGE_HEAD, lengths[whole] - _MESSAGE_HEAD, received, ids)
         return packets, sound and len(starts) == messages.sum()
 

@@ -42,7 +42,9 @@ class Packets:
         return Packets(self.data, *(column[which] for column in columns))
 
     def payloads(self) -> list[bytes]:
-        return [self.data[a : a + n] for a, n in zip(self.starts.tolist(), self.lengths.tolist(), strict=True)]
+        return [
+            self.data[a : a + n] for a, n in zip(self.starts.tolist(), self.lengths.tolist(), strict=True)
+        ]
 
     def compact(self) -> "Packets":
         """Without the bytes of other messages."""

@@ -69,6 +69,8 @@ class ParquetTable:
             items = column.arr.to_list() if isinstance(kind, pl.Array) else column
             longest = self._head.select(items.list.len().max()).item() or 0
             for index in range(longest if longest <= _LISTED_ELEMENTS else 0):
-                self._spread(f"{name}[{index}]", items.list.get(index, null_on_oob=True), kind.inner, depth + 1)
+                self._spread(
+                    f"{name}[{index}]", items.list.get(index, null_on_oob=True), kind.inner, depth + 1
+                )
         elif kind.is_numeric() or kind in (pl.Boolean, pl.String, pl.Datetime, pl.Duration, pl.Null):
             self._columns[name] = column

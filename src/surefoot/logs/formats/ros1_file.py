@@ -79,8 +79,13 @@ class Ros1File(ChunkedFile):
                 rows.append((start, end - start, seconds * 10**9 + nanoseconds, connection))
             elif operation == _CONNECTION:
                 details = _fields(records[start:end])
-                name, kind = (text.decode(errors="replace") for text in (fields.get(b"topic", b""), details.get(b"type", b"")))
-                self.topics[connection] = Topic(name, kind, "ros1", "ros1msg", details.get(b"message_definition", b""))
+                name, kind = (
+                    text.decode(errors="replace")
+                    for text in (fields.get(b"topic", b""), details.get(b"type", b""))
+                )
+                self.topics[connection] = Topic(
+                    name, kind, "ros1", "ros1msg", details.get(b"message_definition", b"")
+                )
             else:
                 sound = False
             offset = end

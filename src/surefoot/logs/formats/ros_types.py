@@ -26,7 +26,9 @@ def full_name(name: str) -> str:
 
 
 def types_for(topic: Topic, own: Types) -> Types:
-    embedded = _parsed(topic.schema, topic.schema_encoding, full_name(topic.type)) if topic.schema.strip() else {}
+    embedded = (
+        _parsed(topic.schema, topic.schema_encoding, full_name(topic.type)) if topic.schema.strip() else {}
+    )
     return ChainMap(dict(embedded), dict(own), _Standard())
 
 
@@ -42,7 +44,9 @@ def _parsed(schema: bytes, language: str, name: str) -> Types:
             # Comments are most of a definition, and the parser is slow.
             return dict(get_types_from_msg(re.sub(r"(?m)^\s*#.*\n?", "", text), name))
         parts = re.split(r"(?m)^=+\nIDL: .*\n", text)
-        return {key: value for part in parts if part.strip() for key, value in get_types_from_idl(part).items()}
+        return {
+            key: value for part in parts if part.strip() for key, value in get_types_from_idl(part).items()
+        }
     except Exception:  # The parser raises whatever it trips on.
         raise UndecodableError(f"the definition of {name} cannot be parsed") from None
 
@@ -58,7 +62,9 @@ def folder_types(folder: Path) -> Types:
         except (UndecodableError, OSError) as error:
             raise InputError(str(error), "Correct the file, or take it out of the folder.", file) from None
     if not types:
-        raise InputError("holds no .msg files", "Give 'messages' the folder of your message packages.", folder)
+        raise InputError(
+            "holds no .msg files", "Give 'messages' the folder of your message packages.", folder
+        )
     return types
 
 

@@ -94,7 +94,9 @@ class _Walk:
                 continue
             start = self.cursor
             spans = [
-                self._single(inner, element, f"{prefix}{member}[{index}]", self._reaching(index, count, active), depth)
+                self._single(
+                    inner, element, f"{prefix}{member}[{index}]", self._reaching(index, count, active), depth
+                )
                 for index in range(int(np.max(count)))
             ]
             if member in ("name", "joint_names") and inner == Nodetype.BASE:
@@ -135,17 +137,27 @@ class _Walk:
             return
         for index in range(most):
             if self._wants(f"{path}[{index}]"):
-                self._keep(f"{path}[{index}]", self._at(code, at + size * index), self._reaching(index, count, active))
+                self._keep(
+                    f"{path}[{index}]",
+                    self._at(code, at + size * index),
+                    self._reaching(index, count, active),
+                )
         for label, index in (labels or {}).items():
             if self._wants(f"{path}[{label}]") and not label.isdigit():
-                self._keep(f"{path}[{label}]", self._at(code, at + size * index), (index >= 0) & (index < count))
+                self._keep(
+                    f"{path}[{label}]", self._at(code, at + size * index), (index >= 0) & (index < count)
+                )
 
     def _labels(self, start: Cursor, count: Cursor, spans: Sequence[Any]) -> dict[str, NDArray[np.int64]]:
         """Where each name stands in each message: publishers that share a topic list different joints."""
-        begins, ends = (np.broadcast_to(self._starts + edge, self.sound.shape).tolist() for edge in (start, self.cursor))
+        begins, ends = (
+            np.broadcast_to(self._starts + edge, self.sound.shape).tolist() for edge in (start, self.cursor)
+        )
         firsts: dict[bytes, int] = {}
         rows = np.flatnonzero(self.sound & (self.cursor <= self.lengths))
-        kinds = np.array([firsts.setdefault(self._data[begins[row] : ends[row]], row) for row in rows.tolist()])
+        kinds = np.array(
+            [firsts.setdefault(self._data[begins[row] : ends[row]], row) for row in rows.tolist()]
+        )
         labels: dict[str, NDArray[np.int64]] = {}
         for row in firsts.values():
             alike = rows[kinds == row]

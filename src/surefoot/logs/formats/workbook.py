@@ -27,7 +27,9 @@ class Workbook:
             if sum(member.file_size for member in archive.infolist()) > ceilings.LOADED_BYTES:
                 raise ceilings.over("its unpacked size", ceilings.LOADED_BYTES, "Save it as CSV.", path)
             if not any(name.startswith("xl/") for name in archive.namelist()):
-                raise InputError("is a zip archive, not an xlsx workbook", "Unpack it, or save it as xlsx.", path)
+                raise InputError(
+                    "is a zip archive, not an xlsx workbook", "Unpack it, or save it as xlsx.", path
+                )
         self._headings: dict[str, cells.Heading] = {}
         with library_errors(path, _WHAT), file.open("rb") as stream:
             sheets = [sheet.title for sheet in self._book(stream).worksheets]
@@ -35,7 +37,9 @@ class Workbook:
             head = list(islice(self._rows(sheet), 300))
             width = max(map(len, head), default=0)
             if any(cells.is_number(cell) for row in head for cell in row):
-                self._headings[sheet] = cells.find_heading([row + [""] * (width - len(row)) for row in head], path)
+                self._headings[sheet] = cells.find_heading(
+                    [row + [""] * (width - len(row)) for row in head], path
+                )
         if not self._headings:
             raise InputError("has no sheet with numbers", "Give a header and one row for each sample.", path)
         self.channels = {name: Channel(name, h.names, units=h.units) for name, h in self._headings.items()}

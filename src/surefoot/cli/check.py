@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.core.outputs import DEFAULT_OUT
+
+
+def check(
+    log: Annotated[Path, Parameter(help="A table, an MCAP file, a ROS bag or its folder.")],
+    /,
+    *,
+    map: Annotated[str | None, Parameter(help="A YAML file that says what the log's fields mean.")] = None,
+    robot: Annotated[str | None, Parameter(help="A built-in name, a description, a URDF or an MJCF.")] = None,
+    mass: Annotated[float | None, Parameter(help="What the robot weighs as the log begins, in kg.")] = None,
+    gravity: Gravity = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Say whether a log can be trusted, and for which commands."""
+    from surefoot.commands import checking
+    from surefoot.report.check_summary import show_check
+
+    return finish(
+        checking.check(log, map=map, robot=robot, mass=mass, gravity=gravity, out=out),
+        json,
+        lambda r: show_check(r.verdict, r.streams, r.problems, r.checks, r.commands, r.gravity_mps2, r.map),
+    )
