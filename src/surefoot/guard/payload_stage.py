@@ -1,21 +1,303 @@
-"""The guard's payload stage."""
+"""The guard's payload stage: no step between a grasp and its weighing, and one model made from that."""
 
+import math
+from dataclasses import replace
+from enum import Enum, auto
 from typing import Any
 
 from surefoot.core.bound import Bound
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, Grasp
+from surefoot.core.kinds import Condition
+from surefoot.core.records.payload import (
+    IdentityVerdict,
+    LoadedModel,
+    LoadMotion,
+    ManifestDiscrepancy,
+    MotionVerdict,
+    PayloadIdentity,
+    PayloadView,
+    WeighingSource,
+)
+from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.guard.situation import Setup, Situation
+from surefoot.payload.arm_model import ArmModel
+from surefoot.payload.centre_of_mass import as_vector
+from surefoot.payload.foot_check import FootCheck
+from surefoot.payload.intervals import Interval, IntervalSampler
+from surefoot.payload.load_history import LoadHistory
+from surefoot.payload.load_watch import LoadWatch
+from surefoot.payload.loaded_model_publisher import LoadedModelPublisher
+from surefoot.payload.manifest import (
+    discrepancy,
+    enlarged,
+    labelled_classes,
+    labelled_motion,
+    largest_container,
+    strictest,
+)
+from surefoot.payload.placement import heading_from_base, place
+from surefoot.payload.routine import WeighingRoutine
+from surefoot.payload.shares import combined_offset_m, combined_sigma_m, hand_shares
+
+OPEN = (Grasp.NONE, Grasp.TARE, Grasp.RELEASE)
+FILE_MOTION_EVERY_NS = to_ns(2.0)
+AT_REST_MPS = 0.05
+MARGIN_STEP_M = 0.0005
+
+
+class Phase(Enum):
+    EMPTY = auto()
+    TARING = auto()
+    WEIGHING = auto()
+    CARRYING = auto()
 
 
 class PayloadStage:
+    """A robot without hands has no payload, and this stage does nothing."""
+
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+        self._held = HeldLoad(setup) if setup.robot.hands else None
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        return ()
+        return self._held.step(frame, now) if self._held else ()
 
     def snapshot(self) -> dict[str, Any]:
-        return {}
+        return self._held.snapshot() if self._held else {}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        pass
+        if self._held:
+            self._held.restore(saved)
+
+
+class HeldLoad:
+    def __init__(self, setup: Setup) -> None:
+        robot, self._policy, self._gravity = setup.robot, setup.policy.payload, setup.site.gravity_mps2
+        self._arms = ArmModel(robot, self._gravity)
+        self._sampler = IntervalSampler(robot.sensors, len(setup.body.joint_names))
+        self._container = largest_container(setup.site)
+        self._routine = WeighingRoutine(self._arms, self._policy.identify, self._container)
+        self._publisher = LoadedModelPublisher(self._policy.model)
+        self._feet = FootCheck(
+            self._policy.model, setup.body.empty_mass_kg, self._gravity, bool(robot.sensors.feet)
+        )
+        self._phase, self._t_ns, self._restored = Phase.EMPTY, 0, False
+        self._bounds: tuple[Bound, ...] = ()
+        self._logged: LoadedModel | None = None
+        self._forget()
+
+    def _forget(self) -> None:
+        self._identity: PayloadIdentity | None = None
+        self._watch: LoadWatch | None = None
+        self._history = LoadHistory()
+        self._motion: LoadMotion | None = None
+        self._filed: ManifestDiscrepancy | None = None
+        self._why, self._unloaded, self._motion_filed_ns = "", 0, 0
+
+    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
+        grasp, phase = now.intent.grasp, self._phase
+        # After a loss the hands may go on meaning to hold; only a new tare or grasp starts anything.
+        if phase is Phase.EMPTY and (grasp in (Grasp.NONE, Grasp.RELEASE) or self._still_lost(now)):
+            if not self._publisher.blending:
+                return ()
+        elif phase in (Phase.EMPTY, Phase.TARING):
+            self._await_grasp(frame.t_ns, now)
+        self._t_ns = t_ns = frame.t_ns
+        changed = self._phase is not phase or self._restored
+        if self._restored:
+            self._restored = False
+            self._routine.resume(t_ns / NS_PER_S)
+            self._sampler.restart(t_ns)
+        if self._phase in (Phase.TARING, Phase.CARRYING):
+            self._feet.add(now.state)
+        if now.carry.lost and self._phase in (Phase.WEIGHING, Phase.CARRYING) and grasp is not Grasp.CLOSE:
+            self._let_go(lost=True)
+            changed = True
+        elif self._phase is not Phase.EMPTY and (interval := self._sampler.add(frame)):
+            changed |= self._take(interval, now)
+        if changed:
+            self._show(now)
+        if self._publisher.advance(t_ns):
+            now.payload = replace(now.payload, loaded_model=self._publisher.model)
+        return self._bounds
+
+    def _still_lost(self, now: Situation) -> bool:
+        return self._unloaded < 0 and now.intent.grasp not in (Grasp.TARE, Grasp.CLOSE)
+
+    def _await_grasp(self, t_ns: int, now: Situation) -> None:
+        grasp = now.intent.grasp
+        if self._phase is Phase.EMPTY:
+            self._sampler.restart(t_ns)
+            self._sampler.wants_torques = True
+            self._feet.restart()
+            if grasp is Grasp.TARE:
+                self._routine.begin()
+        if grasp in OPEN:
+            self._phase = Phase.TARING if grasp is Grasp.TARE else Phase.EMPTY
+            return
+        self._forget()
+        self._feet.tare(now.state)
+        self._phase = Phase.WEIGHING
+        self._note(self._routine.grasp(t_ns / NS_PER_S), now)
+
+    def _take(self, interval: Interval, now: Situation) -> bool:
+        """True if the view may have changed."""
+        grasp = now.intent.grasp
+        if interval.motion:
+            self._arms.move(interval.motion)
+        if self._phase is Phase.TARING:
+            self._routine.tare(interval)
+            return False
+        if grasp in OPEN:
+            self._sampler.wants_torques = True
+            self._unloaded = self._unloaded + 1 if self._routine.is_unloaded(interval) else 0
+            if self._unloaded >= 2:
+                self._let_go(lost=False)
+            return True
+        if self._phase is Phase.CARRYING:
+            return grasp is not Grasp.HOLD or self._carry(interval, now)
+        if grasp is Grasp.HOLD and all(now.state.contact) and not self._routine.given_up:
+            self._note(self._routine.hold(interval), now)
+        return True
+
+    def _note(self, identity: PayloadIdentity | None, now: Situation) -> None:
+        if identity is None:
+            return
+        stated = now.hints.manifest.mass_kg if now.hints.manifest else None
+        self._identity = identity = replace(identity, manifest_mass_kg=stated)
+        now.findings.append(identity)
+        if identity.verdict is not IdentityVerdict.IDENTIFIED:
+            return
+        state, robot_kg = now.state, self._feet.empty_kg
+        placed = place(identity, enlarged(self._container, None), self._arms, state)
+        centre = heading_from_base(state) @ self._arms.body.data.subtree_com[self._arms.body.base]
+        apart = placed.centre_m - centre
+        offset = as_vector(apart * combined_offset_m(identity.mass_kg, 1.0, robot_kg))
+        sigma = combined_sigma_m(identity, placed.sigma_m, math.hypot(*apart[:2]), robot_kg)
+        self._publisher.publish(self._t_ns, identity, hand_shares(identity, self._arms), offset, sigma)
+        self._watch = LoadWatch(self._arms, self._routine, identity, self._policy.motion)
+        self._phase, self._why = Phase.CARRYING, ""
+        self._sampler.wants_torques = self._arms.sources[0] is WeighingSource.JOINT_TORQUE
+        self._feet.restart()
+        self._judge_motion(self._watch, now)
+
+    def _carry(self, interval: Interval, now: Situation) -> bool:
+        watch, identity = self._watch, self._identity
+        assert watch is not None and identity is not None
+        if not watch.observe(interval):
+            return False
+        self._judge_motion(watch, now)
+        self._publisher.spring(self._t_ns, now.carry.spring_n_per_m)
+        missed = self._feet.disagrees(now.state, identity.mass_kg, identity.sigma_mass, now.terrain.slope_rad)
+        if missed and self._policy.model.foot_force_consistency_check and not now.people.fall:
+            self._doubt("The feet do not bear what the model weighs.")
+        if watch.detector.shifted:
+            self._doubt("The load has shifted.")
+        if self._why and _may_stop(now):
+            self._phase, self._sampler.wants_torques = Phase.WEIGHING, True
+            self._routine.again()
+        return True
+
+    def _doubt(self, why: str) -> None:
+        self._publisher.doubt()
+        self._why = self._why or why
+
+    def _judge_motion(self, watch: LoadWatch, now: Situation) -> None:
+        before, self._motion = self._motion, self._history.judge(watch.detector, _may_stop(now))
+        due = abs(self._t_ns - self._motion_filed_ns) >= FILE_MOTION_EVERY_NS
+        if due or before is None or before.verdict is not self._motion.verdict:
+            self._motion_filed_ns = self._t_ns
+            now.findings.append(self._motion)
+
+    def _let_go(self, lost: bool) -> None:
+        self._publisher.empty(self._t_ns, lost)
+        self._routine.begin()
+        self._forget()
+        self._phase, self._unloaded = Phase.EMPTY, -1 if lost else 0
+
+    def _show(self, now: Situation) -> None:
+        model, logged = self._publisher.model, self._logged
+        if model and (not logged or (model.version, model.status) != (logged.version, logged.status)):
+            self._logged = model
+            now.findings.append(self._publisher.target)
+        if self._phase in (Phase.EMPTY, Phase.TARING):
+            now.payload, self._bounds = PayloadView(loaded_model=model), ()
+            return
+        manifest, body = now.hints.manifest, model.payload_body if model else None
+        if body and (found := discrepancy(self._t_ns, body, manifest)):
+            if not self._filed or self._filed.manifest_mass_kg != found.manifest_mass_kg:
+                self._filed = found
+                now.findings.append(found)
+        bbox, labels = enlarged(self._container, manifest), labelled_classes(manifest)
+        placed, measured = place(body, bbox, self._arms, now.state), self._history.payload_class
+        mass_kg, motion = body.mass_kg if body else 0.0, self._motion
+        now.payload = PayloadView(
+            held=True,
+            identity=self._identity,
+            loaded_model=model,
+            mass_kg=mass_kg,
+            sigma_mass=body.sigma_mass if body else 0.0,
+            offset_m=placed.centre_m,
+            sigma_offset_m=placed.sigma_m,
+            grasp_offset_m=placed.grasp_m,
+            corners_m=placed.corners_m,
+            bbox_m=bbox,
+            payload_class=strictest(labels | {measured}),
+            motion=motion and labelled_motion(motion, labels, bbox, mass_kg, self._gravity),
+            measured_class=measured,
+            measured_motion=motion,
+        )
+        bounds = self._stops(now)
+        if body and model:
+            # The hint's container can only widen the σ of the model itself.
+            spread = (
+                combined_offset_m(mass_kg, placed.sigma_m, self._feet.empty_kg) if body.unseen_axis else 0.0
+            )
+            margin_m = MARGIN_STEP_M * math.ceil(max(model.sigma, spread) / MARGIN_STEP_M)
+            bounds += (Bound("payload_sigma", cop_margin_m=margin_m),)
+        if bounds != self._bounds:
+            self._bounds = bounds
+
+    def _stops(self, now: Situation) -> tuple[Bound, ...]:
+        if now.intent.grasp in OPEN:
+            return (Bound("payload_release", stop=True, reason="The weight is not yet measured to be gone."),)
+        if self._phase is Phase.CARRYING:
+            blind = self._watch.detector.invalid if self._watch and _may_stop(now) else ""
+            return (Bound("payload_unseen", stop=True, reason=blind),) if blind else ()
+        failed = self._identity and self._identity.verdict is not IdentityVerdict.IDENTIFIED
+        why = (
+            self._identity.reason
+            if self._identity and failed
+            else self._why or "The load is not weighed yet."
+        )
+        if self._routine.given_up:
+            return (Bound("payload_refused", stop=True, set_down=True, reason=why),)
+        return (Bound("payload_weighing", stop=True, identify_again=True, reason=why),)
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "held": self._phase in (Phase.WEIGHING, Phase.CARRYING),
+            "empty_kg": self._feet.empty_kg,
+            "routine": self._routine.snapshot(self._t_ns / NS_PER_S),
+            "model": self._publisher.snapshot(),
+            "history": self._history.snapshot(),
+        }
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        """A held load stays in the model as STALE, and is weighed again before the next step."""
+        self._routine.restore(saved["routine"])
+        self._publisher.restore(saved["model"], self._arms.hand_links)
+        self._feet.empty_kg = float(saved["empty_kg"])
+        if not 0 < self._feet.empty_kg < math.inf:
+            raise ValueError("empty_kg")
+        if saved["held"]:
+            self._history = LoadHistory.restored(saved["history"])
+            self._phase, self._restored, self._why = Phase.WEIGHING, True, "The guard has restarted."
+            self._motion = LoadMotion(verdict=MotionVerdict.WORST_CASE, reason=self._why)
+
+
+def _may_stop(now: Situation) -> bool:
+    """Not in mid-stair, and not on ice, unless the robot stands there already."""
+    terrain, state = now.terrain, now.state
+    if all(state.contact) and math.hypot(*state.com_velocity_mps.tolist()) < AT_REST_MPS:
+        return True
+    return terrain.step_m == 0 and terrain.here.condition is not Condition.FROZEN

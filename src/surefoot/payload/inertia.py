@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from surefoot.core.records.payload import Inertia
+from surefoot.core.records.payload import Inertia, PayloadIdentity
 from surefoot.core.units import Array, Vec3
 from surefoot.payload.centre_of_mass import as_vector
 from surefoot.payload.load_fit import fit_load
@@ -56,3 +56,22 @@ def _about_centre(parameters: Array) -> Array:
     mass, first = parameters[0], parameters[1:4]
     result: Array = parameters[4:] - ((first @ first * np.eye(3) - np.outer(first, first)) / mass)[ENTRIES]
     return result
+
+
+def own_inertia(identity: PayloadIdentity) -> Array:
+    """The best guess, about the centre of mass: the measured six, else those of a container filled evenly."""
+    if identity.inertia_kgm2:
+        return np.array(identity.inertia_kgm2)
+    return np.array(
+        [*bounding_inertia(identity.mass_kg / 3, identity.bbox_m or (0.0, 0.0, 0.0)), 0.0, 0.0, 0.0]
+    )
+
+
+def load_parameters(identity: PayloadIdentity) -> tuple[Array, Array]:
+    """The ten parameters of an identified load, and the root of the first four's covariance."""
+    mass, centre = identity.mass_kg, np.nan_to_num(identity.com_m)
+    moved = mass * (centre @ centre * np.eye(3) - np.outer(centre, centre))[ENTRIES]
+    root = np.zeros((4, 4))
+    root[:, 0] = identity.sigma_mass * np.array([1.0, *centre])
+    root[1:, 1:] = mass * np.linalg.cholesky(np.nan_to_num(identity.com_covariance) + 1e-12 * np.eye(3))
+    return np.array([mass, *(mass * centre), *(own_inertia(identity) + moved)]), root

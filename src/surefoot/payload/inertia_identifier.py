@@ -50,7 +50,7 @@ class PayloadInertiaIdentifier:
         identity = replace(identity, source=WeighingSource.BOTH)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return identity
-        ours, theirs = self._fit(weighing), self._fit(second)
+        ours, theirs = self.fit(weighing), self.fit(second)
         gap = (ours.parameters - theirs.parameters)[:4]
         variance = np.diag(ours.covariance + theirs.covariance)[:4]
         if (gap**2 <= 9 * variance).all():
@@ -62,13 +62,13 @@ class PayloadInertiaIdentifier:
         )
         return refused(identity, IdentityVerdict.UNKNOWN, reason)
 
-    def _fit(self, weighing: Weighing) -> LoadFit:
+    def fit(self, weighing: Weighing) -> LoadFit:
         repeats = pose_repeats(weighing.poses, self._policy.distinct_pose_deg)
         return fit_load(weighing.poses, weighing.channels, weighing.shared, repeats)
 
     def _judge(self, weighing: Weighing) -> PayloadIdentity:
         poses, policy = weighing.poses, self._policy
-        test, fit = fit_load(poses, weighing.channels, weighing.shared), self._fit(weighing)
+        test, fit = fit_load(poses, weighing.channels, weighing.shared), self.fit(weighing)
         mass = float(fit.parameters[0])
         floor = math.hypot(FORCE_FLOOR_N / self._gravity, weighing.channels.gain_error * mass)
         sigma = math.sqrt(fit.covariance[0, 0] + floor**2)
@@ -123,7 +123,9 @@ class PayloadInertiaIdentifier:
         elif unseen:
             reason += f" Along {axis_name(unseen)} the container bounds its centre of mass."
             identity = replace(identity, next_pose=turn)
-        return self._with_inertia(replace(identity, verdict=IdentityVerdict.IDENTIFIED, reason=reason), weighing)
+        return self._with_inertia(
+            replace(identity, verdict=IdentityVerdict.IDENTIFIED, reason=reason), weighing
+        )
 
     def _lack(self, weighing: Weighing) -> str | None:
         """What more it would take to see a shift."""

@@ -42,11 +42,11 @@ class ShiftingLoadDetector:
         held = math.ceil(policy.step_s / PERIOD_S - 1e-9)
         self._smooth = np.mean([np.eye(held, held + 3, k) for k in range(4)], axis=0)
         self._rows = np.zeros((2 * max(WINDOW, held + 3), 9))
-        self._end = self._count = self._judged = self._exciting = 0
+        self._end = self._count = self._judged = self._exciting = self._rattling = 0
         self._t_s = 0.0
         self._modes: dict[int, tuple[float, Resonance]] = {}
-        self._shifted = self._excited = self._proved = self.rattles = False
-        self._invalid = ""
+        self.shifted = self._excited = self._proved = self.rattles = False
+        self.invalid = ""
         self.ringing_spectrum: tuple[Vec2, ...] = ()
         """Of the window that measured a mode best."""
         self._measures = LoadMotion(verdict=MotionVerdict.UNKNOWN)
@@ -74,7 +74,7 @@ class ShiftingLoadDetector:
 
     def interrupt(self, why: str) -> None:
         """The data is invalid, or has a gap. The verdict is UNKNOWN until a whole step could show again."""
-        self._invalid, self._count, self._exciting = why, 0, 0
+        self.invalid, self._count, self._exciting = why, 0, 0
 
     def motion(self) -> LoadMotion:
         """From the measurements alone."""
@@ -84,12 +84,12 @@ class ShiftingLoadDetector:
     @property
     def excited(self) -> bool:
         """Whether the load has been shaken enough to show what it is."""
-        return self._excited or self._shifted or bool(self._modes)
+        return self._excited or self.shifted or bool(self._modes)
 
     def _verdict(self) -> tuple[MotionVerdict, str]:
-        if self._invalid:
-            return MotionVerdict.UNKNOWN, self._invalid
-        if self._shifted:
+        if self.invalid:
+            return MotionVerdict.UNKNOWN, self.invalid
+        if self.shifted:
             return MotionVerdict.SHIFTED, "The load's static wrench stepped, and stayed."
         if self._modes:
             return MotionVerdict.SLOSHING, f"The residual rings at {self._measures.slosh_peak_hz:.2f} Hz."
@@ -107,7 +107,7 @@ class ShiftingLoadDetector:
     def _judge(self) -> None:
         if self._count < self._smooth.shape[1]:
             return
-        self._invalid = ""
+        self.invalid = ""
         self._judged += 1
         step = self._watch_step()
         recent = self._last(SECOND)
@@ -140,7 +140,7 @@ class ShiftingLoadDetector:
         )
 
     def _watch_step(self) -> Vec2:
-        if self._shifted:
+        if self.shifted:
             return self._measures.static_step_n, self._measures.static_step_nm
         levels = self._smooth @ self._last(self._smooth.shape[1])[:, :6]
         # A liquid leans with a steady acceleration, which is not a shift.
@@ -149,7 +149,7 @@ class ShiftingLoadDetector:
         beyond = (low > limit) | (high < -limit)
         if beyond.any():
             unpushed = (np.maximum(-low, high) < limit)[:3].all()
-            self._shifted = bool(self._accel_known or unpushed)
+            self.shifted = bool(self._accel_known or unpushed)
         middle = ((low + high) / 2).tolist()
         return math.hypot(*middle[:3]), math.hypot(*middle[3:])
 
@@ -158,8 +158,11 @@ class ShiftingLoadDetector:
         inertial = self._policy.rigid_tolerance * self._mass * (accel_mps2 + 0.2 * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
             self.rattles, self._proved = True, False
-            self._excited |= self._exciting >= SECOND
+            self._rattling += 1
+            # One knock stays in the window for a second, and says nothing of the load.
+            self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
             return
+        self._rattling = 0
         sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(up @ up, 1e-9), 0.0))
         if self._exciting >= SECOND and sideways >= self._policy.excitation_mps2:
             self._excited = self._proved = True

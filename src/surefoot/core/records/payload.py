@@ -159,17 +159,6 @@ class LoadMotion:
     t_end_ns: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class CarryPosture:
-    payload_offset_m: float
-
-
-@dataclass(frozen=True, slots=True)
-class ReleaseOption:
-    admitted: bool
-    reason: str
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PayloadView:
     """What is known of the load, for the other stages. It is replaced at most 25 times a second."""
@@ -196,5 +185,3 @@ class PayloadView:
     measured_class: PayloadClass | None = None
     measured_motion: LoadMotion | None = None
     """These two are the two above, worked without the manifest."""
-    carry_posture: CarryPosture | None = None
-    release: ReleaseOption | None = None

@@ -1,0 +1,58 @@
+"""The end-to-end check of a loaded model: the feet must bear what it weighs."""
+
+import math
+
+from surefoot.core.policy.payload import ModelPolicy
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import NS_PER_S
+
+SENSED, FROM_TORQUES = 0.03, 0.08
+"""The share of the robot's weight by which a second's mean foot force may err."""
+SHORTEST_S = 0.2
+
+
+class FootCheck:
+    """The empty robot is weighed during the tare, so an error in its model never counts against the load."""
+
+    def __init__(self, policy: ModelPolicy, empty_kg: float, gravity_mps2: float, sensed: bool) -> None:
+        self._window_s, self._gravity = policy.stale_after_s / 2, gravity_mps2
+        self._tolerance = SENSED if sensed else FROM_TORQUES
+        self.empty_kg = empty_kg
+        self._misses = 0
+        self._start: BodyState | None = None
+        self._force_n, self._count = 0.0, 0
+
+    def restart(self) -> None:
+        self._start, self._force_n, self._count, self._misses = None, 0.0, 0, 0
+
+    def add(self, state: BodyState) -> None:
+        left, right = state.soles
+        self._force_n += left.force_n[2] + right.force_n[2]
+        self._count += 1
+        if self._start is None:
+            self._start = state
+
+    def tare(self, state: BodyState) -> None:
+        """End a window in which the hands were empty."""
+        if (mass_kg := self._mass_kg(state, SHORTEST_S)) > 0:
+            self.empty_kg = mass_kg
+        self.restart()
+
+    def disagrees(self, state: BodyState, load_kg: float, sigma_kg: float, slope_rad: float) -> bool:
+        """True once two windows in a row miss. A window with a gap in it says nothing."""
+        if self._start is None or abs(state.t_ns - self._start.t_ns) < self._window_s * NS_PER_S:
+            return False
+        total_kg = self.empty_kg + load_kg
+        allowed_kg = 3 * sigma_kg + total_kg * (self._tolerance + 1 - math.cos(slope_rad))
+        missed = abs(self._mass_kg(state, 0.0) - total_kg) > allowed_kg
+        misses = self._misses + 1 if missed else 0
+        self.restart()
+        self._misses = misses
+        return misses >= 2
+
+    def _mass_kg(self, state: BodyState, shortest_s: float) -> float:
+        """Mean force over g + Δv/T."""
+        if self._start is None or not (length_s := (state.t_ns - self._start.t_ns) / NS_PER_S) > shortest_s:
+            return math.nan
+        accel = self._gravity + float(state.com_velocity_mps[2] - self._start.com_velocity_mps[2]) / length_s
+        return self._force_n / self._count / accel if accel > 0 else math.nan

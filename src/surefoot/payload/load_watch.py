@@ -1,0 +1,96 @@
+"""The residual of an identified load on a running robot, fed to the ShiftingLoadDetector."""
+
+from collections import deque
+
+import numpy as np
+
+from surefoot.core.policy.payload import MotionPolicy
+from surefoot.core.records.payload import PayloadIdentity, WeighingSource
+from surefoot.core.units import Array
+from surefoot.payload.arm_model import ArmModel
+from surefoot.payload.inertia import load_parameters
+from surefoot.payload.intervals import Interval
+from surefoot.payload.load_fit import ANY_BIAS, to_wrench, unknown_columns
+from surefoot.payload.readings import Readings, joined
+from surefoot.payload.residual import expected_residual
+from surefoot.payload.routine import WeighingRoutine
+from surefoot.payload.shifting_load_detector import ShiftingLoadDetector
+
+EXPECT_EVERY = 10
+REPLAYED_AT_ONCE = 12
+ACCEL_NOISE_MPS2 = 0.03
+"""In one interval, after the detector's smoothing."""
+_SWAP = np.array((3, 4, 5, 0, 1, 2))
+
+
+class LoadWatch:
+    def __init__(
+        self, arms: ArmModel, routine: WeighingRoutine, identity: PayloadIdentity, policy: MotionPolicy
+    ) -> None:
+        assert routine.weighing is not None
+        weighing, scales = routine.weighing, routine.scales[0]
+        self._arms, self._scales, self._mass = arms, scales, identity.mass_kg
+        self.detector = ShiftingLoadDetector(policy, identity.mass_kg, arms.body.gravity_mps2)
+        load, self._load_root = load_parameters(identity)
+        self._parameters = load + scales.tare.unknowns[:10]
+        self._bias = ANY_BIAS * scales.tare.unknowns[10:]
+        # The residual starts from zero at the last pose, so only what changes after that can be a step.
+        fit, last = routine.identifier.fit(weighing), weighing.poses[-1:]
+        maps, design = to_wrench(last, scales.channels)[0], unknown_columns(last, weighing.shared[-1:])[0]
+        self._offset = maps @ (design @ fit.unknowns - last.sees[0] @ last.regressor[0] @ load)
+        self._offset_root = maps @ np.hstack((design @ fit.root, last.wander[0]))
+        self._weighed, self._weighed_s = last.regressor[0], last.middle_s[0]
+        self._count = 0
+        # The weighing's own moves may already have set a liquid ringing.
+        blocks = joined(scales.blocks)
+        gaps = np.flatnonzero(np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4)
+        blocks = blocks[gaps[-1] + 1 :] if len(gaps) else blocks
+        self._expect(last)
+        rows = zip(blocks.span_s[:, 1].tolist(), self._residuals(blocks), -blocks.pull_mps2, strict=True)
+        self._queue = deque((t_s, residual, accel, False) for t_s, residual, accel in rows)
+
+    def observe(self, interval: Interval) -> bool:
+        """`arms` has been moved to this interval. True if the verdict may have changed."""
+        residual = self._residual(interval) if interval.motion else None
+        if residual is None:
+            self._queue.clear()
+            self.detector.interrupt(
+                "A wrist sensor is saturated." if interval.saturated else "A sensor is silent."
+            )
+            return True
+        self._queue.append((interval.end_s, residual, -self._arms.regressor[:3, 0], True))
+        rows = [self._queue.popleft() for _ in range(min(len(self._queue), REPLAYED_AT_ONCE))]
+        return sum(self.detector.observe(*row) for row in rows) > 0
+
+    def _residual(self, interval: Interval) -> Array | None:
+        arms, source = self._arms, self._scales.source
+        self._count += 1
+        if source is WeighingSource.WRIST_FT and interval.wrenches is not None and self._count % EXPECT_EVERY:
+            values, from_grasp = arms.wrist_values(interval.wrenches)
+            # The inverse of a wrench's map is its transpose, with force and moment swapped.
+            swapped = (values - self._bias.reshape(-1, 6))[:, _SWAP]
+            total = (swapped.ravel() @ from_grasp.reshape(-1, 6))[_SWAP]
+            residual: Array = total - arms.regressor @ self._parameters - self._offset
+            return residual
+        if (reading := arms.readings(source, interval)) is None:
+            return None
+        if self._count % EXPECT_EVERY == 0:
+            self._expect(reading)
+        residual = self._residuals(reading)[0]
+        return residual
+
+    def _residuals(self, readings: Readings) -> Array:
+        left = readings.value - self._bias - readings.sees @ readings.regressor @ self._parameters
+        residuals: Array = (to_wrench(readings, self._scales.channels) @ left[:, :, None])[
+            :, :, 0
+        ] - self._offset
+        return residuals
+
+    def _expect(self, reading: Readings) -> None:
+        channels, sees = self._scales.channels, reading.sees[0]
+        # Only gravity's turn matters here: the gait's accelerations do not last as long as a step.
+        turned = (reading.regressor[0] - self._weighed)[:, :4] @ self._load_root
+        drift = np.diag(channels.drift * np.sqrt(abs(reading.middle_s[0] - self._weighed_s)))
+        unsure = np.hstack((sees @ turned, sees @ self._offset_root, drift))[None]
+        static, noise = expected_residual(reading, channels, to_wrench(reading, channels), unsure)
+        self.detector.expect(static[0], np.hypot(noise[0], ACCEL_NOISE_MPS2 * self._mass))
