@@ -34,7 +34,9 @@ FULL_SHARE = 0.85
 """Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
 SETTLE_S = 0.04
 PLATEAU_S = 0.25
-REFIT_GROWTH = 1.15
+REFIT_GROWTH, SLOW_REFIT_GROWTH = 1.15, 1.05
+SLOW_S = 2.0
+"""A ramp this long is a test of the ground, with no gait to shake the load, and is followed to its top."""
 SOIL_SPREAD = 0.04
 """The σ of a secant stiffness, as a share of it, that comes of soil being neither linear nor elastic."""
 DEEPEST_M = 0.4
@@ -58,9 +60,11 @@ def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, 
         if m["load"] > m["grown"] + 0.04:
             m["grown"], m["grew_s"] = m["load"], t
         wait_s = SETTLE_S if m["load"] >= FULL_SHARE else PLATEAU_S
-        more = m["fitted"] < FULL_SHARE and m["load"] > REFIT_GROWTH * m["fitted"]
+        slow = t - m["start_s"] > SLOW_S
+        more = not m["done"] and m["load"] > (SLOW_REFIT_GROWTH if slow else REFIT_GROWTH) * m["fitted"]
         if more and m["load"] >= m["fit_share"] and t - m["grew_s"] + EPSILON_S >= wait_s:
             m["fitted"] = m["grown"] = m["load"]
+            m["done"] = m["load"] >= (1.0 if slow else FULL_SHARE)
             return index + 1, True
     return len(rows), False
 
@@ -72,7 +76,15 @@ class GroundComplianceEstimator:
         self._policy, self._max_gap_s, self._sole_m = policy.compliance, policy.contact.max_gap_s, sole_m
         self._swing, self._ramp = LatestRows(4096), ThinnedRows(2048)
         self._state = memory(
-            fit_share=self._policy.fit_share, t=0, load=0, peak=0, grown=0, grew_s=0, fitted=0
+            fit_share=self._policy.fit_share,
+            t=0,
+            load=0,
+            peak=0,
+            grown=0,
+            grew_s=0,
+            fitted=0,
+            start_s=0,
+            done=0,
         )
         self._fresh = self._state.copy()
         self._approach = self._swing.rows
@@ -90,21 +102,21 @@ class GroundComplianceEstimator:
         self._swing.clear()
         self._ramp.clear()
         self._state[:] = self._fresh
-        self._state["t"] = self._state["grew_s"] = touchdown.t_s
+        self._state["t"] = self._state["start_s"] = self._state["grew_s"] = touchdown.t_s
         self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], touchdown.weight_n)
         self.contact_m, self.bearing_m = _place(row), NOWHERE
 
     def advance(self, rows: Array) -> tuple[int, GroundPatch | None]:
         """Takes rows of the stance up to the next patch. Returns how many it took, and that patch."""
         taken, full = _until_full_load(self._state, rows, self._touchdown.weight_n)
-        if full or self._state[0]["fitted"] < FULL_SHARE:
+        if full or not self._state[0]["done"]:
             self._ramp.add(rows[:taken])
         return taken, self._patch(self._ramp.rows) if full else None
 
     def finish(self) -> GroundPatch | None:
         """At lift-off: the patch of a load that never settled, if there was one."""
         peak, fitted = self._state[0]["peak"], self._state[0]["fitted"]
-        if fitted >= FULL_SHARE or 0 < peak <= REFIT_GROWTH * fitted:
+        if self._state[0]["done"] or 0 < peak <= REFIT_GROWTH * fitted:
             return None
         rows = self._ramp.rows
         heavy = np.flatnonzero(rows[:, FZ] >= 0.95 * self.peak_load_n)

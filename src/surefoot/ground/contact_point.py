@@ -4,10 +4,27 @@ import math
 
 from surefoot.core.compiled import kernel
 from surefoot.core.units import Array, Vec2, Vec3
-from surefoot.ground.sole_rows import COP_X, COP_Y, FZ, QW, QX, QY, QZ, ROLL_X, TX, TY, Memory, memory
+from surefoot.ground.sole_rows import (
+    COP_X,
+    COP_Y,
+    FX,
+    FZ,
+    QW,
+    QX,
+    QY,
+    QZ,
+    REFERENCE,
+    ROLL_X,
+    TX,
+    TY,
+    Memory,
+    memory,
+)
 
 LEAST_LOAD_SHARE = 0.01
 """Under this share of the weight, moment over force is noise."""
+ABSURD = 1e8
+"""No sensor reads this much, in SI units. Such a value counts as missing."""
 LARGEST_SOLE_M = (0.32, 0.18)
 """Bounds the centre of pressure where the sole's size is not known."""
 
@@ -23,6 +40,9 @@ def rotated(w: float, x: float, y: float, z: float, a: float, b: float, c: float
 def _fill(state: Memory, rows: Array, least_n: float) -> None:
     m = state[0]
     for row in rows:
+        for index in range(FX, REFERENCE):
+            if abs(row[index]) > ABSURD:
+                row[index] = math.nan
         a = b = math.nan
         if row[FZ] > least_n and math.isfinite(row[TX] + row[TY]):
             a = min(max(-row[TY] / row[FZ], -m["half_x"]), m["half_x"])

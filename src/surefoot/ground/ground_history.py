@@ -70,7 +70,7 @@ class GroundHistory:
         return min(self._policy.liftoff_mps, *speeds) if speeds else math.inf
 
     def snapshot(self) -> dict[str, Any]:
-        kept = {"sinkings": self._sinkings, "rates": self._rates, "pulls": self._pulls}
+        kept: dict[str, Any] = {"sinkings": self._sinkings, "rates": self._rates, "pulls": self._pulls}
         return {name: [list(entry) for entry in entries] for name, entries in kept.items()}
 
     def restore(self, saved: dict[str, Any]) -> None:

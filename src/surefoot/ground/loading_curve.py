@@ -29,7 +29,8 @@ class Knee:
 
 def _running_mean(values: Array, count: int) -> Array:
     sums = np.concatenate(((0.0,), np.cumsum(values)))
-    return (sums[count:] - sums[:-count]) / count
+    means: Array = (sums[count:] - sums[:-count]) / count
+    return means
 
 
 def _integral(t_s: Array, values: Array) -> Array:
@@ -96,10 +97,8 @@ class LoadingCurve:
     def thinned(self, points: int = 16) -> tuple[Vec2, ...]:
         """Points evenly spaced along the curve's length."""
         sinkage, force = np.maximum.accumulate(self._sinkage), np.maximum.accumulate(self._force)
-        along = sinkage / max(float(sinkage[-1]), 1e-3) + force / force[-1]
-        chosen = sorted(
-            set(np.searchsorted(along, along[-1] * np.arange(points) / (points - 1) - 1e-9).tolist())
-        )
+        along = sinkage / max(float(sinkage[-1]), 1e-3) + force / max(float(force[-1]), 1e-3)
+        chosen = sorted(set(np.searchsorted(along, np.linspace(along[0], along[-1], points)).tolist()))
         return tuple(
             zip(self._sinkage[chosen].round(5).tolist(), self._force[chosen].round(1).tolist(), strict=True)
         )

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from surefoot.core.compiled import kernel
 from surefoot.core.policy.feet import FeetPolicy
-from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageTag, SinkageTrack
+from surefoot.core.records.feet import GroundPatch, SinkageTag, SinkageTrack
 from surefoot.core.units import Array
 from surefoot.ground.first_contact import SwingForce
 from surefoot.ground.sole_rows import FZ, REFERENCE, ROLL_Z, SIGMA_Z, VZ, Memory, T, Touchdown, Z, memory
@@ -13,30 +15,39 @@ MEMORY_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
 LEAST_SPAN_S = 0.08
 YIELDING_SIGMAS = 2.5
-_SUMS = ("n", "t", "tt", "s", "ts", "f", "tf", "p", "tp")
+_LOAD, _PEAK = 3, 4
 
 
 @kernel
-def _sink(state: Memory, rows: Array) -> None:
-    """Sums for the slopes over time of depth s, load f and the highest load so far p."""
+def _sink(state: Memory, sums: Array, rows: Array) -> None:
+    """Sums the products of 1, time, depth, load and the highest load so far."""
     m = state[0]
     for row in rows:
         t, depth, force = row[T] - m["start_s"], -row[Z] - row[ROLL_Z], row[FZ]
         if not (math.isfinite(depth + force) and force > 0.7 * m["load_n"]):
             continue
-        if m["n"] == 0:
+        if sums[0, 0] == 0:
             m["top_m"], m["first_s"], m["last_s"], m["reference"] = depth, t, t, row[REFERENCE]
-        dt, depth = t - m["last_s"], depth - m["top_m"]
+        dt = t - m["last_s"]
         m["force"] += (force - m["force"]) * dt / (dt + 0.01)
         m["peak"] = max(m["peak"], m["force"])
-        keep = 1 / (1 + dt / MEMORY_S)
-        m["n"], m["t"], m["tt"] = keep * m["n"] + 1, keep * m["t"] + t, keep * m["tt"] + t * t
-        m["s"], m["ts"] = keep * m["s"] + depth, keep * m["ts"] + t * depth
-        m["f"], m["tf"] = keep * m["f"] + force, keep * m["tf"] + t * force
-        m["p"], m["tp"] = keep * m["p"] + m["peak"], keep * m["tp"] + t * m["peak"]
+        terms, keep = (1.0, t, depth - m["top_m"], force, m["peak"]), 1 / (1 + dt / MEMORY_S)
+        for i in range(5):
+            for j in range(5):
+                sums[i, j] = keep * sums[i, j] + terms[i] * terms[j]
         if row[REFERENCE] != m["reference"]:
             m["reference"], m["spent_m"] = row[REFERENCE], m["sigma_m"]
         m["last_s"], m["sigma_m"] = t, row[SIGMA_Z]
+
+
+@kernel
+def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
+    """The slope over time of depth − give·load, and the squared residual of that line."""
+    n, t, value = sums[0, 0], sums[0, 1], sums[0, 2] - give * sums[0, load]
+    moment = sums[1, 2] - give * sums[1, load] - t * value / n
+    square = sums[2, 2] - 2 * give * sums[2, load] + give**2 * sums[load, load] - value**2 / n
+    slope = moment / (sums[1, 1] - t * t / n)
+    return slope, square - slope * moment
 
 
 @kernel
@@ -58,13 +69,15 @@ class SinkageTracker:
     def __init__(self, policy: FeetPolicy) -> None:
         self._policy, self._flex = policy.sinkage, policy.compliance.flex_m_per_n
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
-        self._sinking = memory(load_n=math.inf, **dict.fromkeys(_SUMS + window, 0.0))
+        self._sinking = memory(load_n=math.inf, **dict.fromkeys(window, 0.0))
+        self._sums = np.zeros((5, 5))
         self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
         self._patch: GroundPatch | None = None
 
     def begin(self, touchdown: Touchdown, swing: SwingForce) -> None:
         self._touchdown, self._patch = touchdown, None
         self._sinking.fill(0)
+        self._sums.fill(0)
         # A force that swings widely in the air cannot show a small pull.
         self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * swing.sigma_n)
         self._peeling[0] = (swing.zero_n, self._adhesive_n / 4, 0.0, touchdown.t_s, 0.0, 0.0, math.nan)
@@ -73,6 +86,7 @@ class SinkageTracker:
         """The foot is at full load: the rate is measured from here."""
         self._patch = patch
         self._sinking.fill(0)
+        self._sums.fill(0)
         m = self._sinking[0]
         m["start_s"], m["load_n"], m["force"] = t_s, load_n, load_n
         m["peak"] = patch.load_n if patch.load_n > load_n else load_n
@@ -83,7 +97,7 @@ class SinkageTracker:
 
     def stance(self, rows: Array) -> None:
         if self._patch:
-            _sink(self._sinking, rows)
+            _sink(self._sinking, self._sums, rows)
         _peel(self._peeling, rows)
 
     def lift(self, rows: Array) -> None:
@@ -123,15 +137,15 @@ class SinkageTracker:
 
     def _rate(self) -> tuple[float, float]:
         """The slope of depth over time, less what the change in load explains."""
-        _, n, t, tt, s, ts, f, tf, p, tp, _, first_s, last_s, *_, spent_m, sigma_m = self._sinking[0].item()
-        span_s, spread = last_s - first_s, n * tt - t * t
-        if self._patch is None or span_s < LEAST_SPAN_S or n < 4 or not (spread > 0 and sigma_m >= 0):
+        m, sums = self._sinking[0], self._sums
+        span_s, sigma_m = float(m["last_s"] - m["first_s"]), float(max(m["sigma_m"], m["spent_m"]))
+        if self._patch is None or span_s < LEAST_SPAN_S or sums[0, 0] < 4 or not sigma_m >= 0:
             return math.nan, math.nan
-        rate, load_rate, peak_rate = ((n * tx - t * x) / spread for x, tx in ((s, ts), (f, tf), (p, tp)))
-        soft = self._patch.class_ is not PatchClass.UNKNOWN and self._patch.sigma_k > 0
-        give = 1 / self._patch.k_n_per_m if soft else 0.0
-        rate -= self._flex * load_rate
-        # Elastic ground follows the load, and soil only its highest value. Believe the one that leaves less.
-        rate = min(rate - give * load_rate, rate - give * peak_rate, key=abs)
-        sigma = math.hypot(max(sigma_m, spent_m) / min(span_s, MEMORY_S), 0.3 * give * peak_rate)
-        return rate, sigma
+        give = 1 / self._patch.k_n_per_m if self._patch.sigma_k > 0 else 0.0
+        # Elastic ground follows the load, and soil only its highest value. Where the shape of the
+        # curve does not say which this is, believe the one that leaves the smaller rate.
+        elastic, plastic = _creep(sums, _LOAD, give + self._flex), _creep(sums, _PEAK, give)
+        clear = min(elastic[1], plastic[1]) < 0.5 * max(elastic[1], plastic[1])
+        rate = min(elastic, plastic, key=lambda fit: fit[1] if clear else abs(fit[0]))[0]
+        explained = _creep(sums, _PEAK, 0.0)[0] - plastic[0]
+        return rate, math.hypot(sigma_m / min(span_s, MEMORY_S), 0.3 * explained)

@@ -65,6 +65,12 @@ class FootSlipObserver:
         return GRIPS[rank] if rank >= 0 else None
 
     @property
+    def latest(self) -> Grip | None:
+        """Of the last sample that was judged."""
+        rank = int(self._now["grip"])
+        return GRIPS[rank] if rank >= 0 else None
+
+    @property
     def doubted_s(self) -> float:
         """The last time that the foot was SLIP or UNKNOWN."""
         return float(self._now["doubted_s"])

@@ -29,6 +29,9 @@ TRAIL_ROWS, TRAIL_STEP_S = 256, 0.004
 FILTER_S = 0.008
 LIFTED_M = 0.03
 """A loaded sole that has risen this far is not where the force says it is."""
+LEAP_M, LEAP_MPS = 0.04, 4.0
+"""No sole slides this far and fast between two samples. It is the reference that has jumped."""
+STEEPEST_COSINE = 0.8
 OPPOSED = 0.5
 """The least cosine between a marginal slide and the way that the sole pushes the ground."""
 
@@ -58,6 +61,7 @@ def slip_memory(policy: FeetPolicy) -> Memory:
         scuff_s=slip.scuff_s,
         hold_s=slip.hold_s,
         max_gap_s=policy.contact.max_gap_s,
+        grip=-1,
         worst=-1,
         **dict.fromkeys(zeros.split(), 0.0),
         **dict.fromkeys(unknowns.split(), math.nan),
@@ -97,7 +101,10 @@ def _travel(state: Memory, row: Array, counts: bool) -> bool:
     z = row[column.Z] + row[column.ROLL_Z]
     if not math.isfinite(x + y):
         return False
-    if counts and math.isfinite(m["x"]) and row[column.T] - m["heard_s"] <= m["max_gap_s"] + EPSILON_S:
+    since_s = row[column.T] - m["heard_s"]
+    if counts and math.isfinite(m["x"]) and since_s <= m["max_gap_s"] + EPSILON_S:
+        if math.hypot(x - m["x"], y - m["y"]) > LEAP_M + LEAP_MPS * since_s:
+            return False
         m["dx"] += x - m["x"]
         m["dy"] += y - m["y"]
         m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
@@ -126,7 +133,7 @@ def _follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
     # On a slope the sole sinks along its normal, which is partly horizontal.
     nx, ny, nz = rotated(w, i, j, k, 0.0, 0.0, 1.0)
     sunk = x * nx + y * ny + z * nz
-    if math.hypot(x - sunk * nx, y - sunk * ny) < math.hypot(x, y):
+    if nz > STEEPEST_COSINE and math.hypot(x - sunk * nx, y - sunk * ny) < math.hypot(x, y):
         x, y = x - sunk * nx, y - sunk * ny
     step_x, step_y = blend * (x - m["fx"]), blend * (y - m["fy"])
     m["fx"], m["fy"] = m["fx"] + step_x, m["fy"] + step_y
@@ -194,6 +201,7 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
 def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
+    m["grip"] = grip
     if grip > m["worst"]:
         m["worst"], m["cause"] = grip, cause
     if grip == STICK:

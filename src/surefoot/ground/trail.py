@@ -34,7 +34,7 @@ class ThinnedRows:
 
     def __init__(self, capacity: int) -> None:
         self._rows = np.empty((capacity, WIDTH))
-        self.clear()
+        self._count, self._offered, self._stride = 0, 0, 1
 
     def add(self, rows: Array) -> None:
         offered = self._offered + len(rows)

@@ -28,6 +28,7 @@ class FeetStage:
     def __init__(self, setup: Setup) -> None:
         self._setup, self._policy = setup, setup.policy.feet
         self._found = FeetFindings(setup)
+        self.traction = self._found.traction
         self._feet = [Foot(side, self._policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
         self._rows = [blank_rows(BATCH_ROWS) for _ in SIDES]
         self._counts, self._stamps = [0, 0], [-(2**63), -(2**63)]
@@ -56,6 +57,15 @@ class FeetStage:
         self._read_ns, self._torque_scale = t_ns, frame.torque_scale
         self._read(now, t_ns)
         return self._bounds
+
+    def finish(self, now: Situation) -> None:
+        """A log has ended: file the stances that are still open."""
+        for foot, rows, count in zip(self._feet, self._rows, self._counts, strict=True):
+            foot.feed(rows[:count])
+            foot.finish()
+        self._counts = [0, 0]
+        now.findings += self._found.filed
+        self._found.filed.clear()
 
     def snapshot(self) -> dict[str, Any]:
         return self._found.snapshot()

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.core.outputs import DEFAULT_OUT
+
+
+def survey(
+    log: Annotated[Path, Parameter(help="A table, bag or MCAP file of a walk.")],
+    /,
+    *,
+    robot: Annotated[str | None, Parameter(help="A built-in name, a description, or a URDF or MJCF.")] = None,
+    mass: Annotated[float | None, Parameter(help="In kg. Without it or --robot, the forces give it.")] = None,
+    map: Annotated[
+        str | None, Parameter(help="Says what the log's fields mean: a YAML file or a built-in name.")
+    ] = None,
+    gravity: Gravity = None,
+    policy: Annotated[Path | None, Parameter(help="A YAML file of thresholds.")] = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Find the steps in a log, and the ground and grip under each."""
+    from surefoot.commands import surveying
+    from surefoot.report.survey_summary import show_survey
+    from surefoot.report.terminal import warn
+
+    def summarise(found: surveying.Survey) -> None:
+        show_survey(found.steps, found.traction, found.gravity_mps2, found.weight_n, found.report)
+
+    result = surveying.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)
+    for problem in result.problems:
+        warn(problem.message)
+    return finish(result, json, summarise)

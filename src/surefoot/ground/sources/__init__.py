@@ -1,0 +1,1 @@
+"""A foot's columns in a log, made into the rows that the estimators read."""
