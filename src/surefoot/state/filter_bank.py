@@ -34,7 +34,7 @@ SOFTEST_SINKAGE_M = 0.06
 """How far a foot may sink unannounced while it first takes the robot's weight."""
 KINEMATIC_NOISE_M = 0.001
 
-FORKED, FORKED_S, CLEAR_S, RESTING, LOADED_S, PEAK_LOAD, OFFSET, FIRST_LEVER = 0, 1, 2, 3, 4, 5, 6, 9
+FORKED, FORKED_S, CLEAR_S, RESTING, LOADED_S, PEAK_LOAD, ORIGIN, FIRST_LEVER = 0, 1, 2, 3, 4, 5, 6, 9
 FOOT_MEMORY = 12
 LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
 """A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
@@ -100,6 +100,17 @@ def _rest(
 
 
 @kernel
+def _foot_position(state: Array, given: Array) -> Vec3:
+    return add(take(state, POSITION), rotate(state[ROTATION:], take(given, LEVER)))
+
+
+@kernel
+def _sole(copy: Array, foot: int, given: Array, memory: Array) -> Vec3:
+    """Where the sole was, plus how far it is from its anchor: a correction that moves both is no movement."""
+    return add(take(memory, ORIGIN), sub(_foot_position(copy, given), take(copy, ANCHORS + 3 * foot)))
+
+
+@kernel
 def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Array, step_s: float) -> None:
     """Start, renew or end a foot's copy."""
     touching = abs(given[LOAD]) > TOUCHING_SHARE
@@ -111,17 +122,16 @@ def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Ar
     if not touching or (memory[FORKED] and memory[FORKED_S] < RENEW_S and not landed_again):
         return
     copy = states[1 + foot]
-    before = add(add(take(copy, POSITION), rotate(copy[ROTATION:], take(given, LEVER))), take(memory, OFFSET))
+    # A renewed copy carries on from where the old one had the sole.
+    renewed = memory[FORKED] and not landed_again
+    origin = _sole(copy, foot, given, memory) if renewed else _foot_position(states[BASE], given)
     for i in range(kalman.NOMINAL):
         copy[i] = states[BASE, i]
     for i in range(kalman.ERRORS):
         for j in range(kalman.ERRORS):
             covariances[1 + foot, i, j] = covariances[BASE, i, j]
-    lever = rotate(copy[ROTATION:], take(given, LEVER))
-    kalman.plant(copy, covariances[1 + foot], foot, lever)
-    # A renewed copy carries on from where the old one had the sole.
-    jump = sub(before, add(take(copy, POSITION), lever))
-    put(memory, OFFSET, scale(jump, 1.0 if memory[FORKED] and not landed_again else 0.0))
+    kalman.plant(copy, covariances[1 + foot], foot, rotate(copy[ROTATION:], take(given, LEVER)))
+    put(memory, ORIGIN, origin)
     put(memory, FIRST_LEVER, take(given, LEVER))
     memory[FORKED], memory[FORKED_S] = 1.0, 0.0
 
@@ -144,7 +154,7 @@ def _observe(
     put(
         out,
         SOLE_POSITION,
-        add(add(take(state, POSITION), lever), scale(take(memory, OFFSET), memory[FORKED])),
+        _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given),
     )
     put(out, SOLE_VELOCITY, add(take(state, VELOCITY), rotate(rotation, relative)))
     worst = max(covariance[VELOCITY, VELOCITY], covariance[VELOCITY + 1, VELOCITY + 1])
