@@ -109,9 +109,7 @@ class _Order:
         self._conflicts += int(lost.sum())
         if self._repeats:
             severity = Severity.INCOMPLETE if lost.mean() > 0.1 else Severity.NOTE
-            message = (
-                f"{self._repeats} rows repeat the time of the row before, {self._conflicts} with other values"
-            )
+            message = f"{self._repeats} rows repeat an earlier time, {self._conflicts} with other values"
             remedy = "Export the time with more digits, or give the stream another clock in a map."
             self._add("repeated_time", severity, f"{message}; the first of each was kept. {remedy}")
         return replace(run, columns=dict(zip(run.columns, values.T, strict=True))).rows(~repeated)

@@ -1,7 +1,7 @@
 """The native column names, and the kind of quantity that each holds."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from surefoot.logs.units import Kind
 
@@ -33,7 +33,7 @@ _WRIST = {
 _POSITION = {"position": (POSITION, Kind.LENGTH)}
 _VELOCITY = {"velocity": (VELOCITY, Kind.SPEED)}
 _INERTIAL = {"acceleration": (ACCELERATION, Kind.ACCELERATION), "gyro": (GYRO, Kind.ANGULAR_RATE)}
-_PARTS = {
+_PARTS: dict[str, Mapping[str, tuple[tuple[str, ...], Kind]]] = {
     "": _WRIST,
     **dict.fromkeys(WRISTS, _WRIST | _POSITION),
     **dict.fromkeys(FEET, _WRIST | _POSITION | _VELOCITY | _INERTIAL),

@@ -1,6 +1,7 @@
 """A log's body columns as `Frame`s, one for each joint sample."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -88,13 +89,13 @@ def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
     if not all(name in part for name in names):
         return [None] * len(part)
     values = part.stack(names)
-    return [None if hole else row for row, hole in zip(values, np.isnan(values).any(axis=1), strict=True)]
+    return [None if hole else row for row, hole in zip(values, np.isnan(values).sum(axis=1), strict=True)]
 
 
 def _rates(part: Samples, values: Array) -> Array:
     rates = np.zeros_like(values)
     edges = [0, *np.flatnonzero(part.breaks).tolist(), len(part)]
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         if end - start > 1:
             seconds = (part.t_ns[start:end] - part.t_ns[start]) / NS_PER_S
             rates[start:end] = np.gradient(values[start:end], seconds, axis=0)

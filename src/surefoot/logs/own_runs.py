@@ -1,5 +1,7 @@
 """The map that Surefoot's own run logs imply."""
 
+from collections.abc import Mapping
+
 from surefoot.logs.formats.bag import Bag
 from surefoot.logs.formats.mcap_file import McapFile
 from surefoot.logs.map_file import LogMap
@@ -20,7 +22,7 @@ def run_map(header: RunHeader, source: Source) -> LogMap:
     feet = header.robot.sensors.feet
     sensor = {"position_m": feet.position_m, "quat": feet.quat} if feet else None
     inertial = {"acceleration": "linear_acceleration", "gyro": "angular_velocity"}
-    streams: list[dict[str, object]] = [
+    streams: list[Mapping[str, object]] = [
         {"topic": "/joint_states"},
         {"topic": "/imu", "part": "base", "columns": inertial},
         {"topic": "/odometry", "part": "base"},

@@ -73,7 +73,7 @@ def _holds_stamps(source: Source, channel: Channel, field: str) -> bool:
 def on_one_clock(
     chosen: Mapping[str, tuple[Source, Channel, Clock | None]], problems: Problems
 ) -> dict[str, Clock | None]:
-    """Header stamps are kept while all streams agree. If not, those far from the recorder's time are moved."""
+    """Header stamps are kept if all streams agree. If not, stray ones give way to the recorder's time."""
     lags_s = {}
     for name, (source, channel, clock) in chosen.items():
         if isinstance(source, Bag) and clock and clock.field:
@@ -89,7 +89,7 @@ def on_one_clock(
             if abs(lag_s) > APART_S / 2:
                 clocks[name] = Clock(RECEIVED, _NANOSECOND)
                 message = (
-                    f"{name}: its stamps are {lag_s:+.3f} s from the recorder's clock and disagree with other "
+                    f"{name}: its stamps are {lag_s:+.3f} s from the recorder's, unlike other "
                     "streams', so the time of recording is used. To keep its stamps, map "
                     f"'time: {{from: {STAMP}, offset_s: {lag_s:.3f}}}'."
                 )

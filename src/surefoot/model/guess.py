@@ -128,7 +128,7 @@ def _actuators(anatomy: Anatomy, mass_kg: float) -> tuple[tuple[Actuator, ...], 
         for (limit, inertia), names in groups.items()
     )
     unstated = int((stated[1:] == 0).sum())
-    basis = f"the model gives no torque limit for {unstated} joints, so theirs are assumed from the robot's weight"
+    basis = f"the model gives no torque limit for {unstated} joints, so the robot's weight sets theirs"
     return (
         actuators,
         basis if unstated else "torque limits are the model's; rotor inertia is assumed if it has none",

@@ -1,4 +1,4 @@
-"""Finds a humanoid's feet, hands, head and IMU in a bare model, from its names and its shape at zero angles."""
+"""Finds a humanoid's feet, hands, head and IMU in a bare model, by its names and its shape at rest."""
 
 import itertools
 import re

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.log import Log
 from surefoot.logs.samples import Samples, joined
 
@@ -50,9 +50,9 @@ def digest(log: Log, names: Sequence[str], lively: Sequence[str]) -> Digest | No
     return Digest(means, lowest, highest, middles, best[1])
 
 
-def seconds(samples: Samples) -> np.ndarray:
+def seconds(samples: Samples) -> Array:
     """From the first row."""
-    return (samples.t_ns - samples.t_ns[0]) / NS_PER_S
+    return np.asarray((samples.t_ns - samples.t_ns[0]) / NS_PER_S)
 
 
 def _livelier(

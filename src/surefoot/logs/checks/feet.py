@@ -130,7 +130,7 @@ def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: F
     # The thirds' middles are two thirds of the log apart.
     drift_n = 1.5 * (levels[1] - levels[0])
     if abs(drift_n) > max(3.0, 0.01 * peak_n):
-        message = f"{fz} in the air drifts by {drift_n:+.0f} N in {seconds(lowest)[-1]:.0f} s. Tare the sensor again."
+        message = f"{fz} in the air drifts by {drift_n:+.0f} N in {seconds(lowest)[-1]:.0f} s. Tare it."
         (found.fail if abs(drift_n) > 0.05 * peak_n else found.note)("drift", subject, message)
 
 

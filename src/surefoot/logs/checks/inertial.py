@@ -107,9 +107,8 @@ def _slope(rates: Array, changes: Array, t_s: Array, step: int, least: float) ->
     logged, implied = logged[whole], implied[whole]
     if len(implied) < 100 or np.sqrt(np.mean(implied**2)) < least or not logged.any():
         return None
-    return logged @ implied / (implied @ implied), logged @ implied / np.sqrt(
-        (logged @ logged) * (implied @ implied)
-    )
+    shared, own, other = float(logged @ implied), logged @ logged, implied @ implied
+    return float(shared / other), float(shared / np.sqrt(own * other))
 
 
 def _check_gyro(

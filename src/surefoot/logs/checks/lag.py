@@ -21,7 +21,7 @@ def check_lag(
     tolerance_s: float,
     found: Findings,
 ) -> bool:
-    """Shifts the second signal against the first. `misfit` is the share of the first that is left unexplained."""
+    """Shifts the second signal against the first. `misfit` is the share of the first left unexplained."""
     first, second = (log.stream_of(column).name for column in columns)
     whole = np.isfinite(np.column_stack(signals)).all(axis=1)
     t_s, fixed, moved = (

@@ -42,7 +42,7 @@ def other_readings(samples: Samples, names: tuple[str, ...]) -> list[tuple[str, 
     inverse = "the orientation seems to be sensor from world. Map it with 'inverse: true'."
     readings = [("frame", inverse, world_from_part(samples, names).transpose(0, 2, 1))]
     if len(names) == 4:
-        order = "the quaternion's order seems to be wrong, as when xyzw is read as wxyz. Give its 'order' in a map."
+        order = "the quaternion seems to be in the wrong order (xyzw or wxyz). Give its 'order' in a map."
         shifted = (matrices(np.roll(samples.stack(names), shift, axis=1)) for shift in (1, -1))
         readings = [("quaternion_order", order, rotations) for rotations in shifted] + readings
     return readings

@@ -112,7 +112,7 @@ def _diagnosis(forces: Array, rotations: Array, readings: list[tuple[str, str, A
         )
         return (
             "frame",
-            f"{cause} Give the sensor's rotation under 'sensor' in a map, or list the axes with their signs.",
+            f"{cause} In a map, give its 'sensor' rotation, or list its axes with their signs.",
         )
     cause = f"a rigid load under gravity leaves {left:.1f} N of the force unexplained."
     return "not_rigid", f"{cause} The hand may have touched something, or the load moved or changed."

@@ -1,13 +1,13 @@
 """HDF5 and MATLAB files. Arrays with the same number of rows form one channel."""
 
 import math
-import os
+import posixpath
 import struct
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -70,10 +70,11 @@ class ArrayFile:
             }
 
     def _add(self, rows: int, names: Sequence[str], transposed: bool, alone: bool) -> None:
-        group = os.path.commonprefix([name.split("/")[:-1] for name in names])
+        group = list(PurePosixPath(posixpath.commonpath([posixpath.dirname(name) for name in names])).parts)
         if len(names) == 1 and self._arrays[names[0]].dtype.names:
             group = names[0].split("/")
-        fields, units = {}, {}
+        fields: dict[str, _Field] = {}
+        units = {}
         for name in names:
             array = self._arrays[name]
             row = [size for axis, size in enumerate(array.shape) if axis != self._axes[name]]

@@ -1,4 +1,4 @@
-"""What MCAP and ROS 1 files share: records in chunks, walked from the front so that a cut file still reads."""
+"""What MCAP and ROS 1 files share: records in chunks, walked from the front so that cut files read."""
 
 from abc import ABC, abstractmethod
 from collections import Counter

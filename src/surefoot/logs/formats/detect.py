@@ -1,6 +1,7 @@
 """Opens a file or a bag's folder with the reader that its first bytes call for."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from surefoot.logs.problems import Problems, Severity
 from surefoot.logs.source import Source
 
 _BAG_FILE = re.compile(r".*\.(mcap|db3|bag)(\.zstd?)?")
-_CONTAINERS = {
+_CONTAINERS: dict[bytes, Callable[[Path, Problems, Path], Container]] = {
     mcap_file.MAGIC: mcap_file.McapFile,
     ros1_file.MAGIC: ros1_file.Ros1File,
     db3_file.MAGIC: db3_file.Db3File,

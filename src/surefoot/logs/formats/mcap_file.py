@@ -1,4 +1,4 @@
-"""One MCAP file, of any profile. Only the messages' offsets are found in Python; the rest is left to NumPy."""
+"""One MCAP file, of any profile. Only the messages' offsets are found in Python; NumPy does the rest."""
 
 import struct
 import zlib
@@ -47,7 +47,7 @@ class McapFile(ChunkedFile):
                 with suppress(McapError, ValueError, struct.error):
                     record = Metadata.read(ReadDataStream(BytesIO(stream.read(length))))
                     if record.name == name:
-                        return record.metadata
+                        return dict(record.metadata)
         return None
 
     def _walk(self, stream: BinaryIO) -> bool:

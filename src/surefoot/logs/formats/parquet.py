@@ -24,7 +24,7 @@ class ParquetTable:
     def __init__(self, file: Path, path: Path) -> None:
         self.path = path
         self._columns: dict[str, pl.Expr] = {}
-        units = {}
+        units: dict[str, str] = {}
         with library_errors(path, "Parquet"):
             self._table = pl.scan_parquet(file.resolve(), glob=False, hive_partitioning=False)
             self._rows = int(self._table.select(pl.len()).collect().item())

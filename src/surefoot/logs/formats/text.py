@@ -104,7 +104,8 @@ class TextTable:
 
     def _by_cell(self, first: int, text: str, fields: Sequence[str], clock: str | None) -> Batch | None:
         lines, width = text.split("\n"), len(self._index)
-        rows, numbers = [], []
+        rows: list[list[str]] = []
+        numbers = []
         for number, line in enumerate(lines, first):
             row = dialect.split(line, self._separator)
             if self._is_blank(line) or row == self._header:
@@ -134,7 +135,7 @@ class TextTable:
         return cells.is_number(before[-1]) and cells.is_number(row[-1] + "0") and not cells.is_number(row[-1])
 
     def _fitted(self, row: list[str], line: int) -> list[str]:
-        """A row may lack unnamed cells at its end, or have empty ones to spare. Any other misfit shifts values."""
+        """A row may lack unnamed last cells, or have empty ones to spare. Other misfits shift values."""
         names = self._heading.names
         unnamed = self._header is not None and all(name.isdigit() for name in names[len(row) :])
         if any(map(cells.tidy, row[len(names) :])) or (len(row) < len(names) and not unnamed):
