@@ -1,21 +1,124 @@
-"""The guard's carry stage."""
+"""The guard's carry stage: the grasp, the loaded bounds, the posture, the release, and heat."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
+from surefoot.balance.stopping import budget_speed
 from surefoot.core.bound import Bound
-from surefoot.core.frame import Frame
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame, Grasp
+from surefoot.core.records.carry import CarryView, GraspHold, HoldVerdict
+from surefoot.core.units import to_ns
+from surefoot.guard.carry_hands import HandsWatch
+from surefoot.guard.carry_heat import HeatWatch
+from surefoot.guard.carry_plan import CarryPlan
 from surefoot.guard.situation import Setup, Situation
+from surefoot.model.arms import ArmGeometry
+
+PERIOD_NS = 100_000_000
+
+NO_GRASP = Bound("grasp", stop=True, reason="This robot's description has no two arms to watch a grasp with.")
 
 
 class CarryStage:
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+        self._setup, self._policy = setup, setup.policy.carry
+        self._heat = HeatWatch(setup)
+        self._carrying: tuple[HandsWatch, CarryPlan] | None = None
+        try:
+            arms = ArmGeometry(setup.robot, setup.site.gravity_mps2)
+            self._carrying = (HandsWatch(setup, arms), CarryPlan(setup, arms))
+        except InputError:
+            pass
+        self._due_ns: float = -math.inf
+        self._seen: tuple[object, ...] = ()
+        self._scale = 1.0
+        self._troubled_ns: int | None = None
+        self._given_up = ""
+        """Why this load must be set down for good."""
+        self._bounds: tuple[Bound, ...] = ()
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        return ()
+        t_ns, load, grasp = frame.t_ns, now.payload, now.intent.grasp
+        if t_ns >= self._heat.due_ns or frame.windings:
+            self._heat.step(frame, now)
+        verdict = None
+        if self._carrying and (grasp is not Grasp.NONE or now.carry.hold):
+            hands = self._carrying[0]
+            hands.step(frame, now)
+            verdict = hands.hold and hands.hold.verdict
+        # Anything here is acted on at once. The rest can wait for the period.
+        seen = (
+            verdict,
+            grasp,
+            load.held,
+            load.mass_kg,
+            now.people.fall is None,
+            now.terrain.trial,
+            now.hints,
+        )
+        if t_ns >= self._due_ns or seen != self._seen or frame.torque_scale < self._scale:
+            self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, frame.torque_scale
+            if (bounds := self._work(frame, now)) != self._bounds:
+                self._bounds = bounds
+        return self._bounds
 
     def snapshot(self) -> dict[str, Any]:
-        return {}
+        hands = self._carrying and self._carrying[0].snapshot()
+        return {"heat": self._heat.snapshot(), "hands": hands, "given_up": self._given_up}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        pass
+        self._heat.restore(saved["heat"])
+        self._given_up = str(saved["given_up"])
+        if self._carrying:
+            self._carrying[0].restore(saved["hands"])
+
+    def _work(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
+        heat, scale = self._heat, frame.torque_scale
+        share = (min(scale, 1.0) if scale > 0.0 else 0.0) * heat.leg_derate
+        bounds = list(heat.bounds)
+        if heat.leg_derate < 1.0:
+            bounds.append(self._derated(now))
+        if self._carrying is None:
+            now.carry = CarryView(torque_share=share)
+            return (*bounds, NO_GRASP) if now.payload.held else tuple(bounds)
+        hands, plan = self._carrying
+        hold = hands.hold
+        if hold and (hold.verdict is not HoldVerdict.LOST or not now.carry.lost):
+            now.findings.append(hold)
+        bounds += self._grasp_bounds(frame.t_ns, hold, now)
+        if (hit := hands.collision) and frame.t_ns - hit.t_ns < to_ns(self._policy.collision.stop_s):
+            bounds.append(
+                Bound("collision", stop=True, reason="Something other than the load pushed the robot.")
+            )
+            if frame.t_ns - hit.t_ns < PERIOD_NS:
+                now.findings.append(hit)
+        view, loaded = plan.work(frame, now, hold, heat, share)
+        now.carry = replace(view, lost=hold is not None and hold.verdict is HoldVerdict.LOST)
+        return (*bounds, *loaded)
+
+    def _grasp_bounds(self, t_ns: int, hold: GraspHold | None, now: Situation) -> list[Bound]:
+        """Grip harder (the posture does that), slow, and set down if it lasts. UNKNOWN acts as SLIPPING."""
+        policy = self._policy.grasp
+        if now.intent.grasp is Grasp.TARE:
+            self._given_up = ""
+        if hold and hold.verdict is HoldVerdict.LOST:
+            return [Bound("grasp", stop=True, reason=hold.reason)]
+        if hold is None or hold.verdict is HoldVerdict.HOLDING:
+            self._troubled_ns = None
+        elif self._troubled_ns is None:
+            self._troubled_ns = t_ns
+        elif t_ns - self._troubled_ns >= to_ns(policy.persists_s):
+            self._given_up = self._given_up or hold.reason
+        if self._given_up:
+            return [Bound("grasp", stop=True, set_down=True, reason=self._given_up)]
+        if hold and self._troubled_ns is not None:
+            return [Bound("grasp", speed_mps=policy.slow_mps, reason=hold.reason)]
+        return []
+
+    def _derated(self, now: Situation) -> Bound:
+        site, terrain = self._setup.site, now.terrain
+        braking = terrain.braking_mps2 * math.floor(50 * self._heat.leg_derate) / 50
+        speed = budget_speed(site.stopping_budget_m, site.stopping_time_s, braking, terrain.latency_s)
+        return Bound("derate", speed_mps=speed, acceleration_mps2=braking, reason="A leg's drive is hot.")

@@ -39,6 +39,7 @@ class ThermalNetwork:
         self.modelled = self._joints["limit_c"] > self._joints["derate_from_c"]
         self.ambient_c = ambient_c
         self.derate_from_c: Array = np.where(self.modelled, self._joints["derate_from_c"], np.nan)
+        self.limit_c: Array = np.where(self.modelled, self._joints["limit_c"], np.nan)
         self.winding_c: Array = np.where(self.modelled, start_c, np.nan)
         self.housing_c: Array = self.winding_c.copy()
         self.loss_w: Array = np.zeros(len(joint_names))

@@ -35,6 +35,7 @@ WEIGHING_GRIP = 0.8
 GRIP_N_PER_S = (300.0, 3000.0)
 """Loosening, and tightening."""
 BLOCKED_N = 15.0
+DRAWING_MPS = 0.12
 CONTACT_N = 12.0
 TRUNK_GAP_M = 0.025
 STANDING_MPS = 0.06
@@ -194,9 +195,8 @@ class Arms:
         """To the carry posture. The load's size is not known, so the trunk is found by feel."""
         drive, posture = self._drive, self._limits.carry_posture
         goal_m = posture.palms_m if posture else (drive.aim()[0][0], self._geometry.closest_m[1])
-        hugged = posture is not None and posture.hugged
-        drive.move(goal_m, drive.half_width_m, 0.0, 1.2 if hugged else 0.7)
-        touching_n = drive.felt_n[0] + CONTACT_N + 0.1 * drive.borne[:, 0].sum() if hugged else math.inf
+        drive.move(goal_m, drive.half_width_m, 0.0, max(math.dist(goal_m, drive.aim()[0]) / DRAWING_MPS, 0.5))
+        touching_n = drive.felt_n[0] + CONTACT_N + 0.1 * drive.borne[:, 0].sum()
         while drive.moving and drive.felt_n[0] < touching_n:
             yield
         if drive.moving:

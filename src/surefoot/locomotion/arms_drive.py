@@ -104,6 +104,8 @@ class ArmDrive:
         # The palm force that explains the sag e: (B·K⁻¹·Bᵀ)⁻¹·B·e.
         compliance = own / self.stiffness @ own.transpose(0, 2, 1) + 1e-9 * np.eye(4)
         sag = np.linalg.solve(compliance, (own @ (self.q - state.q[self._upper]))[..., None])[..., 0]
+        # The load ties the palms together in pitch. Learning each alone would wind one up against the other.
+        sag[:, 1] = sag[:, 1].mean()
         self.blocked_n = float(sag[:, 2].min())
         self.borne += min(self.learning_per_s * dt_s, 0.5) * sag[:, :2]
         self.unborne_n = float(sag[:, 0].sum())

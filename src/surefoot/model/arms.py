@@ -42,6 +42,9 @@ class ArmGeometry:
             raise InputError(cause, "Check the links that 'hands' names.", robot.name, "hands")
         self.joints = np.array(self.chains[0] + self.chains[1])
         self.trunk: int = model.body_parentid[model.jnt_bodyid[self.chains[0][0] + 1]]
+        self.has_waist = any(abs(data.xaxis[j + 1, 2]) > 0.9 for j in left if j in right)
+        self.sprung_kg = float(model.body_subtreemass[model.jnt_bodyid[self.chains[0][0] + 1]])
+        """Half of both arms: what moves with the palms when they give way."""
         points = np.array([*data.xanchor[np.array(self.chains[0]) + 1], body.position(PALMS[0])])
         self.length_m = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         self.shoulder_height_m = float(points[0, 2])

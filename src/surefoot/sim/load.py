@@ -126,7 +126,7 @@ class Load(Part):
             self.whereabouts,
             self.actual.total_kg,
             tuple(self._middle_m().tolist()),
-            tuple(quat.tolist()),
+            (quat[0], quat[1], quat[2], quat[3]),
             self.actual.size,
             float(self.palms["grip"].min()),
             float(self.palms["slid"].max()),

@@ -22,6 +22,8 @@ DEEPEST_M = 0.04
 """A palm farther in than this came from another side, and is beside the load rather than on it."""
 KINETIC_SHARE = 0.9
 """Sliding friction over static friction."""
+PADDING_M = 0.05
+"""The trunk is soft for about this far in."""
 ZERO = (0.0, 0.0, 0.0)
 
 PALM = np.dtype(
@@ -84,7 +86,7 @@ def palm_wrench(
 def ball_force(
     half: Vec3, centre: Vec3, velocity: Vec3, radius: float, stiffness: float, damping: float
 ) -> Vec3:
-    """The push of a smooth ball. Its line passes through the ball's centre."""
+    """The push of a smooth, padded ball. Its line passes through the ball's centre."""
     nearest = (
         min(max(centre[0], -half[0]), half[0]),
         min(max(centre[1], -half[1]), half[1]),
@@ -94,7 +96,8 @@ def ball_force(
     distance = norm(inward)
     if not 0.0 < distance < radius:
         return ZERO
-    push = stiffness * (radius - distance) + damping * dot(velocity, inward) / distance
+    depth = radius - distance
+    push = (stiffness * depth + damping * dot(velocity, inward) / distance) * depth / (depth + PADDING_M)
     return scale(inward, max(push, 0.0) / distance)
 
 

@@ -1,7 +1,109 @@
 """Policy for holding, carrying and letting go of a load."""
 
-from surefoot.core.description import Section
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.kinds import PayloadClass
+
+AtLeastOne = Annotated[float, Field(ge=1)]
+
+
+class GraspPolicy(Section):
+    unknown_is: Literal["SLIPPING"] = "SLIPPING"
+    slipping_action: tuple[
+        Literal["raise_grip_within_limit"], Literal["slow"], Literal["stop_if_persists"]
+    ] = (
+        "raise_grip_within_limit",
+        "slow",
+        "stop_if_persists",
+    )
+    release_owner: tuple[Literal["handover_contract"], Literal["payload_release_arbiter"]] = (
+        "handover_contract",
+        "payload_release_arbiter",
+    )
+    lost_after_s: Positive = 0.03
+    disagree_after_s: Positive = 0.04
+    """How long touch and force must disagree about the grip."""
+    persists_s: Positive = 1.0
+    """A grasp that is not HOLDING for this long is set down."""
+    slow_mps: Positive = 0.3
+    grip_factor: AtLeastOne = 2.0
+    """The grip that is asked for, over that at which the recent load would slip."""
+    least_grip_n: NonNegative = 50.0
+
+
+class BoundsPolicy(Section):
+    source: Literal["gantry_ballast_trials_per_mass_band"] = "gantry_ballast_trials_per_mass_band"
+    extrapolate_from_empty: Literal["forbidden"] = "forbidden"
+    separation_envelope: Literal["unchanged"] = "unchanged"
+    stairs_loaded: Literal["requires_own_trials"] = "requires_own_trials"
+    worst_case_mps: Positive = 0.4
+    """While the load's centre of mass may be at any corner."""
+    assumed_slosh_share: Fraction = 0.25
+    """Of a liquid's weight: its sideways force, until that is measured."""
+    stance_torque_factor: AtLeastOne = 1.5
+    """A leg's peak torque in walking, over that of standing on it."""
+
+
+class HeatPolicy(Section):
+    air_c: float = 35.0
+    """The warmest air that the robot works in."""
+    assumed_start_c: float = 60.0
+    """Of the windings, where no sensor says."""
+    reserve_s: Positive = 8.0
+    """A load is set down this long before a joint would be derated."""
+    shortest_stint_s: Positive = 15.0
+    """A rest lasts until the load can be carried this much longer than the reserve."""
+    unread_mps: Positive = 0.3
+    """While a winding sensor that the robot has is silent."""
+
+
+class PosturePolicy(Section):
+    prefer: frozenset[Literal["close", "low"]] = frozenset({"close", "low"})
+    slosh_freq_separation: Annotated[float, Field(ge=0.25, lt=1)] = 0.25
+    arm_swing: Literal["replaced_by_torso_yaw", "none"] = "replaced_by_torso_yaw"
+    turn_share: Annotated[float, Field(gt=0, le=1)] = 0.7
+    """Of the turn rate, where no torso joint stands in for the arms' swing."""
+    hug: frozenset[PayloadClass] = frozenset({PayloadClass.RIGID})
+    compliant: frozenset[PayloadClass] = frozenset({PayloadClass.FRAGILE})
+    compliant_hz: Positive = 3.5
+    """Of the load on compliant arms: above the cadence, and under a heel strike."""
+    capture_error_m: Positive = 0.04
+    """A cadence must be quick enough for the next step to catch this."""
+
+
+class ReleasePolicy(Section):
+    classes_allowed: frozenset[Literal["RIGID_DROP_TESTED"]] = frozenset({"RIGID_DROP_TESTED"})
+    never: frozenset[Literal["LIQUID", "FRAGILE", "HAZMAT", "UNKNOWN"]] = Field(
+        frozenset({"LIQUID", "FRAGILE", "HAZMAT", "UNKNOWN"}), min_length=4
+    )
+    requires: frozenset[Literal["people_clear", "drop_allowed", "fall_improved"]] = Field(
+        frozenset({"people_clear", "drop_allowed", "fall_improved"}), min_length=3
+    )
+    harmless_tags: frozenset[str] = frozenset({"rigid"})
+    """Any other tag on the manifest forbids a release."""
+    opening_s: Positive = 0.06
+    """From the decision until the hands are clear of the load."""
+    margin_s: NonNegative = 0.3
+    """People must stay clear for this long after the load has stopped bouncing."""
+    neither_dropped_nor_crushed_m: Positive = 1.0
+    """Added to the topple reach: a hazardous load is not carried within it of a person."""
+
+
+class CollisionPolicy(Section):
+    arm_nm: Positive = 12.0
+    trunk_n: Positive = 150.0
+    stop_s: Positive = 1.0
 
 
 class CarryPolicy(Section):
-    """Every setting has a default."""
+    """A setting with one allowed value states a rule that no policy may switch off."""
+
+    grasp: GraspPolicy = GraspPolicy()
+    bounds: BoundsPolicy = BoundsPolicy()
+    heat: HeatPolicy = HeatPolicy()
+    posture: PosturePolicy = PosturePolicy()
+    release: ReleasePolicy = ReleasePolicy()
+    collision: CollisionPolicy = CollisionPolicy()

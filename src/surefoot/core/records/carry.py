@@ -129,11 +129,13 @@ class JointHeat:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Collision:
-    """Joint torque that neither the model, the feet nor the load explains."""
+    """A push that neither the model, the feet nor the load explains."""
 
     t_ns: int
-    joint: str
-    torque_nm: float
+    place: str
+    """An arm's joint, or the trunk."""
+    size: float
+    """N·m at a joint, and N on the trunk."""
 
 
 @dataclass(frozen=True, slots=True)

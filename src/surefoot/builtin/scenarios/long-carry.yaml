@@ -1,0 +1,10 @@
+# A heavy box, late in a hot shift. The carry outlasts the shoulders, so the robot sets the box down to rest.
+version: 1
+robot: porter
+speed: 1.0
+course:
+  - {length: 14.0, ground: PAVED, condition: DRY}
+heat: {air_c: 30, drives_c: 72}
+payload:
+  truth: {mass: 11.0}
+  manifest: {mass: 11.0}

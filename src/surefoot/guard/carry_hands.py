@@ -1,0 +1,147 @@
+"""The hands' samples, turned into the state of the grasp and into collisions."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from surefoot.core.frame import Frame, Grasp, TouchSample, WrenchSample
+from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
+from surefoot.core.robot.sensors import Sensor
+from surefoot.core.units import Array, to_ns
+from surefoot.guard.situation import Setup, Situation
+from surefoot.model.arms import ArmGeometry
+from surefoot.model.body import Body
+from surefoot.model.stance import SOLES
+from surefoot.payload.collision import CollisionWatch
+from surefoot.payload.grasp_hold_observer import GraspHoldObserver
+from surefoot.payload.palm_loads import PalmLoads, WristPalmLoads, joint_palm_loads
+from surefoot.state.momentum import MomentumObserver
+
+GRASP_PERIOD_NS = 10_000_000
+MOMENTUM_PERIOD_NS = 40_000_000
+BANDWIDTH_RADPS = 20.0
+SETTLING_UPDATES = 6
+HOLDING = (Grasp.HOLD, Grasp.HAND_OVER)
+
+
+class HandsWatch:
+    def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
+        self._setup, self._arms, sensors = setup, arms, setup.robot.sensors
+        both = sensors.wrists and sensors.wrists.left and sensors.wrists.right
+        self._wrists = WristPalmLoads(setup.body, sensors.wrists) if sensors.wrists and both else None
+        self._momentum = MomentumObserver(Body(setup.robot, setup.site.gravity_mps2), BANDWIDTH_RADPS)
+        self._collisions = CollisionWatch(self._momentum, arms.joints.tolist(), setup.policy.carry.collision)
+        self._observer: GraspHoldObserver | None = None
+        self.hold: GraspHold | None = None
+        self.collision: Collision | None = None
+        self._wrenches: tuple[WrenchSample | None, WrenchSample | None] = (None, None)
+        self._touches: tuple[TouchSample | None, TouchSample | None] = (None, None)
+        self._loads: PalmLoads | None = None
+        self._wrist_ns, self._touch_ns = self._lifetime_ns(sensors.wrists), self._lifetime_ns(sensors.touch)
+        self._grasp_due_ns = self._momentum_due_ns = self._updates = 0
+        self._sole_from_sensor = Rotation.from_quat(
+            sensors.feet.quat if sensors.feet else (1, 0, 0, 0), scalar_first=True
+        ).as_matrix()
+        self._torques: list[Array] = []
+        self._feet: list[Array] = []
+
+    def step(self, frame: Frame, now: Situation) -> None:
+        t_ns, grasp = frame.t_ns, now.intent.grasp
+        if frame.left_wrist or frame.right_wrist:
+            self._wrenches = (frame.left_wrist or self._wrenches[0], frame.right_wrist or self._wrenches[1])
+        if touched := frame.left_touch or frame.right_touch:
+            self._touches = (frame.left_touch or self._touches[0], frame.right_touch or self._touches[1])
+        if grasp in HOLDING:
+            if frame.joints and frame.joints.tau is not None:
+                self._torques.append(frame.joints.tau)
+            if frame.left_foot and frame.right_foot:
+                self._feet += (frame.left_foot.wrench, frame.right_foot.wrench)
+        if not (touched or t_ns >= self._grasp_due_ns):
+            return
+        self._grasp_due_ns = t_ns + GRASP_PERIOD_NS + 1
+        if self._wrists:
+            left, right = self._wrenches
+            fresh = left and right and t_ns - min(left.t_ns, right.t_ns) <= self._wrist_ns
+            self._loads = (
+                self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
+            )
+        if grasp in HOLDING:
+            if t_ns >= self._momentum_due_ns:
+                self._feel_outside(t_ns, now)
+            self._observe(t_ns)
+        elif grasp is Grasp.TARE or not (self.hold and self.hold.verdict is HoldVerdict.LOST):
+            self._observer = self.hold = None
+            self._updates = 0
+
+    def snapshot(self) -> dict[str, Any]:
+        wrists = self._wrists
+        return {
+            "grasp": self._observer and self._observer.snapshot(),
+            "bias": wrists and wrists.bias.tolist(),
+        }
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        if saved["grasp"] is not None:
+            self._observer = self._new_observer()
+            self._observer.restore(saved["grasp"])
+        if self._wrists and saved["bias"] is not None:
+            self._wrists.bias[:] = saved["bias"]
+
+    def _observe(self, t_ns: int) -> None:
+        if not self._wrists and 0 < self._updates < SETTLING_UPDATES and self.hold is None:
+            return
+        self._observer = self._observer or self._new_observer()
+        left, right = self._touches
+        touch = (
+            (left, right) if left and right and t_ns - min(left.t_ns, right.t_ns) <= self._touch_ns else None
+        )
+        self.hold = self._observer.observe(t_ns, self._loads, touch)
+
+    def _feel_outside(self, t_ns: int, now: Situation) -> None:
+        self._momentum_due_ns = t_ns + MOMENTUM_PERIOD_NS
+        body, source = self._setup.body, self._setup.robot.sensors.joint_torque
+        torques, feet, self._torques, self._feet = self._torques, self._feet, [], []
+        count = len(body.joint_names)
+        usable = source and torques and now.state.valid and all(len(tau) == count for tau in torques)
+        if not (source and usable):
+            self._updates, self._loads = 0, self._loads if self._wrists else None
+            return
+        torque = np.add.reduce(torques) / len(torques)
+        updated = self._momentum.update(t_ns, body.data.qpos, body.data.qvel, torque)
+        self._updates = self._updates + 1 if updated else 1
+        settled = self._updates >= SETTLING_UPDATES
+        if not self._wrists:
+            sigma_nm, observer = math.hypot(source.bias_nm, source.noise_nm / 3), self._momentum
+            found = (observer.body, self._arms.chains, observer.residual, sigma_nm)
+            self._loads = joint_palm_loads(t_ns, *found) if settled else None
+        elif updated and self._loads:
+            posture = now.carry.carry_posture
+            hugged = posture is not None and posture.hugged
+            collision = self._collisions.check(t_ns, self._wrists.wrenches, self._ground_n(feet), hugged)
+            self.collision = collision if collision and settled else self.collision
+
+    def _ground_n(self, feet: list[Array]) -> Array | None:
+        sensor, body = self._setup.robot.sensors.feet, self._setup.body
+        if not (sensor and feet and all(len(wrench) == 6 for wrench in feet)):
+            return None
+        forces = (
+            np.add.reduce(np.array(feet).reshape(-1, 2, 6))[:, :3]
+            @ self._sole_from_sensor.T
+            * (2 / len(feet))
+        )
+        total: Array = body.rotation(SOLES[0]) @ forces[0] + body.rotation(SOLES[1]) @ forces[1]
+        return total if math.isfinite(total.sum()) else None
+
+    def _new_observer(self) -> GraspHoldObserver:
+        robot = self._setup.robot
+        assert robot.hands is not None
+        return GraspHoldObserver(robot.hands, robot.sensors.touch, self._setup.policy.carry.grasp)
+
+    def _lifetime_ns(self, sensor: Sensor | None) -> int:
+        return (
+            to_ns(1 / sensor.rate_hz + sensor.latency_s + self._setup.policy.guard.stale_after_s)
+            if sensor
+            else 0
+        )

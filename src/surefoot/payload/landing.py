@@ -1,0 +1,62 @@
+"""Where a load that is let go comes to rest."""
+
+import math
+from dataclasses import dataclass
+
+from surefoot.core.evidence import DropTrial
+from surefoot.core.units import Polygon, Vec2
+
+ARC_SIDES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    """A disc swept from where the load leaves the hands to the farthest that it gets."""
+
+    start_m: Vec2
+    end_m: Vec2
+    radius_m: float
+    t_fall_s: float
+    t_rest_s: float
+
+    @property
+    def polygon(self) -> Polygon:
+        """Its sides touch the swept disc from outside."""
+        (x0, y0), (x1, y1) = self.start_m, self.end_m
+        heading, step = math.atan2(y1 - y0, x1 - x0), math.pi / ARC_SIDES
+        reach_m = self.radius_m / math.cos(step / 2)
+        return tuple(
+            (x + reach_m * math.cos(angle), y + reach_m * math.sin(angle))
+            for x, y, first in ((x1, y1, heading - math.pi / 2), (x0, y0, heading + math.pi / 2))
+            for angle in (first + (side + 0.5) * step for side in range(ARC_SIDES))
+        )
+
+
+def fall_time_s(height_m: float, rising_mps: float, gravity_mps2: float) -> float:
+    """√(2h/g), for a load that is neither rising nor sinking."""
+    return (rising_mps + math.sqrt(rising_mps**2 + 2.0 * gravity_mps2 * max(height_m, 0.0))) / gravity_mps2
+
+
+def predict_landing(
+    position_m: Vec2,
+    height_m: float,
+    velocity_mps: tuple[float, float, float],
+    doubt_mps: float,
+    size_m: float,
+    drop: DropTrial,
+    gravity_mps2: float,
+) -> Landing:
+    """`size_m` is from the load's centre to its farthest corner, and `doubt_mps` bounds the velocity's error.
+
+    With restitution e, the bounces last 2e/(1 − e) times the time that the impact speed stands for, and the
+    slide after them is v²/(2μg). A corner that strikes first kicks the load any way, by up to e·h.
+    """
+    vx, vy, rising = velocity_mps
+    t_fall = fall_time_s(height_m, rising, gravity_mps2)
+    bounce = min(drop.restitution, 0.9)
+    bouncing_s = 2.0 * bounce / (1.0 - bounce) * (t_fall - rising / gravity_mps2)
+    sliding_s = math.hypot(vx, vy) / (drop.sliding_friction * gravity_mps2)
+    travel_s = t_fall + bouncing_s + sliding_s / 2
+    end_m = (position_m[0] + vx * travel_s, position_m[1] + vy * travel_s)
+    radius_m = size_m + doubt_mps * travel_s + bounce * max(height_m, 0.0)
+    return Landing(position_m, end_m, radius_m, t_fall, t_fall + bouncing_s + sliding_s)
