@@ -59,7 +59,7 @@ def quiet_cadence_hz(
     A cadence passes capture if an error in the capture point, grown by e^(ω·T), is still within reach.
     """
     room_m = stride.reach_m - stride.width_m
-    if not room_m > error_m:
+    if not (room_m > error_m and 0.0 < slosh_hz[0] <= slosh_hz[1] < math.inf):
         return None
     low, high = max(allowed_hz[0], stride.omega_radps / math.log(room_m / error_m)), allowed_hz[1]
     below, above = separated_hz(slosh_hz[0], separation)[0], separated_hz(slosh_hz[1], separation)[1]
