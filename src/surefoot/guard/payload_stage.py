@@ -73,7 +73,7 @@ class HeldLoad:
     def __init__(self, setup: Setup) -> None:
         robot, self._policy, self._gravity = setup.robot, setup.policy.payload, setup.site.gravity_mps2
         self._arms = ArmModel(robot, self._gravity)
-        self._sampler = IntervalSampler(robot.sensors, len(setup.body.joint_names))
+        self._sampler = IntervalSampler(robot.sensors, len(setup.body.joint_names), self._arms.joints)
         self._container = largest_container(setup.site)
         self._routine = WeighingRoutine(self._arms, self._policy.identify, self._container)
         self._publisher = LoadedModelPublisher(self._policy.model)
@@ -223,10 +223,10 @@ class HeldLoad:
             now.payload, self._bounds = PayloadView(loaded_model=model), ()
             return
         manifest, body = now.hints.manifest, model.payload_body if model else None
-        if body and (found := discrepancy(self._t_ns, body, manifest)):
-            if not self._filed or self._filed.manifest_mass_kg != found.manifest_mass_kg:
-                self._filed = found
-                now.findings.append(found)
+        found = body and discrepancy(self._t_ns, body, manifest)
+        if found and not (self._filed and self._filed.manifest_mass_kg == found.manifest_mass_kg):
+            self._filed = found
+            now.findings.append(found)
         bbox, labels = enlarged(self._container, manifest), labelled_classes(manifest)
         placed, measured = place(body, bbox, self._arms, now.state), self._history.payload_class
         mass_kg, motion = body.mass_kg if body else 0.0, self._motion

@@ -123,7 +123,7 @@ class ArmModel:
         needed = np.empty(model.nv)
         mujoco.mj_rne(model, data, 1, needed)
         needed += model.dof_armature * data.qacc + model.dof_damping * data.qvel
-        values = needed[self._dofs] - torques_nm[self.joints]
+        values = needed[self._dofs] - torques_nm
         arms = [self._jacobian(self.origin_m, site, self.axes).T[None] for site in self._palm_sites]
         sees, squeeze = (arms[0] + arms[-1]) / 2, arms[0] - arms[-1]
         wander = np.diag(np.hypot(sensor.bias_nm, TORQUE_GAIN_ERROR[sensor.source] * values))[None]

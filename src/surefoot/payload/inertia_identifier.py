@@ -43,10 +43,11 @@ class PayloadInertiaIdentifier:
         self._bbox = bbox_m
 
     def identify(self, weighing: Weighing, second: Weighing | None = None) -> PayloadIdentity:
-        """A second source must agree with the first, which should be the better one. They are not averaged."""
+        """The better source comes first. A second one must agree with it, and is not averaged in."""
         identity = self._judge(weighing)
-        if second is None:
-            return identity
+        return identity if second is None else self.cross_check(identity, weighing, second)
+
+    def cross_check(self, identity: PayloadIdentity, weighing: Weighing, second: Weighing) -> PayloadIdentity:
         identity = replace(identity, source=WeighingSource.BOTH)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return identity

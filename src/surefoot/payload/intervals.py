@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from surefoot.core.frame import Frame, ImuSample, JointSample, WrenchSample
 from surefoot.core.robot.sensors import Sensor, Sensors
@@ -40,12 +41,13 @@ class Interval:
     wrenches: Array | None = None
     """One row for each wrist that has a sensor."""
     torques_nm: Array | None = None
+    """Of the arms' joints."""
     saturated: bool = False
 
 
 class IntervalSampler:
-    def __init__(self, sensors: Sensors, joints: int) -> None:
-        self._sensors, self._joint_count = sensors, joints
+    def __init__(self, sensors: Sensors, joints: int, arm_joints: NDArray[np.intp]) -> None:
+        self._sensors, self._joint_count, self._arm_joints = sensors, joints, arm_joints
         wrists = sensors.wrists
         self._sides = (
             [side for side, mount in enumerate((wrists.left, wrists.right)) if mount] if wrists else []
@@ -93,9 +95,16 @@ class IntervalSampler:
         saturated = any((np.abs(table) >= 0.999 * self._ranges).any() for table in wrists)
         usable = wrists and len(wrists) == len(tables) and not saturated
         wrenches = np.array([_mean(table) for table in wrists]) if usable else None
-        torques = _table([sample.tau for sample in joints], self._joint_count) if self.wants_torques else None
+        torques = self._torques(joints) if self.wants_torques else None
         mean_torques = None if torques is None else _mean(torques)
         return Interval(start_s, end_s, self._motion(imu, joints), wrenches, mean_torques, saturated)
+
+    def _torques(self, joints: list[JointSample]) -> Array | None:
+        shape, arms = (self._joint_count,), self._arm_joints
+        whole = [
+            sample.tau[arms] for sample in joints if sample.tau is not None and sample.tau.shape == shape
+        ]
+        return _table(whole, len(arms)) if len(whole) >= WHOLE * len(joints) else None
 
     def _due(self, samples: list[S], sensor: Sensor) -> list[S]:
         """Takes this interval's samples off the list. Too few count as none."""
@@ -126,8 +135,8 @@ class IntervalSampler:
         return Motion(_mean(forces), gyros[1], turning, arms[0], arms[1], ddq)
 
 
-def _table(rows: list[Array] | list[Array | None], width: int) -> Array | None:
-    """None unless every row is there, has that width, and is finite."""
+def _table(rows: list[Array], width: int) -> Array | None:
+    """None unless every row has that width and is finite."""
     try:
         table = np.array(rows, dtype=float)
     except (TypeError, ValueError):

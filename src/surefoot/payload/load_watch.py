@@ -76,8 +76,7 @@ class LoadWatch:
             return None
         if self._count % EXPECT_EVERY == 0:
             self._expect(reading)
-        residual = self._residuals(reading)[0]
-        return residual
+        return np.asarray(self._residuals(reading)[0])
 
     def _residuals(self, readings: Readings) -> Array:
         left = readings.value - self._bias - readings.sees @ readings.regressor @ self._parameters

@@ -60,6 +60,10 @@ def discrepancy(
     t_ns: int, identity: PayloadIdentity, manifest: Manifest | None
 ) -> ManifestDiscrepancy | None:
     stated = manifest.mass_kg if manifest else None
-    if stated is None or abs(stated - identity.mass_kg) <= 3 * identity.sigma_mass:
+    if (
+        stated is None
+        or not math.isfinite(stated)
+        or abs(stated - identity.mass_kg) <= 3 * identity.sigma_mass
+    ):
         return None
     return ManifestDiscrepancy(t_ns, identity.grasp_id, stated, identity.mass_kg, identity.sigma_mass)

@@ -26,6 +26,8 @@ class Resonance:
     damping_ratio: float
     explained: float
     """The share of the residual's variance."""
+    ringing: float
+    """The share that is at the mode's own frequency."""
     force_n: float
     accel_mps2: float
     """The amplitudes of the residual and of the acceleration, at this frequency."""
@@ -39,7 +41,7 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     if len(grid) < 3:
         return None
     # A drifting bias, and an error in the mass, are not the liquid's doing.
-    trend = _trend(len(force_n))
+    trend = trend_basis(len(force_n))
     accel = accel_mps2 - (trend @ accel_mps2) @ trend
     force = force_n - (trend @ force_n) @ trend
     known = np.vstack((trend, accel / max(math.sqrt(accel @ accel), 1e-9)))
@@ -52,7 +54,9 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     shares = _explained(rest, accel, known, np.full(len(DAMPINGS), peak), DAMPINGS, period_s)
     wave = np.exp(-1j * math.tau * peak * period_s * np.arange(len(force))) * (2 / len(force))
     damping = float(DAMPINGS[shares.argmax()])
-    return Resonance(float(peak), damping, float(shares.max()), abs(wave @ force), abs(wave @ accel))
+    ringing = abs(wave @ rest) ** 2 / 2 / max(rest @ rest / len(rest), 1e-30)
+    amplitudes = float(abs(wave @ force)), float(abs(wave @ accel))
+    return Resonance(float(peak), damping, float(shares.max()), float(ringing), *amplitudes)
 
 
 def spectrum(force_n: Array, period_s: float) -> Array:
@@ -62,7 +66,8 @@ def spectrum(force_n: Array, period_s: float) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _trend(count: int) -> Array:
+def trend_basis(count: int) -> Array:
+    """Two orthonormal rows that span a constant and a ramp."""
     return np.ascontiguousarray(np.linalg.qr(np.vander(np.arange(float(count)), 2))[0].T)
 
 

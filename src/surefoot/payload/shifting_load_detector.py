@@ -8,15 +8,15 @@ import numpy as np
 from surefoot.core.policy.payload import MotionPolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict
 from surefoot.core.units import Array, Vec2, to_ns
-from surefoot.payload.resonance import SPECTRUM_HZ, Resonance, find_resonance, spectrum
+from surefoot.payload.resonance import SPECTRUM_HZ, Resonance, find_resonance, spectrum, trend_basis
 
 PERIOD_S = 0.05
 """Each residual is the mean over this long."""
 JUDGE_EVERY = 4
 WINDOW, SHORT_WINDOW, SECOND = 100, 48, 20
 PEAK_TOLERANCE = 0.05
-EXPLAINED = 0.7
-"""The share of the residual that one mode must explain to count as narrow-band."""
+EXPLAINED, RINGING = 0.7, 0.2
+"""A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
 
 
 class ShiftingLoadDetector:
@@ -111,7 +111,9 @@ class ShiftingLoadDetector:
         self._judged += 1
         step = self._watch_step()
         recent = self._last(SECOND)
-        swing = recent - recent.sum(axis=0) / len(recent)
+        # A slow tilt is no excitation: liquid follows it, and looks rigid.
+        trend = trend_basis(len(recent))
+        swing = recent - trend.T @ (trend @ recent)
         # Differenced velocities put their noise at the highest frequencies; this takes it out.
         swing = 0.25 * (swing[:-2] + swing[2:]) + 0.5 * swing[1:-1]
         rms = np.sqrt((swing * swing).sum(axis=0) / len(swing))
@@ -174,9 +176,9 @@ class ShiftingLoadDetector:
         for axis in np.flatnonzero(force_n > 0.5 * np.maximum(self._least_slosh_n, self._noise_n)).tolist():
             force, accel = window[:, axis].copy(), window[:, 6 + axis].copy()
             mode = find_resonance(force, accel, PERIOD_S, self._policy.slosh_cycles)
-            if mode is None or mode.explained < EXPLAINED:
+            if mode is None or mode.explained < EXPLAINED or mode.ringing < RINGING:
                 continue
-            # On a line of the gait, an error in a rigid model gives a fraction of m·u. A resonance gives more.
+            # On a line of the gait, a rigid model's error gives a fraction of m·u. A resonance gives more.
             driven = self._mass * mode.accel_mps2
             if mode.force_n < max(self._least_slosh_n, driven):
                 continue

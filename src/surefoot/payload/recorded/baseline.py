@@ -30,6 +30,7 @@ class Baseline:
     """The empty poses, less what the tare explains of them."""
     age_s: float = 0.0
     """Of the tare, at the start. Infinite where the bias is to be fitted again."""
+    warming: float = WARMING_PER_ROOT_S
 
     def subtract(self, readings: Readings) -> tuple[Readings, Array]:
         """The readings of the load alone, and their shared error."""
@@ -50,11 +51,13 @@ class Baseline:
         return with_drift(readings, shared, self.channels, since_s)
 
     def _warming(self, since_s: Array) -> Array:
-        return since_s[:, None, None] * np.diag(WARMING_PER_ROOT_S * self.channels.drift)
+        return since_s[:, None, None] * np.diag(self.warming * self.channels.drift)
 
 
 def from_empty(empty: Readings, channels: Channels, start_s: float, prior: Array = ANY_HAND) -> Baseline:
     tare = fit_tare(empty, channels, prior, pose_repeats(empty, 10.0))
     apart_s = abs(start_s - tare.t_s)
-    age_s = max(BETWEEN_LOGS_S, apart_s) if apart_s < SAME_CLOCK_S or tare.t_s > SAME_CLOCK_S else BETWEEN_LOGS_S
+    age_s = (
+        max(BETWEEN_LOGS_S, apart_s) if apart_s < SAME_CLOCK_S or tare.t_s > SAME_CLOCK_S else BETWEEN_LOGS_S
+    )
     return Baseline(channels, start_s, tare, tare.subtract(empty)[0], age_s)

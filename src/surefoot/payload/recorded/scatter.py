@@ -18,14 +18,15 @@ FINEST = np.repeat([0.15, 0.006], 3)
 OUTLIER = 5.0
 
 
-def widened(weighing: Weighing, continuous: bool) -> Channels:
-    """The channels, with as much noise as the residual shows, up to what a wrist sensor may have."""
+def rescaled(weighing: Weighing, continuous: bool) -> Channels:
+    """The channels, with as much noise as the residual shows, within what a wrist sensor may have."""
     poses, channels = weighing.poses, weighing.channels
     residual, variance, freedom = _residual(weighing)
     ratios = (residual**2 / variance).reshape(-1, 2, 3).mean(axis=(0, 2)) * residual.size / max(freedom, 1.0)
     count = tilt_groups(poses.down, 10.0).max() + 1 if continuous else len(poses)
     most = (NOISIEST if count >= MANY_POSES else NOISIEST_OF_FEW) / channels.floor[[0, 3]]
-    scales = np.clip(1.2 * np.sqrt(ratios), 1.0, np.maximum(most, 1.0))
+    least = 0.5 if count >= 2 * MANY_POSES and not continuous else 1.0
+    scales = np.clip(1.2 * np.sqrt(ratios), least, np.maximum(most, 1.0))
     return replace(channels, floor=channels.floor * np.resize(np.repeat(scales, 3), len(channels.floor)))
 
 

@@ -31,7 +31,6 @@ class Recording:
     channels: Channels
     continuous: bool
     """The readings are short intervals of a motion, not poses."""
-    timed: bool
     accel_known: bool
     described: bool = False
     """The noise is the robot description's, so the residual may not widen it."""
@@ -42,11 +41,11 @@ def track_recording(track: WristTrack, gravity_mps2: float, sensor: ForceTorque 
     stated = sensor or ForceTorque()
     noise = np.tile(np.repeat([stated.force_noise_n, stated.moment_noise_nm], 3), wrists)
     drift = np.tile(np.repeat([stated.force_drift_n, stated.moment_drift_nm], 3), wrists)
-    timed, placed = track.t_s is not None, track.position_m is not None
+    placed = track.position_m is not None
     if parts := _motions(track, gravity_mps2):
-        return Recording(joined(parts), Channels(noise / 2, drift, GAIN_ERROR), True, True, placed)
+        return Recording(joined(parts), Channels(noise / 2, drift, GAIN_ERROR), True, placed)
     poses = _merge_repeats(_still_rows(track, gravity_mps2))
-    return Recording(poses, Channels(noise, drift, GAIN_ERROR), False, timed, placed)
+    return Recording(poses, Channels(noise, drift, GAIN_ERROR), False, placed)
 
 
 def _still_rows(track: WristTrack, gravity_mps2: float) -> Readings:

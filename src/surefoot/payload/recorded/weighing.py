@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,23 +17,26 @@ from surefoot.core.records.payload import (
 from surefoot.core.robot.sensors import ForceTorque
 from surefoot.core.units import Vec3
 from surefoot.payload.inertia_identifier import PayloadInertiaIdentifier, Weighing, refused
-from surefoot.payload.load_fit import fit_load
 from surefoot.payload.poses import pieces, still_poses, tilt_groups
 from surefoot.payload.readings import Readings
 from surefoot.payload.recorded.baseline import Baseline, from_empty
 from surefoot.payload.recorded.conventions import diagnose
 from surefoot.payload.recorded.gauges import beyond_range, clipped, stuck
 from surefoot.payload.recorded.motion import recorded_motion
-from surefoot.payload.recorded.scatter import odd_pose, widened
+from surefoot.payload.recorded.scatter import odd_pose, rescaled
 from surefoot.payload.recorded.track_readings import Recording, track_recording
 from surefoot.payload.recorded.wrist_track import WristTrack
+from surefoot.payload.sources import described_tare, hand_prior
+
+if TYPE_CHECKING:
+    from surefoot.payload.arm_model import ArmModel
 
 IDENTIFIED, INCONSISTENT, UNKNOWN = IdentityVerdict
 PIECE = 5
 """Intervals to a piece of a moving log: a quarter of a second, over which vibration averages out."""
 FITS_ITS_OWN_BIAS_KG = 0.05
 EXACT = 1e-3
-"""In N: a table that fits this well was computed, and may repeat a value without being clipped."""
+"""A table whose every χ² is this small was computed, and may repeat a value without being clipped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,8 @@ class Found:
     identity: PayloadIdentity
     baseline: Baseline
     poses: Readings
+    """As they were recorded."""
+    weighing: Weighing
 
 
 class RecordedWeighing:
@@ -63,6 +69,33 @@ class RecordedWeighing:
         elif identity.verdict is INCONSISTENT or identity.mass_kg < 3 * identity.sigma_mass:
             identity = self._explained(identity, track, empty is not None, sensor)
         return replace(identity, com_frame="sensor" if track.wrench.shape[1] == 1 else "grasp"), motion
+
+    def weigh_body(
+        self, arms: "ArmModel", loaded: list[Recording], empty: list[Recording] | None
+    ) -> tuple[PayloadIdentity, LoadMotion]:
+        """One recording for each source. Without an empty log, the model stands in for the tare."""
+        found = []
+        for index, (source, recording) in enumerate(zip(arms.sources, loaded, strict=True)):
+            channels, start_s = recording.channels, float(recording.readings.span_s[0, 0])
+            if empty:
+                blocks = empty[index].readings
+                poses = still_poses(blocks, self._gravity, self._policy.identify) or pieces(blocks, PIECE)
+                baseline = from_empty(poses, channels, start_s, hand_prior(arms.hand_mass_kg))
+            else:
+                tare = described_tare(arms.body.robot, source, len(channels.floor), arms.hand_mass_kg)
+                baseline = Baseline(channels, start_s, tare)
+            steady = replace(baseline, warming=0.0) if source is WeighingSource.JOINT_TORQUE else baseline
+            found.append(self.identify(recording, steady, source))
+        identity, motion = self.watch(loaded[0], found[0])
+        if len(found) == 2:
+            identity = self._identifier.cross_check(identity, found[0].weighing, found[1].weighing)
+        if identity.verdict is IDENTIFIED and not empty:
+            identity = replace(
+                identity, reason=f"{identity.reason} Without --empty, errors in the model count."
+            )
+        elif identity.verdict is INCONSISTENT:
+            identity = replace(identity, reason=f"{identity.reason} The log must hold the load throughout.")
+        return identity, motion
 
     def baseline(self, recording: Recording, empty: Recording | None) -> Baseline:
         start_s = float(recording.readings.span_s[0, 0])
@@ -101,30 +134,38 @@ class RecordedWeighing:
         found = self._judge(recording, poses, baseline, source)
         if baseline.tare and source is WeighingSource.WRIST_FT:
             again = self._judge(recording, poses, replace(baseline, age_s=math.inf), source)
-            better = found.identity.verdict is INCONSISTENT or again.identity.sigma_mass < FITS_ITS_OWN_BIAS_KG
+            better = (
+                found.identity.verdict is INCONSISTENT or again.identity.sigma_mass < FITS_ITS_OWN_BIAS_KG
+            )
             if better and again.identity.verdict is IDENTIFIED:
                 return again
         return found
 
-    def _judge(self, recording: Recording, poses: Readings, baseline: Baseline, source: WeighingSource) -> Found:
+    def _judge(
+        self, recording: Recording, poses: Readings, baseline: Baseline, source: WeighingSource
+    ) -> Found:
         tared = baseline.tare is not None and baseline.age_s < math.inf
         weighing = Weighing(source, *baseline.subtract(poses), baseline.channels, tared)
         odd = None if recording.continuous else odd_pose(weighing)
         if not recording.described:
-            baseline = replace(baseline, channels=widened(weighing, recording.continuous))
+            baseline = replace(baseline, channels=rescaled(weighing, recording.continuous))
         excited = recording.continuous and recording.readings.turn_radps.max() > 0.3
-        motion = baseline.subtract(recording.readings[recording.readings.turn_radps > 0.1]) if excited else None
-        identity = self._identifier.identify(replace(weighing, channels=baseline.channels, motion=motion))
+        motion = (
+            baseline.subtract(recording.readings[recording.readings.turn_radps > 0.1]) if excited else None
+        )
+        weighing = replace(weighing, channels=baseline.channels, motion=motion)
+        identity = self._identifier.identify(weighing)
         if odd is not None and identity.verdict is not INCONSISTENT:
-            reason = f"Pose {odd + 1} misses by far more than the others. Something touched the load; drop it."
+            reason = (
+                f"Pose {odd + 1} misses by far more than the others. Something touched the load; drop it."
+            )
             identity = refused(identity, INCONSISTENT, reason)
-        return Found(identity, baseline, poses)
+        return Found(identity, baseline, poses, weighing)
 
     def _gauge_fault(self, track: WristTrack, found: Found, sensor: ForceTorque | None) -> str | None:
         if sensor and (fault := beyond_range(track, sensor)):
             return fault
-        poses, shared = found.baseline.subtract(found.poses)
-        fit = fit_load(poses, found.baseline.channels, shared)
+        fit = self._identifier.fit(found.weighing)
         refuted = found.identity.verdict is INCONSISTENT
         rough = np.median(np.abs(np.diff(track.wrench, 3, axis=0))) > 0 if len(track.wrench) > 50 else True
         if not refuted and (fit.misfit.max() < EXACT or not rough):
@@ -132,7 +173,9 @@ class RecordedWeighing:
         if fault := clipped(track, 2 if refuted else 4):
             return fault
         if 0 < len(names := stuck(track)) < len(track.names) and len(track.wrench) > 3:
-            return f"A constant channel is absent, not zero: {', '.join(names)}. Check the sensor and the map."
+            return (
+                f"A constant channel is absent, not zero: {', '.join(names)}. Check the sensor and the map."
+            )
         return None
 
     def _explained(
