@@ -11,8 +11,8 @@ from surefoot.locomotion.support import Foot
 COMMITTED_S = 0.05
 """This near touchdown, the foot can no longer be sent elsewhere."""
 SHORTEST_ANKLE_S = 0.12
-SWING_MPS = 3.0
-TIMINGS = (-0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
+SWING_MPS = 3.5
+TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 """Changes of the swing's duration to try, as shares of it."""
 METRES_PER_SECOND_OF_CHANGE = 0.15
 
@@ -75,6 +75,7 @@ def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex) -> co
     if plan.region:
         point = nearest_in(plan.region, point)
     local = (point - stance.point) / stance.facing
-    across = min(max(-stance.side * local.imag, narrowest_m(robot)), traits.step_width_m)
-    ahead = min(max(local.real, -0.75 * traits.reach_m), traits.reach_m)
+    across = min(max(-stance.side * local.imag, narrowest_m(robot)), traits.reach_m)
+    longest_m = math.sqrt(traits.reach_m**2 - 0.6 * across**2)
+    ahead = min(max(local.real, -0.85 * longest_m), longest_m)
     return stance.point + complex(ahead, -stance.side * across) * stance.facing

@@ -39,24 +39,25 @@ class Foot:
         return complex(x, y) * self.facing
 
 
-def along(first: Foot, second: Foot, point: complex) -> float:
-    """Where a point lies on the way from the first foot (0) to the second (1)."""
-    return ((point - first.point) / (second.point - first.point or 1.0)).real
+def across(first: Foot, second: Foot, point: complex) -> float:
+    """Where a point lies sideways, from the first foot (0) to the second (1)."""
+    facing = first.facing + second.facing
+    return ((point - first.point) / facing).imag / (((second.point - first.point) / facing).imag or 1e-9)
 
 
-def divide(
-    first: Foot, second: Foot, cop: complex, least: float, most: float
-) -> tuple[float, complex, complex]:
-    """The second foot's share of the load, within these bounds, and each foot's own offset."""
-    line = second.point - first.point
-    share = along(first, second, cop)
-    # Shifting load is free, but only along the line. What lies off it is cheapest along the soles.
-    across = (line / first.facing).imag
-    if abs(across) > 0.05:
-        lengthwise = ((cop - first.point) / first.facing).imag / across
-        usable = min(first.reach.real, second.reach.real)
-        needed = abs(((cop - first.point - lengthwise * line) / first.facing).real)
-        share = lengthwise if needed <= usable else share + (lengthwise - share) * usable / needed
-    share = min(max(share, least), most)
-    offset = cop - first.point - share * line
-    return share, first.within(offset), second.within(offset)
+def nearest_share(first: Foot, second: Foot, cop: complex) -> float:
+    """The second foot's share of the load that brings two feet nearest to a centre of pressure.
+
+    Shifting load moves it only along the line between them. What lies off that line is cheapest along the soles.
+    """
+    line, sideways = second.point - first.point, across(first, second, cop)
+    square = ((cop - first.point) / (line or 1.0)).real
+    needed = abs(((cop - first.point - sideways * line) / first.facing).real)
+    usable = min(first.reach.real, second.reach.real)
+    return sideways if needed <= usable else square + (sideways - square) * usable / needed
+
+
+def offsets(first: Foot, second: Foot, cop: complex, share: float) -> tuple[complex, complex]:
+    """What each foot can add toward a centre of pressure, with the second bearing that share."""
+    rest = cop - first.point - share * (second.point - first.point)
+    return first.within(rest), second.within(rest)

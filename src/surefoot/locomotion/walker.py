@@ -16,7 +16,7 @@ from surefoot.locomotion.landing import Landing, choose_landing
 from surefoot.locomotion.pace import Pace
 from surefoot.locomotion.rhythm import Rhythm, choose_rhythm
 from surefoot.locomotion.step_plan import StepPlan, height_in, plan_steps
-from surefoot.locomotion.support import Foot, along, divide
+from surefoot.locomotion.support import Foot, across, nearest_share, offsets
 from surefoot.locomotion.swing import Swing
 
 REPLAN_S = 0.04
@@ -133,36 +133,46 @@ class Walker:
         middle = (stance.point + other.point) / 2
         # Just after a landing the new foot takes its load gradually, as in any step.
         most = min(0.1 + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
-        self._press(self._capture + STANDING_GAIN * (self._capture - middle), 0.03, most)
-        off_balance = self._outside() > OFF_BALANCE_M and self._elapsed_s > 0.12
-        if self._pace.wanted or off_balance:
-            if off_balance and along(other, stance, self._capture) < 0.5:
-                self._stance, self._other = other, stance
-            elif not off_balance and ((other.point - stance.point) / stance.facing).real > 0.05:
-                self._stance, self._other = other, stance
-            if self._stance is other:
-                self._share = 1.0 - self._share
-            self._owed, self._touch_m = 0j, self._touch_m or self._stance.height_m
-            self._begin(Phase.LEAN, limits)
+        cop = self._capture + STANDING_GAIN * (self._capture - middle)
+        self._press(cop, min(max(nearest_share(other, stance, cop), 0.03), most))
+        outside = self._outside()
+        off_balance = abs(outside) > OFF_BALANCE_M and self._elapsed_s > 0.12
+        if not (self._pace.wanted or off_balance):
+            return
+        sideways = across(other, stance, self._capture)
+        toppling = not 0.0 < sideways < 1.0
+        if toppling:
+            # Past a foot, it is that foot which must step out.
+            swap = sideways > 0.5
+        else:
+            # Bear on the foot that lies the way the robot is going, and swing the other after it.
+            lead = ((other.point - stance.point) / stance.facing).real
+            backward = off_balance and (outside / stance.facing).real < 0.0
+            swap = (-lead if backward else lead) > 0.03
+        if swap:
+            self._stance, self._other, self._share = other, stance, 1.0 - self._share
+        self._owed, self._touch_m = 0j, self._touch_m or self._stance.height_m
+        self._begin(Phase.DOUBLE if toppling else Phase.LEAN, limits)
 
-    def _outside(self) -> float:
-        """How far the capture point is from any centre of pressure that two feet can give."""
+    def _outside(self) -> complex:
+        """From the nearest centre of pressure that two feet can give, to the capture point."""
         stance, other = self._stance, self._other
-        share, first, second = divide(other, stance, self._capture, 0.0, 1.0)
-        return abs(self._capture - share * (stance.point + second) - (1.0 - share) * (other.point + first))
+        share = min(max(nearest_share(other, stance, self._capture), 0.0), 1.0)
+        first, second = offsets(other, stance, self._capture, share)
+        return self._capture - share * (stance.point + second) - (1.0 - share) * (other.point + first)
 
     def _lean(self, limits: Limits) -> None:
         stance, other = self._stance, self._other
         self._replan(limits)
-        toward = (stance.point - other.point) / (abs(stance.point - other.point) or 1.0)
+        toward = 1j * stance.side * stance.facing
         short = (self._goal_of_double() - self._after_double(self._cop, self._rhythm.double_s)) / toward
-        if short.real <= 0.0 or self._elapsed_s > 1.0:
+        if short.real <= 0.0 or self._elapsed_s > 1.0 or abs(self._outside()) > 4.0 * OFF_BALANCE_M:
             self._begin(Phase.DOUBLE, limits)
             return
-        middle = (stance.point + other.point) / 2
-        sideways = ((self._capture - middle) / toward).imag
+        lengthwise = ((self._capture - (stance.point + other.point) / 2) / toward).imag
         lean_m = min(max(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M), 3.0 * LEAN_M)
-        self._press(self._capture + toward * (1j * STANDING_GAIN * sideways - lean_m), 0.03, 0.97)
+        cop = self._capture + toward * (1j * STANDING_GAIN * lengthwise - lean_m)
+        self._press(cop, min(max(across(other, stance, cop), 0.03), 0.97))
 
     def _goal_of_double(self) -> complex:
         """The capture point at lift-off from which the planned step follows."""
@@ -194,7 +204,8 @@ class Walker:
         cop = share * self._pressed() + (1.0 - share) * behind
         error = (self._after_double(cop, left_s) - self._goal_of_double()) * math.exp(-self._omega * left_s)
         slack = 0.6 * min(share, 1.0 - share)
-        self._press(cop + (1.0 + STANDING_GAIN) * error, share - slack, share + slack)
+        cop += (1.0 + STANDING_GAIN) * error
+        self._press(cop, min(max(across(other, stance, cop), share - slack), share + slack))
 
     def _single(self, limits: Limits, weight_n: float, step_s: float) -> None:
         stance, other, landing = self._stance, self._other, self._landing
@@ -234,8 +245,8 @@ class Walker:
         self._touch_m, self._share, self.next_step = stance.height_m, 0.0, None
         stands = (
             self._pace.halting
-            and self._outside() < 0.3 * OFF_BALANCE_M
-            and along(other, stance, self._capture) < 0.9
+            and abs(self._outside()) < 0.3 * OFF_BALANCE_M
+            and across(other, stance, self._capture) < 0.9
         )
         self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
 
@@ -268,9 +279,9 @@ class Walker:
             limits.footholds,
         )
 
-    def _press(self, cop: complex, least: float, most: float) -> None:
-        self._share, behind, ahead = divide(self._other, self._stance, cop, least, most)
-        self._offsets = (ahead, behind)
+    def _press(self, cop: complex, share: float) -> None:
+        behind, ahead = offsets(self._other, self._stance, cop, share)
+        self._share, self._offsets = share, (ahead, behind)
 
     def _lift(self, com_m: float, rate_mps: float, step_s: float) -> float:
         """The vertical force, in weights, that keeps the centre of mass at its height over the lowest foothold."""
@@ -299,8 +310,8 @@ class Walker:
                 cops.append((cop.real, cop.imag))
             else:
                 tasks += (-1.0, 0.0, 0.0, 0.0, 0.0)
-                for across, up in zip(self._swing.across, self._swing.up, strict=True):
-                    tasks += (across.real, across.imag, up)
+                for level, up in zip(self._swing.across, self._swing.up, strict=True):
+                    tasks += (level.real, level.imag, up)
                 tasks.append(self._swing.yaw_rad)
                 cops.append(None)
             tasks += (foot.gradient.real, foot.gradient.imag)

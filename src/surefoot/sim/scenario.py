@@ -72,12 +72,18 @@ def stage(
     robot = resolve_robot(scenario.robot, warn, beside)
     site_name = scenario.site or robot.site or DEFAULT_SITE
     site = load_site(site_name, beside)
-    changes = {"zones": Course(scenario.course).zones(), "start": (0.0, 0.0, 0.0)}
+    zones = Course(scenario.course).zones()
+    if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
+        zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
+        warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
+    changes = {"zones": zones, "start": (0.0, 0.0, 0.0)}
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
-    if scenario.admitted or site_name == DEFAULT_SITE:
-        admitted = load_admitted(scenario.admitted or DEFAULT_SITE, beside)
-    else:
+    admitted = load_admitted(scenario.admitted or DEFAULT_SITE, beside)
+    if not scenario.admitted and (admitted.robot, admitted.site) != (robot.name, site.name):
         admitted = AdmittedSet.empty(robot, site)
+        if "mode" not in scenario.model_fields_set:
+            scenario = scenario.model_copy(update={"mode": Mode.SHADOW})
+            warn(f"no evidence admits {robot.name} at {site.name}, so the guard runs in shadow mode.")
     if scenario.payload and robot.hands is None:
         raise InputError(
             f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload"
