@@ -20,8 +20,8 @@ from surefoot.ground.tilt_gauge import TiltGauge
 
 PEEL_S = 0.2
 """How long after lift-off suction is watched for."""
-SHORTEST_STANCE_S = 0.05
-"""Anything briefer is a knock or the swing's own inertia, and makes no step."""
+SHORTEST_STANCE_S, SHORTEST_TOUCH_S = 0.05, 0.15
+"""With load and without. Anything briefer is a knock, or the toe brushing the ground, and makes no step."""
 
 
 class Listener(Protocol):
@@ -144,7 +144,8 @@ class Foot:
     def _lift(self) -> None:
         assert self.touchdown is not None
         self.in_stance, end_s = False, self._detector.end_s
-        if end_s - self.touchdown.t_s >= SHORTEST_STANCE_S or self.patch:
+        loaded = self.compliance.peak_load_n >= self._policy.contact.loaded_share * self.touchdown.weight_n
+        if end_s - self.touchdown.t_s >= (SHORTEST_STANCE_S if loaded else SHORTEST_TOUCH_S) or self.patch:
             self._end_s = end_s
             if patch := self.compliance.finish():
                 self._bear(patch, None)
@@ -175,6 +176,7 @@ class Foot:
             sinkage=self.sinkage.track(end_s, lifted),
             slip=self.slip.verdict(end_s),
             cop_authority_m=self.measured_authority(),
+            landed=touchdown.seen,
             curve=curve.thinned() if curve else (),
         )
         self._listener.stepped(self, step)

@@ -84,7 +84,9 @@ def _follow_force(state: Memory, row: Array, blend: float) -> None:
         m["shear_y"] += blend * (row[column.FY] - m["shear_y"])
         m["normal"] += blend * (row[column.FZ] - m["normal"])
         m["mu"] = math.hypot(m["shear_x"], m["shear_y"]) / m["normal"]
-        m["mu_most"] = _most(m["mu_most"], m["mu"])
+        # Until the filter has filled, the ratio is that of one light sample.
+        if m["normal"] >= m["loaded_n"]:
+            m["mu_most"] = _most(m["mu_most"], m["mu"])
     off_x, off_y = row[column.COP_X] - row[column.ASKED_X], row[column.COP_Y] - row[column.ASKED_Y]
     known = math.isfinite(off_x + off_y)
     m["drift_x"] += blend / 4 * ((off_x if known else 0.0) - m["drift_x"])
@@ -205,7 +207,7 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     if grip > m["worst"]:
         m["worst"], m["cause"] = grip, cause
     if grip == STICK:
-        m["mu_held"] = _most(m["mu_held"], m["mu"])
+        m["mu_held"] = m["mu_most"]
     confirmed = grip == SLIP and not m["confirmed"]
     if grip == SLIP and (confirmed or math.hypot(m["vx"], m["vy"]) > m["blind_mps"]):
         m["slid_s"] = m["doubted_s"] = t

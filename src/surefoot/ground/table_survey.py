@@ -46,7 +46,7 @@ class _Collector:
 
 def with_gap(policy: FeetPolicy, period_s: float) -> FeetPolicy:
     """The policy for a log so slow that its every sample would follow a gap."""
-    contact = policy.contact.model_copy(update={"max_gap_s": max(policy.contact.max_gap_s, 2.5 * period_s)})
+    contact = policy.contact.model_copy(update={"max_gap_s": max(policy.contact.max_gap_s, 3.5 * period_s)})
     return policy.model_copy(update={"contact": contact})
 
 
@@ -76,8 +76,24 @@ def survey_table(
     return Findings(tuple(steps), (collector.traction.bound(NO_ZONE, end_ns),), weight_n)
 
 
+def _without_standing(steps: Sequence[Step]) -> list[Step]:
+    """A foot that is down when the log begins made no step. It is kept if it is all there is, or has news."""
+    kept = list(steps)
+    for side in SIDES:
+        own = [step for step in steps if step.foot is side]
+        if (
+            len(own) > 1
+            and not own[0].landed
+            and own[0].slip.verdict is not Grip.SLIP
+            and not own[0].sinkage.tags
+        ):
+            kept = [step for step in kept if step is not own[0]]
+    return kept
+
+
 def numbered(steps: Sequence[Step]) -> list[Step]:
     """In order of touchdown, counted from zero. Where the log's clock jumps back, the order starts again."""
+    steps = _without_standing(steps)
     keys, last, epochs = [], dict.fromkeys(SIDES, -math.inf), dict.fromkeys(SIDES, 0)
     for step in steps:
         epochs[step.foot] += step.t_start_s < last[step.foot]

@@ -139,6 +139,8 @@ class Step:
     slip: SlipVerdict
     cop_authority_m: Vec2
     """Along the sole, then across it."""
+    landed: bool = True
+    """False if the foot was already down when its samples began."""
     curve: tuple[Vec2, ...] = ()
     """A few (sinkage in m, force in N) points of the loading ramp."""
 

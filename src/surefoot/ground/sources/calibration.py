@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from surefoot.logs.problems import Severity
 from surefoot.logs.samples import Samples
 
 LEAST_ROWS = 10
+STANDING_S = 3.0
 FOOT_COLUMNS = WRENCH + POSITION + VELOCITY + QUATERNION + ACCELERATION + GYRO
 _TOGETHER = (("fx", "fy"), ("tx", "ty"), ("z",), POSITION, VELOCITY, ACCELERATION)
 """Each of these is a dead channel if nothing in it ever changes."""
@@ -141,14 +143,16 @@ def _measure_noise(found: Calibration, blocks: list[Samples]) -> None:
         for (start, end), after in zip(runs, runs[1:, 0], strict=False):
             if np.isfinite(path[start : after + 1, :2]).all():
                 strides.append((path[start:end, :2], shear[start:end], path[after, :2]))
+    # A reference is at its best while the robot stands, which says little about it in a step.
+    stepping = [len(path) * found.period_s < STANDING_S for path in paths]
+    if sum(stepping) >= 2:
+        paths, speeds = list(compress(paths, stepping)), list(compress(speeds, stepping))
     x, y, found.height_noise = (
         pose_noise([path[:, axis] for path in paths], found.period_s) for axis in range(3)
     )
     # A slide that changes speed also looks like wander, but seldom along both axes.
-    found.planar_noise = PoseNoise(
-        max(x.white_m, y.white_m),
-        min(max(x.walk_m2_per_s, y.walk_m2_per_s), 3 * min(x.walk_m2_per_s, y.walk_m2_per_s)),
-    )
+    calm, rough = sorted((x.walk_m2_per_s, y.walk_m2_per_s))
+    found.planar_noise = PoseNoise(max(x.white_m, y.white_m), min(rough, 3 * calm))
     found.velocity_noise_mps = max(white_noise([speed[:, axis] for speed in speeds]) for axis in range(2))
     if found.planar in (Reference.POSE, Reference.VELOCITY):
         found.relative = rides_with_base(strides, found.period_s)

@@ -7,16 +7,14 @@ stillest moment. Another quiet moment counts as rest only if the velocity arrive
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from surefoot.core.compiled import kernel
-from surefoot.core.policy.feet import ContactPolicy
 from surefoot.core.units import Array
 from surefoot.ground import sole_rows as column
 from surefoot.ground.contact_point import rotated
 
-PIECE_S = 3.0
-"""A longer stance is taken in pieces, before the gyro's drift tips gravity into the motion."""
 SMOOTHING_S, STILL_S = 0.03, 0.08
 QUIET_MPS2, QUIET_RADPS = 0.05, 0.1
 BIAS_MPS2, REST_MPS = 0.01, 0.003
@@ -109,55 +107,22 @@ def _motion(t: Array, accel: Array, gyro: Array, gravity_mps2: float) -> Array:
     return out
 
 
-class FootImu:
-    """Holds back the rows of a stance until it ends, and then fills in their position and velocity."""
-
-    def __init__(self, contact: ContactPolicy, weight_n: float, gravity_mps2: float) -> None:
-        self._touching_n, self._max_gap_s = contact.off_share * weight_n, contact.max_gap_s
-        self._gravity_mps2 = gravity_mps2
-        self._rows, self._inertial = column.blank_rows(0), np.empty((0, 6))
-        self._place = np.zeros(2)
-
-    def add(self, rows: Array, inertial: Array) -> Array:
-        """`inertial` is specific force, then angular rate. Returns the rows that are ready."""
-        self._rows, self._inertial = np.vstack((self._rows, rows)), np.vstack((self._inertial, inertial))
-        return self._release(last=False)
-
-    def flush(self) -> Array:
-        return self._release(last=True)
-
-    def _release(self, last: bool) -> Array:
-        rows, inertial, t = self._rows, self._inertial, self._rows[:, column.T]
-        down = np.flatnonzero((rows[:, column.FZ] > self._touching_n) & np.isfinite(inertial).all(axis=1))
-        steps_s = np.diff(t[down])
-        ready = len(rows)
-        for run in np.split(down, np.flatnonzero((steps_s <= 0) | (steps_s > self._max_gap_s)) + 1):
-            while len(run) and t[run[-1]] - t[run[0]] > 1.5 * PIECE_S:
-                piece, run = np.split(run, [int(np.searchsorted(t[run], t[run[0]] + PIECE_S))])
-                self._fill(rows, piece)
-            if len(run) and not last and run[-1] == down[-1] and 0 <= t[-1] - t[run[-1]] <= self._max_gap_s:
-                ready = int(run[0])
-            else:
-                self._fill(rows, run)
-        self._rows, self._inertial = rows[ready:].copy(), inertial[ready:].copy()
-        return rows[:ready]
-
-    def _fill(self, rows: Array, run: Array) -> None:
-        if len(run) < 4:
-            return
-        t, inertial = rows[run, column.T], self._inertial[run]
-        out = _motion(t, inertial[:, :3].copy(), inertial[:, 3:].copy(), self._gravity_mps2)
-        steps_s, lost, resting = np.diff(t, prepend=t[0]), np.isinf(out[:, 2]), out[:, 3] > 0
-        sigma_mps = np.where(lost, 0.0, out[:, 2])
-        path = self._place + np.cumsum(out[:, :2] * steps_s[:, None], axis=0)
-        # Each rest starts a reference, once it has lasted long enough for the slide before it to be judged.
-        index = np.arange(len(t))
-        rested_s = t - t[np.maximum.accumulate(np.where(resting, 0, index))]
-        renewed = np.diff(rested_s >= 2 * SMOOTHING_S, prepend=False) & resting
-        began = np.maximum.accumulate(np.where(renewed, index, 0))
-        drift_m = np.cumsum(np.where(resting, 0.0, sigma_mps) * steps_s)
-        rows[run, column.X : column.Y + 1], self._place = path, path[-1]
-        rows[run, column.VX : column.VY + 1] = out[:, :2]
-        rows[run, column.SIGMA_X] = rows[run, column.SIGMA_Y] = np.hypot(drift_m - drift_m[began], 2e-4)
-        rows[run, column.SIGMA_V], rows[run, column.DISPUTED] = sigma_mps, lost
-        rows[run, column.REFERENCE] = t[began]
+def fill_stance(rows: Array, run: NDArray[np.intp], inertial: Array, gravity_mps2: float) -> None:
+    """Writes the motion of the rows in `run`. `inertial` is specific force, then angular rate."""
+    t = rows[run, column.T]
+    out = _motion(t, inertial[run, :3], inertial[run, 3:], gravity_mps2)
+    start_m = np.nan_to_num(rows[max(run[0] - 1, 0), column.X : column.Y + 1])
+    steps_s, lost, resting = np.diff(t, prepend=t[0]), np.isinf(out[:, 2]), out[:, 3] > 0
+    sigma_mps = np.where(lost, 0.0, out[:, 2])
+    path = np.cumsum(out[:, :2] * steps_s[:, None], axis=0)
+    # Each rest starts a reference, once it has lasted long enough for the slide before it to be judged.
+    index = np.arange(len(t))
+    rested_s = t - t[np.maximum.accumulate(np.where(resting, 0, index))]
+    renewed = np.diff(rested_s >= 2 * SMOOTHING_S, prepend=False) & resting
+    began = np.maximum.accumulate(np.where(renewed, index, 0))
+    drift_m = np.cumsum(np.where(resting, 0.0, sigma_mps) * steps_s)
+    rows[run, column.X : column.Y + 1] = start_m + path
+    rows[run, column.VX : column.VY + 1] = out[:, :2]
+    rows[run, column.SIGMA_X] = rows[run, column.SIGMA_Y] = np.hypot(drift_m - drift_m[began], 2e-4)
+    rows[run, column.SIGMA_V], rows[run, column.DISPUTED] = sigma_mps, lost
+    rows[run, column.REFERENCE] = t[began]

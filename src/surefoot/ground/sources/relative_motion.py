@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.core.units import Array
 
-STIR_M = 0.015
+STIR_M, STIR_MPS = 0.015, 0.004
 
 
 def rides_with_base(strides: Sequence[tuple[Array, Array, Array]], period_s: float) -> bool:
@@ -17,15 +17,14 @@ def rides_with_base(strides: Sequence[tuple[Array, Array, Array]], period_s: flo
     """
     if len(strides) < 3:
         return False
-    stirred = [np.ptp(path, axis=0).max() > STIR_M for path, _, _ in strides]
     lag = max(1, round(0.04 / period_s))
-    moves = np.concatenate([path[lag:] - path[:-lag] for path, _, _ in strides])
-    shear = np.concatenate([force[lag:] for _, force, _ in strides])
-    lengths = np.hypot(*moves.T)
-    if np.mean(stirred) < 0.7 or not lengths.size or np.mean(lengths > 0.004 * lag * period_s) < 0.75:
+    moves = [path[lag:] - path[:-lag] for path, _, _ in strides]
+    reaches = np.array([np.ptp(path, axis=0).max() for path, _, _ in strides])
+    moving = [np.mean(np.hypot(*move.T) > STIR_MPS * lag * period_s) for move in moves if len(move)]
+    if np.mean(reaches > STIR_M) < 0.6 or not moving or np.median(moving) < 0.8:
         return False
-    reach = np.median([np.ptp(path, axis=0).max() for path, _, _ in strides])
-    if np.median([np.hypot(*(after - path[0])) for path, _, after in strides]) > reach:
+    if np.median([np.hypot(*(after - path[0])) for path, _, after in strides]) > 1.5 * np.median(reaches):
         return False
-    work, most = abs(float(np.sum(moves * shear))), float(lengths @ np.hypot(*shear.T))
+    moved, shear = np.concatenate(moves), np.concatenate([force[lag:] for _, force, _ in strides])
+    work, most = abs(float(np.sum(moved * shear))), float(np.hypot(*moved.T) @ np.hypot(*shear.T))
     return not work > 0.7 * most

@@ -9,8 +9,9 @@ from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.ground import sole_rows as column
 from surefoot.ground.sources.calibration import FOOT_COLUMNS, Calibration, Reference
-from surefoot.ground.sources.foot_imu import FootImu
-from surefoot.ground.sources.pose_noise import PoseNoise
+from surefoot.ground.sources.foot_imu import fill_stance
+from surefoot.ground.sources.pose_noise import PoseNoise, wobble_sigma
+from surefoot.ground.sources.whole_stances import between_stances, runs
 from surefoot.logs.columns import ACCELERATION, GYRO, POSITION, QUATERNION, VELOCITY, WRENCH, prefixed
 from surefoot.logs.log import Log
 from surefoot.logs.samples import Samples
@@ -28,9 +29,7 @@ class TableRows:
     ) -> None:
         self._found, self._policy = calibration, policy
         self._touching_n = policy.contact.off_share * weight_n
-        self._imu = (
-            FootImu(policy.contact, weight_n, gravity_mps2) if calibration.planar is Reference.IMU else None
-        )
+        self._loaded_n, self._gravity_mps2 = policy.contact.loaded_share * weight_n, gravity_mps2
         self._last_s = self._clear_s = math.nan
         self._travelled = np.zeros(3)
 
@@ -38,16 +37,28 @@ class TableRows:
         """The whole log, a bounded piece at a time, in seconds from the calibration's `start_ns`."""
         found = self._found
         names = prefixed(found.prefix, (name for name in FOOT_COLUMNS if name in found.usable))
-        for part in log.chunks(names, found.prefix + "fz"):
+        force = found.prefix + "fz"
+        for part in between_stances(log.chunks(names, force), force, found.zero_n + self._touching_n):
             with np.errstate(all="ignore"):
                 rows = self._rows(part)
-                if self._imu:
-                    rows = self._imu.add(rows, part.stack(prefixed(found.prefix, ACCELERATION + GYRO)))
+                if found.planar is Reference.IMU:
+                    self._add_inertial(rows, part.stack(prefixed(found.prefix, ACCELERATION + GYRO)))
+                elif found.planar is Reference.POSE:
+                    self._add_wobble(rows)
             yield rows
-        if self._imu:
-            with np.errstate(all="ignore"):
-                rows = self._imu.flush()
-            yield rows
+
+    def _add_inertial(self, rows: Array, inertial: Array) -> None:
+        rows[:, column.X : column.Y + 1] = np.nan
+        down = (rows[:, column.FZ] > self._touching_n) & (np.abs(inertial) < 1e4).all(axis=1)
+        for run in runs(rows[:, column.T], down, self._policy.contact.max_gap_s):
+            fill_stance(rows, run, inertial, self._gravity_mps2)
+
+    def _add_wobble(self, rows: Array) -> None:
+        """A stance in which the reference is worse than usual gets the σ that it shows."""
+        loaded = (rows[:, column.FZ] >= self._loaded_n) & np.isfinite(rows[:, column.X] + rows[:, column.Y])
+        for run in runs(rows[:, column.T], loaded, self._policy.contact.max_gap_s):
+            sigma = wobble_sigma(rows[run, column.X : column.Y + 1], self._found.period_s)
+            rows[run, column.SIGMA_X] = np.maximum(rows[run, column.SIGMA_X], sigma)
 
     def _rows(self, part: Samples) -> Array:
         found, rows = self._found, column.blank_rows(len(part))
