@@ -178,7 +178,7 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
 
     m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
-    m["beyond_s"] = _since(m["beyond_s"], t, far or fast)
+    m["beyond_s"] = _since(m["beyond_s"], t, far or (fast and slide > max(m["band_m"], 0.8 * noise_m)))
     m["moving_s"] = _since(m["moving_s"], t, moved or speed > m["band_mps"])
     m["blind_s"] = _since(m["blind_s"], t, not sharp)
     m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
@@ -187,7 +187,7 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         return UNKNOWN, INVALID
     if m["disputed_s"] <= held_s:
         return UNKNOWN, DISPUTED
-    if m["beyond_s"] <= held_s and moved and m["disputed_s"] > t:
+    if m["beyond_s"] <= held_s and m["disputed_s"] > t:
         # Error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
         opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
