@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
 from surefoot.core.outputs import DEFAULT_OUT
-from surefoot.core.records.payload import PayloadIdentity
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.writer import writing_run
@@ -42,7 +42,7 @@ class Simulation:
     """Simulated time over the loop's wall time, without compiling or the report."""
     log: Path
     report: Path
-    payload: PayloadIdentity | None
+    payload: Weighed | None
 
     @property
     def exit_code(self) -> Exit:
@@ -88,7 +88,7 @@ def simulate(
         realtime_factor=run.duration_s / loop_s,
         log=log_path,
         report=report_path,
-        payload=next((f for f in reversed(run.findings) if isinstance(f, PayloadIdentity)), None),
+        payload=weighed_by_guard(run.findings, staging.site.gravity_mps2),
     )
 
 

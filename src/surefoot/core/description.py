@@ -1,13 +1,14 @@
 """YAML descriptions: the base model, and a loader whose errors name the line."""
 
 import codecs
+import re
 import typing
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
@@ -33,7 +34,7 @@ class Section(BaseModel):
 class Description(Section):
     """A whole file."""
 
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], BeforeValidator(lambda given: 1 if given == "1" else given)] = 1
 
 
 S = TypeVar("S", bound=Section)
@@ -81,9 +82,14 @@ def _read(path: Path) -> str:
         return raw.decode("cp1252", errors="replace")
 
 
+def _unpasted(text: str) -> str:
+    """Without the code fences and no-break spaces that come with text copied from a page."""
+    return re.sub(r"(?m)^```.*$", "", text.replace("\xa0", " "))
+
+
 def _parse(path: Path) -> Any:
     try:
-        document = YAML().load(_read(path))
+        document = YAML().load(_unpasted(_read(path)))
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else None

@@ -122,6 +122,8 @@ class Grasp(StrEnum):
     CLOSE = "CLOSE"
     HOLD = "HOLD"
     """The load is clear of its support."""
+    DRAW_IN = "DRAW_IN"
+    """The load is being brought to the trunk, and may touch it."""
     SET_DOWN = "SET_DOWN"
     HAND_OVER = "HAND_OVER"
     RELEASE = "RELEASE"

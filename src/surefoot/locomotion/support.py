@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from surefoot.core.records.state import SoleObservation
 from surefoot.core.units import Polygon
 
+BEARING_SHARE = 0.15
+SLIDING_MPS = 0.08
+SLIDING_TICKS = 5
+SLIDING_SHARE = 0.85
+"""Of the friction that a sliding foot is using."""
+
 
 @dataclass(slots=True)
 class Foot:
@@ -19,14 +25,27 @@ class Foot:
     load_n: float = 0.0
     gradient: complex = 0j
     """Of the ground that it stands on or is swinging to."""
+    grip: float = math.inf
+    """The most friction to ask of this stance, once it has been felt to slide."""
+    _sliding: int = 0
 
-    def update(self, position_m: list[float], sole: SoleObservation, polygon: Polygon) -> None:
+    def update(
+        self, position_m: list[float], sole: SoleObservation, polygon: Polygon, weight_n: float
+    ) -> None:
         w, x, y, z = sole.world_from_sole
         ahead = complex(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z))
         self.point, self.height_m = complex(position_m[0], position_m[1]), position_m[2]
         self.facing = ahead / (abs(ahead) or 1.0)
         self.reach = complex(*polygon[2]) if polygon else 0j
-        self.load_n = sole.force_n[2]
+        along_n, across_n, self.load_n = sole.force_n
+        if not self.load_n > BEARING_SHARE * weight_n:
+            self._sliding = 0
+            return
+        # A leg that goes on pushing shoots a sliding foot away, so this reflex cannot wait for a verdict.
+        moving = math.hypot(sole.velocity_mps[0], sole.velocity_mps[1]) > SLIDING_MPS
+        self._sliding = self._sliding + 1 if moving else 0
+        if self._sliding >= SLIDING_TICKS:
+            self.grip = min(self.grip, SLIDING_SHARE * math.hypot(along_n, across_n) / self.load_n)
 
     @property
     def yaw_rad(self) -> float:

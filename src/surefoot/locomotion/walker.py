@@ -79,11 +79,11 @@ class Walker:
     ) -> list[float]:
         """The task for the whole-body controller. `momentum` and `load` are from `WholeBody.pose`."""
         left, right = self._feet
-        soles = state.sole_positions_m.tolist()
-        left.update(soles[0], state.soles[0], limits.cop_left)
-        right.update(soles[1], state.soles[1], limits.cop_right)
-        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         weight_n = state.mass_kg * self._gravity_mps2
+        soles = state.sole_positions_m.tolist()
+        left.update(soles[0], state.soles[0], limits.cop_left, weight_n)
+        right.update(soles[1], state.soles[1], limits.cop_right, weight_n)
+        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         height_m = max(
             z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2
         )
@@ -116,8 +116,8 @@ class Walker:
         )
         lift = self._lift(z, vz, step_s) + load[2] / weight_n
         heading = cmath.phase(stance.facing + other.facing)
-        rest = (lift, heading, self._pace.turn_radps, mu, 0.3 * self._robot.soles.length_m, weight_n)
-        return self._foot_tasks() + list(rest)
+        rest = (lift, heading, self._pace.turn_radps, 0.3 * self._robot.soles.length_m, weight_n)
+        return self._foot_tasks(mu) + list(rest)
 
     def _follow(self, capture: complex, valid: bool, step_s: float) -> None:
         """Learn the steady part of what ξ̇ = ω(ξ − p) fails to predict, and take it off the capture point."""
@@ -242,6 +242,7 @@ class Walker:
         self._stance, self._other = stance, other = self._other, self._stance
         owed = self._plan.owed
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
+        stance.grip = math.inf
         self._touch_m, self._share, self.next_step = stance.height_m, 0.0, None
         stands = (
             self._pace.halting
@@ -298,7 +299,7 @@ class Walker:
         feedback = HEIGHT_STIFFNESS * (wanted_m - com_m) + HEIGHT_DAMPING * (wanted_mps - rate_mps)
         return min(max(1.0 + (wanted_mps2 + feedback + self._lift_bias) / self._gravity_mps2, 0.4), 1.6)
 
-    def _foot_tasks(self) -> list[float]:
+    def _foot_tasks(self, mu: float) -> list[float]:
         tasks: list[float] = []
         cops: list[Vec2 | None] = []
         for foot in self._feet:
@@ -314,6 +315,6 @@ class Walker:
                     tasks += (level.real, level.imag, up)
                 tasks.append(self._swing.yaw_rad)
                 cops.append(None)
-            tasks += (foot.gradient.real, foot.gradient.imag)
+            tasks += (foot.gradient.real, foot.gradient.imag, min(mu, max(foot.grip, 0.02)))
         self.cop_m = (cops[0], cops[1])
         return tasks

@@ -29,10 +29,10 @@ from surefoot.core.vectors import (
     unrotate,
 )
 
-SHARE, COP, HALF, POSITION, VELOCITY, ACCELERATION, YAW, GRADIENT = 0, 1, 3, 5, 8, 11, 14, 15
-FOOT_TASK = 17
+SHARE, COP, HALF, POSITION, VELOCITY, ACCELERATION, YAW, GRADIENT, MU = 0, 1, 3, 5, 8, 11, 14, 15, 17
+FOOT_TASK = 18
 """A foot's task. SHARE is its part of the load; a negative one means swing, along the reference that follows."""
-LIFT, HEADING, TURN_RATE, MU, TORSION_M, WEIGHT = range(2 * FOOT_TASK, 2 * FOOT_TASK + 6)
+LIFT, HEADING, TURN_RATE, TORSION_M, WEIGHT = range(2 * FOOT_TASK, 2 * FOOT_TASK + 5)
 """LIFT is the vertical force wanted from both feet, in weights."""
 TASK = WEIGHT + 1
 
@@ -178,10 +178,10 @@ def _wrench_terms(
         # An octagon inside the friction cone. The cone stands on the ground, not on a sole that may have tilted.
         cos, sin = math.cos((k + 0.5) * math.pi / 4), math.sin((k + 0.5) * math.pi / 4)
         tangent = (cos, sin, cos * own[GRADIENT] + sin * own[GRADIENT + 1])
-        face = sub(tangent, scale(_normal(own), task[MU] * math.cos(math.pi / 8)))
+        face = sub(tangent, scale(_normal(own), own[MU] * math.cos(math.pi / 8)))
         put(limits[k], at, unrotate(rotation, face))
     for k, sign in ((8, 1.0), (11, -1.0)):
-        for j, reach in enumerate((own[HALF + 1], own[HALF], task[MU] * task[TORSION_M])):
+        for j, reach in enumerate((own[HALF + 1], own[HALF], own[MU] * task[TORSION_M])):
             limits[k + j, at + 3 + j], limits[k + j, at + 2] = sign, -reach - 1e-5
 
 

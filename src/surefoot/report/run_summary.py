@@ -10,7 +10,8 @@ def show_run(run: Any) -> None:
     """`run` is what `simulate` returns."""
     show_verdict(run.outcome, f"{run.reason} (simulated)")
     facts = []
-    if load := run.payload:
+    if run.payload:
+        load = run.payload.identity
         note = "" if load.manifest_mass_kg is None else f"the manifest says {load.manifest_mass_kg:g} kg"
         facts.append(
             Fact("Payload", f"{load.verdict} {measured(load.mass_kg, load.sigma_mass, unit='kg')}", note)
