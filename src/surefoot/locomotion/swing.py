@@ -7,7 +7,7 @@ from surefoot.locomotion.rhythm import PEEL_M
 
 N = TypeVar("N", float, complex)
 
-LANDING_MPS = 0.25
+LANDING_MPS = 0.2
 """The foot meets the ground at this speed, and keeps it up until it does."""
 SEARCH_MPS2 = 6.0
 FASTEST_SEARCH_MPS = 0.7

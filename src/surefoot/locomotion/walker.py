@@ -132,7 +132,7 @@ class Walker:
         stance, other = self._stance, self._other
         middle = (stance.point + other.point) / 2
         # Just after a landing the new foot takes its load gradually, as in any step.
-        most = min(0.1 + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
+        most = min(self._first_share + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
         cop = self._capture + STANDING_GAIN * (self._capture - middle)
         self._press(cop, min(max(nearest_share(other, stance, cop), 0.03), most))
         outside = self._outside()
@@ -243,7 +243,7 @@ class Walker:
         owed = self._plan.owed
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
         stance.grip = math.inf
-        self._touch_m, self._share, self.next_step = stance.height_m, 0.0, None
+        self._touch_m, self._share, self.next_step = stance.height_m, TOUCHDOWN_SHARE, None
         stands = (
             self._pace.halting
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
