@@ -16,6 +16,7 @@ from surefoot.guard.situation import Setup, Situation
 from surefoot.model.arms import PALMS, ArmGeometry
 from surefoot.payload.bounds_rederiver import LoadedBoundsRederiver, Underfoot
 from surefoot.payload.carried import readings
+from surefoot.payload.manifest import labelled_classes
 from surefoot.payload.posture_shaper import CarryPostureShaper
 from surefoot.payload.release_arbiter import Flight, PayloadReleaseArbiter
 from surefoot.payload.torque_budget import overdrawn_joint, stance_use
@@ -49,14 +50,14 @@ class CarryPlan:
             return CarryView(
                 hold=hold, release=now.carry.release if falling else None, torque_share=share
             ), ()
-        tags = frozenset(tag.strip().lower() for tag in manifest.tags) if manifest else frozenset()
+        tags = manifest.tags if manifest else frozenset()
         record, bounds = None, tuple[Bound, ...]()
         if load.mass_kg != 0.0:
             record, bounds = self._derive(frame.t_ns, now, heat.carry_s, share)
             bounds += self._torque_bounds(frame, heat) + self._near_people(frame.t_ns, now)
         cadence = next((bound.cadence_hz for bound in bounds if bound.cadence_hz != NO_BAND), None)
-        spills = bool(tags & {"liquid", "open"})
-        posture = self._shaper.shape(load, hold, cadence or self._setup.robot.controller.cadence_hz, spills)
+        labels = labelled_classes(manifest)
+        posture = self._shaper.shape(load, hold, cadence or self._setup.robot.controller.cadence_hz, labels)
         if posture != now.carry.carry_posture:
             now.findings.append(posture)
         view = CarryView(
@@ -109,9 +110,9 @@ class CarryPlan:
 
     def _near_people(self, t_ns: int, now: Situation) -> tuple[Bound, ...]:
         """A fall must either drop a load or land on it."""
-        load, (x, y, _) = now.payload, now.state.position_m.tolist()
+        x, y, _ = now.state.position_m.tolist()
         reach_m = now.people.topple_reach_m + self._setup.policy.carry.release.neither_dropped_nor_crushed_m
-        if not {load.payload_class, load.measured_class} & DELICATE or now.people.is_clear(
+        if not labelled_classes(now.hints.manifest) & DELICATE or now.people.is_clear(
             (x, y), reach_m, t_ns, t_ns
         ):
             return ()

@@ -16,6 +16,7 @@ from surefoot.locomotion.arms_drive import ArmDrive
 Steps = Iterator[None]
 """A part of the routine. It yields once for each tick that it takes."""
 
+BEARING = (Grasp.HOLD, Grasp.DRAW_IN, Grasp.HAND_OVER)
 BUSY_PERIOD_S = 0.01
 CARRYING_PERIOD_S = 0.04
 TARE_S = 0.6
@@ -105,9 +106,9 @@ class Arms:
         if limits.fall and not self._falling:
             self._falling = True
             self._routine = self._fall()
-        elif was_modelled and not self._modelled and self._grasp is Grasp.HOLD:
+        elif was_modelled and not self._modelled and self._grasp in BEARING:
             self._routine = self._finish(may_walk=False)
-        elif self._grasp is Grasp.HOLD and self._busy and limits.carry_posture:
+        elif self._grasp in BEARING and self._busy and limits.carry_posture:
             self._grip_n = min(max(self._grip_n, limits.carry_posture.grip_n), self._grip_limit_n)
 
     def _errand(self) -> Steps:
@@ -196,11 +197,13 @@ class Arms:
         drive, posture = self._drive, self._limits.carry_posture
         goal_m = posture.palms_m if posture else (drive.aim()[0][0], self._geometry.closest_m[1])
         drive.move(goal_m, drive.half_width_m, 0.0, max(math.dist(goal_m, drive.aim()[0]) / DRAWING_MPS, 0.5))
+        self._grasp = Grasp.DRAW_IN if posture and posture.hugged else Grasp.HOLD
         touching_n = drive.felt_n[0] + CONTACT_N + 0.1 * drive.borne[:, 0].sum()
         while drive.moving and drive.felt_n[0] < touching_n:
             yield
         if drive.moving:
-            yield from self._move((drive.aim()[0][0] + TRUNK_GAP_M, goal_m[1]), 0.35)
+            yield from self._move((drive.aim()[0][0] + TRUNK_GAP_M, goal_m[1]), 0.45)
+        self._grasp = Grasp.HOLD
         drive.soften(posture.stiffness_n_per_m if posture else math.inf)
 
     def _offer(self) -> Generator[None, None, bool]:

@@ -14,6 +14,7 @@ from surefoot.model.arms import ArmGeometry
 from surefoot.payload.cadence import Stride, quiet_cadence_hz
 from surefoot.payload.carried import Carried
 
+KEPT_LEVEL = {PayloadClass.LIQUID, PayloadClass.LOOSE}
 TRUNK_GAP_M = 0.03
 GRIP_STEP_N = 10.0
 STRIDE_WIDTH_SOLES = 2.0
@@ -49,12 +50,12 @@ class CarryPostureShaper:
         return tuple(bounds)
 
     def shape(
-        self, view: PayloadView, hold: GraspHold | None, cadence_hz: Vec2, may_spill: bool
+        self, view: PayloadView, hold: GraspHold | None, cadence_hz: Vec2, labels: frozenset[PayloadClass]
     ) -> CarryPosture:
         arms, policy = self._arms, self._policy.posture
-        classes = {view.payload_class, view.measured_class} - {None}
+        classes = labels | ({view.measured_class} if view.measured_class else set())
         close = "close" in policy.prefer
-        hugged = close and not may_spill and bool(classes) and classes <= policy.hug
+        hugged = close and bool(classes) and classes <= policy.hug
         # Only a load that may touch the trunk can be brought closer than its container allows.
         clear_m = (
             arms.trunk_front_m + TRUNK_GAP_M + view.bbox_m[0] / 2 if close and view.bbox_m[0] else math.inf
@@ -70,7 +71,7 @@ class CarryPostureShaper:
             step_freq_band_hz=cadence_hz,
             arm_swing=self._swing,
             grip_n=self._grip_n(hold),
-            max_tilt_rad=0.0 if may_spill or PayloadClass.LIQUID in classes else math.inf,
+            max_tilt_rad=0.0 if classes & KEPT_LEVEL else math.inf,
             hugged=hugged,
         )
 

@@ -95,7 +95,7 @@ class CarryPosture:
     grip_n: float
     """The least squeeze."""
     max_tilt_rad: float
-    """How far the load may be tilted, while it is weighed too. Zero for a liquid."""
+    """How far the load may be tilted, while it is weighed too. Zero for a liquid or a loose load."""
     hugged: bool = False
 
 
