@@ -116,5 +116,10 @@ def test_a_patch_under_half_the_weight_is_made_again_under_all_of_it():
     assert first.load_n == pytest.approx(304, rel=0.03) and second.k_n_per_m == pytest.approx(20e3, rel=0.05)
 
 
+def test_stiff_sand_under_half_the_weight_is_not_called_firm():
+    assert only_step(stance(k=42e3, load_n=300)).patch.class_ is PatchClass.COMPLIANT
+    assert only_step(stance(k=100e3, load_n=300)).patch.class_ is PatchClass.FIRM
+
+
 def test_the_patch_is_ready_soon_after_full_load():
     assert only_step(stance(k=20e3, ramp_s=0.08)).patch.age_ms < 130

@@ -20,7 +20,7 @@ def verdict(rows, **options):
     [(0.0, Grip.STICK), (0.002, Grip.STICK), (0.0046, Grip.CREEP), (0.0056, Grip.SLIP), (0.05, Grip.SLIP)],
 )
 def test_both_sides_of_each_band(slide_m, expected):
-    slip = only_step(stance(slide_m=slide_m)).slip
+    slip = only_step(stance(slide_m=slide_m, sigma_m=0.0005)).slip
     assert slip.verdict is expected and slip.displacement_m == pytest.approx(slide_m, abs=3e-4)
 
 
@@ -68,7 +68,8 @@ def test_sinking_into_a_slope_is_not_a_slide():
     assert verdict(rows) is Grip.STICK
 
 
-def test_a_marginal_slide_that_friction_does_not_oppose_teaches_nothing():
+def test_a_marginal_slide_teaches_nothing():
+    assert verdict(stance(slide_m=0.006, mu=0.1, sigma_m=0.0015)) is Grip.UNKNOWN
     heard = listen(stance(slide_m=0.008, mu=-0.1, sigma_m=0.0015))
     assert heard.steps[0].slip.verdict is Grip.UNKNOWN and not heard.slips
     assert verdict(stance(slide_m=0.008, mu=0.1, sigma_m=0.0015)) is Grip.SLIP

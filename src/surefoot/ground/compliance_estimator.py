@@ -33,6 +33,7 @@ from surefoot.ground.trail import LatestRows, ThinnedRows
 FULL_SHARE = 0.85
 """Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
 SETTLE_S = 0.04
+PART_SHARE = 0.75
 PLATEAU_S = 0.25
 REFIT_GROWTH, SLOW_REFIT_GROWTH = 1.15, 1.05
 SLOW_S = 2.0
@@ -88,7 +89,7 @@ class GroundComplianceEstimator:
         )
         self._fresh = self._state.copy()
         self._approach = self._swing.rows
-        self.swing_force = SwingForce(0.0, 0.0)
+        self.swing_force, self._swung = SwingForce(0.0, 0.0), False
         self.curve: LoadingCurve | None = None
         self.contact_m: Vec3 = NOWHERE
         self.bearing_m: Vec3 = NOWHERE
@@ -103,7 +104,9 @@ class GroundComplianceEstimator:
         self._ramp.clear()
         self._state[:] = self._fresh
         self._state["t"] = self._state["start_s"] = self._state["grew_s"] = touchdown.t_s
-        self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], touchdown.weight_n)
+        last = self.swing_force if self._swung else None
+        self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], touchdown.weight_n, last)
+        self._swung |= touchdown.seen
         self.contact_m, self.bearing_m = _place(row), NOWHERE
 
     def advance(self, rows: Array) -> tuple[int, GroundPatch | None]:
@@ -177,7 +180,10 @@ class GroundComplianceEstimator:
         if curve.settled_m < -sigmas * judged_m or curve.deepest_m > DEEPEST_M:
             return "force and kinematics disagree about the contact"
         found: dict[str, Any] = {"sigma_sinkage": judged_m}
-        if curve.settled_m < sigmas * judged_m:
+        # Sinkage that a precise source shows under part of the weight would be resolved under all of it.
+        share = curve.settled_n / self._touchdown.weight_n
+        resolved_m = sigmas * max(sigma_m, least_m * (share if share < PART_SHARE else 1.0))
+        if curve.settled_m < resolved_m:
             if curve.settled_m >= sigmas * least_m or sigma_m > 2 * least_m:
                 return f"the sole's height is known only to ±{1e3 * sigmas * sigma_m:.0f} mm"
             floor = firm_floor(curve.settled_n, curve.settled_m, sigma_m, least_m, sigmas)

@@ -9,6 +9,7 @@ from surefoot.core.units import Array
 NOISE_FLOOR_SHARE = 0.001
 """Of the weight: the least noise that a force is taken to have."""
 MAD_TO_SIGMA = 1.4826
+LOW_SWING_M = 0.015
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,20 +25,23 @@ def middle(values: Array) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
-def swing_force(force_n: Array, height_m: Array, weight_n: float) -> SwingForce:
-    """Read at the top of the swing, which a canopy does not reach."""
+def swing_force(force_n: Array, height_m: Array, weight_n: float, last: SwingForce | None) -> SwingForce:
+    """Read at the top of the swing, above any canopy and after any suction. A low swing leaves the `last`."""
     floor = NOISE_FLOOR_SHARE * weight_n
     known = np.isfinite(force_n)
     force, height = force_n[known], height_m[known]
     if len(force) < 5:
-        return SwingForce(0.0, floor)
-    top = force
+        return last or SwingForce(0.0, floor)
+    top = falling = force[len(force) // 2 :]
     if (located := height[np.isfinite(height)]).size:
+        if last and located.max() - located[-1] < LOW_SWING_M:
+            return last
         high = height >= 0.7 * located.max() + 0.3 * located[-1]
-        top = force[high] if np.count_nonzero(high) >= 5 else force
+        if np.count_nonzero(high) >= 5:
+            top, falling = force[high], force[np.argmax(high) :]
     zero = middle(top)
-    # The ground only pushes, so readings under the zero show the error of the whole swing.
-    spread = max(middle(np.abs(top - zero)), middle(zero - force[force <= zero]))
+    # On the way down the ground only pushes, so readings under the zero show the error of the swing.
+    spread = max(middle(np.abs(top - zero)), middle(zero - falling[falling <= zero]))
     return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from surefoot.core.units import Array, Vec2
 
 SMOOTHING_S = 0.02
-LAYER_RATIO = 5.0
+LAYER_RATIO = 7.0
 """How much stiffer the ground must be than what covers it. Soil with an exponent of 2 gives 3."""
 
 

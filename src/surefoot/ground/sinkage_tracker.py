@@ -73,6 +73,8 @@ class SinkageTracker:
         self._sums = np.zeros((5, 5))
         self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
         self._patch: GroundPatch | None = None
+        self.expects_yield = False
+        """The last steps on this ground, pooled, have shown it yielding. A stance then only has to agree."""
 
     def begin(self, touchdown: Touchdown, swing: SwingForce) -> None:
         self._touchdown, self._patch = touchdown, None
@@ -112,7 +114,9 @@ class SinkageTracker:
         """What is known at `t_s`. Extraction is known once the foot has `lifted`."""
         patch, (rate, sigma) = self._patch, self._rate()
         tags = []
-        if rate > max(self._policy.yielding_rate_m_per_s, YIELDING_SIGMAS * sigma):
+        if rate > max(
+            self._policy.yielding_rate_m_per_s, (1.0 if self.expects_yield else YIELDING_SIGMAS) * sigma
+        ):
             tags.append(SinkageTag.YIELDING)
         pull_n, held_s = float(self._peeling[0]["hardest_n"]), float(self._peeling[0]["held_s"])
         # An impact rings a sensor for a few milliseconds. Suction lasts.

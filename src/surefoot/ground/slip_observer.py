@@ -18,7 +18,7 @@ REASONS = {
     "disputed": "force and kinematics disagree about the contact",
     "blind": "the sole's motion is not known well enough",
     "cop_drift": "the centre of pressure left its command, with no other sign of a slip",
-    "unopposed": "the sole seems to move, but friction does not oppose the motion",
+    "unconfirmed": "the sole seems to have left the creep band, by too little to confirm a slip",
 }
 
 
@@ -38,6 +38,7 @@ class FootSlipObserver:
         self._state[:] = self._fresh
         m = self._now
         m["start_s"] = m["t"] = m["heard_s"] = touchdown.t_s
+        m["touching_n"] = self._policy.contact.on_share * touchdown.weight_n
         m["loaded_n"] = self._policy.contact.loaded_share * touchdown.weight_n
         if band_m and self._policy.slip.creep_band_source == "trials_per_ground_class":
             m["band_m"] = band_m
@@ -95,7 +96,7 @@ class FootSlipObserver:
             v_f_mps=m["fastest_mps"] if located else math.nan,
             sigma_v=m["sigma_v"],
             displacement_m=m["farthest_m"] if located else math.nan,
-            sigma_displacement=m["sigma_m"],
+            sigma_displacement=m["farthest_sigma"],
             cop_drift_m=m["cop_drift_m"],
             mu_utilized=self._mu_onset if slipped else m["mu_most"],
             scuff_m=m["scuff_m"] if self._touchdown.seen else math.nan,
@@ -104,7 +105,10 @@ class FootSlipObserver:
         )
 
     def _onset(self) -> tuple[float, float]:
-        """When the slide just confirmed began, and the median friction used since. A sliding sole shows μ."""
+        """When the slide just confirmed began, and the friction that it shows.
+
+        The ratio of forces is μ while the sole slides and less while it pauses, so μ is its upper quartile.
+        """
         count = int(self._now["trail_count"])
         trail = np.roll(self._trail, -count, axis=0) if count > TRAIL_ROWS else self._trail[:count]
         along = trail[:, 1:3] @ trail[-1, 1:3]
@@ -115,4 +119,4 @@ class FootSlipObserver:
 
         used = since(0.25)[:, 3]
         used = used[np.isfinite(used)]
-        return float(since(0.1)[0, 0]), float(np.median(used)) if used.size else math.nan
+        return float(since(0.1)[0, 0]), float(np.quantile(used, 0.75)) if used.size else math.nan

@@ -21,9 +21,9 @@ from surefoot.ground.contact_point import rotated
 from surefoot.ground.sole_rows import EPSILON_S, Memory, memory
 
 GRIPS = tuple(Grip)
-STICK, CREEP, UNKNOWN, SLIP = range(4)
-CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unopposed")
-NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNOPPOSED = range(len(CAUSES))
+PENDING, STICK, CREEP, UNKNOWN, SLIP = range(-1, 4)
+CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unconfirmed")
+NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNCONFIRMED = range(len(CAUSES))
 
 TRAIL_ROWS, TRAIL_STEP_S = 256, 0.004
 FILTER_S = 0.008
@@ -31,6 +31,9 @@ LIFTED_M = 0.03
 """A loaded sole that has risen this far is not where the force says it is."""
 LEAP_M, LEAP_MPS = 0.04, 4.0
 """No sole slides this far and fast between two samples. It is the reference that has jumped."""
+RUNNING_HOLDS = 3
+LIGHT_SLIDE_M = 0.012
+"""A slide this long under too little load to judge friction by is CREEP."""
 STEEPEST_COSINE = 0.8
 OPPOSED = 0.5
 """The least cosine between a marginal slide and the way that the sole pushes the ground."""
@@ -43,18 +46,18 @@ def planar_sigmas(sigmas: float) -> float:
 
 def slip_memory(policy: FeetPolicy) -> Memory:
     slip = policy.slip
-    zeros = """start_s t heard_s loaded_n located cause trail_count origin_count confirmed
+    zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed
         dx dy dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y normal
-        fastest_mps farthest_m drift_x drift_y window_s"""
-    unknowns = "x y z reference sigma_m sigma_v mu mu_most mu_held scuff_m cop_drift_m"
+        fastest_mps farthest_m drift_x drift_y light_x light_y window_s"""
+    unknowns = "x y z reference sigma_m farthest_sigma sigma_v mu mu_most mu_held scuff_m cop_drift_m"
     never = "doubted_s slid_s trail_s"
-    clocks = "beyond_s moving_s disputed_s blind_s drifting_s"
+    clocks = "beyond_s fast_s moving_s disputed_s blind_s drifting_s"
     return memory(
         sigmas=slip.v_k_sigma,
         radius=planar_sigmas(slip.v_k_sigma),
         band_m=slip.creep_band_m,
         band_mps=slip.creep_band_mps,
-        moving_share=slip.moving_share,
+        moving_m=slip.moving_m,
         blind_mps=slip.blind_speed_mps,
         blind_m=slip.blind_displacement_m,
         drift_limit_m=slip.cop_drift_m,
@@ -96,20 +99,22 @@ def _follow_force(state: Memory, row: Array, blend: float) -> None:
 
 
 @kernel
-def _travel(state: Memory, row: Array, counts: bool) -> bool:
-    """Adds the sole's motion since the last sample, if it `counts`. False if the sample has no position."""
+def _travel(state: Memory, row: Array, loaded: bool) -> bool:
+    """Adds the sole's motion since the last sample. False if the sample has no position."""
     m = state[0]
     x, y = row[column.X] + row[column.ROLL_X], row[column.Y] + row[column.ROLL_Y]
     z = row[column.Z] + row[column.ROLL_Z]
     if not math.isfinite(x + y):
         return False
     since_s = row[column.T] - m["heard_s"]
-    if counts and math.isfinite(m["x"]) and since_s <= m["max_gap_s"] + EPSILON_S:
+    if math.isfinite(m["x"]) and since_s <= m["max_gap_s"] + EPSILON_S:
         if math.hypot(x - m["x"], y - m["y"]) > LEAP_M + LEAP_MPS * since_s:
             return False
-        m["dx"] += x - m["x"]
-        m["dy"] += y - m["y"]
-        m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
+        if loaded:
+            m["dx"], m["dy"] = m["dx"] + x - m["x"], m["dy"] + y - m["y"]
+            m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
+        elif row[column.FZ] > m["touching_n"]:
+            m["light_x"], m["light_y"] = m["light_x"] + x - m["x"], m["light_y"] + y - m["y"]
     m["x"], m["y"], m["z"] = x, y, z
     return True
 
@@ -163,47 +168,57 @@ def _since(began_s: float, t: float, true: bool) -> float:
 
 @kernel
 def _decide(state: Memory, row: Array) -> tuple[int, int]:
+    """The verdict and its cause. There is none while a test is true and has not yet been held."""
     m, t = state[0], row[column.T]
     held_s = t - m["hold_s"] + EPSILON_S
     slide, speed = math.hypot(m["fx"], m["fy"]), math.hypot(m["vx"], m["vy"])
     total = math.hypot(m["total_x"] + m["fx"], m["total_y"] + m["fy"])
-    m["farthest_m"], m["fastest_mps"] = max(m["farthest_m"], total), max(m["fastest_mps"], speed)
-    noise_m, noise_mps = m["radius"] * m["sigma_m"], m["radius"] * m["sigma_v"]
-    moved = slide > m["moving_share"] * m["band_m"]
-    fast = speed > max(m["band_mps"], noise_mps) and math.isfinite(row[column.VX])
-    far = slide > max(m["band_m"], noise_m) or total > max(
-        m["band_m"], noise_m + m["radius"] * m["total_sigma"]
-    )
+    if total >= m["farthest_m"]:
+        m["farthest_m"], m["farthest_sigma"] = total, m["sigma_m"] + m["total_sigma"]
+    m["fastest_mps"] = max(m["fastest_mps"], speed)
+    noise_m = m["radius"] * m["sigma_m"]
+    # What is left of the slide once the reference's error has been allowed for.
+    sure_m = max(slide - noise_m, total - noise_m - m["radius"] * m["total_sigma"])
+    far = sure_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
+    fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
     sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
     sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
+    light = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
 
     m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
-    m["beyond_s"] = _since(m["beyond_s"], t, far or (fast and slide > max(m["band_m"], 0.8 * noise_m)))
-    m["moving_s"] = _since(m["moving_s"], t, moved or speed > m["band_mps"])
+    m["beyond_s"] = _since(m["beyond_s"], t, far)
+    m["fast_s"] = _since(m["fast_s"], t, fast)
+    m["moving_s"] = _since(m["moving_s"], t, slide > m["moving_m"] or speed > m["band_mps"] or light)
     m["blind_s"] = _since(m["blind_s"], t, not sharp)
     m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
 
     if not (m["sigma_m"] >= 0 and m["sigma_v"] >= 0):
         return UNKNOWN, INVALID
-    if m["disputed_s"] <= held_s:
-        return UNKNOWN, DISPUTED
-    if m["beyond_s"] <= held_s and m["disputed_s"] > t:
-        # Error in the reference has no reason to line up with friction. A real slide must.
+    if m["disputed_s"] <= t:
+        return (UNKNOWN if m["disputed_s"] <= held_s else PENDING), DISPUTED
+    # A sole that rocks is fast for a moment, and goes nowhere.
+    running = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
+    if m["beyond_s"] <= held_s or running:
+        # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
         opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
-        return (SLIP, NONE) if opposed or slide > 2 * noise_m else (UNKNOWN, UNOPPOSED)
+        margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
+        return (SLIP, NONE) if sure_m > margin_m or (running and opposed) else (UNKNOWN, UNCONFIRMED)
     if m["blind_s"] <= held_s:
         return UNKNOWN, BLIND
     if m["drifting_s"] <= held_s:
         return UNKNOWN, COP_DRIFT
-    return (CREEP if m["moving_s"] <= held_s else STICK), NONE
+    if m["moving_s"] <= held_s:
+        return CREEP, NONE
+    return (STICK if min(m["moving_s"], m["blind_s"], m["beyond_s"]) > t else PENDING), NONE
 
 
 @kernel
 def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
-    m["grip"] = grip
+    if grip != PENDING:
+        m["grip"] = grip
     if grip > m["worst"]:
         m["worst"], m["cause"] = grip, cause
     if grip == STICK:
@@ -251,7 +266,14 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
             grip, cause = _decide(state, row)
         else:
             if force < m["loaded_n"]:
-                m["beyond_s"] = m["moving_s"] = m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
+                m["beyond_s"] = m["fast_s"] = m["moving_s"] = math.inf
+                m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
+                if (
+                    placed
+                    and m["located"]
+                    and math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
+                ):
+                    m["worst"] = max(m["worst"], CREEP)
             continue
         if _note(state, trail, t, grip, cause):
             return index + 1

@@ -5,7 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.core.kinds import SIDES, GroundClass
-from surefoot.core.records.feet import FeetView, FootView, Grip, GroundPatch, PatchClass, SinkageBand, Step
+from surefoot.core.records.feet import (
+    FeetView,
+    FootView,
+    Grip,
+    GroundPatch,
+    PatchClass,
+    SinkageBand,
+    SinkageTag,
+    Step,
+)
 from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
 from surefoot.ground.cells import cells_under
@@ -42,6 +51,8 @@ class FeetFindings:
         footing = self.underfoot[index]
         self.surfaces[index] = ground, condition = footing.ground_class, footing.condition
         trial = self._setup.admitted.friction_for(ground, condition) if ground else None
+        band = self.band(ground)
+        foot.sinkage.expects_yield = band is not None and SinkageTag.YIELDING in band.tags
         self._touchdowns += 1
         return self._touchdowns - 1, trial.creep_band_m if trial else None
 

@@ -29,7 +29,9 @@ class FeetStage:
         self._setup, self._policy = setup, setup.policy.feet
         self._found = FeetFindings(setup)
         self.traction = self._found.traction
-        self._feet = [Foot(side, self._policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
+        by_joints = self._policy.slip.model_copy(update={"moving_m": self._policy.slip.moving_by_joints_m})
+        policy = self._policy.model_copy(update={"slip": by_joints})
+        self._feet = [Foot(side, policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
         self._rows = [blank_rows(BATCH_ROWS) for _ in SIDES]
         self._counts, self._stamps = [0, 0], [-(2**63), -(2**63)]
         self._origin_ns: int | None = None

@@ -63,8 +63,10 @@ class SlipPolicy(Section):
     creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
     creep_band_m: Positive = 0.005
     creep_band_mps: Positive = 0.08
-    moving_share: Share = 0.6
-    """Of the creep band, the slide beyond which a foot is no longer STICK."""
+    moving_m: Positive = 0.003
+    """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""
+    moving_by_joints_m: Positive = 0.006
+    """The same where the motion comes from the joints and the base's IMU."""
     unknown_is: Literal["SLIP"] = "SLIP"
     on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
         "capture_step",
