@@ -67,7 +67,8 @@ class WeatherDepthDegrader:
         # Each difference holds four readings; those of the first image hold two.
         noise = min(BLIND, spread * camera.stereo_constant_m / (math.sqrt(2) if self._last_ns is None else 2))
         if noise > SUDDEN * self._noise:
-            self._noise = noise
+            # Half of each difference came from the quieter image before.
+            self._noise = math.sqrt(2 * noise**2 - self._noise**2) if self._noise else noise
         elif spread >= 0:
             self._noise += POOLING * (noise - self._noise)
         while self._residuals and t_ns - self._residuals[0][0] > policy.residual_lifetime_s * NS_PER_S:

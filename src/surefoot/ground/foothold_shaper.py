@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from surefoot.core.policy.terrain import TerrainPolicy
+from surefoot.core.policy.terrain import FootholdPolicy, TerrainPolicy
 from surefoot.core.records.feet import GroundPatch, SinkageBand
 from surefoot.core.records.terrain import Foothold
-from surefoot.core.units import Vec2
+from surefoot.core.robot import Robot
+from surefoot.core.units import Vec2, Vec3
 from surefoot.ground.height_map import HeightMap
-from surefoot.ground.planes import BEHIND_M, Plane, find_planes
+from surefoot.ground.planes import BEHIND_M, GAP_M, Plane, find_planes
 
 SIGMAS = 3.0
 APRON_M = 0.5
-"""The robot hides the ground that it starts on. A plane this near, and level with a sole, covers it."""
-APRON_LEVEL_M = 0.06
+APRON_LEVEL_M = (-0.04, 0.10)
+"""How far the surface may lie above a sole that stands in it."""
+BY_EDGE_M = 0.35
+"""Half the width of a region beside a riser, whose direction is known to a degree or two."""
 SLOPE_BASE_M = 0.5
 """A shorter plane says nothing about the slope."""
 MOST_REGIONS = 6
@@ -53,12 +56,39 @@ class Stance:
     soles_m: Sequence[Sequence[float]]
 
 
+@dataclass(frozen=True, slots=True)
+class _Axis:
+    """The level frame in which planes are given."""
+
+    origin_m: Vec2
+    cos: float
+    sin: float
+
+    def turned(self, along: float, across: float) -> Vec2:
+        return (along * self.cos - across * self.sin, along * self.sin + across * self.cos)
+
+    def world(self, along: float, across: float) -> Vec2:
+        x, y = self.turned(along, across)
+        return (self.origin_m[0] + x, self.origin_m[1] + y)
+
+    def line(self, along: float, across: Vec2) -> tuple[Vec2, Vec2]:
+        return (self.world(along, across[0]), self.world(along, across[1]))
+
+    def local(self, point: Sequence[float]) -> Vec2:
+        x, y = point[0] - self.origin_m[0], point[1] - self.origin_m[1]
+        return (x * self.cos + y * self.sin, y * self.cos - x * self.sin)
+
+
+def swing_clearance(sinkage_m: float, snow: bool, policy: FootholdPolicy) -> float:
+    """The swing's apex over the lift-off height. `sinkage_m` includes any canopy."""
+    return policy.clearance_margin_m + max(0.0, sinkage_m) * (1 + policy.rim_share * snow)
+
+
 class DeformableFootholdShaper:
-    def __init__(
-        self, policy: TerrainPolicy, sole_m: Vec2, longest_step_m: float, sigma_foot_m: float
-    ) -> None:
-        self._policy, self._sole_m, self._longest_m = policy, sole_m, longest_step_m
-        self._edge_m = SIGMAS * sigma_foot_m + policy.map.cell_m / 2
+    def __init__(self, policy: TerrainPolicy, robot: Robot) -> None:
+        self._policy, self._longest_m = policy, robot.controller.step_length_m
+        self._sole_m = (robot.soles.length_m, robot.soles.width_m)
+        self._edge_m = SIGMAS * robot.sensors.encoders.kinematic_sigma_m + policy.map.cell_m / 2
 
     def refusal(self, patch: GroundPatch, band: SinkageBand | None) -> str:
         """Why ground like this patch is no foothold, whatever its stiffness. Empty if it is one."""
@@ -70,11 +100,6 @@ class DeformableFootholdShaper:
             return f"The ground yields {band.rate_m_per_s * 1000:.0f} mm/s, which is too fast to stand on."
         return ""
 
-    def swing_clearance(self, sinkage_m: float, snow: bool) -> float:
-        """The swing's apex over the lift-off height. `sinkage_m` includes any canopy."""
-        limits = self._policy.footholds
-        return limits.clearance_margin_m + max(0.0, sinkage_m) * (1 + limits.rim_share * snow)
-
     def shape(
         self,
         heights: HeightMap,
@@ -84,86 +109,92 @@ class DeformableFootholdShaper:
         canopy_at: Callable[[float, float], float],
     ) -> Ground:
         """A sole may land across an edge lower than `soft_edge_m`; it keeps wholly off a higher one."""
-        x, y = stance.base_m
-        axis, planes = find_planes(heights, x, y, stance.heading_rad, self._policy.footholds.flatness_m)
-        cos, sin = math.cos(axis), math.sin(axis)
-
-        def world(along: float, across: float) -> Vec2:
-            return (x + along * cos - across * sin, y + along * sin + across * cos)
-
-        def local(point: Sequence[float]) -> Vec2:
-            return ((point[0] - x) * cos + (point[1] - y) * sin, (point[1] - y) * cos - (point[0] - x) * sin)
-
-        planes = planes[:MOST_REGIONS]
-        if planes and -BEHIND_M < planes[0].along_m[0] < APRON_M:
-            first = planes[0]
-            if any(abs(first.height_at(*local(sole)) - sole[2]) < APRON_LEVEL_M for sole in stance.soles_m):
-                planes[0] = replace(first, along_m=(-BEHIND_M, first.along_m[1]))
-
-        # The sole's half extents in the axis' frame, with room for the error of the edge and of the foot.
-        turn_cos, turn_sin = (abs(f(axis - stance.heading_rad)) for f in (math.cos, math.sin))
+        angle, planes = find_planes(
+            heights, *stance.base_m, stance.heading_rad, self._policy.footholds.flatness_m
+        )
+        axis = _Axis(stance.base_m, math.cos(angle), math.sin(angle))
+        soles = [(*axis.local(sole), sole[2]) for sole in stance.soles_m]
+        planes = _with_apron(planes[:MOST_REGIONS], soles)
+        # The sole's half extents along the axis and across it, with room for the edge's and the foot's error.
+        cos, sin = abs(math.cos(angle - stance.heading_rad)), abs(math.sin(angle - stance.heading_rad))
         length, width = self._sole_m
-        keep_along = (length * turn_cos + width * turn_sin) / 2 + self._edge_m
-        keep_across = (length * turn_sin + width * turn_cos) / 2 + self._edge_m
-        spans = [[plane.along_m[0] + keep_along, plane.along_m[1] - keep_along] for plane in planes]
-        features = []
-        for index, (near, far) in enumerate(pairwise(planes)):
-            seam = (near.along_m[1] + far.along_m[0]) / 2
-            step = abs(far.height_at(seam) - near.height_at(seam))
-            if step <= soft_edge_m and far.along_m[0] - near.along_m[1] <= length:
-                spans[index][1] = spans[index + 1][0] = seam
-            features.append(
-                Feature((seam, seam), (world(seam, far.across_m[0]), world(seam, far.across_m[1])), step)
-            )
-
-        camera = local(stance.camera_m)
+        keep = (
+            (length * cos + width * sin) / 2 + self._edge_m,
+            (length * sin + width * cos) / 2 + self._edge_m,
+        )
+        boxes, features = self._shrunk(planes, axis, keep, soft_edge_m)
+        camera = axis.local(stance.camera_m)
         footholds, clear = [], 0.0
-        for plane, (start, end) in zip(planes, spans, strict=True):
+        for plane, box in zip(planes, boxes, strict=True):
             if plane.along_m[1] - plane.along_m[0] >= SLOPE_BASE_M:
-                line = (
-                    world(plane.along_m[0], plane.across_m[0]),
-                    world(plane.along_m[0], plane.across_m[1]),
-                )
+                slope_deg = math.degrees(math.atan(math.hypot(*plane.gradient)))
                 features.append(
-                    Feature(plane.along_m, line, 0.0, math.degrees(math.atan(math.hypot(*plane.gradient))))
+                    Feature(plane.along_m, axis.line(plane.along_m[0], plane.across_m), 0.0, slope_deg)
                 )
-            sides = (plane.across_m[0] + keep_across, plane.across_m[1] - keep_across)
-            box = _in_range((start, end), sides, camera, r_max_m, (keep_along, keep_across))
-            if box is None:
+            start, end, right, left = _in_range(box, camera, r_max_m, keep)
+            if not (start < end and right < left):
                 continue
-            (start, end), (right, left) = box
             if start <= clear + self._longest_m:
                 clear = max(clear, end)
-            corners = (world(start, right), world(end, right), world(end, left), world(start, left))
-            felt = (
-                heights.cell(sole[0], sole[1]) for sole in stance.soles_m if start <= local(sole)[0] <= end
-            )
-            classes = [cell.patch.class_.value for cell in felt if cell and cell.patch]
+            felt = (heights.cell(*axis.world(*sole[:2])) for sole in soles if start <= sole[0] <= end)
             middle = (right + left) / 2
-            canopy = min(canopy_at(*world(along, middle)) for along in (start, end))
+            canopy = min(canopy_at(*axis.world(start, middle)), canopy_at(*axis.world(end, middle)))
             footholds.append(
                 Foothold(
-                    polygon=corners,
+                    polygon=(*axis.line(end, (right, left)), *axis.line(start, (left, right))),
                     height_m=plane.height_at((start + end) / 2, middle) - canopy,
-                    gradient=_turned(plane, cos, sin),
+                    gradient=axis.turned(*plane.gradient),
                     sigma_height_m=plane.sigma_m,
-                    stiffness_class=classes[0] if classes else "UNKNOWN",
+                    stiffness_class=next((c.patch.class_.value for c in felt if c and c.patch), "UNKNOWN"),
                 )
             )
         return Ground(tuple(footholds), tuple(features), clear)
 
+    def _shrunk(
+        self, planes: list[Plane], axis: _Axis, keep: Vec2, soft_edge_m: float
+    ) -> tuple[list[list[float]], list[Feature]]:
+        """Where a sole's centre fits on each plane (start, end, right, left), and the edges between."""
+        cell_m, flatness_m = self._policy.map.cell_m, self._policy.footholds.flatness_m
+        boxes = [
+            [along[0] + keep[0], along[1] - keep[0], across[0] + keep[1], across[1] - keep[1]]
+            for along, across in ((plane.along_m, plane.across_m) for plane in planes)
+        ]
+        edges = []
+        for (near, near_box), (far, far_box) in pairwise(zip(planes, boxes, strict=True)):
+            seam = (near.along_m[1] + far.along_m[0]) / 2
+            rise = far.height_at(seam) - near.height_at(seam)
+            edges.append(Feature((seam, seam), axis.line(seam, far.across_m), abs(rise)))
+            # An edge blurs the rows beside it. Any other gap is something that is not flat.
+            blur = GAP_M if abs(rise) > flatness_m else 2 * cell_m
+            if abs(rise) <= soft_edge_m and far.along_m[0] - near.along_m[1] <= blur:
+                near_box[1] = far_box[0] = seam
+            elif abs(rise) > soft_edge_m:
+                # Above a drop, the last cell may have been seen at its near end alone.
+                near_box[1] -= cell_m / 2 * (rise < 0)
+                for box in (near_box, far_box):
+                    box[2:] = max(box[2], -BY_EDGE_M), min(box[3], BY_EDGE_M)
+        return boxes, edges
+
+
+def _with_apron(planes: list[Plane], soles: Sequence[Vec3]) -> list[Plane]:
+    """The robot hides the ground that it starts on. A near plane that is level with a sole covers it."""
+    if planes and planes[0].open_behind and planes[0].along_m[0] < APRON_M:
+        first = planes[0]
+        if any(APRON_LEVEL_M[0] < first.height_at(x, y) - z < APRON_LEVEL_M[1] for x, y, z in soles):
+            return [replace(first, along_m=(-BEHIND_M, first.along_m[1])), *planes[1:]]
+    return planes
+
 
 def _in_range(
-    along: Vec2, across: Vec2, camera: Vec2, r_max_m: float, sole: Vec2
-) -> tuple[Vec2, Vec2] | None:
-    """The part of a rectangle in which the whole sole stays within range of the camera."""
-    half = min(0.55 * r_max_m, max(abs(side - camera[1]) for side in across) + sole[1])
-    right, left = max(across[0], camera[1] - half + sole[1]), min(across[1], camera[1] + half - sole[1])
-    reach = math.sqrt(r_max_m**2 - half**2) - sole[0]
-    start, end = max(along[0], camera[0] - reach), min(along[1], camera[0] + reach)
-    return ((start, end), (right, left)) if start < end and right < left else None
-
-
-def _turned(plane: Plane, cos: float, sin: float) -> Vec2:
-    along, across = plane.gradient
-    return (along * cos - across * sin, along * sin + across * cos)
+    box: list[float], camera: Vec2, r_max_m: float, sole: Vec2
+) -> tuple[float, float, float, float]:
+    """The part of a box in which the whole sole stays within range of the camera."""
+    start, end, right, left = box
+    half = min(0.55 * r_max_m, max(abs(right - camera[1]), abs(left - camera[1])) + sole[1])
+    along, across = math.sqrt(r_max_m**2 - half**2) - sole[0], half - sole[1]
+    return (
+        max(start, camera[0] - along),
+        min(end, camera[0] + along),
+        max(right, camera[1] - across),
+        min(left, camera[1] + across),
+    )

@@ -32,6 +32,12 @@ STRIP_M = 0.3
 GAP_M = 0.11
 """An unseen gap narrower than this, with the same plane on both sides, cannot swallow a foot."""
 STEEPEST = 0.6
+LANE_M, LANES = 0.1, 7
+"""The map is also cut into this many lanes on each side of the axis."""
+HOLE_M = 0.2
+"""An unseen stretch of a lane this long may be a hole or a puddle."""
+UNDERFOOT_M = 0.3
+"""Nearer than this, the legs hide the ground."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,8 @@ class Plane:
     """At the frame's origin."""
     gradient: Vec2
     sigma_m: float
+    open_behind: bool
+    """Nothing at all has been seen behind it."""
 
     def height_at(self, along_m: float, across_m: float = 0.0) -> float:
         return self.height_m + self.gradient[0] * along_m + self.gradient[1] * across_m
@@ -62,8 +70,10 @@ def find_planes(
         if turn:
             found = _rectangles(points, turn, cell_m, flatness_m)
     planes = [
-        Plane((start, end), (right, left), height + heights.offset_m, (along, across), sigma)
-        for start, end, right, left, height, along, across, sigma, _ in found.tolist()
+        Plane(
+            (start, end), (right, left), height + heights.offset_m, (along, across), sigma, bool(open_behind)
+        )
+        for start, end, right, left, height, along, across, sigma, _, open_behind in found.tolist()
     ]
     return heading_rad + turn, planes
 
@@ -125,7 +135,29 @@ def _most_level(points: Array, size: float) -> float:
 
 
 @kernel
-def _profile(points: Array, cos: float, sin: float, size: float, flatness: float) -> Array:
+def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
+    """By row and lane, right to left: 1 in an unseen stretch that ends again, 2 in one that does not."""
+    rows = int((RANGE_M + BEHIND_M) / size) + 1
+    seen, holes = np.zeros((rows, 2 * LANES)), np.zeros((rows, 2 * LANES))
+    for k in range(len(points)):
+        row = math.floor((points[k, 0] * cos + points[k, 1] * sin + BEHIND_M) / size)
+        lane = math.floor((points[k, 1] * cos - points[k, 0] * sin) / LANE_M) + LANES
+        if 0 <= row < rows and 0 <= lane < 2 * LANES:
+            seen[row, lane] = 1
+    for lane in range(2 * LANES):
+        since = int((UNDERFOOT_M + BEHIND_M) / size)
+        for row in range(since, rows + 1):
+            if row == rows or seen[row, lane]:
+                if (row - since) * size >= HOLE_M:
+                    # Where the view ends, it ends raggedly.
+                    for unseen in range(since + int(GAP_M / size) * (row == rows), row):
+                        holes[unseen, lane] = 1 + (row == rows)
+                since = row + 1
+    return holes
+
+
+@kernel
+def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, flatness: float) -> Array:
     """For each row of the strip: its state, place, height, sideways gradient and variance.
 
     The state is 0 unseen, 1 flat, 2 only trodden, and 3 rough or refused.
@@ -154,6 +186,8 @@ def _profile(points: Array, cos: float, sin: float, size: float, flatness: float
             tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
             scatter = sums[row, 6] / count - height**2 - tilt * covariance
             rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
+            for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
+                rough |= holes[row, lane] > 0
             rows[row, 0], rows[row, 1] = 3 if rough else 1, sums[row, 1] / count
             rows[row, 2], rows[row, 3], rows[row, 4] = height - tilt * across, tilt, variance / count
         elif sums[row, 8]:
@@ -163,21 +197,23 @@ def _profile(points: Array, cos: float, sin: float, size: float, flatness: float
 
 @kernel
 def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Array:
-    """Rows of start, end, right, left, height, two gradients, σ, and whether a rough row was met."""
+    """Rows of start, end, right, left, height, gradients, σ, whether any row was rough, and `open_behind`."""
     cos, sin = math.cos(turn), math.sin(turn)
-    rows = _profile(points, cos, sin, size, flatness)
-    found = np.zeros((len(rows), 9))
-    count, row, met_rough = 0, 0, False
+    holes = _holes(points, cos, sin, size)
+    rows = _profile(points, holes, cos, sin, size, flatness)
+    found = np.zeros((len(rows), 10))
+    count, row, met_rough, runs = 0, 0, False, 0
     while row < len(rows):
         if rows[row, 0] != 1:
             met_rough |= rows[row, 0] == 3
             row += 1
             continue
         start, end, first = rows[row, 1], rows[row, 1], rows[row, 2]
+        bridged = start
         n = sum_a = sum_h = sum_aa = sum_ah = sum_hh = tilt = variance = slope = 0.0
         while row < len(rows) and rows[row, 0] != 3:
             state, along, height = rows[row, 0], rows[row, 1], rows[row, 2]
-            if state and along - end > GAP_M + size:
+            if state and along - bridged > GAP_M + size:
                 break
             if state == 1:
                 # The gate allows for a slope that the first few rows cannot yet show.
@@ -191,16 +227,26 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
                 sum_aa, sum_ah, sum_hh = sum_aa + along**2, sum_ah + along * height, sum_hh + height**2
                 tilt, variance = tilt + rows[row, 3], variance + rows[row, 4]
                 slope = (sum_ah - sum_a * sum_h / n) / (sum_aa - sum_a**2 / n + 1e-3)
-            if state:
                 end = along
+            if state:
+                bridged = along
             row += 1
         if end - start >= 3 * size and n >= 3 and abs(slope) <= STEEPEST:
             scatter = (sum_hh - sum_h**2 / n - slope * (sum_ah - sum_a * sum_h / n)) / n
             found[count, 0], found[count, 1] = start - size / 2, end + size / 2
             found[count, 4], found[count, 5], found[count, 6] = (sum_h - slope * sum_a) / n, slope, tilt / n
             found[count, 7] = math.sqrt(max(scatter, 0.0) + variance / n)
+            found[count, 9] = not (runs or met_rough)
             count += 1
+        runs += 1
     _widen(points, rows, found[:count], cos, sin, size, flatness)
+    for r in range(count):
+        for row in range(int((found[r, 0] + BEHIND_M) / size) + 1, int((found[r, 1] + BEHIND_M) / size)):
+            for lane in range(round(STRIP_M / LANE_M), LANES):
+                if holes[row, LANES - 1 - lane] == 1:
+                    found[r, 2] = max(found[r, 2], -lane * LANE_M)
+                if holes[row, LANES + lane] == 1:
+                    found[r, 3] = min(found[r, 3], lane * LANE_M)
     found[0, 8] = met_rough
     return found[:count]
 

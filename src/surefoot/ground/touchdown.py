@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 
 from surefoot.core.policy.terrain import ProbePolicy
-from surefoot.core.records.feet import GroundPatch, SinkageBand
+from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand
 from surefoot.core.records.terrain import Timing, TouchdownCheck
 from surefoot.core.units import Vec3
 from surefoot.ground.height_map import Seen
 
 SIGMAS = 3.0
+SOFT = (PatchClass.COMPLIANT, PatchClass.LAYERED)
 
 
 def check_touchdown(
@@ -22,8 +23,8 @@ def check_touchdown(
 ) -> TouchdownCheck:
     """The band runs from the seen surface down to the deepest sinkage that this walk has led us to expect.
 
-    `history` holds what was measured on each ground class that the foot may be on. Without a seen surface,
-    the height of first contact stands in, so only unexpected sinkage shows.
+    `history` holds what was measured on each soft ground class that the foot may be on. Without a seen
+    surface, the height of first contact stands in, so only unexpected sinkage shows.
     """
     x, y, measured = bearing_m
     surface = measured + patch.sinkage_m if seen is None else seen.height_m
@@ -48,6 +49,9 @@ def check_touchdown(
         reason = (
             f"A foot went {drop * 1000:.0f} mm below the surface, and nothing measured said that it would."
         )
+    elif patch.class_ in SOFT and not history:
+        verdict = Timing.LATE
+        reason = f"A foot sank {patch.sinkage_m * 1000:.0f} mm, and nothing measured said that it would."
     return TouchdownCheck(
         t_ns=patch.t_ns,
         foot=patch.foot,

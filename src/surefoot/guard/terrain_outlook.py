@@ -14,6 +14,7 @@ from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.state import BodyState
 from surefoot.core.site import Zone
+from surefoot.core.units import NS_PER_S
 from surefoot.ground.foothold_shaper import Ground
 from surefoot.ground.probing import Prober
 from surefoot.ground.surface_condition import COLD, THAWED, SurfaceConditionAttestor
@@ -21,11 +22,14 @@ from surefoot.ground.zones import DIRECTIONS, ZoneAtlas
 from surefoot.guard.situation import Setup
 
 SIGMAS = 3.0
+PERIOD_NS = 110_000_000
+"""The bounds are worked out at least this often, and at once after a landing, a slip, an image or a hint."""
 LEAD_M = 0.15
 """How far from the base a sole's centre stands or lands, in a slow gait."""
 KEEP_OFF_M = 0.1
 """The robot halts this far short of ground that it may not enter, so that it can still turn away."""
 NEARBY_M = 2.5
+LABEL_REACH_M = 1.0
 SPEED_STEP_MPS = 0.02
 """Approach speeds are rounded down to this, so that the bounds do not change on every pass."""
 FEATURE_BEHIND_M = 0.4
@@ -113,7 +117,7 @@ class Lookout:
     def outlook(self, place: Place, seen: Ground | None, beliefs: Beliefs) -> Outlook:
         applied = [self._judge(self._going(area, beliefs, under=True)) for area in place.under]
         braking = min(allowed.braking_mps2 for _, allowed in applied)
-        latency = max(allowed.latency_s for _, allowed in applied)
+        latency = max(allowed.latency_s for _, allowed in applied) + PERIOD_NS / NS_PER_S
         fastest = min(allowed.speed_mps for _, allowed in applied)
         approach: list[Bound] = []
 
@@ -159,16 +163,20 @@ class Lookout:
                 meet(going, 0, distance - self._half_sole_m - LEAD_M, what, math.inf)
         return Outlook(applied, approach)
 
+    def strange(self, label: GroundClass | None, place: Place) -> GroundClass | None:
+        """The label, unless it only names a zone near enough for a classifier to be looking at it."""
+        return None if any(zone.ground is label for zone in self._nearby(place, LABEL_REACH_M)) else label
+
     def soft_edge_m(self, place: Place) -> float:
         """The highest edge that may be only the edge of a canopy."""
         soft = any(zone.ground in (GroundClass.TURF, GroundClass.SNOW) for zone in self._nearby(place))
         return self._policy.speed.canopy_tolerance_m if soft else self._policy.speed.step_tolerance_m
 
-    def _nearby(self, place: Place) -> Sequence[Zone]:
+    def _nearby(self, place: Place, within_m: float = NEARBY_M) -> Sequence[Zone]:
         return [
             area.zone
             for area, away in zip(self._atlas.areas, place.distances[0], strict=False)
-            if away < NEARBY_M
+            if away < within_m + place.margin_m
         ]
 
     def _undeclared(self, place: Place, seen: Ground, here: Going) -> list[tuple[Going, float, str]]:
@@ -196,7 +204,8 @@ class Lookout:
     def _going(self, area: int, beliefs: Beliefs, under: bool) -> Going:
         refusal = self._prober.refusal if under else ""
         stiffness = self._prober.stiffness(self.zone_name(area))
-        ground, conditions, slope_deg, step_m = None, THAWED + COLD, 0.0, 0.0
+        conditions: tuple[Condition, ...] = THAWED + COLD
+        ground, slope_deg, step_m = None, 0.0, 0.0
         if area != self._atlas.outside:
             zone = self._atlas.areas[area].zone
             judged = self._attestor.judge(area, beliefs.forecast)

@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 
 from surefoot.core.frame import DepthSample
+from surefoot.core.policy.terrain import DepthPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import NS_PER_S, Array, Vec2, to_ns
@@ -30,17 +31,21 @@ LOGGED_RADIUS_M = 0.6
 
 class Sight:
     def __init__(
-        self, setup: Setup, camera: DepthCamera, heights: HeightMap, shaper: DeformableFootholdShaper
+        self,
+        setup: Setup,
+        camera: DepthCamera,
+        policy: DepthPolicy,
+        heights: HeightMap,
+        shaper: DeformableFootholdShaper,
     ) -> None:
-        policy = setup.policy.terrain
-        self.degrader = WeatherDepthDegrader(camera, policy.depth)
+        self.degrader = WeatherDepthDegrader(camera, policy)
         self.poses: deque[BodyState] = deque(maxlen=POSES_KEPT)
         self.ground = Ground((), (), 0.0)
         self.camera_m: Vec2 = (math.nan, math.nan)
         self._setup, self._camera, self._heights, self._shaper = setup, camera, heights, shaper
         self._rays = pixel_rays(camera).reshape(-1, 3)
         self._steep = -NEAR_SINE * np.linalg.norm(self._rays, axis=1).reshape(camera.rows, camera.columns)
-        self._patience_ns = to_ns(camera.latency_s + policy.depth.missed_images / camera.rate_hz)
+        self._patience_ns = to_ns(camera.latency_s + policy.missed_images / camera.rate_hz)
         self._r_max_m = 0.0
         self._last: tuple[DepthSample, Array] | None = None
         self._logged_m: Vec2 = (math.inf, math.inf)

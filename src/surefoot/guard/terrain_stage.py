@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from surefoot.balance.capture import capture_regions
 from surefoot.balance.trials import EMPTY, Load
 from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame, SurfaceSample
@@ -15,25 +14,21 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import (
     Caution,
     CautionChange,
-    GroundAllowance,
-    OutdoorFootholds,
-    TerrainView,
 )
-from surefoot.core.units import NS_PER_S, Polygon
-from surefoot.ground.foothold_shaper import DeformableFootholdShaper
+from surefoot.core.units import NS_PER_S
+from surefoot.ground.foothold_shaper import DeformableFootholdShaper, swing_clearance
 from surefoot.ground.height_map import HeightMap
 from surefoot.ground.probing import Prober
 from surefoot.ground.surface_condition import SurfaceConditionAttestor
 from surefoot.ground.zones import ZoneAtlas
 from surefoot.guard.situation import Setup, Situation
-from surefoot.guard.terrain_outlook import Beliefs, Lookout, Outlook, Place
+from surefoot.guard.terrain_outlook import PERIOD_NS, Beliefs, Lookout, Outlook, Place
 from surefoot.guard.terrain_sight import Sight
 from surefoot.guard.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain_touch import Touch
+from surefoot.guard.terrain_view import Publisher
 
 SIGMAS = 3.0
-PERIOD_NS = 50_000_000
-"""The bounds are worked out this often, and at once after a landing, a slip, an image or a new hint."""
 SPOT_M = 0.1
 """The radius of the ground that the surface sensor reads."""
 LOST = (Bound("position", speed_mps=0.0, stop=True, reason="The base estimate is not valid."),)
@@ -42,22 +37,23 @@ LOST = (Bound("position", speed_mps=0.0, stop=True, reason="The base estimate is
 class TerrainStage:
     def __init__(self, setup: Setup) -> None:
         robot, policy = setup.robot, setup.policy.terrain
-        sensors, sole_m = robot.sensors, (robot.soles.length_m, robot.soles.width_m)
+        sensors = robot.sensors
         self._setup = setup
         self._atlas = atlas = ZoneAtlas(setup.site)
         self._attestor = SurfaceConditionAttestor(
             atlas.areas, sensors.surface, policy.condition, setup.site.map_version
         )
         heights = HeightMap(policy.map)
-        self._shaper = DeformableFootholdShaper(
-            policy, sole_m, robot.controller.step_length_m, sensors.encoders.kinematic_sigma_m
+        self._shaper = DeformableFootholdShaper(policy, robot)
+        self._sight = (
+            Sight(setup, sensors.depth, policy.depth, heights, self._shaper) if sensors.depth else None
         )
-        self._sight = Sight(setup, sensors.depth, heights, self._shaper) if sensors.depth else None
         degrader = self._sight.degrader if self._sight else None
         self._touch = Touch(setup, atlas, self._attestor, heights, self._shaper, degrader)
         self._prober = Prober(policy.probe, can_stop=setup.mode is not Mode.SHADOW)
         self._lookout = Lookout(setup, atlas, self._attestor, self._prober)
         self._surroundings = MappedSurroundings(atlas, self._attestor, heights)
+        self._publisher = Publisher(setup, atlas, self._attestor, self._surroundings, self._sight)
         self._bounds: tuple[Bound, ...] = LOST
         self._worked_ns = 0
         self._inputs: object = None
@@ -67,7 +63,6 @@ class TerrainStage:
         self._slips = [-1, -1]
         self._unshaped = False
         self._caution = (Caution.WALK, "")
-        self._allowance: object = None
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         t_ns, state, sight = frame.t_ns, now.state, self._sight
@@ -142,10 +137,7 @@ class TerrainStage:
             sight.shape(state, lookout.soft_edge_m(place), lambda x, y: self._canopy_at(now.feet, x, y))
             self._surroundings.features = sight.ground.features
         seen = sight.ground if sight else None
-        sigma_m = math.hypot(
-            state.sigma_velocity_mps / lookout.governor.walker.omega_radps,
-            self._setup.robot.sensors.encoders.kinematic_sigma_m,
-        )
+        sigma_m = self._publisher.sigma_capture_m(state)
         beliefs = Beliefs(
             feet=now.feet,
             r_max_m=_floored(sight.r_max_m(t_ns), 0.05) if sight else math.inf,
@@ -159,9 +151,7 @@ class TerrainStage:
         bounds = [*self._care(t_ns, state, place, outlook, now.findings), *outlook.bounds()]
         bounds.append(Bound("clearance", swing_clearance_m=clearance_m))
         hints, load = now.hints, _load(now.payload, now.payload.payload_class)
-        label = (
-            hints.surface_label if any(g.ground != hints.surface_label for g, _ in outlook.applied) else None
-        )
+        label = lookout.strange(hints.surface_label, place)
         if label or hints.forecast not in (None, Condition.DRY) or load != beliefs.load:
             hinted = lookout.outlook(
                 place, seen, replace(beliefs, load=load, forecast=hints.forecast, label=label)
@@ -169,24 +159,7 @@ class TerrainStage:
             bounds += [
                 replace(bound, name=f"{bound.name}.hint") for bound in hinted.bounds() if bound not in bounds
             ]
-        self._publish(t_ns, now, place, outlook, beliefs)
-        if shape and sight:
-            regions = self._capture(state, now, sigma_m)
-            now.terrain = replace(now.terrain, capture_regions=regions)
-            authority = min(foot.cop_authority_m for foot in now.feet.feet)
-            now.findings.append(
-                OutdoorFootholds(
-                    t_ns,
-                    sight.camera_m,
-                    sight.r_max_m(t_ns),
-                    authority,
-                    sight.ground.footholds,
-                    clearance_m,
-                    regions,
-                )
-            )
-        elif not sight:
-            now.terrain = replace(now.terrain, capture_regions=self._capture(state, now, sigma_m))
+        self._publisher.publish(t_ns, now, place, outlook, beliefs, clearance_m, shape)
         return tuple(bounds)
 
     def _care(
@@ -227,60 +200,10 @@ class TerrainStage:
         depths += [foot.sinkage.s0_m for foot in feet.feet if foot.sinkage]
         depths += [patch.sinkage_m for patch in self._patches if patch]
         deepest = max((depth for depth in depths if 0 < depth < math.inf), default=0.0)
-        return _floored(self._shaper.swing_clearance(deepest, GroundClass.SNOW in grounds), 0.005) + 0.005
-
-    def _capture(self, state: BodyState, now: Situation, sigma_m: float) -> tuple[Polygon, ...]:
-        traits, omega = self._setup.robot.controller, self._lookout.governor.walker.omega_radps
-        (x, y, _), (vx, vy, _) = state.com_m.tolist(), state.com_velocity_mps.tolist()
-        point = (x + vx / omega, y + vy / omega)
-        soles = [(sole[0], sole[1]) for sole in state.sole_positions_m.tolist()]
-        side = min((0, 1), key=lambda side: (not state.contact[side], math.dist(soles[side], point)))
-        return capture_regions(
-            point,
-            soles[side],
-            omega_radps=omega,
-            authority_m=now.feet.feet[side].cop_authority_m[0],
-            reach_m=traits.reach_m,
-            step_s=traits.min_step_s,
-            latency_s=now.terrain.latency_s,
-            sigma_m=sigma_m,
-            steps=self._setup.policy.terrain.footholds.capture_steps,
+        clearance = swing_clearance(
+            deepest, GroundClass.SNOW in grounds, self._setup.policy.terrain.footholds
         )
-
-    def _publish(self, t_ns: int, now: Situation, place: Place, outlook: Outlook, beliefs: Beliefs) -> None:
-        attestor, around = self._attestor, self._surroundings
-        for area in {*place.under, *(area for area, _, _ in place.ahead)} - {self._atlas.outside}:
-            sensed = attestor.judge(area)
-            hinted = attestor.judge(area, now.hints.forecast) if now.hints.forecast else sensed
-            if record := attestor.report(t_ns, area, sensed, hinted):
-                now.findings.append(record)
-        base, left, right = (around.area_of(distances) for distances in place.distances)
-        goings, allowed = zip(*outlook.applied, strict=True)
-        slowest = min(allowed, key=lambda allowance: allowance.speed_mps)
-        now.terrain = view = TerrainView(
-            zone=None if base is None else self._atlas.areas[base].zone,
-            here=around.footing_in(base),
-            underfoot=(around.footing_in(left), around.footing_in(right)),
-            mu_admitted=min(allowance.mu for allowance in allowed),
-            braking_mps2=min(allowance.braking_mps2 for allowance in allowed),
-            speed_mps=slowest.speed_mps,
-            latency_s=max(allowance.latency_s for allowance in allowed),
-            slope_rad=math.radians(max(going.slope_deg for going in goings)),
-            step_m=max(going.step_m for going in goings),
-            stiffness_n_per_m=min(filter(None, (going.stiffness_n_per_m for going in goings)), default=None),
-            trial=slowest.trial,
-            r_max_m=beliefs.r_max_m,
-            footholds=self._sight.ground.footholds if self._sight else None,
-            capture_regions=now.terrain.capture_regions,
-            surroundings=around,
-        )
-        refusal = next(filter(None, (allowance.refusal for allowance in allowed)), "")
-        said = (view.here, view.mu_admitted, view.braking_mps2, view.speed_mps, slowest.binding)
-        if (said, refusal) != self._allowance:
-            self._allowance = (said, refusal)
-            now.findings.append(
-                GroundAllowance(t_ns, *said, self._setup.site.stopping_budget_m, not refusal, refusal)
-            )
+        return _floored(clearance, 0.005) + 0.005
 
     def snapshot(self) -> dict[str, Any]:
         """The height map is left out: its frame does not outlive the base estimate."""
@@ -296,7 +219,8 @@ class TerrainStage:
 
 
 def _located(state: BodyState) -> bool:
-    place = state.position_m.sum() + state.sole_positions_m.sum() + state.heading_rad
+    left, right = state.sole_positions_m.tolist()
+    place: float = sum(state.position_m.tolist() + left + right) + state.heading_rad
     return state.valid and abs(place) + abs(state.sigma_position_m) + abs(state.sigma_velocity_mps) < 1e8
 
 

@@ -3,7 +3,7 @@
 import math
 
 from surefoot.balance.trials import Load, pick_walk_trial
-from surefoot.core.kinds import Mode
+from surefoot.core.kinds import GroundClass, Mode
 from surefoot.core.records.feet import FeetView, GroundPatch, PatchClass
 from surefoot.core.records.terrain import Timing
 from surefoot.ground.depth_degrader import WeatherDepthDegrader
@@ -11,24 +11,27 @@ from surefoot.ground.foothold_shaper import DeformableFootholdShaper
 from surefoot.ground.height_map import HeightMap
 from surefoot.ground.probing import Landing
 from surefoot.ground.surface_condition import SurfaceConditionAttestor
-from surefoot.ground.touchdown import check_touchdown
+from surefoot.ground.touchdown import SOFT, check_touchdown
 from surefoot.ground.zones import ZoneAtlas
 from surefoot.guard.situation import Setup
 
 SIGMAS = 3.0
 
 
-def stiffness_range(patch: GroundPatch) -> tuple[float, float]:
-    """At 3σ; inf for FIRM, NaN if not measured. It is sinkage, F/k, whose error is symmetric."""
+def stiffness_range(k_n_per_m: float, sigma_k: float) -> tuple[float, float]:
+    """At 3σ. It is the sinkage, F/k, whose error is symmetric."""
+    spread = SIGMAS * sigma_k / k_n_per_m
+    return k_n_per_m / (1 + spread), k_n_per_m / (1 - spread) if spread < 1 else math.inf
+
+
+def _patch_range(patch: GroundPatch) -> tuple[float, float]:
+    """Both ends are inf for FIRM, and NaN where nothing was measured."""
     k = patch.k_n_per_m
     if patch.class_ is PatchClass.FIRM:
         return math.inf, math.inf
     if patch.class_ is PatchClass.UNKNOWN or not k > 0:
         return math.nan, math.nan
-    if math.isnan(patch.sigma_k):
-        return k, math.inf
-    spread = SIGMAS * patch.sigma_k / k
-    return k / (1 + spread), k / (1 - spread) if spread < 1 else math.inf
+    return (k, math.inf) if math.isnan(patch.sigma_k) else stiffness_range(k, patch.sigma_k)
 
 
 class Touch:
@@ -45,6 +48,7 @@ class Touch:
         self._heights, self._shaper, self._degrader = heights, shaper, degrader
         self._sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
         self._sigma_m = setup.robot.sensors.encoders.kinematic_sigma_m
+        self._soft: set[GroundClass | None] = set()
 
     def land(
         self,
@@ -62,8 +66,11 @@ class Touch:
             return Landing(side, None, inside=False)
         distances = atlas.distances(x, y)
         areas = sorted(atlas.within(distances, margin_m), key=distances.__getitem__)
-        grounds = [atlas.areas[index].zone.ground for index in areas]
-        history = [band for ground in grounds or [None] if (band := feet.band(ground))]
+        grounds: list[GroundClass | None] = [atlas.areas[index].zone.ground for index in areas]
+        # Steps that straddled a border and found it firm must not lead us to expect sinkage.
+        history = [
+            band for ground in self._soft.intersection(grounds or [None]) if (band := feet.band(ground))
+        ]
         seen = self._heights.seen(x, y, foot.heading_rad, self._sole_m)
         check = check_touchdown(
             patch, foot.bearing_m, seen, history, self._sigma_m, self._setup.policy.terrain.probe
@@ -74,7 +81,7 @@ class Touch:
             sigma = math.hypot(self._sigma_m, patch.sigma_sinkage, seen.unevenness_m)
             self._degrader.touched(patch.t_ns, seen.height_m - z - patch.sinkage_m, sigma, seen.depth_m)
 
-        lower, upper = stiffness_range(patch)
+        lower, upper = _patch_range(patch)
         # A foot on a border is judged by the zone that admits what it found.
         area = next(
             (index for index in areas if not self._missing(index, lower, load)), areas[0] if areas else None
@@ -92,6 +99,8 @@ class Touch:
             self._heights.tread(
                 patch, foot.bearing_m, foot.heading_rad, self._sole_m, self._sigma_m, bool(refusal)
             )
+        if patch.class_ in SOFT or check.verdict is Timing.LATE:
+            self._soft.add(None if area is None else atlas.areas[area].zone.ground)
         zone = None if area is None else atlas.areas[area].zone.name
         return Landing(
             foot=side,

@@ -22,7 +22,7 @@ class Weather(Section):
     """What the weather feed says, true or not."""
 
     def optics(self) -> Optics:
-        """All coefficients are assumed. Each kind of weather at its worst makes depth 3 to 4 times noisier."""
+        """Every coefficient is assumed. At its worst, each weather makes depth 3 to 4 times noisier."""
         lens_contrast = 1.0 - 0.75 * self.wet_lens
         return Optics(
             noise_gain=math.hypot(1.0, 2.8 * self.sun, 3.85 * self.rain) * lens_contrast**-0.9,
