@@ -63,19 +63,22 @@ class Guard:
             robot, site, policy or Policy(), admitted, Mode(mode), Body(robot, site.gravity_mps2)
         )
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
-        self._stages: dict[str, Stage] = {
-            "feet": FeetStage(setup),
-            "terrain": TerrainStage(setup),
-            "people": PeopleStage(setup),
-            "payload": PayloadStage(setup),
-            "carry": CarryStage(setup),
-        }
+        self._stages = self._make_stages(setup)
         self._steps = [stage.step for stage in self._stages.values()]
         self._fixed = (*evidence_bounds(setup), controller_bound(robot))
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
         self._now = Situation(self._estimator.step(Frame(t_ns=0)))
         self._bounds: list[tuple[Bound, ...]] = []
         self._decided: dict[str, Any] = {}
+
+    def _make_stages(self, setup: Setup) -> dict[str, Stage]:
+        return {
+            "feet": FeetStage(setup),
+            "terrain": TerrainStage(setup),
+            "people": PeopleStage(setup),
+            "payload": PayloadStage(setup),
+            "carry": CarryStage(setup),
+        }
 
     @property
     def state(self) -> BodyState:
