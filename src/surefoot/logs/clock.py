@@ -101,7 +101,7 @@ class _Order:
             return run
         values = run.stack(list(run.columns))
         first = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(run))))
-        # Exports put each topic's cells on a row of their own, so rows with one stamp may complete each other.
+        # Exports give each topic its own rows, so rows with one stamp may complete each other.
         rows, columns = np.nonzero(repeated[:, None] & np.isnan(values[first]) & ~np.isnan(values))
         values[first[rows], columns] = values[rows, columns]
         lost = repeated & ((values != values[first]) & ~np.isnan(values)).any(axis=1)

@@ -4,8 +4,6 @@ import math
 import re
 from enum import StrEnum
 
-from scipy import constants
-
 
 class Kind(StrEnum):
     TIME = "time"
@@ -22,9 +20,19 @@ class Kind(StrEnum):
     JOINT_EFFORT = "joint torque"
 
 
-_POUND = constants.pound_force
-_FORCE = {"N": 1.0, "kN": 1e3, "daN": 10.0, "mN": 1e-3, "kgf": constants.g, "lbf": _POUND, "newton": 1.0}
-_LENGTH = {"m": 1.0, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "in": constants.inch, "ft": constants.foot}
+_STANDARD_GRAVITY = 9.80665
+"""Defines the units g and kgf, wherever the robot stands."""
+_INCH, _FOOT, _POUND = 0.0254, 0.3048, 0.45359237 * _STANDARD_GRAVITY
+_FORCE = {
+    "N": 1.0,
+    "kN": 1e3,
+    "daN": 10.0,
+    "mN": 1e-3,
+    "kgf": _STANDARD_GRAVITY,
+    "lbf": _POUND,
+    "newton": 1.0,
+}
+_LENGTH = {"m": 1.0, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "in": _INCH, "ft": _FOOT}
 _ANGLE = {"rad": 1.0, "mrad": 1e-3, "deg": math.pi / 180}
 _MOMENT = {
     "Nm": 1.0,
@@ -32,8 +40,8 @@ _MOMENT = {
     "Ncm": 1e-2,
     "mNm": 1e-3,
     "kNm": 1e3,
-    "lbf in": _POUND * constants.inch,
-    "lbf ft": _POUND * constants.foot,
+    "lbf in": _POUND * _INCH,
+    "lbf ft": _POUND * _FOOT,
 }
 _SPEED = {f"{name}/s": factor for name, factor in _LENGTH.items()}
 _ANGULAR_RATE = {f"{name}/s": factor for name, factor in _ANGLE.items()} | {"rpm": math.tau / 60}
@@ -46,8 +54,7 @@ FACTORS: dict[Kind, dict[str, float]] = {
     Kind.LENGTH: _LENGTH,
     Kind.SPEED: _SPEED,
     Kind.ANGLE: _ANGLE,
-    # The unit g is standard gravity by definition, wherever the robot stands.
-    Kind.ACCELERATION: {"m/s2": 1.0, "mm/s2": 1e-3, "g": constants.g, "mg": constants.g / 1e3},
+    Kind.ACCELERATION: {"m/s2": 1.0, "mm/s2": 1e-3, "g": _STANDARD_GRAVITY, "mg": _STANDARD_GRAVITY / 1e3},
     Kind.ANGULAR_RATE: _ANGULAR_RATE,
     Kind.JOINT: _ANGLE | _LENGTH,
     Kind.JOINT_RATE: _ANGULAR_RATE | _SPEED,

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy import constants
 
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.columns import FEET, VECTORS, WRISTS, kind_of
 from surefoot.logs.samples import Stamps
-from surefoot.logs.units import Kind
+from surefoot.logs.units import FACTORS, Kind
 
 _SENSED = (Kind.FORCE, Kind.MOMENT, Kind.ACCELERATION, Kind.ANGULAR_RATE, Kind.JOINT_EFFORT)
 _FROZEN_S = 1.0
@@ -139,7 +138,7 @@ def _is_clipped(name: str, tally: ColumnTally, timed: bool, found: Findings) -> 
             found.fail("clipped", name, f"{message} Use a wider range or a lighter load.")
             return True
     for range_g in _ACCELEROMETER_RANGES_G if kind_of(name) is Kind.ACCELERATION else ():
-        if all(0.99 < abs(end) / (range_g * constants.g) < 1.001 for end in tally.span):
+        if all(0.99 < abs(end) / (range_g * FACTORS[Kind.ACCELERATION]["g"]) < 1.001 for end in tally.span):
             found.fail(
                 "clipped", name, f"reaches both ends of a ±{range_g} g range. Set the IMU to a wider one."
             )

@@ -1,7 +1,6 @@
 """The feet's forces and poses against the robot's weight and against the ground."""
 
 import numpy as np
-from scipy import constants
 
 from surefoot.core.units import Array
 from surefoot.logs.checks.digest import WINDOW_NS, Digest, digest, seconds
@@ -13,10 +12,11 @@ from surefoot.logs.columns import FEET, FORCE, POSITION, WRENCH, prefixed
 from surefoot.logs.log import Log
 from surefoot.logs.rotations import orientation_columns, world_from_part
 from surefoot.logs.samples import Samples
+from surefoot.logs.units import FACTORS, Kind
 
 _LIGHTEST_N = 5.0
 _START_WINDOWS = 4_000_000_000 // WINDOW_NS
-_FORCE_UNITS = {"kgf": constants.g, "lbf": constants.pound_force, "kN": 1e3}
+_FORCE_UNITS = {unit: FACTORS[Kind.FORCE][unit] for unit in ("kgf", "lbf", "kN")}
 
 
 def check_feet(log: Log, live: frozenset[str], expected: Expected, found: Findings) -> None:

@@ -130,7 +130,7 @@ def _drift(poses: Samples, forces: Array, rotations: Array, subject: str, found:
     drift_n = float(np.linalg.norm(solution[3:]))
     if drift_n < _SEEN_N or left > 0.12 * drift_n or left > 0.6 * _fit(forces, turning)[1]:
         return None
-    message = f"the force's bias drifts by {drift_n:.1f} N in {t_s[-1]:.0f} s. Let the sensor warm up, and tare again."
+    message = f"the force's bias drifts by {drift_n:.1f} N in {t_s[-1]:.0f} s. Warm it up, and tare again."
     found.fail("drift", subject, message)
     return np.outer(share, solution[3:])
 

@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 
 from surefoot.core.errors import InputError
 from surefoot.logs import ceilings
-from surefoot.logs.columns import kind_of
+from surefoot.logs.columns import KINDS, kind_of
 from surefoot.logs.units import is_unit, split_unit
 
 _MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"})
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eEdD][+-]?\d+)?|inf(inity)?)", re.ASCII | re.IGNORECASE)
+_GROUPED = [re.compile(rf"[+-]?\d{{1,3}}([\s'{group}]\d{{3}})+[{mark}]\d+") for group, mark in (",.", ".,")]
+"""With thousands set apart and a decimal point, then with a decimal comma. Both marks leave no doubt."""
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f")) | {ord("−"): "-"}
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -30,6 +32,8 @@ def tidy(cell: str) -> str:
 def number(cell: str, decimal_comma: bool = False) -> float | None:
     """NaN for an empty cell, and None for text."""
     text = tidy(cell)
+    if _GROUPED[decimal_comma].fullmatch(text):
+        text = re.sub(r"[\s.']" if decimal_comma else r"[\s,']", "", text)
     if decimal_comma:
         # Beside decimal commas, 1.234 may mean a thousand and more.
         if "." in text:
@@ -139,7 +143,9 @@ def _is_title(rows: Sequence[Sequence[str]], index: int) -> bool:
 
 
 def _named(cell: str) -> tuple[str, str | None]:
-    return split_unit(tidy(cell).lstrip("#%").strip().strip("'\""))
+    name, unit = split_unit(tidy(cell).lstrip("#%").strip().strip("'\""))
+    joined = re.sub(r"[\s-]+", "_", name)
+    return joined if joined.lower() in KINDS else name, unit
 
 
 def _known(row: Sequence[str]) -> int:

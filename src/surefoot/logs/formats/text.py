@@ -14,6 +14,8 @@ from surefoot.logs.source import Batch, Channel
 
 _BLOCK_CHARACTERS = 2**21
 _SAMPLE_LINES = 300
+_RECORDING_LINES = 1000
+"""A longer table that ends in mid-row lost its recorder, and is worth reading. A shorter one is refused."""
 _POLARS_FROM = 2**16
 """A smaller block is read sooner than Polars is imported."""
 
@@ -110,7 +112,8 @@ class TextTable:
             row = dialect.split(line, self._separator)
             if self._is_blank(line) or row == self._header:
                 continue
-            if number == first + len(lines) - 1 and rows and self._is_cut(row, rows[-1]):
+            is_last = number == first + len(lines) - 1 and number > _RECORDING_LINES
+            if is_last and rows and self._is_cut(row, rows[-1]):
                 message = f"{self.path} ends in the middle of line {number}, which was left out."
                 self._problems.add("truncated", Severity.INCOMPLETE, self.path.name, message)
                 continue
@@ -146,7 +149,7 @@ class TextTable:
 
     def _is_blank(self, line: str) -> bool:
         rest = line.strip(f' \t\0\x1a\xa0\ufeff"{self._separator}')
-        return not rest or (rest.startswith(("# ", "//", "%", "#")) and not rest.startswith(_CELL_ERRORS))
+        return not rest or (rest.startswith(("#", "//", "%", "```")) and not rest.startswith(_CELL_ERRORS))
 
     def _is_header(self, row: Sequence[str]) -> bool:
         names = self._heading.names
