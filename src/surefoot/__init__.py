@@ -1,22 +1,67 @@
 """Surefoot measures the ground and the payload, and publishes the limits a humanoid may walk by."""
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
+from surefoot.core.lazy import lazy_names
 from surefoot.core.version import VERSION as __version__
 
-# Imported on first use, so that `surefoot --help` loads no numerics.
-_HOMES = {
-    "Frame": "surefoot.core.frame",
-    "Guard": "surefoot.guard.guard",
-    "Limits": "surefoot.core.limits",
-    "SurefootError": "surefoot.core.errors",
-}
+if TYPE_CHECKING:
+    from surefoot.commands import check, demo, simulate, survey, weigh
+    from surefoot.core.errors import InputError, SurefootError
+    from surefoot.core.frame import (
+        DepthSample,
+        Frame,
+        Grasp,
+        Hints,
+        ImuSample,
+        Intent,
+        JointSample,
+        Manifest,
+        OdometrySample,
+        PeopleSample,
+        SurfaceSample,
+        TouchSample,
+        WindingSample,
+        WrenchSample,
+    )
+    from surefoot.core.limits import Limits
+    from surefoot.guard.guard import Guard
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "commands": "check demo simulate survey weigh",
+            "core.errors": "InputError SurefootError",
+            "core.frame": "DepthSample Frame Grasp Hints ImuSample Intent JointSample Manifest OdometrySample "
+            "PeopleSample SurfaceSample TouchSample WindingSample WrenchSample",
+            "core.limits": "Limits",
+            "guard.guard": "Guard",
+        },
+    )
 
-__all__ = ["Frame", "Guard", "Limits", "SurefootError", "__version__"]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
-    raise AttributeError(f"module 'surefoot' has no attribute {name!r}")
+__all__ = [
+    "DepthSample",
+    "Frame",
+    "Grasp",
+    "Guard",
+    "Hints",
+    "ImuSample",
+    "InputError",
+    "Intent",
+    "JointSample",
+    "Limits",
+    "Manifest",
+    "OdometrySample",
+    "PeopleSample",
+    "SurefootError",
+    "SurfaceSample",
+    "TouchSample",
+    "WindingSample",
+    "WrenchSample",
+    "__version__",
+    "check",
+    "demo",
+    "simulate",
+    "survey",
+    "weigh",
+]

@@ -1,6 +1,7 @@
 """The guard: sensors in, limits out."""
 
 import math
+from os import PathLike
 from typing import Any, Protocol
 
 from surefoot.core.bound import Bound
@@ -9,7 +10,7 @@ from surefoot.core.evidence import AdmittedSet, load_admitted
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
-from surefoot.core.policy import Policy
+from surefoot.core.policy import Policy, load_policy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
@@ -27,6 +28,8 @@ from surefoot.state.estimator import StateEstimator
 
 SNAPSHOT_VERSION = 1
 
+Source = str | PathLike[str]
+
 
 class Stage(Protocol):
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]: ...
@@ -39,29 +42,28 @@ class Stage(Protocol):
 class Guard:
     """Pure: it does no I/O after it is built, reads no clock and draws no random numbers.
 
-    `robot`, `site` and `admitted` are descriptions, built-in names or paths. With no admitted set nothing
-    is admitted, so the robot may move only in commissioning or shadow mode.
+    Each description is given by its built-in name or its path. With no admitted set nothing is
+    admitted, so the robot may move only in commissioning or shadow mode.
     """
 
     def __init__(
         self,
-        robot: Robot | str,
-        site: Site | str,
-        policy: Policy | None = None,
-        admitted: AdmittedSet | str | None = None,
+        robot: Robot | Source,
+        site: Site | Source,
+        policy: Policy | Source | None = None,
+        admitted: AdmittedSet | Source | None = None,
         mode: Mode | str = Mode.SERVICE,
     ) -> None:
         robot = robot if isinstance(robot, Robot) else load_robot(robot)
         site = site if isinstance(site, Site) else load_site(site)
+        policy = policy if isinstance(policy, Policy) else load_policy(policy)
         if admitted is None:
             admitted = AdmittedSet.empty(robot, site)
         elif not isinstance(admitted, AdmittedSet):
             admitted = load_admitted(admitted)
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
-        self._setup = setup = Setup(
-            robot, site, policy or Policy(), admitted, Mode(mode), Body(robot, site.gravity_mps2)
-        )
+        self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
         self._stages = self._make_stages(setup)
         self._steps = [stage.step for stage in self._stages.values()]
@@ -79,6 +81,11 @@ class Guard:
             "payload": PayloadStage(setup),
             "carry": CarryStage(setup),
         }
+
+    @property
+    def joint_names(self) -> tuple[str, ...]:
+        """The order of the entries of a `JointSample`."""
+        return self._setup.body.joint_names
 
     @property
     def state(self) -> BodyState:

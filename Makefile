@@ -1,0 +1,46 @@
+# Every target does its own set-up: Python 3.11 or later and make are all that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+
+.PHONY: demo test lint wheel bench pins clean
+
+demo: $(READY)
+	$(BIN)/surefoot demo
+
+test: $(READY)
+	$(BIN)/python -m pytest -q -n 2 --dist loadgroup $(TESTS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Builds the wheel, installs it alone in a new environment, and runs it outside the checkout.
+wheel: $(READY)
+	$(BIN)/python -m build --wheel --outdir dist .
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
+	$(PYTHON) -m venv "$$place/env"; \
+	"$$place/env/bin/pip" install -q -c constraints.txt "$$(ls -t dist/surefoot-*.whl | head -n 1)"; \
+	cd "$$place"; env/bin/surefoot demo
+
+# All parts, or some: make bench PART="walking crossing"
+bench: $(READY)
+	$(BIN)/python -m bench $(PART)
+
+# Pins the newest versions that pyproject.toml allows.
+pins:
+	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
+	$(PYTHON) -m venv "$$place"; "$$place/bin/pip" install -q -e ".[all,dev]"; \
+	"$$place/bin/pip" freeze --exclude-editable > constraints.txt
+
+# Forgets the compiled kernels.
+clean:
+	find src -name __pycache__ -prune -exec rm -rf {} +
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -c constraints.txt -e ".[all,dev]"
+	touch $@
