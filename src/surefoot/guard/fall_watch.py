@@ -29,7 +29,16 @@ class FallWatch:
 
     def update(self, now: Situation, people: PeopleView) -> Falls:
         state = now.state
-        if self._falls[0] is not None:
+        if (plan := self._falls[0]) is not None:
+            # Release is judged once more as the fall begins, with the hands' real velocity.
+            holding = self._falls[1]
+            if (
+                holding is not None
+                and plan is not holding
+                and not _may_release(now)
+                and self._down_ns is None
+            ):
+                self._falls = (holding, *self._falls[1:])
             # A robot whose controller does not take the plan may yet catch itself, or be stood up.
             if self._down_ns is None or not self._detector.upright(state):
                 self._down_ns = state.t_ns
@@ -54,8 +63,7 @@ class FallWatch:
         if now.payload.held:
             released, holding = plans, self._arbiter.rank(_holding(falling, now))
             # Release must be admitted now and for this fall, not only for the trip that was supposed.
-            admitted = now.carry.release is not None and now.carry.release.admitted
-            plans = released if admitted and released[0].rank < holding[0].rank else holding
+            plans = released if _may_release(now) and released[0].rank < holding[0].rank else holding
             self._falls = (plans[0], holding[0], released[0])
         t_ns, here = now.state.t_ns, now.terrain.here
         now.findings.append(
@@ -87,6 +95,10 @@ class FallWatch:
         plan = FallPlan(FallMode(saved[0]), saved[1], keeps_load=saved[2]) if saved else None
         self._falls = (plan, None, None)
         self._down_ns = None
+
+
+def _may_release(now: Situation) -> bool:
+    return now.carry.release is not None and now.carry.release.admitted
 
 
 def _holding(falling: Falling, now: Situation) -> Falling:

@@ -77,6 +77,8 @@ class PeopleStage:
         falls = self._falls.update(now, self._view)
         if falls != (self._view.fall, self._view.fall_holding, self._view.fall_released):
             self._view = replace(self._view, fall=falls[0], fall_holding=falls[1], fall_released=falls[2])
+        if falls[0] is not view.fall:
+            self._looked_ns -= LOOK_EVERY_NS  # The next tick may overturn the release of a load.
         bounds = (_FALLING, *self._people_bounds) if falls[0] else self._people_bounds
         if bounds != self._bounds:
             self._bounds = bounds

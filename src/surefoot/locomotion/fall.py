@@ -26,13 +26,14 @@ class Faller:
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self._body = Body(robot, gravity_mps2)
         self._upper = upper_joints(self._body)
-        self._motion: FallMotion | None = None
+        self._plan: FallPlan | None = None
+        self._motion: FallMotion
         self._hug_nm: Array | None = None
 
     def step(self, state: BodyState, limits: Limits, arms: ArmCommand | None = None) -> Array:
         """`arms` is what the arms' routine asks for. It is followed only while the fall keeps a load."""
-        if self._motion is None:
-            plan = limits.fall or FallPlan(FallMode.CROUCH, state.heading_rad)
+        if self._plan is None or (limits.fall and limits.fall.keeps_load and not self._plan.keeps_load):
+            self._plan = plan = limits.fall or FallPlan(FallMode.CROUCH, state.heading_rad)
             self._motion = FallMotion(self._body, plan, state.heading_rad, state.q)
             if plan.keeps_load and arms is not None:
                 self._hug_nm = self._squeeze(state, arms)

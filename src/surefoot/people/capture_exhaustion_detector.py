@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.balance.capture import pendulum_frequency
+from surefoot.balance.capture import SIGMAS, pendulum_frequency
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
@@ -10,28 +10,76 @@ from surefoot.core.units import to_ns
 
 IMPACT_HEIGHT = 0.45
 """The share of its walking height that the centre of mass has left when a knee or a hand lands."""
+_UPRIGHT_COSINE = 0.95
+
+
+def capturable_m(omega_radps: float, reach_m: float, step_s: float) -> float:
+    """How far the capture point may be from a new stance foot, if any number of steps may follow.
+
+    Each step of the longest reach l in the shortest time T takes d to d·e^(ωT) − l. That shrinks only
+    while d < l / (e^(ωT) − 1).
+    """
+    return reach_m / math.expm1(omega_radps * step_s)
 
 
 class CaptureExhaustionDetector:
+    """Fires on either of two causes, once it has held for the policy's confirming time.
+
+    `capture`: the capture point is beyond what the longest, quickest steps can overtake, from either foot.
+    `collapse`: the body is going down, so the feet no longer bear it: they have slid away, or landed where
+    the ground cannot push back along the leg.
+    """
+
     def __init__(self, robot: Robot, gravity_mps2: float, policy: FallPolicy) -> None:
         traits = robot.controller
         self._gravity_mps2, self._height_m = gravity_mps2, traits.com_height_m
         self._omega = pendulum_frequency(gravity_mps2, traits.com_height_m)
+        self._capturable_m = capturable_m(self._omega, traits.reach_m, traits.min_step_s)
+        self._half_sole_m = robot.soles.length_m / 2.0
+        self._lowest_m = (1.0 - policy.collapse_share) * traits.com_height_m
+        self._sinking_mps = policy.sinking_share * self._omega * traits.com_height_m
         self._confirm_ns = to_ns(policy.confirm_s)
         self._since_ns: int | None = None
 
     def update(self, state: BodyState, authority_m: float) -> str:
-        return ""
+        """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot."""
+        cause = self._cause(state, authority_m) if state.valid else ""
+        if not cause:
+            self._since_ns = None
+        elif self._since_ns is None or self._since_ns > state.t_ns:
+            self._since_ns = state.t_ns
+        return cause if self._since_ns is not None and state.t_ns - self._since_ns >= self._confirm_ns else ""
 
     def capture_point(self, state: BodyState) -> complex:
         return complex(*(state.com_m[:2] + state.com_velocity_mps[:2] / self._omega))
 
     def time_left_s(self, state: BodyState) -> float:
-        drop = state.com_m[2] - state.sole_positions_m[:, 2].min() - IMPACT_HEIGHT * self._height_m
-        rise = state.com_velocity_mps[2]
-        return float(
-            (rise + math.sqrt(rise**2 + 2.0 * self._gravity_mps2 * max(drop, 0.0))) / self._gravity_mps2
-        )
+        """Until the first impact, if nothing holds the body up from now on."""
+        drop_m = state.com_m[2] - state.sole_positions_m[:, 2].min() - IMPACT_HEIGHT * self._height_m
+        rise_mps, gravity = float(state.com_velocity_mps[2]), self._gravity_mps2
+        return max((rise_mps + math.sqrt(rise_mps**2 + 2.0 * gravity * max(drop_m, 0.0))) / gravity, 0.0)
 
     def upright(self, state: BodyState) -> bool:
-        return False
+        height_m = state.com_m[2] - state.sole_positions_m[:, 2].min()
+        level = state.world_from_base[2, 2] > _UPRIGHT_COSINE
+        return bool(state.valid and level and height_m > self._lowest_m and any(state.contact))
+
+    def _cause(self, state: BodyState, authority_m: float) -> str:
+        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
+        (left_x, left_y, left_z), (right_x, right_y, right_z) = state.sole_positions_m.tolist()
+        from_left = complex(x + vx / self._omega - left_x, y + vy / self._omega - left_y)
+        span = complex(right_x - left_x, right_y - left_y)
+        along = min(max((from_left / span).real, 0.0), 1.0) if span else 0.0
+        # The foot in swing counts as if it could land at once.
+        doubt_mps = SIGMAS * state.sigma_velocity_mps
+        outside_m = abs(from_left - along * span) - doubt_mps / self._omega
+        height_m = z - min(left_z, right_z)
+        if not math.isfinite(outside_m + left_z + right_z + height_m + vz + state.heading_rad):
+            return ""
+        if outside_m > self._capturable_m + authority_m:
+            return "capture"
+        # A robot that squats goes down too, but over its feet, and not as fast.
+        sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
+        if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m:
+            return "collapse"
+        return ""
