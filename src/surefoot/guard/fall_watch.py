@@ -44,7 +44,7 @@ class FallWatch:
                 self._down_ns = state.t_ns
             elif state.t_ns - self._down_ns >= RECOVERED_AFTER_NS:
                 self._falls, self._down_ns = (None, None, None), None
-        elif cause := self._detector.update(state, max(foot.cop_authority_m[0] for foot in now.feet.feet)):
+        elif cause := self._detector.update(state, _authority_m(now), now.terrain.step_m):
             self._begin(now, people, cause)
         elif not now.payload.held:
             self._falls = (None, None, None)
@@ -95,6 +95,11 @@ class FallWatch:
         plan = FallPlan(FallMode(saved[0]), saved[1], keeps_load=saved[2]) if saved else None
         self._falls = (plan, None, None)
         self._down_ns = None
+
+
+def _authority_m(now: Situation) -> float:
+    left, right = now.feet.feet
+    return max(left.cop_authority_m[0], right.cop_authority_m[0])
 
 
 def _may_release(now: Situation) -> bool:

@@ -41,9 +41,12 @@ class CaptureExhaustionDetector:
         self._confirm_ns = to_ns(policy.confirm_s)
         self._since_ns: int | None = None
 
-    def update(self, state: BodyState, authority_m: float) -> str:
-        """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot."""
-        cause = self._cause(state, authority_m) if state.valid else ""
+    def update(self, state: BodyState, authority_m: float, stair_m: float = 0.0) -> str:
+        """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot.
+
+        `authority_m` is how far the centre of pressure may move, and `stair_m` the highest step nearby.
+        """
+        cause = self._cause(state, authority_m, stair_m) if state.valid else ""
         if not cause:
             self._since_ns = None
         elif self._since_ns is None or self._since_ns > state.t_ns:
@@ -64,7 +67,7 @@ class CaptureExhaustionDetector:
         level = state.world_from_base[2, 2] > _UPRIGHT_COSINE
         return bool(state.valid and level and height_m > self._lowest_m and any(state.contact))
 
-    def _cause(self, state: BodyState, authority_m: float) -> str:
+    def _cause(self, state: BodyState, authority_m: float, stair_m: float) -> str:
         (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         (left_x, left_y, left_z), (right_x, right_y, right_z) = state.sole_positions_m.tolist()
         from_left = complex(x + vx / self._omega - left_x, y + vy / self._omega - left_y)
@@ -80,6 +83,6 @@ class CaptureExhaustionDetector:
             return "capture"
         # A robot that squats goes down too, but over its feet, and not as fast.
         sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
-        if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m:
+        if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
             return "collapse"
         return ""

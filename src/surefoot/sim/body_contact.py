@@ -26,7 +26,7 @@ _UPRIGHT_COSINE = 0.9
 
 _RADIUS, _HEAD, _DAMPER, _TOUCHING = 3, 4, 5, 6
 """Columns of a probe, after its position in the link."""
-_TOUCHED, _HEAD_SPEED, _ENERGY = range(3)
+_TOUCHED, _HEAD_SPEED, _ENERGY, _HEAD_DESCENT = range(4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,8 @@ class ImpactTruth:
     """The fastest that the head has met the ground. Zero if it has not."""
     energy_j: float
     """What the pads have taken."""
+    head_descent_mps: float
+    """The head's fastest descent since the impact. The ground stops it from that, or else the neck does."""
 
 
 class BodyContact(Part):
@@ -45,7 +47,7 @@ class BodyContact(Part):
 
     def __init__(self) -> None:
         self.impact_ns: int | None = None
-        self._totals = np.zeros(3)
+        self._totals = np.zeros(4)
         self._arguments: tuple[Any, ...] | None = None
         self._awake = False
         self._look_ns = 0
@@ -140,6 +142,9 @@ def _press_body(
         cosine = 1.0 / math.hypot(1.0, piece[GRADE])
         normal = (-piece[GRADE] * cosine, 0.0, cosine)
         depth = (plane_height(piece, centre[0]) - centre[2]) * cosine + probe[_RADIUS]
+        if probe[_HEAD] and totals[_TOUCHED]:
+            descent = -dot(point_velocity(cvel[link], take(origin, 0), centre), normal)
+            totals[_HEAD_DESCENT] = max(totals[_HEAD_DESCENT], descent)
         if depth <= 0.0:
             probe[_TOUCHING] = 0.0
             continue

@@ -55,7 +55,7 @@ class FallPolicy(Section):
     confirm_s: NonNegative = 0.01
     collapse_share: Annotated[float, Field(gt=0, lt=1)] = 0.18
     """Of its walking height, what a collapsing robot will have lost within one pendulum time."""
-    sinking_share: Positive = 0.13
+    sinking_share: Positive = 0.15
     """How fast it is going down by then, over √(g·z)."""
     pad_energy_j: Positive = 400.0
     """What the pads take on concrete. This and the bands are assumed: replace them from drop tests."""
