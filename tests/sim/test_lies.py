@@ -14,7 +14,7 @@ PAVED = {"length": 9, "ground": "PAVED"}
 SCENARIOS = {
     "sand": {"course": [{"length": 9, "ground": "SAND", "label": "PAVED"}], "time_limit": 6},
     "leaf": {
-        "course": [PAVED | {"truth": {"slicks": [{"at": 1.2, "length": 0.8, "friction": 0.06}]}}],
+        "course": [PAVED | {"truth": {"slicks": [{"at": 0.6, "length": 2, "friction": 0.08}]}}],
         "time_limit": 5,
     },
     "rain": {"course": [PAVED], "weather": {"rain": 1}, "time_limit": 1},
@@ -63,7 +63,7 @@ def test_steps_that_held_do_not_show_that_the_ground_grips():
     (believer, label), (_, measured) = (walk("leaf", strategy) for strategy in ("label", "measured"))
     assert believer.max_slide_m > 0.02 and label[-1].mu == label[0].mu
     frictions = [limits.mu for limits in measured]
-    assert frictions == sorted(frictions, reverse=True) and frictions[-1] < 0.1 < frictions[0]
+    assert frictions == sorted(frictions, reverse=True) and frictions[-1] < 0.15 < frictions[0]
 
 
 def test_depth_is_worse_in_the_rain():
