@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from surefoot.hardware.lidar.accuracy import Accuracy
+from surefoot.core.robot.lidar import Receiver
+from surefoot.hardware.lidar import geiger, link
+from surefoot.hardware.lidar.accuracy import GREY, Accuracy
+from surefoot.hardware.lidar.scan import beam_gap_m
 from surefoot.report import silicon_summary as summary
-from surefoot.report.blocks import Fact, Table
+from surefoot.report.blocks import Fact, Table, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
 from surefoot.report.page import Page, Section
 from surefoot.silicon.result import Silicon
@@ -26,6 +29,7 @@ def silicon_page(result: Silicon, subject: str) -> Page:
         sections=[
             _against_range(result),
             _against_energy(result),
+            _link_budget(result.design.receiver),
             Section(
                 "Verification",
                 "One testbench plays the same vectors into both architectures, and compares every count.",
@@ -35,7 +39,7 @@ def silicon_page(result: Silicon, subject: str) -> Page:
                 "Synthesis", " ".join(summary.synthesis_notes(result)), [summary.synthesis_table(result)]
             ),
             Section("Layout", facts=summary.layout_facts(result)),
-            Section("Design", blocks=[_design(result)]),
+            Section("Design", f"The memory holds {result.design.memory.bits:,} bits.", [_design(result)]),
         ],
         provenance=[Fact("Seed", str(result.seed)), Fact("Frames to a point", str(result.ranging.frames))],
         simulated=True,
@@ -114,6 +118,28 @@ def _against_energy(result: Silicon) -> Section:
         ),
     ]
     return Section("Error against pulse energy", "A 50% reflective surface in 1,000 lux of daylight.", charts)
+
+
+def _link_budget(receiver: Receiver) -> Section:
+    rows = []
+    for range_m in (receiver.min_range_m, receiver.max_range_m):
+        for reflectivity in (0.1, GREY, 0.9):
+            echo = float(link.echo_photoelectrons(receiver, range_m, reflectivity))
+            fired = float(geiger.fired_share(geiger.cell_load(echo, receiver.cells)))
+            sizes = (echo, link.shot_signal_to_noise(echo), 100 * fired, 100 * beam_gap_m(receiver, range_m))
+            rows.append([f"{range_m:g}", f"{reflectivity:.0%}", *(number(size, 1) for size in sizes)])
+    columns = (
+        "Range, m",
+        "Reflectivity",
+        "Photoelectrons",
+        "Signal to noise",
+        "Cells fired, %",
+        "Beam gap, cm",
+    )
+    sent = link.photons(receiver.pulse_energy_j, receiver.wavelength_m)
+    return Section(
+        "Link budget", f"One beam's share of a pulse of {sent:.3g} photons.", [Table(columns, rows)]
+    )
 
 
 def _curves(

@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 from surefoot.core.compiled import kernel
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.units import Array
-from surefoot.hardware.lidar.geiger import COUNTER_BUDGET, cell_load
+from surefoot.hardware.lidar.geiger import COUNTER_BUDGET, SATURATED_SHARE, cell_load
 from surefoot.hardware.lidar.likelihood import TINY, Shape
 from surefoot.hardware.lidar.link import background_rate_hz, echo_photoelectrons
+
+_SATURATING_LOAD = -math.log1p(-SATURATED_SHARE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,8 @@ def _fill(
             by_time += weight * slope * slope
             mixed += weight * slope * share
             by_load += weight * share * share
-            if abs(index - peak) <= core:
+            # A saturating echo spends the cells on its leading edge, so that is where it shows.
+            if abs(index - peak) <= core or (load > _SATURATING_LOAD and index < peak):
                 core_fired, core_armed = core_fired + fired, core_armed + armed
             fullest, exposure, armed = max(fullest, fired), exposure + rate, armed - fired
 

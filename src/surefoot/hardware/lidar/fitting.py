@@ -45,7 +45,8 @@ def fit_fast_model(receiver: Receiver, frames: int = 6000, seed: int = 0) -> Fas
 def _conditions(receiver: Receiver, frames: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
     """A third each: faint echoes for the threshold, strong ones for the walk, and ordinary ones."""
     candidates = 20 * frames
-    range_m = np.exp(random.uniform(*np.log([receiver.min_range_m, receiver.max_range_m]), candidates))
+    near, far = np.log([receiver.min_range_m, receiver.max_range_m])
+    range_m = np.exp(random.uniform(near, far, candidates))
     reflectivity = 10 ** random.uniform(-4.0, 0.0, candidates)
     ambient_lux = 10 ** random.uniform(1.0, 5.2, candidates)
     pulse = expect(receiver, range_m, reflectivity, ambient_lux)

@@ -24,7 +24,7 @@ def pulse_sigma_s(receiver: Receiver) -> float:
 
 
 def cell_load(photoelectrons: ArrayLike, cells: int) -> Array:
-    return np.asarray(photoelectrons, dtype=float) / cells
+    return np.asarray(np.divide(photoelectrons, cells), dtype=float)
 
 
 def fired_share(load: ArrayLike) -> Array:

@@ -60,7 +60,7 @@ def excess_sigmas(fired: Array, armed: Array, quiet_fired: Array, quiet_armed: A
     share = np.minimum(successes / trials, 1.0)
     likelihood = xlogy(successes, share) + xlogy(trials - successes, 1.0 + TINY - share)
     statistic = 2 * np.maximum(likelihood[0] + likelihood[1] - likelihood[2], 0.0)
-    return np.sqrt(statistic * (share[0] > share[1]))
+    return np.asarray(np.sqrt(statistic * (share[0] > share[1])))
 
 
 def range_sigma_m(receiver: Receiver, variance: Array, pulses: Array) -> Array:

@@ -25,11 +25,7 @@ def silicon_cutoff_m() -> float:
 
 
 def round_trip_s(range_m: ArrayLike) -> Array:
-    return np.asarray(range_m, dtype=float) * (2 / LIGHT_SPEED_MPS)
-
-
-def one_way_m(time_s: ArrayLike) -> Array:
-    return np.asarray(time_s, dtype=float) * (LIGHT_SPEED_MPS / 2)
+    return np.asarray(np.multiply(range_m, 2 / LIGHT_SPEED_MPS), dtype=float)
 
 
 def echo_photoelectrons(receiver: Receiver, range_m: ArrayLike, reflectivity: ArrayLike) -> Array:
@@ -41,7 +37,7 @@ def echo_photoelectrons(receiver: Receiver, range_m: ArrayLike, reflectivity: Ar
     radius_squared = (receiver.aperture_m / 2) ** 2
     caught = radius_squared / (radius_squared + np.square(range_m))
     sent = _detected(receiver, receiver.pulse_energy_j) / receiver.beams
-    return np.asarray(sent * caught * reflectivity, dtype=float)
+    return np.asarray(np.multiply(sent * caught, reflectivity), dtype=float)
 
 
 def background_rate_hz(receiver: Receiver, ambient_lux: ArrayLike, reflectivity: ArrayLike) -> Array:

@@ -97,7 +97,7 @@ def _nearest_peak(shape: Shape, fired: Array, armed: Array) -> tuple[Array, Flag
     after = np.arange(fired.shape[1]) - detected.argmax(axis=1)[:, None]
     peak = (sigmas * ((after >= 0) & (after <= shape.reach))).argmax(axis=1)
     background = -np.log1p(-(quiet_fired + 0.5) / (quiet_armed + 1.0))
-    return peak.astype(float), detected.any(axis=1), background[:, 0]
+    return peak.astype(float), np.asarray(detected.any(axis=1)), background[:, 0]
 
 
 def _refine(

@@ -10,7 +10,7 @@ from surefoot.silicon.design import Design
 from surefoot.silicon.rtl.front import Front, delayed, held, incremented, ports
 
 
-class Bank(Component):
+class Bank(Component):  # type: ignore[misc]
     """One channel's counters. They share a read mux and an incrementer, so a stamp takes one tick."""
 
     def __init__(self, bins: int, counter_bits: int) -> None:
@@ -35,7 +35,7 @@ class Bank(Component):
         return m
 
 
-class FlopHistogram(Component):
+class FlopHistogram(Component):  # type: ignore[misc]
     """Reads through two levels, bins then channels, where a flat mux would gather every counter."""
 
     def __init__(self, design: Design) -> None:

@@ -23,7 +23,7 @@ def _macro_ports(design: Design) -> dict[str, Any]:
     }
 
 
-class SramLogic(Component):
+class SramLogic(Component):  # type: ignore[misc]
     """A read-modify-write pipeline that takes a stamp on every tick: locate, fetch, merge, update.
 
     A word is written two ticks after it is fetched, so the macro's copy is stale for the next two
@@ -85,7 +85,7 @@ class SramLogic(Component):
         return (index - first)[: len(self.read_address)], lane
 
 
-class SramHistogram(Component):
+class SramHistogram(Component):  # type: ignore[misc]
     """The logic wired to its macro. Each is a module of its own, so that a real macro can be put in."""
 
     def __init__(self, design: Design) -> None:
