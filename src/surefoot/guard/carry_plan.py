@@ -40,7 +40,13 @@ class CarryPlan:
         self._decided_in_fall = False
 
     def work(
-        self, frame: Frame, now: Situation, hold: GraspHold | None, heat: HeatWatch, share: float
+        self,
+        frame: Frame,
+        now: Situation,
+        hold: GraspHold | None,
+        jolted: bool,
+        heat: HeatWatch,
+        share: float,
     ) -> tuple[CarryView, tuple[Bound, ...]]:
         load, manifest = now.payload, now.hints.manifest
         falling = now.people.fall is not None
@@ -57,7 +63,9 @@ class CarryPlan:
             bounds += self._torque_bounds(frame, heat) + self._near_people(frame.t_ns, now)
         cadence = next((bound.cadence_hz for bound in bounds if bound.cadence_hz != NO_BAND), None)
         labels = labelled_classes(manifest)
-        posture = self._shaper.shape(load, hold, cadence or self._setup.robot.controller.cadence_hz, labels)
+        posture = self._shaper.shape(
+            load, hold, jolted or falling, cadence or self._setup.robot.controller.cadence_hz, labels
+        )
         if posture != now.carry.carry_posture:
             now.findings.append(posture)
         view = CarryView(

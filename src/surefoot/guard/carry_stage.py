@@ -35,6 +35,7 @@ class CarryStage:
         self._seen: tuple[object, ...] = ()
         self._scale = 1.0
         self._troubled_ns: int | None = None
+        self._strained = False
         self._given_up = ""
         """Why this load must be set down for good."""
         self._bounds: tuple[Bound, ...] = ()
@@ -43,21 +44,14 @@ class CarryStage:
         t_ns, load, grasp = frame.t_ns, now.payload, now.intent.grasp
         if t_ns >= self._heat.due_ns or frame.windings:
             self._heat.step(frame, now)
-        verdict = None
+        verdict = hit = None
         if self._carrying and (grasp is not Grasp.NONE or now.carry.hold):
             hands = self._carrying[0]
             hands.step(frame, now)
-            verdict = hands.hold and hands.hold.verdict
+            verdict, hit = hands.hold and hands.hold.verdict, hands.collision
         # Anything here is acted on at once. The rest can wait for the period.
-        seen = (
-            verdict,
-            grasp,
-            load.held,
-            load.mass_kg,
-            now.people.fall is None,
-            now.terrain.trial,
-            now.hints,
-        )
+        motion, upright = load.motion and load.motion.verdict, now.people.fall is None
+        seen = (verdict, hit, grasp, load.held, load.mass_kg, motion, upright, now.terrain.trial, now.hints)
         if t_ns >= self._due_ns or seen != self._seen or frame.torque_scale < self._scale:
             self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, frame.torque_scale
             if (bounds := self._work(frame, now)) != self._bounds:
@@ -88,13 +82,15 @@ class CarryStage:
         if hold and (hold.verdict is not HoldVerdict.LOST or not now.carry.lost):
             now.findings.append(hold)
         bounds += self._grasp_bounds(frame.t_ns, hold, now)
-        if (hit := hands.collision) and frame.t_ns - hit.t_ns < to_ns(self._policy.collision.stop_s):
+        hit = hands.collision
+        jolted = hit is not None and frame.t_ns - hit.t_ns < to_ns(self._policy.collision.stop_s)
+        if hit and jolted:
             bounds.append(
                 Bound("collision", stop=True, reason="Something other than the load pushed the robot.")
             )
-            if frame.t_ns - hit.t_ns < PERIOD_NS:
+            if hit.t_ns == frame.t_ns:
                 now.findings.append(hit)
-        view, loaded = plan.work(frame, now, hold, heat, share)
+        view, loaded = plan.work(frame, now, hold, jolted, heat, share)
         now.carry = replace(view, lost=hold is not None and hold.verdict is HoldVerdict.LOST)
         return (*bounds, *loaded)
 
@@ -102,7 +98,7 @@ class CarryStage:
         """Grip harder (the posture does that), slow, and set down if it lasts. UNKNOWN acts as SLIPPING."""
         policy = self._policy.grasp
         if now.intent.grasp is Grasp.TARE:
-            self._given_up = ""
+            self._given_up, self._strained = "", False
         if hold and hold.verdict is HoldVerdict.LOST:
             return [Bound("grasp", stop=True, reason=hold.reason)]
         if hold is None or hold.verdict is HoldVerdict.HOLDING:
@@ -115,7 +111,14 @@ class CarryStage:
             return [Bound("grasp", stop=True, set_down=True, reason=self._given_up)]
         if hold and self._troubled_ns is not None:
             return [Bound("grasp", speed_mps=policy.slow_mps, reason=hold.reason)]
-        return []
+        if hold and (hands := self._setup.robot.hands):
+            self._strained |= policy.least_grip_factor * hold.needed_grip_n > hands.grip_limit_n
+        why = "The load takes most of the grip that the hands have."
+        return (
+            [Bound("grip_limit", speed_mps=policy.strained_mps, reason=why)]
+            if hold and self._strained
+            else []
+        )
 
     def _derated(self, now: Situation) -> Bound:
         site, terrain = self._setup.site, now.terrain

@@ -33,7 +33,7 @@ AMPLE_AUTHORITY_M = 0.02
 NARROWEST_HALF_M = 0.04
 WEIGHING_GRIP = 0.8
 """Of the grip limit, since the weight is not known yet."""
-GRIP_N_PER_S = (300.0, 3000.0)
+GRIP_N_PER_S = (150.0, 4000.0)
 """Loosening, and tightening."""
 BLOCKED_N = 15.0
 DRAWING_MPS = 0.12

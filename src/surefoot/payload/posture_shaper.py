@@ -50,7 +50,12 @@ class CarryPostureShaper:
         return tuple(bounds)
 
     def shape(
-        self, view: PayloadView, hold: GraspHold | None, cadence_hz: Vec2, labels: frozenset[PayloadClass]
+        self,
+        view: PayloadView,
+        hold: GraspHold | None,
+        jolted: bool,
+        cadence_hz: Vec2,
+        labels: frozenset[PayloadClass],
     ) -> CarryPosture:
         arms, policy = self._arms, self._policy.posture
         classes = labels | ({view.measured_class} if view.measured_class else set())
@@ -70,7 +75,7 @@ class CarryPostureShaper:
             stiffness_n_per_m=self._spring_n_per_m(view.mass_kg) if compliant else math.inf,
             step_freq_band_hz=cadence_hz,
             arm_swing=self._swing,
-            grip_n=self._grip_n(hold),
+            grip_n=self._limit_n if jolted else self._grip_n(hold),
             max_tilt_rad=0.0 if classes & KEPT_LEVEL else math.inf,
             hugged=hugged,
         )

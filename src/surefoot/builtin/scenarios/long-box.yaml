@@ -5,5 +5,5 @@ speed: 1.0
 course:
   - {length: 3.0, ground: PAVED, condition: DRY}
 payload:
-  truth: {mass: 3.5, size: [0.7, 0.32, 0.12]}
-  manifest: {mass: 3.5, size: [0.7, 0.32, 0.12]}
+  truth: {mass: 3.0, size: [0.7, 0.32, 0.12]}
+  manifest: {mass: 3.0, size: [0.7, 0.32, 0.12]}

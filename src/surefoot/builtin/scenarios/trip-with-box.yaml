@@ -8,4 +8,4 @@ payload:
   truth: {mass: 6.0}
   manifest: {mass: 6.0}
 shoves:
-  - {at_s: 11.5, impulse: 220, direction_deg: 0, height: 0.4}
+  - {at_s: 11.5, impulse: 170, duration_s: 0.5, direction_deg: 0, height: 0.3}

@@ -31,6 +31,9 @@ class GraspPolicy(Section):
     slow_mps: Positive = 0.3
     grip_factor: AtLeastOne = 2.0
     """The grip that is asked for, over that at which the recent load would slip."""
+    least_grip_factor: AtLeastOne = 1.8
+    strained_mps: Positive = 0.4
+    """A load for which the grip limit is less than that factor is carried this slowly, for smaller shocks."""
     least_grip_n: NonNegative = 50.0
 
 
