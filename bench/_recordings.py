@@ -85,7 +85,9 @@ def message(store, kind, **given):
         items = [filled(inner, element, item) for item in items]
         return np.array(items, element[0]) if inner == Nodetype.BASE and element[0] != "string" else items
 
-    return store.types[kind](**{name: filled(*node, given.get(name)) for name, node in store.fielddefs[kind][1]})
+    return store.types[kind](
+        **{name: filled(*node, given.get(name)) for name, node in store.fielddefs[kind][1]}
+    )
 
 
 def xyz(values):
@@ -144,7 +146,11 @@ def write_mcap(path, rows, store=None, encoding="cdr", compression="ZSTD", chunk
                 channels[topic] = writer.register_channel(topic, encoding, schema)
             if not isinstance(fields, bytes):
                 as_json = encoding == "json"
-                fields = json.dumps(fields).encode() if as_json else bytes(store.serialize_cdr(message(store, kind, **fields), kind))
+                fields = (
+                    json.dumps(fields).encode()
+                    if as_json
+                    else bytes(store.serialize_cdr(message(store, kind, **fields), kind))
+                )
             writer.add_message(channels[topic], received_ns, fields, received_ns)
         writer.finish()
     return Path(path)
