@@ -108,12 +108,15 @@ def path(seconds, tilts, again_s, gravity):
     sway = np.sin(np.outer(t, [3.1, 2.3, 4.7]))
     walking = ramp(t, WALK_S, 0.6) * (1 - ramp(t, again_s - 1.0, 0.6) if again_s else 1.0)
     phase = math.tau * CADENCE_HZ * np.outer(t, [1.0, 0.5, 1.0])
-    gait = walking[:, None] * (np.sin(phase + [0.0, 0.0, 1.0]) + 0.04 * np.sin(3 * phase))
+    gait = walking[:, None] * (np.sin(phase + np.array([0.0, 0.0, 1.0])) + 0.04 * np.sin(3 * phase))
     place = sway * [0.004, 0.004, 0.0005] + gait * [0.005, 0.02, 0.006]
     place[:, 0] += 0.6 * DT * np.cumsum(walking)
     base = Rotation.from_rotvec(0.004 * sway + 0.01 * gait)
     gyro = turned(base.inv().as_matrix(), spin(base.as_matrix()))
-    qpos, qvel = np.hstack((place, base.as_quat(scalar_first=True), q)), np.hstack((rate(place), gyro, rate(q)))
+    qpos, qvel = (
+        np.hstack((place, base.as_quat(scalar_first=True), q)),
+        np.hstack((rate(place), gyro, rate(q))),
+    )
     rows = []
     for data.qpos[:], data.qvel[:], data.qacc[:] in zip(qpos, qvel, rate(qvel), strict=True):
         mujoco.mj_inverse(model, data)
@@ -124,7 +127,12 @@ def path(seconds, tilts, again_s, gravity):
     wrists, imu = [body.sites[name] for name in ("left_wrist", "right_wrist")], body.sites["imu"]
     hands = [
         wrench_of(
-            model.body_mass[link], centres[:, link], np.diag(model.body_inertia[link]), axes[:, link], at, gravity
+            model.body_mass[link],
+            centres[:, link],
+            np.diag(model.body_inertia[link]),
+            axes[:, link],
+            at,
+            gravity,
         )
         for link, at in ((model.site_bodyid[site], places[:, site]) for site in wrists)
     ]
@@ -174,19 +182,32 @@ def load_wrenches(carry, way):
         total[:, :3] += turned(axes, extra)
     held = (ramp(way.t, CLOSE_S + 0.3, 0.5) - ramp(way.t, min(carry.gone_s, 1e6), 0.1))[:, None]
     squeeze = np.hstack((carry.squeeze_n * axes[:, :, 1], np.tile([0.3, 0.5, -0.4], (len(axes), 1))))
-    return [held * shifted(total / 2 + sign * squeeze, grasp, palm) for sign, palm in zip((1, -1), way.palms, strict=True)]
+    return [
+        held * shifted(total / 2 + sign * squeeze, grasp, palm)
+        for sign, palm in zip((1, -1), way.palms, strict=True)
+    ]
 
 
 def frames(carry):
-    way, random = path(carry.seconds, carry.tilts, carry.again_s, carry.gravity), np.random.default_rng(carry.seed)
+    way, random = (
+        path(carry.seconds, carry.tilts, carry.again_s, carry.gravity),
+        np.random.default_rng(carry.seed),
+    )
     sensors, count = carry.robot.sensors, len(way.t)
 
     def noisy(values, white, bias=0.0, walk=0.0):
         drift = np.cumsum(random.normal(size=values.shape), axis=0) * walk * math.sqrt(DT)
-        return values + white * random.normal(size=values.shape) + bias * random.normal(size=values.shape[1]) + drift
+        return (
+            values
+            + white * random.normal(size=values.shape)
+            + bias * random.normal(size=values.shape[1])
+            + drift
+        )
 
     imu, encoders, loads = sensors.imu, sensors.encoders, load_wrenches(carry, way)
-    accel = noisy(way.accel, imu.accel_noise_density / math.sqrt(DT), imu.accel_bias_mps2, imu.accel_bias_walk)
+    accel = noisy(
+        way.accel, imu.accel_noise_density / math.sqrt(DT), imu.accel_bias_mps2, imu.accel_bias_walk
+    )
     gyro = noisy(way.gyro, imu.gyro_noise_density / math.sqrt(DT), imu.gyro_bias_radps)
     keep, kicks = math.exp(-DT / encoders.wander_s), random.normal(size=way.q.shape)
     kicks[1:] *= math.sqrt(1 - keep**2)
@@ -194,7 +215,9 @@ def frames(carry):
     dq = noisy(rate(way.q), encoders.velocity_noise_radps)
     tau, wrists = [None] * count, [[None] * count] * 2
     if torque := sensors.joint_torque:
-        borne = sum(turned(jacobian.swapaxes(1, 2), load) for jacobian, load in zip(way.jacobians, loads, strict=True))
+        borne = sum(
+            turned(jacobian.swapaxes(1, 2), load) for jacobian, load in zip(way.jacobians, loads, strict=True)
+        )
         last_move = np.maximum.accumulate(np.where(np.abs(rate(way.q)) > 0.02, np.arange(count)[:, None], 0))
         hysteresis = 0.5 * torque.bias_nm * np.sign(np.take_along_axis(rate(way.q), last_move, axis=0))
         tau = noisy(way.torque - borne + hysteresis, torque.noise_nm, torque.bias_nm)
@@ -202,7 +225,9 @@ def frames(carry):
         sizes = [(sensor.force_noise_n, sensor.moment_noise_nm), (sensor.force_bias_n, sensor.moment_bias_nm)]
         sizes = np.repeat([*sizes, (sensor.force_drift_n, sensor.moment_drift_nm)], 3, axis=1)
         ranges, wrists = np.repeat([sensor.force_range_n, sensor.moment_range_nm], 3), []
-        for load, palm, wrist, turn, hand in zip(loads, way.palms, way.wrists, way.rotations, way.hands, strict=True):
+        for load, palm, wrist, turn, hand in zip(
+            loads, way.palms, way.wrists, way.rotations, way.hands, strict=True
+        ):
             world = shifted(load, palm, wrist) + hand * random.normal(1.0, 0.05)
             own = (world.reshape(-1, 2, 3) @ turn).reshape(-1, 6) * random.normal(1.0, sensor.gain_error, 6)
             wrists.append(np.clip(noisy(own, *sizes), -ranges, ranges))

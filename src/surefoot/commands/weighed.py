@@ -87,7 +87,9 @@ def last_weighing(findings: Iterable[object]) -> tuple[PayloadIdentity | None, L
 def weighed_by_guard(findings: Iterable[object], gravity_mps2: float) -> Weighed | None:
     """None if the guard weighed nothing."""
     identity, motion, disagrees = last_weighing(findings)
-    return identity and replace(weighed(identity, motion, gravity_mps2), manifest_disagrees=disagrees)
+    if identity is None:
+        return None
+    return replace(weighed(identity, motion, gravity_mps2), manifest_disagrees=disagrees)
 
 
 def _known(value: Any) -> Any:

@@ -50,7 +50,7 @@ def weigh(
             raise InputError("a run holds its own tare", "Leave --empty out.", loaded.path)
         identity, motion, disagrees = _replayed(loaded, described, gravity)
     else:
-        weighing = RecordedWeighing(PayloadPolicy(), gravity, site and largest_container(site))
+        weighing = RecordedWeighing(PayloadPolicy(), gravity, largest_container(site) if site else None)
         identity, motion = _recorded(weighing, loaded, unloaded, described, gravity, mapped=map is not None)
     problems = (*loaded.problems, *(unloaded.problems if unloaded else ()))
     if fatal := next((problem for problem in problems if problem.severity is Severity.FAIL), None):
@@ -94,10 +94,12 @@ def _recorded(
             if not has_body(each):
                 raise each.lacks("a time, joints and the base's IMU: t, q_JOINT and imu_ax to imu_wz")
         arms = logged_arms(robot, log, gravity)
-        return weighing.weigh_body(arms, body_recordings(arms, log), empty and body_recordings(arms, empty))
+        return weighing.weigh_body(
+            arms, body_recordings(arms, log), body_recordings(arms, empty) if empty else None
+        )
     # A map that names only a wrench asks for the motion alone.
     track = read_wrists(log, needs_orientation=not (mapped and log.timed))
-    unloaded = empty and read_wrists(empty, needs_orientation=track.oriented)
+    unloaded = read_wrists(empty, needs_orientation=track.oriented) if empty else None
     if empty and unloaded and len(unloaded.names) != len(track.names):
         cause = f"has {len(unloaded.names) // 6} wrists, and the loaded log has {len(track.names) // 6}"
         raise InputError(cause, "Record both with the same sensors.", empty.path)

@@ -154,7 +154,7 @@ class HeldLoad:
                 self._let_go(lost=False)
             return True
         if self._phase is Phase.CARRYING:
-            return grasp is not Grasp.HOLD or self._carry(interval, now)
+            return self._carry(interval, now)
         if grasp is Grasp.HOLD and all(now.state.contact) and not self._routine.given_up:
             self._note(self._routine.hold(interval), now)
         return True
@@ -175,6 +175,8 @@ class HeldLoad:
         sigma = combined_sigma_m(identity, placed.sigma_m, math.hypot(*apart[:2]), robot_kg)
         self._publisher.publish(self._t_ns, identity, hand_shares(identity, self._arms), offset, sigma)
         self._watch = LoadWatch(self._arms, self._routine, identity, self._policy.motion)
+        if self._history.loose:
+            self._watch.detector.allow_slides()
         self._phase, self._why = Phase.CARRYING, ""
         self._sampler.wants_torques = self._arms.sources[0] is WeighingSource.JOINT_TORQUE
         self._feet.restart()
@@ -183,6 +185,10 @@ class HeldLoad:
     def _carry(self, interval: Interval, now: Situation) -> bool:
         watch, identity = self._watch, self._identity
         assert watch is not None and identity is not None
+        if now.intent.grasp is not Grasp.HOLD:
+            watch.pause()
+            self._feet.restart()
+            return True
         if not watch.observe(interval):
             return False
         self._judge_motion(watch, now)

@@ -85,7 +85,9 @@ def to_wrench(readings: Readings, channels: Channels) -> Array:
 
 def unknown_columns(readings: Readings, shared: Array) -> Array:
     """What each unknown of a fit adds to each channel."""
-    return np.concatenate((readings.sees @ readings.regressor, shared, WANDER_STAYS * readings.wander), axis=2)
+    return np.concatenate(
+        (readings.sees @ readings.regressor, shared, WANDER_STAYS * readings.wander), axis=2
+    )
 
 
 def fit_load(
@@ -109,7 +111,8 @@ def fit_load(
     scale = np.concatenate((prior, np.ones(width - 10)))
     design = columns * scale
     system = white @ np.concatenate((design, readings.value[:, :, None]), axis=2)
-    triangle = np.linalg.qr(np.vstack((system.reshape(-1, width + 1), np.eye(width, width + 1))), mode="r")
+    stacked = np.vstack((system.reshape(-1, width + 1), np.eye(width, width + 1)))
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     root = np.linalg.inv(triangle[:width, :width])
     unknowns = root @ triangle[:width, width]
     residual = readings.value - design @ unknowns

@@ -31,8 +31,8 @@ class LoadHistory:
         if not detector.excited:
             reason = detector.invalid or "Weighed, but not yet excited: still liquid looks rigid."
             return replace(motion, verdict=MotionVerdict.WORST_CASE, reason=reason)
-        if self.loose and motion.verdict is MotionVerdict.RIGID:
-            return replace(motion, verdict=MotionVerdict.UNKNOWN, reason="This load has shifted before.")
+        if self.loose and not (self.slosh or detector.shifted or detector.invalid):
+            return replace(motion, verdict=MotionVerdict.WORST_CASE, reason="This load has shifted before.")
         return motion
 
     def snapshot(self) -> dict[str, Any]:

@@ -62,6 +62,12 @@ class LoadWatch:
         rows = [self._queue.popleft() for _ in range(min(len(self._queue), REPLAYED_AT_ONCE))]
         return sum(self.detector.observe(*row) for row in rows) > 0
 
+    def pause(self) -> None:
+        """Finish with what came before, and watch nothing of this interval."""
+        while self._queue:
+            self.detector.observe(*self._queue.popleft())
+        self.detector.pause()
+
     def _residual(self, interval: Interval) -> Array | None:
         arms, source = self._arms, self._scales.source
         self._count += 1

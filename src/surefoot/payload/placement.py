@@ -28,7 +28,8 @@ class Placement:
 
 def heading_from_base(state: BodyState) -> Array:
     cos, sin = math.cos(state.heading_rad), math.sin(state.heading_rad)
-    return np.array(((cos, sin, 0.0), (-sin, cos, 0.0), (0.0, 0.0, 1.0))) @ state.world_from_base
+    heading_from_world: Array = np.array(((cos, sin, 0.0), (-sin, cos, 0.0), (0.0, 0.0, 1.0)))
+    return heading_from_world @ state.world_from_base
 
 
 def place(identity: PayloadIdentity | None, bbox_m: Vec3, arms: ArmModel, state: BodyState) -> Placement:

@@ -62,7 +62,8 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
 def spectrum(force_n: Array, period_s: float) -> Array:
     """The amplitude of a vector signal at each of SPECTRUM_HZ."""
     amplitudes = _waves(len(force_n), period_s) @ (force_n - force_n.mean(axis=0))
-    return np.sqrt((np.abs(amplitudes) ** 2).sum(axis=1))
+    sizes: Array = np.linalg.norm(amplitudes, axis=1)
+    return sizes
 
 
 @lru_cache(maxsize=32)

@@ -33,7 +33,7 @@ class WeighingRoutine:
         self.grasp_id = self.failures = 0
         self.tare_age_ms = math.nan
         self.tilted = False
-        """This load has been weighed with tilts, so it cannot pass as one that must stay level."""
+        """This load has failed its tilts, so holding it level cannot pass it."""
         self.weighing: Weighing | None = None
         """The better source's evidence for the last verdict."""
         self.begin()
@@ -48,7 +48,7 @@ class WeighingRoutine:
 
     def again(self) -> None:
         """The load was identified, and must be weighed anew on the same tare."""
-        self.failures = 0
+        self.failures, self.tilted = 0, False
         self.begin()
 
     @property
@@ -130,8 +130,8 @@ class WeighingRoutine:
 
     def _record(self, interval: Interval) -> bool:
         """An interval counts only if every source gave it."""
-        parts = [interval.motion and self._arms.readings(scales.source, interval) for scales in self.scales]
-        if not all(parts):
+        parts = [self._arms.readings(scales.source, interval) for scales in self.scales if interval.motion]
+        if not (parts and all(parts)):
             self._fault = (
                 "A wrist sensor is saturated." if interval.saturated else "A sensor is silent or invalid."
             )

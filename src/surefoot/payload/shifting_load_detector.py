@@ -76,6 +76,14 @@ class ShiftingLoadDetector:
         """The data is invalid, or has a gap. The verdict is UNKNOWN until a whole step could show again."""
         self.invalid, self._count, self._exciting = why, 0, 0
 
+    def pause(self) -> None:
+        """The load is meant to touch something now. The verdict stands, and the windows start anew."""
+        self._count = self._exciting = 0
+
+    def allow_slides(self) -> None:
+        """The load is planned for at every corner already, so only a change of its weight is news."""
+        self._least_step[3:] = self._step_limit[3:] = np.inf
+
     def motion(self) -> LoadMotion:
         """From the measurements alone."""
         verdict, reason = self._verdict()
@@ -165,7 +173,7 @@ class ShiftingLoadDetector:
             self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
             return
         self._rattling = 0
-        sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(up @ up, 1e-9), 0.0))
+        sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
         if self._exciting >= SECOND and sideways >= self._policy.excitation_mps2:
             self._excited = self._proved = True
             self.rattles = False

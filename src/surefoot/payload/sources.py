@@ -48,7 +48,7 @@ def described_channels(robot: Robot, source: WeighingSource, joints: list[str], 
 
 def hand_prior(hand_mass_kg: float) -> Array:
     """A σ for each parameter of what the model's hands leave out."""
-    return HAND_ERROR * max(hand_mass_kg, 0.5) * np.array([1.0, *[HAND_ERROR] * 3, *[HAND_ERROR**2] * 6])
+    return np.repeat([HAND_ERROR**power * max(hand_mass_kg, 0.5) for power in (1, 2, 3)], [1, 3, 6])
 
 
 def described_tare(robot: Robot, source: WeighingSource, count: int, hand_mass_kg: float) -> Tare:

@@ -58,7 +58,7 @@ class RecordedWeighing:
         self, track: WristTrack, empty: WristTrack | None = None, sensor: ForceTorque | None = None
     ) -> tuple[PayloadIdentity, LoadMotion]:
         recording = track_recording(track, self._gravity, sensor)
-        baseline = self.baseline(recording, empty and track_recording(empty, self._gravity, sensor))
+        baseline = self.baseline(recording, track_recording(empty, self._gravity, sensor) if empty else None)
         found = self.identify(recording, baseline, WeighingSource.WRIST_FT)
         identity, motion = self.watch(recording, found)
         if not track.oriented:
