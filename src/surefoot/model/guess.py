@@ -12,13 +12,14 @@ import numpy as np
 from surefoot.core.errors import InputError
 from surefoot.core.robot import ControllerTraits, Hands, Model, Robot, Soles, load_robot
 from surefoot.core.robot.actuator import Actuator
-from surefoot.core.robot.sensors import Imu, JointTorque, Sensors
+from surefoot.core.robot.sensors import Imu, JointTorque, Mount, Sensors
 from surefoot.core.units import DEFAULT_GRAVITY_MPS2
 from surefoot.model.files import SUFFIXES, load_spec
 from surefoot.model.guess_parts import Anatomy
 
 _REFERENCE_MASS_KG, _REFERENCE_LEG_M = 62.0, 0.88
 """The robot that the descriptions' defaults suit."""
+_GRIP_SHARE = 0.75
 _WALKING_HEIGHT = 0.94
 """Of the centre of mass on bent knees, over its height on straight ones."""
 
@@ -76,7 +77,7 @@ def guess_robot(path: Path) -> Guess:
         soles=Soles(
             left=left.mount, right=right.mount, length_m=round(length_m, 3), width_m=round(width_m, 3)
         ),
-        hands=Hands(left=hands[0].mount, right=hands[1].mount) if hands else None,
+        hands=_hands(anatomy, hands[0].mount, hands[1].mount, actuators) if hands else None,
         actuators=actuators,
         sensors=Sensors(imu=Imu(mount=imu.mount), joint_torque=JointTorque(source="current")),
         controller=ControllerTraits(
@@ -90,6 +91,7 @@ def guess_robot(path: Path) -> Guess:
         "soles.left": left.basis,
         "soles.right": right.basis,
         **({"hands.left": hands[0].basis, "hands.right": hands[1].basis} if hands else {}),
+        **({"hands.grip_limit_n": "what the weakest arm joint can press with"} if hands else {}),
         **({"head": head.basis} if head else {}),
         "actuators": limits_basis,
         "sensors.imu": imu.basis,
@@ -98,6 +100,21 @@ def guess_robot(path: Path) -> Guess:
         "controller": "scaled from the legs; state your controller's own",
     }
     return Guess(robot, mass_kg, joints, review)
+
+
+def _hands(anatomy: Anatomy, left: Mount, right: Mount, actuators: tuple[Actuator, ...]) -> Hands:
+    """The grip is what the weakest arm joint can press with, leaving it torque to bear a load."""
+    model, data = anatomy.model, anatomy.data
+    hand = data.body(left.body)
+    palm = hand.xpos + hand.xmat.reshape(3, 3) @ left.position_m
+    limits_nm = {name: drive.torque_limit_nm for drive in actuators for name in drive.joints}
+    forces_n = [
+        limits_nm[glob.escape(model.joint(joint).name)]
+        / max(np.linalg.norm(palm - data.xanchor[joint]), 0.01)
+        for joint in model.body_jntadr[anatomy.lineage(hand.id)]
+    ]
+    grip_n = min(Hands.model_fields["grip_limit_n"].default, _GRIP_SHARE * min(forces_n))
+    return Hands(left=left, right=right, grip_limit_n=max(1, round(grip_n)))
 
 
 def _actuators(anatomy: Anatomy, mass_kg: float) -> tuple[tuple[Actuator, ...], str]:
