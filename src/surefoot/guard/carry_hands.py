@@ -44,6 +44,7 @@ class HandsWatch:
         self._sole_from_sensor = Rotation.from_quat(
             sensors.feet.quat if sensors.feet else (1, 0, 0, 0), scalar_first=True
         ).as_matrix()
+        self._torque_offsets = np.zeros(setup.body.model.nv)
         self._torques: list[Array] = []
         self._feet: list[Array] = []
 
@@ -53,7 +54,8 @@ class HandsWatch:
             self._wrenches = (frame.left_wrist or self._wrenches[0], frame.right_wrist or self._wrenches[1])
         if touched := frame.left_touch or frame.right_touch:
             self._touches = (frame.left_touch or self._touches[0], frame.right_touch or self._touches[1])
-        if grasp in HOLDING:
+        feeling = grasp in HOLDING or (grasp is Grasp.TARE and not self._wrists)
+        if feeling:
             if frame.joints and frame.joints.tau is not None:
                 self._torques.append(frame.joints.tau)
             if frame.left_foot and frame.right_foot:
@@ -67,12 +69,13 @@ class HandsWatch:
             self._loads = (
                 self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
             )
+        if feeling and t_ns >= self._momentum_due_ns:
+            self._feel_outside(t_ns, now)
         if grasp in HOLDING:
-            if t_ns >= self._momentum_due_ns:
-                self._feel_outside(t_ns, now)
             self._observe(t_ns)
         elif grasp is Grasp.TARE or not (self.hold and self.hold.verdict is HoldVerdict.LOST):
             self._observer = self.hold = None
+        if not feeling:
             self._updates = 0
 
     def snapshot(self) -> dict[str, Any]:
@@ -114,7 +117,9 @@ class HandsWatch:
         settled = self._updates >= SETTLING_UPDATES
         if not self._wrists:
             sigma_nm, observer = math.hypot(source.bias_nm, source.noise_nm / 3), self._momentum
-            found = (observer.body, self._arms.chains, observer.residual, sigma_nm)
+            if now.intent.grasp is Grasp.TARE:
+                self._torque_offsets = observer.residual.copy()
+            found = (observer.body, self._arms.chains, observer.residual - self._torque_offsets, sigma_nm)
             self._loads = joint_palm_loads(t_ns, *found) if settled else None
         elif updated and self._loads:
             posture = now.carry.carry_posture

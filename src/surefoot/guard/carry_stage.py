@@ -29,6 +29,7 @@ class CarryStage:
         try:
             arms = ArmGeometry(setup.robot, setup.site.gravity_mps2)
             self._carrying = (HandsWatch(setup, arms), CarryPlan(setup, arms))
+            self._grip_limit_n = arms.grip_limit_n
         except InputError:
             pass
         self._due_ns: float = -math.inf
@@ -111,8 +112,8 @@ class CarryStage:
             return [Bound("grasp", stop=True, set_down=True, reason=self._given_up)]
         if hold and self._troubled_ns is not None:
             return [Bound("grasp", speed_mps=policy.slow_mps, reason=hold.reason)]
-        if hold and (hands := self._setup.robot.hands):
-            self._strained |= policy.least_grip_factor * hold.needed_grip_n > hands.grip_limit_n
+        if hold:
+            self._strained |= policy.least_grip_factor * hold.needed_grip_n > self._grip_limit_n
         why = "The load takes most of the grip that the hands have."
         return (
             [Bound("grip_limit", speed_mps=policy.strained_mps, reason=why)]

@@ -50,8 +50,7 @@ BORNE_SHARE = 0.6
 class Arms:
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self._drive = ArmDrive(robot, gravity_mps2)
-        assert robot.hands is not None
-        self._geometry, self._grip_limit_n = self._drive.geometry, robot.hands.grip_limit_n
+        self._geometry, self._grip_limit_n = self._drive.geometry, self._drive.geometry.grip_limit_n
         self._grasp, self._may_walk, self._busy = Grasp.NONE, False, True
         self._grip_n = self._standing_s = self._unpressed_s = self._dt_s = 0.0
         self._t_ns: int | None = None
@@ -245,7 +244,8 @@ class Arms:
             self._grasp = Grasp.NONE
         elif self._grip_n:
             self._drive.halt()
-            self._grip_n, self._drive.learning_per_s = self._grip_limit_n, 0.0
+            self._grip_n = self._drive.squeeze_n = self._grip_limit_n
+            self._drive.learning_per_s, self._unpressed_s = 0.0, CARRYING_PERIOD_S
         self._busy = False
 
     def _finish(self, may_walk: bool) -> Steps:
@@ -263,7 +263,7 @@ class Arms:
     def _open(self, duration_s: float) -> Steps:
         drive = self._drive
         self._grip_n = drive.squeeze_n = drive.learning_per_s = 0.0
-        drive.borne[:], drive.patient = 0.0, False
+        drive.borne[:], drive.patient, self._unpressed_s = 0.0, False, CARRYING_PERIOD_S
         yield from self._move(
             drive.aim()[0], duration_s, half_width_m=self._geometry.open_half_width_m + 0.02
         )

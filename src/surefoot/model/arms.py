@@ -21,6 +21,8 @@ OFFER_AHEAD = 0.68
 
 TURN_WEIGHTS_M = np.array((0.002, 0.3, 0.002))
 """What a radian of roll, pitch and yaw counts for. An arm with four joints can only choose its pitch."""
+SQUEEZE_SHARE = 0.85
+"""Of a drive's torque. The rest is for the weight, and for holding the pose."""
 DAMPING = 1e-4
 LIMIT_MARGIN_RAD = 0.03
 
@@ -62,6 +64,11 @@ class ArmGeometry:
         self.open_q = self.solve(
             data.qpos[BASE_COORDINATES + self.joints], self.pick_m, self.open_half_width_m
         )
+        self._pose(self.open_q)
+        levers_m = np.abs(np.add(*(body.jacobian(palm)[1] for palm in PALMS))[BASE_DOFS + self.joints])
+        strongest_n = float((body.torque_limits_nm[self.joints] / np.maximum(levers_m, 1e-6)).min())
+        self.grip_limit_n = min(robot.hands.grip_limit_n, SQUEEZE_SHARE * strongest_n)
+        """The hands' own, or what the arms' drives can press if that is less."""
 
     def solve(
         self, q: Array, palms_m: Vec2, half_width_m: float, pitch_rad: float = 0.0, steps: int = 30

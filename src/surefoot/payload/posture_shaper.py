@@ -24,8 +24,7 @@ class CarryPostureShaper:
     """It gives a posture and a band. It commands neither the centre of pressure nor a footstep."""
 
     def __init__(self, robot: Robot, arms: ArmGeometry, gravity_mps2: float, policy: CarryPolicy) -> None:
-        assert robot.hands is not None
-        self._robot, self._arms, self._policy, self._limit_n = robot, arms, policy, robot.hands.grip_limit_n
+        self._robot, self._arms, self._policy, self._limit_n = robot, arms, policy, arms.grip_limit_n
         self._omega_radps = pendulum_frequency(gravity_mps2, robot.controller.com_height_m)
         torso = arms.has_waist and policy.posture.arm_swing == "replaced_by_torso_yaw"
         self._swing = ArmSwing.REPLACED_BY_TORSO if torso else ArmSwing.NONE
