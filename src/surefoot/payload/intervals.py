@@ -88,8 +88,14 @@ class IntervalSampler:
 
     def _close(self, start_s: float, end_s: float) -> Interval:
         sensors = self._sensors
-        imu, joints = self._due(self._imu, sensors.imu), self._due(self._joints, sensors.encoders)
-        due = [self._due(samples, sensors.wrists or sensors.imu) for samples in self._wrists]
+        end_ns = self._start_ns + PERIOD_NS
+        due = [self._due(samples, sensors.wrists or sensors.imu, end_ns) for samples in self._wrists]
+        # Ending on a wrist's sample keeps a heel strike in the same interval for every stream.
+        end_ns = max((samples[-1].t_ns for samples in due if samples), default=end_ns)
+        imu, joints = (
+            self._due(self._imu, sensors.imu, end_ns),
+            self._due(self._joints, sensors.encoders, end_ns),
+        )
         tables = [_table([sample.wrench for sample in due[side]], 6) for side in self._sides]
         wrists = [table for table in tables if table is not None]
         saturated = any((np.abs(table) >= 0.999 * self._ranges).any() for table in wrists)
@@ -106,9 +112,9 @@ class IntervalSampler:
         ]
         return _table(whole, len(arms)) if len(whole) >= WHOLE * len(joints) else None
 
-    def _due(self, samples: list[S], sensor: Sensor) -> list[S]:
+    def _due(self, samples: list[S], sensor: Sensor, end_ns: int) -> list[S]:
         """Takes this interval's samples off the list. Too few count as none."""
-        start_ns, end_ns = self._start_ns, self._start_ns + PERIOD_NS
+        start_ns = self._start_ns - PERIOD_NS // 2
         due = [sample for sample in samples if start_ns < sample.t_ns <= end_ns]
         samples[:] = [sample for sample in samples[len(due) :] if end_ns < sample.t_ns < end_ns + NS_PER_S]
         return due if len(due) >= int(WHOLE * sensor.rate_hz * PERIOD_S) else []

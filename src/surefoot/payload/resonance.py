@@ -23,11 +23,14 @@ SPECTRUM_HZ = np.arange(0.4, 6.05, 0.1)
 @dataclass(frozen=True, slots=True)
 class Resonance:
     frequency_hz: float
+    resolution_hz: float
     damping_ratio: float
     explained: float
     """The share of the residual's variance."""
     ringing: float
     """The share that is at the mode's own frequency."""
+    lasts_s: float
+    """How long a steady sine wave would be that is spread as widely over the window."""
     force_n: float
     accel_mps2: float
     """The amplitudes of the residual and of the acceleration, at this frequency."""
@@ -56,7 +59,11 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     damping = float(DAMPINGS[shares.argmax()])
     ringing = abs(wave @ rest) ** 2 / 2 / max(rest @ rest / len(rest), 1e-30)
     amplitudes = float(abs(wave @ force)), float(abs(wave @ accel))
-    return Resonance(float(peak), damping, float(shares.max()), float(ringing), *amplitudes)
+    power = rest * rest
+    lasts_s = 1.5 * period_s * float(power.sum() ** 2 / max(power @ power, 1e-60))
+    return Resonance(
+        round(float(peak), 3), step_hz, damping, float(shares.max()), float(ringing), lasts_s, *amplitudes
+    )
 
 
 def spectrum(force_n: Array, period_s: float) -> Array:

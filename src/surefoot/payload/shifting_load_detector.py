@@ -17,6 +17,10 @@ WINDOW, SHORT_WINDOW, SECOND = 100, 48, 20
 PEAK_TOLERANCE = 0.05
 EXPLAINED, RINGING = 0.7, 0.2
 """A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
+EXPLAINED_UNMODELLED = 0.85
+"""Without a model the residual also holds whatever pushed the load, so it must fit better."""
+KNOCK_S = 1.0
+"""Arms that are knocked ring for less than this."""
 
 
 class ShiftingLoadDetector:
@@ -157,7 +161,7 @@ class ShiftingLoadDetector:
         limit = self._step_limit + 2 * self._least_step if self._modes else self._step_limit
         low, high = levels.min(axis=0), levels.max(axis=0)
         beyond = (low > limit) | (high < -limit)
-        if beyond.any():
+        if beyond.any() and self._exciting >= len(levels):
             unpushed = (np.maximum(-low, high) < limit)[:3].all()
             self.shifted = bool(self._accel_known or unpushed)
         middle = ((low + high) / 2).tolist()
@@ -165,7 +169,10 @@ class ShiftingLoadDetector:
 
     def _watch_rattle(self, force_n: Array, accel_mps2: Array, up: Array) -> None:
         shaking = math.hypot(*accel_mps2.tolist())
-        inertial = self._policy.rigid_tolerance * self._mass * (accel_mps2 + 0.2 * shaking)
+        upright = up * up > 0.5 * (up @ up)
+        # Each heel strike bounces even a rigid load on the palms' pads, too fast for the intervals to follow.
+        tolerance = self._policy.rigid_tolerance * (1 + 3 * upright)
+        inertial = tolerance * self._mass * (accel_mps2 + 0.3 * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
             self.rattles, self._proved = True, False
             self._rattling += 1
@@ -174,7 +181,9 @@ class ShiftingLoadDetector:
             return
         self._rattling = 0
         sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
-        if self._exciting >= SECOND and sideways >= self._policy.excitation_mps2:
+        # It takes a smaller residual to earn RIGID than to keep it: a slosh starts small.
+        calm = (force_n < 1.3 * self._noise_n + inertial / 2) | upright
+        if self._exciting >= SECOND and sideways >= self._policy.excitation_mps2 and calm.all():
             self._excited = self._proved = True
             self.rattles = False
 
@@ -184,7 +193,9 @@ class ShiftingLoadDetector:
         for axis in np.flatnonzero(force_n > 0.5 * np.maximum(self._least_slosh_n, self._noise_n)).tolist():
             force, accel = window[:, axis].copy(), window[:, 6 + axis].copy()
             mode = find_resonance(force, accel, PERIOD_S, self._policy.slosh_cycles)
-            if mode is None or mode.explained < EXPLAINED or mode.ringing < RINGING:
+            if mode is None or mode.ringing < RINGING or mode.lasts_s < KNOCK_S:
+                continue
+            if mode.explained < (EXPLAINED if self._modelled else EXPLAINED_UNMODELLED):
                 continue
             # On a line of the gait, a rigid model's error gives a fraction of m·u. A resonance gives more.
             driven = self._mass * mode.accel_mps2
@@ -203,5 +214,9 @@ def _spectrum(rows: Array) -> tuple[Vec2, ...]:
 def _band(modes: list[Resonance]) -> Vec2:
     """A box has one peak along its length and another across it. Faint echoes on other axes are left out."""
     loudest = max(mode.force_n for mode in modes)
-    peaks = [mode.frequency_hz for mode in modes if mode.force_n > 0.2 * loudest]
-    return min(peaks) * (1 - PEAK_TOLERANCE), max(peaks) * (1 + PEAK_TOLERANCE)
+    peaks = [
+        (mode.frequency_hz, max(PEAK_TOLERANCE * mode.frequency_hz, mode.resolution_hz))
+        for mode in modes
+        if mode.force_n > 0.2 * loudest
+    ]
+    return round(min(hz - off for hz, off in peaks), 3), round(max(hz + off for hz, off in peaks), 3)

@@ -52,7 +52,7 @@ class MotionPolicy(Section):
     slosh_cycles: Annotated[float, Field(ge=2)] = 3.0
     excitation_mps2: Positive = 0.2
     """The root mean square of horizontal acceleration, over a second, that RIGID needs."""
-    rigid_tolerance: Fraction = 0.15
+    rigid_tolerance: Fraction = 0.1
     """The share of the load's inertial force that a rigid load's residual may reach."""
 
 
