@@ -178,16 +178,19 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
     for row in range(len(sums)):
         count = sums[row, 0]
         rows[row, 1] = (row + 0.5) * size - BEHIND_M
-        if sums[row, 8] == REFUSED:
+        hole = 0.0
+        for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
+            hole = max(hole, holes[row, lane])
+        if sums[row, 8] == REFUSED or hole == 1:
             rows[row, 0] = 3
+        elif hole:
+            continue
         elif count >= 3:
             across, height, variance = sums[row, 2] / count, sums[row, 3] / count, sums[row, 7] / count
             covariance = sums[row, 5] / count - across * height
             tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
             scatter = sums[row, 6] / count - height**2 - tilt * covariance
             rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
-            for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
-                rough |= holes[row, lane] > 0
             rows[row, 0], rows[row, 1] = 3 if rough else 1, sums[row, 1] / count
             rows[row, 2], rows[row, 3], rows[row, 4] = height - tilt * across, tilt, variance / count
         elif sums[row, 8]:
