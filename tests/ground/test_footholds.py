@@ -66,13 +66,19 @@ def test_no_sole_lands_beyond_r_max(weather):
 
 def test_the_expected_height_on_a_lawn_is_the_felt_bottom_once_it_has_been_felt():
     glide = Glide([{"length": 9, "ground": "TURF", "truth": {"canopy": 0.06}}]).run(4)
-    first, last = (found.footholds for found in glide.found(OutdoorFootholds)[::39])
-    assert not first or first[0].height_m == approx(0.06, abs=0.005)
+    first, *_, last = (found.footholds for found in glide.found(OutdoorFootholds))
+    assert first[0].height_m == approx(0.06, abs=0.005)
     assert (last[0].height_m, last[0].stiffness_class) == (approx(0, abs=0.005), "LAYERED")
 
 
-def test_a_robot_that_starts_on_a_lawn_can_step():
-    assert Glide([{"length": 9, "ground": "TURF", "truth": {"canopy": 0.08}}]).run(5).x > 0.8
+def test_a_robot_that_starts_on_a_lawn_has_footholds_behind_it():
+    assert (
+        Glide([{"length": 9, "ground": "TURF", "truth": {"canopy": 0.08}}])
+        .run(0.1)
+        .now.terrain.footholds[0]
+        .polygon[-1][0]
+        < -0.3
+    )
 
 
 def mapped(surface):

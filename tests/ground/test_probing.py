@@ -10,7 +10,7 @@ from surefoot.ground.probing import Landing, Prober
 from surefoot.ground.touchdown import check_touchdown
 
 SAND = SinkageBand(steps=4, sinkage_m=0.03, sigma_m=0.002, canopy_m=0, rate_m_per_s=0, sigma_rate=0)
-FLAT = Seen(1.0, 0.001, 0.0, 0.9)
+FLAT = Seen(1.0, 0.001, 0.0, 0.9, False)
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,8 @@ def test_the_touchdown_check(height, sinkage, seen, history, verdict):
     assert check_touchdown(patch, (0, 0, height), seen, history, 0.003, ProbePolicy()).verdict == verdict
 
 
-def landed(prober, foot=0, k=20e3, inside=True, **found):
-    prober.land(Landing(foot, "sand", inside, k, **found))
+def landed(prober, foot=0, k=20e3, inside=True, t_s=9, **found):
+    prober.land(Landing(foot, t_s * 1e9, "sand", inside, k, **found))
     return prober.caution(["sand"])[0]
 
 
@@ -63,6 +63,7 @@ def test_a_mismatch_stops_then_probes_then_walks(prober):
     assert landed(prober, 1) == "STOP"
     assert stand(prober, 5, speed=0.2, drift=0.2) == "STOP"
     assert stand(prober, 0.3) == "PROBE"
+    assert landed(prober, t_s=0.1) == "PROBE"
     assert landed(prober, k=math.nan) == "PROBE"
     assert landed(prober) == "WALK"
 

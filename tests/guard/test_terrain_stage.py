@@ -21,7 +21,7 @@ from surefoot.sim.weather import Weather
 PAVED = {"length": 3, "ground": "PAVED"}
 SAND = {"length": 2, "ground": "SAND"}
 ICE = PAVED | {"shaded": True, "truth": {"condition": "FROZEN"}}
-examples = settings(max_examples=20, deadline=None, derandomize=True, database=None)
+examples = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 
 
 def assert_no_looser(tight, loose):

@@ -45,6 +45,8 @@ class Seen:
     sigma_m: float
     unevenness_m: float
     depth_m: float
+    by_footprint: bool
+    """An earlier step may have moved the ground since it was seen."""
 
 
 class HeightMap:
@@ -105,14 +107,17 @@ class HeightMap:
         """None where the camera has seen too little of the ground under that sole."""
         under = cells_in_rectangle(x, y, heading_rad, *size_m, self.policy.cell_m)
         rows = self.cells[under[:, 0] % SIZE, under[:, 1] % SIZE]
-        mine = (rows[:, KEY] == under[:, 0] * 2.0**26 + under[:, 1]) & (rows[:, SOURCE] == DEPTH)
-        rows = rows[mine & (self.now_s - rows[:, STAMP] <= self.policy.lifetime_s)]
+        here = rows[:, KEY] == under[:, 0] * 2.0**26 + under[:, 1]
+        trodden = bool(rows[here, TREAD].any())
+        rows = rows[
+            here & (rows[:, SOURCE] == DEPTH) & (self.now_s - rows[:, STAMP] <= self.policy.lifetime_s)
+        ]
         if len(rows) < max(1, len(under) // 4):
             return None
         mean = rows.mean(axis=0).tolist()
         drift = self.policy.drift_m_per_root_s**2 * max(0.0, self.now_s - mean[STAMP])
         sigma = math.sqrt(mean[VARIANCE] / len(rows) + drift)
-        return Seen(mean[HEIGHT] + self.offset_m, sigma, float(rows[:, HEIGHT].std()), mean[SEEN_AT])
+        return Seen(mean[HEIGHT] + self.offset_m, sigma, float(rows[:, HEIGHT].std()), mean[SEEN_AT], trodden)
 
     def cell(self, x: float, y: float) -> Cell | None:
         if not abs(x) + abs(y) < 1e8:

@@ -22,6 +22,7 @@ class Landing:
     """What one touchdown found."""
 
     foot: int
+    touchdown_ns: int
     zone: str | None
     inside: bool
     """The whole sole is in that zone, whatever the position's error."""
@@ -41,6 +42,7 @@ class Prober:
         self._stop = self._probe = ""
         self._refusals = ["", ""]
         self._unsettled = 0
+        self._stopped_ns = -math.inf
         self._stiffness: dict[str | None, list[float]] = {}
         self._probed: set[str | None] = set()
         self._still_since_ns: int | None = None
@@ -67,7 +69,8 @@ class Prober:
 
     def land(self, landing: Landing) -> None:
         measured = not math.isnan(landing.stiffness_n_per_m)
-        stopping = bool(self._stop)
+        # A step that was taken in order to stop is no probe, however late its finding comes.
+        stopping = bool(self._stop) or landing.touchdown_ns < self._stopped_ns
         if landing.mismatch and not stopping:
             self._stop = landing.mismatch if self._can_stop else ""
             self._probe = landing.mismatch
@@ -101,7 +104,7 @@ class Prober:
             self._anchor = (t_ns, position_m)
         stood = self._still_since_ns is not None and t_ns - self._still_since_ns >= policy.still_s * NS_PER_S
         if stood or t_ns - self._anchor[0] >= MARCHING_S * NS_PER_S:
-            self._stop = ""
+            self._stop, self._stopped_ns = "", t_ns
 
     def caution(self, entering: Collection[str | None]) -> tuple[Caution, str]:
         """`entering` names the zones that a foot is in, or may land in next."""

@@ -125,7 +125,7 @@ class Lookout:
             share = self._policy.speed.approach_share if name == "approach" else 1.0
             speed = stopping_speed(distance_m, share * braking, latency, final_mps)
             speed = max(final_mps, SPEED_STEP_MPS * math.floor(speed / SPEED_STEP_MPS))
-            if speed < fastest:
+            if speed < min(fastest, getattr(self._setup.robot.controller, limit)):
                 speeds: dict[str, Any] = {limit: speed}
                 approach.append(Bound(name, reason=reason, **speeds))
 
@@ -161,7 +161,8 @@ class Lookout:
             slow("horizon", "forward_mps", seen.clear_m - LEAD_M, 0.0, "The footholds end ahead.")
             for going, distance, what in self._undeclared(place, seen, applied[0][0]):
                 meet(going, 0, distance - self._half_sole_m - LEAD_M, what, math.inf)
-        return Outlook(applied, approach)
+        # The first bound of a name gives the reason for the forward speed.
+        return Outlook(applied, sorted(approach, key=lambda bound: bound.forward_mps))
 
     def strange(self, label: GroundClass | None, place: Place) -> GroundClass | None:
         """The label, unless it only names a zone near enough for a classifier to be looking at it."""

@@ -11,7 +11,7 @@ from surefoot.core.frame import DepthSample
 from surefoot.core.policy.terrain import DepthPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import DepthCamera
-from surefoot.core.units import NS_PER_S, Array, Vec2, to_ns
+from surefoot.core.units import NS_PER_S, Array, Vec2, Vec3, to_ns
 from surefoot.ground.camera import pixel_rays
 from surefoot.ground.depth_degrader import WeatherDepthDegrader
 from surefoot.ground.foothold_shaper import DeformableFootholdShaper, Ground, Stance
@@ -25,6 +25,8 @@ FROZEN_M = 0.02
 """An image that stays the same while the camera moves this far is a stuck one."""
 NEAR_SINE = 0.7
 """Pixels that look down more steeply than this show the ground by the feet."""
+REUSE_WITHIN = 0.06
+"""In metres and radians."""
 LOGGED_EVERY_M = 0.6
 LOGGED_RADIUS_M = 0.6
 
@@ -47,6 +49,7 @@ class Sight:
         self._steep = -NEAR_SINE * np.linalg.norm(self._rays, axis=1).reshape(camera.rows, camera.columns)
         self._patience_ns = to_ns(camera.latency_s + policy.missed_images / camera.rate_hz)
         self._r_max_m = 0.0
+        self._reusable: Vec3 | None = None
         self._last: tuple[DepthSample, Array] | None = None
         self._logged_m: Vec2 = (math.inf, math.inf)
         rotation = np.empty(9)
@@ -96,10 +99,19 @@ class Sight:
             findings.append(self._heights.around(t_ns, *self.camera_m, LOGGED_RADIUS_M))
         return True
 
-    def shape(self, state: BodyState, soft_edge_m: float, canopy_at: Callable[[float, float], float]) -> None:
+    def shape(self, state: BodyState, soft_edge_m: float, canopy_at: Callable[[float, float], float]) -> bool:
+        """Find the footholds again. On one plane, a slow robot keeps them for a second image."""
         x, y, _ = state.position_m.tolist()
+        last, self._reusable = self._reusable, None
+        if last and math.dist((x, y, state.heading_rad), last) < REUSE_WITHIN:
+            corners = self.ground.footholds[0].polygon
+            if max(math.dist(corner, self.camera_m) for corner in corners) + REUSE_WITHIN < self._r_max_m:
+                return False
         stance = Stance((x, y), state.heading_rad, self.camera_m, state.sole_positions_m.tolist())
         self.ground = self._shaper.shape(self._heights, stance, self._r_max_m, soft_edge_m, canopy_at)
+        if len(self.ground.footholds) == 1:
+            self._reusable = (x, y, state.heading_rad)
+        return True
 
     def _mounting(self) -> tuple[Array, Array]:
         """The camera in the base frame. On a link that moves, it is taken as it is when the image arrives."""

@@ -134,7 +134,9 @@ class TerrainStage:
         self._attestor.expire(t_ns)
         place = lookout.locate(state)
         if shape and sight:
-            sight.shape(state, lookout.soft_edge_m(place), lambda x, y: self._canopy_at(now.feet, x, y))
+            shape = sight.shape(
+                state, lookout.soft_edge_m(place), lambda x, y: self._canopy_at(now.feet, x, y)
+            )
             self._surroundings.features = sight.ground.features
         seen = sight.ground if sight else None
         sigma_m = self._publisher.sigma_capture_m(state)

@@ -63,7 +63,7 @@ class Touch:
         foot, atlas = feet.feet[side], self._atlas
         x, y, z = foot.bearing_m
         if not abs(x) + abs(y) + abs(z) + abs(foot.heading_rad) < 1e8:
-            return Landing(side, None, inside=False)
+            return Landing(side, patch.t_start_ns, None, inside=False)
         distances = atlas.distances(x, y)
         areas = sorted(atlas.within(distances, margin_m), key=distances.__getitem__)
         grounds: list[GroundClass | None] = [atlas.areas[index].zone.ground for index in areas]
@@ -76,7 +76,12 @@ class Touch:
             patch, foot.bearing_m, seen, history, self._sigma_m, self._setup.policy.terrain.probe
         )
         findings.append(check)
-        if seen and self._degrader and patch.class_ is not PatchClass.UNKNOWN:
+        if (
+            seen
+            and self._degrader
+            and patch.class_ is not PatchClass.UNKNOWN
+            and not (history and seen.by_footprint)
+        ):
             # Measured canopy and sinkage are not depth error.
             sigma = math.hypot(self._sigma_m, patch.sigma_sinkage, seen.unevenness_m)
             self._degrader.touched(patch.t_ns, seen.height_m - z - patch.sinkage_m, sigma, seen.depth_m)
@@ -104,6 +109,7 @@ class Touch:
         zone = None if area is None else atlas.areas[area].zone.name
         return Landing(
             foot=side,
+            touchdown_ns=patch.t_start_ns,
             zone=zone,
             inside=all(atlas.areas[index].zone.name == zone for index in areas),
             stiffness_n_per_m=lower,
