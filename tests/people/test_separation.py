@@ -31,7 +31,7 @@ def test_with_nobody_about_nothing_is_bound_or_logged(rig):
 def test_ground_lowers_the_speed_and_never_the_envelope(rig):
     # 1.6 m/s for 0.08 + 1/15 + 0.05 + 0.4 + 1.5 s, travel of 0.147 + 0.8 m, and margins of 0.85 + 0.25 m.
     envelope = 1.6 * 2.09667 + 0.94667 + 1.1
-    for distance in (2.8, 4.0, 5.2):
+    for distance in (3.5, 4.0, 5.2):
         asphalt, ice = rig(), rig(speed=0.12, braking=0.39)
         fast, slow = (guard.run(1, [(distance, 0)])["separation"].forward_mps for guard in (asphalt, ice))
         assert 0 < slow < fast < 1 and slow == approx(0.12 * fast)
@@ -63,6 +63,13 @@ def test_force_limiting_allows_a_creep_unless_a_head_is_exposed(rig):
     heads = Policy.model_validate({"people": {"contact": {"head_exposed": True}}})
     creeps = [rig(policy=policy).run(1.06, leaving)["separation"].forward_mps for policy in (None, heads)]
     assert creeps[0] == approx(220 * 0.05 / 62) and creeps[1] < creeps[0]
+
+
+def test_the_robot_creeps_past_someone_only_while_they_are_measured_to_stand(rig):
+    guard = rig()
+    assert guard.run(1.5, [(1.0, 2.4)])["separation"].stop
+    assert guard.run(1.5, [(1.0, 2.4)])["separation"].forward_mps == approx(220 * 0.05 / 62)
+    assert guard.run(0.5, lambda t: [(1.0, 2.4 - 0.8 * max(t - 3, 0))])["separation"].stop
 
 
 def test_a_handover_needs_a_verified_stance(rig):
@@ -104,8 +111,8 @@ def test_a_saturated_sector_restricts_motion_toward_it_only(rig, reading):
 
 def test_hidden_space_slows_the_robot_as_someone_standing_there_would(rig):
     visible = np.full(72, 10.0)
-    visible[36] = 3.5
-    hidden, seen = rig().run(1, visible=visible)["hidden_space"], rig().run(1, [(3.5, 0)])["separation"]
+    visible[36] = 4.5
+    hidden, seen = rig().run(1, visible=visible)["hidden_space"], rig().run(1, [(4.5, 0)])["separation"]
     assert hidden.forward_mps == approx(seen.forward_mps, rel=0.15)
 
 

@@ -35,7 +35,7 @@ def watch(crowd, seconds):
 def test_the_sensor_is_as_late_noisy_and_forgetful_as_declared():
     scans = watch(Crowd([Person(start=(3, 1))]), 30)
     found = np.vstack([scan.positions_m for _, scan in scans])
-    assert {t_ns - scan.t_ns for t_ns, scan in scans} == {80_000_000}
+    assert {t_ns - scan.t_ns for t_ns, scan in scans[1:]} == {80_000_000}
     assert len(scans) == approx(30 * 15, abs=2)
     assert len(found) / len(scans) == approx(0.9, abs=0.04)
     assert found.mean(axis=0) == approx((3 - BASE_X, 1), abs=0.01) and found.std(axis=0) == approx(

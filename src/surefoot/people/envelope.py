@@ -24,11 +24,13 @@ class Envelope:
     """Separation between the robot's axis and a person's centre. No ground or load enters it.
 
     A *share* is the robot's speed over the fastest from which it can stop, on this ground and with this
-    load, within the site's budget and time. At a share s a stop takes at most s times each of them.
+    load, within the site's budget and time. At a share s a stop takes at most s times the budget, and a
+    time that runs from the settling time at 0 to the site's at 1.
     """
 
     approach_mps: float
     reaction_s: float
+    settling_s: float
     stopping_time_s: float
     stopping_budget_m: float
     sensing_travel_m: float
@@ -42,6 +44,7 @@ class Envelope:
         return cls(
             rules.approach_mps,
             sensing_s + robot.controller.reaction_s + rules.finish_step_s,
+            min(rules.settling_s, site.stopping_time_s / 2.0),
             site.stopping_time_s,
             site.stopping_budget_m,
             sensing_s * robot.controller.forward_mps,
@@ -53,7 +56,7 @@ class Envelope:
         return protective_distance_m(
             max(self.approach_mps, person_mps),
             self.reaction_s,
-            share * self.stopping_time_s,
+            self.settling_s + share * (self.stopping_time_s - self.settling_s),
             share * toward * (self.sensing_travel_m + self.stopping_budget_m),
             self.margin_m,
         )

@@ -34,6 +34,8 @@ class Neighbour:
 
     @property
     def worst_approach_mps(self) -> float:
+        if self.track.standing:
+            return 0.0
         return self.speed_mps if self.track.lost else self.approach_mps + 3.0 * self.track.sigma_velocity_mps
 
 

@@ -27,6 +27,10 @@ class _Filter:
     pv: float = 0.0
     vv: float = WALKING_MPS**2
     misses: int = 0
+    spot_x: float = 0.0
+    spot_y: float = 0.0
+    spot_count: int = 0
+    """How many detections in a row have fallen on the spot, which is their mean."""
 
     def predicted(self, t_ns: int, density: float) -> tuple[float, float, float, float, float]:
         """Position, then the covariance's three entries."""
@@ -47,6 +51,10 @@ class _Filter:
         self.vx, self.vy = self.vx + gain_v * ex, self.vy + gain_v * ey
         self.pp, self.pv, self.vv = (1.0 - gain_p) * pp, (1.0 - gain_p) * pv, vv - gain_v * pv
         self.t_ns, self.misses = t_ns, 0
+        off_x, off_y = seen_m[0] - self.spot_x, seen_m[1] - self.spot_y
+        self.spot_count = self.spot_count + 1 if off_x**2 + off_y**2 < _GATE_SIGMAS**2 * variance else 1
+        self.spot_x += off_x / self.spot_count
+        self.spot_y += off_y / self.spot_count
 
 
 class PersonTracker:
@@ -57,6 +65,7 @@ class PersonTracker:
         self._range_m = sensor.range_m
         miss_rate = min(max(sensor.miss_rate, 0.01), 0.999)
         self._scans_to_clear = math.ceil(math.log(policy.false_clear) / math.log(miss_rate) - 1e-9)
+        self._scans_to_stand = policy.standing_after_s * sensor.rate_hz
         self._filters: list[_Filter] = []
         self._next_id = 1
 
@@ -88,6 +97,7 @@ class PersonTracker:
 
     def _track(self, one: _Filter, t_ns: int) -> PersonTrack:
         hidden = one.misses >= self._scans_to_clear
+        lost = hidden or t_ns - one.t_ns > self._policy.lost_after_s * NS_PER_S
         return PersonTrack(
             one.id,
             one.t_ns,
@@ -96,8 +106,9 @@ class PersonTracker:
             math.sqrt(one.pp),
             math.sqrt(one.vv),
             self._policy.body_radius_m,
-            lost=hidden or t_ns - one.t_ns > self._policy.lost_after_s * NS_PER_S,
+            lost=lost,
             hidden=hidden,
+            standing=not lost and one.spot_count >= self._scans_to_stand,
         )
 
     def _gone(self, one: _Filter, sight: Sight) -> bool:

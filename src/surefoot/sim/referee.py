@@ -44,10 +44,13 @@ class Referee:
         self._progress_s = self._free_s = self._active_s = 0.0
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
+        self.braking_mps2: list[float] = []
+        """What was admitted each time that the run was judged."""
 
     def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
         """The flags are the controller's: its route is done, its feet are still, its hands have work left."""
         t_s = world.t_ns / NS_PER_S
+        self.braking_mps2.append(limits.acceleration_mps2)
         x, y, _ = world.data.subtree_com[world.base].tolist()
         if self._contact.impact_ns is not None:
             impact_s = self._contact.impact_ns / NS_PER_S

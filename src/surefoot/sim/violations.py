@@ -14,6 +14,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.people.envelope import protective_distance_m
 from surefoot.people.force_limiting import contact_limit
 from surefoot.sim.crowd import CrowdTruth
+from surefoot.sim.run import Run
 
 Flags = NDArray[np.bool_]
 
@@ -34,6 +35,15 @@ class Violation:
     owed_m: float
     speed_mps: float
     closing_mps: float
+
+
+def violations_in(run: Run) -> list[Violation]:
+    """Up to the first impact, if the robot fell."""
+    staging, impact_ns = run.staging, run.contact.impact_ns
+    history = [record for record in run.crowd.history if impact_ns is None or record.t_ns < impact_ns]
+    braking = np.array(run.referee.braking_mps2[: len(history)])
+    mass_kg = run.world.mass_kg + (staging.scenario.payload.truth.mass if staging.scenario.payload else 0.0)
+    return violations(history, braking, mass_kg, staging.robot, staging.site, staging.scenario.policy)
 
 
 def violations(
@@ -80,7 +90,7 @@ def violations(
         approach = np.maximum(np.abs(walking), rules.approach_mps)
         margin_m = rules.intrusion_m + rules.robot_radius_m
         owed = np.vectorize(protective_distance_m)(approach, reaction_s, share * budget[1], travel, margin_m)
-        excused = _braking_since_seen(t, seen, speed, braking, reaction_s + rules.finish_step_s)
+        excused = _braking_since_seen(t, seen, speed, braking, reaction_s + STRIDE_S / 2)
         wrong = moving & (kept < owed) & (closing > contact_mps) & ~excused
         found += [
             Violation(float(t[i]), index, float(kept[i]), float(owed[i]), float(speed[i]), float(closing[i]))

@@ -14,6 +14,7 @@ class TrackingPolicy(Section):
     """How freely a person changes velocity, in m/s²/√Hz."""
     body_radius_m: Positive = 0.25
     lost_after_s: Positive = 0.25
+    standing_after_s: Positive = 2.0
     false_clear: Annotated[float, Field(gt=0, le=0.01)] = 1e-6
     """The chance that is accepted of missing someone in every scan that clears their track."""
 
@@ -25,6 +26,8 @@ class SeparationPolicy(Section):
     robot_radius_m: Positive = 0.25
     finish_step_s: NonNegative = 0.4
     """A biped cannot start to brake in mid-step."""
+    settling_s: NonNegative = 0.6
+    """The least that a stop takes from any speed, for the sway to die down."""
     moving_mps: Positive = 0.05
     resume_share: Fraction = 0.08
     """A robot that has stopped for someone sets off once it may have this share of its speed."""

@@ -26,6 +26,8 @@ class PersonTrack:
     """Not detected of late, and not yet seen to be gone: the person may have walked anywhere since."""
     hidden: bool = False
     """Lost, and not in any part of its disc that can be seen."""
+    standing: bool = False
+    """They have stayed on one spot for long enough to be measured as still."""
 
     def position_at(self, t_ns: int) -> Vec2:
         ahead_s = 0.0 if self.lost else (t_ns - self.t_ns) / NS_PER_S
