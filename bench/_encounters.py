@@ -11,26 +11,28 @@ GROUNDS = {
 }
 """With roughly the speed that the robot reaches there, so that the person's way meets it."""
 KINDS = ("head-on", "stops", "crosses", "overtakes", "steps out")
-LENGTH_S = 8.0
+ENVELOPE_M = 5.5
+LENGTH_S = 14.0
 
 
 def encounter(seed: int) -> tuple[str, str, Staging]:
-    """The ground, the kind, and a run that ends once the person has passed. Half of them walk at 1.6 m/s."""
+    """The ground, the kind, and the scenario. Half of them walk at 1.6 m/s."""
     random = np.random.default_rng([seed, 2])
     name, kind = list(GROUNDS)[seed % 3], KINDS[seed % 5]
     ground, robot_mps = GROUNDS[name]
     speed, side = min(random.uniform(0.8, 2.4), 1.6), random.choice((-1.0, 1.0))
-    there = robot_mps * random.uniform(2.0, 3.5)
-    away = 5.5 * speed + 0.5
+    # They reach the envelope once the robot is under way.
+    meets_s = random.uniform(3.0, 5.0)
+    there, away = robot_mps * (meets_s - 1.5), ENVELOPE_M + speed * meets_s
     aside = side * random.uniform(0.0, 1.5)
     occluders = []
     if kind == "head-on":
         person = {"start": (there + away, aside), "route": [{"to": (-8.0, aside)}]}
     elif kind == "stops":
         stop = {"to": (there + random.uniform(1.0, 3.5), aside), "wait": random.uniform(0.3, 3.0)}
-        person = {"start": (there + 6.0, 2.0 * side), "route": [stop, {"to": (-8.0, -aside)}]}
+        person = {"start": (there + away, 2.0 * side), "route": [stop, {"to": (-8.0, -aside)}]}
     elif kind == "crosses":
-        x = there + random.uniform(0.5, 2.5)
+        x = there + random.uniform(1.0, 3.0)
         person = {"start": (x, side * away), "route": [{"to": (x, -8.0 * side)}]}
     elif kind == "overtakes":
         person = {"start": (there - away, aside), "route": [{"to": (20.0, aside)}]}
@@ -38,7 +40,7 @@ def encounter(seed: int) -> tuple[str, str, Staging]:
         x, y = there + random.uniform(1.0, 2.2), side * random.uniform(0.9, 1.6)
         occluders = [{"centre": (x, y + side), "size": (0.8, 2.0)}]
         person = {"start": (x + 0.8, y + side), "route": [{"to": (x + 0.8, -y)}, {"to": (-8.0, -y)}]}
-        person["after_s"] = random.uniform(2.5, 4.5)
+        person["after_s"] = meets_s
     scenario = {
         "robot": "porter",
         "speed": 1.0,

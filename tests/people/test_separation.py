@@ -61,8 +61,8 @@ def test_force_limiting_allows_a_creep_unless_a_head_is_exposed(rig):
         return [(1.0 + 1.6 * t, 0)]
 
     heads = Policy.model_validate({"people": {"contact": {"head_exposed": True}}})
-    creeps = [rig(policy=policy).run(1.06, leaving)["separation"].forward_mps for policy in (None, heads)]
-    assert creeps[0] == approx(220 * 0.05 / 62) and creeps[1] < creeps[0]
+    assert rig().run(1.06, leaving)["separation"].forward_mps == approx(220 * 0.05 / 62)
+    assert rig(policy=heads).run(1.06, leaving)["separation"].stop
 
 
 def test_the_robot_creeps_past_someone_only_while_they_are_measured_to_stand(rig):
