@@ -1,12 +1,14 @@
 """What a page or a terminal summary is made of. Every string here is plain text, never markup."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 MISSING = "–"
+_NUMBER = re.compile(rf"{MISSING}?$|[-+−≥≤<> ]*\d[\d,.]*(e[-+]?\d+)?( |%|$)")
 
 
 class Tone(StrEnum):
@@ -48,11 +50,7 @@ class Table:
     @property
     def numeric(self) -> list[bool]:
         cells = ([row[index] for row in self.rows] for index in range(len(self.columns)))
-        return [all(map(_is_number, column)) for column in cells]
-
-
-def _is_number(cell: str) -> bool:
-    return cell in ("", MISSING) or cell.lstrip("+-−≥≤<> ")[:1].isdigit()
+        return [all(map(_NUMBER.match, column)) for column in cells]
 
 
 def number(value: float | None, decimals: int = 2, unit: str = "", scale: float = 1.0) -> str:

@@ -54,7 +54,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
 
 
 def _facts(walk: Walk, distance_m: float, max_slide_m: float) -> list[Fact]:
-    facts = [Fact("Distance", number(distance_m, 2, "m"), f"in {number(walk.end_s - walk.start_s, 1, 's')}")]
+    facts = [Fact("Distance", number(distance_m, 1, "m"), f"in {number(walk.end_s - walk.start_s, 1, 's')}")]
     if steps := walk.steps:
         slips = sum(step.slip.verdict is Grip.SLIP for step in steps)
         facts.append(Fact("Steps", f"{len(steps):,}", tally(step.patch.class_ for step in steps)))

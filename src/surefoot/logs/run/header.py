@@ -30,6 +30,8 @@ class RunHeader:
     joint_names: tuple[str, ...]
     model_text: str | None = None
     """The URDF or MJCF file, where the robot has one."""
+    snapshot: dict[str, Any] | None = None
+    """What the guard was restored from, if it was."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """Such as the scenario, the seed and the strategy. It is read back as plain JSON."""
     release: str = VERSION
@@ -47,6 +49,7 @@ class RunHeader:
             "mode": str(self.mode),
             **{name: each.model_dump_json(by_alias=True) for name, each in descriptions.items()},
             "joint_names": json.dumps(self.joint_names),
+            "snapshot": json.dumps(self.snapshot),
             "metadata": to_json(self.metadata),
             **({} if self.model_text is None else {"model": self.model_text}),
         }
@@ -66,6 +69,7 @@ class RunHeader:
                 mode=Mode(entries["mode"]),
                 joint_names=tuple(json.loads(entries["joint_names"])),
                 model_text=entries.get("model"),
+                snapshot=json.loads(entries.get("snapshot", "null")),
                 metadata=json.loads(entries["metadata"]),
                 release=release,
             )

@@ -1,10 +1,9 @@
 """Reads a run back: the frames bit for bit, and what the guard made of them."""
 
-import dataclasses
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -76,22 +75,36 @@ class RunLog:
             if topic in self._scan.schemas
         }
 
+    @property
+    def simulated(self) -> bool:
+        return any(topic.startswith(topics.TRUTH) for topic in self._scan.schemas)
+
     def ticks(self) -> Iterator[tuple[Frame, Limits]]:
         """Every frame, with the limits that the guard gave for it. It reads no truth topic."""
+        return ((frame, limits) for frame, limits, _ in self.ticks_with_findings(()))
+
+    def ticks_with_findings(self, kinds: Iterable[Any]) -> Iterator[tuple[Frame, Limits, list[object]]]:
+        """Likewise, with that tick's findings of the given kinds."""
         decode, revive_limits = self._scan.decode, codec_for(Limits).revive
-        wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS}
+        revivers = {topics.finding_topic(kind): codec_for(kind).revive for kind in kinds}
+        wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS, *revivers}
         pending: list[Entry] = []
+        findings: list[object] = []
+        substance: dict[str, Any] = {}
         for entry in self._scan.entries(wanted.__contains__):
-            if entry.topic == topics.LIMITS:
-                limits = decode(entry, revive_limits)
-            elif entry.topic != topics.TICK:
+            if entry.topic in _SAMPLE_TOPICS:
                 pending.append(entry)
+            elif entry.topic == topics.LIMITS:
+                substance = dict(
+                    zip(topics.SUBSTANCE, topics.substance_of(decode(entry, revive_limits)), strict=True)
+                )
+            elif entry.topic != topics.TICK:
+                findings.append(decode(entry, revivers[entry.topic]))
             else:
                 scalars = decode(entry, topics.TICK_CODEC.revive)
-                t_ns, valid_until_ns = scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns")
-                frame = Frame(**scalars, **self._samples(pending))
-                pending.clear()
-                yield frame, dataclasses.replace(limits, t_ns=t_ns, valid_until_ns=valid_until_ns)
+                stamps = {name: scalars.pop(f"limits_{name}") for name in ("t_ns", "valid_until_ns")}
+                yield Frame(**scalars, **self._samples(pending)), Limits(**stamps, **substance), findings
+                pending, findings = [], []
 
     def samples(self, field: str) -> list[Any]:
         """What one field of `Frame` held, on the ticks when it held anything."""

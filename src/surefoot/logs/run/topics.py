@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from surefoot.core.frame import Frame
+from surefoot.core.limits import Limits
 from surefoot.logs.run.codec import Codec
-from surefoot.logs.run.derived import hints_of, optional_of, part_codec
+from surefoot.logs.run.derived import getter, hints_of, optional_of, part_codec
 from surefoot.logs.run.standard import STANDARDS, Standard
 
 TICK, LIMITS, STATE, STATE_BASE, TRANSFORMS = "/tick", "/limits", "/state", "/state/base", "/tf"
@@ -46,6 +47,9 @@ STREAMS = {
 }
 TICK_FIELDS = {field: hint for field, hint in hints_of(Frame).items() if field not in STREAMS}
 TICK_CODEC = part_codec("Tick", {**TICK_FIELDS, "limits_t_ns": int, "limits_valid_until_ns": int})
+SUBSTANCE = [name for name in hints_of(Limits) if name not in ("t_ns", "valid_until_ns")]
+"""The fields of `Limits` besides its stamps."""
+substance_of = getter(SUBSTANCE)
 
 
 def finding_topic(record: type) -> str:

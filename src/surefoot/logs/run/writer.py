@@ -20,7 +20,7 @@ from surefoot.core.units import Array, to_ns
 from surefoot.logs.run import topics
 from surefoot.logs.run.codec import text
 from surefoot.logs.run.container import Container
-from surefoot.logs.run.derived import getter, hints_of, record_codec, to_json
+from surefoot.logs.run.derived import getter, record_codec, to_json
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
 
@@ -34,7 +34,6 @@ Put = Callable[[Any], None]
 
 _samples_of = getter(list(topics.STREAMS))
 _scalars_of = getter(list(topics.TICK_FIELDS))
-_substance_of = getter([name for name in hints_of(Limits) if name not in ("t_ns", "valid_until_ns")])
 
 
 @contextmanager
@@ -94,7 +93,7 @@ class RunWriter:
         for put, sample in zip(self._samples, _samples_of(frame)):  # noqa: B905
             if sample is not None:
                 put(sample)
-        substance = _substance_of(limits)
+        substance = topics.substance_of(limits)
         if not (all(map(is_, substance, self._substance)) and 0 <= t_ns - self._limits_ns < REPEAT_LIMITS_NS):
             self._limits(limits)
             self._substance, self._limits_ns = substance, t_ns

@@ -1,7 +1,9 @@
 """What happened, in order."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
 from surefoot.core.records.feet import Grip, PatchClass
@@ -14,36 +16,54 @@ from surefoot.report.sections.ground import stiffness_text
 from surefoot.report.sections.weighing import mass_text
 from surefoot.report.walk import Walk
 
+T = TypeVar("T")
 Event = tuple[float, str, str]
+
+FLICKER_S = 0.1
+SETTLED_STEPS = 3
 
 
 def events_section(walk: Walk) -> Section:
     events = sorted([*_stops(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0])
     rows = [[number(t_s, 2), what, detail] for t_s, what, detail in events]
-    return Section("What happened", "", [Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)])
+    return Section(
+        "What happened",
+        f"What lasted under {FLICKER_S} s is left out.",
+        [Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)],
+    )
+
+
+def _lasting(found: Sequence[tuple[float, T]], key: Callable[[T], object]) -> list[tuple[float, T]]:
+    """The start of each stretch in which `key` is constant, without the flickers between."""
+    starts = [next(group) for _, group in groupby(found, lambda pair: key(pair[1]))]
+    ends_s = [*(t_s for t_s, _ in starts[1:]), math.inf]
+    kept = [start for start, end_s in zip(starts, ends_s, strict=False) if end_s - start[0] >= FLICKER_S]
+    return [next(group) for _, group in groupby(kept, lambda pair: key(pair[1]))]
 
 
 def _stops(walk: Walk) -> Iterator[Event]:
-    for (stop, bound), group in groupby(walk.allowed, lambda each: (each.stop, each.stop and each.bound)):
-        first = next(group)
-        if stop:
-            yield first.t_s, f"Stop: {bound}", first.reason
-        elif first is not walk.allowed[0]:
-            yield (
-                first.t_s,
-                "May walk",
-                f"At up to {number(first.speed_mps, 2, 'm/s')}, bound by {first.bound}.",
-            )
+    changes = _lasting([(each.t_s, each) for each in walk.allowed], lambda each: each.stop and each.bound)
+    for index, (t_s, allowed) in enumerate(changes):
+        if allowed.stop:
+            yield t_s, f"Stop: {allowed.bound}", allowed.reason
+        elif index:
+            yield t_s, "May walk", ""
     for t_s, fall in walk.found(FallFinding):
         yield t_s, "Fall", f"{fall.cause} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
 
 
 def _ground(walk: Walk) -> Iterator[Event]:
     known = [step for step in walk.steps if step.patch.class_ is not PatchClass.UNKNOWN]
+    met, told = {PatchClass.FIRM}, PatchClass.FIRM
     for kind, group in groupby(known, lambda step: step.patch.class_):
-        step = next(group)
-        if step is not known[0] or kind is not PatchClass.FIRM:
-            yield step.t_start_s, f"{kind} ground", f"Stiffness {stiffness_text(step.patch, 'kN/m')}."
+        steps = list(group)
+        if kind is not told and (kind not in met or len(steps) >= SETTLED_STEPS):
+            met, told = met | {kind}, kind
+            yield (
+                steps[0].t_start_s,
+                f"{kind} ground",
+                f"A foot measures {stiffness_text(steps[0].patch, 'kN/m')}.",
+            )
     for step in walk.steps:
         if step.slip.verdict is Grip.SLIP:
             slide = number(step.slip.displacement_m, 0, "mm", 1e3)
@@ -52,12 +72,15 @@ def _ground(walk: Walk) -> Iterator[Event]:
                 "SLIP",
                 f"Foot {step.foot} slid {slide}, using μ = {number(step.slip.mu_utilized)}.",
             )
-    for t_s, change in walk.found(CautionChange):
+    for t_s, change in _lasting(walk.found(CautionChange), lambda change: change.caution):
         if change.caution is Caution.PROBE:
             yield t_s, "Probe", change.reason
-    for t_s, surface in walk.found(SurfaceCondition):
-        if surface.verdict is Agreement.DISAGREES:
-            yield t_s, f"Zone {surface.zone_id} is {surface.condition}", "; ".join(surface.evidence)
+    surfaces = walk.found(SurfaceCondition)
+    for area in dict.fromkeys((each.zone_id, each.subzone_id) for _, each in surfaces):
+        own = [(t_s, each) for t_s, each in surfaces if (each.zone_id, each.subzone_id) == area]
+        for t_s, surface in _lasting(own, lambda each: (each.condition, each.verdict)):
+            if surface.verdict is Agreement.DISAGREES:
+                yield t_s, f"Zone {area[1] or area[0]} is {surface.condition}", "; ".join(surface.evidence)
 
 
 def _load(walk: Walk) -> Iterator[Event]:
@@ -78,4 +101,4 @@ def _load(walk: Walk) -> Iterator[Event]:
         if held is not HoldVerdict.HOLDING:
             yield t_s, f"Grasp {held}", hold.reason
     for t_s, hit in walk.found(Collision):
-        yield t_s, "Collision", f"{number(hit.torque_nm, 0, 'N·m')} at {hit.joint} is unexplained."
+        yield t_s, "Collision", f"A push at the {hit.place} that neither the feet nor the load explain."

@@ -36,6 +36,7 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
     stiffness = _by_step(
         steps, zero_s, lambda step: (step.patch.k_n_per_m, step.patch.sigma_k), 1e-3, bounds=True
     )
+    judged = [step for step in steps if step.patch.class_ is not PatchClass.UNKNOWN]
     from_zero = {"yaxis": {"rangemode": "tozero"}, "showlegend": True}
     blocks: list[Block] = [
         _curves(steps),
@@ -45,7 +46,7 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
             "Centre-of-pressure authority",
             "Touchdown (s)",
             "From the centre (± mm)",
-            _authority(spaced(steps), zero_s) if stiffness else [],
+            _authority(spaced(judged), zero_s) if stiffness else [],
             "",
             from_zero,
             280,
@@ -117,8 +118,8 @@ def _facts(steps: Sequence[Step]) -> list[Fact]:
 def _curves(steps: Sequence[Step]) -> Chart:
     traces = []
     for kind, colour in PATCH_COLOURS.items():
-        group = [step for step in steps if step.patch.class_ is kind and step.curve]
-        if not (group := spaced(group, MOST_CURVES)):
+        group = spaced([step for step in steps if step.patch.class_ is kind and step.curve], MOST_CURVES)
+        if not group:
             continue
         ramp = [point for step in group for point in (*step.curve, (math.nan, math.nan))]
         soft = [step.patch for step in group if kind in (PatchClass.COMPLIANT, PatchClass.LAYERED)]

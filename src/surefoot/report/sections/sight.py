@@ -27,7 +27,7 @@ def sight_section(walk: Walk) -> Section:
     depths, facts = walk.found(DepthDegradation), []
     if depths:
         worst = min((each for _, each in depths), key=lambda each: each.r_max_m)
-        cause = worst.cause.replace("_", " ") if worst.multiplier_m > 1 else ""
+        cause = worst.cause.replace("_", " ") if worst.multiplier_m > 1.2 else ""
         facts = [
             Fact("Shortest depth horizon", number(worst.r_max_m, 2, "m")),
             Fact(
@@ -73,7 +73,9 @@ def _height_map(walk: Walk) -> Chart | None:
     feet = np.array([step.position_m for step in walk.steps]).reshape(-1, 3)
     marks = points("Footsteps", feet[:, 0], feet[:, 1], "#ffffff", size=5, line={"color": INK, "width": 1})
     return plan(
-        "Height map", [heat, marks], caption="Fused from depth and from contact. White ground was never seen."
+        "Height map",
+        [heat, marks],
+        caption="Fused from depth and contact; white is unseen. Seams are drift in the estimated height.",
     )
 
 

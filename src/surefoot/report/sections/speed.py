@@ -17,20 +17,38 @@ from surefoot.report.page import Block, Section
 from surefoot.report.traces import faded, held, series
 from surefoot.report.walk import Allowed, Walk
 
-STRIDE_S = 0.8
+STRIDE_S = 0.85
+BRIEF_S, BRIEF = 0.4, "brief ones"
+"""Bounds that bind for less than this in all are drawn together."""
+_MEANINGS = {
+    "capture": "A step must be able to catch the robot.",
+    "commissioning": "The cap for trials.",
+    "descent": "A landing must absorb the step down.",
+    "friction": "The ground's friction must stop the robot within the site's budget.",
+    "gait": "Walking itself must need no more friction than is admitted.",
+    "horizon": "The robot must be able to stop within what it can see.",
+    "robot": "The robot's top speed.",
+    "torque": "The drives must stop the robot within the site's budget.",
+    "trial": "The fastest that a trial has shown on this ground, with this load.",
+}
 
 
 def speed_section(walk: Walk) -> Section | None:
     if not walk.allowed:
         return None
     stretches: dict[str, list[tuple[list[Allowed], float]]] = defaultdict(list)
-    for name, group, end_s in _runs(walk, lambda allowed: allowed.bound):
-        stretches[name].append((group, end_s))
-    colours = dict(zip(stretches, cycle(PALETTE), strict=False))
+    runs = _runs(walk, lambda allowed: allowed.bound)
+    held_s: dict[str, float] = defaultdict(float)
+    for name, group, end_s in runs:
+        held_s[name] += end_s - group[0].t_s
+    shown_as = {name: name if duration_s >= BRIEF_S else BRIEF for name, duration_s in held_s.items()}
+    for name, group, end_s in sorted(runs, key=lambda run: shown_as[run[0]] == BRIEF):
+        stretches[shown_as[name]].append((group, end_s))
+    colours = dict(zip(stretches, cycle(PALETTE), strict=False)) | {BRIEF: "#aab2bd"}
     traces = [_limit(name, each, colours[name]) for name, each in stretches.items()]
     column = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
     stops = [
-        column | {"x0": group[0].t_s, "x1": end_s, "fillcolor": faded(colours[name], 0.16)}
+        column | {"x0": group[0].t_s, "x1": end_s, "fillcolor": faded(colours[shown_as[name]], 0.14)}
         for (name, stop), group, end_s in _runs(walk, lambda allowed: (allowed.bound, allowed.stop))
         if stop
     ]
@@ -45,7 +63,9 @@ def speed_section(walk: Walk) -> Section | None:
         "yaxis": {"range": [min(shown.min(), 0) - 0.04 * shown.max(), 1.12 * shown.max()]},
         "shapes": stops,
     }
-    caption = f"Shaded columns are stops. Speed is the mean of the last {STRIDE_S} s, and braking takes time."
+    caption = (
+        f"Shaded columns are stops. Speed is the mean over a stride of {STRIDE_S} s, and braking takes time."
+    )
     blocks: list[Block] = [
         walk.over_time("", "Forward speed (m/s)", traces + speeds, caption, layout=layout, height_px=300),
         _table(walk, stretches),
@@ -80,8 +100,7 @@ def _speed(name: str, bases: Sequence[BodyState | TrueBase], colour: str, **styl
 
 
 def _stride_mean(times_s: Array, values: Sequence[float]) -> Array:
-    """Over the stride before each time, so that no motion shows before it began."""
-    first, last = np.searchsorted(times_s, times_s - STRIDE_S, "right"), np.arange(len(times_s)) + 1
+    first, last = (np.searchsorted(times_s, times_s + side * STRIDE_S / 2, "right") for side in (-1, 1))
     sums, counts = (np.cumsum([0, *each]) for each in (np.nan_to_num(values), np.isfinite(values)))
     known = counts[last] - counts[first]
     return np.where(known > 0, (sums[last] - sums[first]) / np.maximum(known, 1), math.nan)
@@ -97,13 +116,16 @@ def _table(walk: Walk, stretches: dict[str, list[tuple[list[Allowed], float]]]) 
         )
         span = dict.fromkeys([number(least.speed_mps), number(most)])
         duration_s = sum(end_s - group[0].t_s for group, end_s in each)
-        rows.append([name, number(duration_s, 1), " to ".join(span), least.reason])
+        names = ", ".join(dict.fromkeys(allowed.bound for allowed in every))
+        why = names if name == BRIEF else least.reason or _MEANINGS.get(name, "")
+        rows.append([name, number(duration_s, 1), " to ".join(span), why])
+    bound = {allowed.bound for allowed in walk.allowed}
     slack: dict[str, float] = {}
-    for allowed in walk.allowed:
+    for allowed in (each for each in walk.allowed if not each.stop):
         for name, speed_mps in allowed.bounds_mps.items():
-            if name not in stretches and speed_mps < slack.get(name, math.inf):
+            if name not in bound and not name.endswith(".hint") and speed_mps < slack.get(name, math.inf):
                 slack[name] = speed_mps
     if slack:
         listing = ", ".join(f"{name} {number(slack[name])}" for name in sorted(slack, key=slack.__getitem__))
-        rows.append(["all others", "", "", f"They never bound. The least that each allowed: {listing} m/s."])
+        rows.append(["never binding", "", "", f"The least that each allowed: {listing} m/s."])
     return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why, at its tightest"], rows)

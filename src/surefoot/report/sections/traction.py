@@ -20,7 +20,8 @@ _LEAD = (
 
 def walk_traction_section(walk: Walk) -> Section | None:
     latest = {(each.ground_class, each.condition): each for _, each in walk.found(TractionBound)}
-    known = [allowed for allowed in walk.allowed if math.isfinite(allowed.mu)]
+    first_s = walk.steps[0].t_end_s if walk.steps else walk.end_s
+    known = [allowed for allowed in walk.allowed if math.isfinite(allowed.mu) and allowed.t_s >= first_s]
     admitted = []
     if known:
         admitted.append(

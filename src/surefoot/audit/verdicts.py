@@ -1,0 +1,74 @@
+"""What an audit finds. Times are the log's, in seconds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PASS = "PASS"
+    FAIL = "FAIL"
+    INCOMPLETE = "INCOMPLETE"
+    NOT_EXERCISED = "NOT_EXERCISED"
+    """Of a rule only: nothing in the run could have broken it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    """Those of one topic between two stamps."""
+
+    topic: str
+    from_s: float
+    to_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class RuleResult:
+    name: str
+    verdict: Verdict
+    claim: str
+    first_violation_s: float | None = None
+    detail: str = ""
+    samples: tuple[Samples, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suspension:
+    """While it lasts, the robot may leave its limits to catch itself."""
+
+    cause: str
+    from_s: float
+    to_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """One stretch in which one bound set the speed, and the measurements that stood when it began."""
+
+    from_s: float
+    bound: str
+    speed_mps: float
+    reason: str
+    measurements: tuple[str, ...]
+
+
+def overall(rules: tuple[RuleResult, ...]) -> Verdict:
+    verdicts = {rule.verdict for rule in rules}
+    return next((worst for worst in (Verdict.FAIL, Verdict.INCOMPLETE) if worst in verdicts), Verdict.PASS)
+
+
+def failures(rules: tuple[RuleResult, ...]) -> list[RuleResult]:
+    """Earliest first. That the log does not replay comes last, since the others say why."""
+    failed = [rule for rule in rules if rule.verdict is Verdict.FAIL]
+    return sorted(failed, key=lambda rule: (rule.name == "replay", rule.first_violation_s))
+
+
+def reason_for(rules: tuple[RuleResult, ...]) -> str:
+    if failed := failures(rules):
+        first = failed[0]
+        others = f" So did {', '.join(rule.name for rule in failed[1:])}." if failed[1:] else ""
+        return f"{first.name} failed at {first.first_violation_s:.2f} s.{others} {first.detail}"
+    if overall(rules) is Verdict.INCOMPLETE:
+        return next(rule.detail for rule in rules if rule.verdict is Verdict.INCOMPLETE)
+    held = sum(rule.verdict is Verdict.PASS for rule in rules)
+    idle = f" The other {len(rules) - held} were not exercised." if held < len(rules) else ""
+    return f"The log replays bit for bit, and {held} rules held.{idle}"
