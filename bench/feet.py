@@ -4,13 +4,12 @@ import math
 import statistics
 from collections.abc import Callable, Sequence
 
-from bench._foot_trials import GROUNDS, Trial, paired, walk
+from bench._foot_trials import GROUNDS, HELD_M, SLID_M, Trial, finish, paired, walk
 from surefoot.core.records.feet import Grip, PatchClass, SinkageTag
 
 FIRST_SEED = 1000
 """Those below it were used in development."""
 WALKS, SLICK_WALKS = 13, 60
-HELD_M, SLID_M = 0.002, 0.02
 
 
 def _share(name: str, trials: Sequence[Trial], test: Callable[[Trial], bool], target: str = "") -> None:
@@ -45,7 +44,7 @@ def _stiffness(trials: Sequence[Trial]) -> None:
             return k_error(trial) <= 3 * patch.sigma_k
         return patch.k_n_per_m <= trial.truth.ground.stiffness
 
-    soft = [trial for trial in trials if 10e3 <= trial.truth.ground.stiffness <= 45e3]
+    soft = [trial for trial in trials if 10e3 <= trial.truth.ground.stiffness <= 45e3 and trial.fresh]
     grassy = [trial for trial in trials if trial.truth.ground.canopy]
     _median(
         "k, 10-45 kN/m: median error", [100 * k_error(t) / t.truth.ground.stiffness for t in soft], "%", "20%"
@@ -103,8 +102,7 @@ def main() -> None:
         for ground in GROUNDS:
             for seed in range(FIRST_SEED, FIRST_SEED + (SLICK_WALKS if ground == "slick" else WALKS)):
                 run = walk(ground, seed, odometry)
-                run.finish()
-                trials += paired(ground, run.stances.all, run.findings)
+                trials += paired(ground, finish(run), run.findings)
         print(f"{len(trials)} simulated steps, {'with' if odometry else 'without'} odometry", flush=True)
         score(trials)
 

@@ -6,7 +6,7 @@ import pytest
 from surefoot.core.records.feet import PatchClass
 from surefoot.ground import sole_rows as column
 from surefoot.ground.compliance_estimator import firm_floor
-from tests.ground.synthetic_walk import TOUCH_S, WEIGHT_N, during, listen, only_step, pitch, stance
+from tests.ground.synthetic_walk import TOUCH_S, WEIGHT_N, during, joined, listen, only_step, pitch, stance
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,16 @@ def test_a_patch_under_half_the_weight_is_made_again_under_all_of_it():
 def test_stiff_sand_under_half_the_weight_is_not_called_firm():
     assert only_step(stance(k=42e3, load_n=300)).patch.class_ is PatchClass.COMPLIANT
     assert only_step(stance(k=100e3, load_n=300)).patch.class_ is PatchClass.FIRM
+
+
+@pytest.mark.parametrize(
+    ("x_m", "z_m", "expected"), [(0, -0.03, "COMPLIANT"), (0.3, -0.03, "FIRM"), (0, 0, "FIRM")]
+)
+def test_a_foot_in_its_own_print_does_not_call_sand_firm(x_m, z_m, expected):
+    again = stance()
+    again[:, column.X : column.Z + 1] += (x_m, 0, z_m)
+    patch = listen(joined(stance(k=20e3, plastic=True), again)).steps[1].patch
+    assert patch.class_ == expected and patch.own_print == (expected == "COMPLIANT")
 
 
 def test_the_patch_is_ready_soon_after_full_load():

@@ -60,6 +60,21 @@ def test_rolling_off_the_toe_is_not_a_slide():
     assert verdict(rows) is Grip.STICK
 
 
+@pytest.mark.parametrize(("cop_m", "expected"), [(0.0, Grip.SLIP), (0.11, Grip.STICK)])
+def test_a_flat_sole_that_spins_slips_and_one_on_its_toe_pivots(cop_m, expected):
+    rows = stance(mu=0.0)
+    yaw = 0.3 * np.clip((rows[:, column.T] - TOUCH_S - 0.2) / 0.15, 0, 1)
+    rows[:, column.QW], rows[:, column.QZ] = np.cos(yaw / 2), np.sin(yaw / 2)
+    rows[:, column.X], rows[:, column.Y] = cop_m * (1 - np.cos(yaw)), -cop_m * np.sin(yaw)
+    rows[:, column.VX : column.VY + 1] = np.nan
+    rows[:, column.TY] = -cop_m * rows[:, column.FZ]
+    x, y = np.meshgrid(np.linspace(-0.11, 0.11, 200), np.linspace(-0.0475, 0.0475, 200))
+    rows[:, column.TZ] = -0.06 * rows[:, column.FZ] * np.hypot(x, y).mean()
+    slip = only_step(rows).slip
+    assert slip.verdict is expected
+    assert expected is Grip.STICK or slip.mu_utilized == pytest.approx(0.06, rel=0.05)
+
+
 def test_sinking_into_a_slope_is_not_a_slide():
     rows = stance(k=8e3, ramp_s=0.25)
     pitch(rows, np.full(len(rows), 0.25))

@@ -1,7 +1,7 @@
 """Fits the ground under each touchdown, from first contact to full load."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,13 @@ SLOW_S = 2.0
 SOIL_SPREAD = 0.04
 """The σ of a secant stiffness, as a share of it, that comes of soil being neither linear nor elastic."""
 DEEPEST_M = 0.4
+PRINT_M = 0.06
 NOWHERE = (math.nan, math.nan, math.nan)
+
+
+class _Print(NamedTuple):
+    bearing_m: Vec3
+    found: dict[str, Any]
 
 
 def firm_floor(load_n: float, sinkage_m: float, sigma_m: float, least_sigma_m: float, sigmas: float) -> float:
@@ -90,6 +96,8 @@ class GroundComplianceEstimator:
         self._fresh = self._state.copy()
         self._approach = self._swing.rows
         self.swing_force, self._swung = SwingForce(0.0, 0.0), False
+        self._print: _Print | None = None
+        self._last_print: _Print | None = None
         self.curve: LoadingCurve | None = None
         self.contact_m: Vec3 = NOWHERE
         self.bearing_m: Vec3 = NOWHERE
@@ -98,7 +106,7 @@ class GroundComplianceEstimator:
         self._swing.add(rows)
 
     def begin(self, touchdown: Touchdown, row: Array) -> None:
-        self._touchdown, self.curve = touchdown, None
+        self._touchdown, self.curve, self._last_print = touchdown, None, self._print
         self._approach = self._swing.rows[: None if touchdown.seen else 0].copy()
         self._swing.clear()
         self._ramp.clear()
@@ -138,8 +146,28 @@ class GroundComplianceEstimator:
             found = self._judge(ramp)
         if isinstance(found, str):
             found = {"class_": PatchClass.UNKNOWN, "reason": found}
+        elif found["class_"] is PatchClass.FIRM and self._in_own_print():
+            found = self._as_printed(found)
         age_ms = 1e3 * (end_s - self._touchdown.t_s)
+        if found["class_"] is not PatchClass.UNKNOWN or not self._touchdown.seen:
+            self._print = _Print(self.bearing_m, found)
         return GroundPatch(**self._touchdown.naming(end_s), age_ms=age_ms, **found)
+
+    def _in_own_print(self) -> bool:
+        """Soil that has borne the robot once is hard the second time, which says nothing of the soil."""
+        if (last := self._last_print) is None or not math.dist(
+            last.bearing_m[:2], self.bearing_m[:2]
+        ) < PRINT_M:
+            return False
+        if last.found["class_"] is PatchClass.COMPLIANT:
+            return bool(self.contact_m[2] < last.bearing_m[2] + last.found["sinkage_m"] / 2)
+        return last.found["class_"] is PatchClass.UNKNOWN or "own_print" in last.found
+
+    def _as_printed(self, found: dict[str, Any]) -> dict[str, Any]:
+        assert self._last_print is not None
+        before = self._last_print.found
+        known = before if before["class_"] is PatchClass.COMPLIANT else found
+        return known | {"own_print": True, "reason": "the foot came down in its own print"}
 
     def _judge(self, ramp: Array) -> dict[str, Any] | str:
         """The patch's fields, or why it is UNKNOWN."""
@@ -184,7 +212,7 @@ class GroundComplianceEstimator:
         share = curve.settled_n / self._touchdown.weight_n
         resolved_m = sigmas * max(sigma_m, least_m * (share if share < PART_SHARE else 1.0))
         if curve.settled_m < resolved_m:
-            if curve.settled_m >= sigmas * least_m or sigma_m > 2 * least_m:
+            if curve.settled_m >= sigmas * least_m * min(1.5 * share, 1.0) or sigma_m > 2 * least_m:
                 return f"the sole's height is known only to ±{1e3 * sigmas * sigma_m:.0f} mm"
             floor = firm_floor(curve.settled_n, curve.settled_m, sigma_m, least_m, sigmas)
             found |= {"load_n": curve.settled_n, "sinkage_m": curve.settled_m}
@@ -205,6 +233,8 @@ class GroundComplianceEstimator:
                 "c_ns_per_m": damping.c_ns_per_m,
                 "sigma_c": damping.sigma_c,
             }
+            # A rim, a ripple or a tilted landing all show as a long, light start, and blur the surface.
+            judged_m = math.hypot(judged_m, curve.depth_at(0.1 * load_n) / 3)
         k = load_n / depth_m
         return found | {
             "k_n_per_m": k,

@@ -37,7 +37,7 @@ class ExpectedAuthority:
 
     def measured(self, patch: GroundPatch, weight_n: float) -> None:
         self.doubted = patch.class_ is PatchClass.UNKNOWN
-        if self.doubted:
+        if self.doubted or patch.own_print:
             return
         firm, k = math.isnan(patch.sigma_k), soft_end(patch, self._policy.authority)
         if firm != self.firm or (not firm and k < SOFTER * (self._k or 0.0)):

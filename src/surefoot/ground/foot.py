@@ -47,7 +47,7 @@ class Foot:
         self.compliance = GroundComplianceEstimator(policy, sole_m)
         self.sinkage, self.slip, self.tilt = (
             SinkageTracker(policy),
-            FootSlipObserver(policy),
+            FootSlipObserver(policy, sole_m),
             TiltGauge(policy),
         )
         self.touchdown: Touchdown | None = None

@@ -79,6 +79,9 @@ class LoadingCurve:
         best = int(np.argmax(np.where(sinkage >= 0.9 * self.deepest_m, force - viscous, -np.inf)))
         return float(force[best] - viscous[best]), float(viscous[best])
 
+    def depth_at(self, force_n: float) -> float:
+        return float(self._sinkage[np.argmax(self._force >= force_n)])
+
     def knee(self, depth_m: float, load_n: float, least_m: float) -> Knee | None:
         """The corner of a two-stage curve: the point farthest under the chord to full load."""
         end = int(np.argmax(self._force >= 0.9 * load_n)) + 1

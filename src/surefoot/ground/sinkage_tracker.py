@@ -8,13 +8,31 @@ from surefoot.core.compiled import kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, SinkageTag, SinkageTrack
 from surefoot.core.units import Array
+from surefoot.ground.contact_point import rotated
 from surefoot.ground.first_contact import SwingForce
-from surefoot.ground.sole_rows import FZ, REFERENCE, ROLL_Z, SIGMA_Z, VZ, Memory, T, Touchdown, Z, memory
+from surefoot.ground.sole_rows import (
+    FZ,
+    QW,
+    QX,
+    QY,
+    QZ,
+    REFERENCE,
+    ROLL_Z,
+    SIGMA_Z,
+    VZ,
+    Memory,
+    T,
+    Touchdown,
+    Z,
+    memory,
+)
 
 MEMORY_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
 LEAST_SPAN_S = 0.08
 YIELDING_SIGMAS = 2.5
+DIGGING_M_PER_RAD = 0.025
+"""A sole that tilts digs its edge in, on any ground. This is the σ of that."""
 _LOAD, _PEAK = 3, 4
 
 
@@ -26,8 +44,12 @@ def _sink(state: Memory, sums: Array, rows: Array) -> None:
         t, depth, force = row[T] - m["start_s"], -row[Z] - row[ROLL_Z], row[FZ]
         if not (math.isfinite(depth + force) and force > 0.7 * m["load_n"]):
             continue
+        nx, ny, _ = rotated(row[QW], row[QX], row[QY], row[QZ], 0.0, 0.0, 1.0)
         if sums[0, 0] == 0:
             m["top_m"], m["first_s"], m["last_s"], m["reference"] = depth, t, t, row[REFERENCE]
+            m["nx"], m["ny"] = nx, ny
+        if math.hypot(nx - m["nx"], ny - m["ny"]) > m["tilt"]:
+            m["tilt"] = math.hypot(nx - m["nx"], ny - m["ny"])
         dt = t - m["last_s"]
         m["force"] += (force - m["force"]) * dt / (dt + 0.01)
         m["peak"] = max(m["peak"], m["force"])
@@ -69,7 +91,7 @@ class SinkageTracker:
     def __init__(self, policy: FeetPolicy) -> None:
         self._policy, self._flex = policy.sinkage, policy.compliance.flex_m_per_n
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
-        self._sinking = memory(load_n=math.inf, **dict.fromkeys(window, 0.0))
+        self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, **dict.fromkeys(window, 0.0))
         self._sums = np.zeros((5, 5))
         self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
         self._patch: GroundPatch | None = None
@@ -152,4 +174,5 @@ class SinkageTracker:
         clear = min(elastic[1], plastic[1]) < 0.5 * max(elastic[1], plastic[1])
         rate = min(elastic, plastic, key=lambda fit: fit[1] if clear else abs(fit[0]))[0]
         explained = _creep(sums, _PEAK, 0.0)[0] - plastic[0]
+        sigma_m = math.hypot(sigma_m, DIGGING_M_PER_RAD * m["tilt"])
         return rate, math.hypot(sigma_m / min(span_s, MEMORY_S), 0.3 * explained)

@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip, SlipVerdict
-from surefoot.core.units import Array
+from surefoot.core.units import Array, Vec2
 from surefoot.ground.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS, judge, slip_memory
 from surefoot.ground.sole_rows import Touchdown
 
@@ -25,9 +25,9 @@ REASONS = {
 class FootSlipObserver:
     """One foot's. `slip_table.judge` decides each sample; this keeps the worst of the stance."""
 
-    def __init__(self, policy: FeetPolicy) -> None:
+    def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
         self._policy = policy
-        self._fresh = slip_memory(policy)
+        self._fresh = slip_memory(policy, sole_m)
         self._state = self._fresh.copy()
         self._now = self._state[0]
         self._trail = np.empty((TRAIL_ROWS, 4))
@@ -117,6 +117,7 @@ class FootSlipObserver:
             before = np.flatnonzero(along <= share * along[-1])
             return trail[before[-1] if before.size else 0 :]
 
-        used = since(0.25)[:, 3]
+        spun = abs(self._now["twist"]) > self._policy.slip.creep_band_rad
+        used = (trail[-8:] if spun else since(0.25))[:, 3]
         used = used[np.isfinite(used)]
         return float(since(0.1)[0, 0]), float(np.quantile(used, 0.75)) if used.size else math.nan

@@ -1,7 +1,7 @@
 """The slip decision, one sample at a time. In loaded stance, the first match wins:
 
 UNKNOWN  invalid data, a disputed contact, or no independent reference
-SLIP     displacement or rate beyond the creep band
+SLIP     displacement, rate or twist beyond the creep band
 UNKNOWN  the motion is known too poorly, or the centre of pressure drifts with no other sign
 CREEP    moving, inside the band
 STICK    otherwise
@@ -15,7 +15,7 @@ import math
 from surefoot.core.compiled import kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip
-from surefoot.core.units import Array
+from surefoot.core.units import Array, Vec2
 from surefoot.ground import sole_rows as column
 from surefoot.ground.contact_point import rotated
 from surefoot.ground.sole_rows import EPSILON_S, Memory, memory
@@ -32,6 +32,8 @@ LIFTED_M = 0.03
 LEAP_M, LEAP_MPS = 0.04, 4.0
 """No sole slides this far and fast between two samples. It is the reference that has jumped."""
 RUNNING_HOLDS = 3
+PLAIN_BANDS = 3
+"""A slide this far beyond the reference's error needs no holding."""
 LIGHT_SLIDE_M = 0.012
 """A slide this long under too little load to judge friction by is CREEP."""
 STEEPEST_COSINE = 0.8
@@ -44,12 +46,13 @@ def planar_sigmas(sigmas: float) -> float:
     return math.sqrt(-2 * math.log(max(math.erfc(sigmas / math.sqrt(2)), 1e-300)))
 
 
-def slip_memory(policy: FeetPolicy) -> Memory:
-    slip = policy.slip
-    zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed
-        dx dy dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y normal
-        fastest_mps farthest_m drift_x drift_y light_x light_y window_s"""
-    unknowns = "x y z reference sigma_m farthest_sigma sigma_v mu mu_most mu_held scuff_m cop_drift_m"
+def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
+    """A sole of unknown size is not judged for twisting."""
+    slip, (length, width) = policy.slip, sole_m or (0.0, 0.0)
+    zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy dz
+        ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y normal
+        fastest_mps farthest_m drift_x drift_y light_x light_y twist torque window_s"""
+    unknowns = "x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held scuff_m cop_drift_m"
     never = "doubted_s slid_s trail_s"
     clocks = "beyond_s fast_s moving_s disputed_s blind_s drifting_s"
     return memory(
@@ -64,6 +67,10 @@ def slip_memory(policy: FeetPolicy) -> Memory:
         scuff_s=slip.scuff_s,
         hold_s=slip.hold_s,
         max_gap_s=policy.contact.max_gap_s,
+        twist_rad=slip.creep_band_rad,
+        flat_x=0.35 * length,
+        flat_y=0.35 * width,
+        mean_radius_m=0.27 * math.hypot(length, width),
         grip=-1,
         worst=-1,
         **dict.fromkeys(zeros.split(), 0.0),
@@ -99,6 +106,27 @@ def _follow_force(state: Memory, row: Array, blend: float) -> None:
 
 
 @kernel
+def _follow_twist(state: Memory, row: Array, blend: float) -> None:
+    """How far the sole has turned about its normal while it lay flat, and the torque about its CoP."""
+    m, x, y = state[0], row[column.COP_X], row[column.COP_Y]
+    ahead_x, ahead_y, _ = rotated(
+        row[column.QW], row[column.QX], row[column.QY], row[column.QZ], 1.0, 0.0, 0.0
+    )
+    turned = math.atan2(
+        m["ahead_x"] * ahead_y - m["ahead_y"] * ahead_x, m["ahead_x"] * ahead_x + m["ahead_y"] * ahead_y
+    )
+    torque = row[column.TZ] - x * row[column.FY] + y * row[column.FX]
+    m["ahead_x"], m["ahead_y"] = ahead_x, ahead_y
+    # On an edge or a corner the sole pivots, and nothing slides.
+    if abs(x) < m["flat_x"] and abs(y) < m["flat_y"] and math.isfinite(turned + torque):
+        m["twist"] += turned
+        m["torque"] += blend * (torque - m["torque"])
+    if abs(m["twist"]) > m["twist_rad"] / 3:
+        # The limit surface is near an ellipsoid: (F/μN)² + (τ/μNρ)² = 1, with ρ the sole's mean radius.
+        m["mu"] = math.hypot(m["mu"], m["torque"] / (m["normal"] * m["mean_radius_m"]))
+
+
+@kernel
 def _travel(state: Memory, row: Array, loaded: bool) -> bool:
     """Adds the sole's motion since the last sample. False if the sample has no position."""
     m = state[0]
@@ -128,6 +156,7 @@ def _follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_x"], m["total_y"] = m["total_x"] + m["fx"], m["total_y"] + m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
+        m["twist"] = 0.0
         m["reference"], m["window_s"], m["confirmed"], m["located"] = row[column.REFERENCE], t, 0.0, 1.0
     if t - m["window_s"] <= m["hold_s"] / 2 + EPSILON_S:
         # The origin is a mean, or one sample's noise would stay in the whole stance.
@@ -183,12 +212,13 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
     sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
     sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
+    moving = slide > m["moving_m"] or speed > m["band_mps"] or abs(m["twist"]) > 2 / 3 * m["twist_rad"]
     light = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
 
     m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
     m["beyond_s"] = _since(m["beyond_s"], t, far)
     m["fast_s"] = _since(m["fast_s"], t, fast)
-    m["moving_s"] = _since(m["moving_s"], t, slide > m["moving_m"] or speed > m["band_mps"] or light)
+    m["moving_s"] = _since(m["moving_s"], t, moving or light)
     m["blind_s"] = _since(m["blind_s"], t, not sharp)
     m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
 
@@ -196,9 +226,11 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         return UNKNOWN, INVALID
     if m["disputed_s"] <= t:
         return (UNKNOWN if m["disputed_s"] <= held_s else PENDING), DISPUTED
+    if abs(m["twist"]) > m["twist_rad"] and sharp:
+        return SLIP, NONE
     # A sole that rocks is fast for a moment, and goes nowhere.
     running = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
-    if m["beyond_s"] <= held_s or running:
+    if m["beyond_s"] <= held_s or running or sure_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
         opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
@@ -258,6 +290,9 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
             m["heard_s"] = t
         if loaded and math.isfinite(force):
             _follow_force(state, row, blend)
+            _follow_twist(state, row, blend)
+        if silent or not loaded:
+            m["ahead_x"] = math.nan
         if placed and loaded:
             _follow_motion(state, row, dt, blend)
         if silent or (loaded and not m["located"] and t - m["start_s"] > m["scuff_s"] + m["max_gap_s"]):

@@ -115,6 +115,8 @@ class FeetFindings:
         if foot.patch is None:
             expected.doubted |= quiet or foot.slip.worst is Grip.UNKNOWN
             return expected.authority(foot.weight_n)
+        if foot.patch.own_print and not expected.firm:
+            return expected.authority(foot.weight_n)
         standing = self.t_ns - foot.touchdown.stamp(foot.touchdown.t_s) > STANDING_NS
         own = foot.measured_authority() if foot.on_firm or standing else foot.patch_authority()
         return (

@@ -62,6 +62,7 @@ class SlipPolicy(Section):
     v_k_sigma: Positive = 3.0
     creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
     creep_band_m: Positive = 0.005
+    creep_band_rad: Positive = 0.15
     creep_band_mps: Positive = 0.08
     moving_m: Positive = 0.003
     """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""

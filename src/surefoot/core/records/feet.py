@@ -53,6 +53,8 @@ class GroundPatch:
     sinkage_m: float = nan
     """From first contact to `load_n`, with any canopy."""
     sigma_sinkage: float = nan
+    own_print: bool = False
+    """The foot came down where it had packed the soil. Any soft values are from that earlier step."""
     cell_ids: tuple[tuple[int, int], ...] = ()
     """The height map's cells under the sole."""
     age_ms: float = 0.0
