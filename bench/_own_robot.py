@@ -10,7 +10,6 @@ from surefoot.commands.describing import robot_init
 from surefoot.logs.run.reader import RunLog
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-PAVING_M = 3.0
 
 
 def scenario(name, model, folder):
@@ -46,10 +45,10 @@ def true_x_m(log):
     return np.array([pose.t_ns / 1e9 for pose in base]), np.array([pose.position_m[0] for pose in base])
 
 
-def by_ground(steps, log, start_s=0.0):
+def by_ground(steps, log, start_s=0.0, paving_m=3.0):
     """The patch classes of the steps that were clear of the boundary: on paving, then on sand."""
     t_s, x_m = true_x_m(log)
     places = [(np.interp(step.t_start_s - start_s, t_s, x_m), step.patch.class_.value) for step in steps]
-    return [kind for x, kind in places if x < PAVING_M - 0.3], [
-        kind for x, kind in places if x > PAVING_M + 0.15
+    return [kind for x, kind in places if x < paving_m - 0.3], [
+        kind for x, kind in places if x > paving_m + 0.15
     ]

@@ -183,3 +183,22 @@ def test_damaged_files_are_read_or_refused(tmp_path):
     refused, faults, _ = fuzz(tmp_path, range(90))
     assert not faults
     assert 10 < refused < 80
+
+
+def test_odometry_that_a_table_repeats_reaches_the_filter_once(tmp_path):
+    rows = np.arange(50)
+    held = dict.fromkeys(("odometry_vx", "odometry_vy", "odometry_vz"), rows // 10)
+    log = open_log(made.write_table(tmp_path / "a.csv", {"t": rows / 100, "q_knee": rows, **held}))
+    assert [frame.odometry.velocity_mps[0] for frame in frames(log, ["knee"]) if frame.odometry] == [
+        0,
+        1,
+        2,
+        3,
+        4,
+    ]
+
+
+def test_time_that_cannot_be_in_seconds_is_pointed_out(tmp_path):
+    log = open_log(made.write_table(tmp_path / "a.csv", {"t": [0, 2, 4], "left_fz": [1, 2, 3]}))
+    log.read(["left_fz"])
+    assert [problem.kind for problem in log.problems] == ["time_unit"]

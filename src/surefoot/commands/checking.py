@@ -81,8 +81,7 @@ def check(
     if body and not any(problem.severity is Severity.FAIL for problem in opened.problems):
         checking_body.check_torques(body, opened, live, expected, found)
     commands = support(opened.columns, live, opened.timed)
-    is_bare = map is None and opened.run is None
-    _report_unread(opened, is_bare, commands, found)
+    _report_unread(opened, commands, found)
     problems = sorted(opened.problems, key=lambda problem: -list(Severity).index(problem.severity))
     worst = problems[0].severity if problems else Severity.NOTE
     return LogCheck(
@@ -93,13 +92,15 @@ def check(
         problems=tuple(problems),
         checks=tuple(found.made),
         commands=commands,
-        map=_written(draft_map(opened), Path(out), opened.path.resolve().stem) if is_bare else None,
+        map=None
+        if opened.is_mapped
+        else _written(draft_map(opened), Path(out), opened.path.resolve().stem[:200]),
     )
 
 
-def _report_unread(log: Log, is_bare: bool, commands: dict[str, Support], found: Findings) -> None:
+def _report_unread(log: Log, commands: dict[str, Support], found: Findings) -> None:
     read = {stream.channel for stream in log.streams}
-    for offer in offers(log.sources[0]) if is_bare else ():
+    for offer in () if log.is_mapped else offers(log.sources[0]):
         if offer.doubt and offer.stream.topic not in read:
             found.note("needs_map", offer.stream.topic or "", f"was not read, because {offer.doubt}. Map it.")
     if not log.columns:

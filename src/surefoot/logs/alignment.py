@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def aligned(
     followers = [_Follower(names, parts) for names, parts in others]
     carried: tuple[int, int] | None = None
     broken = False
-    for whole in leader:
+    for previous, whole, following in _with_neighbours(leader):
         part, present = whole, ~np.isnan(whole[clock])
         if not present.all():
             count = np.cumsum(whole.breaks)[present]
@@ -40,11 +41,21 @@ def aligned(
             part = replace(part, breaks=breaks)
             # A column that is mostly empty belongs to a slower signal. One with a few holes keeps them.
             slower = [name for name, values in columns.items() if np.isnan(values).mean() > 0.3]
-            columns |= interpolated(whole, slower, part.t_ns)
+            if slower:
+                near = [each for each in (previous, whole, following) if each and each.epoch == whole.epoch]
+                columns |= interpolated(joined(near), slower, part.t_ns)
         for follower in followers:
             columns |= follower.at(part.t_ns, part.epoch)
         carried, broken = (part.epoch, int(part.t_ns[-1])), False
         yield replace(part, columns=columns)
+
+
+def _with_neighbours(parts: Iterable[Samples]) -> Iterator[tuple[Samples | None, Samples, Samples | None]]:
+    previous = current = None
+    for following in chain(parts, [None]):
+        if current is not None:
+            yield previous, current, following
+        previous, current = current, following
 
 
 class _Follower:

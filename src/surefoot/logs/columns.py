@@ -60,3 +60,12 @@ def kind_of(name: str) -> Kind | None:
     """None for a name that is not a native column's."""
     joint = re.fullmatch(r"(q_|dq_|tau_)\S.*", name)
     return JOINT_KINDS[joint[1]] if joint else KINDS.get(name)
+
+
+SLOWEST_GAIT_HZ = 2.5
+"""Below this, the unit of time is more likely wrong than the recorder slow."""
+
+
+def is_gait_signal(name: str) -> bool:
+    """A foot's or the body's, unlike a wrist's, whose still poses may lie minutes apart."""
+    return name.startswith((*FEET, "imu_", *JOINT_KINDS)) and not name.startswith(WRISTS)

@@ -49,29 +49,45 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
     q, dq, tau = ([f"{prefix}{joint.lower()}" for joint in joints] for prefix in ("q_", "dq_", "tau_"))
     logged = np.array([log.has(name) for name in q], bool)
     _report_missing(log, [joint for joint, there in zip(joints, logged, strict=True) if not there], joints)
-    names = [*q, *dq, *tau, *IMU, *_ODOMETRY, *(name for wrench in _WRENCHES for name in wrench)]
+    names = [*q, *dq, *tau, *IMU, *(name for wrench in _WRENCHES for name in wrench)]
     differenced = np.array([not log.has(name) for name in dq], bool)
     has_torque = any(map(log.has, tau))
+    velocities = _odometry(log, odometry_sigma_mps)
+    waiting = next(velocities, None)
     for part in log.chunks(names, q[int(logged.argmax())]):
         angles, speeds = np.where(logged, part.stack(q), 0.0), part.stack(dq)
         if differenced.any():
             speeds[:, differenced] = _rates(part, angles[:, differenced])
         torques = part.stack(tau) if has_torque else [None] * len(part)
-        others = [_whole_rows(part, columns) for columns in (IMU, _ODOMETRY, *_WRENCHES)]
-        for t, angle, speed, torque, imu, odometry, *wrenches in zip(
+        others = [_whole_rows(part, columns) for columns in (IMU, *_WRENCHES)]
+        for t, angle, speed, torque, imu, *wrenches in zip(
             part.t_ns.tolist(), angles, speeds, torques, *others, strict=True
         ):
+            odometry = None
+            while waiting and (waiting[0], waiting[1].t_ns) <= (part.epoch, t):
+                odometry, waiting = waiting[1] if waiting[0] == part.epoch else None, next(velocities, None)
             samples = [None if wrench is None else WrenchSample(t, wrench) for wrench in wrenches]
             yield Frame(
                 t_ns=t,
                 joints=JointSample(t, angle, speed, torque),
                 imu=None if imu is None else ImuSample(t, imu[:3], imu[3:]),
-                odometry=None if odometry is None else OdometrySample(t, odometry, odometry_sigma_mps),
+                odometry=odometry,
                 left_foot=samples[0],
                 right_foot=samples[1],
                 left_wrist=samples[2],
                 right_wrist=samples[3],
             )
+
+
+def _odometry(log: Log, sigma_mps: float) -> Iterator[tuple[int, OdometrySample]]:
+    """Each sample once, with its epoch. Interpolated or repeated ones would pass for more evidence."""
+    last = np.full((1, 3), np.nan)
+    for part in log.chunks(_ODOMETRY) if log.has(*_ODOMETRY) else ():
+        values = part.stack(_ODOMETRY)
+        is_new = (np.diff(values, axis=0, prepend=last) != 0).any(axis=1)
+        last = values[-1:]
+        for t_ns, velocity in zip(part.t_ns[is_new].tolist(), values[is_new], strict=True):
+            yield part.epoch, OdometrySample(t_ns, velocity, sigma_mps)
 
 
 def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> None:

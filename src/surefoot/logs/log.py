@@ -9,12 +9,14 @@ import numpy as np
 
 from surefoot.core.description import load, locate
 from surefoot.core.errors import InputError
+from surefoot.core.units import NS_PER_S
 from surefoot.logs import ceilings
 from surefoot.logs.alignment import aligned
 from surefoot.logs.binding import bind
+from surefoot.logs.columns import SLOWEST_GAIT_HZ, is_gait_signal
 from surefoot.logs.formats.detect import Opener
-from surefoot.logs.map_file import LogMap
-from surefoot.logs.own_runs import run_header, run_map
+from surefoot.logs.map_file import LogMap, StreamMap
+from surefoot.logs.own_runs import run_header, run_streams
 from surefoot.logs.problems import Problem, Problems, Severity
 from surefoot.logs.recognition import LOW_STATE, offers
 from surefoot.logs.rotations import orientation_columns, world_from_part
@@ -32,14 +34,16 @@ class Log:
         path: Path,
         opener: Opener,
         streams: Sequence[Stream],
-        found: Problems,
         run: RunHeader | None = None,
+        is_mapped: bool = True,
     ) -> None:
         self.path = path
-        self._opener = opener
+        self.opener = opener
         self.sources = tuple(opener.sources.values())
         self.streams = tuple(streams)
-        self.found = found
+        self.found = opener.problems
+        self.is_mapped = is_mapped
+        """False where the streams were recognised, not declared."""
         self.run = run
         """Set for a run that Surefoot wrote, as are the next two."""
         self.robot = run.robot if run else None
@@ -117,12 +121,22 @@ class Log:
             raise InputError(cause, "Map that part's quaternion or rotation too.", self.path)
         return names
 
+    def _vet_rate(self, rate_hz: float, stream: str) -> None:
+        known = any((problem.kind, problem.stream) == ("time_unit", stream) for problem in self.found)
+        if rate_hz < SLOWEST_GAIT_HZ and not known:
+            message = (
+                f"{stream} has {rate_hz:.3g} samples a second. If its time is not in seconds, map its unit."
+            )
+            self.found.add("time_unit", Severity.NOTE, stream, message)
+
     def _vetted(self, parts: Iterator[Samples], leader: str, names: Sequence[str]) -> Iterator[Samples]:
         """Reports streams that never meet the leader in time."""
         unmet = {self._stream_of[name].name: name for name in reversed(names)}
         unmet.pop(leader)
         rows = 0
         for part in parts:
+            if not rows and self.timed and len(part) > 1 and is_gait_signal(names[0]):
+                self._vet_rate(NS_PER_S / float(np.median(np.diff(part.t_ns))), leader)
             rows += len(part)
             unmet = {stream: name for stream, name in unmet.items() if np.isnan(part[name]).all()}
             yield part
@@ -144,21 +158,19 @@ def _turned(part: Samples, vectors: Mapping[tuple[str, ...], tuple[str, ...]]) -
 def open_log(path: str | PathLike[str], map: str | PathLike[str] | None = None) -> Log:
     """Open a file or a bag's folder. `map` is a YAML file or a built-in name, for a log that needs one."""
     file, problems = Path(path), Problems()
-    if map is not None:
-        map_path = locate(map, "maps")
-        plan = load(LogMap, map_path)
-        opener = Opener(problems, map_path.parent / plan.messages if plan.messages else None)
-        if not (plan.streams and file.exists()):
-            opener.open(file)
-        return Log(file, opener, bind(plan, file, map_path, opener, problems), problems)
-    opener = Opener(problems)
+    map_path = None if map is None else locate(map, "maps")
+    plan = load(LogMap, map_path) if map_path else LogMap()
+    opener = Opener(problems, map_path.parent / plan.messages if map_path and plan.messages else None)
+    if plan.streams and file.exists():
+        return Log(file, opener, bind(plan, file, map_path, opener, problems))
     source = opener.open(file)
-    run = run_header(source)
-    plan = run_map(run, source) if run else _evident_map(source, problems)
-    return Log(file, opener, bind(plan, file, None, opener, problems), problems, run)
+    run = run_header(source, opener)
+    streams = run_streams(run, source) if run else _evident_streams(source, problems)
+    bound = bind(plan.model_copy(update={"streams": streams}), file, None, opener, problems)
+    return Log(file, opener, bound, run, is_mapped=run is not None)
 
 
-def _evident_map(source: Source, problems: Problems) -> LogMap:
+def _evident_streams(source: Source, problems: Problems) -> tuple[StreamMap, ...]:
     """Whatever has only one reading."""
     streams = tuple(offer.stream for offer in offers(source) if offer.doubt is None)
     for stream in streams:
@@ -167,4 +179,4 @@ def _evident_map(source: Source, problems: Problems) -> LogMap:
                 f"{stream.topic} is read with the built-in map unitree-g1: the 29 joints in the G1's order."
             )
             problems.add("built_in_map", Severity.NOTE, stream.topic, message)
-    return LogMap(streams=streams)
+    return streams

@@ -95,7 +95,8 @@ class LogMap(Description):
     """A folder of .msg files, relative to the map."""
     time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
     """For each stream that gives none."""
-    streams: tuple[StreamMap, ...] = (StreamMap(),)
+    streams: tuple[StreamMap, ...] = ()
+    """Without any, the log is read as it is without a map."""
 
     @field_validator("streams", mode="before")
     @classmethod

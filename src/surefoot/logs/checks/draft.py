@@ -21,7 +21,9 @@ _TIME_NAME = re.compile(r"t|t_n?s|t_[mu]s|.*time.*|.*stamp.*", re.IGNORECASE)
 
 
 def draft_map(log: Log) -> str:
-    lines = ["# A first map. Check each stream, then give this file as --map.", "version: 1", "streams:"]
+    lines = ["# A first map. Check each stream, then give this file as --map.", "version: 1"]
+    lines += [f"messages: {_flow(log.opener.messages.resolve().as_posix())}"] if log.opener.messages else []
+    lines.append("streams:")
     (source,) = log.sources
     offered = offers(source)
     for offer in sorted(offered, key=lambda offer: offer.doubt is not None):

@@ -11,7 +11,7 @@ from surefoot.core.units import NS_PER_S
 from surefoot.logs.checks.channels import ColumnTally
 from surefoot.logs.checks.findings import Findings
 from surefoot.logs.clock import gap_ns
-from surefoot.logs.columns import FEET, WRISTS
+from surefoot.logs.columns import SLOWEST_GAIT_HZ, is_gait_signal
 from surefoot.logs.formats.bag import Bag
 from surefoot.logs.log import Log
 from surefoot.logs.samples import Stamps
@@ -19,8 +19,7 @@ from surefoot.logs.source import Channel, Source
 from surefoot.logs.stream import Stream, TimeUnitError
 from surefoot.logs.timebase import usual_clock
 
-_SLOWEST_HZ, _FASTEST_HZ = 2.5, 1e5
-"""For feet and bodies. Outside these, the unit of time is more likely wrong than the recorder."""
+_FASTEST_HZ = 1e5
 _HOUR_S = 3600
 
 
@@ -113,10 +112,8 @@ def _known(stream: Stream, tallies: Mapping[str, ColumnTally], found: Findings) 
     facts = pace.facts(stream.name, samples, source.channels[stream.channel], stream.columns)
     if facts.rate_hz:
         found.ran("gaps and order of time")
-        fast = any(
-            name.startswith((*FEET, "q_", "imu_")) and not name.startswith(WRISTS) for name in stream.columns
-        )
-        if facts.rate_hz > _FASTEST_HZ or (fast and facts.rate_hz < _SLOWEST_HZ):
+        fast = any(map(is_gait_signal, stream.columns))
+        if facts.rate_hz > _FASTEST_HZ or (fast and facts.rate_hz < SLOWEST_GAIT_HZ):
             cause = f"its rate comes to {facts.rate_hz:.3g} Hz."
             found.fail("time_unit", stream.name, f"{cause} Give the time's unit in a map: s, ms, us or ns.")
     return facts

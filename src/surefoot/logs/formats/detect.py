@@ -34,8 +34,9 @@ class Opener:
 
     def __init__(self, problems: Problems, messages: Path | None = None) -> None:
         self.sources: dict[Path, Source] = {}
-        self._problems, self._messages = problems, messages
-        self._copies: list[Any] = []
+        self.problems, self.messages = problems, messages
+        self.keepers: list[Any] = []
+        """Temporary folders, which go when this does."""
 
     def open(self, path: Path) -> Source:
         key = path.resolve()
@@ -66,7 +67,7 @@ class Opener:
             raise InputError("is an old or locked Excel file", "Save it as xlsx or CSV.", path)
         if _BAG_FILE.fullmatch(path.name):
             raise _no_bag(path)
-        return TextTable(file, self._problems, path)
+        return TextTable(file, self.problems, path)
 
     def _plain(self, path: Path) -> tuple[Path, bytes]:
         """The file to read, unpacked if need be, and its first bytes."""
@@ -76,21 +77,21 @@ class Opener:
             raise InputError("is not a regular file", "A log is read more than once: save it first.", path)
         file = path
         if method := compression.compression_of(_head(path)):
-            file, keeper = compression.unpacked(path, method, self._problems)
-            self._copies.append(keeper)
+            file, keeper = compression.unpacked(path, method, self.problems)
+            self.keepers.append(keeper)
         if not (head := _head(file)):
             raise InputError("is empty", "Give a log with at least one sample.", path)
         return file, head
 
     def _container(self, file: Path, head: bytes, path: Path) -> Container | None:
         reader = next((reader for magic, reader in _CONTAINERS.items() if head.startswith(magic)), None)
-        return reader(file, self._problems, path) if reader else None
+        return reader(file, self.problems, path) if reader else None
 
     def _bag(self, path: Path, files: list[Container]) -> Source:
         from surefoot.logs.formats.bag import Bag
         from surefoot.logs.formats.ros_types import folder_types
 
-        return Bag(path, files, self._problems, folder_types(self._messages) if self._messages else {})
+        return Bag(path, files, self.problems, folder_types(self.messages) if self.messages else {})
 
     def _folder(self, folder: Path) -> Source:
         paths, promised = _bag_files(folder), 0
@@ -123,11 +124,11 @@ class Opener:
             return [Path(name).name for name in facts["relative_file_paths"]], int(facts["message_count"])
         except (YAMLError, KeyError, TypeError, ValueError, OverflowError, RecursionError):
             message = f"{path} cannot be understood, so every bag file beside it was read."
-            self._problems.add("metadata", Severity.NOTE, path.name, message)
+            self.problems.add("metadata", Severity.NOTE, path.name, message)
             return [], 0
 
     def _incomplete(self, kind: str, path: Path, message: str) -> None:
-        self._problems.add(kind, Severity.INCOMPLETE, path.name, f"{path} {message}")
+        self.problems.add(kind, Severity.INCOMPLETE, path.name, f"{path} {message}")
 
 
 def _head(file: Path) -> bytes:
