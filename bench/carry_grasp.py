@@ -10,13 +10,13 @@ def good_carries(seeds):
     for seed in seeds:
         random = np.random.default_rng(seed)
         truth = {"mass": random.uniform(0.5, 12.0), "com": random.uniform(-0.02, 0.02, 3).tolist()}
-        result = carry(staged(course=[{"length": 6.0, "ground": "PAVED"}], payload={"truth": truth}), seed)
+        result = carry(staged(course=[{"length": 10.0, "ground": "PAVED"}], payload={"truth": truth}), seed)
         if result.outcome != "ARRIVED":
             print(f"  seed {seed}, {truth['mass']:.1f} kg: {result.outcome}. {result.run.ending.reason}")
         shares.append(result.good / max(result.walked, 1))
         walked, good = walked + result.walked, good + result.good
     print(
-        f"{len(shares)} good carries of 0.5-12 kg over 6 m: RIGID and HOLDING for {good / walked:.1%} of the "
+        f"{len(shares)} good carries of 0.5-12 kg over 10 m: RIGID and HOLDING for {good / walked:.1%} of the "
         f"walk (target 90%); median {np.median(shares):.1%}, worst {min(shares):.1%}",
         flush=True,
     )

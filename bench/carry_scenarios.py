@@ -41,7 +41,7 @@ def main(seeds=20, names=tuple(REQUIRED), first=FIRST_SEED):
             if not met:
                 print(f"  seed {seed}: {result.outcome}. {result.run.ending.reason}", flush=True)
         print(
-            f"{name}: {falls} falls (target 0); {required} of {seeds} as the rules require (target 19 of 20); "
+            f"{name}: {falls} falls (target 0); {required} of {seeds} end as required (target 19 of 20); "
             f"RIGID and HOLDING for {good / max(walked, 1):.1%} of the walk",
             flush=True,
         )

@@ -20,5 +20,6 @@ def main(seeds=10, first=100):
     ratios = forces[:, 0] / forces[:, 1]
     print(
         f"water-jug at 0.5 m/s, {seeds} seeds: slosh force {forces[:, 0].mean():.1f} N rms, against "
-        f"{forces[:, 1].mean():.1f} N at resonance; ratio {ratios.mean():.2f}, worst {ratios.max():.2f} (target 0.5)"
+        f"{forces[:, 1].mean():.1f} N at resonance; "
+        f"ratio {ratios.mean():.2f}, worst {ratios.max():.2f} (target 0.5)"
     )

@@ -26,7 +26,7 @@ TILT_RAD = math.radians(20.0)
 TILT_S = 0.45
 MOST_WEIGHINGS = 3
 LIFT_M = 0.03
-LIFTING_PER_S = 4.0
+LIFTING_PER_S = 5.5
 HOLDING_PER_S = 1.0
 """Learning the weight takes damping from the arms, so it is quick only while the weight changes hands."""
 AMPLE_AUTHORITY_M = 0.02
@@ -139,7 +139,7 @@ class Arms:
             yield
         self._grip_n = WEIGHING_GRIP * self._grip_limit_n
         yield from self._move((ahead_m, above_m), 0.12)
-        self._shift_weight(above_m + LIFT_M, 0.4)
+        self._shift_weight(above_m + LIFT_M, 0.5)
         while drive.moving:
             yield
         drive.learning_per_s, drive.patient = HOLDING_PER_S, False

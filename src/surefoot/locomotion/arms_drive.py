@@ -13,7 +13,8 @@ from surefoot.locomotion.arms_rest import stiff_gains
 from surefoot.model.arms import PALMS, ArmGeometry
 from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
-PATIENCE_N = 25.0
+PATIENCE = 0.025
+"""Of the robot's weight: the most that the legs are given before they have been told of it."""
 WRISTS = ("left_wrist", "right_wrist")
 
 
@@ -40,6 +41,7 @@ class ArmDrive:
         self.half_width_m = geometry.open_half_width_m
         self.unborne_n = 0.0
         """The weight that still shows as sag."""
+        self._patience_n = PATIENCE * body.empty_mass_kg * gravity_mps2
         self.patient = False
         """A move waits while weight shows as sag, so that the legs are given it gradually."""
         self.blocked_n = 0.0
@@ -70,11 +72,12 @@ class ArmDrive:
 
     def follow(self, dt_s: float) -> None:
         """Along the minimum-jerk path."""
-        pace = max(1.0 - abs(self.unborne_n) / PATIENCE_N, 0.0) if self.patient else 1.0
+        pace = max(1.0 - abs(self.unborne_n) / self._patience_n, 0.0) if self.patient else 1.0
         self._elapsed_s += pace * dt_s
         x = min(self._elapsed_s / self._duration_s, 1.0)
         self.q = self._from + x**3 * (10.0 - 15.0 * x + 6.0 * x * x) * self._span
-        self.dq = 30.0 * pace * (x * (1.0 - x)) ** 2 / self._duration_s * self._span
+        # A speed that followed the pace would chatter through the damping.
+        self.dq = (not self.patient) * 30.0 * (x * (1.0 - x)) ** 2 / self._duration_s * self._span
 
     def listen(self, frame: Frame) -> None:
         if frame.left_wrist and frame.right_wrist:
@@ -101,9 +104,12 @@ class ArmDrive:
         basis = np.stack((up @ rows[:, :3], across @ rows[:, 3:], -across @ rows[:, :3], rows[:, 0]), axis=1)
         basis[1, 2] *= -1.0
         own = basis * self._own[:, None]
-        # The palm force that explains the sag e: (B·K⁻¹·Bᵀ)⁻¹·B·e.
+        # The palm force that explains the servo's torque K·e: (B·K⁻¹·Bᵀ)⁻¹·B·e.
+        error = (
+            self.q - state.q[self._upper] + self.damping / self.stiffness * (self.dq - state.dq[self._upper])
+        )
         compliance = own / self.stiffness @ own.transpose(0, 2, 1) + 1e-9 * np.eye(4)
-        sag = np.linalg.solve(compliance, (own @ (self.q - state.q[self._upper]))[..., None])[..., 0]
+        sag = np.linalg.solve(compliance, (own @ error)[..., None])[..., 0]
         # The load ties the palms together in pitch. Learning each alone would wind one up against the other.
         sag[:, 1] = sag[:, 1].mean()
         self.blocked_n = float(sag[:, 2].min())

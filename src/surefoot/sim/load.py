@@ -65,7 +65,9 @@ class Load(Part):
 
     def start(self, world: World) -> None:
         truth, data, arms = self.actual, world.data, ArmGeometry(world.robot, world.gravity_mps2)
-        if truth.size[1] > (widest := round(2 * arms.open_half_width_m - 0.02, 2)):
+        widest = round(2 * arms.open_half_width_m - 0.02, 2)
+        self.actual = truth = truth.fitted(widest)
+        if truth.size[1] > widest:
             cause = f"a load {truth.size[1]} m wide does not fit between the open hands"
             raise InputError(cause, f"Keep the second side to {widest} m.", place="payload.truth.size")
         self._world = world

@@ -77,6 +77,13 @@ class LoadTruth(Section):
             raise ValueError("the ballast would leave the load. Keep 'travel' under half its length.")
         return self
 
+    def fitted(self, widest_m: float) -> Self:
+        """A plain box whose size was left out is made small enough for a small robot."""
+        if self.size[1] <= widest_m or self.model_fields_set & {"size", "com", "grip", "liquid", "ballast"}:
+            return self
+        share = 0.8 * widest_m / self.size[1]
+        return self.model_copy(update={"size": tuple(share * side for side in self.size)})
+
     @property
     def grip_m(self) -> Vec3:
         ahead, above = self.grip or (min(REAR_OVERHANG_M - self.size[0] / 2, 0.0), 0.0)
