@@ -219,3 +219,10 @@ def test_real_recordings_show_just_their_known_faults(data, tmp_path, recording,
 def test_the_real_imu_bag_shows_its_gap(data, tmp_path):
     result = check(data / "formats/plotjuggler/tilt_laser.bag", out=tmp_path)
     assert any(problem.kind == "gap" and "683 ms" in problem.message for problem in result.problems)
+
+
+def test_poses_about_one_slanted_axis_are_no_fault(tmp_path):
+    turn = Rotation.from_rotvec(np.outer(np.linspace(0, 3, 9), (0.6, 0, 0.8)))
+    force = turn.inv().apply((0, 0, -20))
+    columns = put(FORCE, force) | put(MOMENT, np.cross((0, 0, 0.1), force))
+    assert checked(tmp_path, columns | put(QUATERNION, turn.as_quat(scalar_first=True))).verdict == "PASS"

@@ -202,3 +202,16 @@ def test_time_that_cannot_be_in_seconds_is_pointed_out(tmp_path):
     log = open_log(made.write_table(tmp_path / "a.csv", {"t": [0, 2, 4], "left_fz": [1, 2, 3]}))
     log.read(["left_fz"])
     assert [problem.kind for problem in log.problems] == ["time_unit"]
+
+
+def test_the_map_in_the_manual(tmp_path):
+    page = (EXAMPLES.parents[1] / "docs/logs.md").read_text(encoding="utf-8")
+    (tmp_path / "map.yaml").write_text(page.split("```yaml")[1].split("```")[0])
+    store = made.types(**{"lab/msg/Six": "geometry_msgs/Vector3 force;float32 m1;float32 m2;float32 m3"})
+    store.register(made.get_types_from_msg("std_msgs/Header header\nSix data", "lab/msg/Ankle"))
+    fields = {"header": {"stamp": 10**9}, "data": {"force": {"z": 100.0}, "m1": 1, "m2": 2, "m3": 3}}
+    bag = made.write_mcap(tmp_path / "a.mcap", [("/left/ankle_ft", "lab/msg/Ankle", 0, fields)], store)
+    names = [f"left_{name}" for name in made.WRENCH]
+    rows = open_log(bag, tmp_path / "map.yaml").read(names)
+    assert rows.t_ns.tolist() == [988_000_000]
+    assert rows.stack(names)[0] == pytest.approx([0, 0, 444.822, 1, 3, -2], abs=1e-3)

@@ -1,6 +1,6 @@
 """Faults that show in one column alone: stuck, clipped, not finite, empty, or too large for its unit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -81,8 +81,13 @@ def _outermost(known: Mapping[float, int], values: Array) -> dict[float, int]:
 
 
 def check_columns(
-    tallies: Mapping[str, ColumnTally], timed: bool, expected: Expected, found: Findings
+    tallies: Mapping[str, ColumnTally],
+    timed: bool,
+    explained: Collection[str],
+    expected: Expected,
+    found: Findings,
 ) -> None:
+    """`explained` are columns of still poses that fit gravity. Poses about one axis leave one constant."""
     constant = []
     for name, tally in tallies.items():
         if tally.infinite:
@@ -97,6 +102,8 @@ def check_columns(
         if tally.count >= _ENOUGH_ROWS:
             found.ran("stuck and clipped channels")
             _check_size(name, tally, expected, found)
+        if name in explained and tally.is_constant:
+            continue
         if kind_of(name) in _SENSED and tally.is_constant and not _is_stuck(name, tallies, timed, found):
             constant.append(name)
         elif (

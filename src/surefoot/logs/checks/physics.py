@@ -10,7 +10,7 @@ from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.inertial import check_imu, check_joint_speeds
 from surefoot.logs.checks.inventory import StreamFacts, take_inventory
 from surefoot.logs.checks.wrist import check_wrist
-from surefoot.logs.columns import FEET, WRISTS
+from surefoot.logs.columns import FEET, WRENCH, WRISTS, prefixed
 from surefoot.logs.log import Log
 
 _LARGEST = 1e15
@@ -26,15 +26,16 @@ def check_log(log: Log, expected: Expected, found: Findings) -> tuple[list[Strea
         if tallies is None:
             return streams, log.columns
         live = frozenset(name for name, tally in tallies.items() if tally.count and not tally.is_constant)
-        check_columns(tallies, log.timed, expected, found)
         huge = [name for name, tally in tallies.items() if max(map(abs, tally.span)) > _LARGEST]
+        explained: list[str] = []
         if huge:
             found.fail("not_finite", ", ".join(huge), f"holds values over {_LARGEST:g}. Empty those cells.")
         elif not any(tally.infinite for tally in tallies.values()):
             for prefix in ("", *WRISTS):
-                check_wrist(log, prefix, expected, found)
+                explained += prefixed(prefix, WRENCH) if check_wrist(log, prefix, expected, found) else ()
             check_feet(log, live, expected, found)
             for prefix in ("imu_", *FEET):
                 check_imu(log, prefix, expected, found)
             check_joint_speeds(log, found)
+        check_columns(tallies, log.timed, () if log.timed else explained, expected, found)
     return streams, live

@@ -20,41 +20,47 @@ _LONGEST_LEVER_M = 1.0
 _HEAVIEST_KG = 200.0
 
 
-def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> None:
+def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> bool:
+    """Whether a load under gravity explains the force."""
     force, turn = prefixed(prefix, FORCE), orientation_columns(prefix, log.columns)
     subject = prefix.replace("_", " ").strip() or "wrist"
     if not (turn and log.has(*force)) or not (
         seen := digest(log, [*force, *prefixed(prefix, MOMENT), *turn], turn)
     ):
-        return
+        return False
     if not is_rotation(seen.middles, turn, subject, found):
-        return
+        return False
     excerpt = seen.excerpt
     signals = excerpt.stack(force), world_from_part(excerpt, turn)[:, 2]
     if log.timed and check_lag(
         log, (force[0], turn[0]), seconds(excerpt), signals, _unexplained, 0.03, found
     ):
-        return
+        return False
     poses = _still(seen, force, turn)
     if len(poses) < 3:
-        return
+        return False
     forces, rotations = poses.stack(force), world_from_part(poses, turn)
     if log.timed and (drift := _drift(poses, forces, rotations, subject, found)) is not None:
         forces = forces - drift
     if _spread(rotations.reshape(-1, 9)) < 0.3:
-        return
+        return False
     moments = poses.stack(prefixed(prefix, MOMENT))
     weight, left = _fit(forces, rotations.transpose(0, 2, 1))
     if _spread(forces) < _SEEN_N:
         _check_world_frame(forces, moments, rotations, subject, found)
-        return
+        return False
     found.ran(f"{subject}: sign and frame against gravity")
+    # Poses about one axis leave part of w unseen, so a vertical w that fits as well is believed.
+    (upward,), vertical_left = _fit(forces, rotations[:, 2, :, None])
+    if vertical_left < 1.5 * left + 0.01 * _spread(forces):
+        weight = np.array([0.0, 0.0, upward])
     if left < _EXPLAINED * _spread(forces) and _tilt_deg(weight) < _TILT_DEG:
         _check_sizes(forces, moments, float(np.linalg.norm(weight)) / expected.gravity_mps2, subject, found)
-    else:
-        kind, message = _diagnosis(forces, rotations, other_readings(poses, turn))
-        # One of two hands may well take a load or share it.
-        (found.note if prefix and kind == "not_rigid" else found.fail)(kind, subject, message)
+        return True
+    kind, message = _diagnosis(forces, rotations, other_readings(poses, turn))
+    # One of two hands may well take a load or share it.
+    (found.note if prefix and kind == "not_rigid" else found.fail)(kind, subject, message)
+    return False
 
 
 def _still(seen: Digest, force: tuple[str, ...], turn: tuple[str, ...]) -> Samples:
@@ -91,7 +97,6 @@ def _unexplained(forces: Array, up: Array) -> float:
 def _diagnosis(forces: Array, rotations: Array, readings: list[tuple[str, str, Array]]) -> tuple[str, str]:
     spread = _spread(forces)
     weight, left = _fit(forces, rotations.transpose(0, 2, 1))
-    # Poses about one axis leave part of w unseen, so a vertical w is tried by itself first.
     (upward,), vertical_left = _fit(forces, rotations[:, 2, :, None])
     if vertical_left < _EXPLAINED * spread and upward > 0:
         return "sign", "the force points against gravity. Map its force and moment with 'scale: -1'."

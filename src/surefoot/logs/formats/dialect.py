@@ -17,6 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+([eE][-+]?\d+)?\s*")
 
 
@@ -74,5 +75,8 @@ def separator_of(lines: Sequence[str]) -> str:
 
 def has_decimal_commas(rows: Sequence[Sequence[str]]) -> bool:
     cells = [cell for row in rows for cell in row]
-    commas = sum(bool(_DECIMAL_COMMA.fullmatch(cell)) for cell in cells)
-    return commas > sum("." in cell and is_number(cell) for cell in cells)
+    commas = list(filter(_DECIMAL_COMMA.fullmatch, cells))
+    # If every one could be a whole number of thousands, none is guessed at, and so they are refused.
+    if all(map(_THOUSANDS.fullmatch, commas)):
+        return False
+    return len(commas) > sum("." in cell and is_number(cell) for cell in cells)
