@@ -18,6 +18,7 @@ from surefoot.logs.samples import Samples
 
 IMU = prefixed("imu_", ACCELERATION + GYRO)
 _WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
+_VERTICAL = [f"{prefix}fz" for prefix in FEET]
 _ODOMETRY = prefixed("odometry_", VELOCITY)
 
 
@@ -31,7 +32,7 @@ def as_logged(robot: Robot, log: Log) -> Robot:
     if log.run is not None:
         return robot
     feet = None
-    if any(log.has(*names) for names in _WRENCHES[:2]):
+    if any(map(log.has, _VERTICAL)):
         at_sole = {"position_m": (0.0, 0.0, 0.0), "quat": (1.0, 0.0, 0.0, 0.0)}
         feet = (robot.sensors.feet or FootForceTorque()).model_copy(update=at_sole)
     return robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"feet": feet})})
@@ -102,10 +103,12 @@ def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> 
 
 
 def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
-    if not all(name in part for name in names):
+    """A foot needs only its vertical force. Its other axes may be NaN."""
+    needed = [name for name in names if name in _VERTICAL] or names
+    if not all(name in part for name in needed):
         return [None] * len(part)
-    values = part.stack(names)
-    return [None if hole else row for row, hole in zip(values, np.isnan(values).sum(axis=1), strict=True)]
+    holes = np.isnan(part.stack(needed)).sum(axis=1)
+    return [None if hole else row for row, hole in zip(part.stack(names), holes, strict=True)]
 
 
 def _rates(part: Samples, values: Array) -> Array:

@@ -16,7 +16,7 @@ def matrices(quaternions: Array) -> Array:
         (x * y + w * z, 0.5 - x * x - z * z, y * z - w * x),
         (x * z - w * y, y * z + w * x, 0.5 - x * x - y * y),
     )
-    return np.moveaxis(2 * np.array(rows), 2, 0)
+    return np.asarray(2 * np.array(rows)).transpose(2, 0, 1)
 
 
 def from_roll_pitch_yaw(angles: Array) -> Array:

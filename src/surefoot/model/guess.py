@@ -1,6 +1,7 @@
 """A robot description guessed from a bare URDF or MJCF, with what a person should review in it."""
 
 import glob
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
@@ -109,8 +110,7 @@ def _hands(anatomy: Anatomy, left: Mount, right: Mount, actuators: tuple[Actuato
     palm = hand.xpos + hand.xmat.reshape(3, 3) @ left.position_m
     limits_nm = {name: drive.torque_limit_nm for drive in actuators for name in drive.joints}
     forces_n = [
-        limits_nm[glob.escape(model.joint(joint).name)]
-        / max(np.linalg.norm(palm - data.xanchor[joint]), 0.01)
+        limits_nm[glob.escape(model.joint(joint).name)] / max(math.dist(palm, data.xanchor[joint]), 0.01)
         for joint in model.body_jntadr[anatomy.lineage(hand.id)]
     ]
     grip_n = min(Hands.model_fields["grip_limit_n"].default, _GRIP_SHARE * min(forces_n))

@@ -46,6 +46,9 @@ def _has_gravity(means: Array, subject: str, expected: Expected, found: Findings
     found.ran(f"{subject}: size of gravity")
     if abs(size / gravity - 1) < (0.1 if subject == "IMU" else 0.3):
         return True
+    if subject != "IMU" and size < 0.5 * gravity and abs(size - 1) >= 0.2:
+        found.note("gravity", subject, "gravity seems to have been taken out of its acceleration.")
+        return False
     if abs(size - 1) < 0.2:
         kind, remedy = "units", "It seems to be in g: map it with 'unit: g'."
     elif size < 0.2 * gravity:
