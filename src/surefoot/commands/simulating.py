@@ -19,6 +19,7 @@ from surefoot.sim.referee import Outcome
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import load_scenario
 from surefoot.sim.strategies import Strategy
+from surefoot.sim.violations import Violation, violations_in
 
 DEMO_SCENARIO = "crossing"
 PROGRESS_NS = 200_000_000
@@ -43,6 +44,8 @@ class Simulation:
     log: Path
     report: Path
     payload: Weighed | None
+    violations: tuple[Violation, ...]
+    """Of separation from people, by simulator truth."""
 
     @property
     def exit_code(self) -> Exit:
@@ -89,6 +92,7 @@ def simulate(
         log=log_path,
         report=report_path,
         payload=weighed_by_guard(run.findings, staging.site.gravity_mps2),
+        violations=tuple(violations_in(run)),
     )
 
 

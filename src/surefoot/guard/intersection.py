@@ -68,9 +68,10 @@ def _allowed(bound: Bound, name: str) -> float:
 
 def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:
     low, high, name = 0.0, math.inf, bounds[0].name
-    for bound in bounds:
+    # From the last, which is the robot's own band, so that the one to narrow or empty it is named.
+    for bound in reversed(bounds):
         own_low, own_high = _floor(bound.cadence_hz[0]), _ceiling(bound.cadence_hz[1])
-        if own_low > low or own_high < high:
+        if low <= high and (own_low > low or own_high < high):
             low, high, name = max(low, own_low), min(high, own_high), bound.name
     return (low, high), name
 

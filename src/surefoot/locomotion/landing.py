@@ -11,6 +11,7 @@ from surefoot.locomotion.support import Foot
 COMMITTED_S = 0.05
 """This near touchdown, the foot can no longer be sent elsewhere."""
 SHORTEST_ANKLE_S = 0.12
+ABREAST_M = 0.05
 SWING_MPS = 3.5
 TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 """Changes of the swing's duration to try, as shares of it."""
@@ -24,6 +25,8 @@ class Landing:
     """From lift-off."""
     cop_offset: complex
     """From the stance sole's centre, in the world."""
+    last: bool
+    """The step is placed for the robot to stand after it."""
 
 
 def choose_landing(
@@ -35,13 +38,16 @@ def choose_landing(
     rhythm: Rhythm,
     halting: bool,
     elapsed_s: float,
-    last: Landing,
+    before: Landing,
     swing: complex,
 ) -> Landing:
     inward = -1j * stance.side * rhythm.inward_m * stance.facing
     pressed = stance.point + inward
-    share, later = (plan.rest, 0j) if halting else (plan.alpha, plan.later)
-    committed = last.at_s - elapsed_s < COMMITTED_S
+    committed = before.at_s - elapsed_s < COMMITTED_S
+    # A robot stands only on feet that are nearly abreast, from which it can set off either way.
+    runs_m = ((capture - pressed) / stance.facing).real * math.exp(omega * max(before.at_s - elapsed_s, 0.0))
+    last = before.last if committed else halting and abs(runs_m) / plan.rest < ABREAST_M + 1.5 * stance.reach.real
+    share, later = (plan.rest, 0j) if last else (plan.alpha, plan.later)
 
     def outcome(at_s: float, aim: complex) -> tuple[complex, complex]:
         """The ankle's offset, and the step that the capture point then needs."""
@@ -51,7 +57,7 @@ def choose_landing(
         return offset, aim + (miss - (offset - inward) * (growth - 1.0)) / share
 
     if committed:
-        return Landing(last.point, last.at_s, outcome(last.at_s, last.point)[0])
+        return Landing(before.point, before.at_s, outcome(before.at_s, before.point)[0], last)
 
     def attempt(at_s: float) -> tuple[float, Landing]:
         offset, needed = outcome(at_s, plan.point)
@@ -59,9 +65,9 @@ def choose_landing(
         # The foot needs time to get there.
         far_m = abs(point - swing) - SWING_MPS * (at_s - elapsed_s)
         late_m = METRES_PER_SECOND_OF_CHANGE * (at_s - rhythm.single_s)
-        return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, Landing(point, at_s, offset)
+        return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, Landing(point, at_s, offset, last)
 
-    earliest_s = elapsed_s + min(COMMITTED_S * 2.0, last.at_s - elapsed_s)
+    earliest_s = elapsed_s + min(COMMITTED_S * 2.0, before.at_s - elapsed_s)
     cost, best = attempt(max(rhythm.single_s, earliest_s))
     if cost > 0.002**2:
         times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}

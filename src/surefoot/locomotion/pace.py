@@ -25,6 +25,10 @@ class Pace:
         self._acceleration_mps2 = 0.0
 
     @property
+    def speed_mps(self) -> float:
+        return abs(self._velocity)
+
+    @property
     def halting(self) -> bool:
         return not self.wanted and abs(self._velocity) < HALTING_MPS
 

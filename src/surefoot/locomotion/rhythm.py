@@ -14,6 +14,7 @@ STAIR_DOUBLE_SUPPORT = 0.5
 """In pendulum constants."""
 WIDTH = 0.18
 LEAST_CLEARANCE = 0.05
+LONGEST_STEP = 0.33
 """In heights of the centre of mass."""
 SOLE_GAP_M = 0.02
 PEEL_M = 0.02
@@ -39,7 +40,7 @@ def narrowest_m(robot: Robot) -> float:
     return robot.soles.width_m + SOLE_GAP_M
 
 
-def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: bool) -> Rhythm:
+def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: bool, speed_mps: float) -> Rhythm:
     height_m = robot.controller.com_height_m
     pendulum_s = math.sqrt(height_m / gravity_mps2)
     peel_s = min(PEEL_M / limits.liftoff_mps, 0.2) if 0.0 < limits.liftoff_mps < 0.4 else 0.0
@@ -54,6 +55,10 @@ def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: boo
     slowest_hz, fastest_hz = limits.cadence_hz
     if 0.0 < slowest_hz <= fastest_hz:
         step_s = min(max(step_s, 1.0 / fastest_hz), 1.0 / slowest_hz)
+    # A body that is still moving fast cannot take a slower gait yet: its steps would outgrow its legs.
+    slowest_s = max(LONGEST_STEP * height_m / max(speed_mps, 1e-3), (SINGLE_SUPPORT + DOUBLE_SUPPORT) * pendulum_s)
+    haste = min(slowest_s / max(step_s, quickest_s + double_s), 1.0)
+    step_s, double_s = min(step_s, slowest_s), max(haste**2 * double_s, DOUBLE_SUPPORT * pendulum_s)
     # A slow cadence is spent on two feet, where errors do not grow unchecked.
     single_s = min(max(step_s - double_s, quickest_s), STAIR_SINGLE_SUPPORT * pendulum_s + peel_s)
     double_s = max(double_s, step_s - single_s)

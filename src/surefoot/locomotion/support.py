@@ -1,16 +1,14 @@
 """The feet as balance sees them, and how a centre of pressure is shared between them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from surefoot.core.records.state import SoleObservation
 from surefoot.core.units import Polygon
+from surefoot.locomotion.grip import Grip
 
-BEARING_SHARE = 0.15
-SLIDING_MPS = 0.08
-SLIDING_TICKS = 5
-SLIDING_SHARE = 0.85
-"""Of the friction that a sliding foot is using."""
+SIDEWAYS_SHARE = 0.65
+"""Of the admitted sideways reach. Near its edge a sole rolls over, on any ground."""
 
 
 @dataclass(slots=True)
@@ -25,27 +23,18 @@ class Foot:
     load_n: float = 0.0
     gradient: complex = 0j
     """Of the ground that it stands on or is swinging to."""
-    grip: float = math.inf
-    """The most friction to ask of this stance, once it has been felt to slide."""
-    _sliding: int = 0
+    grip: Grip = field(default_factory=Grip)
 
     def update(
-        self, position_m: list[float], sole: SoleObservation, polygon: Polygon, weight_n: float
+        self, position_m: list[float], sole: SoleObservation, polygon: Polygon, weight_n: float, step_s: float
     ) -> None:
         w, x, y, z = sole.world_from_sole
         ahead = complex(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z))
         self.point, self.height_m = complex(position_m[0], position_m[1]), position_m[2]
         self.facing = ahead / (abs(ahead) or 1.0)
-        self.reach = complex(*polygon[2]) if polygon else 0j
-        along_n, across_n, self.load_n = sole.force_n
-        if not self.load_n > BEARING_SHARE * weight_n:
-            self._sliding = 0
-            return
-        # A leg that goes on pushing shoots a sliding foot away, so this reflex cannot wait for a verdict.
-        moving = math.hypot(sole.velocity_mps[0], sole.velocity_mps[1]) > SLIDING_MPS
-        self._sliding = self._sliding + 1 if moving else 0
-        if self._sliding >= SLIDING_TICKS:
-            self.grip = min(self.grip, SLIDING_SHARE * math.hypot(along_n, across_n) / self.load_n)
+        self.reach = complex(polygon[2][0], SIDEWAYS_SHARE * polygon[2][1]) if polygon else 0j
+        self.load_n = sole.force_n[2]
+        self.grip.feel(sole, self.facing, weight_n, step_s)
 
     @property
     def yaw_rad(self) -> float:

@@ -32,6 +32,8 @@ LEAN_M = 0.02
 MOST_OWED_M = 0.25
 BIAS_PER_S = (2.5, 0.8)
 """How fast a steady error of the pendulum model is learnt: standing, and walking."""
+MOST_BIAS_M = 0.025
+STRIDE_DROP, KNEE_SLACK = 0.22, 0.06
 HEIGHT_PER_S = 9.0
 HEIGHT_STIFFNESS, HEIGHT_DAMPING, HEIGHT_INTEGRAL = 120.0, 20.0, 150.0
 _NO_REFERENCE = (0.0,) * 10
@@ -81,8 +83,8 @@ class Walker:
         left, right = self._feet
         weight_n = state.mass_kg * self._gravity_mps2
         soles = state.sole_positions_m.tolist()
-        left.update(soles[0], state.soles[0], limits.cop_left, weight_n)
-        right.update(soles[1], state.soles[1], limits.cop_right, weight_n)
+        left.update(soles[0], state.soles[0], limits.cop_left, weight_n, step_s)
+        right.update(soles[1], state.soles[1], limits.cop_right, weight_n, step_s)
         (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         height_m = max(
             z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2
@@ -91,7 +93,8 @@ class Walker:
         # A load that the model does not hold yet moves the point that balances, as mass would.
         com = complex(x, y) + complex(-load[1], load[0]) / (weight_n + load[2])
         spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * height_m)
-        self._follow(com + (complex(vx, vy) + spin) / self._omega, state.valid, step_s)
+        tilt_rad = math.sqrt(max(2.0 - 2.0 * state.world_from_base.item(2, 2), 0.0))
+        self._follow(com + (complex(vx, vy) + spin) / self._omega, state.valid and tilt_rad < TILT_RAD, step_s)
         self._pace.follow(command, limits, self.phase is Phase.STAND, step_s)
         self._elapsed_s += step_s
         self._steered_s += step_s
@@ -109,8 +112,6 @@ class Walker:
         )
         # Friction above the limit is asked for only while the body is already leaning further than it allows.
         # So is the friction that stops a tilting trunk, which would otherwise fell the robot.
-        upright = state.world_from_base.item(2, 2)
-        tilt_rad = math.sqrt(max(2.0 - 2.0 * upright, 0.0))
         mu = max(limits.mu, 1.15 * abs((com - self._cop) / height_m + stance.gradient), 0.02) + 3.0 * max(
             tilt_rad - TILT_RAD, 0.0
         )
@@ -119,13 +120,14 @@ class Walker:
         rest = (lift, heading, self._pace.turn_radps, 0.3 * self._robot.soles.length_m, weight_n)
         return self._foot_tasks(mu) + list(rest)
 
-    def _follow(self, capture: complex, valid: bool, step_s: float) -> None:
+    def _follow(self, capture: complex, calm: bool, step_s: float) -> None:
         """Learn the steady part of what ξ̇ = ω(ξ − p) fails to predict, and take it off the capture point."""
         facing = self._stance.facing
-        if valid and self._height is not None:
+        if calm and self._height is not None:
             missed = capture - self._raw_capture - self._omega * (self._capture - self._cop) * step_s
             rate = BIAS_PER_S[self.phase is not Phase.STAND]
             self._bias += rate * missed / self._omega / facing
+            self._bias *= min(MOST_BIAS_M / (abs(self._bias) or 1.0), 1.0)
         self._raw_capture, self._capture = capture, capture + self._bias * facing
 
     def _stand(self, limits: Limits) -> None:
@@ -148,6 +150,8 @@ class Walker:
             # Bear on the foot that lies the way the robot is going, and swing the other after it.
             lead = ((other.point - stance.point) / stance.facing).real
             backward = off_balance and (outside / stance.facing).real < 0.0
+            # Feet that cannot bring the capture point up to the front one must start from the other.
+            backward |= not off_balance and abs(lead) > 2.0 * min(stance.reach.real, other.reach.real)
             swap = (-lead if backward else lead) > 0.03
         if swap:
             self._stance, self._other, self._share = other, stance, 1.0 - self._share
@@ -196,7 +200,7 @@ class Walker:
         left_s = rhythm.double_s - self._elapsed_s
         if left_s <= 0.0:
             self._swing = Swing(other.point, other.height_m, other.yaw_rad, rhythm.clearance_m, rhythm.peel_s)
-            self._landing = Landing(self._plan.point, rhythm.single_s, self._offsets[0])
+            self._landing = Landing(self._plan.point, rhythm.single_s, self._offsets[0], last=False)
             self.phase, self._elapsed_s, self._planned_s, self._share = Phase.SINGLE, 0.0, 0.0, 1.0
             return
         share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / rhythm.double_s
@@ -224,7 +228,7 @@ class Walker:
                 landing,
                 self._swing.across[0],
             )
-        self._offsets, self.next_step = (landing.cop_offset, 0j), landing.point
+        self._offsets, self.next_step = (stance.within(landing.cop_offset), 0j), landing.point
         region = self._plan.region
         other.gradient = complex(*region.gradient) if region else 0j
         surface_m = height_in(region, landing.point) if region else self._touch_m
@@ -242,10 +246,9 @@ class Walker:
         self._stance, self._other = stance, other = self._other, self._stance
         owed = self._plan.owed
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
-        stance.grip = math.inf
+        stance.grip.mu = math.inf
         self._touch_m, self._share, self.next_step = stance.height_m, TOUCHDOWN_SHARE, None
-        stands = (
-            self._pace.halting
+        stands = (self._landing.last and self._pace.halting
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
             and across(other, stance, self._capture) < 0.9
         )
@@ -253,7 +256,7 @@ class Walker:
 
     def _begin(self, phase: Phase, limits: Limits) -> None:
         self.phase, self._elapsed_s, self._first_share = phase, 0.0, self._share
-        self._rhythm = choose_rhythm(self._robot, self._gravity_mps2, limits, self._stairs)
+        self._rhythm = choose_rhythm(self._robot, self._gravity_mps2, limits, self._stairs, self._pace.speed_mps)
         self._planned_s = -math.inf
         self._replan(limits)
         self._stairs = self._plan.rise_m > STAIR_M
@@ -291,8 +294,12 @@ class Walker:
             ground_m = min(ground_m, self._other.height_m)
         elif self._plan.region:
             ground_m = min(ground_m, height_in(self._plan.region, self._landing.point))
+        # A long step needs a lower hip, or the knee locks.
+        height_m = self._robot.controller.com_height_m
+        stride_m = abs((self._landing.point if self.phase is Phase.SINGLE else self._other.point) - self._stance.point)
+        ground_m -= max(STRIDE_DROP * stride_m**2 / height_m - KNEE_SLACK * height_m, 0.0)
         wanted_m, wanted_mps = self._height or (com_m, 0.0)
-        gap_m = ground_m + self._robot.controller.com_height_m - wanted_m
+        gap_m = ground_m + height_m - wanted_m
         wanted_mps2 = min(max(HEIGHT_PER_S**2 * gap_m - 2.0 * HEIGHT_PER_S * wanted_mps, -2.0), 2.0)
         self._height = (wanted_m + wanted_mps * step_s, wanted_mps + wanted_mps2 * step_s)
         self._lift_bias = min(max(self._lift_bias + HEIGHT_INTEGRAL * (wanted_m - com_m) * step_s, -3.0), 3.0)
@@ -315,6 +322,6 @@ class Walker:
                     tasks += (level.real, level.imag, up)
                 tasks.append(self._swing.yaw_rad)
                 cops.append(None)
-            tasks += (foot.gradient.real, foot.gradient.imag, min(mu, max(foot.grip, 0.02)))
+            tasks += (foot.gradient.real, foot.gradient.imag, min(mu, foot.grip.mu))
         self.cop_m = (cops[0], cops[1])
         return tasks

@@ -168,7 +168,8 @@ def _wrench_terms(
         _penalise(row, 0.0, 3000.0, cost, slope)
         put(row, at, take(rotation, 3 * axis))
         _penalise(row, 0.0, 0.01 / (share + 0.01), cost, slope)
-    row[at + 5] = 1.0
+    # Twist is taken about the centre of pressure: Mz − x·Fy + y·Fx.
+    row[at + 5], row[at + 1], row[at] = 1.0, -own[COP], own[COP + 1]
     _penalise(row, 0.0, 3.0 / (share + 0.01), cost, slope)
     for axis in range(6):
         upper[at + axis] = 3.0 if own[SHARE] >= 0.0 else 0.0
@@ -180,9 +181,12 @@ def _wrench_terms(
         tangent = (cos, sin, cos * own[GRADIENT] + sin * own[GRADIENT + 1])
         face = sub(tangent, scale(_normal(own), own[MU] * math.cos(math.pi / 8)))
         put(limits[k], at, unrotate(rotation, face))
+    # The nearer the centre of pressure is to the toe or heel, the less of the sole is left to resist twist.
+    radius_m = max(task[TORSION_M] - 0.3 * abs(own[COP]), 0.01)
     for k, sign in ((8, 1.0), (11, -1.0)):
-        for j, reach in enumerate((own[HALF + 1], own[HALF], own[MU] * task[TORSION_M])):
+        for j, reach in enumerate((own[HALF + 1], own[HALF], own[MU] * radius_m)):
             limits[k + j, at + 3 + j], limits[k + j, at + 2] = sign, -reach - 1e-5
+        limits[k + 2, at + 1], limits[k + 2, at] = -sign * own[COP], sign * own[COP + 1]
 
 
 @kernel

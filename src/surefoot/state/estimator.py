@@ -26,8 +26,8 @@ SETTLING_S = 0.2
 RESTART_AFTER_S = 0.25
 """A longer gap in the IMU cannot be bridged, so the filter starts again from where it was."""
 ODOMETRY_FRESH_S = 0.3
-DISPUTE_SMOOTHING_S = 0.05
-DISPUTE_SHARE = 0.5
+DISPUTE_SMOOTHING_S = 0.5
+DISPUTE_SHARE = 0.4
 """The feet's forces are disputed when they miss what the IMU feels by this much of the weight."""
 
 

@@ -20,6 +20,8 @@ TOUCHING_SHARE = 0.025
 BEARING_SHARE = 0.15
 """Of the robot's weight: first contact, and enough load to rest on."""
 LANDING_S = 0.05
+SETTLING_S = 0.18
+"""Soil goes on yielding for a while after the load has peaked."""
 LIFTED_S = 0.12
 """The copy outlives the contact by this long, to follow the foot out of mud."""
 RENEW_S = 1.0
@@ -87,6 +89,8 @@ def _rest(
     memory[LOADED_S] += step_s
     if memory[LOADED_S] < LANDING_S or not given[HOLDS]:
         walks = (LOOSE_WALK_M_PER_ROOT_S, LOOSE_WALK_M_PER_ROOT_S)
+    elif memory[LOADED_S] < SETTLING_S:
+        walks = (walks[0], LOOSE_WALK_M_PER_ROOT_S)
     for axis in range(3):
         covariance[anchor + axis, anchor + axis] += walks[axis // 2] ** 2 * step_s
     # Soil yields whenever the load passes its peak so far, and an advised rate may be wrong by its own size.

@@ -1,0 +1,108 @@
+import json
+import math
+from dataclasses import fields, replace
+
+import numpy as np
+import pytest
+
+import surefoot
+from surefoot import Frame, Guard, ImuSample, InputError, JointSample, Limits, WrenchSample, commands
+from tests.scenes import scene
+
+pytestmark = pytest.mark.xdist_group("guard")
+
+
+@pytest.fixture(scope="module")
+def walk():
+    """Two seconds of walking: the set-up, the frames and the limits."""
+    run = scene([{"length": 5, "ground": "PAVED"}], time_limit=2.0)
+    ticks = []
+    run.finish(watch=lambda run: ticks.append((run.frame, run.limits)))
+    assert ticks[-1][1].forward_mps > 0.5
+    return run.staging, *zip(*ticks, strict=True)
+
+
+def guard_for(staging, **changes):
+    return Guard(**{"robot": staging.robot, "site": staging.site, "admitted": staging.admitted, **changes})
+
+
+def test_the_same_frames_give_the_same_limits(walk):
+    staging, frames, limits = walk
+    guard = guard_for(staging)
+    assert [repr(guard.step(frame)) for frame in frames] == list(map(repr, limits))
+
+
+def test_limits_cannot_command_a_joint_or_raise_what_is_read_only():
+    words = {word for field in fields(Limits) for word in field.name.split("_")}
+    assert not words & {"torque", "joint", "force", "emergency"}
+
+
+DAMAGE = {
+    "silent imu": lambda frame: {"imu": None},
+    "silent encoders": lambda frame: {"joints": None},
+    "nan imu": lambda frame: {"imu": ImuSample(frame.t_ns, np.full(3, math.nan), np.zeros(3))},
+    "too few joints": lambda frame: {"joints": JointSample(frame.t_ns, np.zeros(3), np.zeros(3))},
+    "frozen stamps": lambda frame: {"imu": replace(frame.imu, t_ns=1_500_000_000)},
+    "silent feet": lambda frame: {"left_foot": None, "right_foot": None},
+    "clipped feet": lambda frame: dict.fromkeys(
+        ("left_foot", "right_foot"), WrenchSample(frame.t_ns, np.full(6, 4000.0))
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGE)
+def test_a_failed_sensor_tightens_the_limits_and_raises_nothing(walk, name):
+    staging, frames, limits = walk
+    guard = guard_for(staging)
+    for frame in frames[:900]:
+        last = guard.step(frame if frame.t_ns < 1.6e9 else replace(frame, **DAMAGE[name](frame)))
+    assert last.forward_mps < 0.5 * limits[899].forward_mps
+
+
+def test_the_estimate_comes_back_after_a_gap(walk):
+    staging, frames, _ = walk
+    guard = guard_for(staging)
+    valid = [(guard.step(frame), guard.state.valid)[1] for frame in (*frames[:300], *frames[500:700])]
+    assert (valid[299], valid[310], valid[-1]) == (True, False, True)
+
+
+def test_with_no_samples_the_robot_may_not_move():
+    limits = Guard("porter", "yard", admitted="yard").step(Frame(t_ns=5))
+    assert limits.stop and limits.clamp((1, 1, 1)) == (0, 0, 0)
+    assert limits.valid_until_ns == 50_000_005
+
+
+@pytest.mark.parametrize("change", [{"sole_material": "felt"}, {"controller": "other"}, {"gravity_mps2": 3.71}])
+def test_evidence_for_something_else_admits_nothing(walk, change):
+    staging, frames, _ = walk
+    guard = guard_for(staging, admitted=staging.admitted.model_copy(update=change))
+    assert all(guard.step(frame).stop for frame in frames[:300])
+
+
+def test_without_evidence_only_commissioning_and_shadow_move(walk):
+    staging, frames, _ = walk
+    speeds = {}
+    for mode in ("service", "commissioning", "shadow"):
+        guard = guard_for(staging, admitted=None, mode=mode)
+        speeds[mode] = [guard.step(frame) for frame in frames][-1].forward_mps
+    assert speeds["service"] == 0 < speeds["commissioning"] <= 0.3 <= speeds["shadow"]
+
+
+def test_a_snapshot_survives_json_and_a_damaged_one_is_refused(walk):
+    staging, frames, _ = walk
+    first, second = guard_for(staging), guard_for(staging)
+    for frame in frames:
+        first.step(frame)
+    saved = json.loads(json.dumps(first.snapshot(), allow_nan=False))
+    second.restore(saved)
+    second.step(frames[0])
+    assert second.state.sole_positions_m.mean(axis=0)[:2] == pytest.approx(saved["pose"][:2], abs=1e-3)
+    for damaged in ({**saved, "version": 9}, {"version": 1}, {**saved, "pose": "here"}):
+        with pytest.raises(InputError, match="snapshot"):
+            guard_for(staging).restore(damaged)
+
+
+@pytest.mark.parametrize("package", [surefoot, commands])
+def test_every_public_name_resolves(package):
+    assert all(getattr(package, name) is not None for name in package.__all__)
+    assert not hasattr(package, "nothing")
