@@ -6,7 +6,7 @@ from surefoot.core.lazy import lazy_names
 from surefoot.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from surefoot.commands import check, demo, simulate, survey, weigh
+    from surefoot.commands import check, demo, limits, simulate, survey, weigh
     from surefoot.core.errors import InputError, SurefootError
     from surefoot.core.frame import (
         DepthSample,
@@ -25,16 +25,18 @@ if TYPE_CHECKING:
         WrenchSample,
     )
     from surefoot.core.limits import Limits
+    from surefoot.core.stated_case import StatedCase
     from surefoot.guard.guard import Guard
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "commands": "check demo simulate survey weigh",
+            "commands": "check demo limits simulate survey weigh",
             "core.errors": "InputError SurefootError",
             "core.frame": "DepthSample Frame Grasp Hints ImuSample Intent JointSample Manifest OdometrySample "
             "PeopleSample SurfaceSample TouchSample WindingSample WrenchSample",
             "core.limits": "Limits",
+            "core.stated_case": "StatedCase",
             "guard.guard": "Guard",
         },
     )
@@ -53,6 +55,7 @@ __all__ = [
     "Manifest",
     "OdometrySample",
     "PeopleSample",
+    "StatedCase",
     "SurefootError",
     "SurfaceSample",
     "TouchSample",
@@ -61,6 +64,7 @@ __all__ = [
     "__version__",
     "check",
     "demo",
+    "limits",
     "simulate",
     "survey",
     "weigh",

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from surefoot.commands.auditing import Audit, audit
 from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
@@ -46,10 +47,14 @@ class Simulation:
     payload: Weighed | None
     violations: tuple[Violation, ...]
     """Of separation from people, by simulator truth."""
+    audit: Audit | None = None
+    """Only `demo` audits its run."""
 
     @property
     def exit_code(self) -> Exit:
-        return Exit.GOOD if self.outcome is Outcome.ARRIVED else Exit.BAD
+        if self.outcome is not Outcome.ARRIVED:
+            return Exit.BAD
+        return self.audit.exit_code if self.audit else Exit.GOOD
 
 
 def simulate(
@@ -102,8 +107,9 @@ def demo(
     out: str | PathLike[str] = DEFAULT_OUT,
     progress: Callable[[float, str], None] | None = None,
 ) -> Simulation:
-    """Weigh a mislabelled box and carry it across sand."""
-    return simulate(DEMO_SCENARIO, seed=seed, out=out, progress=progress)
+    """Weigh a mislabelled box and carry it across sand, then audit the run."""
+    run = simulate(DEMO_SCENARIO, seed=seed, out=out, progress=progress)
+    return replace(run, audit=audit(run.log, out=out, progress=progress))
 
 
 def _header(run: Run, seed: int, strategy: str) -> RunHeader:

@@ -7,6 +7,8 @@ from surefoot.core.records.state import SoleObservation
 from surefoot.core.units import Polygon
 from surefoot.locomotion.grip import Grip
 
+ENOUGH_REACH_M = 0.035
+TRIAL_HZ = 2.5
 SIDEWAYS_SHARE = 0.65
 """Of the admitted sideways reach. Near its edge a sole rolls over, on any ground."""
 
@@ -69,3 +71,21 @@ def offsets(first: Foot, second: Foot, cop: complex, share: float) -> tuple[comp
     """What each foot can add toward a centre of pressure, with the second bearing that share."""
     rest = cop - first.point - share * (second.point - first.point)
     return first.within(rest), second.within(rest)
+
+
+def tried(
+    first: Foot, second: Foot, now: tuple[complex, complex], share: float, t_s: float
+) -> tuple[complex, complex]:
+    """Offsets that press one toe and the other heel in turn, with whatever reach balance leaves over.
+
+    The two moments cancel, so the robot stays still while the guard measures tilt against torque. `share`
+    is the first foot's.
+    """
+    if min(first.reach.real, second.reach.real) >= ENOUGH_REACH_M:
+        return now
+    spare = (
+        share * (first.reach.real - abs((now[0] / first.facing).real)),
+        (1.0 - share) * (second.reach.real - abs((now[1] / second.facing).real)),
+    )
+    moment = max(min(spare), 0.0) * min(max(2.0 * math.sin(math.tau * TRIAL_HZ * t_s), -1.0), 1.0)
+    return now[0] + moment / share * first.facing, now[1] - moment / (1.0 - share) * second.facing

@@ -16,7 +16,7 @@ from surefoot.locomotion.landing import Landing, choose_landing
 from surefoot.locomotion.pace import Pace
 from surefoot.locomotion.rhythm import Rhythm, choose_rhythm
 from surefoot.locomotion.step_plan import StepPlan, height_in, plan_steps
-from surefoot.locomotion.support import Foot, across, nearest_share, offsets
+from surefoot.locomotion.support import Foot, across, nearest_share, offsets, tried
 from surefoot.locomotion.swing import Swing
 
 REPLAN_S = 0.04
@@ -94,7 +94,9 @@ class Walker:
         com = complex(x, y) + complex(-load[1], load[0]) / (weight_n + load[2])
         spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * height_m)
         tilt_rad = math.sqrt(max(2.0 - 2.0 * state.world_from_base.item(2, 2), 0.0))
-        self._follow(com + (complex(vx, vy) + spin) / self._omega, state.valid and tilt_rad < TILT_RAD, step_s)
+        self._follow(
+            com + (complex(vx, vy) + spin) / self._omega, state.valid and tilt_rad < TILT_RAD, step_s
+        )
         self._pace.follow(command, limits, self.phase is Phase.STAND, step_s)
         self._elapsed_s += step_s
         self._steered_s += step_s
@@ -137,6 +139,8 @@ class Walker:
         most = min(self._first_share + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
         cop = self._capture + STANDING_GAIN * (self._capture - middle)
         self._press(cop, min(max(nearest_share(other, stance, cop), 0.03), most))
+        if self._elapsed_s > 0.15:
+            self._offsets = tried(stance, other, self._offsets, self._share, self._elapsed_s)
         outside = self._outside()
         off_balance = abs(outside) > OFF_BALANCE_M and self._elapsed_s > 0.12
         if not (self._pace.wanted or off_balance):
@@ -248,7 +252,9 @@ class Walker:
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
         stance.grip.mu = math.inf
         self._touch_m, self._share, self.next_step = stance.height_m, TOUCHDOWN_SHARE, None
-        stands = (self._landing.last and self._pace.halting
+        stands = (
+            self._landing.last
+            and self._pace.halting
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
             and across(other, stance, self._capture) < 0.9
         )
@@ -256,7 +262,9 @@ class Walker:
 
     def _begin(self, phase: Phase, limits: Limits) -> None:
         self.phase, self._elapsed_s, self._first_share = phase, 0.0, self._share
-        self._rhythm = choose_rhythm(self._robot, self._gravity_mps2, limits, self._stairs, self._pace.speed_mps)
+        self._rhythm = choose_rhythm(
+            self._robot, self._gravity_mps2, limits, self._stairs, self._pace.speed_mps
+        )
         self._planned_s = -math.inf
         self._replan(limits)
         self._stairs = self._plan.rise_m > STAIR_M
@@ -296,7 +304,9 @@ class Walker:
             ground_m = min(ground_m, height_in(self._plan.region, self._landing.point))
         # A long step needs a lower hip, or the knee locks.
         height_m = self._robot.controller.com_height_m
-        stride_m = abs((self._landing.point if self.phase is Phase.SINGLE else self._other.point) - self._stance.point)
+        stride_m = abs(
+            (self._landing.point if self.phase is Phase.SINGLE else self._other.point) - self._stance.point
+        )
         ground_m -= max(STRIDE_DROP * stride_m**2 / height_m - KNEE_SLACK * height_m, 0.0)
         wanted_m, wanted_mps = self._height or (com_m, 0.0)
         gap_m = ground_m + height_m - wanted_m

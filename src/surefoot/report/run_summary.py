@@ -16,6 +16,10 @@ def show_run(run: Any) -> None:
         facts.append(
             Fact("Payload", f"{load.verdict} {measured(load.mass_kg, load.sigma_mass, unit='kg')}", note)
         )
+    if run.audit:
+        facts.append(Fact("Audit", run.audit.verdict, str(run.audit.report)))
+    if run.violations:
+        facts.append(Fact("Separation violations", str(len(run.violations))))
     show_facts(
         [
             *facts,
