@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+MAPS = Path(__file__).parent.parent / "examples" / "maps"
 STANDARD_GRAVITY_MPS2 = 9.80665
 INERTIAL = ("ax", "ay", "az", "wx", "wy", "wz")
 WRENCH = ("fx", "fy", "fz", "tx", "ty", "tz")

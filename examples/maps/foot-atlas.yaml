@@ -7,5 +7,6 @@ streams:
     columns:
       force: [1, 2, 3]
       moment: [4, 5, 6]
-      # Columns 7 to 9 are acceleration with gravity taken out, which is not specific force.
+      # Gravity has been taken out of these. `check` objects to that, but `survey` can do without it.
+      acceleration: [7, 8, 9]
       gyro: [10, 11, 12]

@@ -220,7 +220,7 @@ class GroundComplianceEstimator:
         damping = curve.damping() if "damping" in policy.fit else Damping(math.nan, math.nan)
         depth_m, (load_n, viscous_n) = curve.deepest_m, curve.bearing_load(damping.c_ns_per_m)
         found |= {"load_n": load_n, "sinkage_m": depth_m}
-        knee = curve.knee(depth_m, load_n, sigmas * least_m) if policy.layered_detection != "off" else None
+        knee = curve.knee(depth_m, load_n, sigmas * judged_m) if policy.layered_detection != "off" else None
         if knee:
             sigma_canopy = math.hypot(judged_m, knee.sigma_m)
             found |= {"class_": PatchClass.LAYERED, "canopy_m": knee.depth_m, "sigma_canopy": sigma_canopy}

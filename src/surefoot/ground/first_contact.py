@@ -53,6 +53,12 @@ def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float
     """
     quiet = np.flatnonzero(force_n[:crossing] < 2 * sigma_n)
     first = int(quiet[-1]) + 1 if quiet.size else 0
+    back = force_n[first : crossing + 1][::-1]
+    if (bump := np.flatnonzero(back > 2 * np.minimum.accumulate(back) + 8 * sigma_n)).size:
+        # The foot had brushed the ground before, and the force had not quite died away.
+        lull_n = back[: bump[0]].min()
+        first = min(crossing + 1 - int(np.argmax(back < lull_n + 2 * sigma_n)), crossing)
+        force_n = force_n - lull_n
     over = np.flatnonzero(force_n[first:] > max(10 * sigma_n, 3 * force_n[first]))
     last = min(max(first + int(over[0]) if over.size else len(force_n), first + 4), len(force_n))
     half = (first + last) // 2

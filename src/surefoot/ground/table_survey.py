@@ -25,7 +25,7 @@ class Findings:
     weight_n: float
 
 
-class _Collector:
+class StepCollector:
     def __init__(self, policy: FeetPolicy) -> None:
         self.steps: list[Step] = []
         self.traction = TractionBoundEstimator(policy.traction)
@@ -60,7 +60,7 @@ def survey_table(
     told: Callable[[int], None] = lambda _: None,
 ) -> Findings:
     """`told` hears how many steps there are so far."""
-    collector, steps = _Collector(policy), list[Step]()
+    collector, steps = StepCollector(policy), list[Step]()
     for found in feet:
         own = with_gap(policy, found.period_s)
         foot = Foot(SIDES[FEET.index(found.prefix)], own, sole_m, weight_n, collector)
