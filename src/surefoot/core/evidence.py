@@ -1,10 +1,16 @@
 """Trial records, and the admitted set: the only source of a limit that lets the robot move."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from pydantic import Field
+
+from surefoot.core.change_set import Approval, SignatureText
 from surefoot.core.description import Description, Fraction, NonNegative, Positive, Section, load, locate
+from surefoot.core.digest import Sha256
+from surefoot.core.evidence_key import Sky, TrialKind, key_of
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.quantity import Origin
 from surefoot.core.robot import Robot
@@ -18,6 +24,8 @@ class Trial(Section):
     trials: int = 0
     """How many repetitions stand behind the record."""
     note: str = ""
+    logs: tuple[Sha256, ...] = ()
+    """The tables and logs that it was worked out from."""
 
 
 class FrictionTrial(Trial):
@@ -60,22 +68,99 @@ class DropTrial(Trial):
     """The lowest seen."""
 
 
+class CheckTrial(Trial):
+    """A trial that sets no limit: it shows that an estimator or a reaction works."""
+
+    kind: TrialKind
+    ground: GroundClass | None = None
+    condition: Condition | None = None
+    sky: Sky | None = None
+    mass_kg: NonNegative = 0.0
+    """It covers loads up to this."""
+    step_m: NonNegative = 0.0
+    released: bool = False
+    """Of a loaded fall: the load was let go."""
+
+
+class Attestation(Trial):
+    """The signed word of an outside system, such as a fleet's canary."""
+
+    name: str
+    statement: str
+    signature: SignatureText
+
+
+AnyTrial = FrictionTrial | WalkTrial | DropTrial | CheckTrial | Attestation
+GROUPS: dict[str, type[AnyTrial]] = {
+    "friction": FrictionTrial,
+    "walks": WalkTrial,
+    "drops": DropTrial,
+    "checks": CheckTrial,
+    "attestations": Attestation,
+}
+"""The list of an admitted set that holds each type."""
+
+
+class Refusal(Section):
+    """Why the gates did not pass a walking trial."""
+
+    ground: GroundClass
+    condition: Condition
+    payload_class: PayloadClass | None
+    reason: str
+    outdoors_only: bool = False
+    """The trial still holds in the site's indoor zones."""
+
+
 class AdmittedSet(Description):
-    """The records that hold for one robot, sole, controller, gravity and site."""
+    """The records that hold for one robot, sensor suite, sole, pair of hands, controller, gravity and site."""
 
     robot: str
+    sensor_suite: str = ""
     sole_material: str
+    end_effector: str = ""
     controller: str
     gravity_mps2: Positive
     site: str
     friction: tuple[FrictionTrial, ...] = ()
     walks: tuple[WalkTrial, ...] = ()
     drops: tuple[DropTrial, ...] = ()
+    checks: tuple[CheckTrial, ...] = ()
+    attestations: tuple[Attestation, ...] = ()
+    approval: Approval | None = None
+    """The change set that put these records in force."""
+    refusals: tuple[Refusal, ...] = Field((), exclude=True)
+    """Filled in by the gates."""
 
     @classmethod
     def empty(cls, robot: Robot, site: Site) -> Self:
-        keys = {"sole_material": robot.soles.material, "controller": robot.controller.name}
-        return cls(robot=robot.name, site=site.name, gravity_mps2=site.gravity_mps2, **keys)
+        return cls(**key_of(robot, site).model_dump())
+
+    @property
+    def records(self) -> tuple[AnyTrial, ...]:
+        return (*self.friction, *self.walks, *self.drops, *self.checks, *self.attestations)
+
+    def holding(self, trials: Iterable[AnyTrial]) -> Self:
+        """The same keys, with these records in place of its own."""
+        given = list(trials)
+        groups = {name: tuple(t for t in given if isinstance(t, kind)) for name, kind in GROUPS.items()}
+        return self.model_copy(update=groups)
+
+    def refusal(self, ground: GroundClass, condition: Condition, payload_class: PayloadClass | None) -> str:
+        """Why the gates took out a trial for this going. Empty if they took none out."""
+        return self._first(ground, condition, payload_class, outdoors_only=False)
+
+    def outdoor_refusal(self, ground: GroundClass, condition: Condition) -> str:
+        """Why a trial that holds in indoor zones does not hold in the others."""
+        return self._first(ground, condition, None, outdoors_only=True)
+
+    def _first(self, *going: object, outdoors_only: bool) -> str:
+        found = (
+            each.reason
+            for each in self.refusals
+            if (each.ground, each.condition, each.payload_class) == going and each.outdoors_only == outdoors_only
+        )
+        return next(found, "")
 
     def friction_for(self, ground: GroundClass, condition: Condition) -> FrictionTrial | None:
         """The lowest record for that ground and condition."""

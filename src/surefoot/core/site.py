@@ -2,13 +2,16 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.digest import digest, stated
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.units import Polygon, Vec3
+
+PublicKey = Annotated[str, Field(pattern="^ed25519:[0-9a-f]{64}$")]
 
 
 class SubZone(Section):
@@ -46,6 +49,28 @@ class Container(Section):
     size_m: tuple[Positive, Positive, Positive]
 
 
+class Signer(Section):
+    name: str
+    key: PublicKey
+
+
+class Trust(Section):
+    """Who may approve a change set."""
+
+    signers: tuple[Signer, ...] = Field(min_length=1)
+    required: int = Field(1, ge=1)
+    """How many of them must sign."""
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        keys = {signer.key for signer in self.signers}
+        if len(keys) < len(self.signers):
+            raise ValueError("two signers have the same key. Give each a key of their own.")
+        if self.required > len(keys):
+            raise ValueError(f"{self.required} must sign, of {len(keys)}. Add signers, or lower 'required'.")
+        return self
+
+
 class Site(Description):
     name: str
     map_version: int = 1
@@ -58,6 +83,14 @@ class Site(Description):
     """Where the robot stands when the guard starts: x, y and heading."""
     zones: tuple[Zone, ...] = ()
     containers: tuple[Container, ...] = ()
+    trust: Trust | None = None
+    attestations: tuple[Signer, ...] = ()
+    """Outside systems, each of which must vouch for a robot before anything is admitted."""
+
+    @property
+    def sha256(self) -> str:
+        """Of everything that a change set signs, which is all but `start`."""
+        return digest({name: value for name, value in stated(self).items() if name != "start"})
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

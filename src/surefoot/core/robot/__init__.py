@@ -3,11 +3,12 @@
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
-from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.digest import SHORT, digest, file_digest
 from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
@@ -73,6 +74,10 @@ class ControllerTraits(Section):
     """What the guard must know of the walking controller."""
 
     name: str = "unstated"
+    files: tuple[Path, ...] = ()
+    """Its weights and gains, relative to the description. They are hashed into `digest` when it is read."""
+    digest: str = ""
+    """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
     accepts: tuple[str, ...] = ("velocity",)
     reaction_s: NonNegative = 0.05
     com_height_m: Positive
@@ -91,6 +96,14 @@ class ControllerTraits(Section):
     """The longest step that it can take to catch itself."""
     min_step_s: Positive = 0.22
 
+    @model_validator(mode="before")
+    @classmethod
+    def _hashed(cls, given: Any, info: ValidationInfo) -> Any:
+        if not (info.context and isinstance(given, dict) and isinstance(given.get("files"), list)):
+            return given
+        hashes = [file_digest(info.context["folder"] / str(file)) for file in given["files"]]
+        return {**given, "digest": digest(hashes)[:SHORT]} if hashes else given
+
 
 class Robot(Description):
     name: str
@@ -105,6 +118,15 @@ class Robot(Description):
     controller: ControllerTraits
     site: str | None = None
     """The site to use where none is given."""
+    simulated: bool = False
+    """True of a built-in robot and of any robot in the simulator. Only then does simulated evidence count."""
+
+    @field_validator("simulated")
+    @classmethod
+    def _never_from_a_file(cls, simulated: bool, info: ValidationInfo) -> bool:
+        if simulated and info.context:
+            raise ValueError("a file cannot declare a robot simulated. Remove this; the simulator sets it.")
+        return simulated
 
     def actuator(self, joint: str) -> Actuator | None:
         """The first drive that names the joint."""
@@ -114,4 +136,5 @@ class Robot(Description):
 
 def load_robot(name: str | PathLike[str], beside: Path | None = None) -> Robot:
     """A built-in robot by name, or a YAML file."""
-    return load(Robot, locate(name, "robots", beside))
+    path = locate(name, "robots", beside)
+    return load(Robot, path).model_copy(update={"simulated": path.is_relative_to(BUILTIN)})

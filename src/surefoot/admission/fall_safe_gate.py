@@ -1,0 +1,22 @@
+"""The lowest gate: a robot may not walk where it has not been shown to fall safely."""
+
+from surefoot.admission.case import Case
+from surefoot.admission.scope import Scope
+from surefoot.core.evidence_key import TrialKind
+from surefoot.core.records.admission import AdmittedMode
+from surefoot.core.site import Site
+
+
+class FallSafeAdmissionGate:
+    def __init__(self, site: Site) -> None:
+        self._outside = [Scope(TrialKind.ATTESTATION, name=system.name) for system in site.attestations]
+
+    def needs(self, case: Case) -> list[Scope]:
+        """A fall onto this ground and any edge in it, a loaded fall, and the site's outside attestations."""
+        needs = [*self._outside, Scope(TrialKind.FALL, case.ground, case.condition, step_m=case.step_m)]
+        if case.payload_class:
+            needs.append(Scope(TrialKind.LOADED_FALL, mass_kg=case.mass_kg))
+        return needs
+
+    def modes(self, case: Case) -> list[AdmittedMode]:
+        return [AdmittedMode.FALL_SAFE]

@@ -1,0 +1,51 @@
+"""The guard's last stage. The others already work from what the gates passed; this one files the verdicts."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from surefoot.admission.case import Case
+from surefoot.admission.gates import Gates
+from surefoot.admission.rows import carry_row, ground_row
+from surefoot.core.bound import Bound
+from surefoot.core.frame import Frame
+from surefoot.core.kinds import Mode
+from surefoot.guard.situation import Setup, Situation
+
+SIGMAS = 3.0
+
+
+class AdmissionStage:
+    def __init__(self, setup: Setup, gates: Gates) -> None:
+        self._gates = gates
+        self._bounds: tuple[Bound, ...] = ()
+        if setup.mode is Mode.SERVICE and not setup.admitted.walks:
+            reasons = (refusal.reason for refusal in setup.admitted.refusals)
+            reason = next(reasons, "No walking trial is in force. `surefoot admit` lists what is missing.")
+            self._bounds = (Bound("admission", stop=True, reason=reason),)
+        self._terrain: object = None
+        self._asked: object = None
+
+    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
+        terrain, load = now.terrain, now.payload
+        if terrain is self._terrain:
+            return self._bounds
+        self._terrain, zone = terrain, terrain.zone
+        asked = (zone, terrain.here.condition, terrain.trial, load.payload_class, load.mass_kg > 0)
+        if zone is not None and asked != self._asked:
+            stiffness = terrain.stiffness_n_per_m or math.inf
+            case = Case(zone.ground, terrain.here.condition, not zone.indoor, zone.slope_deg, zone.step_m, stiffness)
+            now.findings.append(ground_row(self._gates, case, frame.t_ns))
+            if load.payload_class and load.mass_kg > 0:
+                heaviest_kg = round(load.mass_kg + SIGMAS * load.sigma_mass, 2)
+                offset_m = round(math.hypot(*load.offset_m[:2]), 2)
+                case = replace(case, payload_class=load.payload_class, mass_kg=heaviest_kg, offset_m=offset_m)
+                now.findings.append(carry_row(self._gates, case, frame.t_ns))
+        self._asked = asked
+        return self._bounds
+
+    def snapshot(self) -> dict[str, Any]:
+        return {}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        """It learns nothing, so there is nothing to restore."""
