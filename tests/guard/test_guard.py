@@ -1,6 +1,8 @@
 import json
 import math
+import runpy
 from dataclasses import fields, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,3 +110,11 @@ def test_a_snapshot_survives_json_and_a_damaged_one_is_refused(walk):
 def test_every_public_name_resolves(package):
     assert all(getattr(package, name) is not None for name in package.__all__)
     assert not hasattr(package, "nothing")
+
+
+def test_the_manual_s_example_runs_as_it_says(capsys):
+    root = Path(__file__).parents[2]
+    example = root / "examples" / "guard_loop.py"
+    runpy.run_path(str(example))
+    assert capsys.readouterr().out.splitlines()[:2] == ["(0.0, 0.0, 0.0)", "state"]
+    assert example.read_text(encoding="utf-8") in (root / "docs" / "guard.md").read_text(encoding="utf-8")
