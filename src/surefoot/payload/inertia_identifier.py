@@ -11,7 +11,7 @@ from surefoot.core.units import Array, Vec3, to_ns
 from surefoot.payload.centre_of_mass import as_axis, as_vector, axis_name, centre_of_mass, next_pose
 from surefoot.payload.inertia import bounding_inertia, excited_inertia
 from surefoot.payload.load_fit import LoadFit, fit_load, own_covariance, to_wrench
-from surefoot.payload.poses import pose_repeats, tilt_groups
+from surefoot.payload.poses import TRIMMED_S, pose_repeats, tilt_groups
 from surefoot.payload.readings import Channels, Readings
 
 FORCE_FLOOR_N = 0.1
@@ -133,7 +133,7 @@ class PayloadInertiaIdentifier:
         poses, policy = weighing.poses, self._policy
         groups = tilt_groups(poses.down, policy.distinct_pose_deg)
         tilts, visits = groups.max() + 1, 1 + np.count_nonzero(np.diff(groups))
-        held_s = poses.span_s[-1, 1] - poses.span_s[0, 0]
+        held_s = poses.span_s[-1, 1] - poses.span_s[0, 0] + TRIMMED_S
         if tilts == 1 and weighing.tared and self._bbox and held_s >= policy.level_hold_s - 1e-6:
             return None
         if tilts == 1:

@@ -10,8 +10,13 @@ from surefoot.payload.readings import Channels, Readings
 
 THREE_SIGMA = 0.0027
 """The share of good data that a gate refuses."""
-ANY_LOAD = np.array([100.0, 10.0, 10.0, 10.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0])
-"""A σ for each of the ten parameters so wide that it only keeps unseen ones finite."""
+ANY_LOAD = np.array([100.0, 10.0, 10.0, 10.0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5])
+"""A σ for each of the ten parameters that keeps unseen ones finite.
+
+The inertia's is no wider than a load's can be, or it would explain a shift away as the arms' settling.
+"""
+FEW = 16
+"""Among this few readings a shift can hide in χ², so it is looked for by itself."""
 ANY_BIAS = 1000.0
 ANY_SQUEEZE = np.array([300.0, 300.0, 300.0, 10.0, 10.0, 10.0])
 # Slow errors change somewhat in the seconds that a weighing takes: these shares of their σ stay and change.
@@ -33,6 +38,8 @@ class LoadFit:
     freedom: float
     ranks: Array
     """How many numbers each reading holds, once the squeeze is taken out."""
+    shift_chi2: float
+    """How much of χ² one shift of the load between two readings would explain, at most."""
 
     @property
     def parameters(self) -> Array:
@@ -44,10 +51,11 @@ class LoadFit:
 
     @property
     def explained(self) -> bool:
-        """Both the whole and the worst reading pass, at 3σ between them."""
-        whole = self.chi2 <= chdtri(max(self.freedom, 1.0), THREE_SIGMA / 2)
-        each = self.misfit <= chdtri(np.maximum(self.ranks, 1), THREE_SIGMA / 2 / len(self.misfit))
-        return bool(whole and each.all())
+        """The whole, the worst reading and the likeliest shift all pass, at 3σ between them."""
+        share, count = THREE_SIGMA / 3, len(self.misfit)
+        whole = self.chi2 <= chdtri(max(self.freedom, 1.0), share)
+        each = self.misfit <= chdtri(np.maximum(self.ranks, 1), share / count)
+        return bool(whole and each.all() and self.shift_chi2 <= chdtri(3, share / max(count - 1, 1)))
 
 
 def free_bias(readings: Readings) -> Array:
@@ -116,11 +124,25 @@ def fit_load(
     root = np.linalg.inv(triangle[:width, :width])
     unknowns = root @ triangle[:width, width]
     residual = readings.value - design @ unknowns
-    misfit = ((white @ residual[:, :, None]) ** 2).sum(axis=(1, 2))
+    left = white @ residual[:, :, None]
+    misfit = (left**2).sum(axis=(1, 2))
+    shift = _shift_chi2(system[:, :, 1:4], system[:, :, :-1] @ root, left) if len(left) <= FEW else 0.0
     # An unknown whose prior says nothing uses up a degree of freedom, and adds none of its own.
     used = ((root**2).sum(axis=1) < 0.01).sum()
     chi2 = float(misfit.sum() + unknowns @ unknowns)
-    return LoadFit(unknowns * scale, root * scale[:, None], residual, misfit, chi2, ranks.sum() - used, ranks)
+    freedom = ranks.sum() - used
+    return LoadFit(unknowns * scale, root * scale[:, None], residual, misfit, chi2, freedom, ranks, shift)
+
+
+def _shift_chi2(moment: Array, fitted: Array, left: Array) -> float:
+    """The score test for a step in the first moment, after each reading in turn. All three are whitened."""
+
+    def so_far(other: Array) -> Array:
+        return np.cumsum(moment.swapaxes(1, 2) @ other, axis=0)[:-1]
+
+    score, absorbed = so_far(left), so_far(fitted)
+    variance = so_far(moment) - absorbed @ absorbed.swapaxes(1, 2) + np.eye(3)
+    return float((score * np.linalg.solve(variance, score)).sum(axis=(1, 2)).max(initial=0.0))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,8 @@ from surefoot.payload.readings import Readings, joined
 
 LONGEST_POSE_S = 0.8
 """A longer hold is cut up, so that a change within it shows."""
+TRIMMED_S = 0.1
+"""A hold loses its first and last intervals, which hold the ends of the moves."""
 SIGMA_ACCEL_MPS2 = 0.15
 """Of one short interval's specific force at the hand, which needs differenced velocities."""
 
@@ -30,8 +32,8 @@ def still_poses(blocks: Readings, gravity_mps2: float, policy: IdentifyPolicy) -
     for hold in np.split(rows, np.flatnonzero(apart) + 1):
         length_s = float(np.diff(blocks.span_s[hold]).sum())
         if length_s >= policy.still_s - 1e-6:
-            pieces = np.array_split(hold, math.ceil(length_s / LONGEST_POSE_S))
-            poses += [blocks[piece].as_pose() for piece in pieces if len(piece)]
+            parts = np.array_split(hold[1:-1], math.ceil(length_s / LONGEST_POSE_S))
+            poses += [blocks[piece].as_pose() for piece in parts if len(piece)]
     return joined(poses)
 
 

@@ -119,7 +119,7 @@ class WeighingRoutine:
             waited = self._still == _count(policy.level_hold_s)
             returned = groups.max() + 1 >= policy.static_poses and groups[-1] == 0
             if returned or (waited and groups.max() == 0 and not self.tilted):
-                self.tilted |= returned
+                self.tilted |= bool(returned)
                 return self._conclude(self._judge())
             if waited and groups.max() > 0:
                 return self._advice(enough_tilts=groups.max() + 1 >= policy.static_poses)

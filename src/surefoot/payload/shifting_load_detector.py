@@ -13,6 +13,7 @@ from surefoot.payload.resonance import SPECTRUM_HZ, Resonance, find_resonance, s
 PERIOD_S = 0.05
 """Each residual is the mean over this long."""
 JUDGE_EVERY = 4
+CALM_JUDGEMENTS = 3
 WINDOW, SHORT_WINDOW, SECOND = 100, 48, 20
 PEAK_TOLERANCE = 0.05
 EXPLAINED, RINGING = 0.7, 0.2
@@ -46,7 +47,7 @@ class ShiftingLoadDetector:
         held = math.ceil(policy.step_s / PERIOD_S - 1e-9)
         self._smooth = np.mean([np.eye(held, held + 3, k) for k in range(4)], axis=0)
         self._rows = np.zeros((2 * max(WINDOW, held + 3), 9))
-        self._end = self._count = self._judged = self._exciting = self._rattling = 0
+        self._end = self._count = self._judged = self._exciting = self._rattling = self._calm = 0
         self._t_s = 0.0
         self._modes: dict[int, tuple[float, Resonance]] = {}
         self.shifted = self._excited = self._proved = self.rattles = False
@@ -175,7 +176,7 @@ class ShiftingLoadDetector:
         inertial = tolerance * self._mass * (accel_mps2 + 0.3 * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
             self.rattles, self._proved = True, False
-            self._rattling += 1
+            self._rattling, self._calm = self._rattling + 1, 0
             # One knock stays in the window for a second, and says nothing of the load.
             self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
             return
@@ -183,7 +184,9 @@ class ShiftingLoadDetector:
         sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
         # It takes a smaller residual to earn RIGID than to keep it: a slosh starts small.
         calm = (force_n < 1.3 * self._noise_n + inertial / 2) | upright
-        if self._exciting >= SECOND and sideways >= self._policy.excitation_mps2 and calm.all():
+        shaken = self._exciting >= SECOND and sideways >= self._policy.excitation_mps2
+        self._calm = self._calm + 1 if shaken and calm.all() else 0
+        if self._calm >= CALM_JUDGEMENTS:
             self._excited = self._proved = True
             self.rattles = False
 
@@ -199,7 +202,7 @@ class ShiftingLoadDetector:
                 continue
             # On a line of the gait, a rigid model's error gives a fraction of m·u. A resonance gives more.
             driven = self._mass * mode.accel_mps2
-            if mode.force_n < max(self._least_slosh_n, driven):
+            if mode.force_n < max(self._least_slosh_n, 3 * self._policy.rigid_tolerance * driven):
                 continue
             merit = len(window) / (1.01 - mode.explained) * (0.01 if driven > 0.2 * mode.force_n else 1.0)
             if merit > self._modes.get(axis, (0.0,))[0]:
