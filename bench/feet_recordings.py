@@ -39,13 +39,10 @@ def _agreement(table: Path, stable: np.ndarray) -> None:
     judged = np.array([grip is not None for grip in grips])
     judged &= rows[:, FZ] >= policy.contact.loaded_share * found.weight_n
     said = {grip: judged & np.array([one is grip for one in grips]) for grip in Grip}
-    print(
-        f"  {judged.sum()} loaded samples: STICK agrees with 'stable' in {np.mean((said[Grip.STICK] == stable)[judged]):.0%}"
-    )
+    agreed = np.mean((said[Grip.STICK] == stable)[judged])
+    print(f"  {judged.sum()} loaded samples: STICK agrees with 'stable' in {agreed:.0%}")
     for grip, where in said.items():
-        print(
-            f"    {grip:<8}{np.sum(where & stable):>6} labelled stable {np.sum(where & ~stable):>6} labelled unstable"
-        )
+        print(f"    {grip:<8}{np.sum(where & stable):>6} stable {np.sum(where & ~stable):>6} unstable")
 
 
 def main() -> None:

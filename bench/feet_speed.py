@@ -41,7 +41,8 @@ def main() -> None:
             process = subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, used = os.wait4(process.pid, 0)
             print(
-                f"{minutes} minutes, {path.stat().st_size / 1e6:.0f} MB: exit {os.waitstatus_to_exitcode(status)}, "
+                f"{minutes} minutes, {path.stat().st_size / 1e6:.0f} MB: "
+                f"exit {os.waitstatus_to_exitcode(status)}, "
                 f"{used.ru_utime + used.ru_stime:.1f} s of CPU (target: in proportion), "
                 f"{used.ru_maxrss / 1024:.0f} MB (target: under 1 GB)"
             )

@@ -21,7 +21,7 @@ from surefoot.guard.intersection import intersect
 from surefoot.guard.situation import Setup, Situation
 from surefoot.model.body import Body
 from surefoot.state.estimator import StateEstimator
-from tests.ground.synthetic_walk import during, stance
+from tests.ground.synthetic_walk import during, pitch, stance
 
 TICK_NS = 2_000_000
 
@@ -44,12 +44,12 @@ class Rig:
         footing = Footing("zone", ground, condition)
         self.now.terrain = TerrainView(underfoot=(footing, footing), mu_admitted=0.2, speed_mps=0.8)
 
-    def play(self, rows, valid=True, torque_scale=1.0):
+    def play(self, rows, valid=True, torque_scale=1.0, both=False):
         for row in rows.tolist():
             self.t_ns += TICK_NS
             parts = [tuple(row[a:b]) for a, b in ((1, 4), (4, 7), (7, 10), (10, 13), (13, 17), (17, 20))]
             left = SoleObservation(self.t_ns, *parts, row[column.SIGMA_V], 0, bool(row[column.DISPUTED]))
-            soles = (left, replace(left, force_n=(0.0, 0.0, 0.0)))
+            soles = (left, left if both else replace(left, force_n=(0.0, 0.0, 0.0)))
             self.now.state = replace(self.now.state, t_ns=self.t_ns, valid=valid, mass_kg=62.0, soles=soles)
             self.now.findings = []
             self.bounds.append(self.stage.step(Frame(t_ns=self.t_ns, torque_scale=torque_scale), self.now))
@@ -130,6 +130,21 @@ def test_mud_is_reported_to_the_filter_and_slows_the_lift():
     # A quarter of a tenth of the hip's 220 N·m, on a lever of 0.276 m, allows 20 N of the 80.
     rig.play(stance()[:50], torque_scale=0.1)
     assert rig.named("suction").liftoff_mps == pytest.approx(0.4 * 20 / 80, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("sway_m", "tilt_rad", "expected_m"), [(0, 0, 0.0038), (0.01, 0.002, 0.022), (0.01, 0.1, 0.004)]
+)
+def test_standing_on_both_feet_widens_sand_until_the_load_moves_to_one(sway_m, tilt_rad, expected_m):
+    rows = stance(load_n=304, stance_s=1.5)[250:800]
+    sway = np.sin(2 * np.pi * 2.5 * (rows[:, column.T] - 0.5))
+    rows[:, column.TY] = -sway_m * sway * rows[:, column.FZ]
+    pitch(rows, tilt_rad * sway)
+    rig = Rig(GroundClass.SAND).play(rows[:400], both=True)
+    # The softest admitted sand, 6 kN/m, gives 2 mm under the whole weight.
+    assert rig.named("cop authority").cop_m[0][0] == pytest.approx(expected_m, rel=0.15)
+    rows[:, column.FZ], rows[:, column.TY] = 608, 0
+    assert rig.play(rows[400:450]).named("cop authority").cop_m[0][0] <= 0.006
 
 
 def test_bounds_are_the_same_object_while_nothing_changes():

@@ -114,7 +114,7 @@ class Foot:
         self.compliance.begin(self.touchdown, row)
         self.sinkage.begin(self.touchdown, self.compliance.swing_force)
         self.slip.begin(self.touchdown, band_m)
-        self.tilt.begin(self.touchdown)
+        self.tilt.begin(self.touchdown.t_s, self.weight_n)
 
     def _stance(self, rows: Array) -> None:
         for mu in self.slip.advance(rows):

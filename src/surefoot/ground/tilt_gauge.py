@@ -6,7 +6,7 @@ from surefoot.core.compiled import kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.units import Array, Vec2
 from surefoot.ground.contact_point import rotated
-from surefoot.ground.sole_rows import COP_X, FZ, QW, QX, QY, QZ, Memory, T, Touchdown, memory
+from surefoot.ground.sole_rows import COP_X, FZ, QW, QX, QY, QZ, Memory, T, memory
 
 SIGMA_TILT_RAD = 0.003
 FILTER_S = 0.03
@@ -53,8 +53,8 @@ class TiltGauge:
         )
         self._axes = memory(offset=0, tried=0, tilt=0, shown=0).repeat(2)
 
-    def begin(self, touchdown: Touchdown) -> None:
-        self._common["weight_n"], self._common["t"] = touchdown.weight_n, touchdown.t_s
+    def begin(self, t_s: float, weight_n: float) -> None:
+        self._common["weight_n"], self._common["t"] = weight_n, t_s
         self.restart()
 
     def restart(self) -> None:
@@ -70,10 +70,10 @@ class TiltGauge:
         along, across = self._axes["shown"].tolist()
         return along, across
 
-    def on_soft(self) -> Vec2:
+    def on_soft(self, growth: float = SOFT_GROWTH) -> Vec2:
         """What the whole stance showed. Soil keeps its tilt, so the largest torque answers for all of it."""
         along, across = (
-            tried * min(self._tilt_max / (tilt + 3 * SIGMA_TILT_RAD), SOFT_GROWTH)
+            tried * min(self._tilt_max / (tilt + 3 * SIGMA_TILT_RAD), growth)
             for _, tried, tilt, _ in self._axes.tolist()
         )
         return along, across

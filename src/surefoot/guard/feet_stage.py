@@ -11,6 +11,7 @@ from surefoot.core.records.state import ContactAdvice
 from surefoot.core.units import NS_PER_S, Vec2, to_ns
 from surefoot.ground.foot import Foot
 from surefoot.ground.sole_rows import blank_rows, put_row
+from surefoot.ground.standing_authority import StandingAuthority
 from surefoot.guard.feet_findings import FeetFindings
 from surefoot.guard.situation import Setup, Situation
 
@@ -32,6 +33,7 @@ class FeetStage:
         by_joints = self._policy.slip.model_copy(update={"moving_m": self._policy.slip.moving_by_joints_m})
         policy = self._policy.model_copy(update={"slip": by_joints})
         self._feet = [Foot(side, policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
+        self._standing = [StandingAuthority(policy, self._found.sole_m) for _ in SIDES]
         self._rows = [blank_rows(BATCH_ROWS) for _ in SIDES]
         self._counts, self._stamps = [0, 0], [-(2**63), -(2**63)]
         self._origin_ns: int | None = None
@@ -79,12 +81,16 @@ class FeetStage:
         found = self._found
         found.underfoot, found.t_ns = now.terrain.underfoot, t_ns
         weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
+        batches = [rows[:count] for rows, count in zip(self._rows, self._counts, strict=True)]
+        self._counts, both_loaded = [0, 0], not self._quiet(t_ns)
         for index, foot in enumerate(self._feet):
             if 0 < weight_n < math.inf:
                 foot.weight_n = weight_n
-            foot.feed(self._rows[index][: self._counts[index]])
-            self._counts[index] = 0
+            foot.feed(batches[index])
+            both_loaded &= self._standing[index].weigh(batches[index], foot.weight_n)
             self._follow(index, foot)
+        for standing, foot, rows in zip(self._standing, self._feet, batches, strict=True):
+            standing.advance(rows, foot.weight_n, both_loaded)
         reacting = self._react(t_ns)
         if found.changed or reacting != self._reacting or not 0 <= t_ns - self._reviewed_ns < REVIEW_NS:
             self._reviewed_ns, self._reacting = t_ns, reacting
@@ -150,9 +156,8 @@ class FeetStage:
 
     def _review(self, index: int, foot: Foot) -> None:
         found = self._found
-        along, across = (
-            found.authority(foot, index, self._quiet(found.t_ns)) if foot.weight_n > 0 else (0.0, 0.0)
-        )
+        whole = found.authority(foot, index, self._quiet(found.t_ns)) if foot.weight_n > 0 else (0.0, 0.0)
+        along, across = self._standing[index].widened(whole)
         authority = (_rounded_down(along), _rounded_down(across))
         if authority != found.views[index].cop_authority_m:
             found.revise(index, cop_authority_m=authority)
