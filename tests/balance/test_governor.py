@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from bench._glide import porter
 from surefoot.balance.governor import Going, SpeedGovernor
 from surefoot.balance.trials import Load, pick_walk_trial
 from surefoot.core.evidence import AdmittedSet
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
+from tests.guard.glide import porter
 
 PAVED, SAND = GroundClass.PAVED, GroundClass.SAND
 DRY, WET, FROZEN = Condition.DRY, Condition.WET, Condition.FROZEN

@@ -109,7 +109,7 @@ def test_bad_input_names_its_place(surefoot, words):
 
 
 def test_the_terminal_summary(surefoot):
-    assert "set by the gait bound" in surefoot("limits", "--condition", "FROZEN").out
+    assert "set by the gait bound" in surefoot("limits", "--slip", "0.2").out
     assert "REFUSED" in surefoot("limits", "--slope", "40").out
 
 

@@ -6,12 +6,12 @@ import pytest
 import shapely
 from pytest import approx
 
-from bench._glide import Glide, porter
 from surefoot.core.records.feet import GroundPatch, SinkageBand
 from surefoot.core.records.terrain import CellSource, HeightCells, OutdoorFootholds
 from surefoot.ground.foothold_shaper import DeformableFootholdShaper, Stance, swing_clearance
 from surefoot.ground.height_map import HeightMap
 from surefoot.sim.weather import Weather
+from tests.guard.glide import Glide, porter
 
 PAVED = {"length": 1.5, "ground": "PAVED"}
 UP, DOWN = (PAVED | {"length": 1.2, "steps": {"rise": rise, "count": 3}} for rise in (0.12, -0.12))

@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from bench._glide import Glide
 from surefoot.core.policy.terrain import TerrainPolicy
 from surefoot.core.site import load_site
+from tests.guard.glide import Glide
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "ground.md").read_text(encoding="utf-8")

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from bench._glide import Glide, porter
 from surefoot.core.frame import DepthSample, Hints, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
 from surefoot.core.records.feet import Grip, SlipVerdict
@@ -17,6 +16,7 @@ from surefoot.core.records.payload import LoadedModel, PayloadView
 from surefoot.core.records.terrain import CautionChange, DepthDegradation, GroundAllowance, SurfaceCondition
 from surefoot.guard.intersection import CEILINGS, FLOORS, SPEEDS
 from surefoot.sim.weather import Weather
+from tests.guard.glide import Glide, porter
 
 PAVED = {"length": 3, "ground": "PAVED"}
 SAND = {"length": 2, "ground": "SAND"}

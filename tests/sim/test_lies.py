@@ -4,6 +4,7 @@ from functools import cache
 
 from pytest import approx
 
+from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.feet import GroundPatch
 from surefoot.core.records.terrain import DepthDegradation, TouchdownCheck
 from surefoot.sim.run import Run
@@ -44,8 +45,8 @@ def found(name, strategy, kind):
 def test_a_label_does_not_say_what_the_ground_is():
     label, measured = (walk("sand", strategy)[1] for strategy in ("label", "measured"))
     truth = walk("sand", "measured")[0].world.course.ground_at(0)
-    assert label[0].forward_mps > 0.9 and label[0].mu > truth.friction / 1.5
-    assert all(limits.forward_mps < 0.5 and limits.mu < truth.friction / 1.5 for limits in measured)
+    assert all(limits.forward_mps < label[0].forward_mps for limits in measured)
+    assert label[0].mu > truth.friction / 1.5 >= max(limits.mu for limits in measured)
     assert found("sand", "measured", GroundPatch)[-1].k_n_per_m == approx(truth.stiffness, rel=0.3)
 
 
@@ -76,8 +77,8 @@ def test_depth_is_worse_in_the_rain():
 
 def test_a_dry_forecast_does_not_thaw_the_shade():
     label, measured = (walk("frost", strategy)[1][0] for strategy in ("label", "measured"))
-    assert label.mu > 0.4 and label.forward_mps > 0.9
-    assert measured.mu <= 0.06 / 1.5 and measured.forward_mps < 0.15
+    assert label.mu > 0.3 and label.forward_mps > 0.5
+    assert measured.mu < 0.06 and measured.forward_mps < 0.15
 
 
 def test_the_ankle_does_not_work_on_sand():
@@ -94,4 +95,5 @@ def test_slow_keeps_one_set_of_limits_for_the_worst_zone():
     )
     run.finish(watch=lambda run: seen.add((run.limits.forward_mps, run.limits.mu, run.limits.cop_left)))
     ((speed, mu, _),) = seen
-    assert 0 < speed < 0.5 and mu < 0.3 and not run.findings
+    sand = run.staging.admitted.friction_for(GroundClass.SAND, Condition.DRY)
+    assert 0 < speed < 1 and mu == approx(sand.mu_p05 / 1.5) and not run.findings

@@ -3,13 +3,13 @@ import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from bench._glide import porter
 from surefoot.ground.camera import pixel_rays
 from surefoot.sim.course import Course
 from surefoot.sim.depth_camera import Optics, render
 from surefoot.sim.segment import Segment
 from surefoot.sim.weather import Weather, weather_parts
 from surefoot.sim.world import World
+from tests.guard.glide import porter
 
 ROBOT = porter().robot
 CAMERA = ROBOT.sensors.depth

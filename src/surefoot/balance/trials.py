@@ -34,6 +34,21 @@ def pick_walk_trial(
     """
     if ground is None:
         return "No signed zone covers this ground."
+    picked = _pick(admitted, ground, condition, stiffness_n_per_m, load, slope_deg, step_m)
+    if isinstance(picked, str):
+        return admitted.refusal(ground, condition, load.payload_class) or picked
+    return picked
+
+
+def _pick(
+    admitted: AdmittedSet,
+    ground: GroundClass,
+    condition: Condition,
+    stiffness_n_per_m: float | None,
+    load: Load,
+    slope_deg: float,
+    step_m: float,
+) -> WalkTrial | str:
     where = f"{condition} {ground}"
     found = [trial for trial in admitted.walks if trial.ground is ground and condition in trial.conditions]
     if not found:

@@ -47,6 +47,7 @@ def limits(
     lowest = (
         None if stiffness is None or soft_end >= firm else stiffness_range(stiffness, case.sigma_stiffness)[0]
     )
+    outdoors = (setup.admitted.outdoor_refusal(case.ground, each) for each in sensed.plausible)
     going = Going(
         ground=case.ground,
         conditions=sensed.plausible,
@@ -57,6 +58,7 @@ def limits(
         r_max_m=r_max_m,
         load=Load(case.payload_class, case.mass, case.offset) if case.mass else EMPTY,
         cop_authority_m=authority[0],
+        refusal="" if case.braking else next(filter(None, outdoors), ""),
     )
     allowed, bounds = _bounds(setup, going)
     refusal = allowed.refusal

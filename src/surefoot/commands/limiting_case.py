@@ -40,16 +40,16 @@ def case_setup(
             f"{gravity:g} is out of range", "Give gravity in m/s², from 0.1 to 100.", place="--gravity"
         )
     robot = resolve_robot(robot_name, warn)
-    if case.step_length:
-        traits = robot.controller.model_copy(update={"step_length_m": case.step_length})
-        robot = robot.model_copy(update={"controller": traits})
     site_name = site_name or robot.site or DEFAULT_SITE
     site = load_site(site_name)
     if admitted_name is None and site_name in builtin_names("admitted"):
         admitted_name = site_name
+    admitted = AdmittedSet.empty(robot, site) if admitted_name is None else load_admitted(admitted_name)
     changes = {"gravity_mps2": gravity, "stopping_budget_m": case.budget}
     site = site.model_copy(update={key: value for key, value in changes.items() if value})
-    admitted = AdmittedSet.empty(robot, site) if admitted_name is None else load_admitted(admitted_name)
+    if case.step_length:
+        traits = robot.controller.model_copy(update={"step_length_m": case.step_length})
+        robot = robot.model_copy(update={"controller": traits})
     admitted = _with_stated_trials(case, admitted, robot, site)
     return Setup(robot, site, load_policy(policy), admitted, Mode.SERVICE, Body(robot, site.gravity_mps2))
 

@@ -214,6 +214,8 @@ class Lookout:
             for condition in conditions:
                 if condition not in zone.conditions:
                     refusal = refusal or f"{zone.name} may not be walked when {condition}: {judged.cause}."
+                if not zone.indoor:
+                    refusal = refusal or self._setup.admitted.outdoor_refusal(ground, condition)
         ceiling = beliefs.feet.ceiling(ground)
         if under and ground is not None and beliefs.label not in (None, ground):
             # A label brings in its ground's friction and speed. Stiffness and shape are always measured.

@@ -6,6 +6,7 @@ Depth is the simulator's. The base estimate and the feet's findings are made up 
 import math
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -29,6 +30,7 @@ from surefoot.sim.depth_camera import render
 from surefoot.sim.segment import Segment
 from surefoot.sim.weather import Weather
 
+EVIDENCE = Path(__file__).with_name("glide_evidence.yaml")
 TICK_NS = 10_000_000
 STEP_S = 0.45
 BASE_HEIGHT_M = 0.88
@@ -38,7 +40,7 @@ WEIGHT_N = 608.0
 @cache
 def porter():
     robot, site = load_robot("porter"), load_site("yard")
-    return Setup(robot, site, Policy(), load_admitted("yard"), Mode.SERVICE, Body(robot, site.gravity_mps2))
+    return Setup(robot, site, Policy(), load_admitted(EVIDENCE), Mode.SERVICE, Body(robot, site.gravity_mps2))
 
 
 class Glide:
