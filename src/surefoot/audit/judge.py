@@ -63,18 +63,22 @@ class _Case:
         )
 
 
-def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearing:
-    """`progress` is given the share done, now and then."""
-    header = log.header
-    upsets, obedience, tracer = Upsets(), Obedience(header), Tracer()
-    rules = [
+def every_rule(header: RunHeader, upsets: Upsets) -> list[Rule]:
+    """The rule that the log replays comes first."""
+    return [
         *record.rules(),
         *ground.rules(),
         *payload.rules(),
         *people.rules(header),
         *steps.rules(header, upsets),
     ]
-    cases = [_Case(rule) for rule in rules]
+
+
+def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearing:
+    """`progress` is given the share done, now and then."""
+    header = log.header
+    upsets, obedience, tracer = Upsets(), Obedience(header), Tracer()
+    cases = [_Case(rule) for rule in every_rule(header, upsets)]
     replay, speed = cases[0], _Case(Rule("speed_obeyed", SPEED_OBEYED, ("imu", "joints"), lambda now: False))
     gap, last_ns, now = "", None, None
     for count, now in enumerate(moments(log)):

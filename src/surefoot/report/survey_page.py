@@ -43,6 +43,8 @@ def survey_page(
     if steps:
         ground, slip = tally(step.patch.class_ for step in steps), tally(step.slip.verdict for step in steps)
         summary = f"{counted(len(steps), 'step')}. Ground: {ground}. Slip: {slip}."
+        if any(step.slip.verdict is Grip.UNKNOWN for step in steps):
+            summary += " A step whose slip is UNKNOWN may have slipped; the tables below say what it lacked."
     return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
 
 

@@ -7,7 +7,7 @@ import shapely
 from surefoot.audit.moment import Account, Breach, Judgement, Moment, Rule, over, top_speed
 from surefoot.audit.rules.record import BODY, WRISTS
 from surefoot.core.kinds import Mode, PayloadClass
-from surefoot.core.records.carry import ReleaseOption
+from surefoot.core.records.carry import GraspHold, HoldVerdict, ReleaseOption
 from surefoot.core.records.payload import (
     IdentityVerdict,
     LoadMotion,
@@ -141,8 +141,9 @@ class LoadMotionHeeded:
 
 def _release(now: Moment) -> tuple[str, ReleaseOption | None] | None:
     """What happened, if the load was dropped or its release was admitted, and the logged option."""
-    option = now.logged.limits.release
-    if now.dropped:
+    option, hold = now.logged.limits.release, now.replayed.latest(GraspHold)
+    # Hands that open on a load which is already torn from them release nothing.
+    if now.dropped and not (hold and hold.verdict is HoldVerdict.LOST):
         return "The load was let go", option
     return (
         ("Release was admitted", option)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from surefoot.core.records.payload import PayloadIdentity, WeighedPose, WeighingSource
+from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity, WeighedPose, WeighingSource
 from surefoot.core.units import Vec3
 from surefoot.report.blocks import MISSING, Fact, Table, Tone, measured, number
 from surefoot.report.chart import INK, PALETTE, TONE_COLOURS, Chart, line, points
@@ -37,6 +37,9 @@ def identity_facts(identity: PayloadIdentity) -> list[Fact]:
 def weighing_section(
     identity: PayloadIdentity, lead: str = "", facts: Sequence[Fact] = (), zero_s: float = 0.0
 ) -> Section:
+    if identity.verdict is IdentityVerdict.UNKNOWN and math.isnan(identity.mass_kg):
+        # Weight and bias could not be told apart, so what each pose says would mislead.
+        return Section("Weighing", lead, _unseen(identity), facts)
     blocks = [
         _masses(identity),
         _residuals(identity.poses, "force", "N", [pose.force_residual_n for pose in identity.poses]),
