@@ -7,7 +7,6 @@ from typing import Any
 
 from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame, Grasp
-from surefoot.core.kinds import Condition
 from surefoot.core.records.payload import (
     IdentityVerdict,
     LoadedModel,
@@ -19,6 +18,7 @@ from surefoot.core.records.payload import (
     WeighingSource,
 )
 from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.guard.payload_view import held_view, may_stop, sigma_bounds
 from surefoot.guard.situation import Setup, Situation
 from surefoot.payload.arm_model import ArmModel
 from surefoot.payload.centre_of_mass import as_vector
@@ -30,19 +30,16 @@ from surefoot.payload.loaded_model_publisher import LoadedModelPublisher
 from surefoot.payload.manifest import (
     discrepancy,
     enlarged,
-    labelled_classes,
-    labelled_motion,
     largest_container,
-    strictest,
 )
 from surefoot.payload.placement import heading_from_base, place
+from surefoot.payload.resonance import compile_now
 from surefoot.payload.routine import WeighingRoutine
 from surefoot.payload.shares import combined_offset_m, combined_sigma_m, hand_shares
 
 OPEN = (Grasp.NONE, Grasp.TARE, Grasp.RELEASE)
 FILE_MOTION_EVERY_NS = to_ns(2.0)
-AT_REST_MPS = 0.05
-MARGIN_STEP_M = 0.0005
+LONGEST_DRAW_IN_NS = to_ns(5.0)
 
 
 class Phase(Enum):
@@ -50,6 +47,9 @@ class Phase(Enum):
     TARING = auto()
     WEIGHING = auto()
     CARRYING = auto()
+
+
+_HOLD, _CARRYING = Grasp.HOLD, Phase.CARRYING
 
 
 class PayloadStage:
@@ -83,6 +83,7 @@ class HeldLoad:
         self._phase, self._t_ns, self._restored = Phase.EMPTY, 0, False
         self._bounds: tuple[Bound, ...] = ()
         self._logged: LoadedModel | None = None
+        compile_now()
         self._forget()
 
     def _forget(self) -> None:
@@ -91,11 +92,18 @@ class HeldLoad:
         self._history = LoadHistory()
         self._motion: LoadMotion | None = None
         self._filed: ManifestDiscrepancy | None = None
-        self._why, self._unloaded, self._motion_filed_ns = "", 0, 0
+        self._why, self._lost = "", False
+        self._unloaded = self._motion_filed_ns = self._watched_ns = 0
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         grasp, phase = now.intent.grasp, self._phase
-        # After a loss the hands may go on meaning to hold; only a new tare or grasp starts anything.
+        if grasp is _HOLD and phase is _CARRYING and not (now.carry.lost or self._publisher.blending):
+            # Nearly every tick of a carry comes this way.
+            self._t_ns = frame.t_ns
+            self._feet.add(now.state)
+            if (interval := self._sampler.add(frame)) and self._take(interval, now):
+                self._show(now)
+            return self._bounds
         if phase is Phase.EMPTY and (grasp in (Grasp.NONE, Grasp.RELEASE) or self._still_lost(now)):
             if not self._publisher.blending:
                 return ()
@@ -121,7 +129,8 @@ class HeldLoad:
         return self._bounds
 
     def _still_lost(self, now: Situation) -> bool:
-        return self._unloaded < 0 and now.intent.grasp not in (Grasp.TARE, Grasp.CLOSE)
+        """After a loss the hands may go on meaning to hold. Only a new tare or grasp starts anything."""
+        return self._lost and now.intent.grasp not in (Grasp.TARE, Grasp.CLOSE)
 
     def _await_grasp(self, t_ns: int, now: Situation) -> None:
         grasp = now.intent.grasp
@@ -185,7 +194,11 @@ class HeldLoad:
     def _carry(self, interval: Interval, now: Situation) -> bool:
         watch, identity = self._watch, self._identity
         assert watch is not None and identity is not None
-        if now.intent.grasp is not Grasp.HOLD:
+        grasp = now.intent.grasp
+        if grasp is Grasp.HOLD or not self._watched_ns:
+            self._watched_ns = self._t_ns
+        drawing = grasp is Grasp.DRAW_IN and abs(self._t_ns - self._watched_ns) < LONGEST_DRAW_IN_NS
+        if drawing or grasp not in (Grasp.HOLD, Grasp.DRAW_IN):
             watch.pause()
             self._feet.restart()
             return True
@@ -198,7 +211,7 @@ class HeldLoad:
             self._doubt("The feet do not bear what the model weighs.")
         if watch.detector.shifted:
             self._doubt("The load has shifted.")
-        if self._why and _may_stop(now):
+        if self._why and may_stop(now):
             self._phase, self._sampler.wants_torques = Phase.WEIGHING, True
             self._routine.again()
         return True
@@ -208,7 +221,7 @@ class HeldLoad:
         self._why = self._why or why
 
     def _judge_motion(self, watch: LoadWatch, now: Situation) -> None:
-        before, self._motion = self._motion, self._history.judge(watch.detector, _may_stop(now))
+        before, self._motion = self._motion, self._history.judge(watch.detector, may_stop(now))
         due = abs(self._t_ns - self._motion_filed_ns) >= FILE_MOTION_EVERY_NS
         if due or before is None or before.verdict is not self._motion.verdict:
             self._motion_filed_ns = self._t_ns
@@ -218,7 +231,7 @@ class HeldLoad:
         self._publisher.empty(self._t_ns, lost)
         self._routine.begin()
         self._forget()
-        self._phase, self._unloaded = Phase.EMPTY, -1 if lost else 0
+        self._phase, self._lost = Phase.EMPTY, lost
 
     def _show(self, now: Situation) -> None:
         model, logged = self._publisher.model, self._logged
@@ -233,33 +246,9 @@ class HeldLoad:
         if found and not (self._filed and self._filed.manifest_mass_kg == found.manifest_mass_kg):
             self._filed = found
             now.findings.append(found)
-        bbox, labels = enlarged(self._container, manifest), labelled_classes(manifest)
-        placed, measured = place(body, bbox, self._arms, now.state), self._history.payload_class
-        mass_kg, motion = body.mass_kg if body else 0.0, self._motion
-        now.payload = PayloadView(
-            held=True,
-            identity=self._identity,
-            loaded_model=model,
-            mass_kg=mass_kg,
-            sigma_mass=body.sigma_mass if body else 0.0,
-            offset_m=placed.centre_m,
-            sigma_offset_m=placed.sigma_m,
-            grasp_offset_m=placed.grasp_m,
-            corners_m=placed.corners_m,
-            bbox_m=bbox,
-            payload_class=strictest(labels | {measured}),
-            motion=motion and labelled_motion(motion, labels, bbox, mass_kg, self._gravity),
-            measured_class=measured,
-            measured_motion=motion,
-        )
-        bounds = self._stops(now)
-        if body and model:
-            # The hint's container can only widen the σ of the model itself.
-            spread = (
-                combined_offset_m(mass_kg, placed.sigma_m, self._feet.empty_kg) if body.unseen_axis else 0.0
-            )
-            margin_m = MARGIN_STEP_M * math.ceil(max(model.sigma, spread) / MARGIN_STEP_M)
-            bounds += (Bound("payload_sigma", cop_margin_m=margin_m),)
+        known = (self._identity, model, self._motion, self._history.payload_class)
+        now.payload = held_view(now, self._arms, self._container, *known)
+        bounds = self._stops(now) + sigma_bounds(now.payload, self._feet.empty_kg)
         if bounds != self._bounds:
             self._bounds = bounds
 
@@ -267,7 +256,7 @@ class HeldLoad:
         if now.intent.grasp in OPEN:
             return (Bound("payload_release", stop=True, reason="The weight is not yet measured to be gone."),)
         if self._phase is Phase.CARRYING:
-            blind = self._watch.detector.invalid if self._watch and _may_stop(now) else ""
+            blind = self._watch.detector.invalid if self._watch and may_stop(now) else ""
             return (Bound("payload_unseen", stop=True, reason=blind),) if blind else ()
         failed = self._identity and self._identity.verdict is not IdentityVerdict.IDENTIFIED
         why = (
@@ -299,11 +288,3 @@ class HeldLoad:
             self._history = LoadHistory.restored(saved["history"])
             self._phase, self._restored, self._why = Phase.WEIGHING, True, "The guard has restarted."
             self._motion = LoadMotion(verdict=MotionVerdict.WORST_CASE, reason=self._why)
-
-
-def _may_stop(now: Situation) -> bool:
-    """Not in mid-stair, and not on ice, unless the robot stands there already."""
-    terrain, state = now.terrain, now.state
-    if all(state.contact) and math.hypot(*state.com_velocity_mps.tolist()) < AT_REST_MPS:
-        return True
-    return terrain.step_m == 0 and terrain.here.condition is not Condition.FROZEN

@@ -52,7 +52,9 @@ class IntervalSampler:
         self._sides = (
             [side for side, mount in enumerate((wrists.left, wrists.right)) if mount] if wrists else []
         )
-        self._ranges = np.repeat([wrists.force_range_n, wrists.moment_range_nm], 3) if wrists else np.zeros(6)
+        self._ranges = (
+            0.999 * np.repeat([wrists.force_range_n, wrists.moment_range_nm], 3) if wrists else np.zeros(6)
+        )
         used = [sensor for sensor in (sensors.imu, sensors.encoders, wrists) if sensor]
         self._wait_ns = PERIOD_NS + to_ns(max(sensor.latency_s for sensor in used))
         self.wants_torques = True
@@ -98,7 +100,7 @@ class IntervalSampler:
         )
         tables = [_table([sample.wrench for sample in due[side]], 6) for side in self._sides]
         wrists = [table for table in tables if table is not None]
-        saturated = any((np.abs(table) >= 0.999 * self._ranges).any() for table in wrists)
+        saturated = any((np.abs(table) >= self._ranges).any() for table in wrists)
         usable = wrists and len(wrists) == len(tables) and not saturated
         wrenches = np.array([_mean(table) for table in wrists]) if usable else None
         torques = self._torques(joints) if self.wants_torques else None

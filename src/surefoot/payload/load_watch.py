@@ -16,7 +16,7 @@ from surefoot.payload.residual import expected_residual
 from surefoot.payload.routine import WeighingRoutine
 from surefoot.payload.shifting_load_detector import ShiftingLoadDetector
 
-EXPECT_EVERY = 10
+EXPECT_EVERY = 20
 REPLAYED_AT_ONCE = 12
 ACCEL_NOISE_MPS2 = 0.03
 """In one interval, after the detector's smoothing."""
@@ -40,7 +40,7 @@ class LoadWatch:
         self._offset = maps @ (design @ fit.unknowns - last.sees[0] @ last.regressor[0] @ load)
         self._offset_root = maps @ np.hstack((design @ fit.root, last.wander[0]))
         self._weighed, self._weighed_s = last.regressor[0], last.middle_s[0]
-        self._count = 0
+        self._count = -1
         # The weighing's own moves may already have set a liquid ringing.
         blocks = joined(scales.blocks)
         gaps = np.flatnonzero(np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4)

@@ -132,7 +132,7 @@ class ShiftingLoadDetector:
         rms = np.sqrt((swing * swing).sum(axis=0) / len(swing))
         self._watch_rattle(rms[:3], rms[6:], recent[-1, 6:])
         if self._judged % 2 == 0:
-            self._watch_slosh(rms[:3])
+            self._watch_slosh(rms[:3], rms[6:])
         force = math.hypot(*rms[:3].tolist())
         shown = self._measures.spectrum
         if self._judged % 10 == 0:
@@ -190,10 +190,12 @@ class ShiftingLoadDetector:
             self._excited = self._proved = True
             self.rattles = False
 
-    def _watch_slosh(self, force_n: Array) -> None:
+    def _watch_slosh(self, force_n: Array, accel_mps2: Array) -> None:
         """The short window sees a mode sooner, and the long one measures it better."""
         window = self._last(SHORT_WINDOW if self._judged % 4 else WINDOW)
-        for axis in np.flatnonzero(force_n > 0.5 * np.maximum(self._least_slosh_n, self._noise_n)).tolist():
+        quiet = np.maximum(self._least_slosh_n / 2, self._noise_n if self._modelled else self._noise_n / 2)
+        quiet += self._policy.rigid_tolerance / 2 * self._mass * accel_mps2
+        for axis in np.flatnonzero(force_n > quiet).tolist():
             force, accel = window[:, axis].copy(), window[:, 6 + axis].copy()
             mode = find_resonance(force, accel, PERIOD_S, self._policy.slosh_cycles)
             if mode is None or mode.ringing < RINGING or mode.lasts_s < KNOCK_S:
