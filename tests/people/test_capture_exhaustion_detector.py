@@ -7,7 +7,12 @@ import pytest
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.people import FallFinding, FallMode
 from surefoot.core.robot import load_robot
-from surefoot.people.capture_exhaustion_detector import CaptureExhaustionDetector, capturable_m
+from surefoot.people.capture_exhaustion_detector import (
+    COLLAPSE,
+    OUTRUN,
+    CaptureExhaustionDetector,
+    capturable_m,
+)
 
 PORTER = load_robot("porter")
 FALLING = {"com_m": (0.4, 0, 0.8), "com_velocity_mps": (1.8, 0, -0.3)}
@@ -37,7 +42,7 @@ def test_it_fires_just_beyond_capture_and_not_just_inside(standing):
     # 0.571 m for stepping, 0.02 m for the ankle, and 3σ of the velocity.
     edge_mps = 3.2654 * 0.591 + 0.03
     assert cause(standing, (0, 0, 0.92), (edge_mps - 0.02, 0, 0)) == ""
-    assert cause(standing, (0, 0, 0.92), (edge_mps + 0.02, 0, 0)) == "capture"
+    assert cause(standing, (0, 0, 0.92), (edge_mps + 0.02, 0, 0)) == OUTRUN
 
 
 def test_a_foot_that_is_already_out_there_counts(standing):
@@ -46,22 +51,22 @@ def test_a_foot_that_is_already_out_there_counts(standing):
 
 
 def test_low_gravity_leaves_more_time_to_step(standing):
-    assert cause(standing, (0.7, 0, 0.92), (0, 0, 0)) == "capture"
+    assert cause(standing, (0.7, 0, 0.92), (0, 0, 0)) == OUTRUN
     assert cause(standing, (0.7, 0, 0.92), (0, 0, 0), gravity=3.71) == ""
 
 
 def test_feet_that_slide_away_are_a_collapse_but_a_squat_and_a_stair_are_not(standing):
-    assert cause(standing, (-0.25, 0, 0.85), (0, 0, -0.6)) == "collapse"
+    assert cause(standing, (-0.25, 0, 0.85), (0, 0, -0.6)) == COLLAPSE
     assert cause(standing, (-0.25, 0, 0.85), (0, 0, -0.6), stair_m=0.13) == ""
     assert cause(standing, (0, 0, 0.7), (0, 0, -0.6)) == ""
-    assert cause(standing, (0, 0, 0.7), (0, 0, -1.6)) == "collapse"
+    assert cause(standing, (0, 0, 0.7), (0, 0, -1.6)) == COLLAPSE
 
 
 @pytest.mark.parametrize(
     "doubt", [{"ticks": 2}, {"valid": False}, {"sigma_velocity_mps": 1.0}, {"sigma_velocity_mps": math.nan}]
 )
 def test_a_glitch_or_a_doubtful_state_fells_no_robot(standing, doubt):
-    assert cause(standing, *FALLING.values()) == "capture"
+    assert cause(standing, *FALLING.values()) == OUTRUN
     assert cause(standing, *FALLING.values(), **doubt) == ""
 
 

@@ -51,7 +51,11 @@ class FallWatch:
         elif state.valid and not 0 <= state.t_ns - self._outlook_ns < OUTLOOK_EVERY_NS:
             self._outlook_ns = state.t_ns
             # Until a fall shows its direction, suppose a trip: a load pulls the robot forward.
-            trip = replace(self._falling(now, people), direction_rad=state.heading_rad)
+            trip = replace(
+                self._falling(now, people),
+                direction_rad=state.heading_rad,
+                outrun_m=self._detector.capturable_m,
+            )
             if math.isfinite(sum(trip.feet_m) + trip.direction_rad + trip.speed_mps + trip.time_left_s):
                 self._falls = (None, self._arbiter.rank(_holding(trip, now))[0], self._arbiter.rank(trip)[0])
         return self._falls
@@ -73,11 +77,13 @@ class FallWatch:
     def _falling(self, now: Situation, people: PeopleView) -> Falling:
         state = now.state
         feet = complex(*state.sole_positions_m[:, :2].mean(axis=0))
+        outrun = self._detector.capture_point(state) - feet
         return Falling(
             t_ns=state.t_ns,
             feet_m=(feet.real, feet.imag),
             heading_rad=state.heading_rad,
-            direction_rad=cmath.phase(self._detector.capture_point(state) - feet),
+            direction_rad=cmath.phase(outrun),
+            outrun_m=abs(outrun),
             speed_mps=math.hypot(*state.com_velocity_mps[:2]),
             time_left_s=self._detector.time_left_s(state),
             people=people,

@@ -8,6 +8,9 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import to_ns
 
+OUTRUN = "The capture point has outrun the longest, quickest steps."
+COLLAPSE = "The feet no longer bear the body."
+
 IMPACT_HEIGHT = 0.45
 """The share of its walking height that the centre of mass has left when a knee or a hand lands."""
 _UPRIGHT_COSINE = 0.95
@@ -25,8 +28,8 @@ def capturable_m(omega_radps: float, reach_m: float, step_s: float) -> float:
 class CaptureExhaustionDetector:
     """Fires on either of two causes, once it has held for the policy's confirming time.
 
-    `capture`: the capture point is beyond what the longest, quickest steps can overtake, from either foot.
-    `collapse`: the body is going down, so the feet no longer bear it: they have slid away, or landed where
+    OUTRUN: the capture point is beyond what the longest, quickest steps can overtake, from either foot.
+    COLLAPSE: the body is going down, so the feet no longer bear it: they have slid away, or landed where
     the ground cannot push back along the leg.
     """
 
@@ -34,7 +37,7 @@ class CaptureExhaustionDetector:
         traits = robot.controller
         self._gravity_mps2, self._height_m = gravity_mps2, traits.com_height_m
         self._omega = pendulum_frequency(gravity_mps2, traits.com_height_m)
-        self._capturable_m = capturable_m(self._omega, traits.reach_m, traits.min_step_s)
+        self.capturable_m = capturable_m(self._omega, traits.reach_m, traits.min_step_s)
         self._half_sole_m = robot.soles.length_m / 2.0
         self._lowest_m = (1.0 - policy.collapse_share) * traits.com_height_m
         self._sinking_mps = policy.sinking_share * self._omega * traits.com_height_m
@@ -79,10 +82,10 @@ class CaptureExhaustionDetector:
         height_m = z - min(left_z, right_z)
         if not math.isfinite(outside_m + left_z + right_z + height_m + vz + state.heading_rad):
             return ""
-        if outside_m > self._capturable_m + authority_m:
-            return "capture"
+        if outside_m > self.capturable_m + authority_m:
+            return OUTRUN
         # A robot that squats goes down too, but over its feet, and not as fast.
         sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
         if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
-            return "collapse"
+            return COLLAPSE
         return ""

@@ -29,6 +29,8 @@ class Falling:
     heading_rad: float
     direction_rad: float
     """The way that the robot is going down, in the world."""
+    outrun_m: float
+    """From the feet to the capture point."""
     speed_mps: float
     time_left_s: float
     people: PeopleView
@@ -57,7 +59,7 @@ class FallDirectionArbiter:
 
     def _plan(self, fall: Falling, manoeuvre: Manoeuvre, direction_rad: float) -> FallPlan:
         topple = self._topple
-        reach_m = manoeuvre.reach * topple.reach_m + fall.speed_mps * fall.time_left_s / 2.0
+        reach_m = manoeuvre.reach * topple.reach_m + manoeuvre.carry * fall.outrun_m
         radius_m = manoeuvre.half_width * topple.reach_m
         spots = [complex(*fall.feet_m) + cmath.rect(share * reach_m, direction_rad) for share in _SPOTS]
         places = [(spot.real, spot.imag) for spot in spots]

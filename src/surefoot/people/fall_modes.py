@@ -16,6 +16,8 @@ class Manoeuvre:
     steering: float
     """The share of that difference which it takes away."""
     reach: float
+    carry: float
+    """The head lands at `reach` topple reaches plus `carry` times the capture point's distance."""
     energy: float
     half_width: float = 0.25
     landing_s: float = 0.3
@@ -23,9 +25,9 @@ class Manoeuvre:
 
 
 MODES = (
-    Manoeuvre(FallMode.CROUCH, 0.0, math.pi, 0.0, 0.7, 0.5),
-    Manoeuvre(FallMode.FOREARMS, 0.0, math.pi / 3, 0.0, 1.0, 0.2),
-    Manoeuvre(FallMode.SIDE, math.pi / 2, math.pi / 3, 0.2, 0.9, 0.35),
-    Manoeuvre(FallMode.SIDE, -math.pi / 2, math.pi / 3, 0.2, 0.9, 0.35),
-    Manoeuvre(FallMode.SIT, math.pi, math.pi / 3, 0.0, 0.7, 0.3),
+    Manoeuvre(FallMode.CROUCH, 0.0, math.pi, 0.0, 0.3, 1.2, 0.35),
+    Manoeuvre(FallMode.FOREARMS, 0.0, math.pi / 3, 0.0, 0.5, 1.3, 0.15),
+    Manoeuvre(FallMode.SIDE, math.pi / 2, math.pi / 3, 0.0, 0.3, 1.2, 0.3),
+    Manoeuvre(FallMode.SIDE, -math.pi / 2, math.pi / 3, 0.0, 0.3, 1.2, 0.3),
+    Manoeuvre(FallMode.SIT, math.pi, math.pi / 3, 0.0, 0.2, 1.2, 0.3),
 )

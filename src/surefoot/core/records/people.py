@@ -161,6 +161,7 @@ class FallFinding:
     t_ns: int
     sample_ns: int
     cause: str
+    """One sentence for the operator."""
     time_left_s: float
     """Until the predicted impact."""
     ground: GroundClass | None
