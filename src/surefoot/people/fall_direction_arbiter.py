@@ -5,13 +5,12 @@ import math
 from dataclasses import dataclass
 
 from surefoot.core.frame import Hints
-from surefoot.core.kinds import Condition
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
 from surefoot.core.records.terrain import Surroundings
 from surefoot.core.units import Vec2, to_ns
-from surefoot.people.fall_modes import MODES, Manoeuvre
-from surefoot.people.pad_bands import landing
+from surefoot.people.fall_modes import ARMS_BUSY, CARRY, HALF_WIDTH, LEAST_REACH, MODES, Manoeuvre
+from surefoot.people.pad_bands import Landing, landing
 from surefoot.people.topple import Topple
 
 _SPOTS = (0.25, 0.5, 0.75, 1.0)
@@ -43,70 +42,88 @@ class Falling:
 
 
 class FallDirectionArbiter:
-    """People come first, then hidden space, curbs, the pads' band, and last the share of that band used."""
+    """People come first, then hidden space, curbs, the pads' band, other hazards, and last the head."""
 
     def __init__(self, topple: Topple, policy: FallPolicy) -> None:
         self._topple, self._policy = topple, policy
 
     def rank(self, fall: Falling) -> tuple[FallPlan, ...]:
         """Every mode that the fall's direction and the load leave open, best first. CROUCH always is."""
-        plans = []
-        for manoeuvre in MODES:
-            off = math.remainder(fall.direction_rad - fall.heading_rad - manoeuvre.axis_rad, math.tau)
-            if abs(off) <= manoeuvre.open_rad and (fall.arms_free or manoeuvre.mode is not FallMode.FOREARMS):
-                plans.append(self._plan(fall, manoeuvre, fall.direction_rad - manoeuvre.steering * off))
+        off_rad = abs(math.remainder(fall.direction_rad - fall.heading_rad, math.tau))
+        plans = (
+            self._plan(fall, manoeuvre)
+            for manoeuvre in MODES
+            if manoeuvre.nearest_rad <= off_rad <= manoeuvre.farthest_rad
+            and (fall.arms_free or manoeuvre.mode is not FallMode.FOREARMS)
+        )
         return tuple(sorted(plans, key=lambda plan: plan.rank))
 
-    def _plan(self, fall: Falling, manoeuvre: Manoeuvre, direction_rad: float) -> FallPlan:
+    def _plan(self, fall: Falling, manoeuvre: Manoeuvre) -> FallPlan:
         topple = self._topple
-        reach_m = manoeuvre.reach * topple.reach_m + manoeuvre.carry * fall.outrun_m
-        radius_m = manoeuvre.half_width * topple.reach_m
-        spots = [complex(*fall.feet_m) + cmath.rect(share * reach_m, direction_rad) for share in _SPOTS]
-        places = [(spot.real, spot.imag) for spot in spots]
-
+        reach_m = max(CARRY * fall.outrun_m, LEAST_REACH * topple.reach_m) + manoeuvre.reach * topple.reach_m
+        radius_m = HALF_WIDTH * topple.reach_m
+        places = [_along(fall, share * reach_m) for share in _SPOTS]
         load_j = fall.load_kg * (topple.gravity_mps2 * fall.load_height_m + fall.speed_mps**2 / 2.0)
         energy_j = manoeuvre.energy * (topple.energy_j + topple.mass_kg * fall.speed_mps**2 / 2.0 + load_j)
-        band_j, hazards = math.inf, set[str]()
-        for place in places:
-            footing = fall.surroundings.footing(*place)
-            ground = landing(
-                self._policy,
-                footing.ground_class,
-                footing.condition if footing.ground_class else Condition.UNKNOWN,
-                felt_soft=fall.felt_soft,
-                edge_m=fall.surroundings.edge_m(*place, radius_m),
-                hints=fall.hints,
-            )
-            band_j, hazards = min(band_j, ground.band_j), hazards | ground.hazards
-
-        people, until_ns = fall.people, fall.t_ns + to_ns(fall.time_left_s + manoeuvre.landing_s)
-        gaps = (
-            t.gap_m(place, fall.t_ns, until_ns) for t in people.tracks if not t.hidden for place in places
-        )
-        gap_m = min(gaps, default=math.inf) - radius_m
+        grounds = [self._landing(fall, place, radius_m) for place in places]
+        band_j = min(ground.band_j for ground in grounds)
+        hazards = {hazard for ground in grounds for hazard in ground.hazards}
+        gap_m = self._gap_m(fall, reach_m) - radius_m
+        people = fall.people
         seen = people.sensing is Sensing.CLOSED or (
             people.sensing is Sensing.FRESH
             and people.sight is not None
             and all(people.sight.sees(place, radius_m) for place in places)
         )
-        found = {"person": gap_m <= 0.0, "hidden": not seen, "over_band": energy_j > band_j}
-        hazards.update(name for name, present in found.items() if present)
         rank = (
             -min(gap_m, _NEAR_M),
-            0.0 if seen else reach_m,
+            0.0 if seen and gap_m >= _NEAR_M else reach_m,
             float("curb" in hazards),
-            float("over_band" in hazards),
-            energy_j / band_j * (1.0 + 0.1 * len(hazards & {"abrasion", "ingress"})),
+            max(energy_j / band_j, 1.0),
+            float(len(hazards)),
+            manoeuvre.head * (1.0 if fall.arms_free else ARMS_BUSY),
         )
-        direction_rad = math.remainder(direction_rad, math.tau)
+        found = {"person": gap_m <= 0.0, "hidden": not seen, "over_band": energy_j > band_j}
+        named = tuple(sorted(hazards | {name for name, present in found.items() if present}))
         return FallPlan(
             manoeuvre.mode,
-            direction_rad,
+            fall.direction_rad,
             reach_m,
             energy_j,
             band_j,
             gap_m,
-            tuple(sorted(hazards)),
+            named,
             rank,
             not fall.arms_free,
         )
+
+    def _landing(self, fall: Falling, place: Vec2, radius_m: float) -> Landing:
+        footing, edge_m = fall.surroundings.footing(*place), fall.surroundings.edge_m(*place, radius_m)
+        return landing(
+            self._policy,
+            footing.ground_class,
+            footing.condition,
+            felt_soft=fall.felt_soft,
+            edge_m=edge_m,
+            hints=fall.hints,
+        )
+
+    def _gap_m(self, fall: Falling, reach_m: float) -> float:
+        """From the footprint's centre line to the nearest person, until the trunk is down."""
+        topple, gap_m = self._topple, math.inf
+        settling_s = math.sqrt(topple.com_height_m / topple.gravity_mps2)
+        until_ns = fall.t_ns + to_ns(fall.time_left_s + settling_s)
+        for track in fall.people.tracks:
+            if not track.hidden:
+                # Someone who stands has a velocity that is only noise.
+                last_ns = fall.t_ns if track.standing else until_ns
+                for t_ns in (fall.t_ns, (fall.t_ns + last_ns) // 2, last_ns):
+                    place = complex(*track.position_at(t_ns)) - complex(*fall.feet_m)
+                    ahead_m = min(max((place * cmath.rect(1.0, -fall.direction_rad)).real, 0.0), reach_m)
+                    gap_m = min(gap_m, track.gap_m(_along(fall, ahead_m), fall.t_ns, last_ns))
+        return gap_m
+
+
+def _along(fall: Falling, distance_m: float) -> Vec2:
+    place = complex(*fall.feet_m) + cmath.rect(distance_m, fall.direction_rad)
+    return (place.real, place.imag)

@@ -1,33 +1,36 @@
-"""What each way of falling does, as shares of a stiff topple. Measured on simulated falls of `porter`."""
+"""What each way of falling does. The figures are from simulated falls of `porter`."""
 
 import math
 from dataclasses import dataclass
 
 from surefoot.core.records.people import FallMode
 
+CARRY = 2.5
+"""The head lands this many times as far from the feet as the capture point is at the alarm."""
+LEAST_REACH = 0.5
+HALF_WIDTH = 0.25
+"""Of the footprint. These two are in topple reaches."""
+ARMS_BUSY = 1.2
+"""The factor on the head's descent without the arms."""
+
 
 @dataclass(frozen=True, slots=True)
 class Manoeuvre:
     mode: FallMode
-    axis_rad: float
-    """The direction that it is made for, from the heading."""
-    open_rad: float
-    """How far from that a fall may be going."""
-    steering: float
-    """The share of that difference which it takes away."""
+    nearest_rad: float
+    farthest_rad: float
+    """It is open to a fall between these two angles from the heading, to either side."""
     reach: float
-    carry: float
-    """The head lands at `reach` topple reaches plus `carry` times the capture point's distance."""
+    """How much farther than a crouch it lands, in topple reaches."""
     energy: float
-    half_width: float = 0.25
-    landing_s: float = 0.3
-    """From first impact until the trunk is down."""
+    """The share of the fall's energy that the drives leave to the pads, at the 90th percentile."""
+    head: float
+    """The head's speed of descent, over that of a limp fall."""
 
 
 MODES = (
-    Manoeuvre(FallMode.CROUCH, 0.0, math.pi, 0.0, 0.3, 1.2, 0.35),
-    Manoeuvre(FallMode.FOREARMS, 0.0, math.pi / 3, 0.0, 0.5, 1.3, 0.15),
-    Manoeuvre(FallMode.SIDE, math.pi / 2, math.pi / 3, 0.0, 0.3, 1.2, 0.3),
-    Manoeuvre(FallMode.SIDE, -math.pi / 2, math.pi / 3, 0.0, 0.3, 1.2, 0.3),
-    Manoeuvre(FallMode.SIT, math.pi, math.pi / 3, 0.0, 0.2, 1.2, 0.3),
+    Manoeuvre(FallMode.CROUCH, 0.0, math.pi, 0.0, 0.45, 0.80),
+    Manoeuvre(FallMode.FOREARMS, 0.0, math.radians(60), 0.13, 0.26, 0.68),
+    Manoeuvre(FallMode.SIDE, math.radians(30), math.radians(150), 0.06, 0.51, 0.75),
+    Manoeuvre(FallMode.SIT, math.radians(120), math.pi, -0.06, 0.55, 0.60),
 )

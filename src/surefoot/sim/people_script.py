@@ -1,16 +1,18 @@
 """What a scenario says of people, the things that hide them, and shoves. All of it is truth."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from surefoot.core.description import NonNegative, Positive, Section
-from surefoot.core.units import Vec2
+
+Coordinate = Annotated[float, Field(ge=-1e5, le=1e5)]
+Place = tuple[Coordinate, Coordinate]
 
 
 class Waypoint(Section):
-    to: Vec2 | None = None
-    meet: float | None = Field(None, ge=0.6)
+    to: Place | None = None
+    meet: float | None = Field(None, ge=0.6, le=100)
     """Walk up to the robot and stand this far in front of it, then take whatever it offers."""
     wait: NonNegative = 0.0
     """How long to stand there, in seconds. A meeting ends sooner if the load is passed."""
@@ -23,27 +25,27 @@ class Waypoint(Section):
 
 
 class Person(Section):
-    start: Vec2
+    start: Place
     route: tuple[Waypoint, ...] = ()
     speed: float = Field(1.3, gt=0, le=5)
     after_s: NonNegative = 0.0
     after_m: float | None = None
     """They set off once `after_s` has passed and the robot has reached this x."""
-    scatter: NonNegative = 0.0
+    scatter: float = Field(0.0, ge=0, le=100)
     """Each seed moves every place by up to this much, in metres, and takes up to 20% off the speed."""
 
 
 class Occluder(Section):
     """An upright box that the people sensor cannot see through. Nothing collides with it."""
 
-    centre: Vec2
+    centre: Place
     size: tuple[Positive, Positive]
 
 
 class Shove(Section):
     """A level push on the trunk."""
 
-    at_s: NonNegative
+    at_s: float = Field(ge=0, le=1e6)
     impulse: float = Field(gt=0, le=1000)
     """N·s."""
     direction_deg: float | None = None

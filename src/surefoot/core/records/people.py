@@ -143,7 +143,7 @@ class FallPlan:
     energy_j: float = 0.0
     """What the pads must take, a held load's share included."""
     band_j: float = math.inf
-    """What they were shown to take on the landing ground."""
+    """What they can take on the landing ground."""
     person_gap_m: float = math.inf
     """From the landing footprint to the nearest person. Negative where it may hold one."""
     hazards: tuple[str, ...] = ()
