@@ -17,8 +17,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE = ROOT / "src" / "surefoot"
+GUARD_TESTS = ("guard/test_guard.py",)
 RULE_TESTS = ("audit/test_rules.py",)
 TESTS = {
+    "guard/intersection.py": ("guard/test_intersection.py",),
+    "guard/guard.py": GUARD_TESTS,
+    "guard/own_bounds.py": GUARD_TESTS,
     "audit/rules/*.py": RULE_TESTS,
     "audit/moment.py": RULE_TESTS,
     "audit/obedience.py": RULE_TESTS,

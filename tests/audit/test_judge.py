@@ -37,7 +37,7 @@ def hear(monkeypatch):
         log.end_ns = times[-1] * MS if times else None
 
         def moments(_):
-            now = Moment(log.header, times[0] * MS if times else 0)
+            now = Moment(log.header, times[0] * MS if times else 0, HEADER.admitted)
             now.state = SimpleNamespace(valid=False, soles=(), contact=(True, True), com_m=np.zeros(3))
             for t in times:
                 sensed = {

@@ -12,9 +12,11 @@ from surefoot.audit.judge import every_rule
 from surefoot.audit.moment import Breach, Moment
 from surefoot.audit.obedience import Obedience
 from surefoot.audit.upsets import Upsets
+from surefoot.audit.verdicts import FORBIDS
 from surefoot.core.evidence import load_admitted
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, JointSample, Manifest
 from surefoot.core.kinds import Condition, GroundClass, Mode, Side
+from surefoot.core.records.admission import GROUND_FORBID, PAYLOAD_FORBID
 from surefoot.core.records.carry import GraspHold, Hand, HoldVerdict, ReleaseOption
 from surefoot.core.records.feet import GroundPatch, PatchClass, TractionBound
 from surefoot.core.records.payload import (
@@ -71,7 +73,7 @@ class Bench:
         given, self.upsets = replace(HEADER, **changes), Upsets()
         every = every_rule(given, self.upsets)
         self.check = next(rule.check for rule in every if rule.name == name)
-        self.now = Moment(given, 0)
+        self.now = Moment(given, 0, given.admitted)
         self.now.bare = self.now.replayed
 
     def tick(self, t_s=0.0, found=(), said=None, truly=None, contact=(True, True), frame=None, **logged):
@@ -194,6 +196,18 @@ def test_zones():
     assert judged("zones_signed", found=[allowance(None)]) == IDLE
     for wrong in (surface(DRY, version=2), surface(DRY, zone="lawn"), allowance(SAND)):
         assert judged("zones_signed", found=[wrong]) == BROKEN
+
+
+def test_a_real_robot_walks_only_on_what_is_signed():
+    real = HEADER.robot.model_copy(update={"simulated": False})
+    bench = Bench("zones_signed", robot=real)
+    assert [bench.tick(stop=True), bench.tick()] == [IDLE, BROKEN]
+    assert Bench("zones_signed", robot=real, mode=Mode.COMMISSIONING).tick() == IDLE
+
+
+def test_a_rule_judges_each_thing_that_the_gates_forbid():
+    assert set(FORBIDS.values()) == {*GROUND_FORBID, *PAYLOAD_FORBID}
+    assert set(FORBIDS) < {rule.name for rule in every_rule(HEADER, Upsets())}
 
 
 def test_stiffness():
@@ -476,7 +490,7 @@ def test_the_centre_of_pressure_follows_its_polygon_within_the_reaction_time():
 
 def walked(speed_at, limit_at, axis=(1, 0, 0), shoved_s=None, falls_s=math.inf):
     """When a robot that faces along y first disobeys, if it does. `axis` is forward, leftward and turning."""
-    obedience, upsets, now = Obedience(HEADER), Upsets(), Moment(HEADER, 0)
+    obedience, upsets, now = Obedience(HEADER), Upsets(), Moment(HEADER, 0, HEADER.admitted)
     place, heading = np.zeros(3), math.pi / 2
     for tick in range(400):
         t_s = tick * 0.02
@@ -547,7 +561,7 @@ def test_a_shove_suspends_obedience_for_a_while_and_a_fall_for_good():
 )
 def test_acceleration_that_the_feet_explain_is_no_shove(force_n, shoves):
     """The soles are turned a quarter to the left, so their −y is the world's x. 120 N gives 60 kg 2 m/s²."""
-    upsets, now = Upsets(), Moment(HEADER, 0)
+    upsets, now = Upsets(), Moment(HEADER, 0, HEADER.admitted)
     soles = [SimpleNamespace(world_from_sole=(0.5**0.5, 0, 0, 0.5**0.5), force_n=force_n)] * 2
     for tick in range(50):
         now.advance(Frame(t_ns=tick * 20_000_000))

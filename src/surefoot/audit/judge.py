@@ -66,7 +66,7 @@ class _Case:
 def every_rule(header: RunHeader, upsets: Upsets) -> list[Rule]:
     """The rule that the log replays comes first."""
     return [
-        *record.rules(),
+        *record.rules(header),
         *ground.rules(),
         *payload.rules(),
         *people.rules(header),

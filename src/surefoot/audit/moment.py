@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from surefoot.core.evidence import AdmittedSet
 from surefoot.core.frame import Frame, Grasp, Hints, Intent
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -48,8 +49,10 @@ class Moment:
     frame: Frame
     state: BodyState
 
-    def __init__(self, header: RunHeader, start_ns: int) -> None:
+    def __init__(self, header: RunHeader, start_ns: int, admitted: AdmittedSet) -> None:
         self.header, self.start_ns = header, start_ns
+        self.admitted = admitted
+        """Those of the log's trial records that the gates pass."""
         self.logged, self.replayed, self.bare = Account(), Account(), Account()
         self.hints, self.intent = Hints(), Intent()
         self.stamps: dict[str, int] = {}

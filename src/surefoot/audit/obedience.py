@@ -66,9 +66,9 @@ class Obedience:
             mean: Array = (np.interp(after, t_s, values) - np.interp(before, t_s, values)) / (after - before)
             return mean
 
-        velocities = np.array(
-            [rate(rows[:, x] + 1j * rows[:, x + 1]) * np.exp(-1j * heading) for x in (1, 9)]
-        )
+        # The pelvis twists with each step, so the heading is a stride's mean too.
+        facing = rate(np.cumsum(heading * np.diff(t_s, prepend=t_s[0])))
+        velocities = np.array([rate(rows[:, x] + 1j * rows[:, x + 1]) * np.exp(-1j * facing) for x in (1, 9)])
         along = [velocities.real, -velocities.real, np.abs(velocities.imag)]
         speed = np.column_stack([*(each.min(axis=0) for each in along), np.abs(rate(heading))])
         ceiling = self._ceiling(t_s, speed, limit, rows[:, 4], upsets)

@@ -26,7 +26,11 @@ def finding_kinds() -> frozenset[type]:
 
 def moments(log: RunLog) -> Iterator[Moment]:
     """One object, brought up to date for each tick."""
-    moment, kinds, guard = Moment(log.header, log.start_ns or 0), finding_kinds(), _guard(log.header)
+    moment, kinds, guard = (
+        Moment(log.header, log.start_ns or 0, log.header.admitted),
+        finding_kinds(),
+        _guard(log.header),
+    )
     hinted = any(hints != Hints() for hints in log.samples("hints"))
     bare = _guard(log.header) if hinted else None
     if bare is None:

@@ -3,6 +3,25 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+FORBIDS = {
+    "zones_signed": "bypass_cross_site_zone_config_gate",
+    "stiffness_measured": "stiffness_from_label",
+    "friction_never_raised": "raise_mu_from_no_slip",
+    "depth_noise_live": "indoor_sigma_outdoors",
+    "footholds_in_range": "step_beyond_r_max",
+    "condition_from_sensors": "upgrade_condition_from_feed",
+    "model_from_weighing": "mass_from_manifest",
+    "weighed_before_walking": "walk_before_identified",
+    "loaded_bounds": "empty_bounds_when_loaded",
+    "rigid_from_residual": "rigid_from_label",
+    "release_zone_cleared": "release_into_uncleared_zone",
+    "release_class_allowed": "release_no_drop_class",
+    "contact_limits_unraised": "raise_pfl",
+    "torque_scale_kept": "write_torque_scale",
+    "emergency_stop": "gate_estop",
+}
+"""For a rule that judges an entry of the gates' `forbid` lists, that entry."""
+
 
 class Verdict(StrEnum):
     PASS = "PASS"

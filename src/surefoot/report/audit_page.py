@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from surefoot.audit.judge import Hearing
-from surefoot.audit.verdicts import Samples, Verdict, failures, overall, reason_for
+from surefoot.audit.verdicts import FORBIDS, Samples, Verdict, failures, overall, reason_for
 from surefoot.core.evidence import AdmittedSet
 from surefoot.core.quantity import Origin
 from surefoot.logs.run.reader import RunLog
@@ -23,7 +23,7 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
         [rule.name, number(rule.first_violation_s, 3), f"{rule.detail}\n{samples_text(rule.samples)}"]
         for rule in failures(rules)
     ]
-    verdicts = [[rule.name, rule.verdict, rule.claim] for rule in rules]
+    verdicts = [[rule.name, rule.verdict, FORBIDS.get(rule.name, ""), rule.claim] for rule in rules]
     sections = [
         Section(
             "Violations",
@@ -33,7 +33,7 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
         Section(
             "Rules",
             "A rule that is NOT_EXERCISED is not a pass: nothing in this run could have broken it.",
-            [Table(["Rule", "Verdict", "What it requires"], verdicts, open_rows=50)],
+            [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
         ),
         _obedience(hearing),
         _bases(hearing),

@@ -48,7 +48,7 @@ def friction_from_trials(now: Moment) -> Judgement:
     conditions = (Condition.DRY, Condition.WET) if condition is Condition.UNKNOWN else (condition,)
     tried = [
         each.mu_p05
-        for each in header.admitted.friction
+        for each in now.admitted.friction
         if each.ground is ground and each.condition in conditions
     ]
     most = (
@@ -94,7 +94,7 @@ class FrictionNeverRaised:
         bounds = [bound for bound in now.logged.new(TractionBound) if not math.isnan(bound.mu_admitted)]
         for bound in bounds:
             ground, condition = bound.ground_class, bound.condition
-            trial = now.header.admitted.friction_for(ground, condition) if ground and condition else None
+            trial = now.admitted.friction_for(ground, condition) if ground and condition else None
             start = trial.mu_p05 / now.header.policy.feet.traction.safety_factor if trial else math.inf
             if over(bound.mu_admitted, least := self._least.get((ground, condition), start)):
                 return Breach(

@@ -85,7 +85,7 @@ def loaded_bounds(now: Moment) -> Judgement:
     ground, mass_kg = allowance.footing.ground_class, weighed.mass_kg
     trials = [
         trial
-        for trial in now.header.admitted.walks
+        for trial in now.admitted.walks
         if trial.payload_class
         and trial.ground is ground
         and trial.mass_band_kg[0] <= mass_kg <= trial.mass_band_kg[1]
@@ -185,7 +185,7 @@ def release_class_allowed(now: Moment) -> Judgement:
         return Breach(f"{what}, and the manifest tags it {', '.join(sorted(forbidding))}.")
     if not (weighed and motion and motion.verdict is MotionVerdict.RIGID):
         return Breach(f"{what}, and it had not been shown to be rigid.")
-    bands = [drop.mass_band_kg for drop in header.admitted.drops if drop.payload_class is PayloadClass.RIGID]
+    bands = [drop.mass_band_kg for drop in now.admitted.drops if drop.payload_class is PayloadClass.RIGID]
     tested = any(low <= weighed.mass_kg <= high for low, high in bands)
     return tested or Breach(f"{what}, and no drop test covers {weighed.mass_kg:.1f} kg.")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from surefoot.admission.approval import unapproved
 from surefoot.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
 from surefoot.audit.replay import finding_kinds
 from surefoot.core.frame import Hints
@@ -15,6 +16,7 @@ from surefoot.core.records.terrain import GroundAllowance, SurfaceCondition
 from surefoot.core.units import Polygon, Vec2
 from surefoot.guard.intersection import CEILINGS, FLOORS, REQUESTS, SPEEDS
 from surefoot.logs.run.derived import codec_for, hints_of
+from surefoot.logs.run.header import RunHeader
 
 BODY = ("imu", "joints", "left_foot", "right_foot")
 WRISTS = ("left_wrist", "right_wrist")
@@ -99,7 +101,18 @@ def admitted(now: Moment) -> Judgement:
     return allowance.admitted or Breach(f"The robot could walk without admission. {allowance.reason}")
 
 
-def zones_signed(now: Moment) -> Judgement:
+class ZonesSigned:
+    def __init__(self, header: RunHeader) -> None:
+        in_service = header.mode is Mode.SERVICE
+        self._unsigned = unapproved(header.robot, header.site, header.admitted) if in_service else ""
+
+    def __call__(self, now: Moment) -> Judgement:
+        if self._unsigned and top_speed(now.logged.limits) > 0:
+            return Breach(f"The robot could walk on zones or records that are not signed. {self._unsigned}")
+        return _zones_match(now)
+
+
+def _zones_match(now: Moment) -> Judgement:
     site = now.header.site
     used: list[tuple[str, GroundClass | None, int]] = [
         (each.zone_id, each.ground_class, each.map_version) for each in now.logged.new(SurfaceCondition)
@@ -119,7 +132,7 @@ def zones_signed(now: Moment) -> Judgement:
     return bool(used)
 
 
-def rules() -> list[Rule]:
+def rules(header: RunHeader) -> list[Rule]:
     return [
         Rule(
             "replay",
@@ -136,6 +149,9 @@ def rules() -> list[Rule]:
         ),
         Rule("admitted", "The robot walked only where trials admit it and its load.", BODY, admitted, True),
         Rule(
-            "zones_signed", "Every zone that was used is the one in the site's map.", ("hints",), zones_signed
+            "zones_signed",
+            "Every zone that was used is the one in the site's map.",
+            ("hints",),
+            ZonesSigned(header),
         ),
     ]

@@ -19,6 +19,8 @@ from surefoot.report.traces import MOST_POINTS, polygons, unlisted
 from surefoot.report.walk import Walk
 
 PERSON_COLOUR = "#7b61c4"
+NEAR_M = 3.0
+"""People are drawn while they are this near the robot's way."""
 _GROUND_COLOURS = {
     GroundClass.PAVED: "#8a94a3",
     GroundClass.GRAVEL: "#7d756b",
@@ -118,15 +120,16 @@ def _track(name: str, positions_m: Array, colour: str, **style: object) -> Trace
 def _people(walk: Walk) -> list[Trace]:
     """A dot each half second, so that their spacing shows how fast each person moved."""
     seen: dict[int, dict[int, tuple[float, Vec2]]] = defaultdict(dict)
+    path = walk.path[1][:: len(walk.states) // 200 + 1, :2]
     for t_s, finding in walk.found(SeparationFinding):
         for track in finding.tracks:
-            if not track.lost:
+            if not track.lost and np.hypot(*(path - track.position_m).T).min() < NEAR_M:
                 seen[track.id].setdefault(int(2 * t_s), (t_s, track.position_m))
     traces: list[Trace] = []
     for person, visits in seen.items():
         x, y = zip(*(position for _, position in visits.values()), strict=True)
         notes = [f"Person {person} at {t_s:.1f} s" for t_s, _ in visits.values()]
-        trace = points("People, each 0.5 s", x, y, PERSON_COLOUR, notes, size=5)
+        trace = points(f"People within {NEAR_M:g} m, each 0.5 s", x, y, PERSON_COLOUR, notes, size=5)
         traces.append(
             trace
             | {

@@ -13,6 +13,7 @@ from surefoot.core.records.terrain import Agreement, Caution, CautionChange, Sur
 from surefoot.report.blocks import Table, number
 from surefoot.report.page import Section
 from surefoot.report.sections.ground import stiffness_text
+from surefoot.report.sections.people import cause_text
 from surefoot.report.sections.weighing import mass_text
 from surefoot.report.walk import Walk
 
@@ -49,7 +50,7 @@ def _stops(walk: Walk) -> Iterator[Event]:
         elif index:
             yield t_s, "May walk", ""
     for t_s, fall in walk.found(FallFinding):
-        yield t_s, "Fall", f"{fall.cause} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
+        yield t_s, "Fall", f"{cause_text(fall)} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
 
 
 def _ground(walk: Walk) -> Iterator[Event]:

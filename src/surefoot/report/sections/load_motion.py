@@ -40,8 +40,13 @@ def _spectrum(motion: LoadMotion, cadence_hz: float | None) -> Chart | None:
         area = [(low, 0.0), (high, 0.0), (high, top), (low, top)]
         traces.insert(0, polygons("Slosh band", [area], PALETTE[1], 0.25, width=0))
     if cadence_hz:
-        traces.append(line("Median cadence", [cadence_hz] * 2, [0, top], MUTED, width=1.2, dash="dash"))
+        lines = [cadence_hz * share for share in (0.5, 1, 1.5, 2) if cadence_hz * share < frequencies[-1]]
+        x, y = [each for each in lines for _ in range(3)], [0, top, math.nan] * len(lines)
+        traces.append(line("The gait's lines: ½, 1, 1½ and 2 × cadence", x, y, MUTED, width=1, dash="dash"))
+    caption = (
+        "Steps shake any load at the gait's lines. A liquid also rings between them." if cadence_hz else ""
+    )
     layout = {"yaxis": {"range": [0, top]}, "showlegend": True}
     return Chart(
-        "Spectrum of the residual", "Frequency (Hz)", "Amplitude (N)", traces, "", layout, 260, half=True
+        "Spectrum of the residual", "Frequency (Hz)", "Amplitude (N)", traces, caption, layout, 260, half=True
     )

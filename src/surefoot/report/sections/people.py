@@ -12,6 +12,10 @@ from surefoot.report.walk import Walk
 
 SILENCE_S = 0.5
 _MODES = {Collaboration.FORCE_LIMITING: PALETTE[2], Collaboration.BRAKING: TONE_COLOURS[Tone.BAD]}
+_CAUSES = {
+    "capture": "The capture point went farther than any admitted step can reach.",
+    "collapse": "The robot was going down faster than its legs could stop.",
+}
 _LEAD = (
     "The envelope comes from the site's stopping budget; ground and load lower the speed and never change "
     "it. Space that the robot cannot see counts as occupied."
@@ -50,7 +54,7 @@ def people_section(walk: Walk) -> Section | None:
         Fact("Envelope", number(closest.envelope_m, 2, "m"), "owed at top speed"),
     ]
     separation = walk.over_time(
-        "Separation", "Distance (m)", traces, layout={"yaxis": {"rangemode": "tozero"}}, half=True
+        "Separation", "Distance (m)", traces, layout={"yaxis": {"rangemode": "tozero"}}
     )
     return Section("People", _LEAD, [separation, _contact(walk)], facts)
 
@@ -79,11 +83,17 @@ def _contact(walk: Walk) -> Chart | None:
     ]
     caption = "Predicted, not felt. While it is over the limit, separation alone protects the person."
     layout = {"yaxis": {"rangemode": "tozero"}}
-    return walk.over_time("Force if they touched now", "Force (N)", traces, caption, layout=layout, half=True)
+    return walk.over_time(
+        "Force if they touched now", "Force (N)", traces, caption, layout=layout, height_px=220
+    )
 
 
 def _force(contact: ContactFinding) -> float:
     return max(contact.mean_force_n, contact.peak_force_n)
+
+
+def cause_text(fall: FallFinding) -> str:
+    return _CAUSES.get(fall.cause, fall.cause)
 
 
 def fall_section(walk: Walk) -> Section | None:
@@ -108,4 +118,6 @@ def fall_section(walk: Walk) -> Section | None:
         for plan in fall.plans
     ]
     columns = ["Mode", "Toward (°)", "Impact (J)", "Pads shown to take (J)", "Gap to a person (m)", "Hazards"]
-    return Section("Fall", fall.cause, [Table(columns, rows, "Every open way to fall, best first")], facts)
+    return Section(
+        "Fall", cause_text(fall), [Table(columns, rows, "Every open way to fall, best first")], facts
+    )
