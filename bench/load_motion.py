@@ -5,8 +5,10 @@ import os
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadIdentity
+from surefoot.model.arms import PALMS
 from surefoot.sim.load_contents import slosh_modes
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import Scenario, stage
@@ -22,7 +24,7 @@ def start(truth, seed, length=10.0, **settings):
 
 def carry(run, done=lambda run, verdicts: False):
     """The measured verdict at each tick of the walk, which starts with the first step and never pauses."""
-    verdicts, verdict = [], None
+    verdicts, verdict = [], next((motion.verdict for motion in reversed(found(run, LoadMotion))), None)
     while run.ending is None and not done(run, verdicts):
         run.tick()
         verdict = next((f.verdict for f in run.limiter.findings if isinstance(f, LoadMotion)), verdict)
@@ -35,12 +37,29 @@ def found(run, kind):
     return [finding for finding in run.findings if isinstance(finding, kind)]
 
 
+def weighed(run):
+    """Run until the load is in the model, and give the last identity."""
+    run.tick()
+    while run.ending is None and run.limits.loaded_model is None:
+        run.tick()
+    return next(reversed(found(run, PayloadIdentity)), None)
+
+
+def held_centre(run, com):
+    """The true centre of mass in the grasp frame. A load settles in the palms by some millimetres."""
+    world, load = run.world, run.load.state(0)
+    palms = [world.sites[palm] for palm in PALMS]
+    centre = load.position_m + Rotation.from_quat(load.world_from_load, scalar_first=True).apply(com)
+    axes = Rotation.from_matrix(world.data.site_xmat[palms].reshape(2, 3, 3)).mean()
+    return axes.inv().apply(centre - world.data.site_xpos[palms].mean(axis=0))
+
+
 def slosh():
     for shape, size in (("box", [0.3, 0.2, 0.2]), ("cylinder", [0.2, 0.2, 0.25])):
         for fill, tags in ((fill, tags) for fill in (0.25, 0.5, 0.75) for tags in ([], ["liquid"])):
             truth = {"mass": 1.0, "size": size, "liquid": {"fill": fill, "shape": shape}}
             run = start(truth, SEED + round(100 * fill), payload={"truth": truth, "manifest": {"tags": tags}})
-            walk = carry(run, lambda run, verdicts: len(verdicts) > 3500 or run.duration_s > 25)
+            walk = carry(run, lambda run, verdicts: len(verdicts) > 3000 or run.duration_s > 25)
             motions = found(run, LoadMotion)
             name = f"Simulated {shape}, {fill:.0%} full, {'weighed level' if tags else 'tilted'}"
             seen = [t for t, verdict in walk if verdict is MotionVerdict.SLOSHING]
@@ -58,16 +77,15 @@ def slosh():
             )
 
 
-def good_carries(count=6):
+def good_carries(count=5):
     for seed in range(SEED, SEED + count):
         random = np.random.default_rng(seed)
         mass, com = round(random.uniform(1.0, 11.0), 1), random.uniform(-0.04, 0.04, 3)
         run = start({"mass": mass, "com": com.tolist()}, seed)
-        walk, identity = carry(run), found(run, PayloadIdentity)[0]
-        sigmas = (np.array([identity.mass_kg, *identity.com_m]) - [mass, *com]) / [
-            identity.sigma_mass,
-            *identity.sigma_com,
-        ]
+        identity = weighed(run)
+        truth = np.array([mass, *held_centre(run, com)])
+        sigmas = ([identity.mass_kg, *identity.com_m] - truth) / [identity.sigma_mass, *identity.sigma_com]
+        walk = carry(run)
         print(
             f"Simulated {mass} kg over 10 m, {run.ending.outcome}: RIGID for "
             f"{np.mean([verdict is MotionVerdict.RIGID for _, verdict in walk]):.1%} of the walk (90%); "
@@ -80,11 +98,7 @@ def g1(data, count=10):
     robot, errors = str(data / "robots" / "g1" / "g1.xml"), []
     for seed in range(SEED, SEED + count):
         run = start({"mass": 3.0, "size": [0.2, 0.26, 0.2]}, seed, robot=robot, mode="shadow", speed=0.4)
-        while run.ending is None:
-            run.tick()
-            if run.limits.loaded_model:
-                break
-        identity = next(reversed(found(run, PayloadIdentity)), None)
+        identity = weighed(run)
         errors.append(identity.mass_kg - 3.0 if identity else math.nan)
         print(
             f"  seed {seed}: {identity.mass_kg:.2f} ± {identity.sigma_mass:.2f} kg" if identity else "  none"

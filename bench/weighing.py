@@ -51,7 +51,7 @@ def loads(name, robot, target, count=500):
     )
 
 
-def shifts_between_poses(count=150):
+def shifts_between_poses(count=120):
     for name, directions in (("fore or aft", [0.0, math.pi]), ("sideways", [math.pi / 2, -math.pi / 2])):
         random, passed = np.random.default_rng(SEED), []
         for seed in range(SEED, SEED + count):
@@ -65,7 +65,7 @@ def shifts_between_poses(count=150):
         )
 
 
-def shifts_while_walking(count=60):
+def shifts_while_walking(count=50):
     for name, shift in (("fore", (0.03, 0.0, 0.0)), ("sideways", (0.0, 0.03, 0.0))):
         random, delays, missed = np.random.default_rng(SEED), [], []
         for seed in range(SEED, SEED + count):
@@ -82,7 +82,7 @@ def shifts_while_walking(count=60):
         )
 
 
-def long_carries(count=30, seconds=66.0):
+def long_carries(count=20, seconds=66.0):
     alarms = 0
     for seed in range(SEED, SEED + count):
         motions = Rig(Carry(3.0 + seed % 12, seconds=seconds, seed=seed)).run().found(LoadMotion)

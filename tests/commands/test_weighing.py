@@ -145,6 +145,7 @@ MISLABELLED = {
     "(1.00, 0.00, 0.00)": lambda turns: (still(turns, gravity=(G, 0, 0)), turns),
     "turned 45°": lambda turns: (still(turns * Rotation.from_euler("z", 45, degrees=True)), turns),
     "y axis is reversed": lambda turns: (still(turns) * [1, -1, 1, 1, -1, 1], turns),
+    "N·mm": lambda turns: (still(turns) * np.repeat([1, 1e3], 3), turns),
     "outside any container": lambda turns: (still(turns, com=40 * COM), turns),
 }
 
@@ -184,6 +185,13 @@ def test_an_empty_log_removes_the_hand_and_each_poses_own_bias(table, drift_n):
     result = weigh(loaded, empty=empty, out=None)
     assert covers(result) and result.mass_kg == pytest.approx(3.0, abs=0.03)
     assert weigh(loaded, out=None).verdict == "INCONSISTENT"
+
+
+def test_swapped_logs_and_a_dead_sensor_are_refused(table):
+    turns = spread()
+    swapped = weigh(table(still(turns, 1.0), turns), empty=table(still(turns), turns, "e.csv"), out=None)
+    assert swapped.verdict == "INCONSISTENT" and "the tare held a load" in swapped.reason
+    assert weigh(table(0 * still(turns), turns), out=None).verdict == "UNKNOWN"
 
 
 def test_an_empty_log_of_other_poses_still_removes_the_hand(table):

@@ -90,7 +90,7 @@ class PayloadInertiaIdentifier:
             return refused(blank, IdentityVerdict.INCONSISTENT, reason)
         turn = next_pose(poses.down, policy.pose_b_rotation_deg)
         advice = f"Next, turn {turn.angle_deg:g}° about {axis_name(turn.axis)}."
-        if not sigma <= policy.max_sigma_mass_kg:
+        if not sigma <= max(policy.max_sigma_mass_kg, 2 * floor):
             cause = "The sensors cannot resolve the mass in these poses."
             if not weighing.tared:
                 cause = "The poses are too alike to tell the weight from the sensor's bias."

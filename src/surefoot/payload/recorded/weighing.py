@@ -165,6 +165,8 @@ class RecordedWeighing:
     def _gauge_fault(self, track: WristTrack, found: Found, sensor: ForceTorque | None) -> str | None:
         if sensor and (fault := beyond_range(track, sensor)):
             return fault
+        if len(track.wrench) > 3 and not track.wrench.any():
+            return "Every channel is zero throughout, so the sensor is absent. Check it and the map."
         fit = self._identifier.fit(found.weighing)
         refuted = found.identity.verdict is INCONSISTENT
         rough = np.median(np.abs(np.diff(track.wrench, 3, axis=0))) > 0 if len(track.wrench) > 50 else True
@@ -186,7 +188,8 @@ class RecordedWeighing:
             found = self.identify(recording, self.baseline(recording, None), identity.source).identity
             return found.verdict is IDENTIFIED and found.mass_kg > 10 * found.sigma_mass
 
-        if finding := diagnose(track, fits):
+        # If the log is sound by itself, the fault is in the empty one.
+        if not (tared and fits(track)) and (finding := diagnose(track, fits)):
             return refused(identity, INCONSISTENT, finding)
         steady_n = float(np.linalg.norm(track.wrench[:, :, :3].mean(axis=0), axis=1).max())
         if identity.verdict is IDENTIFIED and not tared and steady_n > 3.0:
