@@ -12,7 +12,7 @@ GROUNDS = {
 """With roughly the speed that the robot reaches there, so that the person's way meets it."""
 KINDS = ("head-on", "stops", "crosses", "overtakes", "steps out")
 ENVELOPE_M = 5.5
-LENGTH_S = 14.0
+LENGTH_S = 11.0
 
 
 def encounter(seed: int) -> tuple[str, str, Staging]:
@@ -22,7 +22,7 @@ def encounter(seed: int) -> tuple[str, str, Staging]:
     ground, robot_mps = GROUNDS[name]
     speed, side = min(random.uniform(0.8, 2.4), 1.6), random.choice((-1.0, 1.0))
     # They reach the envelope once the robot is under way.
-    meets_s = random.uniform(3.0, 5.0)
+    meets_s = random.uniform(2.5, 4.0)
     there, away = robot_mps * (meets_s - 1.5), ENVELOPE_M + speed * meets_s
     aside = side * random.uniform(0.0, 1.5)
     occluders = []

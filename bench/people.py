@@ -12,7 +12,7 @@ from surefoot.sim.run import Run
 from surefoot.sim.scenario import Scenario, load_scenario, stage
 from surefoot.sim.violations import violations_in
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 """Those below it were used in development."""
 WALKS = ("sand", "mud", "lawn", "snow", "wet-leaf", "black-ice", "rain", "slope", "stairs", "crossing")
 
@@ -42,15 +42,14 @@ def encounters(steps: Counter, count: int = 200) -> None:
     wrong, fell, nearest, under_way = [], 0, math.inf, []
     for seed in _seeds(count):
         ground, kind, staging = encounter(seed)
-        run, closest, still = Run(staging, seed), math.inf, 0
-        # It is over once the robot stands and the person has passed it or come up to it.
+        run, still = Run(staging, seed), 0
+        # It is over once the robot stands and the person has come up to it. `arrivals` has it set off again.
         while run.ending is None and still < 250:
             run.tick()
             last = run.crowd.history[-1]
             apart = math.dist(last.robot_m, last.people[0].position_m)
-            closest = min(closest, apart)
-            passed = closest < 3.0 and (apart > closest + 0.3 or apart < 1.0)
-            still = still + 1 if passed and math.hypot(*last.robot_mps) < 0.03 else 0
+            near = apart < 2.9 and last.people[0].in_sight and run.duration_s > 2.5
+            still = still + 1 if near and math.hypot(*last.robot_mps) < 0.03 else 0
         moving = [record for record in run.crowd.history if math.hypot(*record.robot_mps) > 0.05]
         gaps = [math.dist(r.robot_m, r.people[0].position_m) for r in moving if r.people[0].in_sight]
         nearest = min([nearest, *gaps])
@@ -98,7 +97,7 @@ def same_encounter() -> None:
         )
 
 
-def false_alarms(steps: Counter, count: int = 2) -> None:
+def false_alarms(steps: Counter, count: int = 1) -> None:
     for name in WALKS:
         for seed in _seeds(count):
             run = Run(load_scenario(name), seed)

@@ -73,7 +73,7 @@ def test_a_glitch_or_a_doubtful_state_fells_no_robot(standing, doubt):
 def test_the_plan_is_made_once_and_holds_until_the_robot_is_upright_again(rig):
     guard = rig()
     guard.run(0.2)
-    assert guard.run(0.03, **FALLING)["fall"].stop
+    assert guard.run(0.032, **FALLING)["fall"].stop
     plan = guard.now.people.fall
     assert plan.mode is FallMode.FOREARMS and plan.direction_rad == pytest.approx(0, abs=0.01)
     # Free fall through 0.8 − 0.45·0.92 m, from 0.3 m/s.

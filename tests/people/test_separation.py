@@ -65,11 +65,10 @@ def test_force_limiting_allows_a_creep_unless_a_head_is_exposed(rig):
     assert rig(policy=heads).run(1.06, leaving)["separation"].stop
 
 
-def test_the_robot_creeps_past_someone_only_while_they_are_measured_to_stand(rig):
+def test_the_robot_does_not_creep_past_someone_who_stands_and_might_set_off(rig):
     guard = rig()
-    assert guard.run(1.5, [(1.0, 2.4)])["separation"].stop
-    assert guard.run(1.5, [(1.0, 2.4)])["separation"].forward_mps == approx(220 * 0.05 / 62)
-    assert guard.run(0.5, lambda t: [(1.0, 2.4 - 0.8 * max(t - 3, 0))])["separation"].stop
+    assert guard.run(3, [(1.0, 2.4)])["separation"].stop
+    assert guard.now.people.tracks[0].standing
 
 
 def test_a_handover_needs_a_verified_stance(rig):

@@ -27,6 +27,10 @@ class FallWatch:
         self._outlook_ns = -OUTLOOK_EVERY_NS
         self._down_ns: int | None = None
 
+    @property
+    def suspected(self) -> bool:
+        return self._falls[0] is None and self._detector.since_ns is not None
+
     def update(self, now: Situation, people: PeopleView) -> Falls:
         state = now.state
         if (plan := self._falls[0]) is not None:
@@ -43,7 +47,7 @@ class FallWatch:
             if self._down_ns is None or not self._detector.upright(state):
                 self._down_ns = state.t_ns
             elif state.t_ns - self._down_ns >= RECOVERED_AFTER_NS:
-                self._falls, self._down_ns = (None, None, None), None
+                self._falls, self._down_ns, self._detector.since_ns = (None, None, None), None, None
         elif cause := self._detector.update(state, _authority_m(now), now.terrain.step_m):
             self._begin(now, people, cause)
         elif not now.payload.held:

@@ -19,7 +19,8 @@ from surefoot.people.stance import StanceVerifier
 from surefoot.people.topple import Topple
 from surefoot.people.tracker import PersonTracker
 
-LOOK_EVERY_NS = 10_000_000
+LOOK_EVERY_NS = 20_000_000
+"""And at every scan, and at every tick while a fall is being confirmed."""
 
 _BLIND = Bound(
     "person_sensing",
@@ -77,8 +78,9 @@ class PeopleStage:
         falls = self._falls.update(now, self._view)
         if falls != (self._view.fall, self._view.fall_holding, self._view.fall_released):
             self._view = replace(self._view, fall=falls[0], fall_holding=falls[1], fall_released=falls[2])
-        if falls[0] is not view.fall:
-            self._looked_ns -= LOOK_EVERY_NS  # The next tick may overturn the release of a load.
+        # The tick after an alarm may overturn the release of a load.
+        if falls[0] is not view.fall or self._falls.suspected:
+            self._looked_ns -= LOOK_EVERY_NS
         bounds = (_FALLING, *self._people_bounds) if falls[0] else self._people_bounds
         if bounds != self._bounds:
             self._bounds = bounds

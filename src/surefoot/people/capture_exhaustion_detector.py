@@ -42,7 +42,7 @@ class CaptureExhaustionDetector:
         self._lowest_m = (1.0 - policy.collapse_share) * traits.com_height_m
         self._sinking_mps = policy.sinking_share * self._omega * traits.com_height_m
         self._confirm_ns = to_ns(policy.confirm_s)
-        self._since_ns: int | None = None
+        self.since_ns: int | None = None
 
     def update(self, state: BodyState, authority_m: float, stair_m: float = 0.0) -> str:
         """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot.
@@ -51,10 +51,10 @@ class CaptureExhaustionDetector:
         """
         cause = self._cause(state, authority_m, stair_m) if state.valid else ""
         if not cause:
-            self._since_ns = None
-        elif self._since_ns is None or self._since_ns > state.t_ns:
-            self._since_ns = state.t_ns
-        return cause if self._since_ns is not None and state.t_ns - self._since_ns >= self._confirm_ns else ""
+            self.since_ns = None
+        elif self.since_ns is None or self.since_ns > state.t_ns:
+            self.since_ns = state.t_ns
+        return cause if self.since_ns is not None and state.t_ns - self.since_ns >= self._confirm_ns else ""
 
     def capture_point(self, state: BodyState) -> complex:
         return complex(*(state.com_m[:2] + state.com_velocity_mps[:2] / self._omega))

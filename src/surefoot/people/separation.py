@@ -34,8 +34,7 @@ class Neighbour:
 
     @property
     def worst_approach_mps(self) -> float:
-        if self.track.standing:
-            return 0.0
+        """Someone who stands may set off sooner than a biped can stop, so only those who leave come out low."""
         return self.speed_mps if self.track.lost else self.approach_mps + 3.0 * self.track.sigma_velocity_mps
 
 
