@@ -9,7 +9,8 @@ from surefoot.core.records.feet import Grip, PatchClass, SinkageTag
 
 FIRST_SEED = 1000
 """Those below it were used in development."""
-WALKS, SLICK_WALKS = 13, 60
+WALKS = {True: (12, 60), False: (5, 25)}
+"""With odometry and without: on each ground, and onto a slick."""
 
 
 def _share(name: str, trials: Sequence[Trial], test: Callable[[Trial], bool], target: str = "") -> None:
@@ -79,10 +80,14 @@ def _slip(trials: Sequence[Trial]) -> None:
     slid = [trial for trial in trials if trial.truth.slide_after_landing_m >= SLID_M]
     held = [trial for trial in trials if trial.truth.slide_after_landing_m <= HELD_M]
     between = [trial for trial in trials if HELD_M < trial.truth.slide_after_landing_m < SLID_M]
-    delays = [(t.slip_ns - t.truth.onset_ns) / 1e6 if t.slip_ns else math.inf for t in slid]
+
+    def delays(since: Callable[[Trial], int]) -> list[float]:
+        return [max(t.slip_ns - since(t), 0) / 1e6 if t.slip_ns else math.inf for t in slid]
+
     _share("slid 20 mm or more: STICK", slid, called(Grip.STICK), "never")
     _share("  SLIP", slid, called(Grip.SLIP), "90%")
-    _median("  median delay from onset", delays, "ms", "100 ms")
+    _median("  median delay from onset", delays(lambda t: t.truth.onset_ns), "ms", "100 ms")
+    _median("  and from the stance's first 1 mm", delays(lambda t: t.truth.stirred_ns), "ms", "")
     _share("slid 2-20 mm: SLIP", between, called(Grip.SLIP))
     _share("held (2 mm or less): SLIP", held, called(Grip.SLIP), "0.1%")
     _share("  CREEP", held, called(Grip.CREEP))
@@ -100,7 +105,7 @@ def main() -> None:
     for odometry in (True, False):
         trials: list[Trial] = []
         for ground in GROUNDS:
-            for seed in range(FIRST_SEED, FIRST_SEED + (SLICK_WALKS if ground == "slick" else WALKS)):
+            for seed in range(FIRST_SEED, FIRST_SEED + WALKS[odometry][ground == "slick"]):
                 run = walk(ground, seed, odometry)
                 trials += paired(ground, finish(run), run.findings)
         print(f"{len(trials)} simulated steps, {'with' if odometry else 'without'} odometry", flush=True)

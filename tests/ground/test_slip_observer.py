@@ -7,7 +7,7 @@ from hypothesis import strategies as some
 
 from surefoot.core.records.feet import Grip
 from surefoot.ground import sole_rows as column
-from surefoot.ground.slip_table import planar_sigmas
+from surefoot.ground.slip_signals import planar_sigmas
 from tests.ground.synthetic_walk import TOUCH_S, during, listen, only_step, pitch, stance
 
 
@@ -43,6 +43,16 @@ def test_a_slip_is_confirmed_quickly_with_the_friction_at_its_onset():
     slip = only_step(rows).slip
     assert slip.mu_utilized == pytest.approx(0.14, abs=0.003)
     assert slip.onset_ns / 1e9 == pytest.approx(TOUCH_S + 0.2, abs=0.025)
+
+
+def test_a_foot_that_shoots_away_as_it_unloads_is_a_slip():
+    slip = only_step(stance(slide_m=0.2, slide_s=(0.455, 0.6), sigma_m=0.003)).slip
+    assert slip.verdict is Grip.SLIP and slip.displacement_m < 0.012
+
+
+def test_a_long_slide_under_a_light_load_is_not_stick():
+    heard = listen(stance(slide_m=0.02, slide_s=(0.125, 0.17), ramp_s=0.6, stance_s=1.0))
+    assert heard.steps[0].slip.verdict is Grip.CREEP and not heard.slips
 
 
 def test_a_landing_scuff_is_reported_apart():

@@ -7,7 +7,8 @@ import numpy as np
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip, SlipVerdict
 from surefoot.core.units import Array, Vec2
-from surefoot.ground.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS, judge, slip_memory
+from surefoot.ground.slip_signals import slip_memory
+from surefoot.ground.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS, judge
 from surefoot.ground.sole_rows import Touchdown
 
 REASONS = {

@@ -18,7 +18,12 @@ FULL_SHARE = 0.85
 """Of the empty robot's weight."""
 LANDING_NS = to_ns(0.04)
 CLEAR_NS = to_ns(0.1)
+BOUNCE_NS = to_ns(0.03)
+"""A foot that has been clear for longer than this lands anew."""
 ONSET_M = 0.001
+REST_M, REST_NS = 0.0003, to_ns(0.04)
+"""A sole that drags less than this far in this long is at rest."""
+LONG_SLIDE_M = 0.02
 
 
 @dataclass(slots=True)
@@ -34,8 +39,10 @@ class StanceTruth:
     """The farthest that the sole dragged while it was loaded."""
     slide_after_landing_m: float = 0.0
     """The same from 40 ms after it took load."""
-    onset_ns: int | None = None
+    stirred_ns: int | None = None
     """When that passed 1 mm."""
+    onset_ns: int | None = None
+    """When it passed 1 mm from where the sole last rested, before it came to 20 mm."""
     friction: float = math.inf
     """The least under the loaded sole."""
     peak_load_n: float = 0.0
@@ -53,6 +60,10 @@ class _Watch:
     slid: complex = 0j
     landed: complex = 0j
     last: complex = 0j
+    mark: complex = 0j
+    marked_ns: int = 0
+    rested: complex | None = 0j
+    """Where the sole last rested, until it has left there."""
     printed: bool = False
 
 
@@ -71,6 +82,9 @@ class Stances(Part):
         for foot, totals in enumerate(world.soles.tolist()):
             load_n, watch = totals[soil.FORCE + 2], self._watches[foot]
             slid = complex(totals[soil.SLID], totals[soil.SLID + 1])
+            if watch and load_n > TOUCHING_SHARE * weight_n and t_ns - watch.stance.t_end_ns > BOUNCE_NS:
+                self.finished.append(watch.stance)
+                watch = None
             if watch is None:
                 if load_n > TOUCHING_SHARE * weight_n:
                     x, y, _ = world.data.site_xpos[world.sites[SOLES[foot]]].tolist()
@@ -111,6 +125,18 @@ class Stances(Part):
         self._prints, watch.printed = self._prints + 1, True
 
 
+def _find_onset(watch: _Watch, t_ns: int, moved: complex) -> None:
+    stance = watch.stance
+    if stance.stirred_ns is None and abs(watch.landed) > ONSET_M:
+        stance.stirred_ns = t_ns
+    if t_ns - watch.marked_ns >= REST_NS and stance.slide_after_landing_m < LONG_SLIDE_M:
+        watch.rested = watch.landed - moved
+    if abs(watch.landed - watch.mark) > REST_M:
+        watch.mark, watch.marked_ns = watch.landed, t_ns
+    if watch.rested is not None and abs(watch.landed - watch.rested) > ONSET_M:
+        stance.onset_ns, watch.rested = t_ns, None
+
+
 def _follow(watch: _Watch, t_ns: int, moved: complex, totals: list[float], weight_n: float) -> None:
     stance, load_n = watch.stance, totals[soil.FORCE + 2]
     if stance.t_loaded_ns is None:
@@ -121,8 +147,7 @@ def _follow(watch: _Watch, t_ns: int, moved: complex, totals: list[float], weigh
         if t_ns - stance.t_loaded_ns >= LANDING_NS:
             watch.landed += moved
             stance.slide_after_landing_m = max(stance.slide_after_landing_m, abs(watch.landed))
-            if stance.onset_ns is None and abs(watch.landed) > ONSET_M:
-                stance.onset_ns = t_ns
+            _find_onset(watch, t_ns, moved)
     if totals[soil.FRICTION] < stance.friction:
         stance.friction = totals[soil.FRICTION]
     if totals[soil.SINKAGE] > stance.deepest_m:
