@@ -7,6 +7,7 @@ import ast
 import os
 import random
 import signal
+import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -31,7 +32,24 @@ TESTS = {
     "audit/verdicts.py": ("audit/test_judge.py",),
 }
 """The quick tests that must notice a change in each file."""
-PRELOADED = ("pytest", "hypothesis", "mujoco", "numba", "scipy.linalg", "shapely", "surefoot.logs.run.reader")
+PRELOADED = {
+    "admission": (
+        "pytest",
+        "hypothesis",
+        "mujoco",
+        "shapely",
+        "surefoot.core.evidence",
+        "surefoot.core.policy",
+    ),
+    "guard": (
+        "surefoot.state.estimator",
+        "surefoot.locomotion.controller",
+        "surefoot.logs.run.reader",
+        *(f"surefoot.guard.{name}_stage" for name in ("feet", "terrain", "people", "payload", "carry")),
+    ),
+    "audit": ("surefoot.guard.guard", "surefoot.logs.run.writer"),
+}
+"""What is imported once, before the mutants of each package. None of it imports that package's files."""
 CPU_LIMIT_S = 60
 
 _SWAPS = {
@@ -124,17 +142,19 @@ def _passes(tests: tuple[str, ...], file: Path | None = None, tree: ast.Module |
         os._exit(1)
 
 
-def main() -> None:
-    for name in PRELOADED:
+def _prepare(preloaded: tuple[str, ...], mutants: list[Mutant]) -> None:
+    for name in preloaded:
         import_module(name)
-    files = {file: tests for pattern, tests in TESTS.items() for file in sorted(SOURCE.glob(pattern))}
-    if loaded := files.keys() & {
-        Path(getattr(module, "__file__", "") or "") for module in sys.modules.values()
-    }:
-        sys.exit(f"{min(loaded)} is already imported, so it cannot be changed. Run this part alone.")
-    for tests in set(files.values()):
+    loaded = {Path(getattr(module, "__file__", "") or "") for module in list(sys.modules.values())}
+    if fixed := loaded & {mutant.file for mutant in mutants}:
+        sys.exit(f"{min(fixed)} is already imported, so it cannot be changed.")
+    for tests in {mutant.tests for mutant in mutants}:
         if not _passes(tests):
             sys.exit(f"{', '.join(tests)} fails with no change made.")
+
+
+def run() -> None:
+    files = {file: tests for pattern, tests in TESTS.items() for file in sorted(SOURCE.glob(pattern))}
     every = [
         Mutant(file, tests, place)
         for file, tests in files.items()
@@ -142,12 +162,20 @@ def main() -> None:
     ]
     sample = random.Random(int(os.environ.get("SEED", 0))).sample(every, int(os.environ.get("MUTANTS", 200)))
     tried, killed = Counter(), Counter()
-    for mutant in sample:
-        (tree, note), package = _mutated(mutant), mutant.file.relative_to(SOURCE).parts[0]
-        tried[package] += 1
-        if _passes(mutant.tests, mutant.file, tree):
-            print(f"survived ({tried.total()}): {note}")
-        else:
-            killed[package] += 1
+    for package, preloaded in PRELOADED.items():
+        own = [mutant for mutant in sample if mutant.file.relative_to(SOURCE).parts[0] == package]
+        _prepare(preloaded, own)
+        for mutant in own:
+            tree, note = _mutated(mutant)
+            tried[package] += 1
+            if _passes(mutant.tests, mutant.file, tree):
+                print(f"survived ({tried.total()}): {note}")
+            else:
+                killed[package] += 1
     print(", ".join(f"{package} {killed[package]} of {count}" for package, count in sorted(tried.items())))
     print(f"killed {killed.total()} of {len(sample)}, sampled from {len(every)} (target: 90%)")
+
+
+def main() -> None:
+    """In a new interpreter, since another part may have imported the files that are to be changed."""
+    subprocess.run([sys.executable, "-c", "from bench.mutants import run; run()"], cwd=ROOT, check=True)

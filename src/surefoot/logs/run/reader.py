@@ -2,6 +2,7 @@
 
 import json
 import math
+import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import Array
+from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run import topics
 from surefoot.logs.run.derived import codec_for, hints_of, part_codec
 from surefoot.logs.run.header import END, START, RunHeader
@@ -145,18 +146,23 @@ class RunLog:
     def _samples(self, entries: list[Entry]) -> dict[str, Any]:
         parts: dict[str, dict[str, Any]] = defaultdict(dict)
         for entry in entries:
-            parts[_SAMPLE_TOPICS[entry.topic].field] |= self._scan.decode(entry, self._revivers[entry.topic])
+            stream = _SAMPLE_TOPICS[entry.topic]
+            if stream.standard is None or entry.topic != stream.topic:
+                parts[stream.field] |= self._scan.decode(entry, self._revivers[entry.topic])
+                continue
+            try:
+                values = zip(stream.standard.holds, stream.standard.decode(entry.data), strict=True)
+                parts[stream.field].update(values, t_ns=stamp_of(entry.data))
+            except (ValueError, struct.error):
+                cause, place = f"a message is not a {stream.standard.type}", f"topic {entry.topic}"
+                raise InputError(cause, "Give the file as Surefoot wrote it.", self.path, place) from None
         return {field: topics.STREAMS[field].record(**given) for field, given in parts.items()}
 
 
 def _reviver(topic: str, stream: topics.Stream) -> Callable[[Any], dict[str, Any]]:
-    """Gives those fields of a sample that the topic holds."""
+    """Gives those fields of a sample that a derived message holds."""
     if topic == stream.topic + topics.EXTRA:
         return stream.extra_codec().revive
-    if topic == stream.topic and (standard := stream.standard):
-        return lambda decoded: dict(
-            zip(standard.holds, standard.revive(decoded), strict=True), t_ns=stamp_of(decoded)
-        )
     return part_codec(stream.record.__name__, hints_of(stream.record)).revive
 
 
@@ -175,7 +181,7 @@ def _true_base(odometry: Any) -> TrueBase:
         ]
     )
     return TrueBase(
-        stamp_of(odometry),
+        odometry.header.stamp.sec * NS_PER_S + odometry.header.stamp.nanosec,
         np.array([pose.position.x, pose.position.y, pose.position.z]),
         math.atan2(world_from_base[1, 0], world_from_base[0, 0]),
         world_from_base @ (linear.x, linear.y, linear.z),

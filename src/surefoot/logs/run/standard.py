@@ -20,7 +20,8 @@ WORLD = "world"
 
 _FLOAT64 = np.dtype(np.float64)
 _STRING = text(str)
-_stamp = struct.Struct("<4siI").pack
+_STAMP = struct.Struct("<4siI")
+_stamp = _STAMP.pack
 _count = struct.Struct("<I").pack
 
 Encode = Callable[[Any], bytes]
@@ -37,11 +38,13 @@ class Standard:
     """The sample's fields that it keeps exactly, besides the stamp."""
     encoder: Callable[[str, Sequence[str]], Encode]
     """Given the name of the sensor's frame and those of the joints."""
-    revive: Callable[[Any], tuple[Any, ...]]
+    decode: Callable[[bytes], tuple[Any, ...]]
+    """Gives the fields in `holds`. The layouts are fixed, and a replay reads millions of them."""
 
 
-def stamp_of(decoded: Any) -> int:
-    return int(decoded.header.stamp.sec * NS_PER_S + decoded.header.stamp.nanosec)
+def stamp_of(data: bytes) -> int:
+    _, seconds, nanoseconds = _STAMP.unpack_from(data)
+    return int(seconds * NS_PER_S + nanoseconds)
 
 
 def _start(t_ns: int) -> bytes:
@@ -125,8 +128,28 @@ def _image(frame: str, _: Sequence[str]) -> Encode:
     return encode
 
 
-def _vector(*parts: Any) -> Any:
-    return np.array([value for part in parts for value in (part.x, part.y, part.z)])
+def _tail(data: bytes, size: int, before: int = 0) -> Any:
+    """`size` numbers that end `before` bytes from the message's end."""
+    return np.frombuffer(data, np.float64, size, len(data) - before - 8 * size).copy()
+
+
+def _after_header(data: bytes) -> int:
+    (length,) = struct.unpack_from("<I", data, _STAMP.size)
+    return int(_STAMP.size + 4 + length + -length % 4)
+
+
+def _joints_from(data: bytes) -> tuple[Any, ...]:
+    (size,) = struct.unpack_from("<I", data, _after_header(data))
+    span = 8 * size + 8
+    # An empty `effort` is four bytes, which leaves the end off the eight-byte grid.
+    if (len(data) - len(LITTLE_ENDIAN_CDR)) % 8:
+        return _tail(data, size, 4 + span), _tail(data, size, 4), None
+    return _tail(data, size, 2 * span), _tail(data, size, span), _tail(data, size)
+
+
+def _image_from(data: bytes) -> tuple[Any, ...]:
+    rows, columns = struct.unpack_from("<II", data, _after_header(data))
+    return (np.frombuffer(data[len(data) - 4 * rows * columns :], np.float32).reshape(rows, columns).copy(),)
 
 
 STANDARDS: dict[type, Standard] = {
@@ -134,36 +157,19 @@ STANDARDS: dict[type, Standard] = {
         "sensor_msgs/msg/Imu",
         ("accel_mps2", "gyro_radps"),
         _imu,
-        lambda imu: (_vector(imu.linear_acceleration), _vector(imu.angular_velocity)),
+        lambda data: (_tail(data, 3, 72), _tail(data, 3, 168)),
     ),
-    JointSample: Standard(
-        "sensor_msgs/msg/JointState",
-        ("q", "dq", "tau"),
-        _joints,
-        lambda state: (
-            state.position.copy(),
-            state.velocity.copy(),
-            state.effort.copy() if len(state.effort) else None,
-        ),
-    ),
+    JointSample: Standard("sensor_msgs/msg/JointState", ("q", "dq", "tau"), _joints, _joints_from),
     WrenchSample: Standard(
-        "geometry_msgs/msg/WrenchStamped",
-        ("wrench",),
-        _wrench,
-        lambda stamped: (_vector(stamped.wrench.force, stamped.wrench.torque),),
+        "geometry_msgs/msg/WrenchStamped", ("wrench",), _wrench, lambda data: (_tail(data, 6),)
     ),
     OdometrySample: Standard(
         "geometry_msgs/msg/TwistWithCovarianceStamped",
         ("velocity_mps",),
         _twist,
-        lambda stamped: (_vector(stamped.twist.twist.linear),),
+        lambda data: (_tail(data, 3, 312),),
     ),
-    DepthSample: Standard(
-        "sensor_msgs/msg/Image",
-        ("depth_m",),
-        _image,
-        lambda image: (image.data.copy().view(np.float32).reshape(image.height, image.width),),
-    ),
+    DepthSample: Standard("sensor_msgs/msg/Image", ("depth_m",), _image, _image_from),
 }
 
 
