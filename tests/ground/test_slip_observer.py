@@ -51,7 +51,7 @@ def test_a_foot_that_shoots_away_as_it_unloads_is_a_slip():
 
 
 def test_a_long_slide_under_a_light_load_is_not_stick():
-    heard = listen(stance(slide_m=0.02, slide_s=(0.125, 0.17), ramp_s=0.6, stance_s=1.0))
+    heard = listen(stance(slide_m=0.02, slide_s=(0.15, 0.19), ramp_s=0.6, stance_s=1.0))
     assert heard.steps[0].slip.verdict is Grip.CREEP and not heard.slips
 
 

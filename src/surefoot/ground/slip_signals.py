@@ -26,7 +26,8 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist torque gain_mps
         pull_x pull_y window_s"""
-    unknowns = "x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held scuff_m cop_drift_m"
+    unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
+        scuff_m cop_drift_m"""
     never = "doubted_s slid_s trail_s"
     clocks = "beyond_s fast_s moving_s disputed_s blind_s drifting_s"
     return memory(

@@ -15,10 +15,10 @@ from surefoot.ground.standing_authority import StandingAuthority
 from surefoot.guard.feet_findings import FeetFindings
 from surefoot.guard.situation import Setup, Situation
 
-BATCH_NS = 10_000_000
+BATCH_NS = 20_000_000
 """Samples are gathered for this long before the estimators read them."""
 BATCH_ROWS = 32
-REVIEW_NS = 50_000_000
+REVIEW_NS = 60_000_000
 """How often the sinking rate and the authority of a stance are worked out again."""
 HOLDS, SLIDES = ContactAdvice(), ContactAdvice(holds=False)
 
