@@ -5,7 +5,7 @@ from surefoot.core.policy.feet import SinkagePolicy
 from surefoot.core.records.feet import SinkageTag
 from surefoot.ground import sole_rows as column
 from surefoot.ground.ground_history import GroundHistory
-from tests.ground.synthetic_walk import WEIGHT_N, only_step, stance
+from tests.ground.synthetic_walk import WEIGHT_N, during, only_step, stance
 
 
 @pytest.mark.parametrize("plastic", [False, True])
@@ -35,6 +35,12 @@ def test_suction_is_measured_from_the_reading_in_the_air(suction_n, tagged, bias
     assert (SinkageTag.ADHESIVE in track.tags) is tagged
     assert track.extraction_n == pytest.approx(suction_n, abs=3, rel=0.05)
     assert not tagged or 45 < track.extraction_ms < 70
+
+
+def test_a_long_pull_is_followed_to_its_end():
+    rows = stance(k=25e3)
+    rows[during(rows, 0.5, 0.78), column.FZ] -= np.linspace(20, 90, 140)
+    assert only_step(rows).sinkage.extraction_n == pytest.approx(90, abs=4)
 
 
 def test_a_slow_yield_shows_only_when_stances_are_pooled():

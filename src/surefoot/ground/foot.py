@@ -3,8 +3,6 @@
 import math
 from typing import Protocol
 
-import numpy as np
-
 from surefoot.core.kinds import Side
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass, Step
@@ -18,8 +16,6 @@ from surefoot.ground.sole_rows import FZ, QW, QZ, T, Touchdown
 from surefoot.ground.step_detector import Event, StepDetector
 from surefoot.ground.tilt_gauge import TiltGauge
 
-PEEL_S = 0.2
-"""How long after lift-off suction is watched for."""
 SHORTEST_STANCE_S, SHORTEST_TOUCH_S = 0.05, 0.15
 """With load and without. Anything briefer is a knock, or the toe brushing the ground, and makes no step."""
 
@@ -152,12 +148,8 @@ class Foot:
 
     def _swing(self, rows: Array) -> None:
         self.compliance.swing(rows)
-        if self._end_s is not None:
-            peeling = (rows[:, T] >= self._end_s) & (rows[:, T] <= self._end_s + PEEL_S)
-            count = len(rows) if peeling.all() else int(np.argmin(peeling))
-            self.sinkage.lift(rows[:count])
-            if count < len(rows):
-                self._file(lifted=True)
+        if self._end_s is not None and self.sinkage.lift(rows, self._end_s):
+            self._file(lifted=True)
 
     def _file(self, lifted: bool) -> None:
         touchdown, patch, end_s, self._end_s = self.touchdown, self.patch, self._end_s, None

@@ -29,6 +29,8 @@ from surefoot.ground.sole_rows import (
 
 MEMORY_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
+PEEL_S = (0.2, 2.0)
+"""How long after lift-off suction is watched for, and how long if the ground is still pulling."""
 LEAST_SPAN_S = 0.08
 YIELDING_SIGMAS = 2.5
 DIGGING_M_PER_RAD = 0.025
@@ -73,9 +75,13 @@ def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
 
 
 @kernel
-def _peel(state: Memory, rows: Array) -> None:
+def _peel(state: Memory, rows: Array, lifted_s: float) -> int:
+    """Returns how many rows pass before the foot is clear."""
     m = state[0]
-    for row in rows:
+    for index, row in enumerate(rows):
+        since_s = row[T] - lifted_s
+        if since_s > PEEL_S[1 if m["pull"] > m["held_n"] else 0] or row[T] < m["pull_s"]:
+            return index
         pull, dt = m["zero_n"] - row[FZ], row[T] - m["pull_s"]
         if not math.isfinite(pull):
             continue
@@ -85,6 +91,7 @@ def _peel(state: Memory, rows: Array) -> None:
             m["held_s"] += dt
         if m["pull"] > m["hardest_n"]:
             m["hardest_n"], m["lift_mps"] = m["pull"], row[VZ]
+    return len(rows)
 
 
 class SinkageTracker:
@@ -122,10 +129,11 @@ class SinkageTracker:
     def stance(self, rows: Array) -> None:
         if self._patch:
             _sink(self._sinking, self._sums, rows)
-        _peel(self._peeling, rows)
+        _peel(self._peeling, rows, math.inf)
 
-    def lift(self, rows: Array) -> None:
-        _peel(self._peeling, rows)
+    def lift(self, rows: Array, lifted_s: float) -> bool:
+        """Takes rows of the swing that began at `lifted_s`. True once the foot is clear."""
+        return _peel(self._peeling, rows, lifted_s) < len(rows)
 
     @property
     def lift_mps(self) -> float:

@@ -100,7 +100,7 @@ class Stances(Part):
                 self._leave_print(world, foot, watch)
             elif -load_n > stance.suction_n:
                 stance.suction_n = -load_n
-            elif t_ns - stance.t_end_ns > CLEAR_NS:
+            elif t_ns - stance.t_end_ns > CLEAR_NS and load_n >= 0.0:
                 self._watches[foot] = None
                 self.finished.append(stance)
 
