@@ -16,8 +16,8 @@ def good_carries(seeds):
         shares.append(result.good / max(result.walked, 1))
         walked, good = walked + result.walked, good + result.good
     print(
-        f"{len(shares)} good carries of 0.5-12 kg over 10 m: RIGID and HOLDING for {good / walked:.1%} of the "
-        f"walk (target 90%); median {np.median(shares):.1%}, worst {min(shares):.1%}",
+        f"{len(shares)} good carries of 0.5-12 kg over 10 m: RIGID and HOLDING for {good / walked:.1%} "
+        f"of the walk (target 90%); median {np.median(shares):.1%}, worst {min(shares):.1%}",
         flush=True,
     )
 

@@ -30,6 +30,8 @@ LIFTING_PER_S = 5.5
 HOLDING_PER_S = 1.0
 """Learning the weight takes damping from the arms, so it is quick only while the weight changes hands."""
 AMPLE_AUTHORITY_M = 0.02
+FLUNG_M = 0.12
+"""How much wider the hands go in a fall, so as not to strike the load."""
 NARROWEST_HALF_M = 0.04
 WEIGHING_GRIP = 0.8
 """Of the grip limit, since the weight is not known yet."""
@@ -240,7 +242,7 @@ class Arms:
         release, plan, self._may_walk = self._limits.release, self._limits.fall, False
         if self._grasp is Grasp.HOLD and release and release.admitted and plan and not plan.keeps_load:
             self._grasp = Grasp.RELEASE
-            yield from self._open(0.1)
+            yield from self._open(0.15, wider_m=FLUNG_M)
             self._grasp = Grasp.NONE
         elif self._grip_n:
             self._drive.halt()
@@ -260,12 +262,12 @@ class Arms:
         drive.patient = True
         drive.move((self._geometry.pick_m[0], above_m), drive.half_width_m, 0.0, duration_s)
 
-    def _open(self, duration_s: float) -> Steps:
+    def _open(self, duration_s: float, wider_m: float = 0.02) -> Steps:
         drive = self._drive
         self._grip_n = drive.squeeze_n = drive.learning_per_s = 0.0
         drive.borne[:], drive.patient, self._unpressed_s = 0.0, False, CARRYING_PERIOD_S
         yield from self._move(
-            drive.aim()[0], duration_s, half_width_m=self._geometry.open_half_width_m + 0.02
+            drive.aim()[0], duration_s, half_width_m=self._geometry.open_half_width_m + wider_m
         )
 
     def _move(

@@ -3,33 +3,36 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+import shapely
+
 from surefoot.core.evidence import DropTrial
 from surefoot.core.units import Polygon, Vec2
 
-ARC_SIDES = 4
+_SIDES = 10
+_AROUND = np.exp(2j * np.pi * np.arange(_SIDES) / _SIDES) / math.cos(math.pi / _SIDES)
+"""The corners of a polygon whose sides touch the unit circle from outside."""
 
 
 @dataclass(frozen=True, slots=True)
 class Landing:
-    """A disc swept from where the load leaves the hands to the farthest that it gets."""
+    """A disc that grows as it is swept from where the load leaves the hands to the farthest that it gets."""
 
     start_m: Vec2
     end_m: Vec2
-    radius_m: float
+    start_radius_m: float
+    end_radius_m: float
     t_fall_s: float
-    t_rest_s: float
+    t_down_s: float
+    """When the last bounce is over."""
 
     @property
     def polygon(self) -> Polygon:
-        """Its sides touch the swept disc from outside."""
-        (x0, y0), (x1, y1) = self.start_m, self.end_m
-        heading, step = math.atan2(y1 - y0, x1 - x0), math.pi / ARC_SIDES
-        reach_m = self.radius_m / math.cos(step / 2)
-        return tuple(
-            (x + reach_m * math.cos(angle), y + reach_m * math.sin(angle))
-            for x, y, first in ((x1, y1, heading - math.pi / 2), (x0, y0, heading + math.pi / 2))
-            for angle in (first + (side + 0.5) * step for side in range(ARC_SIDES))
-        )
+        discs = ((self.start_m, self.start_radius_m), (self.end_m, self.end_radius_m))
+        points = np.concatenate([complex(*centre) + radius * _AROUND for centre, radius in discs])
+        hull = shapely.convex_hull(shapely.linestrings(points.real, points.imag))
+        # The hull comes clockwise, and closed.
+        return tuple((x, y) for x, y in shapely.get_coordinates(hull)[:0:-1].tolist())
 
 
 def fall_time_s(height_m: float, rising_mps: float, gravity_mps2: float) -> float:
@@ -58,5 +61,5 @@ def predict_landing(
     sliding_s = math.hypot(vx, vy) / (drop.sliding_friction * gravity_mps2)
     travel_s = t_fall + bouncing_s + sliding_s / 2
     end_m = (position_m[0] + vx * travel_s, position_m[1] + vy * travel_s)
-    radius_m = size_m + doubt_mps * travel_s + bounce * max(height_m, 0.0)
-    return Landing(position_m, end_m, radius_m, t_fall, t_fall + bouncing_s + sliding_s)
+    radius_m = size_m + bounce * max(height_m, 0.0)
+    return Landing(position_m, end_m, radius_m, radius_m + doubt_mps * travel_s, t_fall, t_fall + bouncing_s)

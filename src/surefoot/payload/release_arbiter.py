@@ -16,7 +16,7 @@ from surefoot.core.units import Vec2, Vec3, to_ns
 from surefoot.payload.landing import Landing, fall_time_s, predict_landing
 
 SIGMAS = 3.0
-DISCS = 3
+DISCS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +102,8 @@ class PayloadReleaseArbiter:
         # The hands may open at once or late, so the lean counts both as speed and as doubt.
         velocity = (vx + ax * opening_s / 2, vy + ay * opening_s / 2, vz)
         doubt_mps = SIGMAS * flight.sigma_velocity_mps + math.hypot(ax, ay) * opening_s / 2
+        doubt_mps += self._policy.struck_share * math.hypot(vx, vy)
         size_m = max((math.dist(corner, load.offset_m) for corner in load.corners_m), default=math.nan)
-        size_m += math.hypot(vx, vy) * opening_s
         if not (drops and math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m)):
             return None
         worst = max(drops, key=lambda drop: (drop.restitution, -drop.sliding_friction))
@@ -113,10 +113,11 @@ class PayloadReleaseArbiter:
     def _clear(self, t_ns: int, landing: Landing, people: PeopleView) -> bool:
         """Asked of a row of discs that covers the landing."""
         (x0, y0), (x1, y1) = landing.start_m, landing.end_m
-        radius_m = landing.radius_m + math.hypot(x1 - x0, y1 - y0) / (2 * DISCS)
-        until_ns = t_ns + to_ns(self._policy.opening_s + landing.t_rest_s + self._policy.margin_s)
-        shares = ((disc + 0.5) / DISCS for disc in range(DISCS))
+        until_ns = t_ns + to_ns(self._policy.opening_s + landing.t_down_s + self._policy.margin_s)
+        growth_m = landing.end_radius_m - landing.start_radius_m
+        # Each disc stands for a stretch of the sweep, and is larger by half of that.
+        least_m = landing.start_radius_m + (math.hypot(x1 - x0, y1 - y0) + growth_m) / (2 * DISCS)
         return all(
-            people.is_clear((x0 + s * (x1 - x0), y0 + s * (y1 - y0)), radius_m, t_ns, until_ns)
-            for s in shares
+            people.is_clear((x0 + s * (x1 - x0), y0 + s * (y1 - y0)), least_m + s * growth_m, t_ns, until_ns)
+            for s in ((disc + 0.5) / DISCS for disc in range(DISCS))
         )

@@ -141,7 +141,7 @@ class Load(Part):
         return middle
 
     def _present(self) -> None:
-        """Put the load on a stand between the open hands."""
+        """Bring the load, on its stand, between the open hands. Finding it is not the robot's job here."""
         left, right = (self._world.data.site_xpos[self._world.sites[palm]] for palm in PALMS)
         across = (left - right)[:2] / np.linalg.norm((left - right)[:2])
         rotation = np.array(((across[1], across[0], 0.0), (-across[0], across[1], 0.0), (0.0, 0.0, 1.0)))
@@ -151,15 +151,17 @@ class Load(Part):
         sag_m = self._contents.mass_kg * load["gravity"] / (4 * load["corner_stiffness"])
         load["surface"] = middle[2] - load["half"][2] + sag_m
         load["rates"][2] = load["gravity"]
-        self._start_m = load["position"][:2].copy()
+        load["velocity"] = load["spin"] = 0.0
+        if not self._presented:
+            self._start_m = load["position"][:2].copy()
 
     def _follow(self, grasp: Grasp) -> None:
         load, before, self._grasp = self._load, self._grasp, grasp
-        if not self._presented:
-            if grasp is Grasp.NONE:
-                return
+        if grasp is Grasp.TARE and before is not grasp and self.whereabouts is Whereabouts.ON_STAND:
             self._present()
             self._presented = True
+        if not self._presented:
+            return
         x, y, _ = load["position"].tolist()
         on_stand = self.whereabouts is Whereabouts.ON_STAND
         load["ground_friction"] = STAND_FRICTION if on_stand else self.actual.ground_friction

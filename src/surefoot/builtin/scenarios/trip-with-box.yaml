@@ -3,9 +3,9 @@ version: 1
 robot: porter
 speed: 1.0
 course:
-  - {length: 6.0, ground: PAVED, condition: DRY, drop_allowed: true}
+  - {length: 8.0, ground: PAVED, condition: DRY, drop_allowed: true}
 payload:
   truth: {mass: 6.0}
   manifest: {mass: 6.0}
 shoves:
-  - {at_s: 11.5, impulse: 170, duration_s: 0.5, direction_deg: 0, height: 0.3}
+  - {at_s: 10.5, impulse: 140, direction_deg: 0, height: 0.1}
