@@ -175,9 +175,8 @@ def quarter_turn(tmp_path_factory):
         for tick in ticks:
             log.tick(*tick)
         log.state(state)
-        log.truth(
-            state.t_ns, position, turn, velocity, spin, joints.q, joints.dq, {"the box": {"z": math.nan}}
-        )
+        log.truth(state.t_ns, position, turn, velocity, spin, joints.q, joints.dq)
+        log.truth_record("the box", {"z": math.nan})
     return path, ticks, state
 
 

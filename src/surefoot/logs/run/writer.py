@@ -1,7 +1,7 @@
 """Writes a run as it happens."""
 
 import errno
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from operator import is_
 from pathlib import Path
@@ -29,6 +29,9 @@ CHUNK_TICKS = 500
 """A chunk is written at whichever comes first, and is the most that a killed run loses."""
 REPEAT_LIMITS_NS = to_ns(0.04)
 """Limits that change only in their stamps are written this often. Every tick has the stamps."""
+
+BATCH = 40
+"""Calls are encoded this many together. One at a time, between steps of the guard, the caches are cold."""
 
 Put = Callable[[Any], None]
 
@@ -60,7 +63,7 @@ def writing_run(target: Path, header: RunHeader) -> Iterator["RunWriter"]:
 
 
 class RunWriter:
-    """Call `tick` first on each tick. Everything is encoded at once, so arrays may be reused afterwards."""
+    """Call `tick` first on each tick. Records are encoded a little later, so nobody may write to them."""
 
     def __init__(self, file: BinaryIO, header: RunHeader) -> None:
         self._container = Container(file, f"surefoot {header.release}")
@@ -68,8 +71,9 @@ class RunWriter:
         self._header = header
         self._types = get_typestore(Stores.ROS2_HUMBLE)
         self._base = BaseMessages(header.robot.base)
-        self._ticks = self._chunk_tick = self._chunk_ns = self._limits_ns = 0
+        self._ticks = self._chunk_ticks = self._chunk_ns = self._limits_ns = 0
         self._substance: tuple[Any, ...] = (object(),)
+        self._queue: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
         self._findings: dict[type, Put] = {}
         self._truths: dict[str, Put] = {}
         self._samples = [self._sampler(stream) for stream in topics.STREAMS.values()]
@@ -85,10 +89,54 @@ class RunWriter:
         )
 
     def tick(self, frame: Frame, limits: Limits, findings: Iterable[object] = ()) -> None:
+        if abs(frame.t_ns - self._chunk_ns) >= CHUNK_NS or self._chunk_ticks >= CHUNK_TICKS:
+            self._drain()
+            self._container.flush()
+            self._chunk_ns, self._chunk_ticks = frame.t_ns, 0
+        elif len(self._queue) >= BATCH:
+            self._drain()
+        self._chunk_ticks += 1
+        self._queue.append((self._put_tick, (frame, limits, tuple(findings))))
+
+    def state(self, state: BodyState) -> None:
+        """The estimate. 25 to 50 times a second is enough."""
+        self._queue.append((self._put_state, (state,)))
+
+    def truth(
+        self,
+        t_ns: int,
+        position_m: ArrayLike,
+        world_from_base: ArrayLike,
+        velocity_mps: ArrayLike,
+        angular_velocity_radps: ArrayLike,
+        q: Array,
+        dq: Array,
+    ) -> None:
+        """A simulator's truth, in the frames of `BodyState`. These arrays are copied."""
+        arrays = (position_m, world_from_base, velocity_mps, angular_velocity_radps, q, dq)
+        self._queue.append((self._put_truth, (t_ns, *map(np.array, arrays))))
+
+    def truth_record(self, name: str, record: object) -> None:
+        """The truth of one simulated part, which is stored as JSON."""
+        if name not in self._truths:
+            encode = text(str, to_json).encode
+            self._truths[name] = self._topic(topics.truth_topic(name), encode, "std_msgs/msg/String")
+        self._queue.append((self._truths[name], (record,)))
+
+    def close(self, whole: bool = True) -> None:
+        self._drain()
+        self._container.flush()
+        if whole:
+            self._container.metadata(END, {"ticks": str(self._ticks)})
+        self._container.finish()
+
+    def _drain(self) -> None:
+        queue, self._queue = self._queue, []
+        for put, arguments in queue:
+            put(*arguments)
+
+    def _put_tick(self, frame: Frame, limits: Limits, findings: tuple[object, ...]) -> None:
         container, t_ns = self._container, frame.t_ns
-        if abs(t_ns - self._chunk_ns) >= CHUNK_NS or self._ticks - self._chunk_tick >= CHUNK_TICKS:
-            container.flush()
-            self._chunk_ns, self._chunk_tick = t_ns, self._ticks
         container.time_ns, container.sequence = t_ns if t_ns > 0 else 0, self._ticks & 0xFFFFFFFF
         for put, sample in zip(self._samples, _samples_of(frame)):  # noqa: B905
             if sample is not None:
@@ -106,8 +154,7 @@ class RunWriter:
         self._tick((*_scalars_of(frame), limits.t_ns, limits.valid_until_ns))
         self._ticks += 1
 
-    def state(self, state: BodyState) -> None:
-        """The estimate. 25 to 50 times a second is enough."""
+    def _put_state(self, state: BodyState) -> None:
         self._state(state)
         pose, twist = pose_and_twist(
             state.position_m, state.world_from_base, state.velocity_mps, state.angular_velocity_radps
@@ -116,35 +163,10 @@ class RunWriter:
         self._state_base(self._base.odometry(state.t_ns, pose, twist, *sigmas))
         self._transforms(self._base.transform(state.t_ns, pose))
 
-    def truth(
-        self,
-        t_ns: int,
-        position_m: ArrayLike,
-        world_from_base: ArrayLike,
-        velocity_mps: ArrayLike,
-        angular_velocity_radps: ArrayLike,
-        q: Array,
-        dq: Array,
-        records: Mapping[str, object] | None = None,
-    ) -> None:
-        """A simulator's truth, in the frames of `BodyState`. Each of `records` is stored as JSON."""
-        pose, twist = pose_and_twist(position_m, world_from_base, velocity_mps, angular_velocity_radps)
-        self._truth_base(self._base.odometry(t_ns, pose, twist))
-        self._truth_joints(JointSample(t_ns, np.asarray(q), np.asarray(dq)))
-        for name, record in (records or {}).items():
-            self.truth_record(name, record)
-
-    def truth_record(self, name: str, record: object) -> None:
-        if name not in self._truths:
-            encode = text(str, to_json).encode
-            self._truths[name] = self._topic(topics.truth_topic(name), encode, "std_msgs/msg/String")
-        self._truths[name](record)
-
-    def close(self, whole: bool = True) -> None:
-        self._container.flush()
-        if whole:
-            self._container.metadata(END, {"ticks": str(self._ticks)})
-        self._container.finish()
+    def _put_truth(self, t_ns: int, *arrays: Array) -> None:
+        *base, q, dq = arrays
+        self._truth_base(self._base.odometry(t_ns, *pose_and_twist(*base)))
+        self._truth_joints(JointSample(t_ns, q, dq))
 
     def _topic(self, topic: str, encode: Callable[[Any], bytes], kind: str, definition: str = "") -> Put:
         """The channel is declared with its first message, so an absent sensor has no topic."""
