@@ -45,8 +45,13 @@ def choose_landing(
     pressed = stance.point + inward
     committed = before.at_s - elapsed_s < COMMITTED_S
     # A robot stands only on feet that are nearly abreast, from which it can set off either way.
-    runs_m = ((capture - pressed) / stance.facing).real * math.exp(omega * max(before.at_s - elapsed_s, 0.0))
-    last = before.last if committed else halting and abs(runs_m) / plan.rest < ABREAST_M + 1.5 * stance.reach.real
+    closing = (
+        (capture - pressed) / stance.facing * math.exp(omega * max(before.at_s - elapsed_s, 0.0)) / plan.rest
+    )
+    abreast = (
+        abs(closing.real) < ABREAST_M + 1.5 * stance.reach.real and abs(closing.imag) < 2.0 * rhythm.width_m
+    )
+    last = before.last if committed else halting and abreast
     share, later = (plan.rest, 0j) if last else (plan.alpha, plan.later)
 
     def outcome(at_s: float, aim: complex) -> tuple[complex, complex]:

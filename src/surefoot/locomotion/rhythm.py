@@ -16,6 +16,8 @@ WIDTH = 0.18
 LEAST_CLEARANCE = 0.05
 LONGEST_STEP = 0.33
 """In heights of the centre of mass."""
+CROSSING_SOLES = 0.8
+"""How far the body goes in each step that crosses an edge."""
 SOLE_GAP_M = 0.02
 PEEL_M = 0.02
 """A lift-off speed limit applies over this much lift."""
@@ -40,7 +42,9 @@ def narrowest_m(robot: Robot) -> float:
     return robot.soles.width_m + SOLE_GAP_M
 
 
-def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: bool, speed_mps: float) -> Rhythm:
+def choose_rhythm(
+    robot: Robot, gravity_mps2: float, limits: Limits, stairs: bool, speed_mps: float
+) -> Rhythm:
     height_m = robot.controller.com_height_m
     pendulum_s = math.sqrt(height_m / gravity_mps2)
     peel_s = min(PEEL_M / limits.liftoff_mps, 0.2) if 0.0 < limits.liftoff_mps < 0.4 else 0.0
@@ -51,12 +55,16 @@ def choose_rhythm(robot: Robot, gravity_mps2: float, limits: Limits, stairs: boo
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
     step_s = ((STAIR_SINGLE_SUPPORT if stairs else SINGLE_SUPPORT) + DOUBLE_SUPPORT) * pendulum_s + peel_s
     if stairs:
-        step_s += double_s - DOUBLE_SUPPORT * pendulum_s
+        # Both feet must cross an edge, however low the speed limit, so they take their time over it.
+        crossing_s = CROSSING_SOLES * robot.soles.length_m / max(limits.forward_mps, 0.1)
+        step_s = max(step_s + double_s - DOUBLE_SUPPORT * pendulum_s, crossing_s * (limits.forward_mps > 0.0))
     slowest_hz, fastest_hz = limits.cadence_hz
     if 0.0 < slowest_hz <= fastest_hz:
         step_s = min(max(step_s, 1.0 / fastest_hz), 1.0 / slowest_hz)
     # A body that is still moving fast cannot take a slower gait yet: its steps would outgrow its legs.
-    slowest_s = max(LONGEST_STEP * height_m / max(speed_mps, 1e-3), (SINGLE_SUPPORT + DOUBLE_SUPPORT) * pendulum_s)
+    slowest_s = max(
+        LONGEST_STEP * height_m / max(speed_mps, 1e-3), (SINGLE_SUPPORT + DOUBLE_SUPPORT) * pendulum_s
+    )
     haste = min(slowest_s / max(step_s, quickest_s + double_s), 1.0)
     step_s, double_s = min(step_s, slowest_s), max(haste**2 * double_s, DOUBLE_SUPPORT * pendulum_s)
     # A slow cadence is spent on two feet, where errors do not grow unchecked.

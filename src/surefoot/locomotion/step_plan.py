@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from surefoot.core.records.terrain import Foothold
 from surefoot.locomotion.rhythm import Rhythm
 
+EDGE_GAP_M = 0.05
+UNDERFOOT_M = 0.1
 INSET_M = 0.012
 """A planned step keeps this far inside its region, to leave room for correction."""
 
@@ -33,7 +35,9 @@ class StepPlan:
     rest: float
     """The share of Δ at which e should lie to come to rest between the feet."""
     rise_m: float
-    """The largest change of height among the planned steps, beyond the slope of their regions."""
+    """The highest edge that the planned steps cross."""
+    stance_m: float | None
+    """The height of the foothold under the stance foot, if there is one."""
 
 
 def nearest_in(region: Foothold, point: complex, inset_m: float = 0.0) -> complex:
@@ -64,6 +68,12 @@ def place(regions: Sequence[Foothold] | None, point: complex) -> tuple[complex, 
     return min(options, key=lambda option: abs(option[0] - point), default=(point, None))
 
 
+def _apart(region: Foothold, other: Foothold, near: complex) -> bool:
+    """Whether an edge lies between two regions. Those that abut differ only by a crease or a canopy."""
+    point = nearest_in(region, near)
+    return abs(point - nearest_in(other, point)) > EDGE_GAP_M
+
+
 def plan_steps(
     stance: complex,
     stance_yaw_rad: float,
@@ -81,7 +91,9 @@ def plan_steps(
     side, yaw = swing_side, stance_yaw_rad
     facing = cmath.rect(1.0, yaw)
     middle = stance + owed + 0.5j * side * rhythm.width_m * facing
-    last, last_region = stance + 1j * side * rhythm.inward_m * facing, place(regions, stance)[1]
+    under, last_region = place(regions, stance)
+    stance_m = height_in(last_region, stance) if last_region and abs(under - stance) < UNDERFOOT_M else None
+    last = stance + 1j * side * rhythm.inward_m * facing
     steps, strides, rise_m = [], [], 0.0
     for velocity in velocities:
         middle += velocity * rhythm.step_s * cmath.rect(1.0, yaw + turn_rad / 2)
@@ -89,7 +101,7 @@ def plan_steps(
         facing = cmath.rect(1.0, yaw)
         wanted = middle + 0.5j * side * rhythm.width_m * facing
         point, region = place(regions, wanted)
-        if region and last_region and region is not last_region:
+        if region and last_region and region is not last_region and _apart(region, last_region, last):
             rise_m = max(rise_m, abs(height_in(region, point) - height_in(last_region, point)))
         pressed = point - 1j * side * rhythm.inward_m * facing
         steps.append((point, wanted - point, yaw, region))
@@ -100,4 +112,4 @@ def plan_steps(
     offset = alpha * facing * (velocities[-1] * rhythm.step_s * growth / (growth - 1.0) + sway)
     for stride in reversed(strides[1:]):
         offset = alpha * stride + offset / growth
-    return StepPlan(*steps[0], offset / growth, alpha, alpha * growth / (growth + 1.0), rise_m)
+    return StepPlan(*steps[0], offset / growth, alpha, alpha * growth / (growth + 1.0), rise_m, stance_m)

@@ -1,8 +1,4 @@
-"""The gait: stands, starts, steps and stops by the capture point, inside the limits.
-
-The capture point counts the angular momentum L about the centre of mass, ξ = c + (ċ + L/mz)/ω, so that a
-swinging leg or a tilting trunk does not move it. The symbols are those of `step_plan`.
-"""
+"""The gait: stands, starts, steps and stops by the capture point, inside the limits. The symbols are those of `step_plan`."""
 
 import cmath
 import math
@@ -12,6 +8,8 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Vec2, Vec3
+from surefoot.locomotion.capture_point import STANDING_BIAS_PER_S, WALKING_BIAS_PER_S, CapturePoint
+from surefoot.locomotion.heights import BodyHeight, touch_height
 from surefoot.locomotion.landing import Landing, choose_landing
 from surefoot.locomotion.pace import Pace
 from surefoot.locomotion.rhythm import Rhythm, choose_rhythm
@@ -28,14 +26,9 @@ STAIR_M = 0.04
 OFF_BALANCE_M = 0.012
 """A standing robot steps once its capture point is this far outside what its feet can do."""
 TILT_RAD = 0.04
+HURRY_M = 0.025
 LEAN_M = 0.02
 MOST_OWED_M = 0.25
-BIAS_PER_S = (2.5, 0.8)
-"""How fast a steady error of the pendulum model is learnt: standing, and walking."""
-MOST_BIAS_M = 0.025
-STRIDE_DROP, KNEE_SLACK = 0.22, 0.06
-HEIGHT_PER_S = 9.0
-HEIGHT_STIFFNESS, HEIGHT_DAMPING, HEIGHT_INTEGRAL = 120.0, 20.0, 150.0
 _NO_REFERENCE = (0.0,) * 10
 
 
@@ -57,13 +50,13 @@ class Walker:
         self.next_step: complex | None = None
         self._pace = Pace()
         self._elapsed_s = self._planned_s = self._steered_s = 0.0
-        self._omega = math.sqrt(gravity_mps2 / robot.controller.com_height_m)
-        self._capture = self._raw_capture = self._cop = self._bias = self._owed = 0j
+        self._capture = CapturePoint(gravity_mps2)
+        self._cop = self._owed = 0j
         self._share = self._first_share = 0.5
         """The stance foot's part of the load: now, and when double support began."""
         self._offsets = (0j, 0j)
-        self._height: tuple[float, float] | None = None
-        self._lift_bias = self._touch_m = self._touch_offset_m = 0.0
+        self._height = BodyHeight(robot.controller.com_height_m, gravity_mps2)
+        self._touch_m: float | None = None
         self._stairs = False
         self._rhythm: Rhythm
         self._plan: StepPlan
@@ -85,18 +78,13 @@ class Walker:
         soles = state.sole_positions_m.tolist()
         left.update(soles[0], state.soles[0], limits.cop_left, weight_n, step_s)
         right.update(soles[1], state.soles[1], limits.cop_right, weight_n, step_s)
-        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
-        height_m = max(
-            z - self._share * self._stance.height_m - (1.0 - self._share) * self._other.height_m, 0.2
+        capture, stance, other = self._capture, self._stance, self._other
+        capture.measure(
+            state, other.height_m + self._share * (stance.height_m - other.height_m), momentum, load
         )
-        self._omega = math.sqrt(self._gravity_mps2 / height_m)
-        # A load that the model does not hold yet moves the point that balances, as mass would.
-        com = complex(x, y) + complex(-load[1], load[0]) / (weight_n + load[2])
-        spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * height_m)
         tilt_rad = math.sqrt(max(2.0 - 2.0 * state.world_from_base.item(2, 2), 0.0))
-        self._follow(
-            com + (complex(vx, vy) + spin) / self._omega, state.valid and tilt_rad < TILT_RAD, step_s
-        )
+        learning = STANDING_BIAS_PER_S if self.phase is Phase.STAND else WALKING_BIAS_PER_S
+        capture.correct(self._cop, stance.facing, learning * (state.valid and tilt_rad < TILT_RAD), step_s)
         self._pace.follow(command, limits, self.phase is Phase.STAND, step_s)
         self._elapsed_s += step_s
         self._steered_s += step_s
@@ -107,37 +95,25 @@ class Walker:
         if self.phase is Phase.LEAN:
             self._lean(limits)
         if self.phase is Phase.DOUBLE:
-            self._double(limits)
+            self._double(step_s)
         stance, other, share = self._stance, self._other, self._share
-        self._cop = share * (stance.point + self._offsets[0]) + (1.0 - share) * (
-            other.point + self._offsets[1]
-        )
-        # Friction above the limit is asked for only while the body is already leaning further than it allows.
-        # So is the friction that stops a tilting trunk, which would otherwise fell the robot.
-        mu = max(limits.mu, 1.15 * abs((com - self._cop) / height_m + stance.gradient), 0.02) + 3.0 * max(
-            tilt_rad - TILT_RAD, 0.0
-        )
-        lift = self._lift(z, vz, step_s) + load[2] / weight_n
+        behind = other.point + self._offsets[1]
+        self._cop = behind + share * (stance.point + self._offsets[0] - behind)
+        # Friction above the limit is asked for only while the body already leans further than it allows, or to
+        # stop a tilting trunk, which would otherwise fell the robot.
+        lean = abs((capture.com - self._cop) / capture.height_m + stance.gradient)
+        mu = max(limits.mu, 1.15 * lean, 0.02) + 3.0 * max(tilt_rad - TILT_RAD, 0.0)
+        lift = self._lift(state, step_s) + load[2] / weight_n
         heading = cmath.phase(stance.facing + other.facing)
         rest = (lift, heading, self._pace.turn_radps, 0.3 * self._robot.soles.length_m, weight_n)
         return self._foot_tasks(mu) + list(rest)
-
-    def _follow(self, capture: complex, calm: bool, step_s: float) -> None:
-        """Learn the steady part of what ξ̇ = ω(ξ − p) fails to predict, and take it off the capture point."""
-        facing = self._stance.facing
-        if calm and self._height is not None:
-            missed = capture - self._raw_capture - self._omega * (self._capture - self._cop) * step_s
-            rate = BIAS_PER_S[self.phase is not Phase.STAND]
-            self._bias += rate * missed / self._omega / facing
-            self._bias *= min(MOST_BIAS_M / (abs(self._bias) or 1.0), 1.0)
-        self._raw_capture, self._capture = capture, capture + self._bias * facing
 
     def _stand(self, limits: Limits) -> None:
         stance, other = self._stance, self._other
         middle = (stance.point + other.point) / 2
         # Just after a landing the new foot takes its load gradually, as in any step.
         most = min(self._first_share + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
-        cop = self._capture + STANDING_GAIN * (self._capture - middle)
+        cop = self._capture.point + STANDING_GAIN * (self._capture.point - middle)
         self._press(cop, min(max(nearest_share(other, stance, cop), 0.03), most))
         if self._elapsed_s > 0.15:
             self._offsets = tried(stance, other, self._offsets, self._share, self._elapsed_s)
@@ -145,7 +121,7 @@ class Walker:
         off_balance = abs(outside) > OFF_BALANCE_M and self._elapsed_s > 0.12
         if not (self._pace.wanted or off_balance):
             return
-        sideways = across(other, stance, self._capture)
+        sideways = across(other, stance, self._capture.point)
         toppling = not 0.0 < sideways < 1.0
         if toppling:
             # Past a foot, it is that foot which must step out.
@@ -159,47 +135,46 @@ class Walker:
             swap = (-lead if backward else lead) > 0.03
         if swap:
             self._stance, self._other, self._share = other, stance, 1.0 - self._share
-        self._owed, self._touch_m = 0j, self._touch_m or self._stance.height_m
+        self._owed = 0j
         self._begin(Phase.DOUBLE if toppling else Phase.LEAN, limits)
 
     def _outside(self) -> complex:
         """From the nearest centre of pressure that two feet can give, to the capture point."""
         stance, other = self._stance, self._other
-        share = min(max(nearest_share(other, stance, self._capture), 0.0), 1.0)
-        first, second = offsets(other, stance, self._capture, share)
-        return self._capture - share * (stance.point + second) - (1.0 - share) * (other.point + first)
+        share = min(max(nearest_share(other, stance, self._capture.point), 0.0), 1.0)
+        first, second = offsets(other, stance, self._capture.point, share)
+        return self._capture.point - share * (stance.point + second) - (1.0 - share) * (other.point + first)
 
     def _lean(self, limits: Limits) -> None:
         stance, other = self._stance, self._other
         self._replan(limits)
         toward = 1j * stance.side * stance.facing
-        short = (self._goal_of_double() - self._after_double(self._cop, self._rhythm.double_s)) / toward
-        if short.real <= 0.0 or self._elapsed_s > 1.0 or abs(self._outside()) > 4.0 * OFF_BALANCE_M:
+        ready = (self._miss(self._cop, self._rhythm.double_s) / toward).real >= 0.0
+        if ready or self._elapsed_s > 1.0 or abs(self._outside()) > 4.0 * OFF_BALANCE_M:
             self._begin(Phase.DOUBLE, limits)
             return
-        lengthwise = ((self._capture - (stance.point + other.point) / 2) / toward).imag
+        lengthwise = ((self._capture.point - (stance.point + other.point) / 2) / toward).imag
         lean_m = min(max(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M), 3.0 * LEAN_M)
-        cop = self._capture + toward * (1j * STANDING_GAIN * lengthwise - lean_m)
+        cop = self._capture.point + toward * (1j * STANDING_GAIN * lengthwise - lean_m)
         self._press(cop, min(max(across(other, stance, cop), 0.03), 0.97))
 
     def _goal_of_double(self) -> complex:
         """The capture point at lift-off from which the planned step follows."""
         stance, plan = self._pressed(), self._plan
         stride = plan.point - stance + 1j * self._stance.side * self._rhythm.inward_m * self._stance.facing
-        return stance + (plan.alpha * stride + plan.later) * math.exp(-self._omega * self._rhythm.single_s)
-
-    def _after_double(self, cop: complex, left_s: float) -> complex:
-        """The capture point once the centre of pressure has moved steadily from here to the stance foot."""
-        rate, stance = self._omega * max(left_s, 1e-4), self._pressed()
-        return stance + math.exp(rate) * (
-            self._capture - cop - (1.0 - math.exp(-rate)) / rate * (stance - cop)
+        return stance + (plan.alpha * stride + plan.later) * math.exp(
+            -self._capture.omega * self._rhythm.single_s
         )
+
+    def _miss(self, cop: complex, left_s: float) -> complex:
+        """How far from that the capture point ends if double support runs its course from this pressure."""
+        return self._capture.after_shift(cop, self._pressed(), left_s) - self._goal_of_double()
 
     def _pressed(self) -> complex:
         stance = self._stance
         return stance.point - 1j * stance.side * self._rhythm.inward_m * stance.facing
 
-    def _double(self, limits: Limits) -> None:
+    def _double(self, step_s: float) -> None:
         rhythm, stance, other = self._rhythm, self._stance, self._other
         left_s = rhythm.double_s - self._elapsed_s
         if left_s <= 0.0:
@@ -210,7 +185,11 @@ class Walker:
         share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / rhythm.double_s
         behind = other.point - 1j * other.side * rhythm.inward_m * other.facing
         cop = share * self._pressed() + (1.0 - share) * behind
-        error = (self._after_double(cop, left_s) - self._goal_of_double()) * math.exp(-self._omega * left_s)
+        error = self._miss(cop, left_s) * math.exp(-self._capture.omega * left_s)
+        # After a late landing the load crosses faster, and after an early one it waits.
+        line = stance.point - other.point
+        ahead_m = (error / line).real * abs(line) if line else 0.0
+        self._elapsed_s += (min(max(math.exp(min(ahead_m / HURRY_M, 2.0)), 0.4), 3.0) - 1.0) * step_s
         slack = 0.6 * min(share, 1.0 - share)
         cop += (1.0 + STANDING_GAIN) * error
         self._press(cop, min(max(across(other, stance, cop), share - slack), share + slack))
@@ -223,8 +202,8 @@ class Walker:
             self._landing = landing = choose_landing(
                 self._robot,
                 stance,
-                self._capture,
-                self._omega,
+                self._capture.point,
+                self._capture.omega,
                 self._plan,
                 self._rhythm,
                 self._pace.halting,
@@ -235,15 +214,12 @@ class Walker:
         self._offsets, self.next_step = (stance.within(landing.cop_offset), 0j), landing.point
         region = self._plan.region
         other.gradient = complex(*region.gradient) if region else 0j
-        surface_m = height_in(region, landing.point) if region else self._touch_m
-        target_m = surface_m + self._touch_offset_m if region else surface_m
+        target_m = touch_height(self._plan, landing.point, self._touch_m, stance.height_m)
         self._swing.advance(
             landing.point, target_m, self._plan.yaw_rad, landing.at_s - self._elapsed_s, step_s
         )
         if other.load_n > TOUCHDOWN_SHARE * weight_n and self._elapsed_s > 0.6 * landing.at_s:
-            if region:
-                miss_m = other.height_m - target_m
-                self._touch_offset_m = min(max(self._touch_offset_m + 0.6 * miss_m, -0.08), 0.08)
+            self._touch_m = other.height_m
             self._touch_down(limits)
 
     def _touch_down(self, limits: Limits) -> None:
@@ -251,12 +227,12 @@ class Walker:
         owed = self._plan.owed
         self._owed = owed * min(1.0, MOST_OWED_M / (abs(owed) or 1.0)) if self._pace.wanted else 0j
         stance.grip.mu = math.inf
-        self._touch_m, self._share, self.next_step = stance.height_m, TOUCHDOWN_SHARE, None
+        self._share, self.next_step = TOUCHDOWN_SHARE, None
         stands = (
             self._landing.last
             and self._pace.halting
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
-            and across(other, stance, self._capture) < 0.9
+            and across(other, stance, self._capture.point) < 0.9
         )
         self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
 
@@ -287,7 +263,7 @@ class Walker:
             velocities,
             turn_rad,
             rhythm,
-            self._omega,
+            self._capture.omega,
             limits.footholds,
         )
 
@@ -295,26 +271,14 @@ class Walker:
         behind, ahead = offsets(self._other, self._stance, cop, share)
         self._share, self._offsets = share, (ahead, behind)
 
-    def _lift(self, com_m: float, rate_mps: float, step_s: float) -> float:
-        """The vertical force, in weights, that keeps the centre of mass at its height over the lowest foothold."""
-        ground_m = self._stance.height_m
-        if self.phase is not Phase.SINGLE:
-            ground_m = min(ground_m, self._other.height_m)
-        elif self._plan.region:
-            ground_m = min(ground_m, height_in(self._plan.region, self._landing.point))
-        # A long step needs a lower hip, or the knee locks.
-        height_m = self._robot.controller.com_height_m
-        stride_m = abs(
-            (self._landing.point if self.phase is Phase.SINGLE else self._other.point) - self._stance.point
-        )
-        ground_m -= max(STRIDE_DROP * stride_m**2 / height_m - KNEE_SLACK * height_m, 0.0)
-        wanted_m, wanted_mps = self._height or (com_m, 0.0)
-        gap_m = ground_m + height_m - wanted_m
-        wanted_mps2 = min(max(HEIGHT_PER_S**2 * gap_m - 2.0 * HEIGHT_PER_S * wanted_mps, -2.0), 2.0)
-        self._height = (wanted_m + wanted_mps * step_s, wanted_mps + wanted_mps2 * step_s)
-        self._lift_bias = min(max(self._lift_bias + HEIGHT_INTEGRAL * (wanted_m - com_m) * step_s, -3.0), 3.0)
-        feedback = HEIGHT_STIFFNESS * (wanted_m - com_m) + HEIGHT_DAMPING * (wanted_mps - rate_mps)
-        return min(max(1.0 + (wanted_mps2 + feedback + self._lift_bias) / self._gravity_mps2, 0.4), 1.6)
+    def _lift(self, state: BodyState, step_s: float) -> float:
+        """The body is carried over the lower of the stance foot and the other, or where that one will land."""
+        stance, point, ground_m = self._stance, self._other.point, self._other.height_m
+        if self.phase is Phase.SINGLE:
+            point, region = self._landing.point, self._plan.region
+            ground_m = height_in(region, point) if region else stance.height_m
+        motion = (state.com_m.item(2), state.com_velocity_mps.item(2))
+        return self._height.lift(*motion, min(ground_m, stance.height_m), abs(point - stance.point), step_s)
 
     def _foot_tasks(self, mu: float) -> list[float]:
         tasks: list[float] = []

@@ -40,6 +40,8 @@ ROWS_PER_FOOT = 14
 SWING_STIFFNESS, SWING_DAMPING = 900.0, 55.0
 STANCE_DAMPING = 50.0
 TRUNK_STIFFNESS, TRUNK_DAMPING = 150.0, 24.0
+YAW_STIFFNESS = 50.0
+"""Low, because the sole's twist saturates at speed, and a stiff spring then resonates with the stride."""
 STRAIGHT_KNEE_DAMPING = 2e-5
 
 
@@ -251,7 +253,9 @@ def build(
     error, row = _turn_error(trunk, task[HEADING], (0.0, 0.0, 1.0)), np.empty(12)
     for axis in range(3):
         rate = (task[TURN_RATE] if axis == 2 else 0.0) - qvel[3 + axis]
-        target = TRUNK_STIFFNESS * dot(error, column(trunk, axis)) + TRUNK_DAMPING * rate
+        target = (YAW_STIFFNESS if axis == 2 else TRUNK_STIFFNESS) * dot(
+            error, column(trunk, axis)
+        ) + TRUNK_DAMPING * rate
         for j in range(12):
             row[j] = base[3 + axis, j]
         _penalise(row, target - base[3 + axis, 12], 2e-4 if axis == 2 else 2e-3, cost, slope)

@@ -123,7 +123,9 @@ def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Ar
     memory[FORKED_S] += step_s
     if memory[CLEAR_S] > LIFTED_S:
         memory[FORKED] = memory[PEAK_LOAD] = 0.0
-    if not touching or (memory[FORKED] and memory[FORKED_S] < RENEW_S and not landed_again):
+    # A force estimated from torques is not zero in swing, and a canopy is not the ground.
+    renew_s = RENEW_S if memory[RESTING] or given[LOAD] > 0.5 * BEARING_SHARE else LANDING_S
+    if not touching or (memory[FORKED] and memory[FORKED_S] < renew_s and not landed_again):
         return
     copy = states[1 + foot]
     # A renewed copy carries on from where the old one had the sole.
