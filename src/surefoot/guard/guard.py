@@ -4,6 +4,7 @@ import math
 from os import PathLike
 from typing import Any, Protocol
 
+from surefoot.admission.gates import Gates
 from surefoot.core.bound import Bound
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.evidence import AdmittedSet, load_admitted
@@ -15,10 +16,11 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
+from surefoot.guard.admission_stage import AdmissionStage
 from surefoot.guard.carry_stage import CarryStage
 from surefoot.guard.feet_stage import FeetStage
 from surefoot.guard.intersection import intersect
-from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound, evidence_bounds
+from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
 from surefoot.guard.payload_stage import PayloadStage
 from surefoot.guard.people_stage import PeopleStage
 from surefoot.guard.situation import Setup, Situation
@@ -63,11 +65,13 @@ class Guard:
             admitted = load_admitted(admitted)
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
+        gates = Gates(robot, site, admitted)
+        admitted = gates.in_force()
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
-        self._stages = self._make_stages(setup)
+        self._stages = {**self._make_stages(setup), "admission": AdmissionStage(setup, gates)}
         self._steps = [stage.step for stage in self._stages.values()]
-        self._fixed = (*evidence_bounds(setup), controller_bound(robot))
+        self._fixed = (controller_bound(robot),)
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
         self._now = Situation(self._estimator.step(Frame(t_ns=0)))
         self._bounds: list[tuple[Bound, ...]] = []

@@ -69,14 +69,15 @@ def stage(
     gravity_mps2: float | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Staging:
-    robot = resolve_robot(scenario.robot, warn, beside)
+    robot = resolve_robot(scenario.robot, warn, beside).model_copy(update={"simulated": True})
     site_name = scenario.site or robot.site or DEFAULT_SITE
     site = load_site(site_name, beside)
     zones = Course(scenario.course).zones()
     if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
         zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
-    changes = {"zones": zones, "start": (0.0, 0.0, 0.0)}
+    # The course stands in for signed zones, so no signature is asked for.
+    changes = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
     admitted = load_admitted(scenario.admitted or DEFAULT_SITE, beside)
     if not scenario.admitted and (admitted.robot, admitted.site) != (robot.name, site.name):

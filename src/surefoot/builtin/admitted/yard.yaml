@@ -2,6 +2,8 @@
 # for the simulated robot. A ground, condition, stiffness or load with no record is not admitted.
 version: 1
 robot: porter
+sensor_suite: "7f6a3ce0f0f8"
+end_effector: "66da23c86a77"
 sole_material: rubber
 controller: reference
 gravity_mps2: 9.81
@@ -39,3 +41,40 @@ walks:
   - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: FRAGILE, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
 drops:
   - {origin: assumed, payload_class: RIGID, mass_band_kg: [0, 12], height_m: 1.4, restitution: 0.35, sliding_friction: 0.4}
+checks:
+  - {origin: assumed, kind: plate, ground: PAVED}
+  - {origin: assumed, kind: plate, ground: GRAVEL}
+  - {origin: assumed, kind: plate, ground: TURF}
+  - {origin: assumed, kind: plate, ground: SAND}
+  - {origin: assumed, kind: plate, ground: SOIL}
+  - {origin: assumed, kind: plate, ground: SNOW}
+  - {origin: assumed, kind: induced-slip}
+  - {origin: assumed, kind: frost}
+  - {origin: assumed, kind: grasp-slip}
+  - {origin: assumed, kind: slosh}
+  - {origin: assumed, kind: shift}
+  - {origin: assumed, kind: depth, sky: SUN}
+  - {origin: assumed, kind: depth, sky: RAIN}
+  - {origin: assumed, kind: depth, sky: FOG}
+  - {origin: assumed, kind: dummy, condition: DRY}
+  - {origin: assumed, kind: dummy, condition: WET}
+  - {origin: assumed, kind: dummy, condition: FROZEN}
+  - {origin: assumed, kind: fall, ground: PAVED, condition: DRY, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: PAVED, condition: WET, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: PAVED, condition: FROZEN_POSSIBLE, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: PAVED, condition: FROZEN, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: GRAVEL, condition: DRY, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: GRAVEL, condition: WET, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: TURF, condition: DRY, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: TURF, condition: WET, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: TURF, condition: FROZEN_POSSIBLE, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: TURF, condition: FROZEN, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: SAND, condition: DRY, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: SAND, condition: WET, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: SOIL, condition: DRY, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: SOIL, condition: WET, step_m: 0.2}
+  - {origin: assumed, kind: fall, ground: SNOW, condition: FROZEN, step_m: 0.2}
+  - {origin: assumed, kind: reference-mass, mass_kg: 16}
+  - {origin: assumed, kind: loaded-fall, mass_kg: 16}
+  - {origin: assumed, kind: loaded-dummy, mass_kg: 16}
+  - {origin: assumed, kind: loaded-fall, released: true, mass_kg: 16}
