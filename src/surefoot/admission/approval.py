@@ -23,8 +23,12 @@ def short_of_signatures(approval: Approval, trust: Trust) -> str:
     if len(names) >= trust.required:
         return ""
     others = len({each.key for each in approval.signatures}) - len(names)
-    ignored = f" {others} more came from a key that the site does not trust, or did not verify." if others else ""
-    return f"The change set has {len(names)} of the {trust.required} trusted signatures that it needs.{ignored}"
+    ignored = (
+        f" {others} more came from a key that the site does not trust, or did not verify." if others else ""
+    )
+    return (
+        f"The change set has {len(names)} of the {trust.required} trusted signatures that it needs.{ignored}"
+    )
 
 
 def key_in(admitted: AdmittedSet) -> Key:
@@ -38,14 +42,20 @@ def unapproved(robot: Robot, site: Site, admitted: AdmittedSet) -> str:
     """
     approval = admitted.approval
     if site.trust is None:
-        return "" if robot.simulated else f"The site {site.name} trusts no keys, so nothing can be signed for it."
+        return (
+            ""
+            if robot.simulated
+            else f"The site {site.name} trusts no keys, so nothing can be signed for it."
+        )
     if approval is None:
         return "No signed change set has put any evidence in force."
     if short := short_of_signatures(approval, site.trust):
         return short
     change = approval.change
     if change.site_sha256 != site.sha256:
-        return f"The site's description is not the one that change set {change.number} of {change.site} signed."
+        return (
+            f"The site's description is not the one that change set {change.number} of {change.site} signed."
+        )
     key, signed = key_in(admitted), set(change.records)
     for trial in admitted.records:
         if trial_id(key, trial) not in signed:

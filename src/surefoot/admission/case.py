@@ -27,7 +27,9 @@ class Case:
         """The farthest that a walking trial went."""
         assert walk.ground and walk.condition
         terrain = (walk.slope_deg, walk.step_m, walk.stiffness_n_per_m)
-        return cls(walk.ground, walk.condition, outdoor, *terrain, walk.payload_class, walk.mass_kg, walk.offset_m)
+        return cls(
+            walk.ground, walk.condition, outdoor, *terrain, walk.payload_class, walk.mass_kg, walk.offset_m
+        )
 
     @property
     def unloaded(self) -> Self:

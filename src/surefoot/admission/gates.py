@@ -13,7 +13,7 @@ from surefoot.admission.standing import void
 from surefoot.admission.terrain_gate import TerrainLocomotionAdmissionGate
 from surefoot.core.evidence import AdmittedSet, AnyTrial, DropTrial, Refusal, WalkTrial
 from surefoot.core.evidence_key import key_of
-from surefoot.core.kinds import PayloadClass
+from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
@@ -29,7 +29,9 @@ class Gates:
         """Why none of the set counts. Empty if it is the signed one."""
         self._site, self._admitted = site, admitted
         terrain = TerrainLocomotionAdmissionGate(robot, FallSafeAdmissionGate(site))
-        self._top = PayloadCarryAdmissionGate(OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people)
+        self._top = PayloadCarryAdmissionGate(
+            OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people
+        )
         made_with = key_in(admitted)
         judged = [(trial, void(trial, made_with, self.key, robot, site)) for trial in admitted.records]
         self._void = [(scope, why) for trial, why in judged if why for scope in scopes_of(trial)]
@@ -66,13 +68,21 @@ class Gates:
             modes.add(AdmittedMode.CARRY_RELEASE)
         return tuple(mode for mode in AdmittedMode if mode in modes)
 
-    def in_force(self) -> AdmittedSet:
-        """The records that the guard may use, and why the other walking trials were refused."""
+    def in_force(self, mode: Mode = Mode.SERVICE) -> AdmittedSet:
+        """The records that the guard may use, and why the other walking trials were refused.
+
+        In commissioning a drop test alone allows a release, or no fall with one could ever be tried.
+        """
+        trying = mode is Mode.COMMISSIONING
         kept: list[AnyTrial] = [
             trial
             for trial in self._trials
             if not isinstance(trial, WalkTrial)
-            and not (isinstance(trial, DropTrial) and self.missing_for_release(trial.mass_band_kg[1]))
+            and (
+                trying
+                or not isinstance(trial, DropTrial)
+                or not self.missing_for_release(trial.mass_band_kg[1])
+            )
         ]
         refusals: list[Refusal] = []
         for trial in self._admitted.walks:
@@ -115,5 +125,5 @@ class Gates:
         return [need for need in asked if not self._met[need]]
 
 
-def in_force(robot: Robot, site: Site, admitted: AdmittedSet) -> AdmittedSet:
-    return Gates(robot, site, admitted).in_force()
+def in_force(robot: Robot, site: Site, admitted: AdmittedSet, mode: Mode = Mode.SERVICE) -> AdmittedSet:
+    return Gates(robot, site, admitted).in_force(mode)

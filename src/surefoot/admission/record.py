@@ -59,4 +59,6 @@ class Record(Section):
     @property
     def result(self) -> str:
         """What it found, in a few words."""
-        return self.failure or (self.trial.statement if isinstance(self.trial, Attestation) else self.trial.note)
+        return self.failure or (
+            self.trial.statement if isinstance(self.trial, Attestation) else self.trial.note
+        )

@@ -111,7 +111,9 @@ def scopes_of(trial: AnyTrial) -> list[Scope]:
         case CheckTrial():
             where = (kind, trial.ground, trial.condition)
             return [
-                Scope(*where, sky=trial.sky, released=trial.released, mass_kg=trial.mass_kg, step_m=trial.step_m)
+                Scope(
+                    *where, sky=trial.sky, released=trial.released, mass_kg=trial.mass_kg, step_m=trial.step_m
+                )
             ]
         case _:
             return [Scope(kind, name=trial.name)]

@@ -19,7 +19,9 @@ _MOST_BYTES = 16_384
 def make_key(path: Path) -> str:
     """Write a new private key that only its owner can read, and return the public one."""
     key, phrase = Ed25519PrivateKey.generate(), os.environ.get(PASSPHRASE)
-    cover = serialization.BestAvailableEncryption(os.fsencode(phrase)) if phrase else serialization.NoEncryption()
+    cover = (
+        serialization.BestAvailableEncryption(os.fsencode(phrase)) if phrase else serialization.NoEncryption()
+    )
     text = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, cover)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -14,8 +14,9 @@ from surefoot.core.records.stated import StatedLimits
 from surefoot.core.stated_case import StatedCase
 from surefoot.ground.cop_authority import stiffness_authority, tilt_stiffness
 from surefoot.ground.foothold_shaper import swing_clearance
+from surefoot.guard.admission_stage import evidence_bounds
 from surefoot.guard.intersection import intersect
-from surefoot.guard.own_bounds import controller_bound, evidence_bounds
+from surefoot.guard.own_bounds import controller_bound
 from surefoot.guard.situation import Setup
 from surefoot.guard.terrain_touch import stiffness_range
 from surefoot.payload.bounds_rederiver import LoadedBoundsRederiver, Underfoot

@@ -3,6 +3,7 @@
 import math
 from os import PathLike
 
+from surefoot.admission.gates import in_force
 from surefoot.core.description import builtin_names
 from surefoot.core.errors import InputError
 from surefoot.core.evidence import AdmittedSet, FrictionTrial, WalkTrial, load_admitted
@@ -45,6 +46,7 @@ def case_setup(
     if admitted_name is None and site_name in builtin_names("admitted"):
         admitted_name = site_name
     admitted = AdmittedSet.empty(robot, site) if admitted_name is None else load_admitted(admitted_name)
+    admitted = in_force(robot, site, admitted)
     changes = {"gravity_mps2": gravity, "stopping_budget_m": case.budget}
     site = site.model_copy(update={key: value for key, value in changes.items() if value})
     if case.step_length:

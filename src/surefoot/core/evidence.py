@@ -158,7 +158,8 @@ class AdmittedSet(Description):
         found = (
             each.reason
             for each in self.refusals
-            if (each.ground, each.condition, each.payload_class) == going and each.outdoors_only == outdoors_only
+            if (each.ground, each.condition, each.payload_class) == going
+            and each.outdoors_only == outdoors_only
         )
         return next(found, "")
 

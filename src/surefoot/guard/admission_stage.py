@@ -8,6 +8,7 @@ from surefoot.admission.case import Case
 from surefoot.admission.gates import Gates
 from surefoot.admission.rows import carry_row, ground_row
 from surefoot.core.bound import Bound
+from surefoot.core.evidence_key import GRAVITY_TOLERANCE
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.guard.situation import Setup, Situation
@@ -15,14 +16,24 @@ from surefoot.guard.situation import Setup, Situation
 SIGMAS = 3.0
 
 
+def evidence_bounds(setup: Setup) -> tuple[Bound, ...]:
+    """A stop, in service, if the set has no walking trial left or was earned under another gravity."""
+    admitted = setup.admitted
+    reasons = [refusal.reason for refusal in admitted.refusals if not admitted.walks]
+    if not math.isclose(admitted.gravity_mps2, setup.site.gravity_mps2, rel_tol=GRAVITY_TOLERANCE):
+        reasons.insert(
+            0, f"The evidence is for gravity {admitted.gravity_mps2:g} m/s², not {setup.site.gravity_mps2:g}."
+        )
+    if not admitted.walks:
+        reasons.append("No walking trial is in force. `surefoot admit` lists what is missing.")
+    stops = reasons and setup.mode is Mode.SERVICE
+    return (Bound("admission", stop=True, reason=reasons[0]),) if stops else ()
+
+
 class AdmissionStage:
     def __init__(self, setup: Setup, gates: Gates) -> None:
         self._gates = gates
-        self._bounds: tuple[Bound, ...] = ()
-        if setup.mode is Mode.SERVICE and not setup.admitted.walks:
-            reasons = (refusal.reason for refusal in setup.admitted.refusals)
-            reason = next(reasons, "No walking trial is in force. `surefoot admit` lists what is missing.")
-            self._bounds = (Bound("admission", stop=True, reason=reason),)
+        self._bounds = evidence_bounds(setup)
         self._terrain: object = None
         self._asked: object = None
 
@@ -34,7 +45,9 @@ class AdmissionStage:
         asked = (zone, terrain.here.condition, terrain.trial, load.payload_class, load.mass_kg > 0)
         if zone is not None and asked != self._asked:
             stiffness = terrain.stiffness_n_per_m or math.inf
-            case = Case(zone.ground, terrain.here.condition, not zone.indoor, zone.slope_deg, zone.step_m, stiffness)
+            case = Case(
+                zone.ground, terrain.here.condition, not zone.indoor, zone.slope_deg, zone.step_m, stiffness
+            )
             now.findings.append(ground_row(self._gates, case, frame.t_ns))
             if load.payload_class and load.mass_kg > 0:
                 heaviest_kg = round(load.mass_kg + SIGMAS * load.sigma_mass, 2)

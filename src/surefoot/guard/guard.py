@@ -66,7 +66,7 @@ class Guard:
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
         gates = Gates(robot, site, admitted)
-        admitted = gates.in_force()
+        admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
         self._stages = {**self._make_stages(setup), "admission": AdmissionStage(setup, gates)}

@@ -1,0 +1,92 @@
+"""Every case that a site raises, with what is admitted and what the rest lacks."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from surefoot.admission.case import Case
+from surefoot.admission.gates import Gates
+from surefoot.admission.rows import carry_row, ground_row
+from surefoot.admission.scope import Scope
+from surefoot.core.evidence_key import TrialKind
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.records.admission import AdmittedMode, OutdoorGroundAdmission, PayloadCarryAdmission
+from surefoot.core.site import Site
+
+CONDITIONS = tuple(condition for condition in Condition if condition is not Condition.UNKNOWN)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    zone: str | None
+    admission: OutdoorGroundAdmission | PayloadCarryAdmission
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    trial: str
+    """The kind of trial, or `change-set`."""
+    detail: str
+    why: str
+    """Empty where no such trial was ever recorded."""
+    command: str
+
+
+Explain = Callable[[Scope], Missing]
+
+
+def site_cases(site: Site) -> list[tuple[str | None, Case]]:
+    """Each zone in each of its conditions. A site without zones raises every ground."""
+    if not site.zones:
+        return [(None, Case(ground, condition)) for ground in GroundClass for condition in CONDITIONS]
+    return [
+        (zone.name, Case(zone.ground, condition, not zone.indoor, zone.slope_deg, zone.step_m))
+        for zone in site.zones
+        for condition in CONDITIONS
+        if condition in zone.conditions
+    ]
+
+
+def matrix(
+    gates: Gates, cases: Iterable[tuple[str | None, Case]], explain: Explain
+) -> tuple[list[Row], list[Row], list[Missing]]:
+    """The rows that are admitted, those that are refused, and each missing record once."""
+    admitted: list[Row] = []
+    refused: list[Row] = []
+    needs: dict[Scope, None] = {}
+    for zone, case in cases:
+        verdict = carry_row(gates, case) if case.payload_class else ground_row(gates, case)
+        (admitted if verdict.modes_admitted else refused).append(Row(zone, verdict))
+        needs |= dict.fromkeys(gates.lacking(case))
+        held_through_falls = (
+            verdict.modes_admitted and AdmittedMode.CARRY_RELEASE not in verdict.modes_admitted
+        )
+        if case.payload_class is PayloadClass.RIGID and held_through_falls:
+            mass_kg = case.mass_kg or max(walk.mass_kg for walk in gates.passed(case))
+            needs |= dict.fromkeys(gates.missing_for_release(mass_kg))
+    # A need is left out if meeting another would meet it too.
+    widest = [
+        need
+        for need in needs
+        if not any(other != need and other.kind is need.kind and other.covers(need) for other in needs)
+    ]
+    order = list(TrialKind)
+    return (
+        admitted,
+        refused,
+        [explain(need) for need in sorted(widest, key=lambda need: order.index(need.kind))],
+    )
+
+
+def with_loads(
+    cases: list[tuple[str | None, Case]],
+    classes: Iterable[PayloadClass | None],
+    mass_kg: float,
+    offset_m: float,
+) -> list[tuple[str | None, Case]]:
+    """None among the classes is the empty robot."""
+    kinds = list(classes)
+    return [
+        (zone, replace(case, payload_class=kind, mass_kg=mass_kg, offset_m=offset_m) if kind else case)
+        for zone, case in cases
+        for kind in kinds
+    ]
