@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import mujoco
 import numpy as np
 
+from surefoot.core.frame import Grasp
 from surefoot.core.limits import Limits
 from surefoot.core.records.people import FallMode, FallPlan
 from surefoot.core.records.state import BodyState
@@ -31,16 +32,17 @@ class Faller:
         self._hug_nm: Array | None = None
 
     def step(self, state: BodyState, limits: Limits, arms: ArmCommand | None = None) -> Array:
-        """`arms` is what the arms' routine asks for. It is followed only while the fall keeps a load."""
+        """`arms` is what the arms' routine asks for. It is followed while a load is kept or being let go."""
         if self._plan is None or (limits.fall and limits.fall.keeps_load and not self._plan.keeps_load):
             self._plan = plan = limits.fall or FallPlan(FallMode.CROUCH, state.heading_rad)
             self._motion = FallMotion(self._body, plan, state.heading_rad, state.q)
             if plan.keeps_load and arms is not None:
                 self._hug_nm = self._squeeze(state, arms)
         torque = self._motion.torque(state.q, state.dq)
-        if self._hug_nm is not None and arms is not None:
+        if arms is not None and (self._hug_nm is not None or arms.grasp is Grasp.RELEASE):
             q, dq = state.q[self._upper], state.dq[self._upper]
-            torque[self._upper] = self._hug_nm + arms.stiffness * (arms.q - q) + arms.damping * (arms.dq - dq)
+            torque[self._upper] = arms.stiffness * (arms.q - q) + arms.damping * (arms.dq - dq)
+            torque[self._upper] += 0.0 if self._hug_nm is None else self._hug_nm
         return torque
 
     def _squeeze(self, state: BodyState, arms: ArmCommand) -> Array:

@@ -34,7 +34,7 @@ class Neighbour:
 
     @property
     def worst_approach_mps(self) -> float:
-        """Someone who stands may set off sooner than a biped can stop, so only those who leave come out low."""
+        """Low only for someone who leaves: one who stands may set off sooner than a biped can stop."""
         return self.speed_mps if self.track.lost else self.approach_mps + 3.0 * self.track.sigma_velocity_mps
 
 
