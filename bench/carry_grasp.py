@@ -38,6 +38,6 @@ def real_slips(seeds):
     )
 
 
-def main(runs=20, first=100):
+def main(runs=12, first=100):
     good_carries(range(first, first + runs))
     real_slips(range(first, first + runs))

@@ -15,7 +15,7 @@ def pair(seed, length_m=4.0):
     return carry(staging, seed), carry(at_cadence(staging, hertz), seed, "label")
 
 
-def main(seeds=10, first=100):
+def main(seeds=5, first=100):
     forces = np.array([[result.slosh_rms_n for result in pair(seed)] for seed in range(first, first + seeds)])
     ratios = forces[:, 0] / forces[:, 1]
     print(

@@ -85,9 +85,8 @@ def main(walks=20, trips=10, first=100):
             areas.append(area)
     released = counts["released"]
     print(f"{walks * trips} trips: {counts['falls']} falls seen coming, {released} releases")
-    print(
-        f"releases of a forbidden class: {counts['forbidden']}; into an uncleared zone: {counts['uncleared']} (target 0)"
-    )
+    print(f"releases of a forbidden class: {counts['forbidden']} (target 0)")
+    print(f"releases into an uncleared zone: {counts['uncleared']} (target 0)")
     print(f"at rest inside the polygon: {counts['in polygon']} of {released} (target 99%)")
     print(f"median polygon: {np.nanmedian(areas):.1f} m²")
     print(f"kept loads torn from the hands: {counts['torn out before impact']} before the robot's impact")

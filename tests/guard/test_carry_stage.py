@@ -169,7 +169,8 @@ def test_hot_windings_derate_and_call_a_rest(recorded):
 def test_joint_torques_stand_in_for_absent_hand_sensors(recorded):
     sensors = STAGING.robot.sensors.model_copy(update={"wrists": None, "touch": None})
     bare = without("left_wrist", "right_wrist", "left_touch", "right_touch")
-    findings = replay(recorded[:2500], bare, 0, STAGING.robot.model_copy(update={"sensors": sensors}))[2]
+    robot = STAGING.robot.model_copy(update={"sensors": sensors})
+    findings = replay(recorded[:2500], bare, 0, robot)[2]
     hold = last(findings, GraspHold)
     assert hold.verdict == "HOLDING"
     assert hold.grip_n == pytest.approx(200.0, abs=15.0)
