@@ -371,3 +371,13 @@ def test_the_real_slosh(data):
     assert (result.verdict, result.motion.verdict) == ("UNKNOWN", "SLOSHING")
     assert result.motion.slosh_peak_hz == pytest.approx(3.03, abs=0.1)
     assert result.motion.damping_ratio == pytest.approx(0.007, abs=0.004)
+
+
+def test_a_run_weighs_again_to_what_simulate_said(surefoot, tmp_path):
+    payload = "payload: {truth: {mass: 4.0}, manifest: {mass: 2.0, tags: [liquid]}}"
+    course = "course: [{length: 2.0, ground: PAVED}]"
+    (tmp_path / "box.yaml").write_text(f"robot: porter\nspeed: 0.5\ntime_limit: 5.5\n{course}\n{payload}\n")
+    run = surefoot("simulate", "box.yaml", "--json").json
+    again = surefoot("weigh", run["log"], "--json").json
+    assert again | {"report": None} == run["payload"]
+    assert again["mass_kg"] == pytest.approx(4.0, abs=0.3) and again["manifest_disagrees"]

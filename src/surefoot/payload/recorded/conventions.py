@@ -30,7 +30,7 @@ def _readings_of(track: WristTrack) -> Iterator[tuple[WristTrack, str]]:
     )
     if np.abs(track.wrench[..., 3:]).max() > 3.0 * np.abs(track.wrench[..., :3]).max():
         in_metres = replace(track, wrench=track.wrench * np.repeat([1.0, 1e-3], 3))
-        yield in_metres, "The moments are in N·mm, not N·m. Declare their unit with --map."
+        yield in_metres, "The moments are in N·mm. Declare their unit with --map."
     quaternions = Rotation.from_matrix(turns.reshape(-1, 3, 3)).as_quat(scalar_first=True)
     yield (
         replace(track, world_from_sensor=Rotation.from_quat(quaternions).as_matrix().reshape(turns.shape)),
