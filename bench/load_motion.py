@@ -100,9 +100,8 @@ def g1(data, count=10):
         run = start({"mass": 3.0, "size": [0.2, 0.26, 0.2]}, seed, robot=robot, mode="shadow", speed=0.4)
         identity = weighed(run)
         errors.append(identity.mass_kg - 3.0 if identity else math.nan)
-        print(
-            f"  seed {seed}: {identity.mass_kg:.2f} ± {identity.sigma_mass:.2f} kg" if identity else "  none"
-        )
+        if identity:
+            print(f"  seed {seed}: {identity.mass_kg:.2f} ± {identity.sigma_mass:.2f} kg. {identity.reason}")
     within = sum(abs(error) <= 0.5 for error in errors)
     print(f"Simulated G1, 3 kg from joint torques: {within} of {count} within 0.5 kg (all)")
 

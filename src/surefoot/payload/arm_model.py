@@ -126,7 +126,7 @@ class ArmModel:
         values = needed[self._dofs] - torques_nm
         arms = [self._jacobian(self.origin_m, site, self.axes).T[None] for site in self._palm_sites]
         sees, squeeze = (arms[0] + arms[-1]) / 2, arms[0] - arms[-1]
-        wander = np.diag(np.hypot(sensor.bias_nm, TORQUE_GAIN_ERROR[sensor.source] * values))[None]
+        wander = np.diag(TORQUE_GAIN_ERROR[sensor.source] * values)[None]
         noise = np.full(len(values), sensor.noise_nm**2 / self._sensors.encoders.rate_hz)
         return self._readings(interval, values, noise, sees, squeeze, wander)
 

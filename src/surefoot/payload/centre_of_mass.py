@@ -26,8 +26,10 @@ def centre_of_mass(parameters: Array, covariance: Array, bbox_m: Vec3 | None) ->
     """c = h/m. Where the container says more than the measurement, c is uniform within the container."""
     mass, first_moment = parameters[0], parameters[1:4]
     bounded = np.diag(np.square(bbox_m) / 12) if bbox_m else SEEN_WITHIN_M**2 * np.eye(3)
-    if not mass > 3 * np.sqrt(covariance[0, 0]):
+    if not mass > 2 * np.sqrt(covariance[0, 0]):
         return CentreOfMass(np.zeros(3), bounded, np.eye(3))
+    # Dividing by a mass that is barely known gives long tails, which a linear σ would miss.
+    covariance = covariance * max(1.0, 16 * covariance[0, 0] / mass**2)
     variances, axes = np.linalg.eigh(covariance[1:4, 1:4] / mass**2)
     seen = variances < np.einsum("ia,ij,ja->a", axes, bounded, axes)
     keep = axes[:, seen] @ axes[:, seen].T

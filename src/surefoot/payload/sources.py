@@ -13,6 +13,8 @@ from surefoot.payload.readings import Channels
 TORQUE_GAIN_ERROR = {"sensor": 0.01, "current": 0.03}
 TORQUE_DRIFT_NM = 0.01
 """Per √s."""
+UNSTEADY_BIAS = 0.7
+"""The share of a joint's bias that differs from pose to pose, so that no tare removes it."""
 POSE_FLOOR = 0.2
 """The share of one sample's noise that a wrist sensor is taken to keep in a whole pose."""
 HAND_ERROR = 0.1
@@ -42,7 +44,8 @@ def described_channels(robot: Robot, source: WeighingSource, joints: list[str], 
     assert sensors.joint_torque is not None
     # A motor's current includes the gearbox's friction, whose sign depends on the last move.
     drives = [robot.actuator(joint) if sensors.joint_torque.source == "current" else None for joint in joints]
-    floor = np.hypot([drive.friction_nm if drive else 0.0 for drive in drives], 0.02)
+    unsteady = max(UNSTEADY_BIAS * sensors.joint_torque.bias_nm, 0.02)
+    floor = np.maximum([drive.friction_nm if drive else 0.0 for drive in drives], unsteady)
     return Channels(floor, np.full(len(joints), TORQUE_DRIFT_NM), math.hypot(scale_error, 0.01))
 
 
