@@ -23,6 +23,8 @@ STANDING_GAIN = 2.0
 TOUCHDOWN_SHARE = 0.12
 """Of the robot's weight."""
 STAIR_M = 0.04
+STAIR_SPEED_SHARE = 0.75
+"""A stride across an edge is longer than those around it, and must still keep the limit."""
 OFF_BALANCE_M = 0.012
 """A standing robot steps once its capture point is this far outside what its feet can do."""
 TILT_RAD = 0.04
@@ -254,6 +256,8 @@ class Walker:
         self._planned_s = self._elapsed_s
         left_s = rhythm.single_s - self._elapsed_s if self.phase is Phase.SINGLE else rhythm.step_s
         velocities = self._pace.ahead(left_s, rhythm.step_s, limits)
+        if self._stairs:
+            velocities = [STAIR_SPEED_SHARE * velocity for velocity in velocities]
         turn_rad = self._pace.turn_radps * rhythm.step_s
         self._plan = plan_steps(
             stance.point,
