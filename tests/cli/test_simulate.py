@@ -54,7 +54,8 @@ def test_it_weighs_before_it_steps_and_finds_the_sand_with_its_feet(crossing):
 
 def test_the_same_seed_gives_the_same_log_and_another_does_not(surefoot, tmp_path):
     (tmp_path / "short.yaml").write_text(SHORT)
-    calls = [surefoot("simulate", "short.yaml", "--seed", seed, "--out", out, "--json") for seed, out in ("1a", "1b", "2c")]
+    runs = ((1, "a"), (1, "b"), (2, "c"))
+    calls = [surefoot("simulate", "short.yaml", "--seed", seed, "--out", out, "--json") for seed, out in runs]
     first, again, other = ((tmp_path / call.json["log"]).read_bytes() for call in calls)
     assert first == again != other
     keys = {"version", "outcome", "distance_m", "duration_s", "max_slide_m", "realtime_factor", "report"}

@@ -28,7 +28,12 @@ def test_each_limit_names_its_own_bound():
 
 def test_a_stop_zeroes_every_speed_and_gives_its_reason():
     found = limits(Bound("slow", speed_mps=0.0), Bound("halt", stop=True, reason="Why."))
-    assert (found.forward_mps, found.yaw_radps, found.binding["forward_mps"], found.reason) == (0, 0, "halt", "Why.")
+    assert (found.forward_mps, found.yaw_radps, found.binding["forward_mps"], found.reason) == (
+        0,
+        0,
+        "halt",
+        "Why.",
+    )
 
 
 def test_the_margin_shrinks_the_polygon_until_it_is_empty():
@@ -39,14 +44,20 @@ def test_the_margin_shrinks_the_polygon_until_it_is_empty():
 
 @pytest.mark.parametrize(
     "bound",
-    [Bound("x", cadence_hz=(3.0, 4.0)), Bound("x", cadence_hz=(math.nan, 2)), Bound("x", double_support_s=math.nan)],
+    [
+        Bound("x", cadence_hz=(3.0, 4.0)),
+        Bound("x", cadence_hz=(math.nan, 2)),
+        Bound("x", double_support_s=math.nan),
+    ],
 )
 def test_what_no_gait_can_meet_is_a_stop(bound):
     assert limits(bound).binding["stop"] == "x"
 
 
 numbers = st.floats(-1, 3) | st.sampled_from([math.nan, math.inf])
-bounds = st.builds(Bound, st.just("any"), **dict.fromkeys(("speed_mps", *SPEEDS, *CEILINGS, *FLOORS), numbers))
+bounds = st.builds(
+    Bound, st.just("any"), **dict.fromkeys(("speed_mps", *SPEEDS, *CEILINGS, *FLOORS), numbers)
+)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -55,6 +55,8 @@ def test_an_unknown_link_lists_the_links():
 
 
 def test_a_stance_out_of_reach_is_refused():
-    tall = PORTER.model_copy(update={"controller": PORTER.controller.model_copy(update={"com_height_m": 1.5})})
+    tall = PORTER.model_copy(
+        update={"controller": PORTER.controller.model_copy(update={"com_height_m": 1.5})}
+    )
     with pytest.raises(InputError, match="com_height_m"):
         standing_pose(tall, 9.81)

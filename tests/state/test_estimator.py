@@ -26,7 +26,11 @@ def walk():
         truths.append((data.qvel[:3].copy(), data.site_xpos[soles], world.soles[:, 2].copy()))
 
     run.finish(watch=note)
-    return run.staging.robot, frames, [np.roll(each, LATENCY_TICKS, axis=0) for each in zip(*truths, strict=True)]
+    return (
+        run.staging.robot,
+        frames,
+        [np.roll(each, LATENCY_TICKS, axis=0) for each in zip(*truths, strict=True)],
+    )
 
 
 def replay(robot, frames):
@@ -71,7 +75,9 @@ def test_a_foot_that_the_filter_rests_on_is_still_seen_to_slide(walk):
 
     def at(t_ns):
         moved_s = np.clip(t_ns / 1e9 - 3.1, 0.0, 0.35)
-        joints = replace(first.joints, t_ns=t_ns, q=first.joints.q + rate * moved_s, dq=rate * (0 < moved_s < 0.35))
+        joints = replace(
+            first.joints, t_ns=t_ns, q=first.joints.q + rate * moved_s, dq=rate * (0 < moved_s < 0.35)
+        )
         feet = {name: replace(getattr(first, name), t_ns=t_ns) for name in ("left_foot", "right_foot")}
         return replace(first, t_ns=t_ns, imu=replace(still, t_ns=t_ns), joints=joints, odometry=None, **feet)
 
@@ -93,6 +99,8 @@ def test_forces_that_the_imu_does_not_feel_are_disputed(walk):
     def doubled(sample):
         return sample and replace(sample, wrench=2 * sample.wrench)
 
-    wrong = [replace(f, left_foot=doubled(f.left_foot), right_foot=doubled(f.right_foot)) for f in frames[:400]]
+    wrong = [
+        replace(f, left_foot=doubled(f.left_foot), right_foot=doubled(f.right_foot)) for f in frames[:400]
+    ]
     assert replay(robot, wrong)[-1].soles[0].disputed
     assert not any(state.soles[0].disputed for state in replay(robot, frames))

@@ -1,4 +1,4 @@
-"""The gait: stands, starts, steps and stops by the capture point, inside the limits. The symbols are those of `step_plan`."""
+"""The gait: stands, starts, steps and stops by the capture point, inside the limits."""
 
 import cmath
 import math
