@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from surefoot.core.evidence import AdmittedSet
 from surefoot.core.records.feet import Grip, SlipVerdict, Step
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import Scenario, stage
@@ -64,7 +65,11 @@ def walk(ground: str, seed: int, odometry: bool) -> Run:
     if not odometry:
         robot = staging.robot
         blind = robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"odometry": None})})
-        staging = type(staging)(staging.name, staging.scenario, blind, staging.site, staging.admitted)
+        staging = replace(
+            staging,
+            robot=blind,
+            admitted=AdmittedSet.empty(blind, staging.site).holding(staging.admitted.records),
+        )
     return Run(staging, seed)
 
 

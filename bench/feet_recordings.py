@@ -30,7 +30,7 @@ def _slips(found: Survey) -> str:
 def _agreement(table: Path, stable: np.ndarray) -> None:
     """Sample by sample, under load: STICK against the makers' label of a stable contact."""
     log, policy = open_log(table), FeetPolicy()
-    found = calibrate(log, "left_")
+    found = calibrate(log, "left_", DEFAULT_GRAVITY_MPS2)
     rows = np.concatenate(list(TableRows(found, policy, found.weight_n, DEFAULT_GRAVITY_MPS2).read(log)))
     foot, grips = Foot(Side.LEFT, policy, None, found.weight_n, StepCollector(policy)), []
     for index in range(len(rows)):

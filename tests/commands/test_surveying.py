@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
@@ -126,6 +128,31 @@ def test_a_constant_channel_is_absent(tmp_path):
     step, _ = survey(saved(tmp_path, table, WRENCH + SOURCES["poses"]), out=None).steps
     assert (step.patch.class_, step.slip.verdict) == (PatchClass.UNKNOWN, Grip.UNKNOWN)
     assert np.isnan(step.slip.mu_utilized)
+
+
+@pytest.mark.parametrize("stance_s", [0.5, 1.5])
+def test_a_clipped_force_is_unknown(tmp_path, stance_s):
+    table = walk(*[{"k": 20e3, "stance_s": stance_s}] * 2).with_columns(pl.col("left_fz").clip(None, 400))
+    found = survey(saved(tmp_path, table), mass=62, out=None)
+    assert [(step.patch.class_, step.slip.verdict) for step in found.steps] == [("UNKNOWN", "UNKNOWN")] * 2
+    assert "clipped" in {problem.kind for problem in found.problems}
+
+
+def test_an_accelerometer_in_g_is_not_believed(tmp_path):
+    table = walk({"slide_m": 0.02}, {}).with_columns(pl.col("left_ax", "left_ay", "left_az") / 9.81)
+    found = survey(saved(tmp_path, table, WRENCH + SOURCES["imu"]), out=None)
+    assert {step.slip.verdict for step in found.steps} == {Grip.UNKNOWN} and found.problems[0].kind == "units"
+
+
+def test_the_example_in_the_docs(surefoot):
+    examples = Path(__file__).parents[2] / "examples"
+    steps = surefoot("survey", examples / "four-steps.csv", "--mass", 62, "--json").json["steps"]
+    found = [(step["patch"]["class"], step["slip"]["verdict"]) for step in steps]
+    assert found == [("FIRM", "STICK"), ("FIRM", "SLIP"), ("LAYERED", "STICK"), ("COMPLIANT", "STICK")]
+    lenient = surefoot(
+        "survey", examples / "four-steps.csv", "--policy", examples / "feet-policy.yaml", "--json"
+    )
+    assert lenient.json["steps"][3]["patch"]["k_n_per_m"] > 1.05 * steps[3]["patch"]["k_n_per_m"]
 
 
 def test_two_feet_come_in_order_and_an_offset_is_reported(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from surefoot.core.records.feet import PatchClass
 from surefoot.ground import sole_rows as column
-from surefoot.ground.compliance_estimator import firm_floor
+from surefoot.ground.patch_fit import firm_floor
 from tests.ground.synthetic_walk import TOUCH_S, WEIGHT_N, during, joined, listen, only_step, pitch, stance
 
 

@@ -66,12 +66,12 @@ class Rig:
 
 def test_a_firm_step_gives_the_firm_floor_and_files_its_findings():
     rig = Rig().play(stance(sigma_m=0.0005))
-    assert rig.named("cop authority").cop_m[0] == pytest.approx((0.0224, 0.0042), abs=0.0005)
+    assert rig.named("cop_authority").cop_m[0] == pytest.approx((0.0224, 0.0042), abs=0.0005)
     (patch,), (step,) = rig.found(GroundPatch), rig.found(Step)
     assert patch.class_ is PatchClass.FIRM and step.patch is patch
     assert len(patch.cell_ids) == pytest.approx(0.22 * 0.095 / 0.025**2, rel=0.25)
     assert step.slip.verdict is Grip.STICK
-    assert rig.named("slip reaction") is None
+    assert rig.named("slip_reaction") is None
 
 
 def test_sand_under_a_paving_label_narrows_both_feet_within_the_stance():
@@ -81,7 +81,7 @@ def test_sand_under_a_paving_label_narrows_both_feet_within_the_stance():
     rig.play(rows[rows[:, column.T] < 0.48])
     view = rig.now.feet.feet[0]
     assert view.in_stance and view.contact_m[2] - view.bearing_m[2] == pytest.approx(0.0304, abs=0.002)
-    for along, across in rig.named("cop authority").cop_m:
+    for along, across in rig.named("cop_authority").cop_m:
         assert 0.005 <= along <= 0.00663 and across <= 0.00124
 
 
@@ -97,20 +97,20 @@ def test_a_band_comes_only_from_finished_steps_on_that_ground():
 def test_a_slip_lowers_friction_slows_the_robot_and_frees_the_filter():
     rig = Rig().play(stance(slide_m=0.03, mu=0.12))
     assert rig.named("slip ceiling").mu == pytest.approx(0.08, abs=0.002)
-    assert rig.named("slip reaction").speed_mps < 0.8
-    assert rig.named("slip reaction").step_length_m < 2 * 0.92 * 0.2
+    assert rig.named("slip_reaction").speed_mps < 0.8
+    assert rig.named("slip_reaction").step_length_m < 2 * 0.92 * 0.2
     assert not all(advice.holds for advice in rig.advice) and rig.advice[-1].holds
     assert rig.found(TractionBound)[0].mu_live_ceiling == pytest.approx(0.12, abs=0.003)
     rig.stand_on(GroundClass.PAVED, Condition.WET)
     rig.play(stance(mu=0.3))
-    assert rig.named("slip reaction") is None
+    assert rig.named("slip_reaction") is None
     assert rig.named("slip ceiling").mu == pytest.approx(0.08, abs=0.002)
 
 
 def test_unknown_gets_the_reaction_and_teaches_no_friction():
     rig = Rig().play(stance(sigma_mps=0.03))
     assert rig.now.feet.feet[0].slip.verdict is Grip.UNKNOWN
-    assert rig.named("slip reaction") and rig.now.feet.ceiling(GroundClass.PAVED) == math.inf
+    assert rig.named("slip_reaction") and rig.now.feet.ceiling(GroundClass.PAVED) == math.inf
 
 
 def test_a_restart_keeps_the_ceiling_and_the_band():
@@ -142,9 +142,9 @@ def test_standing_on_both_feet_widens_sand_until_the_load_moves_to_one(sway_m, t
     pitch(rows, tilt_rad * sway)
     rig = Rig(GroundClass.SAND).play(rows[:400], both=True)
     # The softest admitted sand, 6 kN/m, gives 2 mm under the whole weight.
-    assert rig.named("cop authority").cop_m[0][0] == pytest.approx(expected_m, rel=0.15)
+    assert rig.named("cop_authority").cop_m[0][0] == pytest.approx(expected_m, rel=0.15)
     rows[:, column.FZ], rows[:, column.TY] = 608, 0
-    assert rig.play(rows[400:450]).named("cop authority").cop_m[0][0] <= 0.006
+    assert rig.play(rows[400:450]).named("cop_authority").cop_m[0][0] <= 0.006
 
 
 def test_bounds_are_the_same_object_while_nothing_changes():
@@ -172,5 +172,5 @@ def test_bad_input_only_tightens(damage, value, k):
         )
         assert np.all(np.array(hurt.bounds[at][0].cop_m) <= np.array(good.bounds[at][0].cop_m))
     if damage in ("force", "position", "sigma", "stale"):
-        assert hurt.named("slip reaction", bad[-1])
+        assert hurt.named("slip_reaction", bad[-1])
     assert hurt.now.feet.slips == 0

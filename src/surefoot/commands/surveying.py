@@ -83,7 +83,7 @@ def survey(
             (described.soles.length_m, described.soles.width_m) if described else None,
             simulated=bool(opened.run and "scenario" in opened.run.metadata),
         )
-        report = write_page(page, Path(out) / f"{opened.path.stem}-survey.html")
+        report = write_page(page, Path(out) / f"{opened.path.stem[:200]}-survey.html")
     return Survey(
         log=opened.path,
         gravity_mps2=site.gravity_mps2,
@@ -124,7 +124,11 @@ def _find(
     if not forced and robot is None:
         cause = "has body columns and no left_fz or right_fz"
         raise InputError(cause, "Give --robot, so that the feet can be found from the joints.", log.path)
-    feet = [] if log.run else [found for prefix in forced if (found := calibrate(log, prefix))]
+    feet = (
+        []
+        if log.run
+        else [found for prefix in forced if (found := calibrate(log, prefix, site.gravity_mps2))]
+    )
     placed = any(found.planar is not Reference.NONE or found.height is not Reference.NONE for found in feet)
     if robot is None:
         if has_body(log) and not placed:

@@ -1,7 +1,7 @@
 """Fits the ground under each touchdown, from first contact to full load."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass
 from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.ground.first_contact import SwingForce, first_contact, swing_force
-from surefoot.ground.loading_curve import Damping, LoadingCurve
+from surefoot.ground.loading_curve import LoadingCurve
+from surefoot.ground.patch_fit import DISAGREE, Fields, fit_patch
+from surefoot.ground.patch_fit import firm_floor as firm_floor
 from surefoot.ground.sole_rows import (
     COP_X,
     DISPUTED,
@@ -33,26 +35,18 @@ from surefoot.ground.trail import LatestRows, ThinnedRows
 FULL_SHARE = 0.85
 """Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
 SETTLE_S = 0.04
-PART_SHARE = 0.75
 PLATEAU_S = 0.25
 REFIT_GROWTH, SLOW_REFIT_GROWTH = 1.15, 1.05
 SLOW_S = 2.0
 """A ramp this long is a test of the ground, with no gait to shake the load, and is followed to its top."""
-SOIL_SPREAD = 0.04
-"""The σ of a secant stiffness, as a share of it, that comes of soil being neither linear nor elastic."""
-DEEPEST_M = 0.4
 PRINT_M = 0.06
+"""A sole this near to where it last stood is in the same print."""
 NOWHERE = (math.nan, math.nan, math.nan)
 
 
 class _Print(NamedTuple):
     bearing_m: Vec3
-    found: dict[str, Any]
-
-
-def firm_floor(load_n: float, sinkage_m: float, sigma_m: float, least_sigma_m: float, sigmas: float) -> float:
-    """k_min = F/3σ for sinkage too small to resolve, or F/(s + 3σ) where the reading leaves room for more."""
-    return load_n / max(sigmas * least_sigma_m, max(sinkage_m, 0.0) + sigmas * sigma_m)
+    found: Fields
 
 
 @kernel
@@ -155,21 +149,20 @@ class GroundComplianceEstimator:
 
     def _in_own_print(self) -> bool:
         """Soil that has borne the robot once is hard the second time, which says nothing of the soil."""
-        if (last := self._last_print) is None or not math.dist(
-            last.bearing_m[:2], self.bearing_m[:2]
-        ) < PRINT_M:
+        last = self._last_print
+        if last is None or not math.dist(last.bearing_m[:2], self.bearing_m[:2]) < PRINT_M:
             return False
         if last.found["class_"] is PatchClass.COMPLIANT:
             return bool(self.contact_m[2] < last.bearing_m[2] + last.found["sinkage_m"] / 2)
         return last.found["class_"] is PatchClass.UNKNOWN or "own_print" in last.found
 
-    def _as_printed(self, found: dict[str, Any]) -> dict[str, Any]:
+    def _as_printed(self, found: Fields) -> Fields:
         assert self._last_print is not None
         before = self._last_print.found
         known = before if before["class_"] is PatchClass.COMPLIANT else found
         return known | {"own_print": True, "reason": "the foot came down in its own print"}
 
-    def _judge(self, ramp: Array) -> dict[str, Any] | str:
+    def _judge(self, ramp: Array) -> Fields | str:
         """The patch's fields, or why it is UNKNOWN."""
         policy, touchdown = self._policy, self._touchdown
         if not np.isfinite(ramp[:, Z]).any():
@@ -177,7 +170,7 @@ class GroundComplianceEstimator:
         if not touchdown.seen:
             return "the foot was already down when its samples began"
         if np.count_nonzero(ramp[:, DISPUTED]) > len(ramp) / 2:
-            return "force and kinematics disagree about the contact"
+            return DISAGREE
         rows = np.concatenate((self._approach, ramp))
         rows = rows[np.isfinite(rows[:, FZ] + rows[:, Z])]
         crossing = int(np.searchsorted(rows[:, T], touchdown.t_s))
@@ -193,53 +186,13 @@ class GroundComplianceEstimator:
             return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
         if self._sole_m and np.all(np.abs(ramp[len(ramp) // 2 :, COP_X]) > 0.47 * self._sole_m[0]):
             return "only the toe or the heel bore the load"
-        return self._classify(curve, math.hypot(_height_sigma(rows[first:]), sigma_top))
+        return fit_patch(
+            curve, math.hypot(_height_sigma(rows[first:]), sigma_top), touchdown.weight_n, policy
+        )
 
     def _longest_gap_s(self, ramp: Array) -> float:
         """A long ramp has been thinned."""
         return max(self._max_gap_s + EPSILON_S, float(ramp[-1, T] - ramp[0, T]) / 400)
-
-    def _classify(self, curve: LoadingCurve, sigma_m: float) -> dict[str, Any] | str:
-        policy = self._policy
-        sigmas, least_m = policy.firm_if_sinkage_below_k_sigma, policy.kin_sigma_m
-        judged_m = max(sigma_m, least_m)
-        if not math.isfinite(sigma_m):
-            return "the sole's height has no σ"
-        if curve.settled_m < -sigmas * judged_m or curve.deepest_m > DEEPEST_M:
-            return "force and kinematics disagree about the contact"
-        found: dict[str, Any] = {"sigma_sinkage": judged_m}
-        # Sinkage that a precise source shows under part of the weight would be resolved under all of it.
-        share = curve.settled_n / self._touchdown.weight_n
-        resolved_m = sigmas * max(sigma_m, least_m * (share if share < PART_SHARE else 1.0))
-        if curve.settled_m < resolved_m:
-            if curve.settled_m >= sigmas * least_m * min(1.5 * share, 1.0) or sigma_m > 2 * least_m:
-                return f"the sole's height is known only to ±{1e3 * sigmas * sigma_m:.0f} mm"
-            floor = firm_floor(curve.settled_n, curve.settled_m, sigma_m, least_m, sigmas)
-            found |= {"load_n": curve.settled_n, "sinkage_m": curve.settled_m}
-            return found | {"class_": PatchClass.FIRM, "k_n_per_m": floor}
-        damping = curve.damping() if "damping" in policy.fit else Damping(math.nan, math.nan)
-        depth_m, (load_n, viscous_n) = curve.deepest_m, curve.bearing_load(damping.c_ns_per_m)
-        found |= {"load_n": load_n, "sinkage_m": depth_m}
-        knee = curve.knee(depth_m, load_n, sigmas * judged_m) if policy.layered_detection != "off" else None
-        if knee:
-            sigma_canopy = math.hypot(judged_m, knee.sigma_m)
-            found |= {"class_": PatchClass.LAYERED, "canopy_m": knee.depth_m, "sigma_canopy": sigma_canopy}
-            depth_m, judged_m = depth_m - knee.depth_m, sigma_canopy
-            if depth_m < sigmas * judged_m:
-                return found | {"k_n_per_m": firm_floor(load_n, depth_m, sigma_m, least_m, sigmas)}
-        else:
-            found |= {
-                "class_": PatchClass.COMPLIANT,
-                "c_ns_per_m": damping.c_ns_per_m,
-                "sigma_c": damping.sigma_c,
-            }
-            # A rim, a ripple or a tilted landing all show as a long, light start, and blur the surface.
-            judged_m = math.hypot(judged_m, curve.depth_at(0.1 * load_n) / 3)
-        k = load_n / depth_m
-        return found | {
-            "k_n_per_m": k,
-            "sigma_k": k * math.hypot(judged_m / depth_m, viscous_n / load_n / 2, SOIL_SPREAD),
-        }
 
 
 def _place(row: Array) -> Vec3:

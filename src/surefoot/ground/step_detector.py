@@ -26,9 +26,10 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
     m = state[0]
     for index in range(len(rows)):
         t, force = rows[index, T], rows[index, FZ]
-        if m["down"] and not 0 <= t - m["heard_s"] <= m["break_s"]:
-            m["down"], m["off_s"], m["heard_s"] = 0.0, min(m["off_s"], m["heard_s"]), -math.inf
-            return index, 4
+        if m["down"] and not 0 <= t - m["t"] <= m["break_s"]:
+            m["down"], m["heard_s"] = 0.0, -math.inf
+            return index, Event.BREAK.value
+        m["t"] = t
         if not math.isfinite(force):
             continue
         seen = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
@@ -36,15 +37,15 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
         if not m["down"]:
             if force > m["on_share"] * weight_n:
                 m["down"], m["off_s"] = 1.0, math.inf
-                return index, 1 if seen else 2
+                return index, Event.TOUCHDOWN.value if seen else Event.ALREADY_DOWN.value
         elif force >= m["off_share"] * weight_n:
             m["off_s"] = math.inf
         else:
             m["off_s"] = min(m["off_s"], t)
             if t - m["off_s"] + EPSILON_S >= m["release_s"]:
                 m["down"] = 0.0
-                return index, 3
-    return len(rows), 0
+                return index, Event.LIFTOFF.value
+    return len(rows), Event.NONE.value
 
 
 class StepDetector:
@@ -56,6 +57,7 @@ class StepDetector:
             max_gap_s=policy.max_gap_s,
             break_s=max(BREAK_S, 2 * policy.max_gap_s),
             down=0,
+            t=0,
             heard_s=-math.inf,
             off_s=math.inf,
         )
@@ -66,9 +68,5 @@ class StepDetector:
 
     @property
     def end_s(self) -> float:
-        """When the load left the foot, or was last heard of."""
-        return float(min(self._state["off_s"][0], math.inf if self.broken else self._state["heard_s"][0]))
-
-    @property
-    def broken(self) -> bool:
-        return bool(self._state["heard_s"][0] == -math.inf)
+        """When the load left the foot, or else when its samples stopped."""
+        return float(min(self._state["off_s"][0], self._state["t"][0]))

@@ -8,10 +8,11 @@ from surefoot.core.frame import Frame
 from surefoot.core.kinds import SIDES
 from surefoot.core.records.feet import FootView, Grip, SinkageTag
 from surefoot.core.records.state import ContactAdvice
-from surefoot.core.units import NS_PER_S, Vec2, to_ns
+from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.ground.foot import Foot
 from surefoot.ground.sole_rows import blank_rows, put_row
 from surefoot.ground.standing_authority import StandingAuthority
+from surefoot.guard.feet_bounds import FeetBounds
 from surefoot.guard.feet_findings import FeetFindings
 from surefoot.guard.situation import Setup, Situation
 
@@ -40,9 +41,7 @@ class FeetStage:
         self._read_ns = self._reviewed_ns = self._calm_ns = -(2**62)
         self._stale_ns = to_ns(setup.policy.guard.stale_after_s + self._policy.contact.max_gap_s)
         self._sinking = [HOLDS, HOLDS]
-        self._torque_scale, self._leg_pull_n, self._reacting = 1.0, _leg_pull_n(setup), False
-        self._bounds: tuple[Bound, ...] = ()
-        self._basis: object = None
+        self._bounding, self._reacting = FeetBounds(setup), False
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         state, t_ns = now.state, frame.t_ns
@@ -56,11 +55,10 @@ class FeetStage:
                     )
                     self._stamps[index] = sole.t_ns
                     self._counts[index] += 1
-        if 0 <= t_ns - self._read_ns < BATCH_NS and BATCH_ROWS not in self._counts:
-            return self._bounds
-        self._read_ns, self._torque_scale = t_ns, frame.torque_scale
-        self._read(now, t_ns)
-        return self._bounds
+        if not 0 <= t_ns - self._read_ns < BATCH_NS or BATCH_ROWS in self._counts:
+            self._read_ns = t_ns
+            self._read(now, t_ns, frame.torque_scale)
+        return self._bounding.bounds
 
     def finish(self, now: Situation) -> None:
         """A log has ended: file the stances that are still open."""
@@ -77,7 +75,7 @@ class FeetStage:
     def restore(self, saved: dict[str, Any]) -> None:
         self._found.restore(saved)
 
-    def _read(self, now: Situation, t_ns: int) -> None:
+    def _read(self, now: Situation, t_ns: int, torque_scale: float) -> None:
         found = self._found
         found.underfoot, found.t_ns = now.terrain.underfoot, t_ns
         weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
@@ -96,7 +94,7 @@ class FeetStage:
             self._reviewed_ns, self._reacting = t_ns, reacting
             for index, foot in enumerate(self._feet):
                 self._review(index, foot)
-            self._bound(now)
+            self._bounding.update(found, now.terrain, torque_scale, reacting)
         left, right = self._feet
         now.advice = (
             SLIDES if left.in_stance and left.slip.sliding else self._sinking[0],
@@ -165,10 +163,8 @@ class FeetStage:
         band = found.band(ground)
         rate = band.rate_m_per_s if band and SinkageTag.YIELDING in band.tags else 0.0
         if foot.in_stance and foot.patch:
-            track, before = (
-                foot.sinkage.track(self._seconds(self._stamps[index]), False),
-                found.views[index].sinkage,
-            )
+            track = foot.sinkage.track(self._seconds(self._stamps[index]), lifted=False)
+            before = found.views[index].sinkage
             if before is None or before.tags != track.tags or before.s0_m != track.s0_m > 0:
                 found.revise(index, sinkage=track)
                 if track.tags:
@@ -177,59 +173,6 @@ class FeetStage:
             if band is None or not rate or track.sigma_rate < 2 * band.sigma_rate:
                 rate = track.rate_m_per_s if track.tags else 0.0
         self._sinking[index] = ContactAdvice(sink_rate_mps=rate) if rate else HOLDS
-
-    def _bound(self, now: Situation) -> None:
-        found, terrain = self._found, now.terrain
-        grounds = {footing.ground_class for footing in terrain.underfoot} | {
-            ground for ground, _ in found.surfaces
-        }
-        ceiling = min(
-            (mu for ground, mu in found.traction.ceilings if ground in grounds or not ground),
-            default=math.inf,
-        )
-        liftoff = math.inf
-        for ground in grounds & found.histories.keys():
-            liftoff = min(liftoff, found.histories[ground].liftoff_mps(self._peel_limit_n()))
-        cop: tuple[Vec2, Vec2] = (found.views[0].cop_authority_m, found.views[1].cop_authority_m)
-        reaction = (terrain.speed_mps, terrain.mu_admitted) if self._reacting else None
-        if (basis := (cop, ceiling, liftoff, reaction)) == self._basis:
-            return
-        bounds = [Bound("cop authority", cop_m=cop)]
-        if ceiling < math.inf:
-            bounds.append(Bound("slip ceiling", mu=ceiling / self._policy.traction.safety_factor))
-        if liftoff < math.inf:
-            bounds.append(Bound("suction", liftoff_mps=liftoff))
-        if reaction:
-            bounds.append(self._reaction(*reaction))
-        self._basis, self._bounds = basis, tuple(bounds)
-
-    def _reaction(self, speed_mps: float, mu: float) -> Bound:
-        slip, controller = self._policy.slip, self._setup.robot.controller
-        step_m = min(controller.step_length_m, 2 * controller.com_height_m * mu)
-        return Bound(
-            "slip reaction",
-            speed_mps=slip.reaction_share * min(speed_mps, controller.forward_mps),
-            step_length_m=slip.reaction_share * step_m if "shorten_next_step" in slip.on_slip else math.inf,
-            reason="A foot slipped, or may have.",
-        )
-
-    def _peel_limit_n(self) -> float:
-        scale = min(self._torque_scale, 1.0) if self._torque_scale > 0 else 0.0
-        return scale * self._policy.sinkage.peel_torque_share * self._leg_pull_n
-
-
-def _leg_pull_n(setup: Setup) -> float:
-    """The pull at the sole that takes the whole torque of the weakest knee or hip, with the leg bent."""
-    drives = setup.robot.actuators
-    lifting = [
-        drive.torque_limit_nm
-        for drive in drives
-        if any(
-            ("knee" in name or "hip" in name) and "yaw" not in name for name in map(str.lower, drive.joints)
-        )
-    ]
-    weakest = min(lifting or [drive.torque_limit_nm for drive in drives], default=math.inf)
-    return weakest / (0.3 * setup.robot.controller.com_height_m)
 
 
 def _rounded_down(length_m: float) -> float:

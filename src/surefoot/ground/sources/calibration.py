@@ -1,5 +1,6 @@
 """What one foot's columns can support, and how good they are."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import compress
@@ -8,11 +9,22 @@ import numpy as np
 
 from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.ground.sources.channel_faults import clip_levels, wrong_gravity
 from surefoot.ground.sources.excerpt import excerpt
 from surefoot.ground.sources.force_levels import bears_load, borne_weight, is_flipped, unloaded_level
 from surefoot.ground.sources.pose_noise import PoseNoise, pose_noise, white_noise
 from surefoot.ground.sources.relative_motion import rides_with_base
-from surefoot.logs.columns import ACCELERATION, FEET, GYRO, POSITION, QUATERNION, VELOCITY, WRENCH, prefixed
+from surefoot.logs.columns import (
+    ACCELERATION,
+    FEET,
+    FORCE,
+    GYRO,
+    POSITION,
+    QUATERNION,
+    VELOCITY,
+    WRENCH,
+    prefixed,
+)
 from surefoot.logs.log import Log
 from surefoot.logs.problems import Severity
 from surefoot.logs.samples import Samples
@@ -47,6 +59,8 @@ class Calibration:
     height_noise: PoseNoise = field(default_factory=PoseNoise)
     velocity_noise_mps: float = 0.0
     relative: bool = False
+    clipped: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """By column, the readings at which it saturates."""
 
     @property
     def planar(self) -> Reference:
@@ -61,16 +75,13 @@ class Calibration:
 
     @property
     def height(self) -> Reference:
-        return (
-            Reference.POSE
-            if "z" in self.usable
-            else Reference.VELOCITY
-            if "vz" in self.usable
-            else Reference.NONE
-        )
+        if "z" in self.usable:
+            return Reference.POSE
+        return Reference.VELOCITY if "vz" in self.usable else Reference.NONE
 
 
-def calibrate(log: Log, prefix: str) -> Calibration | None:
+@np.errstate(all="ignore")
+def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
     """Reads the foot's columns once. None if it never bears load. Faults go to the log's problems."""
     force, other = prefix + "fz", FEET[1 - FEET.index(prefix)] + "fz"
     taken = excerpt(log.chunks([*prefixed(prefix, FOOT_COLUMNS), other], force), force)
@@ -115,6 +126,8 @@ def calibrate(log: Log, prefix: str) -> Calibration | None:
     period_s = float(np.median(periods[periods > 0])) / NS_PER_S if (periods > 0).any() else 1.0
     found = Calibration(prefix, usable - dead, taken.start_ns, period_s, zero_n, weight_n)
     _measure_noise(found, taken.blocks)
+    for message in _sensor_faults(found, taken.blocks, gravity_mps2):
+        note(*message)
     if found.relative:
         found.usable -= {*POSITION, *VELOCITY}
         message = "moves through every stance and gets nowhere, as if it were given relative to the base"
@@ -123,6 +136,27 @@ def calibrate(log: Log, prefix: str) -> Calibration | None:
             f"The {prefix[:-1]} sole {message}. That cannot judge the foot, and is not used.",
         )
     return found
+
+
+def _sensor_faults(
+    found: Calibration, blocks: list[Samples], gravity_mps2: float
+) -> Iterator[tuple[str, str]]:
+    """Sets aside what cannot be believed, and yields the kind and message of each fault."""
+    for name in prefixed(found.prefix, (name for name in FORCE + ACCELERATION if name in found.usable)):
+        if np.isfinite(levels := clip_levels(blocks, name)).any():
+            found.clipped[name] = levels
+    if found.clipped:
+        yield (
+            "clipped",
+            f"Samples at the end of the sensor's range count as missing: {', '.join(found.clipped)}.",
+        )
+    if found.planar is Reference.IMU:
+        names = prefixed(found.prefix, ACCELERATION)
+        stance = [b.stack(names)[b[found.prefix + "fz"] - found.zero_n > found.weight_n / 2] for b in blocks]
+        if size := wrong_gravity(np.concatenate(stance), gravity_mps2):
+            found.usable -= set(ACCELERATION)
+            reads = f"{', '.join(names)} come to {size:.2f} in stance, where gravity is {gravity_mps2:g} m/s²"
+            yield "units", f"{reads}, and are not used. Declare their unit in a --map."
 
 
 def _measure_noise(found: Calibration, blocks: list[Samples]) -> None:

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from surefoot.core.compiled import kernel
 from surefoot.core.units import Array
@@ -22,6 +22,8 @@ LEVER_M = 0.02
 """The σ of the IMU's distance from the point that the foot turns about."""
 SWINGING_RADPS, SWINGING_MPS = 3.0, 0.3
 """A foot that turns or rises this fast is not on the ground, whatever the force says."""
+WIND_UP_S = 0.07
+"""How long a swing takes to come to that."""
 
 
 @kernel
@@ -107,12 +109,18 @@ def _motion(t: Array, accel: Array, gyro: Array, gravity_mps2: float) -> Array:
     return out
 
 
-def fill_stance(rows: Array, run: NDArray[np.intp], inertial: Array, gravity_mps2: float) -> None:
+def fill_stance(
+    rows: Array, run: NDArray[np.intp], inertial: Array, gravity_mps2: float, bearing_n: float
+) -> None:
     """Writes the motion of the rows in `run`. `inertial` is specific force, then angular rate."""
     t = rows[run, column.T]
     out = _motion(t, inertial[run, :3], inertial[run, 3:], gravity_mps2)
     start_m = np.nan_to_num(rows[max(run[0] - 1, 0), column.X : column.Y + 1])
     steps_s, lost, resting = np.diff(t, prepend=t[0]), np.isinf(out[:, 2]), out[:, 3] > 0
+    # A swing under load means that the two clocks disagree, and the motion beside it is that swing's too.
+    reach = 2 * round(WIND_UP_S * (len(t) - 1) / (t[-1] - t[0])) + 1
+    lost |= maximum_filter1d(lost & (rows[run, column.FZ] > bearing_n), reach) & ~resting
+    out[lost, :2] = 0.0
     sigma_mps = np.where(lost, 0.0, out[:, 2])
     path = np.cumsum(out[:, :2] * steps_s[:, None], axis=0)
     # Each rest starts a reference, once it has lasted long enough for the slide before it to be judged.

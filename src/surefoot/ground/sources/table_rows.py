@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,6 +40,8 @@ class TableRows:
         names = prefixed(found.prefix, (name for name in FOOT_COLUMNS if name in found.usable))
         force = found.prefix + "fz"
         for part in between_stances(log.chunks(names, force), force, found.zero_n + self._touching_n):
+            if found.clipped:
+                part = replace(part, columns={**part.columns, **self._unclipped(part)})
             with np.errstate(all="ignore"):
                 rows = self._rows(part)
                 if found.planar is Reference.IMU:
@@ -47,11 +50,18 @@ class TableRows:
                     self._add_wobble(rows)
             yield rows
 
+    def _unclipped(self, part: Samples) -> dict[str, Array]:
+        return {
+            name: np.where((part[name] > low) & (part[name] < high), part[name], np.nan)
+            for name, (low, high) in self._found.clipped.items()
+            if name in part
+        }
+
     def _add_inertial(self, rows: Array, inertial: Array) -> None:
         rows[:, column.X : column.Y + 1] = np.nan
         down = (rows[:, column.FZ] > self._touching_n) & (np.abs(inertial) < 1e4).all(axis=1)
         for run in runs(rows[:, column.T], down, self._policy.contact.max_gap_s):
-            fill_stance(rows, run, inertial, self._gravity_mps2)
+            fill_stance(rows, run, inertial, self._gravity_mps2, self._loaded_n)
 
     def _add_wobble(self, rows: Array) -> None:
         """A stance in which the reference is worse than usual gets the σ that it shows."""
