@@ -63,4 +63,4 @@ def carry():
 @pytest.fixture(scope="session")
 def slick():
     """Walks empty-handed onto a patch without grip, until a foot slips."""
-    return record(6.0, done=lambda limits: limits.binding["mu"] == "slip ceiling", **SLICK)
+    return record(6.0, done=lambda limits: limits.binding["mu"] == "slip_ceiling", **SLICK)

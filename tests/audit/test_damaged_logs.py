@@ -133,7 +133,7 @@ def damaged_carry(carry, tmp_path_factory):
 @pytest.fixture(scope="module")
 def damaged_slick(slick, tmp_path_factory):
     damage = Damage(slick)
-    damage.limits("slip_lowers_friction", lambda limits, _: limits.binding["mu"] == "slip ceiling", mu=0.2)
+    damage.limits("slip_lowers_friction", lambda limits, _: limits.binding["mu"] == "slip_ceiling", mu=0.2)
     ticks = damage.recording.ticks
     far = next(
         index

@@ -96,7 +96,7 @@ def test_a_band_comes_only_from_finished_steps_on_that_ground():
 
 def test_a_slip_lowers_friction_slows_the_robot_and_frees_the_filter():
     rig = Rig().play(stance(slide_m=0.03, mu=0.12))
-    assert rig.named("slip ceiling").mu == pytest.approx(0.08, abs=0.002)
+    assert rig.named("slip_ceiling").mu == pytest.approx(0.08, abs=0.002)
     assert rig.named("slip_reaction").speed_mps < 0.8
     assert rig.named("slip_reaction").step_length_m < 2 * 0.92 * 0.2
     assert not all(advice.holds for advice in rig.advice) and rig.advice[-1].holds
@@ -104,7 +104,7 @@ def test_a_slip_lowers_friction_slows_the_robot_and_frees_the_filter():
     rig.stand_on(GroundClass.PAVED, Condition.WET)
     rig.play(stance(mu=0.3))
     assert rig.named("slip_reaction") is None
-    assert rig.named("slip ceiling").mu == pytest.approx(0.08, abs=0.002)
+    assert rig.named("slip_ceiling").mu == pytest.approx(0.08, abs=0.002)
 
 
 def test_unknown_gets_the_reaction_and_teaches_no_friction():
@@ -118,7 +118,7 @@ def test_a_restart_keeps_the_ceiling_and_the_band():
     after = Rig(GroundClass.SAND)
     after.stage.restore(json.loads(json.dumps(before.stage.snapshot(), allow_nan=False)))
     after.play(stance()[:20])
-    assert after.named("slip ceiling") == before.named("slip ceiling")
+    assert after.named("slip_ceiling") == before.named("slip_ceiling")
     assert after.now.feet.bands == before.now.feet.bands and after.now.feet.slips == 1
 
 

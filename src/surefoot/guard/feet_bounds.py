@@ -34,7 +34,7 @@ class FeetBounds:
             return
         bounds = [Bound("cop_authority", cop_m=cop)]
         if ceiling < math.inf:
-            bounds.append(Bound("slip ceiling", mu=ceiling / self._policy.traction.safety_factor))
+            bounds.append(Bound("slip_ceiling", mu=ceiling / self._policy.traction.safety_factor))
         if liftoff < math.inf:
             bounds.append(Bound("suction", liftoff_mps=liftoff))
         if reaction:
