@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
-from surefoot.core.evidence import load_admitted
+from surefoot.core.evidence import DropTrial, load_admitted
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.policy.carry import ReleasePolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadView
@@ -14,7 +14,15 @@ from surefoot.core.site import Zone, load_site
 from surefoot.payload.landing import fall_time_s, predict_landing
 from surefoot.payload.release_arbiter import Flight, PayloadReleaseArbiter
 
-ADMITTED = load_admitted("yard")
+DROP = DropTrial(
+    origin="assumed",
+    payload_class="RIGID",
+    mass_band_kg=(0, 12),
+    height_m=1.4,
+    restitution=0.35,
+    sliding_friction=0.4,
+)
+ADMITTED = load_admitted("yard").model_copy(update={"drops": (DROP,)})
 RIGID = LoadMotion(verdict=MotionVerdict.RIGID)
 BOX = PayloadView(
     held=True,
@@ -60,7 +68,7 @@ def test_the_time_of_a_drop(height, gravity, time):
 
 @pytest.mark.parametrize(("speed", "height", "travel"), [(0.5, 1.0, 0.225762), (0.7, 0.9, 0.299847)])
 def test_the_travel_of_a_drop_that_neither_bounces_nor_slides(speed, height, travel):
-    dead = ADMITTED.drops[0].model_copy(update={"restitution": 0.0, "sliding_friction": 1e9})
+    dead = DROP.model_copy(update={"restitution": 0.0, "sliding_friction": 1e9})
     landing = predict_landing((0.0, 0.0), height, (speed, 0.0, 0.0), 0.0, 0.2, dead, 9.81)
     assert landing.end_m == pytest.approx((travel, 0.0), rel=1e-4)
     assert shapely.Polygon(landing.polygon).covers(shapely.LineString([(0, 0), (travel, 0)]).buffer(0.1999))

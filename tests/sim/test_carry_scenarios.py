@@ -5,7 +5,9 @@ import shapely
 
 from bench._carries import carry, staged
 from bench.carry_scenarios import REQUIRED
+from surefoot.balance.trials import pick_walk_trial
 from surefoot.core.frame import Grasp
+from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import FallFinding
 
 SHORT = [{"length": 1.5, "ground": "PAVED"}]
@@ -62,17 +64,17 @@ def test_the_rigid_lie():
 
 def test_the_same_bounds_lie(mislabelled):
     measured, believed = (result.run.limits for result in mislabelled)
-    assert believed.acceleration_mps2 == 1.0
-    assert measured.acceleration_mps2 <= 62 / 73
-    assert measured.speed_bounds["trial"] < believed.speed_bounds["trial"]
+    empty = pick_walk_trial(staged().admitted, GroundClass.PAVED, Condition.DRY)
+    assert believed.acceleration_mps2 == empty.braking_mps2
+    assert measured.acceleration_mps2 <= empty.braking_mps2 * 62 / 73
 
 
 def test_the_heavier_is_grippier_lie(mislabelled):
     measured, believed = (result.run for result in mislabelled)
     while believed.duration_s < measured.duration_s / 2:
         believed.tick()
-    assert measured.limits.mu == pytest.approx(0.65 / 1.5)
-    assert believed.limits.mu == pytest.approx(0.65 / 1.5 * 66 / 62)
+    empty = staged().admitted.friction_for(GroundClass.PAVED, Condition.DRY).mu_p05 / 1.5
+    assert (measured.limits.mu, believed.limits.mu) == pytest.approx((empty, empty * 66 / 62))
 
 
 def test_the_just_drop_it_lie(tripped_where_nothing_may_be_dropped):

@@ -1,6 +1,7 @@
 """The load's physics, against closed forms."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from surefoot.sim.load import Load
 from surefoot.sim.load_contents import contents, slosh_modes
 from surefoot.sim.load_motion import coast
 from surefoot.sim.load_scenario import LoadTruth
+from surefoot.sim.scenario import load_scenario
 from surefoot.sim.segment import Segment
 from surefoot.sim.world import World
 
@@ -147,3 +149,9 @@ def test_an_impossible_load_is_refused(truth):
 def test_a_load_wider_than_the_hands_open_is_refused():
     with pytest.raises(InputError, match="between the open hands"):
         placed(mass=1, size=(0.3, 0.6, 0.3))
+
+
+def test_the_example_in_the_docs_is_a_scenario():
+    scenario = load_scenario(Path(__file__).parents[2] / "docs/examples/payload.yaml").scenario
+    assert scenario.payload.truth.total_kg == 5.0
+    assert scenario.policy.carry.grasp.persists_s == 0.5

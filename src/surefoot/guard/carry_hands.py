@@ -60,7 +60,7 @@ class HandsWatch:
                 self._torques.append(frame.joints.tau)
             if frame.left_foot and frame.right_foot:
                 self._feet += (frame.left_foot.wrench, frame.right_foot.wrench)
-        if not (touched or t_ns >= self._grasp_due_ns):
+        if not touched and 0 < self._grasp_due_ns - t_ns <= GRASP_PERIOD_NS + 1:
             return
         self._grasp_due_ns = t_ns + GRASP_PERIOD_NS + 1
         if self._wrists:
@@ -69,7 +69,7 @@ class HandsWatch:
             self._loads = (
                 self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
             )
-        if feeling and t_ns >= self._momentum_due_ns:
+        if feeling and not 0 < self._momentum_due_ns - t_ns <= MOMENTUM_PERIOD_NS:
             self._feel_outside(t_ns, now)
         if grasp in HOLDING:
             self._observe(t_ns)

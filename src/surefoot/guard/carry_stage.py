@@ -1,6 +1,7 @@
 """The guard's carry stage: the grasp, the loaded bounds, the posture, the release, and heat."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +9,12 @@ from surefoot.balance.stopping import budget_speed
 from surefoot.core.bound import Bound
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame, Grasp
-from surefoot.core.records.carry import CarryView, GraspHold, HoldVerdict
+from surefoot.core.records.carry import CarryView, HoldVerdict
 from surefoot.core.units import to_ns
 from surefoot.guard.carry_hands import HandsWatch
 from surefoot.guard.carry_heat import HeatWatch
 from surefoot.guard.carry_plan import CarryPlan
+from surefoot.guard.carry_response import GraspResponse
 from surefoot.guard.situation import Setup, Situation
 from surefoot.model.arms import ArmGeometry
 
@@ -25,20 +27,14 @@ class CarryStage:
     def __init__(self, setup: Setup) -> None:
         self._setup, self._policy = setup, setup.policy.carry
         self._heat = HeatWatch(setup)
-        self._carrying: tuple[HandsWatch, CarryPlan] | None = None
-        try:
+        self._carrying: tuple[HandsWatch, GraspResponse, CarryPlan] | None = None
+        with suppress(InputError):
             arms = ArmGeometry(setup.robot, setup.site.gravity_mps2)
-            self._carrying = (HandsWatch(setup, arms), CarryPlan(setup, arms))
-            self._grip_limit_n = arms.grip_limit_n
-        except InputError:
-            pass
+            response = GraspResponse(self._policy.grasp, arms.grip_limit_n)
+            self._carrying = (HandsWatch(setup, arms), response, CarryPlan(setup, arms))
         self._due_ns: float = -math.inf
         self._seen: tuple[object, ...] = ()
         self._scale = 1.0
-        self._troubled_ns: int | None = None
-        self._strained = False
-        self._given_up = ""
-        """Why this load must be set down for good."""
         self._bounds: tuple[Bound, ...] = ()
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
@@ -53,36 +49,37 @@ class CarryStage:
         # Anything here is acted on at once. The rest can wait for the period.
         motion, upright = load.motion and load.motion.verdict, now.people.fall is None
         seen = (verdict, hit, grasp, load.held, load.mass_kg, motion, upright, now.terrain.trial, now.hints)
-        if t_ns >= self._due_ns or seen != self._seen or frame.torque_scale < self._scale:
-            self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, frame.torque_scale
+        scale = min(frame.torque_scale, 1.0) if frame.torque_scale > 0.0 else 0.0
+        if not 0 < self._due_ns - t_ns <= PERIOD_NS or seen != self._seen or scale < self._scale:
+            self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, scale
             if (bounds := self._work(frame, now)) != self._bounds:
                 self._bounds = bounds
         return self._bounds
 
     def snapshot(self) -> dict[str, Any]:
-        hands = self._carrying and self._carrying[0].snapshot()
-        return {"heat": self._heat.snapshot(), "hands": hands, "given_up": self._given_up}
+        held = self._carrying and {**self._carrying[0].snapshot(), **self._carrying[1].snapshot()}
+        return {"heat": self._heat.snapshot(), "hands": held}
 
     def restore(self, saved: dict[str, Any]) -> None:
         self._heat.restore(saved["heat"])
-        self._given_up = str(saved["given_up"])
         if self._carrying:
             self._carrying[0].restore(saved["hands"])
+            self._carrying[1].restore(saved["hands"])
 
     def _work(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        heat, scale = self._heat, frame.torque_scale
-        share = (min(scale, 1.0) if scale > 0.0 else 0.0) * heat.leg_derate
+        heat = self._heat
+        share = self._scale * heat.leg_derate
         bounds = list(heat.bounds)
         if heat.leg_derate < 1.0:
             bounds.append(self._derated(now))
         if self._carrying is None:
             now.carry = CarryView(torque_share=share)
             return (*bounds, NO_GRASP) if now.payload.held else tuple(bounds)
-        hands, plan = self._carrying
+        hands, response, plan = self._carrying
         hold = hands.hold
         if hold and (hold.verdict is not HoldVerdict.LOST or not now.carry.lost):
             now.findings.append(hold)
-        bounds += self._grasp_bounds(frame.t_ns, hold, now)
+        bounds += response.bounds(frame.t_ns, hold, now)
         hit = hands.collision
         jolted = hit is not None and frame.t_ns - hit.t_ns < to_ns(self._policy.collision.stop_s)
         if hit and jolted:
@@ -94,32 +91,6 @@ class CarryStage:
         view, loaded = plan.work(frame, now, hold, jolted, heat, share)
         now.carry = replace(view, lost=hold is not None and hold.verdict is HoldVerdict.LOST)
         return (*bounds, *loaded)
-
-    def _grasp_bounds(self, t_ns: int, hold: GraspHold | None, now: Situation) -> list[Bound]:
-        """Grip harder (the posture does that), slow, and set down if it lasts. UNKNOWN acts as SLIPPING."""
-        policy = self._policy.grasp
-        if now.intent.grasp is Grasp.TARE:
-            self._given_up, self._strained = "", False
-        if hold and hold.verdict is HoldVerdict.LOST:
-            return [Bound("grasp", stop=True, reason=hold.reason)]
-        if hold is None or hold.verdict is HoldVerdict.HOLDING:
-            self._troubled_ns = None
-        elif self._troubled_ns is None:
-            self._troubled_ns = t_ns
-        elif t_ns - self._troubled_ns >= to_ns(policy.persists_s):
-            self._given_up = self._given_up or hold.reason
-        if self._given_up:
-            return [Bound("grasp", stop=True, set_down=True, reason=self._given_up)]
-        if hold and self._troubled_ns is not None:
-            return [Bound("grasp", speed_mps=policy.slow_mps, reason=hold.reason)]
-        if hold:
-            self._strained |= policy.least_grip_factor * hold.needed_grip_n > self._grip_limit_n
-        why = "The load takes most of the grip that the hands have."
-        return (
-            [Bound("grip_limit", speed_mps=policy.strained_mps, reason=why)]
-            if hold and self._strained
-            else []
-        )
 
     def _derated(self, now: Situation) -> Bound:
         site, terrain = self._setup.site, now.terrain

@@ -16,8 +16,8 @@ from surefoot.core.policy import Policy
 from surefoot.core.records.carry import LoadedBounds
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.ground.compliance_estimator import firm_floor
 from surefoot.ground.cop_authority import authority_from_stiffness
+from surefoot.ground.patch_fit import firm_floor
 from surefoot.payload.carried import Carried, combined_offset_m
 
 CAPTURE_STEPS = 2
