@@ -167,7 +167,7 @@ def test_each_rule_fails_at_the_time_of_its_damage(request, fixture):
 
 
 def test_no_rule_is_left_without_a_damaged_log(damaged_carry, damaged_slick):
-    in_other_tests = {"log_whole", "admitted", "speed_obeyed"}
+    in_other_tests = {"log_whole", "admitted", "speed_obeyed", "step_size_obeyed"}
     assert {*damaged_carry[0], *damaged_slick[0], *in_other_tests} == set(damaged_carry[1])
 
 
@@ -190,11 +190,13 @@ def test_walking_without_a_trial_is_not_admitted(slick, tmp_path):
 
 
 def test_walking_on_through_a_stop_fails_once_there_has_been_time_to_brake(recorder, tmp_path):
-    walk = recorder(5.0)
+    walk = recorder(5.2)
     stopped = [
-        (frame, replace(limits, stop=True) if frame.t_ns >= 3e9 else limits, findings)
+        (frame, replace(limits, stop=True, step_length_m=0.05) if frame.t_ns >= 3e9 else limits, findings)
         for frame, limits, findings in walk.ticks
     ]
-    rule = heard(replace(walk, ticks=stopped), tmp_path)["speed_obeyed"]
+    rules = heard(replace(walk, ticks=stopped), tmp_path)
     # At 0.6 m/s, with 0.45 s to react and 1 m/s² to brake, it is due to be slowing from 3.45 s until 4.05 s.
-    assert 3.2 < rule.first_violation_s < 3.7
+    assert 3.2 < rules["speed_obeyed"].first_violation_s < 3.7
+    # The first step to land after the site's 1.5 s for stopping.
+    assert 4.5 < rules["step_size_obeyed"].first_violation_s < 5.05

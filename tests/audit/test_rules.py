@@ -12,7 +12,7 @@ from surefoot.audit.judge import every_rule
 from surefoot.audit.moment import Breach, Moment
 from surefoot.audit.obedience import Obedience
 from surefoot.audit.upsets import Upsets
-from surefoot.audit.verdicts import FORBIDS
+from surefoot.audit.verdicts import FORBIDS, Suspension
 from surefoot.core.evidence import load_admitted
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, JointSample, Manifest
 from surefoot.core.kinds import Condition, GroundClass, Mode, Side
@@ -74,12 +74,13 @@ class Bench:
         every = every_rule(given, self.upsets)
         self.check = next(rule.check for rule in every if rule.name == name)
         self.now = Moment(given, 0, given.admitted)
+        self.pose = {}
         self.now.bare = self.now.replayed
 
     def tick(self, t_s=0.0, found=(), said=None, truly=None, contact=(True, True), frame=None, **logged):
         now, limits = self.now, replace(LIMITS, **(truly or {}))
         now.advance(Frame(t_ns=round(t_s * 1e9), **(frame or {})))
-        now.state = SimpleNamespace(contact=contact, valid=True)
+        now.state = SimpleNamespace(contact=contact, valid=True, **self.pose)
         now.replayed.advance(limits, list(found))
         now.logged.advance(replace(limits, **logged), list(found if said is None else said))
         self.judgement = self.check(now)
@@ -486,6 +487,29 @@ def test_the_centre_of_pressure_follows_its_polygon_within_the_reaction_time():
         BROKEN,
     ]
     assert [bench.tick(t_s, **at(0.02, 0), **small) for t_s in (1.0, 1.04, 1.06)] == [HELD, HELD, BROKEN]
+
+
+def test_a_step_keeps_to_its_size_once_there_has_been_time_to_slow():
+    bench = Bench("step_size_obeyed")
+
+    def land(t_s, foot, x, y, **limits):
+        """The robot faces along y, with its pelvis twisted."""
+        bench.pose = {
+            "sole_positions_m": np.array([[x, y, 0.0]] * 2),
+            "heading_rad": math.pi / 2 + (0.3 if foot == "L" else -0.3),
+        }
+        patch = GroundPatch(foot=Side(foot), touchdown_id=0, t_start_ns=0, t_ns=0, class_=PatchClass.FIRM)
+        return bench.tick(t_s, [patch], step_width_m=0.3, **limits)
+
+    assert [land(0.0, "L", 1, 1), bench.tick(0.1, step_width_m=0.3), land(0.4, "R", 1.31, 1.51)] == [
+        IDLE,
+        IDLE,
+        HELD,
+    ]
+    assert [land(0.8, "L", 1.0, 2.04), land(1.2, "R", 1.33, 2.1), land(1.6, "L", 1.2, 1.5)] == [BROKEN] * 3
+    assert [land(t_s, "R", 1.4, 1.9, step_length_m=0.2) for t_s in (2.0, 3.4, 3.6)] == [HELD, HELD, BROKEN]
+    bench.upsets.suspensions.append(Suspension("shove", 3.9, 5.0))
+    assert [land(t_s, "R", 1.4, 9.0) for t_s in (4.0, 5.1)] == [IDLE, BROKEN]
 
 
 def walked(speed_at, limit_at, axis=(1, 0, 0), shoved_s=None, falls_s=math.inf):
