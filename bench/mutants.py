@@ -19,15 +19,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE = ROOT / "src" / "surefoot"
 GUARD_TESTS = ("guard/test_guard.py",)
-RULE_TESTS = ("audit/test_rules.py",)
+OBEDIENCE_TESTS = ("audit/test_obedience.py",)
+RULES = ("record", "ground", "payload", "people")
 TESTS = {
     "guard/intersection.py": ("guard/test_intersection.py",),
     "guard/guard.py": GUARD_TESTS,
     "guard/own_bounds.py": GUARD_TESTS,
-    "audit/rules/*.py": RULE_TESTS,
-    "audit/moment.py": RULE_TESTS,
-    "audit/obedience.py": RULE_TESTS,
-    "audit/upsets.py": RULE_TESTS,
+    **{f"audit/rules/{name}.py": (f"audit/test_{name}_rules.py",) for name in RULES},
+    "audit/moment.py": (*(f"audit/test_{name}_rules.py" for name in RULES), "audit/test_judge.py"),
+    "audit/rules/steps.py": OBEDIENCE_TESTS,
+    "audit/obedience.py": OBEDIENCE_TESTS,
+    "audit/upsets.py": OBEDIENCE_TESTS,
     "audit/judge.py": ("audit/test_judge.py",),
     "audit/verdicts.py": ("audit/test_judge.py",),
 }

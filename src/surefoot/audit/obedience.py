@@ -1,6 +1,7 @@
 """Whether the robot kept to its speed limits. It looks ahead, so it is judged at the end."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,15 @@ class Pacing:
     """The limit, with the time to react and brake after each drop, averaged likewise."""
 
 
+class _Sample(NamedTuple):
+    t_s: float
+    feet_m: complex
+    centre_m: complex
+    heading_rad: float
+    braking_mps2: float
+    limits: list[float]
+
+
 class Obedience:
     """The limit is the tighter of the logged one and the replayed one."""
 
@@ -37,7 +47,7 @@ class Obedience:
         rules = header.policy.people.separation
         self._reaction_s = header.robot.controller.reaction_s + rules.finish_step_s
         self._slack = np.array([rules.moving_mps] * 3 + [TURN_SLACK_RADPS])
-        self._rows: list[tuple[float, ...]] = []
+        self._rows: list[_Sample] = []
         self._sampled_ns: int | None = None
         self._braking_mps2 = header.policy.guard.commissioning_braking_mps2
 
@@ -49,17 +59,19 @@ class Obedience:
         # Where no braking at all is admitted, the robot must still stop as well as it last could.
         self._braking_mps2 = min(each.acceleration_mps2 for each in both) or self._braking_mps2
         names = ("forward_mps", "backward_mps", "sideways_mps", "yaw_radps")
-        limits = (min(0.0 if each.stop else getattr(each, name) for each in both) for name in names)
-        x, y, _ = state.sole_positions_m.mean(axis=0).tolist()
+        limits = [min(0.0 if each.stop else getattr(each, name) for each in both) for name in names]
+        feet_m, centre_m = (
+            complex(*place[:2]) for place in (state.sole_positions_m.mean(axis=0), state.com_m)
+        )
         self._rows.append(
-            (t_ns / NS_PER_S, x, y, state.heading_rad, self._braking_mps2, *limits, *state.com_m[:2].tolist())
+            _Sample(t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
         )
 
     def pacing(self, upsets: Upsets) -> Pacing | None:
         if len(self._rows) < 2:
             return None
-        rows = np.array(self._rows)
-        t_s, heading, limit = rows[:, 0], np.unwrap(rows[:, 3]), rows[:, 5:9]
+        t_s, feet_m, centre_m, heading, braking_mps2, limit = map(np.array, zip(*self._rows, strict=True))
+        heading, step_s = np.unwrap(heading), np.diff(t_s, prepend=t_s[0])
         before, after = np.maximum(t_s - STRIDE_S / 2, t_s[0]), np.minimum(t_s + STRIDE_S / 2, t_s[-1])
 
         def rate(values: Array) -> Array:
@@ -67,13 +79,14 @@ class Obedience:
             return mean
 
         # The pelvis twists with each step, so the heading is a stride's mean too.
-        facing = rate(np.cumsum(heading * np.diff(t_s, prepend=t_s[0])))
-        velocities = np.array([rate(rows[:, x] + 1j * rows[:, x + 1]) * np.exp(-1j * facing) for x in (1, 9)])
+        facing = np.exp(1j * rate(np.cumsum(heading * step_s)))
+        velocities = np.array([rate(feet_m), rate(centre_m)]) / facing
         along = [velocities.real, -velocities.real, np.abs(velocities.imag)]
         speed = np.column_stack([*(each.min(axis=0) for each in along), np.abs(rate(heading))])
-        ceiling = self._ceiling(t_s, speed, limit, rows[:, 4], upsets)
-        travelled = np.cumsum(ceiling * np.diff(t_s, prepend=t_s[0])[:, None], axis=0)
-        return Pacing(t_s, speed, limit, np.column_stack([rate(column) for column in travelled.T]))
+        ceiling = self._ceiling(t_s, speed, limit, braking_mps2, upsets)
+        return Pacing(
+            t_s, speed, limit, np.column_stack([rate(np.cumsum(each * step_s)) for each in ceiling.T])
+        )
 
     def judge(self, pacing: Pacing | None, upsets: Upsets) -> Judgement:
         if pacing is None:
