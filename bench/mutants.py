@@ -1,6 +1,7 @@
 """Makes one small change at a time in the code that decides, and counts how many changes its tests notice.
 
-Each mutant runs in a fork of this process, so no file is touched. Set MUTANTS or SEED to sample differently.
+Each mutant runs in a fork of this process, so no file is touched. SEED draws another sample, and PACKAGES
+(with commas) leaves the others out.
 """
 
 import ast
@@ -21,7 +22,10 @@ SOURCE = ROOT / "src" / "surefoot"
 GUARD_TESTS = ("guard/test_guard.py",)
 OBEDIENCE_TESTS = ("audit/test_obedience.py",)
 RULES = ("record", "ground", "payload", "people")
+GATES = ("gates", "*_gate", "standing", "approval", "scope")
+SAMPLED = {"admission": 50, "guard": 25, "audit": 125}
 TESTS = {
+    **{f"admission/{name}.py": ("admission/test_gates.py",) for name in GATES},
     "guard/intersection.py": ("guard/test_intersection.py",),
     "guard/guard.py": GUARD_TESTS,
     "guard/own_bounds.py": GUARD_TESTS,
@@ -162,10 +166,13 @@ def run() -> None:
         for file, tests in files.items()
         for place, _ in enumerate(_changeable(ast.parse(file.read_text(encoding="utf-8"))))
     ]
-    sample = random.Random(int(os.environ.get("SEED", 0))).sample(every, int(os.environ.get("MUTANTS", 200)))
+    asked = os.environ.get("PACKAGES", ",".join(SAMPLED)).split(",")
     tried, killed = Counter(), Counter()
     for package, preloaded in PRELOADED.items():
-        own = [mutant for mutant in sample if mutant.file.relative_to(SOURCE).parts[0] == package]
+        pool = [mutant for mutant in every if mutant.file.relative_to(SOURCE).parts[0] == package]
+        own = random.Random(int(os.environ.get("SEED", 0))).sample(
+            pool, SAMPLED[package] * (package in asked)
+        )
         _prepare(preloaded, own)
         for mutant in own:
             tree, note = _mutated(mutant)
@@ -174,8 +181,11 @@ def run() -> None:
                 print(f"survived ({tried.total()}): {note}")
             else:
                 killed[package] += 1
-    print(", ".join(f"{package} {killed[package]} of {count}" for package, count in sorted(tried.items())))
-    print(f"killed {killed.total()} of {len(sample)}, sampled from {len(every)} (target: 90%)")
+    print(
+        ", ".join(f"{package} {killed[package]} of {count}" for package, count in tried.items()),
+        f"(sampled from {len(every)})",
+    )
+    print(f"killed {killed.total()} of {tried.total()} (target: 90%)")
 
 
 def main() -> None:

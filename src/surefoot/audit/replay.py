@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
+from surefoot.admission.gates import in_force
 from surefoot.audit.moment import Moment
 from surefoot.core import records
 from surefoot.core.frame import Hints
@@ -26,13 +27,11 @@ def finding_kinds() -> frozenset[type]:
 
 def moments(log: RunLog) -> Iterator[Moment]:
     """One object, brought up to date for each tick."""
-    moment, kinds, guard = (
-        Moment(log.header, log.start_ns or 0, log.header.admitted),
-        finding_kinds(),
-        _guard(log.header),
-    )
+    header = log.header
+    admitted = in_force(header.robot, header.site, header.admitted, header.mode)
+    moment, kinds, guard = Moment(header, log.start_ns or 0, admitted), finding_kinds(), _guard(header)
     hinted = any(hints != Hints() for hints in log.samples("hints"))
-    bare = _guard(log.header) if hinted else None
+    bare = _guard(header) if hinted else None
     if bare is None:
         moment.bare = moment.replayed
     for frame, limits, findings in log.ticks_with_findings(kinds):

@@ -92,7 +92,7 @@ def samples_text(samples: Sequence[Samples]) -> str:
 
 
 def _origins(admitted: AdmittedSet) -> list[Origin]:
-    return [trial.origin for trial in (*admitted.friction, *admitted.walks, *admitted.drops)]
+    return [trial.origin for trial in admitted.records]
 
 
 def _obedience(hearing: Hearing) -> Section | None:

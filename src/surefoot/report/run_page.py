@@ -90,7 +90,7 @@ def _warnings(walk: Walk) -> list[str]:
 
 def _provenance(walk: Walk) -> list[Fact]:
     header = walk.header
-    site, trials = header.site, (*header.admitted.friction, *header.admitted.walks)
+    site, trials = header.site, header.admitted.records
     settings = [
         Fact(name.replace("_", " ").capitalize(), value if isinstance(value, str) else json.dumps(value))
         for name, value in header.metadata.items()
