@@ -126,8 +126,8 @@ def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
     period_s = float(np.median(periods[periods > 0])) / NS_PER_S if (periods > 0).any() else 1.0
     found = Calibration(prefix, usable - dead, taken.start_ns, period_s, zero_n, weight_n)
     _measure_noise(found, taken.blocks)
-    for message in _sensor_faults(found, taken.blocks, gravity_mps2):
-        note(*message)
+    for fault in _sensor_faults(found, taken.blocks, gravity_mps2):
+        note(*fault)
     if found.relative:
         found.usable -= {*POSITION, *VELOCITY}
         message = "moves through every stance and gets nowhere, as if it were given relative to the base"

@@ -96,7 +96,7 @@ def _motion(t: Array, accel: Array, gyro: Array, gravity_mps2: float) -> Array:
     calm = force[quiet] if np.count_nonzero(quiet) >= long else window
     # A signal that is held between updates has fewer samples than rows.
     jumps = (np.diff(accel, axis=0, prepend=accel[:1]) ** 2).sum(axis=1) / 3
-    held = len(t) / max(np.count_nonzero(jumps), 1)
+    held = len(t) / max(int(np.count_nonzero(jumps)), 1)
     held = held if held <= 8 else 1.0
     bias_mps2 = math.hypot(BIAS_MPS2, noise_mps2 * math.sqrt(held / len(calm)))
     level = (force - calm.mean(axis=0)) @ _level(gravity, gravity_mps2).T
