@@ -7,6 +7,6 @@ streams:
     columns:
       force: [1, 2, 3]
       moment: [4, 5, 6]
-      # Gravity has been taken out of these. `check` objects to that, but `survey` can do without it.
+      # Gravity has been taken out of these. `check` notes that, and `survey` can do without it.
       acceleration: [7, 8, 9]
       gyro: [10, 11, 12]
