@@ -12,7 +12,7 @@ from surefoot.sim.run import Run
 from surefoot.sim.scenario import Scenario, stage
 from surefoot.sim.weather import Weather
 
-FIRST_SEED = 7000
+FIRST_SEED = 8000
 STEPS = 2000
 WEATHERS = (("sun",), ("rain",), ("fog",), ("wet_lens",), ("sun", "wet_lens"), ("rain", "fog", "wet_lens"))
 GROUNDS = ("PAVED", "GRAVEL", "SAND", "TURF", "PAVED")
@@ -47,11 +47,14 @@ def walk(seed):
 
 def main():
     errors, reaches, true_reaches, mismatches = {}, [], [], []
-    steps, seed, falls = 0, FIRST_SEED, 0
+    steps, seed, falls = 0, FIRST_SEED, []
     while steps < STEPS:
         name, run, truth = walk(seed)
+        if run.ending.outcome == "FELL":
+            falls.append(
+                f"seed {seed}, {name} on {run.world.course.ground_at(0).ground}: {run.ending.reason}"
+            )
         seed, taken, image = seed + 1, 0, None
-        falls += run.ending.outcome == "FELL"
         for found in run.findings:
             taken += isinstance(found, Step)
             if isinstance(found, DepthDegradation):
@@ -65,13 +68,13 @@ def main():
             elif isinstance(found, TouchdownCheck) and taken >= SETTLING_STEPS:
                 mismatches.append(found.verdict in (Timing.EARLY, Timing.LATE))
         steps += taken
-    print(f"{seed - FIRST_SEED} simulated walks, {steps} steps, {falls} falls")
+    print(f"{seed - FIRST_SEED} simulated walks, {steps} steps, {len(falls)} falls", *falls, sep="\n  ")
     print("Depth multiplier after five steps (target: within 25%)")
     for name, error in (*errors.items(), ("all", [e for some in errors.values() for e in some])):
         size = np.abs(error)
         print(
             f"  {name:18} {len(size):5} images  within 25%: {np.mean(size <= 0.25):6.1%}  "
-            f"median {np.median(size):5.1%}  from {min(error):+.0%} to {max(error):+.0%}"
+            f"median {np.nanmedian(size):5.1%}  from {np.nanmin(error):+.0%} to {np.nanmax(error):+.0%}"
         )
     for what, shares in (("the published", reaches), ("the true", true_reaches)):
         beyond = sum(share > 1 for share in shares)

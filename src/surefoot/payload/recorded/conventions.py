@@ -34,7 +34,7 @@ def _readings_of(track: WristTrack) -> Iterator[tuple[WristTrack, str]]:
     quaternions = Rotation.from_matrix(turns.reshape(-1, 3, 3)).as_quat(scalar_first=True)
     yield (
         replace(track, world_from_sensor=Rotation.from_quat(quaternions).as_matrix().reshape(turns.shape)),
-        "The quaternion is in the order x, y, z, w, but is labelled w, x, y, z. Declare the order with --map.",
+        "The quaternion is in the order x, y, z, w, but is labelled w, x, y, z. Declare that with --map.",
     )
     yield (
         replace(track, world_from_sensor=back),
