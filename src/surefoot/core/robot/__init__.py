@@ -10,6 +10,7 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from surefoot.core.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.digest import SHORT, digest, file_digest
 from surefoot.core.robot.actuator import Actuator
+from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
 
@@ -116,6 +117,9 @@ class Robot(Description):
     actuators: tuple[Actuator, ...] = ()
     sensors: Sensors
     controller: ControllerTraits
+    electronics: Electronics | None = None
+    battery: Battery | None = None
+    dock: Dock | None = None
     site: str | None = None
     """The site to use where none is given."""
     simulated: bool = False
