@@ -10,7 +10,7 @@ from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """May the robot walk on this, with that? The default is the empty robot on firm, level ground outdoors."""
+    """May the robot walk on this, with that? By default, the empty robot on firm, level ground outdoors."""
 
     ground: GroundClass
     condition: Condition

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from surefoot.admission.approval import short_of_signatures, signed_by
+from surefoot.admission.approval import short_of_signatures
 from surefoot.admission.entries import ChangeSet
 from surefoot.admission.history import History
 from surefoot.admission.holdings import Holdings
 from surefoot.admission.record import now
-from surefoot.admission.refused import RefusedError
 from surefoot.core.change_set import Change
 from surefoot.core.digest import SHORT
-from surefoot.core.errors import InputError, suggest
+from surefoot.core.errors import InputError, RefusedError, suggest
 from surefoot.core.site import Site, Trust
 
 NO_TRUST = "Name the keys that may sign under 'trust'; `surefoot changeset keygen` makes one."
@@ -58,8 +57,8 @@ def trust_for(history: History, site: Site) -> Trust:
     return trust
 
 
-def apply(history: History, change_set: ChangeSet, site: Site, as_filed: bool = True) -> list[str]:
-    """Returns who signed. `site` says which site this is, and whom to trust if nothing is in force yet.
+def apply(history: History, change_set: ChangeSet, site: Site, as_filed: bool = True) -> None:
+    """`site` says which site this is, and whom to trust if nothing is in force yet.
 
     With `as_filed`, a first change set must describe exactly that site, and not another of the same name.
     """
@@ -73,11 +72,10 @@ def apply(history: History, change_set: ChangeSet, site: Site, as_filed: bool = 
             "A site's first change set must describe the site as its file does. Propose it again."
         )
     history.add(change_set)
-    return signed_by(change_set, trust)
 
 
 def check(history: History, change_set: ChangeSet, before: ChangeSet | None, trust: Trust | None) -> None:
-    """Raises unless it follows `before`, describes its own site, and has the signatures and the records."""
+    """Raises unless it follows `before`, describes its own site, and has its signatures and records."""
     change = change_set.change
     if (change.parent, change.number) != _after(before):
         state = (
@@ -87,8 +85,7 @@ def check(history: History, change_set: ChangeSet, before: ChangeSet | None, tru
             f"Change set {change.number} was proposed against another state of {change.site}, which is now at "
             f"{state}. Propose it again."
         )
-    if (change.site, change.site_sha256) != (change_set.site.name, change_set.site.sha256):
-        raise RefusedError("The site in the change set is not the one that was signed.")
+    require_own_site(change_set)
     if trust is None or change_set.site.trust is None:
         raise RefusedError("The change set would leave the site with no keys to trust.")
     if short := short_of_signatures(change_set, trust):
@@ -99,6 +96,12 @@ def check(history: History, change_set: ChangeSet, before: ChangeSet | None, tru
     for name in change.records:
         if name not in history.records:
             raise RefusedError(f"Record {name[:SHORT]} is not in this store. Import it first.")
+
+
+def require_own_site(change_set: ChangeSet) -> None:
+    change, site = change_set.change, change_set.site
+    if (change.site, change.site_sha256) != (site.name, site.sha256):
+        raise RefusedError("The site in the change set is not the one that its signatures cover.")
 
 
 def _after(before: ChangeSet | None) -> tuple[str | None, int]:

@@ -2,20 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from surefoot.admission.entries import ChangeSet
 from surefoot.admission.history import History
 from surefoot.core.digest import SHORT
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    subject: str
-    before: str | None
-    after: str | None
-    """None where there is nothing on that side."""
+from surefoot.core.records.bring_up import Difference
 
 
 def differences(history: History, change_set: ChangeSet) -> list[Difference]:

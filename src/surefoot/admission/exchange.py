@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from surefoot.admission.change_sets import apply
+from surefoot.admission.change_sets import apply, require_own_site
 from surefoot.admission.entries import KINDS, ChangeSet, kind_name
 from surefoot.admission.history import History
 from surefoot.admission.sealed import read_sealed, write_sealed
@@ -30,9 +30,12 @@ def write_change_set(path: Path, change_set: ChangeSet) -> Path:
 
 def read_change_set(path: Path) -> ChangeSet:
     try:
-        return ChangeSet.model_validate(read_sealed(path, _CHANGE_SET))
+        change_set = ChangeSet.model_validate(read_sealed(path, _CHANGE_SET))
     except ValidationError as error:
         raise _unreadable(path, error) from None
+    # Else a signer could be shown one site, and sign another.
+    require_own_site(change_set)
+    return change_set
 
 
 def export(history: History, path: Path) -> Path:
@@ -42,7 +45,7 @@ def export(history: History, path: Path) -> Path:
 
 
 def import_into(history: History, path: Path, site: Site | None) -> Imported:
-    """Each change set is checked as if it were applied here, so an import loosens nothing that is unsigned."""
+    """Each change set is checked as if it were applied here, so nothing unsigned loosens a limit."""
     try:
         items = [KINDS[each["kind"]].model_validate(each["body"]) for each in read_sealed(path, _EXPORT)]
     except (ValidationError, KeyError, TypeError) as error:

@@ -1,6 +1,7 @@
 """The four gates over one admitted set. They fail closed: what they do not pass is taken out of it."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 
 from surefoot.admission.approval import key_in, unapproved
@@ -35,9 +36,14 @@ class Gates:
         made_with = key_in(admitted)
         judged = [(trial, void(trial, made_with, self.key, robot, site)) for trial in admitted.records]
         self._void = [(scope, why) for trial, why in judged if why for scope in scopes_of(trial)]
-        self._trials = [trial for trial, why in judged if not (why or self.unapproved)]
-        self._held = [scope for trial in self._trials for scope in scopes_of(trial)]
-        self._met: dict[Scope, bool] = {}
+        self._valid = [trial for trial, why in judged if not why]
+        self._count([] if self.unapproved else self._valid)
+
+    def once_signed(self) -> "Gates":
+        """For advice: the same gates as they would stand with the signatures."""
+        signed = copy(self)
+        signed._count(self._valid)
+        return signed
 
     def missing(self, case: Case) -> list[Scope]:
         """Empty if the case is admitted."""
@@ -100,6 +106,11 @@ class Gates:
             if conditions:
                 kept.append(trial.model_copy(update={"conditions": tuple(conditions)}))
         return self._admitted.holding(kept).model_copy(update={"refusals": tuple(refusals)})
+
+    def _count(self, trials: list[AnyTrial]) -> None:
+        self._trials = trials
+        self._held = [scope for trial in trials for scope in scopes_of(trial)]
+        self._met: dict[Scope, bool] = {}
 
     def _holds_indoors(self, case: Case) -> bool:
         indoors = any(zone.indoor and zone.ground is case.ground for zone in self._site.zones)

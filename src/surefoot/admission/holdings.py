@@ -1,4 +1,4 @@
-"""Which of a store's records are in force. Tightening takes effect at once; loosening waits for signatures."""
+"""Which of a store's records are in force. Tightening counts at once; loosening must be signed."""
 
 from dataclasses import replace
 from enum import StrEnum

@@ -1,22 +1,13 @@
 """Attestation issues: a zone whose sensed condition keeps disagreeing with what the site attested."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from surefoot.admission.entries import ChangeSet, Disagreement
 from surefoot.admission.history import History
 from surefoot.core.digest import digest, stated
+from surefoot.core.records.bring_up import AttestationIssue
 from surefoot.core.records.terrain import Agreement, SurfaceCondition
 from surefoot.core.site import Site
-
-
-@dataclass(frozen=True, slots=True)
-class AttestationIssue:
-    site: str
-    zone: str
-    disagreements: int
-    runs: int
-    evidence: tuple[str, ...]
 
 
 def disagreements(

@@ -1,7 +1,7 @@
 """Every case that a site raises, with what is admitted and what the rest lacks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from surefoot.admission.case import Case
 from surefoot.admission.gates import Gates
@@ -9,26 +9,11 @@ from surefoot.admission.rows import carry_row, ground_row
 from surefoot.admission.scope import Scope
 from surefoot.core.evidence_key import TrialKind
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
-from surefoot.core.records.admission import AdmittedMode, OutdoorGroundAdmission, PayloadCarryAdmission
+from surefoot.core.records.admission import AdmittedMode
+from surefoot.core.records.bring_up import MatrixRow, Missing
 from surefoot.core.site import Site
 
 CONDITIONS = tuple(condition for condition in Condition if condition is not Condition.UNKNOWN)
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    zone: str | None
-    admission: OutdoorGroundAdmission | PayloadCarryAdmission
-
-
-@dataclass(frozen=True, slots=True)
-class Missing:
-    trial: str
-    """The kind of trial, or `change-set`."""
-    detail: str
-    why: str
-    """Empty where no such trial was ever recorded."""
-    command: str
 
 
 Explain = Callable[[Scope], Missing]
@@ -48,14 +33,14 @@ def site_cases(site: Site) -> list[tuple[str | None, Case]]:
 
 def matrix(
     gates: Gates, cases: Iterable[tuple[str | None, Case]], explain: Explain
-) -> tuple[list[Row], list[Row], list[Missing]]:
+) -> tuple[list[MatrixRow], list[MatrixRow], list[Missing]]:
     """The rows that are admitted, those that are refused, and each missing record once."""
-    admitted: list[Row] = []
-    refused: list[Row] = []
+    admitted: list[MatrixRow] = []
+    refused: list[MatrixRow] = []
     needs: dict[Scope, None] = {}
     for zone, case in cases:
         verdict = carry_row(gates, case) if case.payload_class else ground_row(gates, case)
-        (admitted if verdict.modes_admitted else refused).append(Row(zone, verdict))
+        (admitted if verdict.modes_admitted else refused).append(MatrixRow(zone, verdict))
         needs |= dict.fromkeys(gates.lacking(case))
         held_through_falls = (
             verdict.modes_admitted and AdmittedMode.CARRY_RELEASE not in verdict.modes_admitted

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from surefoot.admission.refused import RefusedError
 from surefoot.core.digest import digest
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, RefusedError
 from surefoot.core.outputs import write_text
 
 VERSION = 1

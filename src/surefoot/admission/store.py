@@ -9,18 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from surefoot.admission.refused import RefusedError
 from surefoot.core.digest import canonical
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, RefusedError
 
-DEFAULT_STORE = Path("evidence.sqlite")
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SFev")
 WAIT_S = 60.0
 """How long a writer waits for another."""
 
 _SCHEMA = (
-    "CREATE TABLE entries (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, body TEXT NOT NULL, hash TEXT NOT NULL)",
+    "CREATE TABLE entries (number INTEGER PRIMARY KEY, "
+    "kind TEXT NOT NULL, body TEXT NOT NULL, hash TEXT NOT NULL)",
     *(
         f"CREATE TRIGGER no_{verb} BEFORE {verb} ON entries BEGIN SELECT RAISE(ABORT, 'append-only'); END"
         for verb in ("update", "delete")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from surefoot.admission.change_sets import check
 from surefoot.admission.history import History
-from surefoot.admission.refused import RefusedError
 from surefoot.core.digest import SHORT, file_digest
+from surefoot.core.errors import RefusedError
 
 
 @dataclass(frozen=True, slots=True)

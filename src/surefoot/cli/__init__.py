@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 
 from cyclopts import App, CycloptsError, Parameter
 
-from surefoot.core.errors import InputError, SurefootError
+from surefoot.core.errors import InputError, RefusedError, SurefootError
 from surefoot.core.kinds import Exit
 from surefoot.core.version import VERSION
 
@@ -39,6 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(_app()(words, exit_on_error=False, print_error=False) or Exit.GOOD)
     except CycloptsError as error:
         return _refuse(InputError(str(error), _CALL_REMEDY), words)
+    except RefusedError as error:
+        return _refuse(error, words, Exit.BAD)
     except SurefootError as error:
         return _refuse(error, words)
     except KeyboardInterrupt:

@@ -66,7 +66,7 @@ def load(model: type[S], path: Path) -> S:
         raise _explain(model, document, first, path) from None
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -89,7 +89,7 @@ def _unpasted(text: str) -> str:
 
 def _parse(path: Path) -> Any:
     try:
-        document = YAML().load(_unpasted(_read(path)))
+        document = YAML().load(_unpasted(read_text(path)))
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else None

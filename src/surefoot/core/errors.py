@@ -27,6 +27,10 @@ class InputError(SurefootError):
         return f"{where}: {cause}. {self.remedy}" if where else f"{cause}. {self.remedy}"
 
 
+class RefusedError(SurefootError):
+    """Well formed, and still not accepted: a changed byte, or a change set short of signatures."""
+
+
 def suggest(given: str, choices: Iterable[str]) -> str:
     """A remedy for an unknown name: the nearest valid one, then all of them."""
     names = list(choices)

@@ -113,7 +113,7 @@ class Refusal(Section):
 
 
 class AdmittedSet(Description):
-    """The records that hold for one robot, sensor suite, sole, pair of hands, controller, gravity and site."""
+    """The records for one robot, sensor suite, sole, pair of hands, controller, gravity and site."""
 
     robot: str
     sensor_suite: str = ""

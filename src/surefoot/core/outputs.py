@@ -8,6 +8,7 @@ from pathlib import Path
 from surefoot.core.errors import InputError
 
 DEFAULT_OUT = Path("surefoot-out")
+DEFAULT_STORE = Path("evidence.sqlite")
 
 
 @contextmanager

@@ -61,7 +61,7 @@ class Run:
         self._hints = Hints(
             forecast=scenario.weather.forecast, manifest=manifest.hint() if manifest else None
         )
-        self._stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
+        self.stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
         self._command: Vec3 = (0.0, 0.0, 0.0)
 
     @property
@@ -87,7 +87,7 @@ class Run:
         self.frame = frame = Frame(
             t_ns=t_ns,
             torque_scale=self.staging.scenario.torque_scale,
-            emergency_stop=self._stop_ns is not None and t_ns >= self._stop_ns,
+            emergency_stop=self.stop_ns is not None and t_ns >= self.stop_ns,
             hints=self._new_hints() if looks else None,
             intent=controller.intent(t_ns, self.route.ahead_m),
             **world.sense(),

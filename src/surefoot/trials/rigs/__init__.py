@@ -1,0 +1,1 @@
+"""Simulated rigs. Each runs in commissioning mode, and gives the rows that a real trial would."""

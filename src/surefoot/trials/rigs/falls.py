@@ -1,0 +1,92 @@
+"""Shoves that no step can catch, empty and loaded."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.records.people import FallFinding
+from surefoot.core.units import NS_PER_S
+from surefoot.people.pad_bands import landing
+from surefoot.sim.load import Whereabouts
+from surefoot.sim.run import Run
+from surefoot.trials.plan import Samples
+from surefoot.trials.rigs.ballast import ballast
+from surefoot.trials.rigs.proving_ground import ProvingGround, found
+from surefoot.trials.rigs.sled import robot_mass_kg
+from surefoot.trials.rules.mishaps import FALLS, FallRow, LoadedFallRow
+
+DIRECTIONS_DEG = (0.0, 90.0, 180.0)
+SHOVE_MPS = 2.2
+"""The impulse, over the robot's mass."""
+EMPTY_AT_S, HOLDING_AT_S, WALKING_AT_S = 0.7, 8.0, 13.0
+"""A load may be let go only once walking has shown it to be rigid."""
+FALLING_S = 4.0
+CURB_AT_M = 0.6
+
+
+def fall(ground: ProvingGround) -> Iterator[FallRow]:
+    impulse = SHOVE_MPS * robot_mass_kg(ground.subject)
+    for samples in ground.plan.grounds:
+        walks = (
+            w for w in ground.plan.walks if w.ground is samples.ground and samples.condition in w.conditions
+        )
+        curb_m = max((walk.step_m for walk in walks), default=0.0)
+        for step_m in sorted({0.0, curb_m}):
+            course = [ground.segment(samples, 6.0)]
+            if step_m:
+                course = [
+                    ground.segment(samples, CURB_AT_M),
+                    ground.segment(samples, 6.0, steps={"rise": step_m}),
+                ]
+            for direction in (0.0, 25.0, -25.0) if step_m else DIRECTIONS_DEG:
+                shove = {"at_s": EMPTY_AT_S, "impulse": impulse, "direction_deg": direction}
+                name = ("fall", samples.condition, samples.ground, step_m, direction)
+                run = ground.run(name, course, EMPTY_AT_S + FALLING_S, shoves=[shove])
+                if cells := _fall(ground, run, samples, step_m):
+                    yield FallRow(ground=samples.ground, condition=samples.condition, step_m=step_m, **cells)
+
+
+def loaded_fall(ground: ProvingGround) -> Iterator[LoadedFallRow]:
+    """Whether the load is let go is the guard's choice. A row says what happened."""
+    loads = ground.plan.loads
+    if loads is None:
+        return
+    impulse = SHOVE_MPS * (robot_mass_kg(ground.subject) + loads.heaviest_kg)
+    tries = [(False, loads.heaviest_kg, HOLDING_AT_S, direction) for direction in DIRECTIONS_DEG]
+    # The guard must be sure that the load is inside the band that was dropped.
+    tries += [
+        (True, 0.96 * loads.drop_kg, WALKING_AT_S, 8.0 * (index - 1))
+        for index in range(FALLS)
+        if loads.drop_kg
+    ]
+    for may_drop, mass_kg, at_s, direction in tries:
+        shove = {
+            "at_s": at_s,
+            "impulse": impulse,
+            "direction_deg": direction,
+            "duration_s": 0.5,
+            "height": 0.3,
+        }
+        course = [ground.segment(ground.home, 12.0, drop_allowed=may_drop)]
+        name, payload = ("loaded-fall", may_drop, direction), ballast(PayloadClass.RIGID, mass_kg)
+        run = ground.run(name, course, at_s + FALLING_S, 0.5, shoves=[shove], payload=payload)
+        if cells := _fall(ground, run, ground.home, 0.0):
+            assert run.load
+            let_go = run.limits.fall is not None and not run.limits.fall.keeps_load
+            released = let_go and run.load.whereabouts is Whereabouts.DROPPED
+            yield LoadedFallRow(released=released, mass_kg=mass_kg, **cells)
+
+
+def _fall(ground: ProvingGround, run: Run, samples: Samples, step_m: float) -> dict[str, Any]:
+    """Empty if the robot kept its feet."""
+    run.finish()
+    if (impact := run.contact.impact(run.world)) is None:
+        return {}
+    seen_ns = min((each.t_ns for each in found(run.findings, FallFinding)), default=impact.impact_ns)
+    soft = math.isfinite(run.world.course.ground_at(0.0).stiffness)
+    pads = landing(
+        ground.plan.policy.people.fall, samples.ground, samples.condition, felt_soft=soft, edge_m=step_m
+    )
+    warning_s = (impact.impact_ns - seen_ns) / NS_PER_S
+    return {"warning_s": warning_s, "energy_j": max(impact.energy_j, 0.0), "rated_j": pads.band_j}

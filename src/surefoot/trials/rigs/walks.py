@@ -1,0 +1,109 @@
+"""Walks at the speed on trial, each ended by the emergency stop and measured by simulator truth."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from surefoot.admission.scope import walk_kind
+from surefoot.core.evidence_key import TrialKind
+from surefoot.core.records.carry import JointHeat
+from surefoot.core.units import NS_PER_S
+from surefoot.sim.grounds import true_ground
+from surefoot.sim.load import Whereabouts
+from surefoot.sim.run import LOOK_NS, Run
+from surefoot.sim.segment import Segment
+from surefoot.sim.violations import STRIDE_S
+from surefoot.trials.plan import Samples, Walk
+from surefoot.trials.rigs.ballast import band_corners
+from surefoot.trials.rigs.proving_ground import ProvingGround, Section, found
+from surefoot.trials.row import Row
+from surefoot.trials.rules.walks import RUNS
+from surefoot.trials.steps import STEPS
+from surefoot.trials.walk_measures import heat_margin_c, measure_stop
+
+APPROACH_M, TREAD_M = 0.7, 0.38
+CRUISE_S = 2.4
+"""How long it walks on once it could have reached its speed."""
+WATCHED_S = 0.4
+"""How long it must stand after the stop."""
+TIME_LIMIT_S = 45.0
+
+
+def walks(kind: TrialKind, ground: ProvingGround) -> Iterator[Row]:
+    for walk in ground.plan.walks:
+        if walk_kind(walk.payload_class is not None, walk.step_m) is kind:
+            for condition in walk.conditions:
+                for index in range(RUNS):
+                    yield STEPS[kind].row(
+                        **_walk(kind, ground, walk, ground.samples(walk.ground, condition), index)
+                    )
+
+
+def _course(ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> tuple[list[Section], float]:
+    """With the x to pass before the stop. The middle run goes up, and is on the usual stiffness."""
+    truth = {"stiffness": walk.softest_n_per_m} if walk.softest_n_per_m and index != 1 else {}
+    sign = 1 if index == 1 else -1
+    start, rest = ground.segment(samples, APPROACH_M, truth), ground.segment(samples, 20.0, truth)
+    if walk.step_m:
+        count = 1 if index == 2 else 2
+        steps = ground.segment(
+            samples, count * TREAD_M, truth, steps={"rise": sign * walk.step_m, "count": count}
+        )
+        return [start, steps, rest], APPROACH_M + count * TREAD_M
+    if walk.slope_deg:
+        return [start, {**rest, "slope_deg": sign * walk.slope_deg}], APPROACH_M + 0.5
+    return [rest], 0.0
+
+
+def _walk(kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> dict[str, Any]:
+    course, past_m = _course(ground, walk, samples, index)
+    loads = ground.plan.loads
+    payload = band_corners(walk.payload_class, loads)[index] if walk.payload_class and loads else None
+    name = (kind, samples.condition, samples.ground, walk.payload_class or "empty", walk.speed_mps, index)
+    run = ground.run(name, course, TIME_LIMIT_S, walk.speed_mps, walk.braking_mps2, payload=payload)
+    # Each run is stopped at another phase of the step.
+    cruise_s = walk.speed_mps / walk.braking_mps2 + CRUISE_S + index * STRIDE_S / (2 * RUNS)
+    track, offset_m = _drive(run, past_m, cruise_s)
+    stop_s = run.duration_s if run.stop_ns is None else run.stop_ns / NS_PER_S
+    held = run.load is None or run.load.whereabouts is Whereabouts.HELD
+    stiffness = true_ground(Segment.model_validate(course[-1])).stiffness
+    cells = {
+        **walk.model_dump(include={"ground", "speed_mps", "braking_mps2", "slope_deg"}),
+        **measure_stop(np.array(track), stop_s),
+        "condition": samples.condition,
+        "stiffness_n_per_m": stiffness if math.isfinite(stiffness) else None,
+        "slide_m": run.max_slide_m,
+        "finished": run.stop_ns is not None and run.ending is None and not run.limits.fall and held,
+    }
+    if walk.step_m:
+        cells["step_m"] = walk.step_m
+    if payload:
+        margin_c = heat_margin_c(found(run.findings, JointHeat))
+        cells |= {"payload_class": walk.payload_class, "mass_kg": payload.truth.total_kg}
+        cells |= {"offset_m": math.floor(offset_m * 100) / 100, "heat_margin_c": margin_c or 0.0}
+    return cells
+
+
+def _drive(run: Run, past_m: float, cruise_s: float) -> tuple[list[tuple[float, float, float]], float]:
+    """The time and place of the centre of mass, and the farthest that a load was held while walking."""
+    track, offset_m, free_s, stood_s, world = [], 0.0, 0.0, 0.0, run.world
+    while run.ending is None and stood_s < WATCHED_S:
+        run.tick()
+        if world.t_ns % LOOK_NS:
+            continue
+        x, y, _ = world.data.subtree_com[world.base].tolist()
+        track.append((run.duration_s, x, y))
+        standing, limits = run.controller.standing, run.limits
+        if run.load and not standing:
+            offset_m = max(offset_m, math.dist(run.load.state(0).position_m[:2], world.data.qpos[:2]))
+        if run.stop_ns is not None:
+            stood_s = stood_s + LOOK_NS / NS_PER_S if standing else 0.0
+        elif standing or limits.probe or limits.stop:
+            free_s = 0.0
+        else:
+            free_s += LOOK_NS / NS_PER_S
+            if free_s >= cruise_s and x >= past_m:
+                run.stop_ns = world.t_ns
+    return track, offset_m

@@ -1,0 +1,1 @@
+"""The columns and the pass rule of each step."""
