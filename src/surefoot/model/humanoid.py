@@ -1,4 +1,4 @@
-"""The built-in humanoid: 20 joints, sized and weighted from a description."""
+"""The built-in humanoid: 20 joints, or 22 with a neck, sized and weighted from a description."""
 
 from typing import Any
 
@@ -32,18 +32,28 @@ def humanoid_spec(size: Proportions, soles: Soles) -> Any:
     # The trunk's box starts under the hips, where the hip drives and the battery sit.
     trunk_half = (0.10, 0.36 * size.shoulder_width_m, 0.58 * size.trunk_m)
     _box(pelvis, "trunk", trunk_half, (0.0, 0.0, 0.42 * size.trunk_m), TRUNK_SHARE * size.mass_kg)
-    pelvis.add_geom(
-        name="head",
-        type=mujoco.mjtGeom.mjGEOM_SPHERE,
-        size=(0.36 * size.head_m, 0.0, 0.0),
-        pos=(0.0, 0.0, size.trunk_m + 0.64 * size.head_m),
-        mass=SHARES["head"] * size.mass_kg,
-    )
     for side, sign in (("left", 1.0), ("right", -1.0)):
         _leg(pelvis, side, sign, size, soles)
     for side, sign in (("left", 1.0), ("right", -1.0)):
         _arm(pelvis, side, sign, size)
+    _head(pelvis, size)
     return spec
+
+
+def _head(pelvis: Any, size: Proportions) -> None:
+    """With a neck, the link `head` has its origin at the head's centre, and a positive pitch looks down."""
+    link, centre = pelvis, (0.0, 0.0, size.trunk_m + 0.64 * size.head_m)
+    if size.neck:
+        link, centre = pelvis.add_body(name="head", pos=centre), (0.0, 0.0, 0.0)
+        _hinge(link, "neck_yaw", Z, (-1.4, 1.4))
+        _hinge(link, "neck_pitch", Y, (-0.6, 0.9))
+    link.add_geom(
+        name="head",
+        type=mujoco.mjtGeom.mjGEOM_SPHERE,
+        size=(0.36 * size.head_m, 0.0, 0.0),
+        pos=centre,
+        mass=SHARES["head"] * size.mass_kg,
+    )
 
 
 def _leg(pelvis: Any, side: str, sign: float, size: Proportions, soles: Soles) -> None:

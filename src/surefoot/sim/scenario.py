@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from surefoot.core.description import Description, NonNegative, Positive, load, locate
+from surefoot.core.description import Description, NonNegative, Positive, builtin_names, load, locate
 from surefoot.core.errors import InputError
 from surefoot.core.evidence import AdmittedSet, load_admitted
 from surefoot.core.kinds import Mode
@@ -79,7 +79,8 @@ def stage(
     # The course stands in for signed zones, so no signature is asked for.
     changes = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
-    admitted = load_admitted(scenario.admitted or DEFAULT_SITE, beside)
+    own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
+    admitted = load_admitted(scenario.admitted or own, beside)
     if not scenario.admitted and (admitted.robot, admitted.site) != (robot.name, site.name):
         admitted = AdmittedSet.empty(robot, site)
         if "mode" not in scenario.model_fields_set:

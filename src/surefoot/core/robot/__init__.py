@@ -30,6 +30,8 @@ class Proportions(Section):
     """From the shoulders to the crown."""
     upper_arm_m: Positive
     forearm_m: Positive
+    neck: bool = False
+    """The head is a link of its own, on the joints `neck_yaw` and `neck_pitch`."""
 
 
 class Model(Section):

@@ -1,0 +1,73 @@
+# A 39.8 kg, 1.65 m humanoid that meets people in a settlement under the surface of Mars. It exists only in simulation.
+# The design states its mass, height and soles' length, the 100:1 gears and the hips' 150 N·m. The rest is assumed.
+version: 1
+name: greeter
+site: undercity
+model:
+  humanoid:
+    mass_kg: 39.8
+    ankle_height_m: 0.07
+    shank_m: 0.425
+    thigh_m: 0.425
+    hip_width_m: 0.17
+    trunk_m: 0.48
+    shoulder_width_m: 0.40
+    head_m: 0.25
+    upper_arm_m: 0.28
+    forearm_m: 0.23
+    neck: true
+base: pelvis
+head: {body: head}
+soles:
+  left: {body: left_foot, position_m: [0.02, 0, -0.07]}
+  right: {body: right_foot, position_m: [0.02, 0, -0.07]}
+  length_m: 0.24
+  width_m: 0.10
+  material: rubber
+hands:
+  left: {body: left_hand, position_m: [0.08, -0.02, 0]}
+  right: {body: right_hand, position_m: [0.08, 0.02, 0]}
+actuators:
+  - joints: ["*_knee", "*_hip_pitch", "*_hip_roll"]
+    torque_limit_nm: 150
+    gear_ratio: 100
+    gear_efficiency: 0.7
+    motor_constant: 0.09
+    friction_nm: 0.3
+    thermal: {winding_j_per_k: 45, housing_j_per_k: 450, winding_to_housing_k_per_w: 0.6, housing_to_air_k_per_w: 0.9}
+  - joints: ["*_hip_yaw", "*_ankle_*"]
+    torque_limit_nm: 80
+    gear_ratio: 100
+    gear_efficiency: 0.7
+    motor_constant: 0.06
+    friction_nm: 0.2
+    thermal: {winding_j_per_k: 25, housing_j_per_k: 250, winding_to_housing_k_per_w: 1.0, housing_to_air_k_per_w: 1.8}
+  - joints: ["*_shoulder_*", "*_elbow"]
+    torque_limit_nm: 40
+    gear_ratio: 100
+    gear_efficiency: 0.7
+    motor_constant: 0.04
+    friction_nm: 0.15
+    thermal: {winding_j_per_k: 12, housing_j_per_k: 150, winding_to_housing_k_per_w: 1.5, housing_to_air_k_per_w: 2.5}
+  - joints: ["*_wrist", "neck_*"]
+    torque_limit_nm: 10
+    armature_kgm2: 0.02
+    gear_ratio: 100
+    gear_efficiency: 0.7
+    motor_constant: 0.015
+    friction_nm: 0.05
+    thermal: {winding_j_per_k: 6, housing_j_per_k: 60, winding_to_housing_k_per_w: 3.0, housing_to_air_k_per_w: 5.0}
+sensors:
+  imu: {mount: {body: pelvis}, rate_hz: 500, latency_s: 0.002}
+  encoders: {rate_hz: 500, latency_s: 0.002}
+  joint_torque: {source: sensor, noise_nm: 0.15, bias_nm: 0.2}
+  feet: {rate_hz: 500, latency_s: 0.002, force_noise_n: 0.5, moment_noise_nm: 0.02, force_bias_n: 0.5, moment_bias_nm: 0.03}
+  windings: {rate_hz: 2, latency_s: 0.1}
+  odometry: {rate_hz: 30, latency_s: 0.03, noise_mps: 0.02}
+  people: {rate_hz: 15, latency_s: 0.08}
+controller:
+  name: reference
+  accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]
+  com_height_m: 0.89
+  cadence_hz: [0.6, 2.6]
+  forward_mps: 0.7
