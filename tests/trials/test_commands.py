@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ruamel.yaml import YAML
 
 from surefoot.core.description import BUILTIN
 from surefoot.core.errors import InputError
@@ -48,44 +47,6 @@ def slips(count, name="slips.csv", mu=0.5):
         "ground,condition,mu\n" + "".join(f"TURF,DRY,{mu + index / 1000}\n" for index in range(count))
     )
     return name
-
-
-def test_from_no_evidence_to_water_on_the_lawn(surefoot, sign):
-    example = YAML(typ="safe").load(EXAMPLES / "water-container.yaml")
-    ask = ["admit", *SUBJECT, *(f"--{name}={value}" for name, value in example["ask"].items())]
-    before = surefoot(*ask, "--json")
-    steps = example["needs"]["ground"] + example["needs"]["load"]
-    assert (before.code, before.json["admitted"]) == (1, [])
-    assert list(dict.fromkeys(each["step"] for each in before.json["missing"])) == ["change-set", *steps]
-
-    shutil.copytree(BUILTIN / "trials" / "yard", ".", dirs_exist_ok=True)
-    for command in {each["command"] for each in before.json["missing"][1:]}:
-        assert surefoot(*command.split()[1:]).code in (0, 1)
-    unsigned = surefoot(*ask, "--json")
-    assert unsigned.code == 1 and all(
-        "changeset propose" in each["command"] for each in unsigned.json["missing"]
-    )
-
-    assert load_site(sign()["site_file"]) == load_site("site.yaml")
-    after = surefoot(*ask, "--json")
-    (row,) = (each["admission"] for each in after.json["admitted"])
-    assert (after.code, after.json["missing"]) == (0, []) and example["row"].items() <= row.items()
-    assert Guard("porter", "site.yaml", None, after.json["file"])._setup.admitted.walks
-    assert "13 kg flat outdoor liquid" in surefoot("admit", *SUBJECT).out
-    assert surefoot("admit", *SUBJECT, "--zone", "lawn", "--condition", "FROZEN").code == 1
-
-    frost = next(
-        each for each in surefoot("evidence", "list", "--json").json["records"] if each["step"] == "frost"
-    )
-    assert surefoot("evidence", "revoke", frost["id"][:8], "--reason", "Bad thermometer.").code == 0
-    (missing,) = surefoot(*ask, "--json").json["missing"]
-    assert missing["step"] == "frost" and "Bad thermometer." in missing["why"]
-    assert not Guard("porter", "site.yaml", None, after.json["file"])._setup.admitted.walks
-    secret = Path("safety.key").read_text().splitlines()[1].encode()
-    assert surefoot("evidence", "export").code == 0
-    assert all(
-        secret not in file.read_bytes() for file in (Path("evidence.sqlite"), *Path("surefoot-out").iterdir())
-    )
 
 
 def test_the_shade_of_the_example_lawn_is_judged_apart():

@@ -20,8 +20,14 @@ REAL = Subject(load_robot("porter").model_copy(update={"simulated": False}), loa
 SAND = {"ground": "sand", "condition": "dry"}
 WALK = {
     **SAND,
-    **{"speed_mps": 0.5, "braking_mps2": 0.6, "reached_mps": 0.46, "stop_from_mps": 0.46},
-    **{"stop_distance_m": 0.3, "stop_time_s": 1.5, "slide_m": 0.02, "finished": True},
+    "speed_mps": 0.5,
+    "braking_mps2": 0.6,
+    "reached_mps": 0.46,
+    "stop_from_mps": 0.46,
+    "stop_distance_m": 0.3,
+    "stop_time_s": 1.5,
+    "slide_m": 0.02,
+    "finished": True,
 }
 BALLAST = {**WALK, "payload_class": "rigid", "mass_kg": 8, "offset_m": 0.3, "heat_margin_c": 0}
 FALL = {"warning_s": 0.1, "energy_j": 400, "rated_j": 400}

@@ -5,27 +5,81 @@ from typing import TYPE_CHECKING
 from surefoot.core.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from surefoot.commands.admitting import admit
     from surefoot.commands.auditing import audit
+    from surefoot.commands.changing import (
+        changeset_apply,
+        changeset_diff,
+        changeset_issues,
+        changeset_keygen,
+        changeset_propose,
+        changeset_rollback,
+        changeset_sign,
+    )
     from surefoot.commands.checking import check
     from surefoot.commands.describing import robot_init
     from surefoot.commands.fabricating import silicon
+    from surefoot.commands.keeping import (
+        evidence_attest,
+        evidence_export,
+        evidence_import,
+        evidence_list,
+        evidence_revoke,
+        evidence_show,
+        evidence_verify,
+    )
     from surefoot.commands.limiting import limits
     from surefoot.commands.simulating import demo, simulate
     from surefoot.commands.surveying import survey
+    from surefoot.commands.trialling import trials_judge, trials_simulate, trials_steps
     from surefoot.commands.weighing import weigh
 else:
     __getattr__ = lazy_names(
         __name__,
         {
+            "admitting": "admit",
             "auditing": "audit",
+            "changing": "changeset_apply changeset_diff changeset_issues changeset_keygen "
+            "changeset_propose changeset_rollback changeset_sign",
             "checking": "check",
             "describing": "robot_init",
             "fabricating": "silicon",
+            "keeping": "evidence_attest evidence_export evidence_import evidence_list "
+            "evidence_revoke evidence_show evidence_verify",
             "limiting": "limits",
             "simulating": "demo simulate",
             "surveying": "survey",
+            "trialling": "trials_judge trials_simulate trials_steps",
             "weighing": "weigh",
         },
     )
 
-__all__ = ["audit", "check", "demo", "limits", "robot_init", "silicon", "simulate", "survey", "weigh"]
+__all__ = [
+    "admit",
+    "audit",
+    "changeset_apply",
+    "changeset_diff",
+    "changeset_issues",
+    "changeset_keygen",
+    "changeset_propose",
+    "changeset_rollback",
+    "changeset_sign",
+    "check",
+    "demo",
+    "evidence_attest",
+    "evidence_export",
+    "evidence_import",
+    "evidence_list",
+    "evidence_revoke",
+    "evidence_show",
+    "evidence_verify",
+    "limits",
+    "robot_init",
+    "silicon",
+    "simulate",
+    "survey",
+    "trials_judge",
+    "trials_simulate",
+    "trials_steps",
+    "weigh",
+]
