@@ -74,7 +74,7 @@ def simulate(
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     if gravity is not None and not 0.0 < gravity < math.inf:
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
-    staging = load_scenario(scenario, gravity, warn)
+    staging = load_scenario(scenario, gravity, warn, seed=seed)
     run = Run(staging, seed, Strategy(strategy))
     stem = f"{staging.name}-seed{seed}" + ("" if strategy == Strategy.MEASURED else f"-{strategy}")
     log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))

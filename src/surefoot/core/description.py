@@ -3,7 +3,7 @@
 import codecs
 import re
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -19,6 +19,9 @@ BUILTIN = Path(__file__).parent.parent / "builtin"
 MAX_BYTES = 4 * 2**20
 MAX_NODES = 500_000
 """With aliases expanded, so that a small file cannot stand for a huge one."""
+
+Location = tuple[int | str, ...]
+"""The keys and indices that lead to a value."""
 
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
@@ -56,14 +59,31 @@ def locate(name: str | PathLike[str], folder: str, beside: Path | None = None) -
     return path
 
 
+class Document:
+    """A YAML file as plain dicts and lists, which can still say where each value stood."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._marked = _parse(path)
+        self.values: dict[Any, Any] = _unwrapped(self._marked, path)
+
+    def place(self, location: Location) -> str:
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+        return ", ".join(filter(None, (f"line {_line(self._marked, location)}", key)))
+
+    def read_as(self, model: type[S], values: Any, source: Callable[[Location], Location] = tuple) -> S:
+        """`values` are the file's own, or made from them: then `source` says where each came from."""
+        try:
+            return model.model_validate(values, context={"folder": self.path.parent})
+        except ValidationError as error:
+            # A misspelt key also shows as a missing one. The misspelling is the cause.
+            first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+            raise InputError(*_explain(model, first), self.path, self.place(source(first["loc"]))) from None
+
+
 def load(model: type[S], path: Path) -> S:
-    document = _parse(path)
-    try:
-        return model.model_validate(_unwrapped(document, path), context={"folder": path.parent})
-    except ValidationError as error:
-        # A misspelt key also shows as a missing one. The misspelling is the cause.
-        first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
-        raise _explain(model, document, first, path) from None
+    document = Document(path)
+    return document.read_as(model, document.values)
 
 
 def read_text(path: Path) -> str:
@@ -120,10 +140,9 @@ def _unwrapped(document: Any, path: Path) -> Any:
     return visit(document, 0)
 
 
-def _explain(model: type[Section], document: Any, error: ErrorDetails, path: Path) -> InputError:
+def _explain(model: type[Section], error: ErrorDetails) -> tuple[str, str]:
+    """The cause and the remedy."""
     location = error["loc"]
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
-    place = ", ".join(filter(None, (f"line {_line(document, location)}", key)))
     kind, given = error["type"], error["input"]
     if kind == "extra_forbidden":
         cause, remedy = f"unknown key '{location[-1]}'", suggest(str(location[-1]), _keys(model, location))
@@ -136,7 +155,7 @@ def _explain(model: type[Section], document: Any, error: ErrorDetails, path: Pat
     else:
         wanted = error["msg"].replace("Input should", "It should").split(" or instance of")[0]
         cause, remedy = f"{str(given)[:60]!r} does not fit here", f"{wanted}."
-    return InputError(cause, remedy or "Correct it there.", path, place)
+    return cause, remedy or "Correct it there."
 
 
 def _line(node: Any, location: Sequence[int | str]) -> int:

@@ -6,13 +6,18 @@ from functools import lru_cache
 from typing import Any
 
 from surefoot.balance.governor import Allowance, Going, SpeedGovernor
+from surefoot.balance.trials import Load
 from surefoot.core.bound import Bound
+from surefoot.core.evidence import AdmittedSet
 from surefoot.core.frame import Frame, Grasp
-from surefoot.core.kinds import Condition
+from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.policy import Policy
 from surefoot.core.records.carry import CarryView, ReleaseOption
 from surefoot.core.records.payload import BodyShare, LoadedModel, ModelStatus, PayloadView
 from surefoot.core.records.terrain import TerrainView
-from surefoot.ground.foothold_shaper import DeformableFootholdShaper
+from surefoot.core.robot import Robot
+from surefoot.ground.cop_authority import stiffness_authority
+from surefoot.ground.foothold_shaper import DeformableFootholdShaper, swing_clearance
 from surefoot.ground.height_map import HeightMap
 from surefoot.ground.surface_condition import SurfaceConditionAttestor
 from surefoot.ground.zones import ZoneAtlas
@@ -21,22 +26,51 @@ from surefoot.guard.people_stage import PeopleStage
 from surefoot.guard.situation import Setup, Situation
 from surefoot.guard.terrain_sight import Sight
 from surefoot.guard.terrain_surroundings import MappedSurroundings
+from surefoot.payload.manifest import labelled_classes, strictest
 
 PERIOD_NS = 50_000_000
 NEAR_M = 1.0
 """The limits of every zone this near apply."""
+CARRIED_AT_M = 0.3
+"""How far from the pelvis a load is believed to be."""
 HOLDING = (Grasp.HOLD, Grasp.SET_DOWN, Grasp.HAND_OVER)
 
 
 class Believer(Guard):
     """People are kept away from exactly as the guard does, so that only belief is compared."""
 
+    careful = False
+
     def _make_stages(self, setup: Setup) -> dict[str, Stage]:
         return {
-            "terrain": BelievedGround(setup),
+            "terrain": BelievedGround(setup, self.careful),
             "people": PeopleStage(setup),
-            "payload": BelievedLoad(setup),
+            "payload": BelievedLoad(setup.robot, may_drop=not self.careful),
         }
+
+
+class CarefulBeliever(Believer):
+    """The best that belief can do. It differs from the guard only where it is told wrong, or not told.
+
+    A labelled ground is as soft as its trials admit. The manifest's load needs its own trials, adds no
+    grip, and is never dropped.
+    """
+
+    careful = True
+
+
+def softest_n_per_m(admitted: AdmittedSet, ground: GroundClass | None, condition: Condition) -> float:
+    """The least stiffness that is admitted for the empty robot. It is inf where only FIRM ground is."""
+    trials = (t for t in admitted.walks if t.ground is ground and condition in t.conditions)
+    return min((t.min_stiffness_n_per_m or math.inf for t in trials if not t.payload_class), default=math.inf)
+
+
+def softness_bound(robot: Robot, policy: Policy, weight_n: float, k_n_per_m: float, snow: bool) -> Bound:
+    """What the guard would allow the feet, had they measured this stiffness."""
+    sole_m = (robot.soles.length_m, robot.soles.width_m)
+    authority = stiffness_authority(k_n_per_m, sole_m, weight_n, policy.feet.authority)
+    clearance = swing_clearance(weight_n / k_n_per_m, snow, policy.terrain.footholds)
+    return Bound("softest", cop_m=(authority, authority), swing_clearance_m=clearance)
 
 
 class _Forgetful:
@@ -52,9 +86,9 @@ class _Forgetful:
 class BelievedGround(_Forgetful):
     """The label's ground in the forecast's condition: rigid, as grippy as its trials, seen as if indoors."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, careful: bool) -> None:
         robot, policy = setup.robot, setup.policy.terrain
-        self._setup = setup
+        self._setup, self._careful = setup, careful
         self._allow = lru_cache(maxsize=64)(self._allowance)
         self._policy, self._half_sole_m = policy, robot.soles.length_m / 2
         self._atlas, heights = ZoneAtlas(setup.site), HeightMap(policy.map)
@@ -89,11 +123,14 @@ class BelievedGround(_Forgetful):
             cop_authority_m=self._half_sole_m,
             torque_scale=frame.torque_scale,
         )
+        if self._careful and now.payload.loaded_model and now.intent.grasp in HOLDING:
+            stated = strictest(labelled_classes(now.hints.manifest))
+            going = replace(going, load=Load(stated, now.payload.mass_kg, CARRIED_AT_M))
         goings = [
             replace(
                 going,
                 ground=label or zone.ground,
-                conditions=(forecast or zone.condition,),
+                conditions=(self._condition(zone.condition, forecast),),
                 slope_deg=zone.slope_deg,
                 step_m=zone.step_m,
             )
@@ -119,9 +156,25 @@ class BelievedGround(_Forgetful):
             self._bounds = bounds
         return self._bounds
 
+    def _condition(self, signed: Condition, forecast: Condition | None) -> Condition:
+        if self._careful:
+            return max(signed, forecast or signed, key=list(Condition).index)
+        return forecast or signed
+
     def _allowance(self, going: Going, load_kg: float) -> Allowance:
-        """The empty robot's trials, with friction believed to grow with the weight."""
+        """Unless careful, the empty robot's trials, with friction believed to grow with the weight."""
         setup, empty_kg = self._setup, self._setup.body.empty_mass_kg
+        if self._careful:
+            governor = SpeedGovernor(
+                setup.robot, empty_kg, setup.site, setup.policy, setup.admitted, setup.mode
+            )
+            softest = softest_n_per_m(setup.admitted, going.ground, going.conditions[0])
+            weight_n = (empty_kg + load_kg) * setup.site.gravity_mps2
+            soft = softness_bound(
+                setup.robot, setup.policy, weight_n, softest, going.ground is GroundClass.SNOW
+            )
+            allowed = governor.allow(going)
+            return replace(allowed, bounds=(*allowed.bounds, soft))
         gain = (empty_kg + load_kg) / empty_kg
         friction = tuple(
             trial.model_copy(update={"mu_p05": gain * trial.mu_p05}) for trial in setup.admitted.friction
@@ -133,13 +186,13 @@ class BelievedGround(_Forgetful):
 
 
 class BelievedLoad(_Forgetful):
-    """The manifest's mass, rigid and midway between the palms. It may be dropped anywhere.
+    """The manifest's mass, rigid and midway between the palms. It is dropped anywhere, or never.
 
     The view never says that it is held, so falls are planned as if the arms were free.
     """
 
-    def __init__(self, setup: Setup) -> None:
-        self._hands = setup.robot.hands
+    def __init__(self, robot: Robot, may_drop: bool) -> None:
+        self._hands, self._may_drop = robot.hands, may_drop
         self._held, self._version = False, 0
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
@@ -164,6 +217,6 @@ class BelievedLoad(_Forgetful):
                 fall_improved=True,
             )
             now.payload = PayloadView(loaded_model=model, mass_kg=mass_kg)
-            now.carry = CarryView(release=release if held else None)
+            now.carry = CarryView(release=release if held and self._may_drop else None)
             now.findings.append(model)
         return ()

@@ -7,7 +7,15 @@ from pathlib import Path
 
 from pydantic import Field
 
-from surefoot.core.description import Description, NonNegative, Positive, builtin_names, load, locate
+from surefoot.core.description import (
+    Description,
+    Document,
+    NonNegative,
+    Positive,
+    Section,
+    builtin_names,
+    locate,
+)
 from surefoot.core.errors import InputError
 from surefoot.core.evidence import AdmittedSet, load_admitted
 from surefoot.core.kinds import Mode
@@ -20,10 +28,20 @@ from surefoot.sim.course import Course
 from surefoot.sim.drive_heat import Warmth
 from surefoot.sim.load_scenario import Payload
 from surefoot.sim.people_script import Occluder, Person, Shove
+from surefoot.sim.ranges import Drawing
 from surefoot.sim.segment import Segment
 from surefoot.sim.weather import Weather
 
 DEFAULT_SITE = "yard"
+
+
+class Baselines(Section):
+    """The settings of the strategies that `measured` is compared against."""
+
+    careful_label: bool = False
+    """`label` makes the most of what it is told: soft ground is soft, and a load needs its own trials."""
+    slow_mps: float | None = Field(None, ge=0.02, le=10)
+    """The one speed of `slow`. Without it, `slow` keeps the lowest limits of the course's zones."""
 
 
 class Scenario(Description):
@@ -49,6 +67,7 @@ class Scenario(Description):
     """Seconds."""
     time_limit: Positive | None = None
     """Seconds."""
+    baselines: Baselines = Baselines()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +112,24 @@ def stage(
     return Staging(name, scenario, robot, site, admitted)
 
 
+def draw_scenario(document: Document, seed: int) -> Scenario:
+    """With a value for each of its ranges."""
+    drawing = Drawing(document, seed)
+    try:
+        return document.read_as(Scenario, drawing.values, drawing.source)
+    except InputError as error:
+        if not drawing.varies:
+            raise
+        raise InputError(error.cause, error.remedy, error.file, f"{error.place}, seed {seed}") from None
+
+
 def load_scenario(
-    name: str | PathLike[str], gravity_mps2: float | None = None, warn: Callable[[str], None] = lambda _: None
+    name: str | PathLike[str],
+    gravity_mps2: float | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+    *,
+    seed: int = 0,
 ) -> Staging:
-    """A built-in scenario by name, or a YAML file."""
+    """A built-in scenario by name, or a YAML file. The seed draws whatever it gives as a range."""
     path = locate(name, "scenarios")
-    return stage(load(Scenario, path), path.stem, path.parent, gravity_mps2, warn)
+    return stage(draw_scenario(Document(path), seed), path.stem, path.parent, gravity_mps2, warn)
