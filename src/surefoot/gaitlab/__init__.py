@@ -1,0 +1,1 @@
+"""Baking, mapping and proving gaits on the free-standing simulated robot."""
