@@ -71,3 +71,6 @@ controller:
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]
   forward_mps: 0.7
+electronics: {awake_w: 25, docked_w: 19}
+battery: {capacity_wh: 480, floor: 0.25, ceiling: 0.95, dock_below: 0.15}
+dock: {voltage_v: 48, current_a: 3.1, ledge: true, dead_until_mated: true, charging: just-in-time}
