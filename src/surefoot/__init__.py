@@ -7,6 +7,7 @@ from surefoot.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from surefoot.commands import check, demo, limits, simulate, survey, weigh
+    from surefoot.core.control import ControllerSetup, JointCommand, Sensed
     from surefoot.core.errors import InputError, SurefootError
     from surefoot.core.frame import (
         DepthSample,
@@ -26,22 +27,26 @@ if TYPE_CHECKING:
     )
     from surefoot.core.limits import Limits
     from surefoot.core.stated_case import StatedCase
+    from surefoot.core.velocity_filter import VelocityFilter
     from surefoot.guard.guard import Guard
 else:
     __getattr__ = lazy_names(
         __name__,
         {
             "commands": "check demo limits simulate survey weigh",
+            "core.control": "ControllerSetup JointCommand Sensed",
             "core.errors": "InputError SurefootError",
             "core.frame": "DepthSample Frame Grasp Hints ImuSample Intent JointSample Manifest OdometrySample "
             "PeopleSample SurfaceSample TouchSample WindingSample WrenchSample",
             "core.limits": "Limits",
             "core.stated_case": "StatedCase",
+            "core.velocity_filter": "VelocityFilter",
             "guard.guard": "Guard",
         },
     )
 
 __all__ = [
+    "ControllerSetup",
     "DepthSample",
     "Frame",
     "Grasp",
@@ -50,15 +55,18 @@ __all__ = [
     "ImuSample",
     "InputError",
     "Intent",
+    "JointCommand",
     "JointSample",
     "Limits",
     "Manifest",
     "OdometrySample",
     "PeopleSample",
+    "Sensed",
     "StatedCase",
     "SurefootError",
     "SurfaceSample",
     "TouchSample",
+    "VelocityFilter",
     "WindingSample",
     "WrenchSample",
     "__version__",

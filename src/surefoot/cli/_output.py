@@ -14,6 +14,10 @@ from surefoot.core.kinds import Exit
 Json = Annotated[bool, Parameter(help="Print one JSON object and nothing else.")]
 Out = Annotated[Path, Parameter(help="The folder that files go to.")]
 Gravity = Annotated[float | None, Parameter(help="In m/s². The site's if there is one, else Earth's.")]
+Controller = Annotated[
+    str | None,
+    Parameter(help="Your own, as module:factory or file.py:factory. By default, the reference one."),
+]
 
 
 class Result(Protocol):

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.cli._output import Controller, Gravity, Json, Out, finish
 from surefoot.core.outputs import DEFAULT_OUT
 
 Seed = Annotated[int, Parameter(help="The same seed gives the same run.")]
@@ -16,6 +16,7 @@ def simulate(
     strategy: Annotated[
         str, Parameter(help="Who sets the limits: measured, or for comparison label, slow or none.")
     ] = "measured",
+    controller: Controller = None,
     gravity: Gravity = None,
     out: Out = DEFAULT_OUT,
     json: Json = False,
@@ -27,6 +28,13 @@ def simulate(
 
     with progress(f"Simulating {scenario} (the first run compiles for a minute)", 1.0) as update:
         result = simulating.simulate(
-            scenario, seed=seed, strategy=strategy, gravity=gravity, out=out, progress=update, warn=warn
+            scenario,
+            seed=seed,
+            strategy=strategy,
+            controller=controller,
+            gravity=gravity,
+            out=out,
+            progress=update,
+            warn=warn,
         )
     return finish(result, json, show_run)

@@ -62,6 +62,7 @@ def simulate(
     *,
     seed: int = 0,
     strategy: str = "measured",
+    controller: str | None = None,
     gravity: float | None = None,
     out: str | PathLike[str] = DEFAULT_OUT,
     progress: Callable[[float, str], None] | None = None,
@@ -74,7 +75,7 @@ def simulate(
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     if gravity is not None and not 0.0 < gravity < math.inf:
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
-    staging = load_scenario(scenario, gravity, warn, seed=seed)
+    staging = load_scenario(scenario, gravity, warn, seed=seed, controller=controller)
     run = Run(staging, seed, Strategy(strategy))
     stem = f"{staging.name}-seed{seed}" + ("" if strategy == Strategy.MEASURED else f"-{strategy}")
     log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))
@@ -126,6 +127,7 @@ def _header(run: Run, seed: int, strategy: str) -> RunHeader:
             "scenario": staging.name,
             "seed": seed,
             "strategy": strategy,
+            "controller": staging.controller,
             "speed_mps": scenario.speed,
             "scenario_file": scenario.model_dump(mode="json", exclude_unset=True),
         },

@@ -18,6 +18,7 @@ from surefoot.sim.course import Course
 from surefoot.sim.crowd import Crowd, crowd_parts
 from surefoot.sim.load import Load
 from surefoot.sim.load_parts import load_parts
+from surefoot.sim.outside_controller import OutsideController, servo
 from surefoot.sim.referee import Ending, Referee
 from surefoot.sim.scenario import Staging
 from surefoot.sim.stances import Stances
@@ -39,7 +40,11 @@ class Run:
         scenario, robot, gravity = staging.scenario, staging.robot, staging.site.gravity_mps2
         self.staging = staging
         self.limiter = limiter(strategy, staging)
-        self.controller = Controller(robot, gravity, carrying=scenario.payload is not None)
+        self.controller = (
+            OutsideController(staging.controller, robot, gravity)
+            if staging.controller
+            else Controller(robot, gravity, carrying=scenario.payload is not None)
+        )
         self.stances = Stances()
         self.load = Load(scenario.payload.truth) if scenario.payload else None
         around = crowd_parts(scenario.people, scenario.occluders, scenario.shoves, self.load)
@@ -98,6 +103,8 @@ class Run:
         if looks:
             self._command = self.route.command(state, limits)
         torque = controller.step(frame, state, limits, self._command)
+        if isinstance(controller, OutsideController):
+            torque = servo(torque, world, frame.torque_scale)
         if log:
             log.tick(frame, limits, findings)
             if t_ns % RECORD_NS == 0:

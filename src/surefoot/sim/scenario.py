@@ -24,6 +24,7 @@ from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import Vec2
 from surefoot.model.guess import resolve_robot
+from surefoot.sim.controller_import import driven_by
 from surefoot.sim.course import Course
 from surefoot.sim.drive_heat import Warmth
 from surefoot.sim.load_scenario import Payload
@@ -79,6 +80,8 @@ class Staging:
     robot: Robot
     site: Site
     admitted: AdmittedSet
+    controller: str | None = None
+    """An outside controller, as module:factory. No file can name one, since it is code."""
 
 
 def stage(
@@ -87,8 +90,10 @@ def stage(
     beside: Path | None = None,
     gravity_mps2: float | None = None,
     warn: Callable[[str], None] = lambda _: None,
+    controller: str | None = None,
 ) -> Staging:
-    robot = resolve_robot(scenario.robot, warn, beside).model_copy(update={"simulated": True})
+    described = resolve_robot(scenario.robot, warn, beside).model_copy(update={"simulated": True})
+    robot = driven_by(described, controller, warn)
     site_name = scenario.site or robot.site or DEFAULT_SITE
     site = load_site(site_name, beside)
     zones = Course(scenario.course).zones()
@@ -100,7 +105,7 @@ def stage(
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
     own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
     admitted = load_admitted(scenario.admitted or own, beside)
-    if not scenario.admitted and (admitted.robot, admitted.site) != (robot.name, site.name):
+    if not scenario.admitted and (controller or (admitted.robot, admitted.site) != (robot.name, site.name)):
         admitted = AdmittedSet.empty(robot, site)
         if "mode" not in scenario.model_fields_set:
             scenario = scenario.model_copy(update={"mode": Mode.SHADOW})
@@ -109,7 +114,10 @@ def stage(
         raise InputError(
             f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload"
         )
-    return Staging(name, scenario, robot, site, admitted)
+    if scenario.payload and controller:
+        cause = "only the reference controller can pick up a load"
+        raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")
+    return Staging(name, scenario, robot, site, admitted, controller)
 
 
 def draw_scenario(document: Document, seed: int) -> Scenario:
@@ -129,7 +137,8 @@ def load_scenario(
     warn: Callable[[str], None] = lambda _: None,
     *,
     seed: int = 0,
+    controller: str | None = None,
 ) -> Staging:
     """A built-in scenario by name, or a YAML file. The seed draws whatever it gives as a range."""
     path = locate(name, "scenarios")
-    return stage(draw_scenario(Document(path), seed), path.stem, path.parent, gravity_mps2, warn)
+    return stage(draw_scenario(Document(path), seed), path.stem, path.parent, gravity_mps2, warn, controller)

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
@@ -13,6 +13,12 @@ from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
+
+Accepted = Literal[
+    "velocity", "step", "friction", "cop", "footholds", "cadence", "clearance", "liftoff", "probe", "payload"
+]
+ACCEPTS: tuple[Accepted, ...] = get_args(Accepted)
+"""Every kind of limit that a controller can take."""
 
 
 class Proportions(Section):
@@ -81,7 +87,7 @@ class ControllerTraits(Section):
     """Its weights and gains, relative to the description. They are hashed into `digest` when it is read."""
     digest: str = ""
     """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
-    accepts: tuple[str, ...] = ("velocity",)
+    accepts: tuple[Accepted, ...] = ("velocity",)
     reaction_s: NonNegative = 0.05
     com_height_m: Positive
     cadence_hz: Vec2 = (1.0, 2.6)
@@ -104,8 +110,9 @@ class ControllerTraits(Section):
     def _hashed(cls, given: Any, info: ValidationInfo) -> Any:
         if not (info.context and isinstance(given, dict) and isinstance(given.get("files"), list)):
             return given
-        hashes = [file_digest(info.context["folder"] / str(file)) for file in given["files"]]
-        return {**given, "digest": digest(hashes)[:SHORT]} if hashes else given
+        files = [(info.context["folder"] / str(file)).resolve() for file in given["files"]]
+        hashes = [file_digest(file) for file in files]
+        return {**given, "files": files, "digest": digest(hashes)[:SHORT]} if files else given
 
 
 class Robot(Description):

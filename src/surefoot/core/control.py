@@ -1,0 +1,57 @@
+"""What the simulator and an outside controller exchange."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from surefoot.core.frame import Frame, ImuSample, JointSample
+from surefoot.core.limits import Limits
+from surefoot.core.units import Array
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ControllerSetup:
+    """The one argument of a factory, which is called once for each run.
+
+    The factory returns an object with `step(sensed, velocity) -> JointCommand`. The velocity is forward,
+    leftward and yaw rate, already inside the limits.
+    """
+
+    joint_names: tuple[str, ...]
+    """The order of every array of joints."""
+    files: tuple[Path, ...]
+    """The description's `controller.files`, which are what the evidence is tied to."""
+    gravity_mps2: float
+    period_s: float
+    """Between two calls of `step`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sensed:
+    """What the robot knows on one tick. None of it is simulator truth."""
+
+    t_ns: int
+    imu: ImuSample
+    joints: JointSample
+    """These two are the latest to have arrived."""
+    world_from_base: Array
+    """The estimated attitude, as a rotation matrix."""
+    frame: Frame
+    """Every sample that is new on this tick."""
+    limits: Limits
+    """For a controller that accepts more than a velocity."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JointCommand:
+    """Each drive gives tau + kp·(q − its angle) + kd·(dq − its rate), up to its torque limit.
+
+    Each field is one number for every joint, or one for all.
+    """
+
+    q: ArrayLike = 0.0
+    dq: ArrayLike = 0.0
+    kp: ArrayLike = 0.0
+    kd: ArrayLike = 0.0
+    tau: ArrayLike = 0.0

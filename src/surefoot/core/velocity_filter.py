@@ -1,0 +1,33 @@
+"""The command for a controller that takes only a velocity."""
+
+import math
+from collections.abc import Sequence
+
+from surefoot.core.limits import Limits
+from surefoot.core.units import NS_PER_S, Vec3
+
+LONGEST_STEP_S = 0.1
+"""A caller that has been away for longer is not owed the speed that it could have gained meanwhile."""
+
+
+class VelocityFilter:
+    """`Limits.clamp`, and a command that gains speed no faster than the admitted acceleration.
+
+    The result is never outside the limits, so a limit that drops takes effect at once.
+    """
+
+    def __init__(self) -> None:
+        self._last: tuple[int, complex] | None = None
+
+    def step(self, limits: Limits, velocity: Sequence[float], t_ns: int) -> Vec3:
+        forward, left, yaw = limits.clamp(velocity, t_ns)
+        wanted = complex(forward, left)
+        last_ns, last = self._last or (t_ns, 0j)
+        # The part of the last command that points the way of this one is kept; the rest is shed at once.
+        had_mps = max((last * wanted.conjugate()).real / abs(wanted), 0.0) if wanted else 0.0
+        step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)
+        most_mps = had_mps + limits.acceleration_mps2 * step_s
+        if abs(wanted) > most_mps:
+            wanted *= most_mps / abs(wanted)
+        self._last = (t_ns, wanted)
+        return (wanted.real, wanted.imag, yaw) if math.isfinite(most_mps) else (0.0, 0.0, 0.0)
