@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from surefoot.core.control import ControllerSetup, JointCommand, Sensed
     from surefoot.core.errors import InputError, SurefootError
     from surefoot.core.frame import (
+        BeaconSample,
         DepthSample,
         Frame,
         Grasp,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
         ImuSample,
         Intent,
         JointSample,
+        LidarSample,
         Manifest,
         OdometrySample,
         PeopleSample,
@@ -37,7 +39,7 @@ else:
             "core.control": "ControllerSetup JointCommand Sensed",
             "core.errors": "InputError SurefootError",
             "core.frame": "DepthSample Frame Grasp Hints ImuSample Intent JointSample Manifest OdometrySample "
-            "PeopleSample SurfaceSample TouchSample WindingSample WrenchSample",
+            "BeaconSample LidarSample PeopleSample SurfaceSample TouchSample WindingSample WrenchSample",
             "core.limits": "Limits",
             "core.stated_case": "StatedCase",
             "core.velocity_filter": "VelocityFilter",
@@ -47,6 +49,7 @@ else:
 
 __all__ = [
     "ControllerSetup",
+    "BeaconSample",
     "DepthSample",
     "Frame",
     "Grasp",
@@ -57,6 +60,7 @@ __all__ = [
     "Intent",
     "JointCommand",
     "JointSample",
+    "LidarSample",
     "Limits",
     "Manifest",
     "OdometrySample",

@@ -99,6 +99,27 @@ class PeopleSample:
 
 
 @dataclass(frozen=True, slots=True)
+class LidarSample:
+    """One entry for each beam, from right to left. Range and σ are NaN where a beam gave no range."""
+
+    t_ns: int
+    range_m: Array
+    sigma_m: Array
+    saturated: tuple[bool, ...] = ()
+    """Something is too near to range. A beam with no range that is not saturated had no echo."""
+
+
+@dataclass(frozen=True, slots=True)
+class BeaconSample:
+    """Where the robot would stand on a dock, and which way it would face, in the heading frame at the stamp."""
+
+    t_ns: int
+    dock: str
+    position_m: Vec2
+    heading_rad: float
+
+
+@dataclass(frozen=True, slots=True)
 class Manifest:
     mass_kg: float | None = None
     tags: frozenset[str] = frozenset()
@@ -160,6 +181,8 @@ class Frame:
     surface: SurfaceSample | None = None
     windings: WindingSample | None = None
     people: PeopleSample | None = None
+    lidar: LidarSample | None = None
+    beacon: BeaconSample | None = None
     torque_scale: float = 1.0
     emergency_stop: bool = False
     hints: Hints | None = None

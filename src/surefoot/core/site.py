@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.digest import digest, stated
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
-from surefoot.core.units import Polygon, Vec3
+from surefoot.core.units import Polygon, Vec2, Vec3
 
 PublicKey = Annotated[str, Field(pattern="^ed25519:[0-9a-f]{64}$")]
 
@@ -49,6 +49,18 @@ class Container(Section):
     size_m: tuple[Positive, Positive, Positive]
 
 
+class MappedDock(Section):
+    """A LiDAR saturates on a dock long before the robot is on it, so its panel is exempt, at a creep."""
+
+    name: str = "dock"
+    position_m: Vec2
+    heading_deg: float = 0.0
+    """Where the robot stands on it, and which way it faces."""
+    panel_ahead_m: Positive = 0.55
+    panel_width_m: Positive = 1.6
+    creep_mps: float = Field(0.15, gt=0, le=0.25)
+
+
 class Signer(Section):
     name: str
     key: PublicKey
@@ -83,6 +95,7 @@ class Site(Description):
     """Where the robot stands when the guard starts: x, y and heading."""
     zones: tuple[Zone, ...] = ()
     containers: tuple[Container, ...] = ()
+    docks: tuple[MappedDock, ...] = ()
     trust: Trust | None = None
     attestations: tuple[Signer, ...] = ()
     """Outside systems, each of which must vouch for a robot before anything is admitted."""

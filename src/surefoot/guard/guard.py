@@ -20,6 +20,7 @@ from surefoot.guard.admission_stage import AdmissionStage
 from surefoot.guard.carry_stage import CarryStage
 from surefoot.guard.feet_stage import FeetStage
 from surefoot.guard.intersection import intersect
+from surefoot.guard.obstacle_stage import ObstacleStage
 from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
 from surefoot.guard.payload_stage import PayloadStage
 from surefoot.guard.people_stage import PeopleStage
@@ -82,6 +83,7 @@ class Guard:
             "feet": FeetStage(setup),
             "terrain": TerrainStage(setup),
             "people": PeopleStage(setup),
+            **({"obstacles": ObstacleStage(setup)} if setup.robot.sensors.lidar else {}),
             "payload": PayloadStage(setup),
             "carry": CarryStage(setup),
         }

@@ -6,8 +6,12 @@ import numpy as np
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.robot.sensors import Lidar
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.hardware.lidar.fitting import fit_fast_model
-from surefoot.hardware.lidar.scan import Scan, bearings_rad
+from surefoot.hardware.lidar.fitting import fast_model
+from surefoot.hardware.lidar.scan import Scan, beam_directions
+
+OVERLAY_GROUP = 5
+SOLID_GROUPS = (np.arange(mujoco.mjNGROUP) != OVERLAY_GROUP).astype(np.uint8)
+"""Debug overlays are geoms of their own group, which no sensor's rays can hit."""
 
 
 class LidarFan:
@@ -20,13 +24,12 @@ class LidarFan:
             links = (model.body(index).name for index in range(model.nbody))
             cause = f"the model has no link called '{lidar.mount.body}'"
             raise InputError(cause, suggest(lidar.mount.body, links), place="sensors.lidar.mount.body")
-        link_from_lidar = np.empty(9)
-        mujoco.mju_quat2Mat(link_from_lidar, np.array(lidar.mount.quat) / np.linalg.norm(lidar.mount.quat))
-        bearings = bearings_rad(lidar.receiver)
-        in_fan = np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))])
-        self._directions_in_link = in_fan @ link_from_lidar.reshape(3, 3).T
+        self._directions_in_link = beam_directions(lidar)
         self._origin_in_link_m = np.array(lidar.mount.position_m)
-        self._fast = fit_fast_model(lidar.receiver)
+        self._fast = fast_model(lidar.receiver)
+        self._farthest_m = lidar.receiver.max_range_m
+        self.beams_m: tuple[Array, Array] = (np.zeros(3), np.zeros((0, 3)))
+        """Truth: where the last frame's beams began, and where each ended."""
         self.period_ns = round(NS_PER_S / lidar.receiver.frame_rate_hz)
         self.reflectivity = _grey_levels(model)
         """Of each geom at the laser's wavelength. Its visible grey level stands in until this is set."""
@@ -43,7 +46,7 @@ class LidarFan:
             data,
             pnt=origin_m,
             vec=directions.ravel(),
-            geomgroup=None,
+            geomgroup=SOLID_GROUPS,
             flg_static=True,
             bodyexclude=self._link,
             geomid=geoms,
@@ -53,6 +56,7 @@ class LidarFan:
             cutoff=mujoco.mjMAXVAL,
         )
         hit = geoms >= 0
+        self.beams_m = (origin_m, origin_m + directions * np.where(hit, range_m, self._farthest_m)[:, None])
         seen = np.zeros(beams)
         seen[hit] = self.reflectivity[geoms[hit]] * np.abs((normals * directions).sum(axis=1))[hit]
         return self._fast.scan(np.where(hit, range_m, np.inf), seen, ambient_lux, self._random)

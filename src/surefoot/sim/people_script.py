@@ -28,6 +28,7 @@ class Person(Section):
     start: Place
     route: tuple[Waypoint, ...] = ()
     speed: float = Field(1.3, gt=0, le=5)
+    eye_height: float = Field(1.6, ge=0.5, le=2.2)
     after_s: NonNegative = 0.0
     after_m: float | None = None
     """They set off once `after_s` has passed and the robot has reached this x."""

@@ -21,7 +21,7 @@ from surefoot.core.evidence import AdmittedSet, load_admitted
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
-from surefoot.core.site import Site, load_site
+from surefoot.core.site import MappedDock, Site, load_site
 from surefoot.core.units import Vec2
 from surefoot.model.guess import resolve_robot
 from surefoot.sim.controller_import import driven_by
@@ -30,7 +30,9 @@ from surefoot.sim.drive_heat import Warmth
 from surefoot.sim.load_scenario import Payload
 from surefoot.sim.people_script import Occluder, Person, Shove
 from surefoot.sim.ranges import Drawing
+from surefoot.sim.scenery import Scenery
 from surefoot.sim.segment import Segment
+from surefoot.sim.shift_script import ShiftScript
 from surefoot.sim.weather import Weather
 
 DEFAULT_SITE = "yard"
@@ -63,6 +65,11 @@ class Scenario(Description):
     people: tuple[Person, ...] = ()
     occluders: tuple[Occluder, ...] = ()
     shoves: tuple[Shove, ...] = ()
+    scenery: Scenery = Scenery()
+    dock: MappedDock | None = None
+    """It is put on the site's map, as the course's zones are."""
+    shift: ShiftScript | None = None
+    """The robot decides for itself where to go, and `route` is not used."""
     torque_scale: float = Field(1.0, gt=0, le=1)
     emergency_stop_at: NonNegative | None = None
     """Seconds."""
@@ -102,6 +109,7 @@ def stage(
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
     # The course stands in for signed zones, so no signature is asked for.
     changes = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
+    changes["docks"] = (scenario.dock,) if scenario.dock else ()
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
     own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
     admitted = load_admitted(scenario.admitted or own, beside)

@@ -65,6 +65,13 @@ sensors:
   windings: {rate_hz: 2, latency_s: 0.1}
   odometry: {rate_hz: 30, latency_s: 0.03, noise_mps: 0.02}
   people: {rate_hz: 15, latency_s: 0.08}
+  lidar:
+    # In the chest, 10° below the horizon, so that open floor gives an echo and does not count as occupied.
+    mount: {body: pelvis, position_m: [0.11, 0, 0.38], quat: [0.9961947, 0, 0.0871557, 0]}
+  camera: {width: 64, height: 64, rate_hz: 5, position_m: [0.11, 0, 0.42], f_number: 1.4, infrared_cut: true}
+  beacon: {rate_hz: 5, latency_s: 0.04}
+  faces: {rate_hz: 10, latency_s: 0.06}
+  microphones: {rate_hz: 5, latency_s: 0.1}
 controller:
   name: reference
   accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.robot.camera import Camera
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.units import Quat, Vec3
 
@@ -129,6 +130,30 @@ class Lidar(Section):
     receiver: Receiver = Receiver()
 
 
+class BeaconSensor(Sensor):
+    """Finds the marker on a dock, all round, where nothing hides it."""
+
+    range_m: Positive = 15.0
+    sigma_m: Positive = 0.005
+    sigma_rad: Positive = 0.005
+    """Both are at 1 m, and grow with the range."""
+
+
+class FaceSensor(Sensor):
+    """A short-range depth sensor in the head, which places a person's eyes where a LiDAR cannot range."""
+
+    nearest_m: Positive = 0.4
+    range_m: Positive = 4.0
+    fov_deg: Positive = 90.0
+    sigma_m: Positive = 0.02
+
+
+class Microphones(Sensor):
+    """An array that gives the bearing of the loudest sound."""
+
+    sigma_rad: Positive = 0.08
+
+
 class Sensors(Section):
     imu: Imu
     encoders: Encoders = Encoders()
@@ -142,3 +167,7 @@ class Sensors(Section):
     surface: SurfaceSensor | None = None
     people: PeopleSensor | None = None
     lidar: Lidar | None = None
+    beacon: BeaconSensor | None = None
+    camera: Camera | None = None
+    faces: FaceSensor | None = None
+    microphones: Microphones | None = None

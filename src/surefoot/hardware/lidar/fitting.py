@@ -20,6 +20,22 @@ from surefoot.hardware.lidar.scan import Flags, Reading
 _FEWEST = 50
 """With fewer frames than this to learn from, a part of the model keeps its theoretical value."""
 
+REFERENCE_FIT = FastModel(
+    Receiver(),
+    bias_m=-0.000104003,
+    bias_per_load_m=0.000354684,
+    log_variance=-0.0361792,
+    log_variance_near_threshold=0.0611567,
+    log_variance_few_photons=-0.121371,
+    detection_offset=0.0815844,
+    detection_spread=1.27724,
+)
+"""What `fit_fast_model` gives for the default receiver, kept because the fit takes 4 s. A test repeats it."""
+
+
+def fast_model(receiver: Receiver) -> FastModel:
+    return REFERENCE_FIT if receiver == REFERENCE_FIT.receiver else fit_fast_model(receiver)
+
 
 @lru_cache(maxsize=8)
 def fit_fast_model(receiver: Receiver, frames: int = 6000, seed: int = 0) -> FastModel:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.robot.lidar import Receiver
+from surefoot.core.robot.sensors import Lidar
 from surefoot.core.units import Array
 
 Flags = NDArray[np.bool_]
@@ -54,6 +55,14 @@ def bearings_rad(receiver: Receiver) -> Array:
     """Of each beam, counter-clockwise from straight ahead."""
     half = math.radians(receiver.fan_deg) / 2 if receiver.beams > 1 else 0.0
     return np.linspace(-half, half, receiver.beams)
+
+
+def beam_directions(lidar: Lidar) -> Array:
+    """A unit vector for each beam, in the frame of the link that carries it."""
+    bearings = bearings_rad(lidar.receiver)
+    in_fan = np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))])
+    w, *axis = np.array(lidar.mount.quat) / np.linalg.norm(lidar.mount.quat)
+    return np.asarray(in_fan + 2.0 * np.cross(axis, np.cross(axis, in_fan) + w * in_fan))
 
 
 def beam_gap_m(receiver: Receiver, range_m: float) -> float:
