@@ -23,6 +23,7 @@ from surefoot.sim.referee import Ending, Referee
 from surefoot.sim.scenario import Staging
 from surefoot.sim.stances import Stances
 from surefoot.sim.strategies import Strategy, limiter
+from surefoot.sim.surroundings import Surroundings
 from surefoot.sim.weather import weather_parts
 from surefoot.sim.world import World
 
@@ -47,12 +48,15 @@ class Run:
         )
         self.stances = Stances()
         self.load = Load(scenario.payload.truth) if scenario.payload else None
-        around = crowd_parts(scenario.people, scenario.occluders, scenario.shoves, self.load)
+        occluders = (*scenario.occluders, *scenario.scenery.occluders())
+        around = crowd_parts(scenario.people, occluders, scenario.shoves, self.load)
         self.crowd = next(part for part in around if isinstance(part, Crowd))
         self.contact = next(part for part in around if isinstance(part, BodyContact))
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         course = Course(scenario.course)
+        self.surroundings = Surroundings(staging, course, self.crowd) if Surroundings.wanted(robot) else None
+        parts += [self.surroundings] if self.surroundings else []
         self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
         points = scenario.route or ((course.length_m, 0.0),)
         self.route = Route((0.0, 0.0), points, scenario.speed)

@@ -1,9 +1,12 @@
 """How far one can see in the plane, past boxes and people."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from surefoot.core.compiled import kernel
 from surefoot.core.units import Array
 from surefoot.sim.people_script import Occluder
 
@@ -14,26 +17,30 @@ def free_range_m(
     eye: complex, bearings_rad: Array, boxes: Sequence[Occluder], people: Sequence[complex], range_m: float
 ) -> Array:
     """The distance along each bearing to the first thing that blocks it."""
-    rays = np.exp(1j * bearings_rad)
-    free = np.full(len(rays), range_m)
-    for box in boxes:
-        # A ray is in the box where it is between both pairs of its faces.
-        enter, leave = np.zeros(len(rays)), np.full(len(rays), np.inf)
-        for start, along, centre, size in zip(
-            (eye.real, eye.imag), (rays.real, rays.imag), box.centre, box.size, strict=True
-        ):
-            along = np.where(along == 0.0, 1e-12, along)
-            one, other = (centre - size / 2 - start) / along, (centre + size / 2 - start) / along
-            enter, leave = (
-                np.maximum(enter, np.minimum(one, other)),
-                np.minimum(leave, np.maximum(one, other)),
-            )
-        free = np.where(enter <= leave, np.minimum(free, enter), free)
-    for person in people:
-        seen = (person - eye) / rays
-        free = np.where(
-            (seen.real > 0.0) & (np.abs(seen.imag) < PERSON_RADIUS_M), np.minimum(free, seen.real), free
-        )
+    corners = np.array([(*box.centre, *box.size) for box in boxes], dtype=float).reshape(-1, 4)
+    return _free_m(complex(eye), bearings_rad, corners, np.array(people, dtype=complex), float(range_m))
+
+
+@kernel
+def _free_m(eye: complex, bearings_rad: Array, boxes: Array, people: Any, range_m: float) -> Array:
+    free = np.full(len(bearings_rad), range_m)
+    for i in range(len(free)):
+        ray = complex(math.cos(bearings_rad[i]), math.sin(bearings_rad[i]))
+        for box in boxes:
+            # A ray is in the box where it is between both pairs of its faces.
+            enter, leave = 0.0, math.inf
+            for axis in range(2):
+                start, along = (eye.imag, ray.imag) if axis else (eye.real, ray.real)
+                along = along if along != 0.0 else 1e-12
+                one = (box[axis] - box[2 + axis] / 2 - start) / along
+                other = (box[axis] + box[2 + axis] / 2 - start) / along
+                enter, leave = max(enter, min(one, other)), min(leave, max(one, other))
+            if enter <= leave:
+                free[i] = min(free[i], enter)
+        for person in people:
+            seen = (person - eye) / ray
+            if seen.real > 0.0 and abs(seen.imag) < PERSON_RADIUS_M:
+                free[i] = min(free[i], seen.real)
     return free
 
 

@@ -2,7 +2,7 @@
 # for the simulated robot.
 version: 1
 robot: greeter
-sensor_suite: "fd26dba178de"
+sensor_suite: "81ffc0f69778"
 end_effector: "66da23c86a77"
 sole_material: rubber
 controller: reference
