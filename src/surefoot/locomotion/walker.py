@@ -290,7 +290,7 @@ class Walker:
         for foot in self._feet:
             bears = foot is self._stance
             if bears or self.phase is not Phase.SINGLE:
-                cop = self._offsets[not bears] / foot.facing
+                cop = foot.within(self._offsets[not bears]) / foot.facing
                 share = self._share if bears else 1.0 - self._share
                 tasks += (share, cop.real, cop.imag, foot.reach.real, foot.reach.imag, *_NO_REFERENCE)
                 cops.append((cop.real, cop.imag))

@@ -32,6 +32,7 @@ ORDINARY_LIFT_MPS = 0.3
 FRESH_SOIL_M = 0.04
 """A point that travels this far under the surface has left its own dent."""
 
+POINTS = 12
 PLASTIC, CREPT, TOUCHING, SHEAR = 0, 1, 2, 3
 """Columns of a point's memory. SHEAR is the stretch of its spring, in three."""
 FORCE, MOMENT, SLID, SINKAGE, FRICTION = 0, 3, 6, 9, 10
@@ -59,6 +60,9 @@ def _bearing(piece: Array, memory: Array, depth: float, rate: float, share: floa
         return float(-share * piece[course.SUCTION] * seal * haste)
     force = spring * squeeze
     if math.isfinite(piece[course.STIFFNESS]):
+        # A point that stands for more soil needs the spring to match, or the spring would yield for it.
+        spring *= max(share * POINTS, 1.0)
+        force = spring * squeeze
         reach = max(depth - memory[CREPT], 0.0) * piece[course.STIFFNESS] / weight
         strength = share * weight * reach ** piece[course.EXPONENT]
         if force > strength:

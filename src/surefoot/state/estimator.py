@@ -212,9 +212,7 @@ class StateEstimator:
         step_s: float,
     ) -> BodyState:
         body, numbers, seen, variance = self._body, whole.tolist(), self._seen.tolist(), self._covariance.item
-        weight_n = body.mass_kg * body.gravity_mps2
-        felt = math.hypot(*numbers[frames.BASE_FORCE : frames.COM]) / body.gravity_mps2
-        mismatch = (wrenches[0][2] + wrenches[1][2]) / weight_n - felt
+        mismatch = _unfelt_mps2(numbers, wrenches, body.mass_kg) / body.gravity_mps2
         if mismatch == mismatch:
             self._force_mismatch += (
                 (mismatch - self._force_mismatch) * step_s / (step_s + DISPUTE_SMOOTHING_S)
@@ -284,3 +282,18 @@ class StateEstimator:
         whole[frames.SOLE_QUATS :: 4] = 1.0
         rest = np.zeros(len(self._body.joint_names))
         return self._publish(0, False, whole, JointSample(0, rest, rest), self._feet.wrenches.tolist(), 0.0)
+
+
+def _unfelt_mps2(whole: list[float], wrenches: list[list[float]], mass_kg: float) -> float:
+    """The upward acceleration that the feet's forces give, less that which the IMU feels.
+
+    Both are signed, so that a stumbling robot's shaking averages out and is not taken for a fault.
+    """
+    up = frames.BASE_ROTATION + 6
+    unfelt = -sum(whole[up + axis] * whole[frames.BASE_FORCE + axis] for axis in range(3))
+    for foot, (fx, fy, fz, *_) in enumerate(wrenches):
+        w, x, y, z = whole[frames.SOLE_QUATS + 4 * foot : frames.SOLE_QUATS + 4 * foot + 4]
+        # A sensor that gives only the normal force has NaN for the shear.
+        shear = 2 * (x * z - w * y) * fx + 2 * (y * z + w * x) * fy
+        unfelt += ((1 - 2 * (x * x + y * y)) * fz + (shear if shear == shear else 0.0)) / mass_kg
+    return unfelt
