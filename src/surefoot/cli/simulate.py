@@ -16,6 +16,7 @@ def simulate(
     strategy: Annotated[
         str, Parameter(help="Who sets the limits: measured, or for comparison label, slow or none.")
     ] = "measured",
+    slow_speed: Annotated[float | None, Parameter(help="The one speed of the slow strategy, in m/s.")] = None,
     controller: Controller = None,
     gravity: Gravity = None,
     out: Out = DEFAULT_OUT,
@@ -31,6 +32,7 @@ def simulate(
             scenario,
             seed=seed,
             strategy=strategy,
+            slow_speed=slow_speed,
             controller=controller,
             gravity=gravity,
             out=out,

@@ -7,6 +7,7 @@ from surefoot.core.lazy import lazy_names
 if TYPE_CHECKING:
     from surefoot.commands.admitting import admit
     from surefoot.commands.auditing import audit
+    from surefoot.commands.campaigning import campaign
     from surefoot.commands.changing import (
         changeset_apply,
         changeset_diff,
@@ -41,6 +42,7 @@ else:
             "auditing": "audit",
             "changing": "changeset_apply changeset_diff changeset_issues changeset_keygen "
             "changeset_propose changeset_rollback changeset_sign",
+            "campaigning": "campaign",
             "checking": "check",
             "describing": "robot_init",
             "fabricating": "silicon",
@@ -57,6 +59,7 @@ else:
 __all__ = [
     "admit",
     "audit",
+    "campaign",
     "changeset_apply",
     "changeset_diff",
     "changeset_issues",

@@ -19,7 +19,7 @@ from surefoot.report.run_page import run_page
 from surefoot.sim.referee import Outcome
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import load_scenario
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.strategies import Strategy, at_slow_speed
 from surefoot.sim.violations import Violation, violations_in
 
 DEMO_SCENARIO = "crossing"
@@ -62,6 +62,7 @@ def simulate(
     *,
     seed: int = 0,
     strategy: str = "measured",
+    slow_speed: float | None = None,
     controller: str | None = None,
     gravity: float | None = None,
     out: str | PathLike[str] = DEFAULT_OUT,
@@ -71,11 +72,15 @@ def simulate(
     """Run a built-in scenario or a YAML file. `progress` is given the share of the way done, and a note."""
     if strategy not in tuple(Strategy):
         raise InputError(f"unknown strategy '{strategy}'", suggest(strategy, Strategy), place="--strategy")
+    if slow_speed is not None and strategy != Strategy.SLOW:
+        raise InputError("only 'slow' keeps one speed", "Add --strategy slow.", place="--slow-speed")
     if seed < 0:
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     if gravity is not None and not 0.0 < gravity < math.inf:
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
     staging = load_scenario(scenario, gravity, warn, seed=seed, controller=controller)
+    if slow_speed is not None:
+        staging = at_slow_speed(staging, slow_speed)
     run = Run(staging, seed, Strategy(strategy))
     stem = f"{staging.name}-seed{seed}" + ("" if strategy == Strategy.MEASURED else f"-{strategy}")
     log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))

@@ -73,7 +73,7 @@ def driven_by(robot: Robot, controller: str | None, warn: Callable[[str], None] 
             changes = {"accepts": ACCEPTS}
     else:
         load_factory(controller)
-        source = _source(controller)
+        source = source_of(controller)
         if traits.name == REFERENCE:
             identity = file_digest(source)[:SHORT] if source else ""
             changes = {"name": controller, "digest": identity, "accepts": ("velocity",)}
@@ -82,7 +82,7 @@ def driven_by(robot: Robot, controller: str | None, warn: Callable[[str], None] 
     return robot.model_copy(update={"controller": traits.model_copy(update=changes)}) if changes else robot
 
 
-def _source(controller: str) -> Path | None:
+def source_of(controller: str) -> Path | None:
     source = controller.rpartition(":")[0]
     file = source if source.endswith(".py") else getattr(sys.modules[source], "__file__", None)
     return Path(file).resolve() if file else None

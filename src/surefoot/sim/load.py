@@ -98,6 +98,12 @@ class Load(Part):
     def taken(self) -> bool:
         return self.whereabouts is Whereabouts.TAKEN
 
+    @property
+    def com_m(self) -> Array:
+        """Of the rigid part, in the world."""
+        centre: Array = self._load["position"].copy()
+        return centre
+
     def take(self, pull_n: float = 30.0, bears: float = 1.0) -> None:
         """A person starts to pull the load away from the robot, and to bear that share of its weight."""
         self._taking = self._taking or (self._t_s, pull_n, bears)

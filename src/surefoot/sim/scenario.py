@@ -36,6 +36,7 @@ from surefoot.sim.shift_script import ShiftScript
 from surefoot.sim.weather import Weather
 
 DEFAULT_SITE = "yard"
+SLOW_RANGE_MPS = (0.02, 10.0)
 
 
 class Baselines(Section):
@@ -43,7 +44,7 @@ class Baselines(Section):
 
     careful_label: bool = False
     """`label` makes the most of what it is told: soft ground is soft, and a load needs its own trials."""
-    slow_mps: float | None = Field(None, ge=0.02, le=10)
+    slow_mps: float | None = Field(None, ge=SLOW_RANGE_MPS[0], le=SLOW_RANGE_MPS[1])
     """The one speed of `slow`. Without it, `slow` keeps the lowest limits of the course's zones."""
 
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import Protocol
 
 from surefoot.balance.gait import gait_within
 from surefoot.balance.governor import Going, SpeedGovernor
 from surefoot.core.bound import Bound
+from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import GroundClass
 from surefoot.core.limits import Limits
@@ -20,7 +22,7 @@ from surefoot.guard.own_bounds import EMERGENCY_STOP, controller_bound
 from surefoot.guard.situation import Situation
 from surefoot.model.body import Body
 from surefoot.sim.believer import BelievedLoad, Believer, CarefulBeliever, softest_n_per_m, softness_bound
-from surefoot.sim.scenario import Staging
+from surefoot.sim.scenario import SLOW_RANGE_MPS, Staging
 from surefoot.state.estimator import StateEstimator
 
 SLOW_N_PER_M = 25_000.0
@@ -113,6 +115,15 @@ def bounds_for_speed(staging: Staging, mass_kg: float, speed_mps: float) -> list
         double_support_s=gait.double_support_s,
     )
     return [steps, softness_bound(robot, policy, mass_kg * site.gravity_mps2, SLOW_N_PER_M, snow=False)]
+
+
+def at_slow_speed(staging: Staging, speed_mps: float) -> Staging:
+    """With this as the one speed of `slow`, whatever the scenario says."""
+    low, high = SLOW_RANGE_MPS
+    if not low <= speed_mps <= high:
+        raise InputError(f"{speed_mps} does not fit", f"Give {low} to {high:g} m/s.", place="--slow-speed")
+    baselines = staging.scenario.baselines.model_copy(update={"slow_mps": speed_mps})
+    return replace(staging, scenario=staging.scenario.model_copy(update={"baselines": baselines}))
 
 
 def limiter(strategy: Strategy, staging: Staging) -> Limiter:

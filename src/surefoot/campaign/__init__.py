@@ -1,0 +1,1 @@
+"""Many seeded runs of a scenario, on local processes or a cluster."""
