@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint wheel bench pins clean
+.PHONY: demo test lint wheel bench pins
 
 demo: $(READY)
 	$(BIN)/surefoot demo
@@ -35,10 +35,6 @@ pins:
 	set -e; place=$$(mktemp -d); trap 'rm -rf "$$place"' EXIT; \
 	$(PYTHON) -m venv "$$place"; "$$place/bin/pip" install -q -e ".[all,dev]"; \
 	"$$place/bin/pip" freeze --exclude-editable > constraints.txt
-
-# Forgets the compiled kernels.
-clean:
-	find src -name __pycache__ -prune -exec rm -rf {} +
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -3,22 +3,43 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import event, registry, types
+
+from surefoot.core.kernel_cache import KernelCache
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first call and cache on disk. Division by zero gives inf or NaN, as in NumPy.
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Numba would compile it again for each constant that another kernel passes to it.
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
 
-    The cache is keyed by the kernel's own file. After editing a kernel that other files call, run
-    `make clean`.
+
+def _compiled(function: Callable[P, R], allocates: bool) -> Callable[P, R]:
+    if numba.config.DISABLE_JIT:
+        return function
+    options = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
+    compiled = _Kernel(function, targetoptions=options)
+    compiled._cache = KernelCache(compiled)
+    return cast(Callable[P, R], compiled)
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first call and cache on disk. Division by zero gives inf or NaN, as in NumPy."""
+    return _compiled(function, allocates=True)
+
+
+def lean_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that neither makes an array nor returns one, and so is spared counting references to them.
+
+    It must not call a kernel that returns an array.
     """
-    return cast(Callable[P, R], numba.njit(cache=True, error_model="numpy")(function))
+    return _compiled(function, allocates=False)
 
 
 @contextmanager
