@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 
+from surefoot.core.quick import quick
 from surefoot.core.units import Vec2
 
 NO_BAND = (0.0, math.inf)
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Bound:
     """A field left at its default restricts nothing. NaN restricts fully."""

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.quick import quick
 from surefoot.core.units import Array, Vec2, Vec3
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class ImuSample:
     t_ns: int
@@ -22,6 +24,7 @@ class ImuSample:
     gyro_radps: Array
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class JointSample:
     """One entry for each joint of the robot's model, in the model's order."""
@@ -32,6 +35,7 @@ class JointSample:
     tau: Array | None = None
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class WrenchSample:
     """Force then moment, in the sensor's frame, bias included: what the ground or the load exerts."""
@@ -70,6 +74,7 @@ class SurfaceSample:
     ice_or_snow: bool = False
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class TouchSample:
     t_ns: int
@@ -150,6 +155,7 @@ class Grasp(StrEnum):
     RELEASE = "RELEASE"
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Intent:
     """What the controller means to do."""
@@ -163,6 +169,7 @@ class Intent:
     grasp: Grasp = Grasp.NONE
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Frame:
     """The time, and whichever samples are new. Hints and intent hold until they are replaced."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from surefoot.core.quick import quick
 from surefoot.core.records.carry import CarryPosture, ReleaseOption
 from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.people import FallPlan
@@ -11,6 +12,7 @@ from surefoot.core.records.terrain import Foothold
 from surefoot.core.units import NS_PER_S, Polygon, Vec2, Vec3
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
     """The intersection of every bound. Speeds are in the heading frame, averaged over a stride."""

@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.ground.sole_rows import (
     COP_X,
@@ -29,14 +29,14 @@ LARGEST_SOLE_M = (0.32, 0.18)
 """Bounds the centre of pressure where the sole's size is not known."""
 
 
-@kernel
+@lean_kernel
 def rotated(w: float, x: float, y: float, z: float, a: float, b: float, c: float) -> Vec3:
     """The vector (a, b, c) turned by the unit quaternion (w, x, y, z)."""
     tx, ty, tz = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
     return a + w * tx + y * tz - z * ty, b + w * ty + z * tx - x * tz, c + w * tz + x * ty - y * tx
 
 
-@kernel
+@lean_kernel
 def _fill(state: Memory, rows: Array, least_n: float) -> None:
     m = state[0]
     for row in rows:

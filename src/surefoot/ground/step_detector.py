@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import ContactPolicy
 from surefoot.core.units import Array
 from surefoot.ground.sole_rows import EPSILON_S, FZ, Memory, T, memory
@@ -21,7 +21,7 @@ class Event(IntEnum):
     BREAK = 4
 
 
-@kernel
+@lean_kernel
 def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
     m = state[0]
     for index in range(len(rows)):

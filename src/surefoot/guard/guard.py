@@ -1,6 +1,7 @@
 """The guard: sensors in, limits out."""
 
 import math
+from operator import is_
 from os import PathLike
 from typing import Any, Protocol
 
@@ -12,6 +13,7 @@ from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.policy import Policy, load_policy
+from surefoot.core.quick import replacer
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
@@ -32,6 +34,8 @@ from surefoot.state.estimator import StateEstimator
 SNAPSHOT_VERSION = 1
 
 Source = str | PathLike[str]
+
+_renewed = replacer(Limits, "t_ns", "valid_until_ns")
 
 
 class Stage(Protocol):
@@ -77,6 +81,7 @@ class Guard:
         self._now = Situation(self._estimator.step(Frame(t_ns=0)))
         self._bounds: list[tuple[Bound, ...]] = []
         self._decided: dict[str, Any] = {}
+        self._passed: tuple[object, ...] = ()
 
     def _make_stages(self, setup: Setup) -> dict[str, Stage]:
         return {
@@ -112,24 +117,28 @@ class Guard:
             now.intent = frame.intent
         model = now.payload.loaded_model
         now.state = self._estimator.step(frame, now.advice, model.shares if model else ())
-        bounds = [
-            (EMERGENCY_STOP,) if frame.emergency_stop else (),
-            () if now.state.valid else (NO_STATE,),
-            *[step(frame, now) for step in self._steps],
-        ]
-        if bounds != self._bounds:
+        bounds = [(EMERGENCY_STOP,) if frame.emergency_stop else (), () if now.state.valid else (NO_STATE,)]
+        for step in self._steps:
+            bounds.append(step(frame, now))
+        if decided_anew := bounds != self._bounds:
             self._bounds = bounds
             self._decided = intersect([*(bound for some in bounds for bound in some), *self._fixed])
+        t_ns, terrain, carry, people = frame.t_ns, now.terrain, now.carry, now.people
+        passed = (terrain, now.payload, carry, people)
+        if now.limits is not None and not decided_anew and all(map(is_, passed, self._passed)):
+            now.limits = _renewed(now.limits, t_ns, t_ns + self._lifetime_ns)
+            return now.limits
+        self._passed = passed
         now.limits = Limits(
-            t_ns=frame.t_ns,
-            valid_until_ns=frame.t_ns + self._lifetime_ns,
-            footholds=now.terrain.footholds,
-            capture_regions=now.terrain.capture_regions,
+            t_ns=t_ns,
+            valid_until_ns=t_ns + self._lifetime_ns,
+            footholds=terrain.footholds,
+            capture_regions=terrain.capture_regions,
             loaded_model=now.payload.loaded_model,
-            carry_posture=now.carry.carry_posture,
-            release=now.carry.release,
-            fall=now.people.fall,
-            hand_over=now.people.hand_over,
+            carry_posture=carry.carry_posture,
+            release=carry.release,
+            fall=people.fall,
+            hand_over=people.hand_over,
             **self._decided,
         )
         return now.limits

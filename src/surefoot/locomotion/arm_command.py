@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from surefoot.core.frame import Grasp
+from surefoot.core.quick import quick
 from surefoot.core.units import Array
 from surefoot.model.body import Body
 from surefoot.model.stance import SOLES
@@ -14,6 +15,7 @@ def upper_joints(body: Body) -> list[int]:
     return [joint for joint in range(len(body.joint_names)) if joint not in legs]
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class ArmCommand:
     """Arrays have one entry for each of `upper_joints`.

@@ -3,15 +3,16 @@
 import mujoco
 import numpy as np
 
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, WrenchSample
 from surefoot.core.records.payload import BodyShare
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Array, Vec2
+from surefoot.locomotion import arms_press
 from surefoot.locomotion.arm_command import upper_joints
 from surefoot.locomotion.arms_rest import stiff_gains
 from surefoot.model.arms import PALMS, ArmGeometry
-from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
+from surefoot.model.body import BASE_COORDINATES, Body
 
 PATIENCE = 0.025
 """Of the robot's weight: the most that the legs are given before they have been told of it."""
@@ -46,12 +47,32 @@ class ArmDrive:
         """A move waits while weight shows as sag, so that the legs are given it gradually."""
         self.blocked_n = 0.0
         """How hard both palms are kept from closing, beyond the squeeze."""
-        self.felt_n = np.zeros(3)
-        """The force on both palms together, up to a constant."""
-        self._wrists: dict[str, Array] = {}
+        self._heard: tuple[WrenchSample, ...] = ()
+        self._felt, self._sag = self._heard, np.zeros((2, 4))
         self._from = self._span = self.q
         self._elapsed_s = self._duration_s = 0.0
-        self._rows = np.zeros((2, 6, len(upper)))
+        self._lifts = np.zeros((2, len(upper)))
+        self._shares: tuple[BodyShare, ...] = ()
+        self._held = np.zeros((0, 6))
+        data, palms = body.data, np.array([body.sites[palm] for palm in PALMS])
+        moves = np.array([[joint in body.chain(palm) for joint in upper] for palm in PALMS])
+        motion = (data.site_xpos, data.cdof, data.subtree_com[body.base])
+        self._sagging = (palms, self._upper, moves, self._own, *motion, self._lifts)
+        self._exerting = (palms, data.site_xpos, data.xpos, data.xmat)
+        self._joints = data.qpos[BASE_COORDINATES:]
+
+    @property
+    def felt_n(self) -> Array:
+        """The force on both palms together at the last `press`, up to a constant."""
+        if not self._felt:
+            upward_n = self.unborne_n + self.borne[:, 0].sum()
+            return -np.array((self._sag[:, arms_press.FORWARD].sum(), 0.0, upward_n))
+        left, right = (
+            self._body.rotation(name) @ sample.wrench[:3]
+            for name, sample in zip(WRISTS, self._felt, strict=True)
+        )
+        total: Array = left + right
+        return total
 
     @property
     def moving(self) -> bool:
@@ -81,51 +102,35 @@ class ArmDrive:
 
     def listen(self, frame: Frame) -> None:
         if frame.left_wrist and frame.right_wrist:
-            self._wrists = {WRISTS[0]: frame.left_wrist.wrench, WRISTS[1]: frame.right_wrist.wrench}
+            self._heard = (frame.left_wrist, frame.right_wrist)
 
     def soften(self, stiffness_n_per_m: float) -> None:
         """Scale the arms' gains so that the palms give way this easily, up and down."""
-        stiffest = sum(1.0 / (rows[2] ** 2 / self._stiff).sum() for rows in self._rows)
+        stiffest = sum(1.0 / (lifts**2 / self._stiff).sum() for lifts in self._lifts)
         share = np.where(self._own.any(axis=0), min(stiffness_n_per_m / stiffest, 1.0), 1.0)
         self.stiffness, self.damping = share * self._stiff, np.sqrt(share) * self._damped
 
     def press(self, state: BodyState, shares: tuple[BodyShare, ...], dt_s: float) -> None:
         """The palms exert the squeeze and what they bear, less the weight that the model already holds."""
-        body, up = self._body, state.world_from_base[2]
-        model, data = body.model, body.data
-        data.qpos[BASE_COORDINATES:] = state.q
-        mujoco.mj_kinematics(model, data)
-        mujoco.mj_comPos(model, data)
-        rows = self._rows = np.array([body.jacobian(palm)[:, BASE_DOFS + self._upper] for palm in PALMS])
-        across = body.position(PALMS[0]) - body.position(PALMS[1])
-        self.half_width_m = float(np.linalg.norm(across)) / 2
-        across /= 2 * self.half_width_m
-        # Each palm's up, pitch, inward and forward directions, as joint torques.
-        basis = np.stack((up @ rows[:, :3], across @ rows[:, 3:], -across @ rows[:, :3], rows[:, 0]), axis=1)
-        basis[1, 2] *= -1.0
-        own = basis * self._own[:, None]
-        # The palm force that explains the servo's torque K·e: (B·K⁻¹·Bᵀ)⁻¹·B·e.
-        error = (
-            self.q - state.q[self._upper] + self.damping / self.stiffness * (self.dq - state.dq[self._upper])
+        body, rotation = self._body, state.world_from_base.ravel()
+        self._joints[:] = state.q
+        mujoco.mj_kinematics(body.model, body.data)
+        mujoco.mj_comPos(body.model, body.data)
+        servo = (self.q, self.dq, self.stiffness, self.damping)
+        sag, across, self.half_width_m = arms_press.sag(*self._sagging, rotation, state.q, state.dq, *servo)
+        self._sag, self._felt = sag, self._heard
+        left, right = sag.tolist()
+        self.blocked_n = min(left[arms_press.INWARD], right[arms_press.INWARD])
+        self.unborne_n = left[arms_press.UP] + right[arms_press.UP]
+        if shares is not self._shares:
+            self._shares, self._held = shares, np.array([*map(self._row, shares)]).reshape(-1, 6)
+        learnt = min(self.learning_per_s * dt_s, 0.5)
+        self.palm_wrenches = arms_press.exerted(
+            *self._exerting, self._held, self.borne, sag, learnt, self.squeeze_n, across, rotation
         )
-        compliance = own / self.stiffness @ own.transpose(0, 2, 1) + 1e-9 * np.eye(4)
-        sag = np.linalg.solve(compliance, (own @ error)[..., None])[..., 0]
-        # The load ties the palms together in pitch. Learning each alone would wind one up against the other.
-        sag[:, 1] = sag[:, 1].mean()
-        self.blocked_n = float(sag[:, 2].min())
-        self.borne += min(self.learning_per_s * dt_s, 0.5) * sag[:, :2]
-        self.unborne_n = float(sag[:, 0].sum())
-        force = np.outer(self.borne[:, 0], up) + np.outer((-self.squeeze_n, self.squeeze_n), across)
-        wrenches = np.stack((force, np.outer(self.borne[:, 1], across)), axis=1)
-        for share in shares:
-            link = model.body(share.body).id
-            point = data.xpos[link] + data.xmat[link].reshape(3, 3) @ share.com_m
-            hand = int(link == model.site_bodyid[body.sites[PALMS[1]]])
-            held, moment = share.mass_kg * body.gravity_mps2 * up, np.empty(3)
-            mujoco.mju_cross(moment, point - body.position(PALMS[hand]), held)
-            wrenches[hand] -= (held, moment)
-        self.palm_wrenches = (wrenches @ state.world_from_base.T).reshape(2, 6)
-        if self._wrists:
-            self.felt_n = np.add(*(body.rotation(name) @ wrench[:3] for name, wrench in self._wrists.items()))
-        else:
-            self.felt_n = -np.array((sag[:, 3].sum(), 0.0, self.unborne_n + self.borne[:, 0].sum()))
+
+    def _row(self, share: BodyShare) -> tuple[float, ...]:
+        body = self._body
+        link = body.model.body(share.body).id
+        hand = link == body.model.site_bodyid[body.sites[PALMS[1]]]
+        return (float(hand), link, share.mass_kg * body.gravity_mps2, *share.com_m)

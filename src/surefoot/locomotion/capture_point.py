@@ -23,7 +23,7 @@ class CapturePoint:
         self._raw: complex | None = None
         self._moved = 0j
 
-    def measure(self, state: BodyState, ground_m: float, momentum: list[float], load: Vec3) -> None:
+    def measure(self, state: BodyState, ground_m: float, momentum: Vec3, load: Vec3) -> None:
         """`momentum` and `load` are from `WholeBody.pose`."""
         (x, y, z), (vx, vy, _) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         self.height_m = max(z - ground_m, LOWEST_M)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from surefoot.core.quick import quick
 from surefoot.core.robot import Robot
 from surefoot.locomotion.rhythm import Rhythm, narrowest_m
 from surefoot.locomotion.step_plan import StepPlan, nearest_in
@@ -18,6 +19,7 @@ TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 METRES_PER_SECOND_OF_CHANGE = 0.15
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Landing:
     point: complex

@@ -70,7 +70,7 @@ class Walker:
         state: BodyState,
         limits: Limits,
         command: Vec3,
-        momentum: list[float],
+        momentum: Vec3,
         load: Vec3,
         step_s: float,
     ) -> list[float]:

@@ -1,5 +1,6 @@
 """Whole-body control: from what the feet, trunk and arms should do, to joint torques."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,18 +8,20 @@ import daqp
 import mujoco
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.errors import InputError
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, Vec3
 from surefoot.core.vectors import add, cross, dot, put, sub, take
 from surefoot.locomotion import whole_body_problem as problem
+from surefoot.locomotion.active_set import solve_as_before
 from surefoot.locomotion.arm_command import ArmCommand, upper_joints
 from surefoot.model.body import BASE_DOFS, Body
 from surefoot.model.stance import SOLES
 from surefoot.state.frames import quaternion
 
 PALMS = ("left_palm", "right_palm")
+_fill_task = struct.Struct(f"{problem.TASK}d").pack_into
 
 
 class WholeBody:
@@ -37,7 +40,8 @@ class WholeBody:
         for row, palm in zip(moves_palm, palms, strict=True):
             row[[*range(BASE_DOFS), *(BASE_DOFS + joint for joint in body.chain(palm))]] = True
         origin = data.subtree_com[body.base]
-        self._task = np.zeros(problem.TASK)
+        self._task_bytes = bytearray(8 * problem.TASK)
+        self._task = np.frombuffer(self._task_bytes)
         self._inertia, self._needed = np.zeros((count, count)), np.zeros(count)
         self._upper = np.array(upper_joints(body), dtype=np.int64)
         self._arm_inputs = (
@@ -46,7 +50,7 @@ class WholeBody:
             *(data.site_xpos, data.cdof, origin, data.qvel, model.dof_damping, self._needed),
         )
         self._coordinates = (data.qpos, data.qvel)
-        self._momentum = data.subtree_angmom[body.base]
+        self._links = (data.cinert, data.cvel)
         rows = 2 * problem.ROWS_PER_FOOT
         lower = np.full(12 + rows, -1e30)
         self._programme = (np.zeros((12, 12)), np.zeros(12), np.zeros((rows, 12)), np.zeros(12 + rows), lower)
@@ -63,9 +67,11 @@ class WholeBody:
             data.cdof_dot,
         )
         self._inputs = (self._task, links, dofs, *motion, data.qvel, *self._dynamics, *self._programme)
-        self._wrenches = np.zeros(12)
+        self._wrenches, self._multipliers = np.zeros(12), np.zeros(12 + rows)
+        scratch = (np.zeros((12 + rows, 13 + rows)), np.zeros(12 + rows, dtype=np.int64))
+        self._guess = (*self._programme, self._multipliers, *scratch, self._wrenches)
 
-    def pose(self, state: BodyState, arms: ArmCommand) -> tuple[list[float], Vec3]:
+    def pose(self, state: BodyState, arms: ArmCommand) -> tuple[Vec3, Vec3]:
         """Bring the model up to date.
 
         Returns the angular momentum about the centre of mass, and of the load on the palms, its moment
@@ -83,24 +89,24 @@ class WholeBody:
         mujoco.mj_makeM(model, data)
         mujoco.mj_fullM(model, data, self._inertia)
         mujoco.mj_rne(model, data, 0, self._needed)
-        mujoco.mj_subtreeVel(model, data)
         load = _add_arms(*self._arm_inputs, arms.palm_wrenches)
-        return self._momentum.tolist(), load
+        return _angular_momentum(*self._links), load
 
     def torques(self, task: Sequence[float], arms: ArmCommand, torque_scale: float) -> Array:
         """`task` is laid out as `whole_body_problem` says. If the solver fails, the last wrenches stand."""
-        self._task[:] = task
+        _fill_task(self._task_bytes, 0, *task)
         problem.build(*self._inputs)
-        wrenches, _, status, _ = daqp.solve(*self._programme)
-        if status > 0:
-            self._wrenches = wrenches
+        if not solve_as_before(*self._guess):
+            wrenches, _, status, details = daqp.solve(*self._programme)
+            if status > 0:
+                self._wrenches[:], self._multipliers[:] = wrenches, details["lam"]
         _add_arm_servos(
             self._upper, arms.q, arms.dq, arms.stiffness, arms.damping, *self._coordinates, self._needed
         )
         return problem.torques(self._wrenches, *self._dynamics, self._body.torque_limits_nm, torque_scale)
 
 
-@kernel
+@lean_kernel
 def _set_coordinates(
     position: Array,
     rotation: Array,
@@ -119,7 +125,19 @@ def _set_coordinates(
         qpos[7 + joint], qvel[6 + joint] = q[joint], dq[joint]
 
 
-@kernel
+@lean_kernel
+def _angular_momentum(inertias: Array, velocities: Array) -> Vec3:
+    """Σ(I·ω + m·c × v). MuJoCo keeps each link's inertia, first moment and velocity about the centre of mass."""
+    total = (0.0, 0.0, 0.0)
+    for link in range(1, len(inertias)):
+        (xx, yy, zz), (xy, xz, yz) = take(inertias[link], 0), take(inertias[link], 3)
+        turning = take(velocities[link], 0)
+        spin = (dot((xx, xy, xz), turning), dot((xy, yy, yz), turning), dot((xz, yz, zz), turning))
+        total = add(total, add(spin, cross(take(inertias[link], 6), take(velocities[link], 3))))
+    return total
+
+
+@lean_kernel
 def _add_arms(
     palms: Any,
     moves_palm: Any,
@@ -147,7 +165,7 @@ def _add_arms(
     return total
 
 
-@kernel
+@lean_kernel
 def _add_arm_servos(
     joints: Any,
     q: Array,

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import kernel, lean_kernel
 from surefoot.core.units import Array, Vec3
 from surefoot.core.vectors import (
     add,
@@ -43,9 +43,10 @@ TRUNK_STIFFNESS, TRUNK_DAMPING = 150.0, 24.0
 YAW_STIFFNESS = 50.0
 """Low, because the sole's twist saturates at speed, and a stiff spring then resonates with the stride."""
 STRAIGHT_KNEE_DAMPING = 2e-5
+_OCTAGON = tuple((math.cos((k + 0.5) * math.pi / 4), math.sin((k + 0.5) * math.pi / 4)) for k in range(8))
 
 
-@kernel
+@lean_kernel
 def solve(matrix: Array, sides: Array) -> None:
     """Gauss–Jordan elimination in place: `sides` becomes the solution. LAPACK costs more than this at 6 × 6."""
     size = len(matrix)
@@ -54,26 +55,29 @@ def solve(matrix: Array, sides: Array) -> None:
         for i in range(k + 1, size):
             if abs(matrix[i, k]) > abs(matrix[pivot, k]):
                 pivot = i
-        for block in (matrix, sides):
-            for j in range(block.shape[1]):
-                block[k, j], block[pivot, j] = block[pivot, j], block[k, j]
+        for j in range(k, size):
+            matrix[k, j], matrix[pivot, j] = matrix[pivot, j], matrix[k, j]
+        for j in range(sides.shape[1]):
+            sides[k, j], sides[pivot, j] = sides[pivot, j], sides[k, j]
         for i in range(size):
-            factor = matrix[i, k] / matrix[k, k] if i != k else 0.0
-            for block in (matrix, sides):
-                for j in range(block.shape[1]):
-                    block[i, j] -= factor * block[k, j]
+            if i != k:
+                factor = matrix[i, k] / matrix[k, k]
+                for j in range(k + 1, size):
+                    matrix[i, j] -= factor * matrix[k, j]
+                for j in range(sides.shape[1]):
+                    sides[i, j] -= factor * sides[k, j]
     for i in range(size):
         for j in range(sides.shape[1]):
             sides[i, j] /= matrix[i, i]
 
 
-@kernel
+@lean_kernel
 def _normal(foot_task: Array) -> Vec3:
     upward = (-foot_task[GRADIENT], -foot_task[GRADIENT + 1], 1.0)
     return scale(upward, 1.0 / norm(upward))
 
 
-@kernel
+@lean_kernel
 def _turn_error(rotation: Array, yaw: float, normal: Vec3) -> Vec3:
     """The small rotation, in the world, that takes a frame to this heading and this z axis."""
     left = cross(normal, (math.cos(yaw), math.sin(yaw), 0.0))
@@ -83,7 +87,7 @@ def _turn_error(rotation: Array, yaw: float, normal: Vec3) -> Vec3:
     return scale(add(turns, cross(column(rotation, 2), normal)), 0.5)
 
 
-@kernel
+@lean_kernel
 def _foot(
     task: Array,
     dofs: Any,
@@ -137,13 +141,14 @@ def _legs_from_base(jacobian: Array, wanted: Array, dofs: Any, response: Array) 
             response[dofs[6 + i], j] = sides[i, j]
 
 
-@kernel
+@lean_kernel
 def _penalise(row: Array, target: float, weight: float, cost: Array, slope: Array) -> None:
     """Add weight·(row·w − target)², and clear the row."""
     for i in range(12):
-        slope[i] -= weight * target * row[i]
-        for j in range(12):
-            cost[i, j] += weight * row[i] * row[j]
+        if row[i] != 0.0:
+            slope[i] -= weight * target * row[i]
+            for j in range(12):
+                cost[i, j] += weight * row[i] * row[j]
     for i in range(12):
         row[i] = 0.0
 
@@ -177,12 +182,12 @@ def _wrench_terms(
         upper[at + axis] = 3.0 if own[SHARE] >= 0.0 else 0.0
         lower[at + axis] = -upper[at + axis] if axis != 2 else 0.0
     limits = rows[ROWS_PER_FOOT * foot :]
+    slant = scale(_normal(own), own[MU] * math.cos(math.pi / 8))
     for k in range(8):
         # An octagon inside the friction cone. The cone stands on the ground, not on a sole that may have tilted.
-        cos, sin = math.cos((k + 0.5) * math.pi / 4), math.sin((k + 0.5) * math.pi / 4)
+        cos, sin = _OCTAGON[k]
         tangent = (cos, sin, cos * own[GRADIENT] + sin * own[GRADIENT + 1])
-        face = sub(tangent, scale(_normal(own), own[MU] * math.cos(math.pi / 8)))
-        put(limits[k], at, unrotate(rotation, face))
+        put(limits[k], at, unrotate(rotation, sub(tangent, slant)))
     # The nearer the centre of pressure is to the toe or heel, the less of the sole is left to resist twist.
     radius_m = max(task[TORSION_M] - 0.3 * abs(own[COP]), 0.01)
     for k, sign in ((8, 1.0), (11, -1.0)):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import WrenchSample
+from surefoot.core.quick import quick
 from surefoot.core.robot.sensors import WristForceTorque
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.core.vectors import add, cross, dot, norm, put, rotate, scale, sub, take, unrotate
@@ -19,6 +20,7 @@ HAND_MPS2 = 1.5
 TARE_SAMPLES = 30
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class PalmLoads:
     """Pairs are left, then right. The grip axis runs through both palms."""
@@ -73,7 +75,7 @@ class WristPalmLoads:
         return PalmLoads(t_ns, loads[0:2], loads[2:4], loads[4:6], sigma_n, sigma_nm)
 
 
-@kernel
+@lean_kernel
 def _resolve(
     left: Array,
     right: Array,

@@ -6,14 +6,14 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import ImuSample, JointSample, OdometrySample, WrenchSample
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque, Odometry
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.core.vectors import add, cross, point_velocity, put, scale, sub, take, unrotate
 from surefoot.model.stance import SOLES
-from surefoot.sim.channel import Channel, Noise
+from surefoot.sim.channel import Blanks, Channel, Noise
 from surefoot.sim.part import Part
 from surefoot.sim.world import TICK_NS, World
 
@@ -26,7 +26,7 @@ class ImuSensor(Part):
     def start(self, world: World) -> None:
         imu, data, random = world.robot.sensors.imu, world.data, world.random("imu")
         self._channel: Channel[ImuSample] = Channel(imu)
-        self._noise = Noise(random, 12)
+        self._noise, self._blanks = Noise(random, 12), Blanks(3)
         self._last_ns = -TICK_NS
         root_s = math.sqrt(_period_s(imu.rate_hz))
         white = np.repeat([imu.accel_noise_density, imu.gyro_noise_density], 3) / root_s
@@ -40,13 +40,14 @@ class ImuSensor(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            reading = _inertial(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw())
+            accel, gyro = self._blanks.draw(), self._blanks.draw()
+            _inertial(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw(), accel, gyro)
             self._last_ns = t_ns
-            self._channel.post(t_ns, ImuSample(t_ns, reading[:3], reading[3:]))
+            self._channel.post(t_ns, ImuSample(t_ns, accel, gyro))
         samples["imu"] = self._channel.arrived(t_ns)
 
 
-@kernel
+@lean_kernel
 def _inertial(
     position: Array,
     rotation: Array,
@@ -57,22 +58,23 @@ def _inertial(
     gravity_mps2: float,
     elapsed_s: float,
     noise: Array,
-) -> Array:
+    accel: Array,
+    gyro: Array,
+) -> None:
     """The mean specific force and turn rate since the last sample, as an integrating IMU gives them."""
     velocity, turning = (
         point_velocity(link_velocity, take(origin, 0), take(position, 0)),
         take(link_velocity, 0),
     )
     force = add(scale(sub(velocity, take(last, 0)), 1.0 / elapsed_s), (0.0, 0.0, gravity_mps2))
-    reading = np.empty(6)
-    put(reading, 0, unrotate(rotation, force))
-    put(reading, 3, unrotate(rotation, scale(add(turning, take(last, 3)), 0.5)))
+    put(accel, 0, unrotate(rotation, force))
+    put(gyro, 0, unrotate(rotation, scale(add(turning, take(last, 3)), 0.5)))
     put(last, 0, velocity)
     put(last, 3, turning)
     for axis in range(6):
         errors[2, axis] += errors[1, axis] * noise[6 + axis]
-        reading[axis] += errors[2, axis] + errors[0, axis] * noise[axis]
-    return reading
+        reading = accel if axis < 3 else gyro
+        reading[axis % 3] += errors[2, axis] + errors[0, axis] * noise[axis]
 
 
 class JointSensors(Part):
@@ -80,7 +82,7 @@ class JointSensors(Part):
         sensors, random, count = world.robot.sensors, world.random("joints"), len(world.joint_names)
         encoders, torque = sensors.encoders, sensors.joint_torque
         self._channel: Channel[JointSample] = Channel(encoders)
-        self._noise = Noise(random, 4 * count)
+        self._noise, self._blanks = Noise(random, 4 * count), Blanks(count)
         self._has_torque = torque is not None
         keep = math.exp(-_period_s(encoders.rate_hz) / encoders.wander_s)
         sizes = (encoders.noise_rad, encoders.velocity_noise_radps, torque.noise_nm if torque else 0.0)
@@ -95,23 +97,30 @@ class JointSensors(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            read = _joints(*self._inputs, self._noise.draw())
-            self._channel.post(
-                t_ns, JointSample(t_ns, read[0], read[1], read[2] if self._has_torque else None)
-            )
+            q, dq, torque = self._blanks.draw(), self._blanks.draw(), self._blanks.draw()
+            _joints(*self._inputs, self._noise.draw(), q, dq, torque)
+            self._channel.post(t_ns, JointSample(t_ns, q, dq, torque if self._has_torque else None))
         samples["joints"] = self._channel.arrived(t_ns)
 
 
-@kernel
-def _joints(q: Array, dq: Array, torque: Array, offsets: Array, sizes: Array, noise: Array) -> Array:
-    reading = np.empty((3, len(q)))
+@lean_kernel
+def _joints(
+    q: Array,
+    dq: Array,
+    torque: Array,
+    offsets: Array,
+    sizes: Array,
+    noise: Array,
+    read_q: Array,
+    read_dq: Array,
+    read_torque: Array,
+) -> None:
     for joint in range(len(q)):
         draws = noise[4 * joint :]
         offsets[0, joint] = sizes[3] * offsets[0, joint] + sizes[4] * draws[3]
-        reading[0, joint] = q[joint] + offsets[0, joint] + sizes[0] * draws[0]
-        reading[1, joint] = dq[joint] + sizes[1] * draws[1]
-        reading[2, joint] = torque[joint] + offsets[1, joint] + sizes[2] * draws[2]
-    return reading
+        read_q[joint] = q[joint] + offsets[0, joint] + sizes[0] * draws[0]
+        read_dq[joint] = dq[joint] + sizes[1] * draws[1]
+        read_torque[joint] = torque[joint] + offsets[1, joint] + sizes[2] * draws[2]
 
 
 class FootSensors(Part):
@@ -121,7 +130,7 @@ class FootSensors(Part):
 
     def start(self, world: World) -> None:
         sensor, random = self._sensor, world.random("feet")
-        self._noise = Noise(random, 24)
+        self._noise, self._blanks = Noise(random, 24), Blanks(6)
         sizes = np.repeat(
             [
                 (sensor.force_noise_n, sensor.moment_noise_nm),
@@ -143,13 +152,14 @@ class FootSensors(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            reading = _wrenches(*self._inputs, self._noise.draw())
-            self._channel.post(t_ns, (WrenchSample(t_ns, reading[0]), WrenchSample(t_ns, reading[1])))
+            left, right = self._blanks.draw(), self._blanks.draw()
+            _wrenches(*self._inputs, self._noise.draw(), left, right)
+            self._channel.post(t_ns, (WrenchSample(t_ns, left), WrenchSample(t_ns, right)))
         if pair := self._channel.arrived(t_ns):
             samples["left_foot"], samples["right_foot"] = pair
 
 
-@kernel
+@lean_kernel
 def _wrenches(
     totals: Array,
     left: Array,
@@ -159,19 +169,19 @@ def _wrenches(
     biases: Array,
     gains: Array,
     noise: Array,
-) -> Array:
-    reading = np.empty((2, 6))
+    left_reading: Array,
+    right_reading: Array,
+) -> None:
     for foot in range(2):
-        rotation = right if foot else left
+        rotation, reading = (right, right_reading) if foot else (left, left_reading)
         force, moment = unrotate(rotation, take(totals[foot], 0)), unrotate(rotation, take(totals[foot], 3))
-        put(reading[foot], 0, unrotate(mount, force))
-        put(reading[foot], 3, unrotate(mount, sub(moment, cross(take(mount, 9), force))))
+        put(reading, 0, unrotate(mount, force))
+        put(reading, 3, unrotate(mount, sub(moment, cross(take(mount, 9), force))))
         for axis in range(6):
             biases[foot, axis] += sizes[1, axis] * noise[12 * foot + 6 + axis]
-            value = gains[foot, axis] * reading[foot, axis] + biases[foot, axis]
+            value = gains[foot, axis] * reading[axis] + biases[foot, axis]
             value += sizes[0, axis] * noise[12 * foot + axis]
-            reading[foot, axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
-    return reading
+            reading[axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
 
 
 class OdometrySensor(Part):

@@ -1,6 +1,8 @@
 """A sensor's timing and its noise."""
 
 from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain, count
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -9,6 +11,8 @@ from surefoot.core.robot.sensors import Sensor
 from surefoot.core.units import NS_PER_S, Array, to_ns
 
 T = TypeVar("T")
+
+BLOCK = 256
 
 
 class Channel(Generic[T]):
@@ -38,11 +42,15 @@ class Noise:
     """Rows of standard normal numbers, drawn a block at a time."""
 
     def __init__(self, random: np.random.Generator, width: int) -> None:
-        self._random = random
-        self._width = width
-        self._rows: list[Array] = []
+        self.draw = _rows(lambda: random.standard_normal((BLOCK, width))[::-1]).__next__
 
-    def draw(self) -> Array:
-        if not self._rows:
-            self._rows = list(self._random.standard_normal((256, self._width)))
-        return self._rows.pop()
+
+class Blanks:
+    """Arrays for a sensor's readings, made a block at a time. Each is handed out once."""
+
+    def __init__(self, *shape: int) -> None:
+        self.draw = _rows(lambda: np.empty((BLOCK, *shape))).__next__
+
+
+def _rows(block: Callable[[], Array]) -> Iterator[Array]:
+    return chain.from_iterable(list(block()) for _ in count())

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.site import SubZone, Zone
 from surefoot.core.units import Array, Polygon
 from surefoot.sim.grounds import Ground, true_ground
@@ -99,7 +99,7 @@ def _strip(from_m: float, to_m: float) -> Polygon:
     return ((from_m, -HALF_WIDTH_M), (to_m, -HALF_WIDTH_M), (to_m, HALF_WIDTH_M), (from_m, HALF_WIDTH_M))
 
 
-@kernel
+@lean_kernel
 def piece_at(pieces: Array, x_m: float) -> int:
     index = 0
     while index + 1 < len(pieces) and pieces[index + 1, START] <= x_m:
@@ -107,16 +107,18 @@ def piece_at(pieces: Array, x_m: float) -> int:
     return index
 
 
-@kernel
+@lean_kernel
 def plane_height(piece: Array, x_m: float) -> float:
     return float(piece[HEIGHT] + piece[GRADE] * (x_m - piece[START]))
 
 
-@kernel
+@lean_kernel
 def rim_height(footprints: Array, x_m: float, y_m: float) -> float:
     """What earlier steps have pushed up at a point: a ridge just outside each footprint."""
     highest = 0.0
     for row in footprints:
+        if row[4] == 0.0:
+            break  # Rows are filled in order.
         if row[6] > 0.0:
             dx, dy = x_m - row[0], y_m - row[1]
             outside = max(abs(row[2] * dx + row[3] * dy) - row[4], abs(row[2] * dy - row[3] * dx) - row[5])
@@ -124,7 +126,7 @@ def rim_height(footprints: Array, x_m: float, y_m: float) -> float:
     return highest
 
 
-@kernel
+@lean_kernel
 def friction_at(piece: Array, slicks: Array, x_m: float, y_m: float) -> float:
     friction = piece[FRICTION]
     for slick in slicks:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Vec3
 from surefoot.core.vectors import (
     add,
@@ -45,12 +45,12 @@ PALM = np.dtype(
 )
 
 
-@kernel
+@lean_kernel
 def add_scaled(a: Vec3, b: Vec3, factor: float) -> Vec3:
     return add(a, scale(b, factor))
 
 
-@kernel
+@lean_kernel
 def palm_wrench(
     palm: Any, half: Vec3, point: Vec3, velocity: Vec3, twist_radps: float, friction: float, dt: float
 ) -> tuple[Vec3, float]:
@@ -82,7 +82,7 @@ def palm_wrench(
     return (total[0], -palm.sign * normal, total[2]), total[1] * lever
 
 
-@kernel
+@lean_kernel
 def ball_force(
     half: Vec3, centre: Vec3, velocity: Vec3, radius: float, stiffness: float, damping: float
 ) -> Vec3:
@@ -101,7 +101,7 @@ def ball_force(
     return scale(inward, max(push, 0.0) / distance)
 
 
-@kernel
+@lean_kernel
 def surface_wrench(load: Any, velocity: Vec3, spin: Vec3) -> tuple[Vec3, Vec3]:
     """From the level surface on the eight corners, about the centre of mass."""
     up, half, com = unrotate(load.rotation, (0.0, 0.0, 1.0)), take(load.half, 0), take(load.com, 0)

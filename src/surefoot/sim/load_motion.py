@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array, Vec3
 from surefoot.core.vectors import (
     add,
@@ -71,7 +71,7 @@ SLIDER = np.dtype(
 )
 
 
-@kernel
+@lean_kernel
 def _restoring(slider: Any, weight_mps2: float) -> float:
     """The specific force that the load exerts on a slider, along the slider's axis."""
     if slider.omega > 0.0:
@@ -88,7 +88,7 @@ def _restoring(slider: Any, weight_mps2: float) -> float:
     return float(force)
 
 
-@kernel
+@lean_kernel
 def _turn(matrix: Array, turn: Vec3) -> None:
     """R ← R·exp(turn), by Rodrigues' formula on each row."""
     angle = norm(turn) + 1e-30
@@ -102,7 +102,7 @@ def _turn(matrix: Array, turn: Vec3) -> None:
         )
 
 
-@kernel
+@lean_kernel
 def integrate(load: Any, sliders: Any, force: Vec3, moment: Vec3, dt: float) -> None:
     """One step under a wrench about the centre of mass, plus those of the surface and a person's pull."""
     spin, specific = take(load.spin, 0), take(load.rates, 0)
@@ -131,7 +131,7 @@ def integrate(load: Any, sliders: Any, force: Vec3, moment: Vec3, dt: float) -> 
     _turn(load.rotation, scale(take(load.spin, 0), dt))
 
 
-@kernel
+@lean_kernel
 def _seen(load: Any, point: Vec3, twist: Array, origin: Vec3, ahead_s: float) -> tuple[Vec3, Vec3, Vec3]:
     """A point of a link, from the load's centre of mass, with its velocity and spin over the load."""
     spin = take(twist, 0)
@@ -142,13 +142,13 @@ def _seen(load: Any, point: Vec3, twist: Array, origin: Vec3, ahead_s: float) ->
     return arm, sub(moving, cross(own, arm)), sub(unrotate(load.rotation, spin), own)
 
 
-@kernel
+@lean_kernel
 def _apply(wrench: Array, arm: Vec3, force: Vec3, moment: Vec3, share: float) -> None:
     put(wrench, 0, add_scaled(take(wrench, 0), force, share))
     put(wrench, 3, add_scaled(take(wrench, 3), add(moment, cross(arm, force)), share))
 
 
-@kernel
+@lean_kernel
 def advance(
     loads: Any,
     palms: Any,
@@ -181,13 +181,15 @@ def advance(
             arm, moving, _ = _seen(load, centre, cvel[load.trunk], origin, substep * dt)
             softness = (palms[0].stiffness / TRUNK_BALLS, palms[0].damping / TRUNK_BALLS)
             push = ball_force(half, add(arm, com), moving, load.trunk_radius, *softness)
+            if push == ZERO:
+                continue
             force, moment = add(force, push), add(moment, cross(arm, push))
             lever = sub(centre, take(xipos[load.trunk], 0))
             _apply(xfrc_applied[load.trunk], lever, rotate(load.rotation, push), ZERO, -share)
         integrate(load, sliders, force, moment, dt)
 
 
-@kernel
+@lean_kernel
 def coast(loads: Any, sliders: Any, steps: int) -> None:
     """That many steps with nothing of the robot touching the load."""
     load = loads[0]

@@ -12,7 +12,7 @@ import math
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array, Vec3
 from surefoot.core.vectors import add, cross, dot, norm, point_velocity, put, rotate, scale, sub, take
 from surefoot.sim import course
@@ -46,7 +46,7 @@ def sole_points(length_m: float, width_m: float) -> Array:
     return np.array([(x * length_m, y * width_m, a * b) for x, a in along for y, b in across])
 
 
-@kernel
+@lean_kernel
 def _bearing(piece: Array, memory: Array, depth: float, rate: float, share: float, sole: Array) -> float:
     """The normal force on one point that is `depth` under the surface and sinking at `rate`."""
     weight, spring, damper, step_s = sole[0], sole[1], sole[2], sole[5]
@@ -74,7 +74,7 @@ def _bearing(piece: Array, memory: Array, depth: float, rate: float, share: floa
     return float(max(force + damper * rate * min(depth / 0.001, 1.0), 0.0))
 
 
-@kernel
+@lean_kernel
 def _riser(pieces: Array, index: int, point: Vec3, depth: float) -> float:
     """How far a point has come in through the face of a step, signed along x; zero if it came from above."""
     here = pieces[index]
@@ -89,7 +89,7 @@ def _riser(pieces: Array, index: int, point: Vec3, depth: float) -> float:
     return 0.0
 
 
-@kernel
+@lean_kernel
 def press(
     pieces: Array,
     slicks: Array,
@@ -113,7 +113,7 @@ def press(
         point = add(centre, arm)
         index = piece_at(pieces, point[0])
         piece = pieces[index]
-        cosine = 1.0 / math.hypot(1.0, piece[course.GRADE])
+        cosine = 1.0 / math.hypot(1.0, piece[course.GRADE]) if piece[course.GRADE] else 1.0
         normal = (-piece[course.GRADE] * cosine, 0.0, cosine)
         depth = (
             plane_height(piece, point[0]) + rim_height(footprints, point[0], point[1]) - point[2]

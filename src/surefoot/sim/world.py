@@ -7,7 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import Grasp
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array
@@ -118,7 +118,7 @@ class World:
         _press_both(*self._soil)
 
 
-@kernel
+@lean_kernel
 def _drive(asked: Array, limits: Array, friction: Array, qvel: Array, given: Array, applied: Array) -> None:
     for joint in range(len(asked)):
         given[joint] = min(max(asked[joint], -limits[joint]), limits[joint])
@@ -127,7 +127,7 @@ def _drive(asked: Array, limits: Array, friction: Array, qvel: Array, given: Arr
         applied[BASE_DOFS + joint] = given[joint] - friction[joint] * dragging
 
 
-@kernel
+@lean_kernel
 def _press_both(
     pieces: Array,
     slicks: Array,

@@ -15,12 +15,12 @@ from surefoot.core.units import NS_PER_S, Array, Vec3, to_ns
 from surefoot.model.body import Body
 from surefoot.model.stance import SOLES
 from surefoot.state import filter_bank as bank
-from surefoot.state import frames, kalman
+from surefoot.state import frames, kalman, limbs
 from surefoot.state.first_guess import first_guess, is_still
 from surefoot.state.foot_wrenches import SensedWrenches, TorqueWrenches
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
-_UNSEEN = [math.nan] * bank.SOLE_OUTPUT
+_UNSEEN = np.full((2, bank.SOLE_OUTPUT), math.nan)
 _NO_VECTOR = (math.nan, math.nan, math.nan)
 SETTLING_S = 0.2
 RESTART_AFTER_S = 0.25
@@ -57,14 +57,16 @@ class StateEstimator:
             np.zeros((2, bank.FOOT_MEMORY)),
         )
         self._nominal, self._covariance = self._bank[0][bank.BASE], self._bank[1][bank.BASE]
-        sites = [body.sites[name] for name in ("imu", *SOLES)]
-        links = np.array([sites, body.model.site_bodyid[sites]], dtype=np.int64)
-        self._posed = (links, data.site_xpos, data.site_xmat, data.cvel, data.subtree_com[body.base])
-        self._masses = (data.xipos, body.model.body_mass)
+        self._limbs, self._joint_shape = limbs.at_rest(body), (len(body.joint_names),)
+        self._quats = np.array([(1.0, 0.0, 0.0, 0.0)] * 2)
+        soles = np.array([body.sites[sole] for sole in SOLES], dtype=np.int64)
+        motion = (data.site_xpos, data.site_xmat, data.cvel, data.subtree_com[body.base], data.xipos)
+        self._posed = (soles, *motion, body.model.body_mass, self._quats)
         self._coordinates = (data.qpos, data.qvel)
         self._given = np.zeros((2, bank.FOOT_INPUT))
         self._seen = np.full((2, bank.SOLE_OUTPUT), math.nan)
-        self._imu_in_base = np.zeros(18)
+        self._imu_in_base = np.zeros(limbs.IMU_MOTION)
+        self._advice: Sequence[ContactAdvice] = ()
         self._imu: ImuSample | None = None
         self._joints: JointSample | None = None
         self._filter_ns: int | None = None
@@ -95,11 +97,10 @@ class StateEstimator:
         return self._state
 
     def _usable(self, joints: JointSample) -> bool:
-        shape = (len(self._body.joint_names),)
-        return joints.q.shape == shape == joints.dq.shape and frames.bounded(joints.q, joints.dq)
+        return joints.q.shape == self._joint_shape == joints.dq.shape and frames.bounded(joints.q, joints.dq)
 
     def _is_next(self, imu: ImuSample, t_ns: int) -> bool:
-        if self._filter_ns is not None and -to_ns(RESTART_AFTER_S) < imu.t_ns - self._filter_ns <= 0:
+        if self._filter_ns is not None and -RESTART_AFTER_S * NS_PER_S < imu.t_ns - self._filter_ns <= 0:
             return False
         whole = imu.accel_mps2.shape == (3,) == imu.gyro_radps.shape
         return (
@@ -120,9 +121,7 @@ class StateEstimator:
         body, given, t_ns = self._body, self._given, imu.t_ns
         joints_fresh = abs(t_ns - joints.t_ns) <= self._joints_stale_ns
         ahead_s = (t_ns - joints.t_ns) / NS_PER_S if joints_fresh else 0.0
-        frames.hold_base_still(joints.q, joints.dq, ahead_s, *self._coordinates)
-        body.place()
-        frames.soles_from_imu(*self._posed, given, self._imu_in_base)
+        limbs.soles_from_imu(*self._limbs, joints.q, joints.dq, ahead_s, given, self._imu_in_base)
         step_s = (t_ns - self._filter_ns) / NS_PER_S if self._filter_ns is not None else math.inf
         self._filter_ns = t_ns
         if 0.0 < step_s <= RESTART_AFTER_S:
@@ -135,44 +134,35 @@ class StateEstimator:
             step_s = 0.0
         if frame.odometry is not None:
             self._take_odometry(frame.odometry)
-        wrenches, weight_n = self._feet.wrenches.tolist(), body.mass_kg * body.gravity_mps2
-        for foot in (0, 1):
-            load = wrenches[foot][2] / weight_n if joints_fresh else 0.0
-            given[foot, bank.LOAD :] = (
-                load if load == load else 0.0,
-                advice[foot].holds,
-                advice[foot].sink_rate_mps,
-            )
+        if advice is not self._advice:
+            self._advice = tuple(advice)
+            given[:, bank.HOLDS :] = [(foot.holds, foot.sink_rate_mps) for foot in advice]
+        weight_n = body.mass_kg * body.gravity_mps2 if joints_fresh else math.nan
         aided = self._odometry_ns is not None and t_ns - self._odometry_ns < ODOMETRY_FRESH_S * NS_PER_S
         walk = bank.ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S if aided else bank.ANCHOR_WALK_M_PER_ROOT_S
-        bank.take_feet(*self._bank, given, imu.gyro_radps, step_s, walk, self._errors, self._seen)
-        whole = np.empty(frames.WHOLE)
-        frames.place_base(
-            self._nominal, self._imu_in_base, imu.accel_mps2, imu.gyro_radps, *self._coordinates, whole
-        )
+        feet = (given, self._feet.wrenches, weight_n)
+        bank.take_feet(*self._bank, *feet, imu.gyro_radps, step_s, walk, self._errors, self._seen)
+        whole, sensed = np.empty((frames.WHOLE, 3)), (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)
+        frames.place_model(self._nominal, self._imu_in_base, *sensed, ahead_s, *self._coordinates, whole)
         body.place()
-        frames.read_whole(*self._posed, *self._masses, whole)
+        frames.read_whole(*self._posed, whole)
         if isinstance(self._feet, TorqueWrenches):
             torque = (
                 joints.tau
                 if joints_fresh and joints.tau is not None and joints.tau.shape == joints.q.shape
                 else None
             )
-            force = (
-                whole[frames.BASE_ROTATION : frames.BASE_VELOCITY].reshape(3, 3)
-                @ whole[frames.BASE_FORCE : frames.COM]
-            )
+            force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
             self._feet.update(joints.t_ns, torque, force)
-            wrenches = self._feet.wrenches.tolist()
         valid = t_ns - self._started_ns >= SETTLING_S * NS_PER_S and self._fresh(frame.t_ns)
-        return self._publish(t_ns, valid, whole, joints, wrenches, step_s)
+        return self._publish(t_ns, valid, whole, joints, step_s)
 
     def _begin(self, imu: ImuSample, joints: JointSample, restart: bool) -> None:
         last = self._state
         x, y, z = last.sole_positions_m.mean(axis=0) if restart else (*self._start[:2], 0.0)
         heading = last.heading_rad if restart else self._start[2]
         levers = self._given[:, bank.LEVER : bank.LEVER + 3]
-        base_from_imu = self._imu_in_base[9:].reshape(3, 3)
+        base_from_imu = self._imu_in_base[limbs.IMU_ROTATION :].reshape(3, 3)
         self._nominal[:], self._covariance[:] = first_guess(
             self._body, imu, joints, levers, base_from_imu, (x, y, z), heading
         )
@@ -202,61 +192,48 @@ class StateEstimator:
         bank.take_odometry(*self._bank, now, sample.sigma_mps**2)
         self._odometry_ns = sample.t_ns
 
-    def _publish(
-        self,
-        t_ns: int,
-        valid: bool,
-        whole: Array,
-        joints: JointSample,
-        wrenches: list[list[float]],
-        step_s: float,
-    ) -> BodyState:
-        body, numbers, seen, variance = self._body, whole.tolist(), self._seen.tolist(), self._covariance.item
-        mismatch = _unfelt_mps2(numbers, wrenches, body.mass_kg) / body.gravity_mps2
+    def _publish(self, t_ns: int, valid: bool, whole: Array, joints: JointSample, step_s: float) -> BodyState:
+        body, references, resting = self._body, self._references, self._bank[2].item
+        left, right, left_new, right_new, heading_rad, sigma_m, sigma_mps, unfelt_mps2 = frames.summary(
+            whole,
+            self._feet.wrenches,
+            self._seen if valid else _UNSEEN,
+            self._quats,
+            self._covariance,
+            body.mass_kg,
+        )
+        mismatch = unfelt_mps2 / body.gravity_mps2
         if mismatch == mismatch:
             self._force_mismatch += (
                 (mismatch - self._force_mismatch) * step_s / (step_s + DISPUTE_SMOOTHING_S)
             )
-        soles = []
-        for foot in (0, 1):
-            w, s, at = wrenches[foot], seen[foot] if valid else _UNSEEN, frames.SOLE_QUATS + 4 * foot
-            if not s[bank.SOLE_AGE] > 0.0:
-                self._references[foot] = t_ns
-            quat = (numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3])
-            soles.append(
-                SoleObservation(
-                    t_ns,
-                    (w[0], w[1], w[2]),
-                    (w[3], w[4], w[5]),
-                    (s[0], s[1], s[2]),
-                    (s[3], s[4], s[5]),
-                    quat,
-                    (s[6], s[7], s[8]),
-                    s[bank.SOLE_SIGMA_VELOCITY],
-                    self._references[foot],
-                    abs(self._force_mismatch) > DISPUTE_SHARE,
-                )
-            )
-        resting = self._bank[2].item
+        disputed = abs(self._force_mismatch) > DISPUTE_SHARE
+        if left_new:
+            references[0] = t_ns
+        if right_new:
+            references[1] = t_ns
         return BodyState(
             t_ns,
             valid,
-            whole[frames.BASE_POSITION : frames.BASE_ROTATION],
-            whole[frames.BASE_ROTATION : frames.BASE_VELOCITY].reshape(3, 3),
-            math.atan2(numbers[frames.BASE_ROTATION + 3], numbers[frames.BASE_ROTATION]),
-            whole[frames.BASE_VELOCITY : frames.BASE_TURNING],
-            whole[frames.BASE_TURNING : frames.BASE_FORCE],
-            whole[frames.BASE_FORCE : frames.COM],
-            math.sqrt(max(variance(0, 0), variance(1, 1), 0.0)),
-            math.sqrt(max(variance(3, 3), variance(4, 4), 0.0)),
+            whole[frames.BASE_POSITION],
+            whole[frames.BASE_ROTATION : frames.BASE_VELOCITY],
+            heading_rad,
+            whole[frames.BASE_VELOCITY],
+            whole[frames.BASE_TURNING],
+            whole[frames.BASE_FORCE],
+            sigma_m,
+            sigma_mps,
             joints.q,
             joints.dq,
             body.mass_kg,
-            whole[frames.COM : frames.COM_VELOCITY],
-            whole[frames.COM_VELOCITY : frames.SOLE_POSITIONS],
-            whole[frames.SOLE_POSITIONS : frames.SOLE_QUATS].reshape(2, 3),
+            whole[frames.COM],
+            whole[frames.COM_VELOCITY],
+            whole[frames.SOLE_POSITIONS :],
             (resting(0, bank.RESTING) > 0.0, resting(1, bank.RESTING) > 0.0),
-            (soles[0], soles[1]),
+            (
+                SoleObservation(t_ns, *left, references[0], disputed),
+                SoleObservation(t_ns, *right, references[1], disputed),
+            ),
         )
 
     def _unknown(self, last: BodyState | None = None) -> BodyState:
@@ -273,27 +250,13 @@ class StateEstimator:
                 for sole in last.soles
             )
             return replace(last, valid=False, soles=(blind[0], blind[1]))
-        whole = np.zeros(frames.WHOLE)
+        whole = np.zeros((frames.WHOLE, 3))
         cos, sin = math.cos(self._start[2]), math.sin(self._start[2])
-        whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] = (cos, -sin, 0, sin, cos, 0, 0, 0, 1)
-        for at in (frames.BASE_POSITION, frames.COM):
-            whole[at : at + 3] = (*self._start[:2], self._body.robot.controller.com_height_m)
-        whole[frames.SOLE_POSITIONS : frames.SOLE_QUATS] = (*self._start[:2], 0.0) * 2
-        whole[frames.SOLE_QUATS :: 4] = 1.0
-        rest = np.zeros(len(self._body.joint_names))
-        return self._publish(0, False, whole, JointSample(0, rest, rest), self._feet.wrenches.tolist(), 0.0)
-
-
-def _unfelt_mps2(whole: list[float], wrenches: list[list[float]], mass_kg: float) -> float:
-    """The upward acceleration that the feet's forces give, less that which the IMU feels.
-
-    Both are signed, so that a stumbling robot's shaking averages out and is not taken for a fault.
-    """
-    up = frames.BASE_ROTATION + 6
-    unfelt = -sum(whole[up + axis] * whole[frames.BASE_FORCE + axis] for axis in range(3))
-    for foot, (fx, fy, fz, *_) in enumerate(wrenches):
-        w, x, y, z = whole[frames.SOLE_QUATS + 4 * foot : frames.SOLE_QUATS + 4 * foot + 4]
-        # A sensor that gives only the normal force has NaN for the shear.
-        shear = 2 * (x * z - w * y) * fx + 2 * (y * z + w * x) * fy
-        unfelt += ((1 - 2 * (x * x + y * y)) * fz + (shear if shear == shear else 0.0)) / mass_kg
-    return unfelt
+        whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] = ((cos, -sin, 0), (sin, cos, 0), (0, 0, 1))
+        whole[[frames.BASE_POSITION, frames.COM]] = (
+            *self._start[:2],
+            self._body.robot.controller.com_height_m,
+        )
+        whole[frames.SOLE_POSITIONS :] = (*self._start[:2], 0.0)
+        rest = np.zeros(self._joint_shape)
+        return self._publish(0, False, whole, JointSample(0, rest, rest), 0.0)

@@ -7,7 +7,7 @@ sinkage are judged by, and the copy's covariance gives its σ.
 
 import math
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.core.vectors import add, cross, dot, put, rotate, scale, sub, take
 from surefoot.state import kalman
@@ -45,7 +45,7 @@ SOLE_POSITION, SOLE_VELOCITY, SOLE_SIGMA, SOLE_SIGMA_VELOCITY, SOLE_AGE = 0, 3, 
 SOLE_OUTPUT = 11
 
 
-@kernel
+@lean_kernel
 def propagate_all(
     states: Array, covariances: Array, memories: Array, accel: Array, gyro: Array, step_s: float, noise: Array
 ) -> Vec3:
@@ -56,7 +56,7 @@ def propagate_all(
     return kalman.propagate(states[BASE], covariances[BASE], *sample, step_s, noise)
 
 
-@kernel
+@lean_kernel
 def take_odometry(
     states: Array, covariances: Array, memories: Array, velocity: Vec3, variance: float
 ) -> None:
@@ -71,7 +71,7 @@ def take_odometry(
             )
 
 
-@kernel
+@lean_kernel
 def _rest(
     state: Array, covariance: Array, foot: int, given: Array, memory: Array, step_s: float, walks: Vec2
 ) -> None:
@@ -103,18 +103,18 @@ def _rest(
     kalman.correct(state, covariance, residual, POSITION, lever, anchor, KINEMATIC_NOISE_M**2)
 
 
-@kernel
+@lean_kernel
 def _foot_position(state: Array, given: Array) -> Vec3:
     return add(take(state, POSITION), rotate(state[ROTATION:], take(given, LEVER)))
 
 
-@kernel
+@lean_kernel
 def _sole(copy: Array, foot: int, given: Array, memory: Array) -> Vec3:
     """Where the sole was, plus how far it is from its anchor: a correction that moves both is no movement."""
     return add(take(memory, ORIGIN), sub(_foot_position(copy, given), take(copy, ANCHORS + 3 * foot)))
 
 
-@kernel
+@lean_kernel
 def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Array, step_s: float) -> None:
     """Start, renew or end a foot's copy."""
     touching = abs(given[LOAD]) > TOUCHING_SHARE
@@ -142,7 +142,7 @@ def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Ar
     memory[FORKED], memory[FORKED_S] = 1.0, 0.0
 
 
-@kernel
+@lean_kernel
 def _observe(
     state: Array,
     covariance: Array,
@@ -184,12 +184,14 @@ def _observe(
         )
 
 
-@kernel
+@lean_kernel
 def take_feet(
     states: Array,
     covariances: Array,
     memories: Array,
     given: Array,
+    wrenches: Array,
+    weight_n: float,
     gyro: Array,
     step_s: float,
     walk: float,
@@ -198,6 +200,8 @@ def take_feet(
 ) -> None:
     """Update the base filter from the feet, and observe each sole through its own copy."""
     for foot in range(2):
+        load = wrenches[foot, 2] / weight_n
+        given[foot, LOAD] = load if load == load else 0.0
         _fork(states, covariances, foot, given[foot], memories[foot], step_s)
     standing = min(memories[0, LOADED_S], memories[1, LOADED_S]) >= STANDING_S
     walks = (STANDING_WALK_M_PER_ROOT_S if standing else walk, walk)

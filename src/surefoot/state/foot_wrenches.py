@@ -5,7 +5,7 @@ import math
 import mujoco
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import Frame
 from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import NS_PER_S, Array
@@ -39,7 +39,7 @@ class SensedWrenches:
                 self.wrenches[foot] = math.nan
 
 
-@kernel
+@lean_kernel
 def _to_sole(measured: Array, mount: Array, out: Array) -> None:
     for axis in range(6):
         out[axis] = measured[axis] if abs(measured[axis]) < mount[12 + axis // 3] else math.nan

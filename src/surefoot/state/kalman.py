@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import kernel, lean_kernel
 from surefoot.core.units import Array, Vec3
 from surefoot.core.vectors import add, column, cross, norm, put, rotate, scale, sub, take
 
@@ -21,7 +21,7 @@ ROTATION = ERRORS
 NOMINAL = ROTATION + 9
 
 
-@kernel
+@lean_kernel
 def turn(state: Array, angle: Vec3) -> None:
     """R ← exp([angle]×)·R, by Rodrigues' formula."""
     size = norm(angle)
@@ -36,7 +36,15 @@ def turn(state: Array, angle: Vec3) -> None:
         rotation[axis], rotation[3 + axis], rotation[6 + axis] = new
 
 
-@kernel
+@lean_kernel
+def _transition(error: Array, rotation: Array, force: Vec3, step_s: float) -> None:
+    drift = sub(cross(take(error, ATTITUDE), force), rotate(rotation, take(error, ACCEL_BIAS)))
+    put(error, POSITION, add(take(error, POSITION), scale(take(error, VELOCITY), step_s)))
+    put(error, VELOCITY, add(take(error, VELOCITY), scale(drift, step_s)))
+    put(error, ATTITUDE, sub(take(error, ATTITUDE), scale(rotate(rotation, take(error, GYRO_BIAS)), step_s)))
+
+
+@lean_kernel
 def propagate(state: Array, covariance: Array, accel: Vec3, gyro: Vec3, step_s: float, noise: Array) -> Vec3:
     """Advance by one IMU sample, and return the change of velocity.
 
@@ -51,56 +59,57 @@ def propagate(state: Array, covariance: Array, accel: Vec3, gyro: Vec3, step_s: 
     velocity = take(state, VELOCITY)
     put(state, POSITION, add(take(state, POSITION), scale(add(velocity, scale(gained, 0.5)), step_s)))
     put(state, VELOCITY, add(velocity, gained))
-    # P ← F·P·Fᵀ: apply F to every row, transpose, and do it again.
-    for _ in range(2):
-        for i in range(ERRORS):
-            row = covariance[i]
-            drift = sub(cross(take(row, ATTITUDE), force), rotate(rotation, take(row, ACCEL_BIAS)))
-            put(row, POSITION, add(take(row, POSITION), scale(take(row, VELOCITY), step_s)))
-            put(row, VELOCITY, add(take(row, VELOCITY), scale(drift, step_s)))
-            put(
-                row, ATTITUDE, sub(take(row, ATTITUDE), scale(rotate(rotation, take(row, GYRO_BIAS)), step_s))
-            )
-        for i in range(ACCEL_BIAS):
-            for j in range(i + 1, ERRORS):
-                covariance[i, j], covariance[j, i] = covariance[j, i], covariance[i, j]
+    # P ← F·P·Fᵀ: apply F to every row, transpose, and do it again. F leaves the biases and anchors alone.
+    for i in range(ERRORS):
+        _transition(covariance[i], rotation, force, step_s)
+    for i in range(ACCEL_BIAS):
+        for j in range(i + 1, ACCEL_BIAS):
+            covariance[i, j], covariance[j, i] = covariance[j, i], covariance[i, j]
+        for j in range(ACCEL_BIAS, ERRORS):
+            covariance[i, j] = covariance[j, i]
+    for i in range(ACCEL_BIAS):
+        _transition(covariance[i], rotation, force, step_s)
+        for j in range(i):
+            covariance[i, j] = covariance[j, i]
     for i in range(VELOCITY, ANCHORS):
         covariance[i, i] += noise[i // 3 - 1] * step_s
     return gained
 
 
-@kernel
-def _sensitivity(covariance: Array, first: int, lever: Vec3, axis: int, minus: int, out: Array) -> float:
-    """P·hᵀ into `out`, and h·P·hᵀ, for h·δx = (δx[first:] + δθ × lever − δx[minus:])[axis].
+@lean_kernel
+def _measured(error: Array, first: int, lever: Vec3, axis: int, minus: int) -> float:
+    """h·δx = (δx[first:] + δθ × lever − δx[minus:])[axis]. A negative `minus` leaves that term out."""
+    value = error[first + axis] + cross(take(error, ATTITUDE), lever)[axis]
+    return float(value - error[minus + axis] if minus >= 0 else value)
 
-    A negative `minus` leaves that term out.
-    """
+
+@lean_kernel
+def _sensitivity(covariance: Array, first: int, lever: Vec3, axis: int, minus: int, out: Array) -> float:
+    """P·hᵀ into `out`, and h·P·hᵀ, for the h of `_measured`. P is symmetric, so its rows serve as columns."""
+    second, third = (axis + 1) % 3, (axis + 2) % 3
+    by_second, by_third, taken = lever[third], lever[second], 1.0 if minus >= 0 else 0.0
     for i in range(ERRORS):
-        row = covariance[i]
-        out[i] = row[first + axis] + cross(take(row, ATTITUDE), lever)[axis]
-        if minus >= 0:
-            out[i] -= row[minus + axis]
-    variance = out[first + axis] + cross(take(out, ATTITUDE), lever)[axis]
-    return float(variance - out[minus + axis] if minus >= 0 else variance)
+        turned = covariance[ATTITUDE + second, i] * by_second - covariance[ATTITUDE + third, i] * by_third
+        out[i] = covariance[first + axis, i] + turned - taken * covariance[max(minus, 0) + axis, i]
+    return _measured(out, first, lever, axis, minus)
 
 
 @kernel
 def correct(
     state: Array, covariance: Array, residual: Vec3, first: int, lever: Vec3, minus: int, variance: float
 ) -> None:
-    """Take in a three-axis measurement of the form in `_sensitivity`, one axis at a time."""
+    """Take in a three-axis measurement of the form in `_measured`, one axis at a time."""
     gain, error = np.empty(ERRORS), np.zeros(ERRORS)
     for axis in range(3):
         total = _sensitivity(covariance, first, lever, axis, minus, gain) + variance
-        left = residual[axis] - error[first + axis] - cross(take(error, ATTITUDE), lever)[axis]
-        if minus >= 0:
-            left += error[minus + axis]
+        left = residual[axis] - _measured(error, first, lever, axis, minus)
         # An outlier past 5σ counts as a sample with enough noise to lie at 5σ.
-        total = max(total, left**2 / 25.0)
+        weight = 1.0 / max(total, left**2 / 25.0)
         for i in range(ERRORS):
-            error[i] += gain[i] * left / total
+            row, own = covariance[i], gain[i]
+            error[i] += own * left * weight
             for j in range(ERRORS):
-                covariance[i, j] -= gain[i] * gain[j] / total
+                row[j] -= own * gain[j] * weight
     for i in range(ERRORS):
         state[i] += error[i]
     turn(state, take(error, ATTITUDE))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from surefoot.core.quick import quick
 from surefoot.core.units import Polygon, Vec2
 
 HEAT_BOUND = "heat"
@@ -22,6 +23,7 @@ class HoldVerdict(StrEnum):
     UNKNOWN = "UNKNOWN"
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GraspHold:
     """How near the grasp is to letting go. The margins are those of the worse palm; NaN where unseen."""

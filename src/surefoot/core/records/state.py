@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from surefoot.core.quick import quick
 from surefoot.core.units import Array, Quat, Vec3
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class SoleObservation:
     """One sole at one instant. NaN marks whatever the source cannot give.
@@ -39,6 +41,7 @@ class ContactAdvice:
     """Positive downward."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class BodyState:
     """The whole robot, in the world frame. `valid` is false while the filter settles, and on bad input."""
