@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint wheel bench pins
+.PHONY: demo test lint wheel bench evidence pins
 
 demo: $(READY)
 	$(BIN)/surefoot demo
@@ -29,6 +29,10 @@ wheel: $(READY)
 # All parts, or some: make bench PART="walking crossing"
 bench: $(READY)
 	$(BIN)/python -m bench $(PART)
+
+# Simulates the trials behind the built-in admitted sets. All, or some: make evidence SITES=yard STEPS="walk fall"
+evidence: $(READY)
+	$(BIN)/python -m bench._evidence
 
 # Pins the newest versions that pyproject.toml allows.
 pins:

@@ -1,23 +1,35 @@
-"""Makes the built-in admitted sets again: `make evidence`. Only tables whose key has changed are simulated."""
+"""Makes the built-in admitted sets again: `make evidence`.
 
+SITES names the plans to run. STEPS names the steps to simulate again, beside any whose key has changed;
+`STEPS=void` is just those. Without STEPS, everything is simulated.
+"""
+
+import os
 import re
 import sys
 
 from surefoot.commands.trialling import trials_simulate
 from surefoot.core.description import BUILTIN, builtin_names, locate
 from surefoot.report.bring_up_summary import show_results
-from surefoot.trials.controller_identity import reference_digest
+from surefoot.trials.controller_identity import present_gains, record_gains, reference_digest
 from surefoot.trials.plan import load_plan
 
 
-def remake(name):
+def remake(name, steps):
     robot = locate(load_plan(name)[0].robot, "robots")
-    robot.write_text(re.sub(r'digest: "\w*"', f'digest: "{reference_digest()}"', robot.read_text()))
-    result = trials_simulate(name, reuse=True, out=BUILTIN / "trials", progress=lambda note: print(note, flush=True))
+    named = f'  name: reference\n  digest: "{reference_digest()}"\n'
+    robot.write_text(re.sub(r'  name: reference\n(  digest: "\w*"\n)?', named, robot.read_text()))
+    for step in steps:
+        (BUILTIN / "trials" / name / f"{step}.csv").unlink(missing_ok=True)
+    result = trials_simulate(
+        name, reuse=bool(steps), out=BUILTIN / "trials", progress=lambda note: print(note, flush=True)
+    )
     result.admitted.replace(BUILTIN / "admitted" / f"{name}.yaml")
     show_results(result)
+    return result.exit_code
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or builtin_names("trials"):
-        remake(name)
+    record_gains(present_gains())
+    sites, steps = (os.environ.get(name, "").split() for name in ("SITES", "STEPS"))
+    sys.exit(max([remake(name, steps) for name in sites or builtin_names("trials")]))

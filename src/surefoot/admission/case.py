@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from surefoot.admission.scope import Scope, walk_kind
-from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
+from surefoot.core.site import Zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,12 @@ class Case:
     payload_class: PayloadClass | None = None
     mass_kg: float = 0.0
     offset_m: float = 0.0
+    protection: FallProtection | None = None
+
+    @classmethod
+    def in_zone(cls, zone: Zone, condition: Condition, stiffness_n_per_m: float = math.inf) -> Self:
+        terrain = (zone.slope_deg, zone.step_m, stiffness_n_per_m)
+        return cls(zone.ground, condition, not zone.indoor, *terrain, protection=zone.fall_protection)
 
     @classmethod
     def tried(cls, walk: Scope, outdoor: bool) -> Self:
@@ -30,6 +37,10 @@ class Case:
         return cls(
             walk.ground, walk.condition, outdoor, *terrain, walk.payload_class, walk.mass_kg, walk.offset_m
         )
+
+    def as_far_as(self, walk: Scope) -> Self:
+        """That trial's reach, in this case's zone."""
+        return replace(self.tried(walk, self.outdoor), protection=self.protection)
 
     @property
     def unloaded(self) -> Self:

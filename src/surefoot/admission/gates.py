@@ -14,7 +14,7 @@ from surefoot.admission.standing import void
 from surefoot.admission.terrain_gate import TerrainLocomotionAdmissionGate
 from surefoot.core.evidence import AdmittedSet, AnyTrial, DropTrial, Refusal, WalkTrial
 from surefoot.core.evidence_key import key_of
-from surefoot.core.kinds import Mode, PayloadClass
+from surefoot.core.kinds import Condition, FallProtection, Mode, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
@@ -56,20 +56,29 @@ class Gates:
         """If the set holds a record for this need that does not count, why not."""
         return next((f"The record {why}." for scope, why in self._void if scope.covers(need)), "")
 
+    def covering(self, case: Case) -> list[Scope]:
+        """The walking trials that cover the case."""
+        return [scope for scope in self._held if scope.covers(case.walk)]
+
+    def offered(self, case: Case) -> list[AdmittedMode]:
+        """The modes that the case gives once it is passed."""
+        return self._top.modes(case)
+
     def passed(self, case: Case) -> list[Scope]:
-        """The walking trials that cover the case, and that the gates pass as far as they went."""
-        walks = (scope for scope in self._held if scope.covers(case.walk))
-        return [walk for walk in walks if not self.missing(Case.tried(walk, case.outdoor))]
+        """The covering trials that the gates pass as far as they went."""
+        return [walk for walk in self.covering(case) if not self.missing(case.as_far_as(walk))]
 
     def lacking(self, case: Case) -> list[Scope]:
         """Empty if a trial that covers the case has passed. Otherwise what the nearest one lacks."""
-        walks = [Case.tried(scope, case.outdoor) for scope in self._held if scope.covers(case.walk)]
+        walks = [case.as_far_as(scope) for scope in self.covering(case)]
         return min(map(self.missing, walks or [case]), key=len)
 
     def modes(self, case: Case) -> tuple[AdmittedMode, ...]:
         """All that are admitted for the case's ground and load."""
+        if not self.restrictions(case):
+            case = replace(case, protection=None)
         walks = self.passed(case)
-        modes = {mode for walk in walks for mode in self._top.modes(Case.tried(walk, case.outdoor))}
+        modes = {mode for walk in walks for mode in self._top.modes(case.as_far_as(walk))}
         if walks and case.payload_class is PayloadClass.RIGID and not self.missing_for_release(case.mass_kg):
             modes.add(AdmittedMode.CARRY_RELEASE)
         return tuple(mode for mode in AdmittedMode if mode in modes)
@@ -91,30 +100,51 @@ class Gates:
             )
         ]
         refusals: list[Refusal] = []
+        confined: list[WalkTrial] = []
         for trial in self._admitted.walks:
-            conditions = []
+            anywhere, protected = list[Condition](), list[Condition]()
             for scope in scopes_of(trial):
                 case = Case.tried(scope, outdoor=True)
-                lacking = self.missing(case)
-                if trial not in self._trials and not lacking:
+                best = self._best_zone(case) if trial in self._trials else None
+                if best is None:
+                    lacking = self.missing(case)
+                    refusals += [self._refusal(case, lacking, outdoors_only=False)] if lacking else []
                     continue
-                indoors = trial in self._trials and self._holds_indoors(case)
-                if lacking:
-                    refusals.append(self._refusal(case, lacking, indoors))
-                if indoors or not lacking:
-                    conditions.append(case.condition)
-            if conditions:
-                kept.append(trial.model_copy(update={"conditions": tuple(conditions)}))
-        return self._admitted.holding(kept).model_copy(update={"refusals": tuple(refusals)})
+                (protected if best.protection else anywhere).append(case.condition)
+                if lacking := self.missing(replace(best, outdoor=True)):
+                    refusals.append(self._refusal(case, lacking, outdoors_only=True))
+                if lacking := self.missing(replace(best, protection=None)):
+                    refusals.append(self._refusal(case, lacking, outdoors_only=False))
+            kept += _only_in(trial, anywhere)
+            confined += _only_in(trial, protected)
+        found = {"refusals": tuple(refusals), "protected_only": tuple(confined)}
+        return self._admitted.holding([*kept, *confined]).model_copy(update=found)
+
+    def restrictions(self, case: Case) -> tuple[FallProtection, ...]:
+        """What the case's modes are admitted under, in place of trials."""
+        bare = replace(case, protection=None)
+        return (case.protection,) if case.protection and self.passed(case) != self.passed(bare) else ()
 
     def _count(self, trials: list[AnyTrial]) -> None:
         self._trials = trials
         self._held = [scope for trial in trials for scope in scopes_of(trial)]
         self._met: dict[Scope, bool] = {}
 
-    def _holds_indoors(self, case: Case) -> bool:
-        indoors = any(zone.indoor and zone.ground is case.ground for zone in self._site.zones)
-        return indoors and not self.missing(replace(case, outdoor=False))
+    def _best_zone(self, case: Case) -> Case | None:
+        """The case with the least help that gets it passed: a roof, fall protection, or both.
+
+        Only help that one of the site's zones gives is counted. None if no such help is enough.
+        """
+        zones = [zone for zone in self._site.zones if zone.ground is case.ground]
+        helps = [
+            (protection, indoor)
+            for zone in zones
+            for protection in (None, zone.fall_protection)
+            for indoor in (False, zone.indoor)
+        ]
+        helps.sort(key=lambda given: (given[0] is not None, given[1]))
+        helped = (replace(case, protection=protection, outdoor=not indoor) for protection, indoor in helps)
+        return next((each for each in (case, *helped) if not self.missing(each)), None)
 
     def _refusal(self, case: Case, lacking: list[Scope], outdoors_only: bool) -> Refusal:
         more = f" and {len(lacking) - _NAMED} more" if len(lacking) > _NAMED else ""
@@ -134,6 +164,10 @@ class Gates:
             if need not in self._met:
                 self._met[need] = any(scope.covers(need) for scope in self._held)
         return [need for need in asked if not self._met[need]]
+
+
+def _only_in(trial: WalkTrial, conditions: list[Condition]) -> list[WalkTrial]:
+    return [trial.model_copy(update={"conditions": tuple(conditions)})] if conditions else []
 
 
 def in_force(robot: Robot, site: Site, admitted: AdmittedSet, mode: Mode = Mode.SERVICE) -> AdmittedSet:

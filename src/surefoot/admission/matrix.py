@@ -6,8 +6,7 @@ from dataclasses import replace
 from surefoot.admission.case import Case
 from surefoot.admission.gates import Gates
 from surefoot.admission.rows import carry_row, ground_row
-from surefoot.admission.scope import Scope
-from surefoot.core.evidence_key import TrialKind
+from surefoot.admission.scope import Scope, widest
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.records.bring_up import MatrixRow, Missing
@@ -24,7 +23,7 @@ def site_cases(site: Site) -> list[tuple[str | None, Case]]:
     if not site.zones:
         return [(None, Case(ground, condition)) for ground in GroundClass for condition in CONDITIONS]
     return [
-        (zone.name, Case(zone.ground, condition, not zone.indoor, zone.slope_deg, zone.step_m))
+        (zone.name, Case.in_zone(zone, condition))
         for zone in site.zones
         for condition in CONDITIONS
         if condition in zone.conditions
@@ -48,18 +47,7 @@ def matrix(
         if case.payload_class is PayloadClass.RIGID and held_through_falls:
             mass_kg = case.mass_kg or max(walk.mass_kg for walk in gates.passed(case))
             needs |= dict.fromkeys(gates.missing_for_release(mass_kg))
-    # A need is left out if meeting another would meet it too.
-    widest = [
-        need
-        for need in needs
-        if not any(other != need and other.kind is need.kind and other.covers(need) for other in needs)
-    ]
-    order = list(TrialKind)
-    return (
-        admitted,
-        refused,
-        [explain(need) for need in sorted(widest, key=lambda need: order.index(need.kind))],
-    )
+    return admitted, refused, [explain(need) for need in widest(needs)]
 
 
 def with_loads(

@@ -20,6 +20,7 @@ def ground_row(gates: Gates, case: Case, t_ns: int = 0) -> OutdoorGroundAdmissio
         condition=case.condition,
         site=key.site,
         modes_admitted=gates.modes(case),
+        restrictions=gates.restrictions(case),
         missing=tuple(map(str, gates.lacking(case))),
     )
 
@@ -43,5 +44,6 @@ def carry_row(gates: Gates, case: Case, t_ns: int = 0) -> PayloadCarryAdmission:
         condition=case.condition,
         site=key.site,
         modes_admitted=gates.modes(replace(case, mass_kg=case.mass_kg or walk.mass_kg) if walk else case),
+        restrictions=gates.restrictions(case),
         missing=tuple(map(str, gates.lacking(case))),
     )

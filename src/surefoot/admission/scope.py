@@ -1,6 +1,7 @@
 """What a record covers, and what a gate needs. Both are a `Scope`."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from surefoot.core.evidence import AnyTrial, CheckTrial, DropTrial, FrictionTrial, WalkTrial
@@ -65,6 +66,17 @@ class Scope:
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.detail})" if self.detail else str(self.kind)
+
+
+def widest(needs: Iterable[Scope]) -> list[Scope]:
+    """In the order of a bring-up, without any need that meeting another would meet too."""
+    distinct, order = list(dict.fromkeys(needs)), list(TrialKind)
+    kept = (
+        need
+        for need in distinct
+        if not any(other != need and other.kind is need.kind and other.covers(need) for other in distinct)
+    )
+    return sorted(kept, key=lambda need: order.index(need.kind))
 
 
 def walk_kind(loaded: bool, step_m: float) -> TrialKind:

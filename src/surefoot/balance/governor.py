@@ -38,6 +38,8 @@ class Going:
     torque_scale: float = 1.0
     refusal: str = ""
     """Why this ground is not admitted, whatever the trials say."""
+    protected: bool = False
+    """The zone has signed fall protection."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +150,7 @@ class SpeedGovernor:
                 going.load,
                 going.slope_deg,
                 going.step_m,
+                going.protected,
             )
             if isinstance(walk, str):
                 missing.append(walk)

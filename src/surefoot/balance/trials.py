@@ -27,21 +27,24 @@ def pick_walk_trial(
     load: Load = EMPTY,
     slope_deg: float = 0.0,
     step_m: float = 0.0,
+    protected: bool = False,
 ) -> WalkTrial | str:
     """The fastest trial that covers all of it, or a sentence that says what none covers.
 
     A stiffness of None is FIRM ground. Trials are never combined, and NaN is covered by none.
+    `protected` says that the zone has a tether or keeps people out.
     """
     if ground is None:
         return "No signed zone covers this ground."
-    picked = _pick(admitted, ground, condition, stiffness_n_per_m, load, slope_deg, step_m)
+    walks = [trial for trial in admitted.walks if protected or trial not in admitted.protected_only]
+    picked = _pick(walks, ground, condition, stiffness_n_per_m, load, slope_deg, step_m)
     if isinstance(picked, str):
         return admitted.refusal(ground, condition, load.payload_class) or picked
     return picked
 
 
 def _pick(
-    admitted: AdmittedSet,
+    walks: list[WalkTrial],
     ground: GroundClass,
     condition: Condition,
     stiffness_n_per_m: float | None,
@@ -50,7 +53,7 @@ def _pick(
     step_m: float,
 ) -> WalkTrial | str:
     where = f"{condition} {ground}"
-    found = [trial for trial in admitted.walks if trial.ground is ground and condition in trial.conditions]
+    found = [trial for trial in walks if trial.ground is ground and condition in trial.conditions]
     if not found:
         return f"No walking trial admits {where}."
     found = [trial for trial in found if _carries(trial, load)]

@@ -3,12 +3,13 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._bring_up import Robot, Site, Store
-from surefoot.cli._output import Json, Out, finish
+from surefoot.cli._bring_up import Robot, Simulated, Site, Store
+from surefoot.cli._output import Controller, Json, Out, finish
 from surefoot.core.errors import InputError
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.outputs import DEFAULT_OUT, DEFAULT_STORE
 
-trials = App(name="trials", help="Judge bring-up trials, or simulate them, and record the evidence.")
+trials = App(name="trials", help="Plan, judge or simulate bring-up trials, and record the evidence.")
 
 
 @trials.default
@@ -17,6 +18,50 @@ def steps(*, json: Json = False) -> int:
     from surefoot.report.bring_up_summary import show_steps
 
     return finish(trials_steps(), json, show_steps)
+
+
+@trials.command
+def plan(
+    *,
+    robot: Robot,
+    site: Site = None,
+    mode: Annotated[str, Parameter(help="Such as WALK_FLAT, OUTDOOR_WET or CARRY_FLAT.")] = "WALK_FLAT",
+    zone: Annotated[str | None, Parameter(help="Just this zone.")] = None,
+    ground: Annotated[GroundClass | None, Parameter(help="Just this ground.")] = None,
+    condition: Annotated[Condition | None, Parameter(help="By default, each zone's own.")] = None,
+    stiffness: Annotated[float | None, Parameter(help="Of the softest ground, in N/m, if it yields.")] = None,
+    speed: Annotated[float | None, Parameter(help="To be admitted, in m/s.")] = None,
+    payload_class: PayloadClass | None = None,
+    mass: Annotated[float, Parameter(help="Of the heaviest load, in kg.")] = 0.0,
+    offset: Annotated[float, Parameter(help="Of the farthest load from the pelvis, in m.")] = 0.0,
+    simulated: Simulated = False,
+    store: Annotated[Path | None, Parameter(help="The evidence so far: evidence.sqlite by default.")] = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """The fewest trials for a mode, each with its rig, its count and a table to fill in."""
+    from surefoot.commands.trialling_plan import trials_plan
+    from surefoot.report.bring_up_summary import show_plan
+    from surefoot.report.terminal import warn
+
+    result = trials_plan(
+        robot=robot,
+        site=site,
+        mode=mode,
+        zone=zone,
+        ground=ground,
+        condition=condition,
+        stiffness=stiffness,
+        speed=speed,
+        payload_class=payload_class,
+        mass=mass,
+        offset=offset,
+        simulated=simulated,
+        store=store,
+        out=out,
+        warn=warn,
+    )
+    return finish(result, json, show_plan)
 
 
 @trials.command
@@ -64,6 +109,7 @@ def simulate(
     /,
     *,
     only: Annotated[tuple[str, ...], Parameter(help="Just this step. May be repeated.")] = (),
+    controller: Controller = None,
     reuse: Annotated[
         bool, Parameter(help="Keep the tables in --out that were made under today's key.")
     ] = False,
@@ -75,13 +121,15 @@ def simulate(
     """Run a plan of trials in the simulator. The evidence never admits a real robot."""
     from surefoot.commands.trialling import trials_simulate
     from surefoot.report.bring_up_summary import show_results
-    from surefoot.report.terminal import progress
+    from surefoot.report.terminal import progress, warn
 
     with progress("Simulating trials") as update:
         result = trials_simulate(
             plan,
             only=only,
+            controller=controller,
             reuse=reuse,
+            warn=warn,
             seed=seed,
             store=store,
             out=out,

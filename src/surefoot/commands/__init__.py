@@ -31,8 +31,10 @@ if TYPE_CHECKING:
     )
     from surefoot.commands.limiting import limits
     from surefoot.commands.simulating import demo, simulate
+    from surefoot.commands.siting import site_init
     from surefoot.commands.surveying import survey
     from surefoot.commands.trialling import trials_judge, trials_simulate, trials_steps
+    from surefoot.commands.trialling_plan import trials_plan
     from surefoot.commands.weighing import weigh
 else:
     __getattr__ = lazy_names(
@@ -50,8 +52,10 @@ else:
             "evidence_revoke evidence_show evidence_verify",
             "limiting": "limits",
             "simulating": "demo simulate",
+            "siting": "site_init",
             "surveying": "survey",
             "trialling": "trials_judge trials_simulate trials_steps",
+            "trialling_plan": "trials_plan",
             "weighing": "weigh",
         },
     )
@@ -80,8 +84,10 @@ __all__ = [
     "robot_init",
     "silicon",
     "simulate",
+    "site_init",
     "survey",
     "trials_judge",
+    "trials_plan",
     "trials_simulate",
     "trials_steps",
     "weigh",

@@ -55,8 +55,8 @@ def admit(
         if not 0.0 <= value < math.inf:
             raise InputError(f"{value} cannot be right", "Give a number from 0 up.", place=option)
     payload_class = payload_class or (PayloadClass.RIGID if mass or offset else None)
-    grounds = _grounds(place, zone, ground, condition)
-    evidence, history = _evidence(described, place, str(site or described.site), store, admitted)
+    grounds = asked_cases(place, zone, ground, condition)
+    evidence, history = evidence_for(described, place, str(site or described.site), store, admitted)
     asked = bool(zone or ground or condition or payload_class)
     classes = [payload_class] if asked else [None, *_classes(described, place, evidence)]
     gates = Gates(described, place, evidence)
@@ -85,7 +85,7 @@ def admit(
     )
 
 
-def _evidence(
+def evidence_for(
     robot: Robot, site: Site, site_name: str, store: Name | None, admitted: Name | None
 ) -> tuple[AdmittedSet, History | None]:
     if store is not None and admitted is not None:
@@ -100,7 +100,7 @@ def _evidence(
         return Holdings(history, site.name).admitted_set(robot, site), history
 
 
-def _grounds(
+def asked_cases(
     site: Site, zone: str | None, ground: GroundClass | None, condition: Condition | None
 ) -> list[tuple[str | None, Case]]:
     names = [each.name for each in site.zones]
@@ -119,6 +119,12 @@ def _grounds(
         remedy = "Add the ground or the condition to a zone, through `surefoot changeset propose`."
         raise RefusedError(f"No zone of {site.name} may be walked so. {remedy}")
     return cases
+
+
+def supplying_words(need: Scope) -> list[str]:
+    if need.kind is TrialKind.ATTESTATION:
+        return ["evidence", "attest", need.name, "--key", "KEY", "--statement", "TEXT"]
+    return ["trials", "judge", need.kind, f"{need.kind}.csv"]
 
 
 def _classes(robot: Robot, site: Site, evidence: AdmittedSet) -> list[PayloadClass]:
@@ -145,10 +151,7 @@ class _Advice:
                 if status is Status.UNSIGNED:
                     return replace(self.on_signing(sentence), step=need.kind, detail=need.detail)
                 why = why or sentence
-        if need.kind is TrialKind.ATTESTATION:
-            words = ["evidence", "attest", need.name, "--key", "KEY", "--statement", "TEXT"]
-        else:
-            words = ["trials", "judge", need.kind, f"{need.kind}.csv"]
+        words = supplying_words(need)
         return Missing(
             need.kind, need.detail, why, shlex.join(["surefoot", *words, *self.subject, *self.stored])
         )

@@ -16,12 +16,13 @@ from surefoot.core.policy import load_policy
 from surefoot.core.records.bring_up import TrialResult, TrialResults, TrialStep, TrialSteps
 from surefoot.trials.bring_up import bring_up
 from surefoot.trials.plan import load_plan
+from surefoot.trials.procedures import NUMBER, is_unfilled
 from surefoot.trials.rigs.proving_ground import ProvingGround
 from surefoot.trials.row import Subject
 from surefoot.trials.steps import STEPS, Judged, Sourced, judge
 from surefoot.trials.table import SUFFIXES, columns, parse_row, read_cells
 
-_LOG_COLUMNS = ("log", "foot", "onset_s")
+_LOG_COLUMNS = (NUMBER, "log", "foot", "onset_s")
 _HEADING = """What simulated trials of {robot} at {site} gave. It admits only a simulated robot.
 Each record names the hash of its table. To change one, run `surefoot trials simulate` again."""
 
@@ -81,17 +82,25 @@ def trials_simulate(
     plan: Name = "yard",
     *,
     only: Sequence[str] = (),
+    controller: str | None = None,
     reuse: bool = False,
     seed: int = 0,
     store: Name | None = None,
     out: Name = DEFAULT_OUT,
     progress: Callable[[str], None] = lambda _: None,
+    warn: Warn = lambda _: None,
 ) -> TrialResults:
     """Writes each step's table to `out`/SITE and, unless `only` is given, an admitted set beside them."""
     kinds = [_kind(step) for step in only]
     if seed < 0:
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
-    ground = ProvingGround(*load_plan(plan), seed, progress)
+    planned, beside = load_plan(plan)
+    if controller:
+        if planned.loads:
+            warn("only the reference controller can pick up a load, so the loaded steps are left out.")
+        empty = tuple(walk for walk in planned.walks if not walk.payload_class)
+        planned = planned.model_copy(update={"loads": None, "walks": empty})
+    ground = ProvingGround(planned, beside, seed, progress, controller)
     robot, site = ground.subject.robot, ground.subject.site
     folder = Path(out) / safe_name(site.name)
     judged = [each for step in bring_up(ground, folder, kinds, reuse) for each in step]
@@ -123,12 +132,17 @@ class _Sources:
             yield from self.log(path, {}, (), None)
             return
         table, ignored = (self._once(path),), set[str]()
+        unfilled = 0
         for line, cells in read_cells(path):
             ignored |= set(cells) - {*self._row.model_fields, *_LOG_COLUMNS}
-            if "log" in cells:
+            if is_unfilled(cells):
+                unfilled += 1
+            elif "log" in cells:
                 yield from self.log(path.parent / cells["log"], cells, table, f"line {line}")
             else:
                 yield Sourced(parse_row(self._row, {**self._values, **cells}, path, f"line {line}"), table)
+        if unfilled:
+            self._warn(f"{path.name}: {unfilled} of its rows are not filled in yet.")
         if ignored:
             self._warn(f"{path.name}: a {self._kind} trial ignores the columns {', '.join(sorted(ignored))}.")
 

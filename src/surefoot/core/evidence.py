@@ -130,7 +130,8 @@ class AdmittedSet(Description):
     approval: Approval | None = None
     """The change set that put these records in force."""
     refusals: tuple[Refusal, ...] = Field((), exclude=True)
-    """Filled in by the gates."""
+    protected_only: tuple[WalkTrial, ...] = Field((), exclude=True)
+    """The walks that hold only in a zone with fall protection. The gates fill in these two."""
 
     @classmethod
     def empty(cls, robot: Robot, site: Site) -> Self:

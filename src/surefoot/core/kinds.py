@@ -45,6 +45,13 @@ class PayloadClass(StrEnum):
     HAZMAT = "HAZMAT"
 
 
+class FallProtection(StrEnum):
+    """What a site may sign for a zone in place of fall trials."""
+
+    TETHER = "TETHER"
+    EXCLUSION_ZONE = "EXCLUSION_ZONE"
+
+
 class Mode(StrEnum):
     SERVICE = "service"
     COMMISSIONING = "commissioning"

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.digest import digest, stated
-from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
 from surefoot.core.units import Polygon, Vec2, Vec3
 
 PublicKey = Annotated[str, Field(pattern="^ed25519:[0-9a-f]{64}$")]
@@ -40,6 +40,14 @@ class Zone(Section):
     indoor: bool = False
     closed_to_people: bool = False
     drop_allowed: bool = False
+    fall_protection: FallProtection | None = None
+    """Stands in for fall trials here. Whatever is admitted on that ground names it as a restriction."""
+
+    @model_validator(mode="after")
+    def _excludes_people(self) -> Self:
+        if self.fall_protection is FallProtection.EXCLUSION_ZONE and not self.closed_to_people:
+            raise ValueError("an exclusion zone has nobody in it. Set 'closed_to_people', or use a TETHER.")
+        return self
 
 
 class Container(Section):

@@ -156,7 +156,8 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
             grip, cause = _decide(state, row)
         else:
             if force < m["loaded_n"]:
-                m["beyond_s"] = m["fast_s"] = m["moving_s"] = math.inf
+                # `moving_s` runs on: a foot that is moving on both sides of a bounce has not stuck.
+                m["beyond_s"] = m["fast_s"] = math.inf
                 m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
                 if (
                     placed

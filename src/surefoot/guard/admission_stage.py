@@ -44,10 +44,7 @@ class AdmissionStage:
         self._terrain, zone = terrain, terrain.zone
         asked = (zone, terrain.here.condition, terrain.trial, load.payload_class, load.mass_kg > 0)
         if zone is not None and asked != self._asked:
-            stiffness = terrain.stiffness_n_per_m or math.inf
-            case = Case(
-                zone.ground, terrain.here.condition, not zone.indoor, zone.slope_deg, zone.step_m, stiffness
-            )
+            case = Case.in_zone(zone, terrain.here.condition, terrain.stiffness_n_per_m or math.inf)
             now.findings.append(ground_row(self._gates, case, frame.t_ns))
             if load.payload_class and load.mass_kg > 0:
                 heaviest_kg = round(load.mass_kg + SIGMAS * load.sigma_mass, 2)

@@ -206,11 +206,12 @@ class Lookout:
         refusal = self._prober.refusal if under else ""
         stiffness = self._prober.stiffness(self.zone_name(area))
         conditions: tuple[Condition, ...] = THAWED + COLD
-        ground, slope_deg, step_m = None, 0.0, 0.0
+        ground, slope_deg, step_m, protected = None, 0.0, 0.0, False
         if area != self._atlas.outside:
             zone = self._atlas.areas[area].zone
             judged = self._attestor.judge(area, beliefs.forecast)
             ground, conditions, slope_deg, step_m = zone.ground, judged.plausible, zone.slope_deg, zone.step_m
+            protected = zone.fall_protection is not None
             for condition in conditions:
                 if condition not in zone.conditions:
                     refusal = refusal or f"{zone.name} may not be walked when {condition}: {judged.cause}."
@@ -233,4 +234,5 @@ class Lookout:
             sigma_capture_m=beliefs.sigma_capture_m,
             torque_scale=beliefs.torque_scale,
             refusal=refusal,
+            protected=protected,
         )

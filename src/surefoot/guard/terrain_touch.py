@@ -122,9 +122,8 @@ class Touch:
         zone = self._atlas.areas[area].zone
         stiffness = None if stiffness_n_per_m == math.inf else stiffness_n_per_m
         for condition in self._attestor.judge(area).plausible:
-            trial = pick_walk_trial(
-                self._setup.admitted, zone.ground, condition, stiffness, load, zone.slope_deg, zone.step_m
-            )
+            going = (zone.slope_deg, zone.step_m, zone.fall_protection is not None)
+            trial = pick_walk_trial(self._setup.admitted, zone.ground, condition, stiffness, load, *going)
             if isinstance(trial, str):
                 return trial
         return ""

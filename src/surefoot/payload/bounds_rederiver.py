@@ -159,7 +159,7 @@ class LoadedBoundsRederiver:
             capped = min(ground.braking_mps2, share * self._policy.guard.commissioning_braking_mps2)
             return 0.0 if self._mode is Mode.SERVICE else capped / ratio
         empties = (
-            pick_walk_trial(self._admitted, trial.ground, condition, ground.stiffness_n_per_m)
+            pick_walk_trial(self._admitted, trial.ground, condition, ground.stiffness_n_per_m, protected=True)
             for condition in trial.conditions
         )
         scaled = (empty.braking_mps2 / ratio for empty in empties if isinstance(empty, WalkTrial))

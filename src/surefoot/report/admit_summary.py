@@ -51,6 +51,7 @@ def _matrix(rows: list[MatrixRow]) -> Table:
         if isinstance(verdict, PayloadCarryAdmission):
             load = verdict.payload_class
             words = [f"{verdict.mass_band[1]:g} kg", *words] if verdict.mass_band else words
+        words += [f"(under {each})" for each in verdict.restrictions]
         cells.setdefault((row.zone or "", verdict.ground_class, verdict.condition), {})[load] = (
             " ".join(words) or "REFUSED"
         )

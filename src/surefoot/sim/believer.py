@@ -133,6 +133,7 @@ class BelievedGround(_Forgetful):
                 conditions=(self._condition(zone.condition, forecast),),
                 slope_deg=zone.slope_deg,
                 step_m=zone.step_m,
+                protected=zone.fall_protection is not None,
             )
             for zone in zones
         ]

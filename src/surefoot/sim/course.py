@@ -68,6 +68,7 @@ class Course:
                     indoor=segment.indoor,
                     closed_to_people=segment.closed_to_people,
                     drop_allowed=segment.drop_allowed,
+                    fall_protection=segment.fall_protection,
                 )
             )
         return tuple(zones)

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from surefoot.core.description import Fraction, NonNegative, Positive, Section
-from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.kinds import Condition, FallProtection, GroundClass
 
 
 class Slick(Section):
@@ -62,10 +62,14 @@ class Segment(Section):
     indoor: bool = False
     closed_to_people: bool = False
     drop_allowed: bool = False
+    fall_protection: FallProtection | None = None
+    """A signed statement only: the simulator holds no robot up."""
     truth: GroundTruth = GroundTruth()
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
         if self.steps and self.slope_deg:
             raise ValueError("a segment has both steps and a slope. Split it in two.")
+        if self.fall_protection is FallProtection.EXCLUSION_ZONE and not self.closed_to_people:
+            raise ValueError("an exclusion zone has nobody in it. Set 'closed_to_people', or use a TETHER.")
         return self

@@ -38,6 +38,7 @@ def bring_up(
     ground: ProvingGround, folder: Path, only: Collection[TrialKind] = (), reuse: bool = False
 ) -> Iterator[list[Judged]]:
     """Each step's results in turn. With `reuse`, a table that has today's key is not made again."""
+    only = only or ground.plan.steps
     for kind, rig in RIGS.items():
         if only and kind not in (*only, *FOUNDATIONS):
             continue

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from surefoot.core.description import Description, Fraction, NonNegative, Positive, Section, load, locate
+from surefoot.core.evidence_key import TrialKind
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.policy import Policy
 
@@ -18,6 +19,7 @@ class Samples(Section):
     condition: Condition
     friction: tuple[Positive, Positive]
     """The range over the samples. Everything but the sled is tried on the lowest."""
+    indoor: bool = False
 
 
 class Walk(Section):
@@ -47,6 +49,8 @@ class Plan(Description):
     robot: str
     site: str
     policy: Policy = Policy()
+    steps: tuple[TrialKind, ...] = ()
+    """By default, all that the robot and the rest of the plan allow."""
     grounds: tuple[Samples, ...] = Field(min_length=1)
     walks: tuple[Walk, ...] = ()
     loads: Loads | None = None

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def columns(row: type[Row]) -> list[str]:
 
 def read_cells(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its cells that are not empty by their lower-case column names."""
-    lines = ["" if line.startswith(("#", "sep=")) else line for line in read_text(path).splitlines()]
+    lines = ["" if line.startswith(("#", '"#', "sep=")) else line for line in read_text(path).splitlines()]
     header = next((line for line in lines if line.strip()), "")
     delimiter = max(",;\t", key=header.count)
     reader, names = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), list[str]()
@@ -85,6 +86,16 @@ def write_table(path: Path, row: type[Row], rows: Sequence[Row]) -> Path:
             f"{value:.5g}" if isinstance(value := values[name], float) else value for name in names
         )
     return write_text(path, text.getvalue())
+
+
+def blank_table(comment: str, names: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    """A table to fill in, with the cells that are already known."""
+    text = io.StringIO()
+    text.writelines(f"# {line}\n" for line in textwrap.wrap(comment, 100))
+    writer = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
 
 
 def _pointed(cell: str, delimiter: str) -> str:

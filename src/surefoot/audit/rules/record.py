@@ -9,6 +9,7 @@ import numpy as np
 from surefoot.admission.approval import unapproved
 from surefoot.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
 from surefoot.audit.replay import finding_kinds
+from surefoot.core.evidence_key import key_of
 from surefoot.core.frame import Hints
 from surefoot.core.kinds import GroundClass, Mode
 from surefoot.core.limits import Limits
@@ -92,7 +93,7 @@ def admitted(now: Moment) -> Judgement:
     if mode is Mode.COMMISSIONING or allowance is None or not walking:
         return False
     robot, site, held = now.header.robot, now.header.site, now.header.admitted
-    ours = (robot.name, robot.soles.material, robot.controller.name, site.name)
+    ours = (robot.name, robot.soles.material, key_of(robot, site).controller, site.name)
     theirs = (held.robot, held.sole_material, held.controller, held.site)
     if ours != theirs or not np.isclose(held.gravity_mps2, site.gravity_mps2, rtol=0.01):
         return Breach(

@@ -5,7 +5,7 @@ robot: porter
 sensor_suite: "7f6a3ce0f0f8"
 end_effector: "66da23c86a77"
 sole_material: rubber
-controller: reference
+controller: reference@e29e9a881332
 gravity_mps2: 9.81
 site: yard
 friction:

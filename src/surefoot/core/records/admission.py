@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
 from surefoot.core.units import Vec2
 
 _ALWAYS = ("raise_pfl", "write_torque_scale", "gate_estop", "bypass_cross_site_zone_config_gate")
@@ -57,6 +57,8 @@ class OutdoorGroundAdmission:
     site: str
     modes_admitted: tuple[AdmittedMode, ...]
     """With those of the gates under it."""
+    restrictions: tuple[FallProtection, ...] = ()
+    """What stands in for fall trials. The modes hold only while it is in place."""
     missing: tuple[str, ...]
     forbid: tuple[str, ...] = GROUND_FORBID
 
@@ -79,5 +81,6 @@ class PayloadCarryAdmission:
     condition: Condition
     site: str
     modes_admitted: tuple[AdmittedMode, ...]
+    restrictions: tuple[FallProtection, ...] = ()
     missing: tuple[str, ...]
     forbid: tuple[str, ...] = PAYLOAD_FORBID

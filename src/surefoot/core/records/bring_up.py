@@ -5,8 +5,8 @@ from pathlib import Path
 
 from surefoot.core.evidence import AnyTrial
 from surefoot.core.evidence_key import Key, TrialKind
-from surefoot.core.kinds import Exit
-from surefoot.core.records.admission import OutdoorGroundAdmission, PayloadCarryAdmission
+from surefoot.core.kinds import Exit, FallProtection
+from surefoot.core.records.admission import AdmittedMode, OutdoorGroundAdmission, PayloadCarryAdmission
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +29,41 @@ class TrialStep:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TrialSteps(Done):
     steps: tuple[TrialStep, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SiteDraft(Done):
+    description: Path
+    name: str
+    gravity_mps2: float
+    signers: tuple[str, ...]
+    new_keys: tuple[Path, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedTrial:
+    step: TrialKind
+    detail: str
+    count: int
+    rig: str
+    table: Path | None
+    command: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TrialPlan(Done):
+    robot: str
+    site: str
+    mode: AdmittedMode
+    cases: tuple[str, ...]
+    restrictions: tuple[FallProtection, ...]
+    trials: tuple[PlannedTrial, ...]
+    policy: Path | None
+    """The commissioning caps to walk under."""
+    first: tuple[str, ...]
+    """What must be mended before any trial counts."""
+    then: tuple[str, ...]
+    """The commands that put the results in force."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,7 @@ def _encounter(
         and samples.condition in walk.conditions
         and bool(walk.payload_class) == bool(payload)
     ]
-    if subject.robot.sensors.people is None or not walks:
+    if not (subject.robot.sensors.people or subject.robot.sensors.lidar) or not walks:
         return {}
     walk = max(walks, key=lambda walk: walk.speed_mps)
     route = [{"meet": MEET_M, "wait": TIME_LIMIT_S}]

@@ -8,11 +8,18 @@ import numpy as np
 
 from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import Grip, PatchClass, SlipVerdict, Step
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.sim.stances import CLEAR_NS
 from surefoot.trials.rigs.proving_ground import ProvingGround, found, known
 from surefoot.trials.rigs.sled import LooseSole, robot_mass_kg
-from surefoot.trials.rules.ground import PLATE_STEPS, REAL_SLIP_M, REAL_SLIPS, InducedSlipRow, PlateRow
+from surefoot.trials.rules.ground import (
+    PLATE_STEPS,
+    REAL_SLIP_M,
+    REAL_SLIPS,
+    SLIP_LATENCY_S,
+    InducedSlipRow,
+    PlateRow,
+)
 
 MOST_SLICK_RUNS = 12
 RAKED = {"rim": 0.0}
@@ -68,10 +75,14 @@ def induced_slip(ground: ProvingGround) -> Iterator[InducedSlipRow]:
         run = ground.run(("induced-slip", index), [segment], 6.0, speed_mps=0.8, braking_mps2=1.0)
         while run.ending is None and not (run.world.t_ns and run.limits.fall):
             run.tick()
+        # A slide that began just before a fall gets as long as any other to be noticed.
+        fell_ns = run.world.t_ns
+        while run.limits.fall and run.world.t_ns < fell_ns + to_ns(SLIP_LATENCY_S):
+            run.tick()
         verdicts = found(run.findings, SlipVerdict)
         ended_s = {step.touchdown_id: step.t_end_s for step in found(run.findings, Step)}
         for stance in run.stances.all:
-            if stance.onset_ns is None:
+            if stance.onset_ns is None or stance.onset_ns > fell_ns:
                 continue
             until_ns = stance.t_end_ns + CLEAR_NS
             # A verdict stands until its stance ends, which for the guard may be after a bounce.

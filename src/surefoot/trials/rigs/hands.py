@@ -24,7 +24,6 @@ from surefoot.trials.rules import loads as rules
 
 WEIGHING_S, CARRY_S, CARRY_MPS = 12.0, 20.0, 0.5
 AFTER_SLIP_S, AFTER_MOTION_S = 0.5, 5.0
-FILLS = (0.25, 0.5, 0.75)
 REAL_SLOSH_N, REAL_SHIFT_M = 2.0, 0.03
 
 
@@ -72,11 +71,11 @@ def _in_grasp_frame(run: Run) -> list[float]:
 def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
     """The box turns slick on the way, quickly or slowly, while the gait shakes it."""
     loads = ground.plan.loads
-    for share, over_s in ((1.0, 2.0), (0.7, 0.5), (0.4, 0.05)) if loads else ():
+    for share, over_s in ((1.0, 2.0), (0.7, 0.5), (0.5, 0.05)) if loads else ():
         assert loads
         truth = {
             "mass": share * loads.heaviest_kg,
-            "slick": {"after": 0.1, "friction": 0.15 * share, "over": over_s},
+            "slick": {"after": 0.1, "friction": 0.1 * share, "over": over_s},
         }
         run = _carry(ground, ("grasp-slip", share), {"truth": truth})
         assert run.load
@@ -97,11 +96,11 @@ def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
 
 def slosh(ground: ProvingGround) -> Iterator[rules.SloshRow]:
     loads = ground.plan.loads
-    for fill in FILLS if loads else ():
+    for fill in rules.FILLS if loads else ():
         assert loads
         jug = ballast(PayloadClass.LIQUID, loads.heaviest_kg).model_dump()
         # As wide as keeps the fullest within the band.
-        side_m = min(JUG_M[0], math.sqrt(0.9 * loads.heaviest_kg / (1000.0 * FILLS[-1] * JUG_M[2])))
+        side_m = min(JUG_M[0], math.sqrt(0.9 * loads.heaviest_kg / (1000.0 * rules.FILLS[-1] * JUG_M[2])))
         size = (side_m, JUG_M[1], JUG_M[2])
         jug["truth"] = {
             "mass": 0.05 * loads.heaviest_kg,

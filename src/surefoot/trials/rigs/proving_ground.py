@@ -12,6 +12,7 @@ from surefoot.core.evidence import AdmittedSet, AnyTrial
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.site import load_site
 from surefoot.model.guess import resolve_robot
+from surefoot.sim.controller_import import driven_by
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import Scenario, stage
 from surefoot.trials.plan import Plan, Samples
@@ -23,9 +24,15 @@ Section = Mapping[str, Any]
 
 class ProvingGround:
     def __init__(
-        self, plan: Plan, folder: Path, seed: int, tell: Callable[[str], None] = lambda _: None
+        self,
+        plan: Plan,
+        folder: Path,
+        seed: int,
+        tell: Callable[[str], None] = lambda _: None,
+        controller: str | None = None,
     ) -> None:
         robot = resolve_robot(plan.robot, tell, folder).model_copy(update={"simulated": True})
+        robot, self._controller = driven_by(robot, controller, tell), controller
         self.plan, self.tell, self._folder, self._seed = plan, tell, folder, seed
         self.subject = Subject(robot, load_site(plan.site, folder), plan.policy)
         self.earned: list[AnyTrial] = []
@@ -50,7 +57,7 @@ class ProvingGround:
         if samples.condition is Condition.FROZEN_POSSIBLE:
             worst |= {"condition": Condition.FROZEN, "temperature": 1.0, "moisture": 0.05}
         where = {"length": length_m, "ground": samples.ground, "condition": samples.condition}
-        return {**where, "truth": {**worst, **(truth or {})}, **shape}
+        return {**where, "indoor": samples.indoor, "truth": {**worst, **(truth or {})}, **shape}
 
     def run(
         self,
@@ -76,7 +83,7 @@ class ProvingGround:
             "time_limit": time_limit_s,
             **sections,
         }
-        staging = stage(Scenario.model_validate(scenario), beside=self._folder)
+        staging = stage(Scenario.model_validate(scenario), beside=self._folder, controller=self._controller)
         admitted = AdmittedSet.empty(robot, site).holding(self.earned)
         return Run(replace(staging, admitted=admitted), int(self.random(*name).integers(2**31)))
 

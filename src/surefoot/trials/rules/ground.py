@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from statistics import median
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from surefoot.admission.standing import CONFIDENCE, TAIL, trials_to_bound
 from surefoot.core.description import NonNegative, Positive
@@ -17,6 +17,7 @@ from surefoot.guard.terrain_touch import stiffness_range
 from surefoot.trials.row import AnyCase, Ground, Row, Ruling, Subject, Surface, first, more
 
 SIGMAS = 3.0
+ROUNDED_MU = 0.005
 PLATE_STEPS, PLATE_SHARE = 10, 0.9
 EXTRACTION_SHARE, EXTRACTION_N = 0.3, 15.0
 REAL_SLIP_M, REAL_SLIPS, SLIP_LATENCY_S = 0.01, 10, 0.2
@@ -87,8 +88,29 @@ class SlipOnsetRow(Row):
     apart_by = ("ground", "condition")
     ground: Ground
     condition: Surface
+    pull_n: Positive | None = None
+    normal_n: Positive | None = None
+    """A sled's pull as it began to slide, and its weight. They stand in for `mu`."""
     mu: float = Field(gt=0, le=3)
     """Sideways force over normal force, as the sole began to slide."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_sled(cls, cells: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return {"mu": float(cells["pull_n"]) / float(cells["normal_n"]), **cells}
+        except (KeyError, TypeError, ValueError, ZeroDivisionError):
+            return cells
+
+    @field_validator("mu")
+    @classmethod
+    def _fits_the_forces(cls, mu: float, info: ValidationInfo) -> float:
+        pull_n, normal_n = info.data.get("pull_n"), info.data.get("normal_n")
+        if pull_n and normal_n and mu > pull_n / normal_n + ROUNDED_MU:
+            raise ValueError(
+                f"pull_n over normal_n is only {pull_n / normal_n:.3f}. Mend it, or leave it empty."
+            )
+        return mu
 
 
 def percentile_rank(count: int) -> int:

@@ -14,6 +14,7 @@ from surefoot.trials.row import AnyCase, Row, Ruling, Subject, first, more
 WEIGHINGS, LIGHT_SHARE, MOST_RMS, SIGMAS, COVERED_SHARE = 5, 0.2, 1.5, 3.0, 0.95
 GRASP_SLIPS, GRASP_SLIDE_M, HOLDING_S = 3, 0.0002, 0.1
 MOVING_LOADS, LOW_FILL, HIGH_FILL = 3, 0.3, 0.7
+FILLS = (0.25, 0.5, 0.75)
 SHIFT_LATENCY_S = 1.5
 
 
