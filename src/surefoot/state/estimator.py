@@ -139,6 +139,9 @@ class StateEstimator:
             given[:, bank.HOLDS :] = [(foot.holds, foot.sink_rate_mps) for foot in advice]
         weight_n = body.mass_kg * body.gravity_mps2 if joints_fresh else math.nan
         aided = self._odometry_ns is not None and t_ns - self._odometry_ns < ODOMETRY_FRESH_S * NS_PER_S
+        if not aided:
+            # The yield was measured against this filter's own velocity, so feeding it back would run away.
+            given[:, bank.SINK_RATE] = 0.0
         walk = bank.ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S if aided else bank.ANCHOR_WALK_M_PER_ROOT_S
         feet = (given, self._feet.wrenches, weight_n)
         bank.take_feet(*self._bank, *feet, imu.gyro_radps, step_s, walk, self._errors, self._seen)

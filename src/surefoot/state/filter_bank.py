@@ -19,6 +19,8 @@ BASE = 0
 TOUCHING_SHARE = 0.025
 BEARING_SHARE = 0.15
 """Of the robot's weight: first contact, and enough load to rest on."""
+SPRINGING_SHARE = 0.35
+"""Under this load, ground and canopy lift the sole back up, which would read as the robot sinking."""
 LANDING_S = 0.05
 SETTLING_S = 0.18
 """Soil goes on yielding for a while after the load has peaked."""
@@ -89,7 +91,7 @@ def _rest(
     memory[LOADED_S] += step_s
     if memory[LOADED_S] < LANDING_S or not given[HOLDS]:
         walks = (LOOSE_WALK_M_PER_ROOT_S, LOOSE_WALK_M_PER_ROOT_S)
-    elif memory[LOADED_S] < SETTLING_S:
+    elif memory[LOADED_S] < SETTLING_S or given[LOAD] < SPRINGING_SHARE:
         walks = (walks[0], LOOSE_WALK_M_PER_ROOT_S)
     for axis in range(3):
         covariance[anchor + axis, anchor + axis] += walks[axis // 2] ** 2 * step_s
