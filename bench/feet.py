@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from bench._foot_trials import GROUNDS, HELD_M, SLID_M, Trial, finish, paired, walk
 from surefoot.core.records.feet import Grip, PatchClass, SinkageTag
 
-FIRST_SEED = 1000
+FIRST_SEED = 3000
 """Those below it were used in development."""
-WALKS = {True: (12, 60), False: (5, 25)}
-"""With odometry and without: on each ground, and onto a slick."""
+WALKS = (13, 60)
+"""On each ground, and onto a slick."""
 
 
 def _share(name: str, trials: Sequence[Trial], test: Callable[[Trial], bool], target: str = "") -> None:
@@ -105,7 +105,7 @@ def main() -> None:
     for odometry in (True, False):
         trials: list[Trial] = []
         for ground in GROUNDS:
-            for seed in range(FIRST_SEED, FIRST_SEED + WALKS[odometry][ground == "slick"]):
+            for seed in range(FIRST_SEED, FIRST_SEED + WALKS[ground == "slick"]):
                 run = walk(ground, seed, odometry)
                 trials += paired(ground, finish(run), run.findings)
         print(f"{len(trials)} simulated steps, {'with' if odometry else 'without'} odometry", flush=True)
