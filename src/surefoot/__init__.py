@@ -48,8 +48,8 @@ else:
     )
 
 __all__ = [
-    "ControllerSetup",
     "BeaconSample",
+    "ControllerSetup",
     "DepthSample",
     "Frame",
     "Grasp",

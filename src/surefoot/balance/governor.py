@@ -7,7 +7,8 @@ from typing import Any
 from surefoot.balance.capture import capture_speed, pendulum_frequency
 from surefoot.balance.descent import descent_speed
 from surefoot.balance.friction import friction_braking, spare_friction, steepest_slope
-from surefoot.balance.gait import Walker, gait_within
+from surefoot.balance.gait import Gait, Walker, gait_within
+from surefoot.balance.measured_gait import speed_under
 from surefoot.balance.stopping import budget_speed, horizon_speed
 from surefoot.balance.trials import EMPTY, Load, pick_walk_trial
 from surefoot.core.bound import Bound
@@ -92,7 +93,7 @@ class SpeedGovernor:
         drop = max(going.step_m, gait.step_length_m * math.tan(slope))
         energy = speed.step_down_j_per_kg * self._mass_kg
         descent = descent_speed(energy, self._mass_kg + going.load.mass_kg, drop, site.gravity_mps2)
-        reach = self._traits.reach_m + going.cop_authority_m
+        reach = self._traits.reach_m + (going.cop_authority_m if "cop" in self._traits.accepts else 0.0)
         budget = (site.stopping_budget_m, site.stopping_time_s)
         steepest = math.degrees(steepest_slope(mu))
         bounds = (
@@ -110,14 +111,7 @@ class SpeedGovernor:
                 "The drives cannot brake within the stopping budget.",
                 acceleration_mps2=torque_braking,
             ),
-            _bound(
-                "gait",
-                gait.speed_mps,
-                f"No gait in the cadence band needs as little friction as {mu:.3f}.",
-                step_length_m=gait.step_length_m,
-                step_width_m=gait.step_width_m,
-                double_support_s=gait.double_support_s,
-            ),
+            self._gait_bound(going, mu, gait),
             _bound(
                 "capture",
                 capture_speed(self.walker.omega_radps, reach, going.sigma_capture_m, latency),
@@ -135,6 +129,27 @@ class SpeedGovernor:
         least = min(bounds, key=lambda bound: bound.speed_mps)
         trial = None if refusal else min(trials, key=lambda trial: trial.speed_mps)
         return Allowance(bounds, least.speed_mps, least.name, mu, braking, latency, trial, refusal)
+
+    def _gait_bound(self, going: Going, mu: float, gait: Gait) -> Bound:
+        """Steps that need no more friction than there is, or a speed at which the controller's own do not."""
+        traits, why = self._traits, f"No gait in the cadence band needs as little friction as {mu:.3f}."
+        if "step" in traits.accepts and "friction" in traits.accepts:
+            shape = {"step_length_m": gait.step_length_m, "step_width_m": gait.step_width_m}
+            return _bound("gait", gait.speed_mps, why, double_support_s=gait.double_support_s, **shape)
+        cannot = f"The controller cannot be told to use less friction than {mu:.3f}"
+        slipped = going.mu_ceiling != math.inf
+        tried = all(
+            going.ground and self._admitted.friction_for(going.ground, each) for each in going.conditions
+        )
+        # A friction that is only assumed refuses nothing, or no trial could ever be made.
+        if traits.paces and (slipped or tried):
+            speed_mps = speed_under(traits.paces, "mu", spare_friction(mu, math.radians(going.slope_deg)))
+            return _bound(
+                "gait", speed_mps, f"{cannot}, and its gait uses {traits.paces[0].mu:.2f} at its slowest."
+            )
+        if slipped:
+            return _bound("gait", 0.0, f"{cannot}, and its gait is not measured. See `surefoot robot gait`.")
+        return _bound("gait", gait.speed_mps, why)
 
     def _evidence(self, going: Going) -> tuple[float, list[WalkTrial], str]:
         """The admitted friction, the trial for each condition, and the first thing that is missing."""

@@ -1,14 +1,16 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import App, Parameter
 
 from surefoot.cli._output import Json, Out, finish
 from surefoot.core.outputs import DEFAULT_OUT
 
+robot = App(name="robot", help="Describe your robot, and measure its controller's gait.")
 
-def robot(
-    action: Annotated[Literal["init"], Parameter(help="init writes a description to review.")],
+
+@robot.command
+def init(
     model: Annotated[Path, Parameter(help="A URDF or MJCF file. Its meshes may be missing.")],
     /,
     *,
@@ -29,3 +31,20 @@ def robot(
         show_table(Table(("Key", "Guessed from"), list(draft.review.items()), "To review"))
 
     return finish(robot_init(model, out, force), json, summarise)
+
+
+@robot.command
+def gait(
+    *logs: Annotated[Path, Parameter(help="Walks on a floor that grips, at several speeds.")],
+    robot: Annotated[str, Parameter(help="The robot's description.")],
+    map: Annotated[str | None, Parameter(help="The map of the logs.")] = None,
+    update: Annotated[bool, Parameter(help="Write the gait into the description.")] = False,
+    json: Json = False,
+) -> int:
+    """Measure how your controller walks, so that limits it cannot take become speed caps."""
+    from surefoot.commands.pacing import robot_gait
+    from surefoot.report.gait_summary import show_gait
+    from surefoot.report.terminal import warn
+
+    result = robot_gait(*logs, robot=robot, map=map, update=update, warn=warn)
+    return finish(result, json, lambda found: show_gait(found.strides, found.paces, found.updated))

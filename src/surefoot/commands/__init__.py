@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         evidence_verify,
     )
     from surefoot.commands.limiting import limits
+    from surefoot.commands.pacing import robot_gait
     from surefoot.commands.simulating import demo, simulate
     from surefoot.commands.siting import site_init
     from surefoot.commands.surveying import survey
@@ -51,6 +52,7 @@ else:
             "keeping": "evidence_attest evidence_export evidence_import evidence_list "
             "evidence_revoke evidence_show evidence_verify",
             "limiting": "limits",
+            "pacing": "robot_gait",
             "simulating": "demo simulate",
             "siting": "site_init",
             "surveying": "survey",
@@ -81,6 +83,7 @@ __all__ = [
     "evidence_show",
     "evidence_verify",
     "limits",
+    "robot_gait",
     "robot_init",
     "silicon",
     "simulate",

@@ -68,7 +68,7 @@ def survey(
     opened = open_log(log, map)
     described = opened.robot if robot is None else _resolve(robot)
     rules = opened.run.policy if opened.run and policy is None else load_policy(policy)
-    site = _site(opened, described, gravity)
+    site = site_of(opened, described, gravity)
     with progress(f"Surveying {opened.path.name}") as update:
         found = _find(opened, described, site, rules, mass, lambda steps: update(0, f"{steps:,} steps"))
     report = None
@@ -102,7 +102,7 @@ def _resolve(robot: str | PathLike[str]) -> Robot:
     return resolve_robot(robot, warn)
 
 
-def _site(log: Log, robot: Robot | None, gravity: float | None) -> Site:
+def site_of(log: Log, robot: Robot | None, gravity: float | None) -> Site:
     """A run's own site. Otherwise one without zones, since nothing says where the log was made."""
     if log.run:
         return log.run.site.model_copy(update={"gravity_mps2": gravity or log.run.site.gravity_mps2})

@@ -102,6 +102,8 @@ class Site(Description):
     start: Vec3 = (0.0, 0.0, 0.0)
     """Where the robot stands when the guard starts: x, y and heading."""
     zones: tuple[Zone, ...] = ()
+    enclosed: bool = False
+    """Walls or barriers keep the robot inside the zones, so no drift of its position puts it outside."""
     containers: tuple[Container, ...] = ()
     docks: tuple[MappedDock, ...] = ()
     trust: Trust | None = None

@@ -52,6 +52,7 @@ class ZoneAtlas:
         ]
         self.areas = tuple(areas)
         self.outside = len(areas)
+        self._enclosed = site.enclosed and bool(areas)
         self._edges = np.array(edges, dtype=float).reshape(-1, 5)
         self._distances = np.empty(len(outlines))
         self._ahead = np.empty((len(outlines), 4))
@@ -60,6 +61,10 @@ class ZoneAtlas:
         """From a point to each area; negative inside it."""
         _signed_distances(self._edges, x, y, self._distances)
         found: list[float] = self._distances.tolist()
+        if self._enclosed:
+            # A point outside has drifted there, so it counts as being at the nearest zone.
+            drift_m = max(min(found[:-1]), 0.0)
+            return [distance - drift_m for distance in found[:-1]] + [math.inf]
         return found
 
     def ahead(self, x: float, y: float, heading_rad: float, half_width_m: float) -> list[list[float]]:

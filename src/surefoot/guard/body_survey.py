@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from surefoot.core.frame import Frame
 from surefoot.core.records.feet import Step
+from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Footing
 from surefoot.ground.table_survey import NO_ZONE, Findings, numbered
 from surefoot.ground.zones import ZoneAtlas
@@ -17,7 +18,10 @@ ZONE_TICKS = 10
 
 
 def survey_body(
-    setup: Setup, frames: Iterable[Frame], told: Callable[[int], None] = lambda _: None
+    setup: Setup,
+    frames: Iterable[Frame],
+    told: Callable[[int], None] = lambda _: None,
+    watch: Callable[[BodyState], None] = lambda _: None,
 ) -> Findings:
     """Each zone counts as being in the condition that the site last attested."""
     estimator = StateEstimator(setup.body, setup.site.start, setup.policy.guard.stale_after_s)
@@ -35,6 +39,7 @@ def survey_body(
             left, right = (_footing(atlas, x, y) for x, y, _ in now.state.sole_positions_m.tolist())
             now.terrain = replace(now.terrain, underfoot=(left, right))
         stage.step(frame, now)
+        watch(now.state)
         if now.findings:
             steps += [finding for finding in now.findings if isinstance(finding, Step)]
             now.findings.clear()

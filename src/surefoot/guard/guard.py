@@ -27,6 +27,7 @@ from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
 from surefoot.guard.payload_stage import PayloadStage
 from surefoot.guard.people_stage import PeopleStage
 from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.speed_caps import SpeedCaps
 from surefoot.guard.terrain_stage import TerrainStage
 from surefoot.model.body import Body
 from surefoot.state.estimator import StateEstimator
@@ -77,6 +78,7 @@ class Guard:
         self._stages = {**self._make_stages(setup), "admission": AdmissionStage(setup, gates)}
         self._steps = [stage.step for stage in self._stages.values()]
         self._fixed = (controller_bound(robot),)
+        self._caps = SpeedCaps(robot, policy)
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
         self._now = Situation(self._estimator.step(Frame(t_ns=0)))
         self._bounds: list[tuple[Bound, ...]] = []
@@ -122,7 +124,8 @@ class Guard:
             bounds.append(step(frame, now))
         if decided_anew := bounds != self._bounds:
             self._bounds = bounds
-            self._decided = intersect([*(bound for some in bounds for bound in some), *self._fixed])
+            found = [bound for some in bounds for bound in some]
+            self._decided = intersect([*found, *self._caps.of(found), *self._fixed])
         t_ns, terrain, carry, people = frame.t_ns, now.terrain, now.carry, now.people
         passed = (terrain, now.payload, carry, people)
         if now.limits is not None and not decided_anew and all(map(is_, passed, self._passed)):

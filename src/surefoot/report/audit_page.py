@@ -12,6 +12,7 @@ from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, time_zero
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
 from surefoot.report.page import Page, Section
+from surefoot.report.sections.assumptions import assumptions_section
 from surefoot.report.traces import faded, series
 
 MOST_BASES = 2000
@@ -35,6 +36,7 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
             "A rule that is NOT_EXERCISED is not a pass: nothing in this run could have broken it.",
             [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
         ),
+        assumptions_section(header),
         _obedience(hearing),
         _bases(hearing),
     ]

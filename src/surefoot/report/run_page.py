@@ -9,6 +9,7 @@ from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Fact, number, tally
 from surefoot.report.page import Page
 from surefoot.report.sections import carry
+from surefoot.report.sections.assumptions import assumptions_section
 from surefoot.report.sections.course import course_section
 from surefoot.report.sections.events import events_section
 from surefoot.report.sections.ground import ground_section
@@ -25,6 +26,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
     walk = Walk(log)
     sections = [
         fall_section(walk),
+        assumptions_section(log.header),
         course_section(walk),
         speed_section(walk),
         events_section(walk),

@@ -109,8 +109,10 @@ def stage(
         zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
     # The course stands in for signed zones, so no signature is asked for.
-    changes = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
+    changes: dict[str, object] = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
     changes["docks"] = (scenario.dock,) if scenario.dock else ()
+    if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
+        changes["enclosed"] = True
     site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
     own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
     admitted = load_admitted(scenario.admitted or own, beside)

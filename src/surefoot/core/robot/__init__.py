@@ -11,6 +11,7 @@ from surefoot.core.description import BUILTIN, Description, NonNegative, Positiv
 from surefoot.core.digest import SHORT, digest, file_digest
 from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.energy import Battery, Dock, Electronics
+from surefoot.core.robot.gait import MeasuredGait, Pace
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
 
@@ -88,6 +89,7 @@ class ControllerTraits(Section):
     digest: str = ""
     """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
     accepts: tuple[Accepted, ...] = ("velocity",)
+    """Any other limit becomes a speed cap, or a refusal."""
     reaction_s: NonNegative = 0.05
     com_height_m: Positive
     cadence_hz: Vec2 = (1.0, 2.6)
@@ -104,6 +106,19 @@ class ControllerTraits(Section):
     reach_m: Positive = 0.6
     """The longest step that it can take to catch itself."""
     min_step_s: Positive = 0.22
+    gait: MeasuredGait | None = None
+
+    @property
+    def paces(self) -> tuple[Pace, ...]:
+        """Empty unless this very controller was measured."""
+        return self.gait.paces if self.gait and self.gait.digest == self.digest else ()
+
+    @field_validator("accepts")
+    @classmethod
+    def _takes_a_velocity(cls, accepts: tuple[Accepted, ...]) -> tuple[Accepted, ...]:
+        if "velocity" not in accepts:
+            raise ValueError("the guard cannot limit a controller that takes no velocity. Add 'velocity'.")
+        return accepts
 
     @model_validator(mode="before")
     @classmethod

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from surefoot.core.policy.payload import MotionPolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict
 from surefoot.payload.load_fit import fit_load, to_wrench, unknown_columns
@@ -18,7 +16,11 @@ SLAB = 50 * SECOND
 
 
 def recorded_motion(
-    recording: Recording, baseline: Baseline, poses: Readings | None, policy: MotionPolicy, gravity_mps2: float
+    recording: Recording,
+    baseline: Baseline,
+    poses: Readings | None,
+    policy: MotionPolicy,
+    gravity_mps2: float,
 ) -> LoadMotion:
     """`poses` are those that identified the load. Without them the log is compared with its own start."""
     blocks, channels = recording.readings, baseline.channels
