@@ -16,6 +16,7 @@ def site(
     size: Annotated[tuple[float, float], Parameter(help="The zone's length and width, in m.")] = (10.0, 6.0),
     indoor: Annotated[bool, Parameter(help="No weather reaches it.")] = False,
     closed_to_people: Annotated[bool, Parameter(help="Nobody can enter it while the robot is on.")] = False,
+    enclosed: Annotated[bool, Parameter(help="Walls or barriers keep the robot inside it.")] = False,
     fall_protection: Annotated[
         FallProtection | None, Parameter(help="What stands in for fall trials there.")
     ] = None,
@@ -40,6 +41,7 @@ def site(
         size=size,
         indoor=indoor,
         closed_to_people=closed_to_people,
+        enclosed=enclosed,
         fall_protection=fall_protection,
         keys=key,
         stopping_budget=stopping_budget,

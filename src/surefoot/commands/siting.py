@@ -23,6 +23,7 @@ _HEADING = (
 _COMMENTS = {
     "stopping_budget_m": "The longest that a stop may take, in distance and in time. Speed is lowered to fit.",
     "start": "Where the robot stands when the guard starts: x, y and heading. This alone is not signed.",
+    "enclosed": "A statement that stands in for a position that does not drift.",
     "zones": "The robot does not leave these. Each polygon is in metres.",
     "zones.0.conditions": "Those in which it may be walked. Each needs trials of its own.",
     "zones.0.indoor": "A statement that stands in for weather sensors and their trials.",
@@ -39,6 +40,7 @@ def site_init(
     size: tuple[float, float] = (10.0, 6.0),
     indoor: bool = False,
     closed_to_people: bool = False,
+    enclosed: bool = False,
     fall_protection: FallProtection | None = None,
     keys: Sequence[Name] = (),
     stopping_budget: float = 0.8,
@@ -78,6 +80,7 @@ def site_init(
         "stopping_budget_m": stopping_budget,
         "stopping_time_s": stopping_time,
         "start": [min(START_INSET_M, length_m / 2), width_m / 2, 0.0],
+        "enclosed": enclosed,
         "zones": [zone],
     }
     given = list(dict.fromkeys(map(str, keys)))

@@ -31,6 +31,10 @@ def _signed(robot: Robot, site: Site) -> Iterator[Assumption]:
     if sensors.depth is None and site.zones:
         statement = f"There is no step, slope, hole or obstacle in {_named(site.zones)} that is not signed."
         yield Assumption("ground_as_signed", "A depth camera", statement)
+    for zone in site.zones:
+        if zone.fall_protection:
+            statement = f"A fall in {zone.name} harms nobody, because of its {zone.fall_protection}."
+            yield Assumption("fall_protection", "Fall trials", statement)
     if site.enclosed:
         statement = (
             "Walls or barriers keep the robot in the signed zones. The guard does not halt at their edge."
