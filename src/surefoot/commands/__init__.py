@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         changeset_rollback,
         changeset_sign,
     )
+    from surefoot.commands.budgeting import ledger
     from surefoot.commands.checking import check
     from surefoot.commands.describing import robot_init
     from surefoot.commands.fabricating import silicon
@@ -46,6 +47,7 @@ else:
             "changing": "changeset_apply changeset_diff changeset_issues changeset_keygen "
             "changeset_propose changeset_rollback changeset_sign",
             "campaigning": "campaign",
+            "budgeting": "ledger",
             "checking": "check",
             "describing": "robot_init",
             "fabricating": "silicon",
@@ -82,6 +84,7 @@ __all__ = [
     "evidence_revoke",
     "evidence_show",
     "evidence_verify",
+    "ledger",
     "limits",
     "robot_gait",
     "robot_init",

@@ -76,14 +76,27 @@ class Document:
         try:
             return model.model_validate(values, context={"folder": self.path.parent})
         except ValidationError as error:
-            # A misspelt key also shows as a missing one. The misspelling is the cause.
-            first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+            first = _first(error)
             raise InputError(*_explain(model, first), self.path, self.place(source(first["loc"]))) from None
 
 
 def load(model: type[S], path: Path) -> S:
     document = Document(path)
     return document.read_as(model, document.values)
+
+
+def validate(model: type[S], values: dict[str, Any], source: str) -> S:
+    """Values that are in no file. An error names `source` and the key."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = _first(error)
+        raise InputError(*_explain(model, first), source, ".".join(map(str, first["loc"]))) from None
+
+
+def _first(error: ValidationError) -> ErrorDetails:
+    # A misspelt key also shows as a missing one. The misspelling is the cause.
+    return min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
 
 
 def read_text(path: Path) -> str:

@@ -28,7 +28,15 @@ hands:
   left: {body: left_hand, position_m: [0.08, -0.02, 0]}
   right: {body: right_hand, position_m: [0.08, 0.02, 0]}
 actuators:
-  - joints: ["*_knee", "*_hip_pitch", "*_hip_roll"]
+  # The hip's drives share a housing the size of a mug, which takes motors about 45 mm across.
+  - joints: ["*_hip_pitch", "*_hip_roll"]
+    torque_limit_nm: 150
+    gear_ratio: 100
+    gear_efficiency: 0.7
+    motor_constant: 0.045
+    friction_nm: 0.3
+    thermal: {winding_j_per_k: 45, housing_j_per_k: 450, winding_to_housing_k_per_w: 0.6, housing_to_air_k_per_w: 0.9}
+  - joints: ["*_knee"]
     torque_limit_nm: 150
     gear_ratio: 100
     gear_efficiency: 0.7
@@ -78,6 +86,37 @@ controller:
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]
   forward_mps: 0.7
-electronics: {awake_w: 25, docked_w: 19}
-battery: {capacity_wh: 480, floor: 0.25, ceiling: 0.95, dock_below: 0.15}
+# Awake, each of the 22 drives adds a watt for its logic.
+electronics: {awake_w: 41, docked_w: 19}
+battery: {capacity_wh: 480, floor: 0.25, ceiling: 0.95, dock_below: 0.15, neighbour_w: 11, shell_coupling: 0.25}
 dock: {voltage_v: 48, current_a: 3.1, ledge: true, dead_until_mated: true, charging: just-in-time}
+design:
+  duty: {speed_mps: 0.35, shift_s: 14400, shifts_per_day: 2, day_s: 88775}
+  thigh: {radius_m: 0.06, wall_m: 0.002}
+  grasp: {hold: palm, tray_kg: 3, press_n: 24, rim_to_centre_m: 0.15}
+  people: {avoid_m: 2.4, greet_m: 1.6, force_limited: true, skin_m: 0.003, meets_eyes: true}
+  visor: {guard_m: 0.003}
+  voice:
+    microphones: 6
+    # Sealed rock, a stone floor and a ceiling of painted panels.
+    room:
+      length_m: 16
+      width_m: 12
+      height_m: 6
+      walls: [0.02, 0.03, 0.03, 0.04, 0.05, 0.07]
+      floor: [0.01, 0.01, 0.015, 0.02, 0.02, 0.02]
+      ceiling: [0.15, 0.11, 0.10, 0.07, 0.06, 0.07]
+  assumed:
+    - model.humanoid.*_m
+    - actuators.*.motor_constant
+    - actuators.*.gear_efficiency
+    - actuators.*.friction_nm
+    - actuators.*.thermal
+    - controller
+    - sensors.people
+    - electronics
+    - battery.shell_coupling
+    - site.stopping_time_s
+    - design.thigh
+    - design.grasp.tray_kg
+    - design.voice.room

@@ -10,6 +10,7 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from surefoot.core.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.digest import SHORT, digest, file_digest
 from surefoot.core.robot.actuator import Actuator
+from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.gait import MeasuredGait, Pace
 from surefoot.core.robot.sensors import Mount, Sensors
@@ -144,6 +145,7 @@ class Robot(Description):
     electronics: Electronics | None = None
     battery: Battery | None = None
     dock: Dock | None = None
+    design: Design = Design()
     site: str | None = None
     """The site to use where none is given."""
     simulated: bool = False

@@ -1,0 +1,1 @@
+"""Design budgets, all from one description."""

@@ -1,0 +1,102 @@
+"""The blur, balance and contact bounds on speed, which one binds, and what each upgrade buys."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from surefoot.balance.capture import capture_speed, pendulum_frequency
+from surefoot.balance.friction import friction_braking
+from surefoot.balance.stopping import budget_speed
+from surefoot.ledger.budgets.people import collision
+from surefoot.ledger.records import Plot
+from surefoot.ledger.sheet import Sheet
+
+METER_CONSTANT = 12.5
+"""K of the exposure equation, in cd·s/m²."""
+MORE_SKIN_M = 0.012
+_REMEDIES = {
+    "blur": "Slow down, open the lens or add light.",
+    "balance": "Slow down, or prove a quicker stop or a faster gait.",
+    "contact": "Slow down, or thicken design.people.skin_m.",
+}
+
+
+def blur(sheet: Sheet) -> None:
+    scene = ("design.optics.light_lux", "design.optics.reflectance", "design.optics.sensitivity")
+    f_number, lux, reflectance, sensitivity = sheet.read("sensors.camera.f_number", *scene)
+    exposure_s = METER_CONSTANT * f_number**2 * math.pi / (lux * reflectance * sensitivity)
+    sheet.add("speed.exposure", exposure_s, "s", "K·N²/(L·S), with the luminance L = lux·ρ/π")
+    motion = ("design.optics.blur_pixels", "design.optics.nearest_m", "design.optics.turn_radius_m")
+    pixels, nearest_m, radius_m, *_ = sheet.read(
+        *motion, "speed.exposure", "sensors.camera.width", "sensors.camera.fov_deg"
+    )
+    assert sheet.robot.sensors.camera
+    smear = exposure_s * sheet.robot.sensors.camera.focal_px * (1 / nearest_m + 1 / radius_m)
+    sheet.add("speed.blur", pixels / smear, "m/s", "blur/(exposure·f·(1/distance + 1/turn radius))")
+
+
+def balance(sheet: Sheet) -> None:
+    omega = pendulum_frequency(*sheet.read("site.gravity_mps2", "controller.com_height_m"))
+    sheet.add("speed.pendulum", 1 / omega, "s", "√(z/g)")
+    _, sole_m = sheet.read("speed.pendulum", "soles.length_m")
+    sheet.add(
+        "speed.ankle", capture_speed(omega, sole_m / 2, 0.0, 0.0), "m/s", "half the sole over √(z/g): no step"
+    )
+    reach_m, latency_s = sheet.also("controller.reach_m", "controller.reaction_s")
+    stepping = capture_speed(omega, reach_m + sole_m / 2, 0.0, latency_s)
+    sheet.add("speed.capture", stepping, "m/s", "ω·(a step + half the sole)·exp(−ω·t_d)")
+    grip = ("design.floor_friction", "policy.feet.traction.safety_factor", "site.gravity_mps2")
+    friction, factor, gravity, most = sheet.read(*grip, "controller.acceleration_mps2")
+    budget_m, budget_s, _ = sheet.also(
+        "site.stopping_budget_m", "site.stopping_time_s", "controller.reaction_s"
+    )
+    braking = min(friction_braking(friction / factor, 0.0, gravity), most)
+    stopping = budget_speed(budget_m, budget_s, braking, latency_s)
+    sheet.add("speed.stopping", stopping, "m/s", "v·t_d + v²/2a fits the site's stopping budget")
+    least = min(sheet.read("speed.capture", "speed.stopping", "controller.forward_mps"))
+    sheet.add(
+        "speed.balance", least, "m/s", "the least of capture, stopping and the controller's own ceiling"
+    )
+
+
+def binding(sheet: Sheet) -> None:
+    contact = min(sheet.read("people.contact.speed_by_mean", "people.contact.speed_by_peak"))
+    sheet.add("speed.contact", contact, "m/s", "the stricter of the mean and the peak force")
+    (limited,) = sheet.read("design.people.force_limited")
+    names = [
+        name for name in _REMEDIES if f"speed.{name}" in sheet.entries and (limited or name != "contact")
+    ]
+    bounds = dict(zip(names, sheet.also(*(f"speed.{name}" for name in names)), strict=True))
+    sheet.binding = min(bounds, key=bounds.__getitem__)
+    limit = sheet.add(
+        "speed.limit", bounds[sheet.binding], "m/s", f"the least of {', '.join(names)}: {sheet.binding}"
+    )
+    hit = collision(sheet)
+    sheet.also("speed.limit")
+    padded = replace(hit, skin_m=hit.skin_m + MORE_SKIN_M).limit_mps
+    stepping = min(sheet.also("speed.capture", "speed.stopping"))
+    upgrades = (
+        ("lens", "blur", 2 * bounds.get("blur", 0.0), "a lens one stop faster"),
+        ("skin", "contact", padded, f"{1000 * MORE_SKIN_M:g} mm more skin"),
+        ("controller", "balance", stepping, "a controller that reaches the capture and stopping bounds"),
+    )
+    for name, bound, raised, what in upgrades:
+        if bound in bounds:
+            after = bounds | {bound: raised}
+            then = min(after, key=after.__getitem__)
+            sheet.add(
+                f"speed.upgrade.{name}",
+                after[then] - limit,
+                "m/s",
+                f"the gain from {what}; then {then} binds",
+            )
+    series = {"Bound": (names, np.array(list(bounds.values())))}
+    sheet.plots.append(Plot("speed", "The bounds on speed", "", "m/s", {**series}))
+    sheet.read("design.duty.speed_mps")
+    for name in names:
+        claim = f"The working speed is within the {name} bound"
+        sheet.at_most(f"speed.{name}", "design.duty.speed_mps", f"speed.{name}", claim, _REMEDIES[name])
+
+
+PARTS = (blur, balance, binding)
