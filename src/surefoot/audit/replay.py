@@ -1,12 +1,9 @@
 """Runs the guard again on a log's frames: once as they were, and once with every hint removed."""
 
 import dataclasses
-import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from pkgutil import iter_modules
 
 from surefoot.admission.gates import in_force
@@ -46,24 +43,8 @@ def moments(log: RunLog) -> Iterator[Moment]:
 
 
 def _guard(header: RunHeader) -> Guard:
-    robot, file = header.robot, header.robot.model.file
-    with tempfile.TemporaryDirectory() as folder:
-        if file is not None and header.model_text is not None and not _holds(file, header.model_text):
-            copy = Path(folder) / f"model{file.suffix}"
-            copy.write_text(header.model_text, encoding="utf-8")
-            robot = robot.model_copy(update={"model": robot.model.model_copy(update={"file": copy})})
+    with header.loadable_robot() as robot:
         guard = Guard(robot, header.site, header.policy, header.admitted, header.mode)
     if header.snapshot is not None:
         guard.restore(header.snapshot)
     return guard
-
-
-def _holds(file: Path, text: str) -> bool:
-    """The original is better than a copy while it is unchanged, since it may include other files."""
-    with suppress(OSError, ValueError):
-        return (
-            file.is_file()
-            and file.stat().st_size <= 4 * len(text)
-            and file.read_text(encoding="utf-8") == text
-        )
-    return False

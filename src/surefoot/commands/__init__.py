@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from surefoot.commands.surveying import survey
     from surefoot.commands.trialling import trials_judge, trials_simulate, trials_steps
     from surefoot.commands.trialling_plan import trials_plan
+    from surefoot.commands.viewing import view
     from surefoot.commands.weighing import weigh
 else:
     __getattr__ = lazy_names(
@@ -60,6 +61,7 @@ else:
             "surveying": "survey",
             "trialling": "trials_judge trials_simulate trials_steps",
             "trialling_plan": "trials_plan",
+            "viewing": "view",
             "weighing": "weigh",
         },
     )
@@ -96,5 +98,6 @@ __all__ = [
     "trials_plan",
     "trials_simulate",
     "trials_steps",
+    "view",
     "weigh",
 ]

@@ -1,7 +1,9 @@
 """What a run was set up with. With the frames, it is all that a replay needs."""
 
 import json
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -35,6 +37,17 @@ class RunHeader:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """Such as the scenario, the seed and the strategy. It is read back as plain JSON."""
     release: str = VERSION
+
+    @contextmanager
+    def loadable_robot(self) -> Iterator[Robot]:
+        """The robot, with a model file that exists for as long as the block lasts."""
+        robot, file = self.robot, self.robot.model.file
+        with tempfile.TemporaryDirectory() as folder:
+            if file is not None and self.model_text is not None and not _holds(file, self.model_text):
+                copy = Path(folder) / f"model{file.suffix}"
+                copy.write_text(self.model_text, encoding="utf-8")
+                robot = robot.model_copy(update={"model": robot.model.model_copy(update={"file": copy})})
+            yield robot
 
     def entries(self) -> dict[str, str]:
         descriptions = {
@@ -76,3 +89,14 @@ class RunHeader:
         except (KeyError, TypeError, ValueError) as error:
             detail = " ".join(line.strip() for line in str(error).splitlines()[:2])
             raise InputError(f"its descriptions cannot be read ({detail})", remedy, path, place) from None
+
+
+def _holds(file: Path, text: str) -> bool:
+    """The original is better than a copy while it is unchanged, since it may include other files."""
+    with suppress(OSError, ValueError):
+        return (
+            file.is_file()
+            and file.stat().st_size <= 4 * len(text)
+            and file.read_text(encoding="utf-8") == text
+        )
+    return False

@@ -41,6 +41,7 @@ class TrueBase:
     heading_rad: float
     velocity_mps: Array
     """In the world."""
+    world_from_base: Array
 
 
 class RunLog:
@@ -136,6 +137,10 @@ class RunLog:
     def true_base(self) -> list[TrueBase]:
         return [base for _, base in self._records(topics.TRUTH_BASE, _true_base)]
 
+    def true_joints(self) -> list[Array]:
+        """The angles at each time of `true_base`, in the order of the header's joint names."""
+        return [q for _, q in self._records(topics.TRUTH_JOINTS, lambda joints: np.array(joints.position))]
+
     def truth(self, name: str) -> list[tuple[int, Any]]:
         """The JSON records of one simulated part."""
         return self._records(topics.truth_topic(name), lambda string: json.loads(string.data))
@@ -185,4 +190,5 @@ def _true_base(odometry: Any) -> TrueBase:
         np.array([pose.position.x, pose.position.y, pose.position.z]),
         math.atan2(world_from_base[1, 0], world_from_base[0, 0]),
         world_from_base @ (linear.x, linear.y, linear.z),
+        world_from_base,
     )

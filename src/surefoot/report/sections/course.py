@@ -21,7 +21,7 @@ from surefoot.report.walk import Walk
 PERSON_COLOUR = "#7b61c4"
 NEAR_M = 3.0
 """People are drawn while they are this near the robot's way."""
-_GROUND_COLOURS = {
+GROUND_COLOURS = {
     GroundClass.PAVED: "#8a94a3",
     GroundClass.GRAVEL: "#7d756b",
     GroundClass.TURF: "#5aa54a",
@@ -60,7 +60,7 @@ def plan(title: str, traces: Sequence[Trace], zones: Sequence[Zone] = (), captio
     areas, labels = [], []
     for zone in zones:
         areas.append(
-            unlisted(polygons(zone.name, [zone.polygon], _GROUND_COLOURS[zone.ground], 0.2, width=0.5))
+            unlisted(polygons(zone.name, [zone.polygon], GROUND_COLOURS[zone.ground], 0.2, width=0.5))
         )
         areas += [
             unlisted(polygons(part.name, [part.polygon], MUTED, 0.1, dash="dot")) for part in zone.subzones

@@ -1,0 +1,36 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from surefoot.cli._output import Json, Out, finish
+from surefoot.core.outputs import DEFAULT_OUT
+
+
+def view(
+    log: Annotated[Path, Parameter(help="The .mcap file that a run wrote.")],
+    /,
+    *,
+    start: Annotated[float, Parameter(help="Seconds from the start of the log.")] = 0.0,
+    end: Annotated[float | None, Parameter(help="Likewise. By default, its end.")] = None,
+    serve: Annotated[
+        bool, Parameter(help="Write no page, and serve it on 127.0.0.1 with a switch for each layer.")
+    ] = False,
+    port: Annotated[int, Parameter(help="For --serve. If it is taken, the next free one is used.")] = 8080,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Play a run in 3D: the robot, footholds, centre-of-pressure polygons, people and the load."""
+    from surefoot.commands import viewing
+    from surefoot.report.terminal import show_line, warn
+
+    def listening(address: str) -> None:
+        print(f"Open {address} in a browser. Ctrl+C ends it.", file=sys.stderr, flush=True)
+
+    result = viewing.view(
+        log, start=start, end=end, serve=serve, port=port, out=out, listening=listening, warn=warn
+    )
+    return finish(
+        result, json, lambda done: show_line(f"Open {done.page} in a browser." if done.page else "")
+    )

@@ -1,0 +1,1 @@
+"""3D playback of a run log."""

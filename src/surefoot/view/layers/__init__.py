@@ -1,0 +1,24 @@
+"""What is drawn, one concern to a module.
+
+A layer is a function of the viser scene, the name of its own node, and the playback. It adds nodes under that
+name, and returns what brings them to a given time, in any order. It returns None if the log has nothing for it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from surefoot.view.layers import ground, load, people, robot, steps
+from surefoot.view.playback import Playback, Show
+
+Layer = Callable[[Any, str, Playback], Show | None]
+
+LAYERS: dict[str, Layer] = {
+    "Ground": ground.ground,
+    "Robot": robot.robot,
+    "Speed limit": robot.caption,
+    "Footholds": steps.footholds,
+    "Footprints": steps.footprints,
+    "People": people.people,
+    "Load": load.load,
+}
+"""By the title of each one's switch."""
