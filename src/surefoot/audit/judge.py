@@ -13,7 +13,7 @@ from surefoot.audit.verdicts import Basis, RuleResult, Samples, Suspension, Verd
 from surefoot.core.kinds import Mode
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.core.version import VERSION
-from surefoot.logs.run.header import RunHeader
+from surefoot.logs.run.header import LIVE, RunHeader
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.topics import STREAMS
 
@@ -109,7 +109,7 @@ def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearin
     pacing = obedience.pacing(upsets)
     if now is not None:
         speed.enter(obedience.judge(pacing, upsets), now)
-    doubt = gap or _cut(log)
+    doubt = gap or _cut(log) or _unheard(now)
     whole = RuleResult("log_whole", Verdict.INCOMPLETE if doubt else Verdict.PASS, WHOLE, detail=doubt)
     results = [case.result(_doubt(case.rule, header, doubt)) for case in (*cases, speed)]
     return Hearing((whole, *results), tuple(upsets.suspensions), tuple(tracer.bases), pacing)
@@ -120,10 +120,18 @@ def _gap(now: Moment, last_ns: int | None) -> str:
     if last_ns is not None and not 0 < t_ns - last_ns <= to_ns(stale_s):
         return f"The ticks jump from {last_ns / NS_PER_S:.3f} s to {t_ns / NS_PER_S:.3f} s."
     for field, sensor in (("imu", sensors.imu), ("joints", sensors.encoders)):
+        # A node starts before it has found its publishers.
+        if field not in now.stamps and now.logged.limits.stop and now.header.metadata.get("source") == LIVE:
+            continue
         stamp = now.stamps.get(field, now.start_ns)
         if t_ns - stamp > to_ns(stale_s + sensor.latency_s + 1 / sensor.rate_hz):
             return f"{STREAMS[field].topic} has a gap from {stamp / NS_PER_S:.3f} s."
     return ""
+
+
+def _unheard(last: Moment | None) -> str:
+    missing = [STREAMS[field].topic for field in ("imu", "joints") if last and field not in last.stamps]
+    return f"The log has no sample of {' or '.join(missing)}." if missing else ""
 
 
 def _cut(log: RunLog) -> str:

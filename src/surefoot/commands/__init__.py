@@ -7,6 +7,7 @@ from surefoot.core.lazy import lazy_names
 if TYPE_CHECKING:
     from surefoot.commands.admitting import admit
     from surefoot.commands.auditing import audit
+    from surefoot.commands.budgeting import ledger
     from surefoot.commands.campaigning import campaign
     from surefoot.commands.changing import (
         changeset_apply,
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
         changeset_rollback,
         changeset_sign,
     )
-    from surefoot.commands.budgeting import ledger
     from surefoot.commands.checking import check
     from surefoot.commands.describing import robot_init
     from surefoot.commands.fabricating import silicon
+    from surefoot.commands.guarding import live, live_messages
     from surefoot.commands.keeping import (
         evidence_attest,
         evidence_export,
@@ -52,6 +53,7 @@ else:
             "checking": "check",
             "describing": "robot_init",
             "fabricating": "silicon",
+            "guarding": "live live_messages",
             "keeping": "evidence_attest evidence_export evidence_import evidence_list "
             "evidence_revoke evidence_show evidence_verify",
             "limiting": "limits",
@@ -88,6 +90,8 @@ __all__ = [
     "evidence_verify",
     "ledger",
     "limits",
+    "live",
+    "live_messages",
     "robot_gait",
     "robot_init",
     "silicon",

@@ -11,7 +11,7 @@ from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
 from surefoot.core.outputs import DEFAULT_OUT
-from surefoot.logs.run.header import RunHeader
+from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.writer import writing_run
 from surefoot.report.page import write_page
@@ -119,7 +119,7 @@ def demo(
 
 
 def _header(run: Run, seed: int, strategy: str) -> RunHeader:
-    staging, scenario, model = run.staging, run.staging.scenario, run.staging.robot.model
+    staging, scenario = run.staging, run.staging.scenario
     return RunHeader(
         robot=staging.robot,
         site=staging.site,
@@ -127,7 +127,7 @@ def _header(run: Run, seed: int, strategy: str) -> RunHeader:
         admitted=staging.admitted,
         mode=scenario.mode,
         joint_names=run.world.joint_names,
-        model_text=model.file.read_text(encoding="utf-8", errors="replace") if model.file else None,
+        model_text=model_text_of(staging.robot),
         metadata={
             "scenario": staging.name,
             "seed": seed,

@@ -32,18 +32,34 @@ def bind(plan: LogMap, log: Path, map_path: Path | None, opener: Opener, problem
         with _blaming(map_path, f"streams[{index}]"):
             source = opener.open(_file(entry.file, log, map_path) if entry.file else log)
             channel = _channel(entry, source)
-            entry = entry if entry.columns else _recognised(entry, source, channel)
-        recipes = []
-        for key, column in entry.columns.items():
-            with _blaming(map_path or source.path, f"streams[{index}].columns.{key}" if map_path else None):
-                made = recipes_for(key, column, channel, PREFIXES[entry.part or "wrist"], entry.joints)
-                recipes += [replace(recipe, in_world=column.frame == "world") for recipe in made]
-        bound.append(_Bound(entry, source, channel, recipes))
+        bound.append(_bound(index, entry, source, channel, map_path))
     if map_path:
         _add_native_columns(bound, map_path)
     streams = _streams(plan, bound, map_path, problems)
     _refuse_conflicts(streams, map_path or log)
     return streams
+
+
+def stream_recipes(
+    index: int, entry: StreamMap, source: Source, channel: Channel, map_path: Path | None
+) -> list[Recipe]:
+    """Of one stream alone, for a source whose topics come one at a time."""
+    bound = _bound(index, entry, source, channel, map_path)
+    if map_path:
+        _add_native_columns([bound], map_path)
+    with _blaming(map_path, f"streams[{index}].sensor"):
+        return placed(bound.recipes, entry.sensor) if entry.sensor else bound.recipes
+
+
+def _bound(index: int, entry: StreamMap, source: Source, channel: Channel, map_path: Path | None) -> _Bound:
+    with _blaming(map_path, f"streams[{index}]"):
+        entry = entry if entry.columns else _recognised(entry, source, channel)
+    recipes = []
+    for key, column in entry.columns.items():
+        with _blaming(map_path or source.path, f"streams[{index}].columns.{key}" if map_path else None):
+            made = recipes_for(key, column, channel, PREFIXES[entry.part or "wrist"], entry.joints)
+            recipes += [replace(recipe, in_world=column.frame == "world") for recipe in made]
+    return _Bound(entry, source, channel, recipes)
 
 
 @contextmanager

@@ -90,6 +90,74 @@ class StreamMap(Section):
     columns: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
 
 
+def _on_topic(value: Any) -> Any:
+    """`people: /tracks` stands for `people: {topic: /tracks}`."""
+    return {"topic": value} if isinstance(value, str) else value
+
+
+class Input(Section):
+    """A topic that gives a field of `Frame` for which a log has no columns."""
+
+    topic: str
+    fields: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+
+
+class SampleInput(Input):
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+
+
+class WindingInput(SampleInput):
+    joints: tuple[str | None, ...] = ()
+
+
+class PeopleInput(SampleInput):
+    """A `PoseArray` does not say what its sensor saw, so the map must."""
+
+    field_of_view_deg: Annotated[Positive, Field(le=360)] | None = None
+    frame_id: str = "base_link"
+
+
+class ScanInput(SampleInput):
+    sigma_m: Positive | None = None
+    """Of each range of a `LaserScan`, which states none."""
+
+
+class HeldInput(Input):
+    """Its value holds until the next message, or for `timeout_s`."""
+
+    timeout_s: Annotated[Positive, Field(le=1e6)] | None = None
+
+
+class Output(Section):
+    topic: str = "/cmd_vel"
+    stamped: bool = False
+
+
+_OnTopic = BeforeValidator(_on_topic)
+
+
+class LiveMap(Section):
+    """Only `live` reads this part."""
+
+    command: Annotated[HeldInput | None, _OnTopic] = None
+    emergency_stop: Annotated[HeldInput | None, _OnTopic] = None
+    torque_scale: Annotated[HeldInput | None, _OnTopic] = None
+    people: Annotated[PeopleInput | None, _OnTopic] = None
+    lidar: Annotated[ScanInput | None, _OnTopic] = None
+    beacon: Annotated[SampleInput | None, _OnTopic] = None
+    depth: Annotated[SampleInput | None, _OnTopic] = None
+    surface: Annotated[SampleInput | None, _OnTopic] = None
+    windings: Annotated[WindingInput | None, _OnTopic] = None
+    left_touch: Annotated[SampleInput | None, _OnTopic] = None
+    right_touch: Annotated[SampleInput | None, _OnTopic] = None
+    hints: Annotated[Input | None, _OnTopic] = None
+    intent: Annotated[Input | None, _OnTopic] = None
+    fixed_joints: tuple[str, ...] = ()
+    """Joints of the model that no topic reports, and that stay at zero. `*` stands for any letters."""
+    output: Annotated[Output, _OnTopic] = Output()
+    namespace: str = "/surefoot"
+
+
 class LogMap(Description):
     messages: Path | None = None
     """A folder of .msg files, relative to the map."""
@@ -97,6 +165,7 @@ class LogMap(Description):
     """For each stream that gives none."""
     streams: tuple[StreamMap, ...] = ()
     """Without any, the log is read as it is without a map."""
+    live: LiveMap = LiveMap()
 
     @field_validator("streams", mode="before")
     @classmethod

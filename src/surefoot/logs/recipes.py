@@ -72,13 +72,13 @@ def recipes_for(
     if is_turn:
         return [(_quaternion if name.endswith("quaternion") else _rotation)(VECTORS[name], entry, channel)]
     if name in VECTORS:
-        return [_linear(VECTORS[name], _components(entry, channel, "xyz"), entry, channel)]
+        return [linear(VECTORS[name], _components(entry, channel, "xyz"), entry, channel)]
     if kind_of(name) is None:
         near = suggest(name, [*VECTORS, *KINDS]).partition("Choose from")[0]
         raise InputError(
             f"'{key}' is not a native column", f"{near}docs/logs.md lists them; time goes under 'time'."
         )
-    return [_linear((name,), _counted(entry.fields, 1), entry, channel)]
+    return [linear((name,), _counted(entry.fields, 1), entry, channel)]
 
 
 def placed(recipes: Sequence[Recipe], sensor: Placement) -> list[Recipe]:
@@ -115,7 +115,7 @@ def _mixed(used: Sequence[Recipe], inputs: Sequence[str], mixing: Array, values:
     return np.column_stack([columns[name] for name in inputs]) @ mixing.T
 
 
-def _linear(
+def linear(
     columns: tuple[str, ...], names: Sequence[str], entry: Entry, channel: Channel, kind: Kind | None = None
 ) -> Recipe:
     """A minus sign before a field's name turns its sign."""
@@ -166,7 +166,7 @@ def _quaternion(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Rec
             angles = _components(entry, channel, ("roll", "pitch", "yaw"))
         except InputError:
             angles = _components(entry, channel, "xyz")
-        recipe = _then(_linear(columns, angles, entry, channel, Kind.ANGLE), from_roll_pitch_yaw)
+        recipe = _then(linear(columns, angles, entry, channel, Kind.ANGLE), from_roll_pitch_yaw)
     else:
         names = _components(entry, channel, "wxyz")
         is_named = len(entry.fields) == 1 and names[0].endswith("w")
@@ -174,7 +174,7 @@ def _quaternion(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Rec
             raise InputError("the quaternion's order is not declared", "Add 'order: wxyz' or 'order: xyzw'.")
         if entry.order == "xyzw" and not is_named:
             names = [names[3], *names[:3]]
-        recipe = _linear(columns, names, entry, channel)
+        recipe = linear(columns, names, entry, channel)
     return _then(recipe, lambda values: values * (1, -1, -1, -1)) if entry.inverse else recipe
 
 
@@ -186,7 +186,7 @@ def _rotation(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Recip
     names = _components(entry, channel, [name[-2:] for name in columns])
     if (entry.order == "columns") != entry.inverse:
         names = [names[3 * column + row] for row in range(3) for column in range(3)]
-    return _linear(columns, names, entry, channel)
+    return linear(columns, names, entry, channel)
 
 
 def _joints(quantity: str, entry: Entry, channel: Channel, joints: Sequence[str | None]) -> list[Recipe]:
@@ -209,5 +209,5 @@ def _joints(quantity: str, entry: Entry, channel: Channel, joints: Sequence[str 
             remedy = "List the stream's 'joints' in order, or put * where the joint's name stands."
             raise InputError(f"no field of {channel.name} gives '{entry.fields[0]}' a joint's name", remedy)
     return [
-        _linear((f"{quantity}_{joint.lower()}",), [name], entry, channel) for joint, name in pairs if joint
+        linear((f"{quantity}_{joint.lower()}",), [name], entry, channel) for joint, name in pairs if joint
     ]

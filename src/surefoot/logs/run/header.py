@@ -20,6 +20,12 @@ from surefoot.logs.run.derived import to_json
 FORMAT_VERSION = 1
 START, END = "surefoot.run", "surefoot.end"
 """The names of the MCAP metadata records that open a run and that close a whole one."""
+LIVE = "live"
+"""The `source` in the metadata of a run on live topics."""
+
+
+def model_text_of(robot: Robot) -> str | None:
+    return robot.model.file.read_text(encoding="utf-8", errors="replace") if robot.model.file else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

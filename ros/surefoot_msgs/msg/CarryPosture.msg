@@ -1,0 +1,9 @@
+float64 payload_offset_m
+float64[2] palms_m
+string arm_impedance
+float64 stiffness_n_per_m
+float64[2] step_freq_band_hz
+string arm_swing
+float64 grip_n
+float64 max_tilt_rad
+bool hugged

@@ -1,0 +1,9 @@
+string mode
+float64 direction_rad
+float64 reach_m
+float64 energy_j
+float64 band_j
+float64 person_gap_m
+string[] hazards
+float64[] rank
+bool keeps_load

@@ -1,0 +1,2 @@
+uint32[] shape
+float64[] data

@@ -1,0 +1,2 @@
+string key
+float64 value

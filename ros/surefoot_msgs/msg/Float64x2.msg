@@ -1,0 +1,1 @@
+float64[2] values

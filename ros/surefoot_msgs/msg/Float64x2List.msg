@@ -1,0 +1,1 @@
+surefoot_msgs/Float64x2[] values

@@ -1,0 +1,1 @@
+surefoot_msgs/Foothold[] values

@@ -1,0 +1,3 @@
+string[] surface_label  # none or one
+string[] forecast  # none or one
+surefoot_msgs/Manifest[] manifest  # none or one

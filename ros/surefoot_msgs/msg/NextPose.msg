@@ -1,0 +1,2 @@
+float64[3] axis
+float64 angle_deg

@@ -1,0 +1,4 @@
+int64 t_ns
+surefoot_msgs/Float64Array positions_m
+float64 sigma_m
+surefoot_msgs/Float64Array visible_m

@@ -1,0 +1,2 @@
+int64 t_ns
+surefoot_msgs/Float64Array temperature_c

@@ -1,0 +1,207 @@
+"""Turns the messages of every topic into frames. It touches neither DDS nor a clock."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import Sensor
+from surefoot.core.units import to_ns
+from surefoot.live.body_inputs import assemblies
+from surefoot.live.clocks import Stamper, Timeline
+from surefoot.live.held_inputs import STILL, Command, Permit
+from surefoot.live.inlet import Consume, Inlet, Reading
+from surefoot.live.messages import Messages
+from surefoot.live.picking import Picker
+from surefoot.live.record_inputs import numbers, reader
+from surefoot.live.wiring import Wiring, sensor_of
+from surefoot.logs.binding import stream_recipes
+from surefoot.logs.map_file import Input, SampleInput, Time, WindingInput
+from surefoot.logs.source import Batch, Channel
+
+MOST_WAITING = 64
+
+
+@dataclass
+class _OneTopic:
+    """What a map is bound to in place of a file."""
+
+    path: Path
+    channels: Mapping[str, Channel]
+
+    def read(self, channel: str, fields: Sequence[str], clock: str | None = None) -> Iterator[Batch]:
+        return iter(())
+
+    def count(self, channel: str) -> int:
+        return 1
+
+
+class Intake:
+    def __init__(self, robot: Robot, policy: Policy, joints: Sequence[str], wiring: Wiring) -> None:
+        plan, live = wiring.plan, wiring.plan.live
+        self._robot, self._joints, self._wiring = robot, joints, wiring
+        self._slack_s, self._rate_hz = policy.guard.stale_after_s, robot.sensors.imu.rate_hz
+        self.timeline = Timeline()
+        self.messages = Messages(
+            wiring.file.parent / plan.messages if wiring.file and plan.messages else None
+        )
+        self.inlets: dict[str, Inlet] = {}
+        self.bodies = assemblies(robot, joints, live.fixed_joints, bool(plan.streams), self._slack_s)
+        self.sensors: dict[str, Sensor] = {field: each.sensor for field, each in self.bodies.items()}
+        self.sensors |= {field: sensor for field in wiring.inputs if (sensor := sensor_of(robot, field))}
+        self.latest_ns: dict[str, int] = {}
+        """The stamp of each sensor's latest sample."""
+        self.command = Command(live.command.timeout_s if live.command else None)
+        self.permits = {
+            field: Permit(given is not None, given.timeout_s if given else None)
+            for field, given in (("emergency_stop", live.emergency_stop), ("torque_scale", live.torque_scale))
+        }
+        self._queues: dict[str, deque[Any]] = {field: deque(maxlen=MOST_WAITING) for field in self.sensors}
+        self._said: dict[str, Any] = {}
+        for index, stream in enumerate(wiring.streams):
+            self._listen(stream.topic or "", Reading(partial(self._bind_stream, index)))
+        for field, given in wiring.inputs.items():
+            self._listen_for(field, given)
+
+    @property
+    def ready(self) -> bool:
+        """An IMU sample waits for its tick."""
+        return bool(self._queues["imu"])
+
+    def forget(self, topic: str, publisher: int) -> None:
+        self.inlets[topic].forget(publisher)
+        for permit in self.permits.values():
+            permit.forget(publisher)
+
+    def frame(self, t_ns: int) -> Frame:
+        """The oldest IMU sample, so that none is lost after a pause, and the newest of the rest that go with it."""
+        leader, samples, self._said = self._queues["imu"], self._said, {}
+        if leader:
+            samples["imu"] = leader.popleft()
+        until_ns = (samples["imu"].t_ns + leader[0].t_ns) / 2 if leader else math.inf
+        for field, queue in self._queues.items():
+            while queue and queue is not leader and queue[0].t_ns <= until_ns:
+                samples[field] = queue.popleft()
+        return Frame(
+            t_ns=t_ns,
+            emergency_stop=self.permits["emergency_stop"].take(t_ns) < 1.0,
+            torque_scale=self.permits["torque_scale"].take(t_ns),
+            **samples,
+        )
+
+    def _listen(self, topic: str, reading: Reading, rationed: bool = True) -> Inlet:
+        inlet = self.inlets.setdefault(topic, Inlet(topic, self.messages, self._rate_hz))
+        inlet.readings.append(reading)
+        inlet.rationed |= rationed
+        return inlet
+
+    def _listen_for(self, field: str, given: Input) -> None:
+        now = self.timeline
+        if permit := self.permits.get(field):
+            reading = Reading(
+                partial(self._bind_permit, field), lambda who: permit.hear(who, 0.0, now.now_ns)
+            )
+        elif field == "command":
+            reading = Reading(self._bind_command, lambda _: self.command.hear(STILL, now.now_ns))
+        else:
+            reading = Reading(partial(self._bind_record, field))
+        # No press of the emergency stop may be skipped, however many messages surround it.
+        inlet = self._listen(given.topic, reading, rationed=field != "emergency_stop")
+        inlet.feed(field, self.sensors[field].rate_hz if field in self.sensors else self._rate_hz)
+        inlet.held |= field not in self.sensors and field != "command"
+
+    def _put(self, field: str, sample: Any) -> None:
+        queue = self._queues[field]
+        if queue and queue[-1].t_ns == sample.t_ns:
+            queue.pop()
+        queue.append(sample)
+        self.latest_ns[field] = sample.t_ns
+
+    def _stamper(self, time: Time | None, channel: Channel, message: Any, inlet: Inlet) -> Stamper:
+        return Stamper(time, channel, message, self.timeline, inlet.tally, to_ns(self._slack_s))
+
+    def _bind_stream(self, index: int, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        stream, file = self._wiring.streams[index], self._wiring.file
+        source = _OneTopic(Path(channel.name), {channel.name: channel})
+        recipes = [
+            recipe
+            for recipe in stream_recipes(index, stream, source, channel, file)
+            if any(name in body for body in self.bodies.values() for name in recipe.columns)
+        ]
+        if any(recipe.in_world for recipe in recipes):
+            remedy = "Publish it in the sensor's own frame."
+            raise InputError(
+                "live does not turn a vector out of the world frame", remedy, file, f"streams[{index}]"
+            )
+        if not recipes:
+            inlet.tally.problem = f"It holds nothing for a sensor or a joint that {self._robot.name} has."
+            return lambda message, publisher: None
+        pick = Picker(recipes, message)
+        stamp = self._stamper(stream.time or self._wiring.plan.time, channel, message, inlet)
+        puts = {field: put for field, body in self.bodies.items() if (put := body.part(index, pick.columns))}
+        for field in puts:
+            inlet.feed(field, self.sensors[field].rate_hz)
+        latency_ns = to_ns(min(self.sensors[field].latency_s for field in puts))
+
+        def consume(message: Any, publisher: int) -> None:
+            values = pick(message)
+            if (t_ns := stamp(message, latency_ns)) is None:
+                return
+            inlet.tally.not_finite += not np.isfinite(values).all()
+            for field, put in puts.items():
+                if (sample := put(t_ns, values)) is not None:
+                    self._put(field, sample)
+
+        return consume
+
+    def _bind_record(self, field: str, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        given = self._wiring.inputs[field]
+        if isinstance(given, WindingInput) and not given.joints:
+            listed = (stream.joints for stream in self._wiring.streams if stream.topic == given.topic)
+            given = given.model_copy(update={"joints": next(filter(None, listed), ())})
+        read = reader(field, given, self._robot, self._joints, channel, message)
+        if not isinstance(given, SampleInput):
+            return lambda message, publisher: self._said.__setitem__(field, read(0, message))
+        sensor, stamp = self.sensors[field], self._stamper(given.time, channel, message, inlet)
+        # A slow sensor may share the topic of a fast one.
+        spacing_ns = to_ns(0.5 / sensor.rate_hz)
+
+        def consume(message: Any, publisher: int) -> None:
+            t_ns, last_ns = stamp(message, to_ns(sensor.latency_s)), self.latest_ns.get(field)
+            if t_ns is not None and not (
+                len(inlet.feeds) > 1 and last_ns and 0 <= t_ns - last_ns < spacing_ns
+            ):
+                self._put(field, read(t_ns, message))
+
+        return consume
+
+    def _bind_permit(self, field: str, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        pick = numbers({"value": "data"}, self._wiring.inputs[field].fields, channel, message)
+
+        def consume(message: Any, publisher: int) -> None:
+            value = pick(message).item()
+            permitted = float(value == 0) if field == "emergency_stop" else value
+            self.permits[field].hear(publisher, permitted, self.timeline.now_ns)
+
+        return consume
+
+    def _bind_command(self, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        stem = "twist." if "twist.linear.x" in channel.fields else ""
+        usual = {"forward": f"{stem}linear.x", "left": f"{stem}linear.y", "yaw": f"{stem}angular.z"}
+        pick = numbers(usual, self._wiring.inputs["command"].fields, channel, message)
+
+        def consume(message: Any, publisher: int) -> None:
+            forward, left, yaw = pick(message).tolist()
+            inlet.tally.not_finite += not math.isfinite(forward + left + yaw)
+            self.command.hear((forward, left, yaw), self.timeline.now_ns)
+
+        return consume

@@ -1,0 +1,42 @@
+"""What a node publishes: the filtered command, the limits and diagnostics."""
+
+import struct
+from dataclasses import replace
+
+from surefoot.core.limits import Limits
+from surefoot.core.units import NS_PER_S, Vec3
+from surefoot.live.health import DIAGNOSTICS
+from surefoot.live.messages import own_type
+from surefoot.live.participant import Participant
+from surefoot.live.wiring import Wiring
+from surefoot.logs.run.codec import LITTLE_ENDIAN_CDR, text
+from surefoot.logs.run.derived import record_codec
+
+_twist = struct.Struct("<2d24xd").pack
+
+
+class Outlets:
+    """Each is reliable and volatile, which every subscriber with ROS 2's default or sensor quality accepts."""
+
+    def __init__(self, participant: Participant, wiring: Wiring, base: str) -> None:
+        self._stamped = wiring.plan.live.output.stamped
+        twist = f"geometry_msgs/msg/Twist{'Stamped' if self._stamped else ''}"
+        self.velocity = participant.publisher(wiring.velocity_topic, twist)
+        self.limits = participant.publisher(f"{wiring.namespace}/limits", own_type(Limits))
+        self.diagnostics = participant.publisher("/diagnostics", DIAGNOSTICS, depth=10)
+        self._encode = record_codec(Limits, remember=True).encode
+        header = bytearray(8)
+        text(str).write(header, base)
+        self._frame = bytes(header[8:]) + bytes(-len(header) % 8)
+
+    def send_velocity(self, velocity: Vec3, ros_ns: int) -> bool:
+        header = struct.pack("<iI", *divmod(ros_ns, NS_PER_S)) + self._frame if self._stamped else b""
+        return self.velocity.send(LITTLE_ENDIAN_CDR + header + _twist(*velocity))
+
+    def send_limits(self, limits: Limits, shift_ns: int) -> bool:
+        """With its two stamps in ROS time."""
+        if shift_ns:
+            limits = replace(
+                limits, t_ns=limits.t_ns - shift_ns, valid_until_ns=limits.valid_until_ns - shift_ns
+            )
+        return self.limits.send(bytes(self._encode(limits)))

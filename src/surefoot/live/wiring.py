@@ -1,0 +1,112 @@
+"""Which topic gives what: the map's word, else the topics of a run log."""
+
+import re
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from surefoot.core.description import load, locate
+from surefoot.core.errors import InputError
+from surefoot.core.kinds import Mode
+from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import Sensor
+from surefoot.logs.map_file import (
+    HeldInput,
+    Input,
+    LogMap,
+    PeopleInput,
+    SampleInput,
+    ScanInput,
+    StreamMap,
+    WindingInput,
+)
+
+RAW_COMMAND, LOW_STATE_TOPIC = "/cmd_vel_raw", "/lowstate"
+_SAMPLED: dict[str, type[SampleInput]] = {
+    "people": PeopleInput,
+    "lidar": ScanInput,
+    "beacon": SampleInput,
+    "depth": SampleInput,
+    "surface": SampleInput,
+    "windings": WindingInput,
+    "left_touch": SampleInput,
+    "right_touch": SampleInput,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Wiring:
+    plan: LogMap
+    file: Path | None
+    streams: tuple[StreamMap, ...]
+    inputs: dict[str, Input]
+    """By field of `Frame`, and `command`."""
+    velocity_topic: str
+    namespace: str
+
+
+def sensor_of(robot: Robot, field: str) -> Sensor | None:
+    if field == "lidar" and robot.sensors.lidar:
+        return Sensor(rate_hz=robot.sensors.lidar.receiver.frame_rate_hz, latency_s=0.0)
+    sensor: Sensor | None = getattr(robot.sensors, field.rpartition("_")[2], None)
+    return sensor
+
+
+def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
+    file = None if map is None else locate(map, "maps")
+    plan = load(LogMap, file) if file else LogMap()
+    live = plan.live
+
+    def named(topic: str | None, place: str) -> str:
+        if topic is None:
+            raise InputError(
+                "this stream names no topic", "Add 'topic': live cannot search a file.", file, place
+            )
+        if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII) or len(topic) > 240:
+            remedy = "Use letters, digits and underscores between slashes."
+            raise InputError(f"{topic!r} is not a ROS 2 name", remedy, file, place)
+        return "/" + topic.lstrip("/")
+
+    streams = [
+        each.model_copy(update={"topic": named(each.topic or _unitree_topic(each), f"streams[{index}]")})
+        for index, each in enumerate(plan.streams or _usual_streams(robot))
+    ]
+    usual: dict[str, Input] = {
+        name: HeldInput(topic=f"/{name}") for name in ("emergency_stop", "torque_scale")
+    }
+    usual |= {"command": HeldInput(topic=RAW_COMMAND), "hints": Input(topic="/hints")}
+    usual["intent"] = Input(topic="/intent")
+    for field, kind in _SAMPLED.items():
+        if sensor_of(robot, field):
+            usual[field] = kind(topic=f"/{field}")
+        elif getattr(live, field):
+            remedy = "Add it under 'sensors' in the robot's description, or take it out here."
+            raise InputError(f"{robot.name} has no such sensor", remedy, file, f"live.{field}")
+    inputs = {}
+    for field, otherwise in usual.items():
+        given = getattr(live, field) or otherwise
+        inputs[field] = given.model_copy(update={"topic": named(given.topic, f"live.{field}")})
+    namespace = named(live.namespace, "live.namespace")
+    # In shadow the robot does not obey the guard, so the guard keeps off the robot's own topic.
+    velocity = f"{namespace}/cmd_vel" if mode is Mode.SHADOW else named(live.output.topic, "live.output")
+    if velocity == inputs["command"].topic:
+        remedy = "Send commands to another topic, so that the controller hears only the filtered one."
+        raise InputError(f"{velocity} is both the command and the output", remedy, file, "live.command")
+    return Wiring(plan, file, tuple(streams), inputs, velocity, namespace)
+
+
+def _unitree_topic(stream: StreamMap) -> str | None:
+    fields = (entry.fields[0] for entry in stream.columns.values())
+    return (
+        LOW_STATE_TOPIC if any(field.startswith(("motor_state", "imu_state")) for field in fields) else None
+    )
+
+
+def _usual_streams(robot: Robot) -> list[StreamMap]:
+    sensors, sides = robot.sensors, ("left", "right")
+    parts = [f"{side}_foot" for side in sides if sensors.feet]
+    parts += [f"{side}_wrist" for side in sides if getattr(sensors.wrists, side, None)]
+    listed: list[dict[str, str]] = [{"topic": "/imu", "part": "base"}, {"topic": "/joint_states"}]
+    listed += [{"topic": f"/{part}", "part": part} for part in parts]
+    listed += [{"topic": "/odometry", "part": "base"}] if sensors.odometry else []
+    return [StreamMap.model_validate(each) for each in listed]
