@@ -5,10 +5,12 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array, Polygon, Vec3
+from surefoot.locomotion.agility import Agility
 from surefoot.locomotion.arm_command import ArmCommand
 from surefoot.locomotion.arms import Arms
 from surefoot.locomotion.arms_rest import RestingArms
 from surefoot.locomotion.fall import Faller
+from surefoot.locomotion.running import Gait, Runner
 from surefoot.locomotion.walker import Phase, Walker
 from surefoot.locomotion.whole_body import WholeBody
 from surefoot.model.body import Body
@@ -23,6 +25,9 @@ class Controller:
         self._body = Body(robot, gravity_mps2)
         self._whole_body = WholeBody(self._body)
         self._walker = Walker(robot, gravity_mps2)
+        self._agility = Agility(self._body, self._whole_body.spin_radps2)
+        self.gait = Gait.WALK
+        """A run begins at the next lift-off. Setting `Gait.WALK` ends it: the robot lands, stands, and walks on."""
         self._arms = (Arms if carrying else RestingArms)(robot, gravity_mps2)
         self.start_q = self._arms.start_q
         """Where the joints outside the legs should be at the start."""
@@ -34,7 +39,11 @@ class Controller:
 
     @property
     def standing(self) -> bool:
-        return self._walker.phase is Phase.STAND
+        return self._walker.phase is Phase.STAND and self._agility.mover is None
+
+    @property
+    def running(self) -> bool:
+        return isinstance(self._agility.mover, Runner)
 
     def step(self, frame: Frame, state: BodyState, limits: Limits, command: Vec3) -> Array:
         step_s = 0.0 if self._t_ns is None else (frame.t_ns - self._t_ns) / NS_PER_S
@@ -46,7 +55,12 @@ class Controller:
             return self.faller.step(state, limits, self.arms)
         command = limits.clamp(command, frame.t_ns) if self.arms.may_walk and state.valid else (0.0, 0.0, 0.0)
         momentum, load = self._whole_body.pose(state, self.arms)
-        task = self._walker.step(state, limits, command, momentum, load, step_s)
+        walker, agility, walked = self._walker, self._agility, self._agility.mover is None
+        task = agility.step(self.gait, walker.cop_m, self.standing, state, limits, command, momentum, step_s)
+        if task is None:
+            task = walker.step(state, limits, command, momentum, load, step_s)
+        elif walked:
+            self._walker = Walker(self._body.robot, self._body.gravity_mps2)
         return self._whole_body.torques(task, self.arms, frame.torque_scale)
 
     def intent(self, t_ns: int, route_m: Polygon) -> Intent | None:
@@ -57,7 +71,11 @@ class Controller:
         same = walker.phase is self._intent_phase and self.arms.grasp is self._intent.grasp
         if same and t_ns < self._intent_ns:
             return None
-        steps = () if walker.next_step is None else ((walker.next_step.real, walker.next_step.imag),)
-        self._intent = Intent(walker.cop_m, steps, route_m, self.arms.grasp)
+        mover = self._agility.mover
+        step, cop_m = (
+            (mover.next_step, self._agility.stride.cop_m) if mover else (walker.next_step, walker.cop_m)
+        )
+        steps = () if step is None else ((step.real, step.imag),)
+        self._intent = Intent(cop_m, steps, route_m, self.arms.grasp)
         self._intent_ns, self._intent_phase = t_ns + INTENT_PERIOD_NS, walker.phase
         return self._intent

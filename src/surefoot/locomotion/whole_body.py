@@ -42,6 +42,8 @@ class WholeBody:
         origin = data.subtree_com[body.base]
         self._task_bytes = bytearray(8 * problem.TASK)
         self._task = np.frombuffer(self._task_bytes)
+        self.spin_radps2 = np.full(3, np.nan)
+        """The angular acceleration wanted of the trunk, about its own axes. NaN leaves it to be held level."""
         self._inertia, self._needed = np.zeros((count, count)), np.zeros(count)
         self._upper = np.array(upper_joints(body), dtype=np.int64)
         self._arm_inputs = (
@@ -66,7 +68,16 @@ class WholeBody:
             data.cdof,
             data.cdof_dot,
         )
-        self._inputs = (self._task, links, dofs, *motion, data.qvel, *self._dynamics, *self._programme)
+        self._inputs = (
+            self._task,
+            self.spin_radps2,
+            links,
+            dofs,
+            *motion,
+            data.qvel,
+            *self._dynamics,
+            *self._programme,
+        )
         self._wrenches, self._multipliers = np.zeros(12), np.zeros(12 + rows)
         scratch = (np.zeros((12 + rows, 13 + rows)), np.zeros(12 + rows, dtype=np.int64))
         self._guess = (*self._programme, self._multipliers, *scratch, self._wrenches)

@@ -199,6 +199,7 @@ def _wrench_terms(
 @kernel
 def build(
     task: Array,
+    spin: Array,
     links: Any,
     dofs: Any,
     site_xpos: Array,
@@ -261,6 +262,8 @@ def build(
         target = (YAW_STIFFNESS if axis == 2 else TRUNK_STIFFNESS) * dot(
             error, column(trunk, axis)
         ) + TRUNK_DAMPING * rate
+        if not math.isnan(spin[axis]):
+            target = spin[axis]
         for j in range(12):
             row[j] = base[3 + axis, j]
         _penalise(row, target - base[3 + axis, 12], 2e-4 if axis == 2 else 2e-3, cost, slope)

@@ -14,6 +14,9 @@ COLLAPSE = "The feet no longer bear the body."
 IMPACT_HEIGHT = 0.45
 """The share of its walking height that the centre of mass has left when a knee or a hand lands."""
 _UPRIGHT_COSINE = 0.95
+LEAP_MPS = 0.1
+LANDING_S = 0.2
+"""A body that rose this fast with both feet off the ground has leapt, and has this long to stop its descent."""
 
 
 def capturable_m(omega_radps: float, reach_m: float, step_s: float) -> float:
@@ -43,6 +46,7 @@ class CaptureExhaustionDetector:
         self._sinking_mps = policy.sinking_share * self._omega * traits.com_height_m
         self._confirm_ns = to_ns(policy.confirm_s)
         self.since_ns: int | None = None
+        self._leap_mps, self._leap_ns = 0.0, 0
 
     def update(self, state: BodyState, authority_m: float, stair_m: float = 0.0) -> str:
         """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot.
@@ -84,8 +88,18 @@ class CaptureExhaustionDetector:
             return ""
         if outside_m > self.capturable_m + authority_m:
             return OUTRUN
+        vz += self._leap(state, vz)
         # A robot that squats goes down too, but over its feet, and not as fast.
         sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
         if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
             return COLLAPSE
         return ""
+
+    def _leap(self, state: BodyState, rise_mps: float) -> float:
+        """How much of a descent a take-off explains: a runner comes down as fast as it went up."""
+        lasts_ns = to_ns(2.0 * self._leap_mps / self._gravity_mps2 + LANDING_S) if self._leap_mps else 0
+        if not 0 <= state.t_ns - self._leap_ns <= lasts_ns:
+            self._leap_mps = 0.0
+        if rise_mps > max(LEAP_MPS, 0.9 * self._leap_mps) and not any(state.contact):
+            self._leap_mps, self._leap_ns = min(rise_mps, self._omega * self._height_m), state.t_ns
+        return self._leap_mps

@@ -86,6 +86,8 @@ controller:
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]
   forward_mps: 0.7
+  reach_m: 0.7
+  quick_steps: true
 # Awake, each of the 22 drives adds a watt for its logic.
 electronics: {awake_w: 41, docked_w: 19}
 battery: {capacity_wh: 480, floor: 0.25, ceiling: 0.95, dock_below: 0.15, neighbour_w: 11, shell_coupling: 0.25}
