@@ -7,18 +7,23 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.commands.auditing import Audit, audit
+from surefoot.commands.mining import run_mine
 from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
 from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.site import load_site
+from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.writer import writing_run
 from surefoot.report.page import write_page
 from surefoot.report.run_page import run_page
+from surefoot.sim.mine_script import MineScript, load_mine
 from surefoot.sim.referee import Outcome
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import load_scenario
+from surefoot.sim.shift_referee import ShiftReferee
 from surefoot.sim.strategies import Strategy, at_slow_speed
 from surefoot.sim.violations import Violation, violations_in
 
@@ -78,6 +83,13 @@ def simulate(
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     if gravity is not None and not 0.0 < gravity < math.inf:
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
+    if script := load_mine(scenario):
+        if strategy != Strategy.MEASURED or controller or gravity:
+            remedy = "Leave out --strategy, --controller and --gravity."
+            raise InputError(
+                "the excavator has no guard, no outside controller and no dynamics", remedy, scenario
+            )
+        return _dig(script, Path(scenario).stem, seed, Path(out), progress)
     staging = load_scenario(scenario, gravity, warn, seed=seed, controller=controller)
     if slow_speed is not None:
         staging = at_slow_speed(staging, slow_speed)
@@ -86,6 +98,8 @@ def simulate(
     log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))
     with writing_run(log_path, _header(run, seed, strategy)) as log:
         loop_s = run.finish(log, _reporter(progress) if progress else None)
+        if run.shift and (parked := run.shift.parked()):
+            log.truth_record("Parked", parked)
     assert run.ending is not None
     outcome, reason, distance_m = run.ending.outcome, run.ending.reason, run.referee.distance_m
     write_page(run_page(RunLog(log_path), outcome, reason, distance_m, run.max_slide_m), report_path)
@@ -118,6 +132,30 @@ def demo(
     return replace(run, audit=audit(run.log, out=out, progress=progress))
 
 
+def _dig(
+    script: MineScript, name: str, seed: int, out: Path, progress: Callable[[float, str], None] | None
+) -> Simulation:
+    log_path, report_path = (out / f"{name}-seed{seed}{suffix}" for suffix in (".mcap", ".html"))
+    mine, loop_s = run_mine(script, name, seed, (log_path, report_path), progress)
+    assert mine.ending is not None
+    return Simulation(
+        scenario=name,
+        seed=seed,
+        strategy=Strategy.NONE,
+        gravity_mps2=load_site("undercity").gravity_mps2,
+        outcome=mine.ending.outcome,
+        reason=mine.ending.reason,
+        distance_m=mine.distance_m,
+        duration_s=mine.t_ns / NS_PER_S,
+        max_slide_m=math.nan,
+        realtime_factor=mine.t_ns / NS_PER_S / loop_s,
+        log=log_path,
+        report=report_path,
+        payload=None,
+        violations=(),
+    )
+
+
 def _header(run: Run, seed: int, strategy: str) -> RunHeader:
     staging, scenario = run.staging, run.staging.scenario
     return RunHeader(
@@ -143,6 +181,9 @@ def _reporter(progress: Callable[[float, str], None]) -> Callable[[Run], None]:
     def watch(run: Run) -> None:
         if run.world.t_ns % PROGRESS_NS == 0:
             limit = f"{run.limits.forward_mps:.2f} m/s by {run.limits.binding['forward_mps']}"
-            progress(min(run.referee.distance_m / run.way_m, 1.0), f"{run.duration_s:.0f} s, {limit}")
+            share = run.referee.distance_m / run.way_m
+            if isinstance(run.referee, ShiftReferee):
+                share = run.duration_s / run.referee.limit_s
+            progress(min(share, 1.0), f"{run.duration_s:.0f} s, {limit}")
 
     return watch

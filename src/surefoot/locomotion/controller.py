@@ -1,5 +1,7 @@
 """The reference controller: estimated state, limits and a velocity command in; joint torques out."""
 
+from dataclasses import replace
+
 from surefoot.core.frame import Frame, Intent
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -33,6 +35,8 @@ class Controller:
         """Where the joints outside the legs should be at the start."""
         self.faller = Faller(robot, gravity_mps2)
         self.arms: ArmCommand
+        self.gesture: tuple[int, Array, Array] | None = None
+        """A time, and the angles and rates that the joints outside the legs should have from then on."""
         self._falling = False
         self._t_ns: int | None = None
         self._intent, self._intent_ns, self._intent_phase = Intent(), 0, Phase.STAND
@@ -50,6 +54,9 @@ class Controller:
         self._t_ns = frame.t_ns
         self._body.carry(limits.loaded_model.shares if limits.loaded_model else ())
         self.arms = self._arms.step(frame, state, limits)
+        if self.gesture:
+            from_ns, q, dq = self.gesture
+            self.arms = replace(self.arms, q=q + dq * ((frame.t_ns - from_ns) / NS_PER_S), dq=dq)
         self._falling |= limits.fall is not None
         if self._falling:
             return self.faller.step(state, limits, self.arms)

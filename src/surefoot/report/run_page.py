@@ -14,6 +14,7 @@ from surefoot.report.sections.course import course_section
 from surefoot.report.sections.events import events_section
 from surefoot.report.sections.ground import ground_section
 from surefoot.report.sections.people import fall_section, people_section
+from surefoot.report.sections.shift import shift_sections
 from surefoot.report.sections.sight import sight_section
 from surefoot.report.sections.speed import speed_section
 from surefoot.report.sections.traction import walk_traction_section
@@ -27,7 +28,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
     sections = [
         fall_section(walk),
         assumptions_section(log.header),
-        course_section(walk),
+        *(shift_sections(walk) or [course_section(walk)]),
         speed_section(walk),
         events_section(walk),
         ground_section(walk.steps),

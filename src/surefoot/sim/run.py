@@ -21,6 +21,8 @@ from surefoot.sim.load_parts import load_parts
 from surefoot.sim.outside_controller import OutsideController, servo
 from surefoot.sim.referee import Ending, Referee
 from surefoot.sim.scenario import Staging
+from surefoot.sim.shift import Shift
+from surefoot.sim.shift_referee import ShiftReferee
 from surefoot.sim.stances import Stances
 from surefoot.sim.strategies import Strategy, limiter
 from surefoot.sim.surroundings import Surroundings
@@ -57,11 +59,17 @@ class Run:
         course = Course(scenario.course)
         self.surroundings = Surroundings(staging, course, self.crowd) if Surroundings.wanted(robot) else None
         parts += [self.surroundings] if self.surroundings else []
+        self.shift: Shift | None = None
+        if scenario.shift and self.surroundings and isinstance(self.controller, Controller):
+            self.shift = Shift(staging, self.controller, self.crowd, self.surroundings)
+            parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
         self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
         points = scenario.route or ((course.length_m, 0.0),)
         self.route = Route((0.0, 0.0), points, scenario.speed)
         self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
         self.referee = Referee(self.contact, points, scenario.time_limit)
+        if self.shift:
+            self.route.ahead_m, self.referee = (), ShiftReferee(staging, self.contact, self.crowd, self.shift)
         self.findings: list[object] = []
         self.ending: Ending | None = None
         self.frame: Frame
@@ -103,8 +111,11 @@ class Run:
         )
         self.limits = limits = self.limiter.step(frame)
         state, findings = self.limiter.state, self.limiter.findings
+        if self.shift:
+            self._command, records = self.shift.step(frame, state, limits, findings)
+            findings = [*findings, *records]
         self.findings += findings
-        if looks:
+        if looks and not self.shift:
             self._command = self.route.command(state, limits)
         torque = controller.step(frame, state, limits, self._command)
         if isinstance(controller, OutsideController):

@@ -128,7 +128,27 @@ def stage(
     if scenario.payload and controller:
         cause = "only the reference controller can pick up a load"
         raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")
+    if scenario.shift:
+        _check_shift(scenario, robot, controller, name)
     return Staging(name, scenario, robot, site, admitted, controller)
+
+
+def _check_shift(scenario: Scenario, robot: Robot, controller: str | None, name: str) -> None:
+    assert scenario.shift is not None
+    if controller or scenario.payload or scenario.route:
+        cause = "on a shift the robot chooses its own way, empty-handed, under the reference controller"
+        raise InputError(cause, "Leave out 'route', 'payload' and --controller.", name, "shift")
+    if robot.sensors.camera is None:
+        raise InputError(
+            f"{robot.name} has no camera", "Describe 'sensors.camera', or use greeter.", name, "shift"
+        )
+    if scenario.dock and not (robot.battery and robot.dock and robot.electronics):
+        remedy = "Describe its 'battery', 'dock' and 'electronics', or leave the dock out."
+        raise InputError(f"{robot.name} cannot be charged", remedy, name, "dock")
+    for index, voice in enumerate(scenario.shift.voices):
+        if voice.person >= len(scenario.people):
+            cause, place = f"there is no person {voice.person}", f"shift.voices[{index}].person"
+            raise InputError(cause, "Count from 0 in 'people'.", name, place)
 
 
 def draw_scenario(document: Document, seed: int) -> Scenario:
