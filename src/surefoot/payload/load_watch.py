@@ -1,6 +1,8 @@
 """The residual of an identified load on a running robot, fed to the ShiftingLoadDetector."""
 
+import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from surefoot.payload.load_fit import ANY_BIAS, to_wrench, unknown_columns
 from surefoot.payload.readings import Readings, joined
 from surefoot.payload.residual import expected_residual
 from surefoot.payload.routine import WeighingRoutine
-from surefoot.payload.shifting_load_detector import ShiftingLoadDetector
+from surefoot.payload.shifting_load_detector import SUDDEN_S, ShiftingLoadDetector
 
 EXPECT_EVERY = 20
 REPLAYED_AT_ONCE = 12
@@ -97,5 +99,11 @@ class LoadWatch:
         turned = (reading.regressor[0] - self._weighed)[:, :4] @ self._load_root
         drift = np.diag(channels.drift * np.sqrt(abs(reading.middle_s[0] - self._weighed_s)))
         unsure = np.hstack((sees @ turned, sees @ self._offset_root, drift))[None]
-        static, noise = expected_residual(reading, channels, to_wrench(reading, channels), unsure)
+        maps = to_wrench(reading, channels)
+        static, noise = expected_residual(reading, channels, maps, unsure)
         self.detector.expect(static[0], np.hypot(noise[0], ACCEL_NOISE_MPS2 * self._mass))
+        renewed = math.sqrt(1 - math.exp(-SUDDEN_S / self._arms.body.robot.sensors.encoders.wander_s))
+        each, _ = expected_residual(
+            replace(reading, wander=renewed * reading.wander), channels, maps, unsure[:, :, :0]
+        )
+        self.detector.expect_sudden(math.sqrt(2) * each[0])

@@ -20,6 +20,10 @@ EXPLAINED, RINGING = 0.7, 0.2
 """A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
 EXPLAINED_UNMODELLED = 0.85
 """Without a model the residual also holds whatever pushed the load, so it must fit better."""
+BEFORE, SLIDING = 10, 6
+"""A sudden step is measured from the mean of so many intervals, which end so many before its own."""
+SUDDEN_S = 0.9
+"""From the middle of those to the middle of the step's."""
 KNOCK_S = 1.0
 """Arms that are knocked ring for less than this."""
 
@@ -41,12 +45,12 @@ class ShiftingLoadDetector:
         weight = self._mass * gravity_mps2
         self._least_step = np.repeat([0.5 + 0.02 * weight, 0.05 + policy.min_shift_m * weight], 3)
         self._least_slosh_n = 0.1 + 0.002 * weight
-        self._step_limit = np.full(6, np.inf)
+        self._step_limit, self._sudden_limit = np.full((2, 6), np.inf)
         self._noise_n = np.zeros(3)
         # Each row of this averages 0.2 s, which takes the heel strikes out of a step.
         held = math.ceil(policy.step_s / PERIOD_S - 1e-9)
         self._smooth = np.mean([np.eye(held, held + 3, k) for k in range(4)], axis=0)
-        self._rows = np.zeros((2 * max(WINDOW, held + 3), 9))
+        self._rows = np.zeros((2 * max(WINDOW, held + 3 + SLIDING + BEFORE), 9))
         self._end = self._count = self._judged = self._exciting = self._rattling = self._calm = 0
         self._t_s = 0.0
         self._modes: dict[int, tuple[float, Resonance]] = {}
@@ -60,6 +64,10 @@ class ShiftingLoadDetector:
         """The σ of the residual's slow part (six axes), and of one interval's force (three)."""
         self._step_limit = np.hypot(3 * sigma_static, self._least_step)
         self._noise_n = noise_n
+
+    def expect_sudden(self, sigma: Array) -> None:
+        """The σ of the slow part's change over `SUDDEN_S`. Errors that wander slowly mostly cancel in it."""
+        self._sudden_limit = np.hypot(3 * sigma, self._least_step)
 
     def observe(self, t_s: float, residual: Array, accel_mps2: Array, excites: bool = True) -> bool:
         """Take the next interval. True if the verdict has been worked out again."""
@@ -87,7 +95,7 @@ class ShiftingLoadDetector:
 
     def allow_slides(self) -> None:
         """The load is planned for at every corner already, so only a change of its weight is news."""
-        self._least_step[3:] = self._step_limit[3:] = np.inf
+        self._least_step[3:] = self._step_limit[3:] = self._sudden_limit[3:] = np.inf
 
     def motion(self) -> LoadMotion:
         """From the measurements alone."""
@@ -162,6 +170,9 @@ class ShiftingLoadDetector:
         limit = self._step_limit + 2 * self._least_step if self._modes else self._step_limit
         low, high = levels.min(axis=0), levels.max(axis=0)
         beyond = (low > limit) | (high < -limit)
+        if not self._modes and self._exciting >= (span := self._smooth.shape[1] + SLIDING + BEFORE):
+            before = self._last(span)[:BEFORE, :6].mean(axis=0)
+            beyond |= np.maximum(low - before, before - high) > self._sudden_limit
         if beyond.any() and self._exciting >= len(levels):
             unpushed = (np.maximum(-low, high) < limit)[:3].all()
             self.shifted = bool(self._accel_known or unpushed)
