@@ -76,6 +76,5 @@ class Agility:
         jolt = abs(stride.drift - usual) / (stride.gravity_mps2 * stride.pendulum_s)
         if self._catches and jolt > (JOLT_STANDING if standing else JOLT_WALKING):
             self.mover = Catcher(stride, stance)
-        elif stance and lifted and gait is not Gait.WALK:
-            if not math.isclose(full_hop(stride, gait, self._knee_nm).flight_s, 0.0):
-                self.mover = Runner(stride, stance, gait, self._knee_nm)
+        elif stance and lifted and gait is not Gait.WALK and full_hop(stride, gait, self._knee_nm).flight_s:
+            self.mover = Runner(stride, stance, gait, self._knee_nm)

@@ -1,0 +1,11 @@
+# What greeter is tried at in the undercity. `make evidence` runs it, and writes the tables in undercity/ and the
+# admitted set. The range of friction is assumed: it is the truth of the simulated samples.
+version: 1
+robot: greeter
+site: undercity
+steps: [slip-onset, plate, induced-slip, walk, fall, dummy]
+grounds:
+  - {ground: PAVED, condition: DRY, friction: [0.65, 0.85], indoor: true}
+walks:
+  # Under this gravity a stop from any faster overruns the site's 0.30 m.
+  - {ground: PAVED, conditions: [DRY], speed_mps: 0.38, braking_mps2: 0.6}
