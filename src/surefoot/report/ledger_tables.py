@@ -79,7 +79,7 @@ def skipped_table(result: Account) -> Table:
 
 def entries_table(entries: Iterable[Entry], title: str = "") -> Table:
     rows = [(entry.name, shown(entry.value, entry.unit), entry.origin, entry.formula) for entry in entries]
-    return Table(("Entry", "Value", "Origin", "Formula"), rows, title, open_rows=24)
+    return Table(("Entry", "Value", "Origin", "Formula"), rows, title, open_rows=40)
 
 
 def comparison_tables(result: Ledger) -> list[Table]:

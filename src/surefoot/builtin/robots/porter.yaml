@@ -87,6 +87,7 @@ battery: {capacity_wh: 1500, dock_below: 0.3}
 dock: {voltage_v: 48, current_a: 15, ledge: true, dead_until_mated: true, charging: just-in-time}
 design:
   duty: {speed_mps: 0.7, shift_s: 7200, shifts_per_day: 3}
+  shell: {vented_share: 0.5}
   thigh: {radius_m: 0.06, wall_m: 0.003, housing_area_m2: 0.06}
   grasp: {hold: palm, tray_kg: 3, press_n: 40}
   assumed: [actuators, electronics, battery, dock, design]

@@ -42,6 +42,8 @@ class Shell(Section):
     """Without it, that of a person of the same mass and height."""
     emissivity: Share = 0.9
     touch_limit_c: float = 43.0
+    vented_share: Fraction = 0.0
+    """Of the robot's heat, what fans carry off past the shell."""
 
 
 class Thigh(Section):

@@ -88,8 +88,8 @@ def threshold(sheet: Sheet) -> None:
 def temperature(sheet: Sheet) -> None:
     keys = ("battery.capacity_wh", "battery.sag_v_per_c", "battery.to_air_k_per_w", "battery.shell_coupling")
     for name, power in (("working", "power.shift"), ("parked", "power.parked")):
-        power_w, rise_k, surface = shell_rise(sheet, power)
-        sheet.also(*keys)
+        _, rise_k, surface = shell_rise(sheet, power)
+        power_w, *_ = sheet.also(power, *keys)
         assert sheet.robot.battery
         # On the dock the pack's neighbour sleeps, and the dock feeds the robot.
         heats = (power_w, *sheet.also("battery.neighbour_w")) if name == "working" else (0.0, 0.0)

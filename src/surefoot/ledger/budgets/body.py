@@ -12,6 +12,8 @@ def size(sheet: Sheet) -> None:
     sheet.add("body.inertia", topple.inertia_kgm2, "kg·m²", "about the level axis through the feet")
     mass_kg, gravity = sheet.read("body.mass", "site.gravity_mps2")
     sheet.add("body.weight", mass_kg * gravity, "N", "m·g")
+    weight_n, length_m, width_m = sheet.read("body.weight", "soles.length_m", "soles.width_m")
+    sheet.add("body.sole_pressure", weight_n / (length_m * width_m), "Pa", "the weight on one sole")
 
 
 def legs(sheet: Sheet) -> None:

@@ -65,12 +65,15 @@ def getting_up(sheet: Sheet) -> None:
     build = sheet.build
     leg, (upper_kg, lever_m) = build.legs[0], build.upper_body()
     sheet.add(
-        "fall.rising.hip", upper_kg * gravity * lever_m / 2, "N·m", "m_upper·g·d/2, with the trunk level"
+        "fall.rising.hip",
+        holding_nm(upper_kg / 2, gravity, lever_m),
+        "N·m",
+        "m_upper·g·d/2, with the trunk level",
     )
     lifted_kg = mass_kg - sum(build.below_kg(each.knee) for each in build.legs)
     sheet.add(
         "fall.rising.knee",
-        lifted_kg * gravity * thigh_m / 2,
+        holding_nm(lifted_kg / 2, gravity, thigh_m),
         "N·m",
         "m_lifted·g·thigh/2, with the thighs level",
     )
@@ -78,6 +81,10 @@ def getting_up(sheet: Sheet) -> None:
         limit = f"{drive_key(sheet, build.body.joint_names[joint])}.torque_limit_nm"
         claim, remedy = f"The {name} can raise the robot from a fall", "Fit a stronger drive."
         sheet.at_most(f"fall.rising_{name}", f"fall.rising.{name}", limit, claim, remedy)
+
+
+def holding_nm(mass_kg: float, gravity_mps2: float, lever_m: float) -> float:
+    return mass_kg * gravity_mps2 * lever_m
 
 
 def warning_s(separation_m: float, reach_m: float, person_mps: float) -> float:

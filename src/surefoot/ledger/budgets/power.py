@@ -52,9 +52,9 @@ def shell(sheet: Sheet) -> None:
     else:
         area_m2 = body_area_m2(*sheet.read("body.mass", "body.height"))
         sheet.add("heat.shell.area", area_m2, "m²", "Du Bois's, for a person: 0.20247·m^0.425·H^0.725")
-    walking_w, rise_k, surface = shell_rise(sheet, "power.walking")
+    shed_w, rise_k, surface = shell_rise(sheet, "power.walking")
     sheet.add("heat.shell.rise", rise_k, "K", "P = A·(h·ΔT + ε·σ·(T⁴ − T_air⁴)), walking")
-    sheet.add("heat.shell.conductance", conductance_w_per_k(walking_w, rise_k), "W/K", "P/ΔT")
+    sheet.add("heat.shell.conductance", conductance_w_per_k(shed_w, rise_k), "W/K", "P/ΔT")
     sheet.add(
         "heat.shell.convection", surface.convection(rise_k), "W/(m²·K)", "Churchill and Chu's upright plate"
     )
@@ -70,14 +70,15 @@ def shell(sheet: Sheet) -> None:
         "heat.shell.temperature",
         "design.shell.touch_limit_c",
         "The shell, on average, is safe to touch",
-        "Draw less power, or enlarge the shell.",
+        "Draw less power, or vent some of the heat.",
     )
 
 
 def shell_rise(sheet: Sheet, power: str) -> tuple[float, float, Surface]:
-    """On level ground all the power that is drawn ends as heat."""
+    """On level ground all the power that is drawn ends as heat. Returns the shell's share of it too."""
     keys = ("heat.shell.area", "design.air", "site.gravity_mps2", "body.height", "design.shell.emissivity")
     power_w, area_m2, *around = sheet.read(power, *keys)
+    power_w *= 1.0 - sheet.also("design.shell.vented_share")[0]
     surface = Surface(*around)
     return power_w, steady_rise_k(Source(power_w), lambda rise: area_m2 * surface.film(rise)), surface
 
