@@ -1,4 +1,7 @@
+# An admitted walk. The last stretch is a spill that nothing warns of.
 robot: g1.yaml
+site: lab.yaml
+admitted: surefoot-out/lab-admitted.yaml
 speed: 0.8
 course:
-  - {length: 5.0, ground: PAVED, condition: DRY, indoor: true, closed_to_people: true}
+  - {length: 4.0, ground: PAVED, indoor: true, closed_to_people: true, fall_protection: TETHER}

@@ -107,7 +107,8 @@ class GroundComplianceEstimator:
         self._state[:] = self._fresh
         self._state["t"] = self._state["start_s"] = self._state["grew_s"] = touchdown.t_s
         last = self.swing_force if self._swung else None
-        self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], touchdown.weight_n, last)
+        floor_n = self._policy.noise_share * touchdown.weight_n
+        self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], floor_n, last)
         self._swung |= touchdown.seen
         self.contact_m, self.bearing_m = _place(row), NOWHERE
 

@@ -6,8 +6,6 @@ import numpy as np
 
 from surefoot.core.units import Array
 
-NOISE_FLOOR_SHARE = 0.001
-"""Of the weight: the least noise that a force is taken to have."""
 MAD_TO_SIGMA = 1.4826
 LOW_SWING_M = 0.015
 
@@ -25,9 +23,11 @@ def middle(values: Array) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
-def swing_force(force_n: Array, height_m: Array, weight_n: float, last: SwingForce | None) -> SwingForce:
-    """Read at the top of the swing, above any canopy and after any suction. A low swing leaves the `last`."""
-    floor = NOISE_FLOOR_SHARE * weight_n
+def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce | None) -> SwingForce:
+    """Read at the top of the swing, above any canopy and after any suction. A low swing leaves the `last`.
+
+    `floor` is the least noise that the force is taken to have.
+    """
     known = np.isfinite(force_n)
     force, height = force_n[known], height_m[known]
     if len(force) < 5:

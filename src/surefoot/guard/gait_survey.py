@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from surefoot.core.frame import Frame
-from surefoot.core.kinds import SIDES
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot.gait import Pace
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.ground.contact_point import rotated
 from surefoot.guard.body_survey import survey_body
 from surefoot.guard.situation import Setup
 
@@ -20,6 +20,7 @@ BAND_MPS = 0.2
 LEAST_STRIDES = 5
 WORSE_END = 0.9
 LONGEST_STRIDE_S = 4.0
+SUSTAINED_S, LOADED_SHARE = 0.05, 0.25
 PEEL_M = 0.02
 """A foot is lifting off until it is this far up."""
 
@@ -28,40 +29,50 @@ Stride = dict[str, float]
 
 def strides_in(setup: Setup, frames: Iterable[Frame]) -> list[Stride]:
     """Each runs from a foot's touchdown to its next. One with a slip in it shows the ground, not the gait."""
-    heights: list[tuple[float, float, float]] = []
+    rows: list[list[float]] = []
     half_m = setup.robot.soles.length_m / 2
 
     def watch(state: BodyState) -> None:
-        if state.valid:
-            # Of the toe or the heel, whichever is lower.
-            pitches = (2 * (x * z - w * y) for w, x, y, z in (sole.world_from_sole for sole in state.soles))
-            left, right = (
-                z - half_m * abs(sine)
-                for z, sine in zip(state.sole_positions_m[:, 2].tolist(), pitches, strict=True)
-            )
-            heights.append((state.t_ns / NS_PER_S, left, right))
+        if not state.valid:
+            return
+        rows.append([state.t_ns / NS_PER_S])
+        for sole, height_m in zip(state.soles, state.sole_positions_m[:, 2].tolist(), strict=True):
+            w, x, y, z = sole.world_from_sole
+            # The height is that of the toe or the heel, whichever is lower.
+            rows[-1] += (*rotated(w, x, y, z, *sole.force_n), height_m - half_m * abs(2 * (x * z - w * y)))
 
     steps = sorted(survey_body(setup, frames, watch=watch).steps, key=lambda step: step.t_start_s)
-    return list(_strides(steps, np.array(heights).reshape(-1, 3)))
+    track = np.array(rows).reshape(-1, 9)
+    return list(_strides(steps, track[:, 0], {"L": track[:, 1:5], "R": track[:, 5:]}))
 
 
-def _strides(steps: Sequence[Step], heights: Array) -> Iterator[Stride]:
+def _friction_used(t_s: Array, force_n: Array) -> float:
+    """The most that a loaded foot needs for `SUSTAINED_S`. A shorter peak only makes it scuff."""
+    impulse = np.cumsum(force_n * np.gradient(t_s)[:, None], axis=0)
+    ends = np.searchsorted(t_s, t_s + SUSTAINED_S)
+    whole = np.flatnonzero(ends < len(t_s))
+    x, y, z = (impulse[ends[whole]] - impulse[whole]).T
+    loaded = z > LOADED_SHARE * z.max(initial=0.0)
+    return float((np.hypot(x, y)[loaded] / z[loaded]).max()) if loaded.any() else np.nan
+
+
+def _strides(steps: Sequence[Step], times_s: Array, soles: dict[str, Array]) -> Iterator[Stride]:
     for first, other, again in zip(steps, steps[1:], steps[2:], strict=False):
         span_s, three = again.t_start_s - first.t_start_s, (first, other, again)
         in_turn = first.foot is again.foot is not other.foot and first.landed
         if not (in_turn and span_s < LONGEST_STRIDE_S) or any(s.slip.verdict is Grip.SLIP for s in three):
             continue
-        lifted, landed = np.searchsorted(heights[:, 0], (first.t_end_s, again.t_start_s))
-        if landed - lifted < 3:
+        down, lifted, landed = np.searchsorted(times_s, (first.t_start_s, first.t_end_s, again.t_start_s))
+        if min(lifted - down, landed - lifted) < 3:
             continue
-        t_s, height_m = heights[lifted:landed, 0], heights[lifted:landed, 1 + SIDES.index(first.foot)]
-        risen_m = height_m - first.position_m[2]
+        t_s, sole = times_s[lifted:landed], soles[first.foot]
+        risen_m = sole[lifted:landed, 3] - first.position_m[2]
         clear = max(int(np.argmax(risen_m >= min(risen_m[0] + PEEL_M, risen_m.max()))), 1)
         start, between, end = (complex(*step.position_m[:2]) for step in three)
         facing = cmath.exp(1j * cmath.phase(sum(cmath.exp(1j * step.heading_rad) for step in three[:2])))
         stride = {
             "speed_mps": abs(end - start) / span_s,
-            "mu": other.slip.mu_utilized,
+            "mu": _friction_used(times_s[down:lifted], sole[down:lifted, :3]),
             "step_length_m": abs(((end - between) / facing).real),
             "step_width_m": abs((((start + end) / 2 - between) / facing).imag),
             "cadence_hz": 2 / span_s,

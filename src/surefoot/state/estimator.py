@@ -18,6 +18,7 @@ from surefoot.state import filter_bank as bank
 from surefoot.state import frames, kalman, limbs
 from surefoot.state.first_guess import first_guess, is_still
 from surefoot.state.foot_wrenches import SensedWrenches, TorqueWrenches
+from surefoot.state.rolling import follow_roll
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
 _UNSEEN = np.full((2, bank.SOLE_OUTPUT), math.nan)
@@ -62,6 +63,11 @@ class StateEstimator:
         soles = np.array([body.sites[sole] for sole in SOLES], dtype=np.int64)
         motion = (data.site_xpos, data.site_xmat, data.cvel, data.subtree_com[body.base], data.xipos)
         self._posed = (soles, *motion, body.model.body_mass, self._quats)
+        frames_of_soles = np.array([soles, body.model.site_bodyid[soles]], dtype=np.int64)
+        half_m = (body.robot.soles.length_m / 2, body.robot.soles.width_m / 2)
+        rolling = (frames_of_soles, data.site_xmat, data.cvel, self._feet.wrenches, half_m)
+        # With odometry the feet are trusted too little for their roll to matter.
+        self._rolling = None if sensors.odometry else rolling
         self._coordinates = (data.qpos, data.qvel)
         self._given = np.zeros((2, bank.FOOT_INPUT))
         self._seen = np.full((2, bank.SOLE_OUTPUT), math.nan)
@@ -136,13 +142,15 @@ class StateEstimator:
             self._take_odometry(frame.odometry)
         if advice is not self._advice:
             self._advice = tuple(advice)
-            given[:, bank.HOLDS :] = [(foot.holds, foot.sink_rate_mps) for foot in advice]
+            given[:, bank.HOLDS : bank.ROLL] = [(foot.holds, foot.sink_rate_mps) for foot in advice]
         weight_n = body.mass_kg * body.gravity_mps2 if joints_fresh else math.nan
         aided = self._odometry_ns is not None and t_ns - self._odometry_ns < ODOMETRY_FRESH_S * NS_PER_S
         if not aided:
             # The yield was measured against this filter's own velocity, so feeding it back would run away.
             given[:, bank.SINK_RATE] = 0.0
         walk = bank.ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S if aided else bank.ANCHOR_WALK_M_PER_ROOT_S
+        if self._rolling:
+            follow_roll(*self._rolling, weight_n, given)
         feet = (given, self._feet.wrenches, weight_n)
         bank.take_feet(*self._bank, *feet, imu.gyro_radps, step_s, walk, self._errors, self._seen)
         whole, sensed = np.empty((frames.WHOLE, 3)), (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)

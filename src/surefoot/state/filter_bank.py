@@ -42,7 +42,8 @@ FORKED, FORKED_S, CLEAR_S, RESTING, LOADED_S, PEAK_LOAD, ORIGIN, FIRST_LEVER = 0
 FOOT_MEMORY = 12
 LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
 """A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
-FOOT_INPUT = 9
+ROLL, ROLL_WALK, FOOT_INPUT = 9, 12, 13
+"""Then the velocity in the world that rolling gives the sole's centre, and the doubt in it as a random walk."""
 SOLE_POSITION, SOLE_VELOCITY, SOLE_SIGMA, SOLE_SIGMA_VELOCITY, SOLE_AGE = 0, 3, 6, 9, 10
 SOLE_OUTPUT = 11
 
@@ -94,7 +95,8 @@ def _rest(
     elif memory[LOADED_S] < SETTLING_S or given[LOAD] < SPRINGING_SHARE:
         walks = (walks[0], LOOSE_WALK_M_PER_ROOT_S)
     for axis in range(3):
-        covariance[anchor + axis, anchor + axis] += walks[axis // 2] ** 2 * step_s
+        covariance[anchor + axis, anchor + axis] += (walks[axis // 2] ** 2 + given[ROLL_WALK] ** 2) * step_s
+        state[anchor + axis] += given[ROLL + axis] * step_s
     # Soil yields whenever the load passes its peak so far, and an advised rate may be wrong by its own size.
     peak = max(memory[PEAK_LOAD], given[LOAD])
     yielded = SOFTEST_SINKAGE_M**2 * (peak**2 - memory[PEAK_LOAD] ** 2) + given[SINK_RATE] ** 2 * step_s
@@ -164,7 +166,7 @@ def _observe(
         SOLE_POSITION,
         _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given),
     )
-    put(out, SOLE_VELOCITY, add(take(state, VELOCITY), rotate(rotation, relative)))
+    put(out, SOLE_VELOCITY, sub(add(take(state, VELOCITY), rotate(rotation, relative)), take(given, ROLL)))
     worst = max(covariance[VELOCITY, VELOCITY], covariance[VELOCITY + 1, VELOCITY + 1])
     out[SOLE_SIGMA_VELOCITY] = math.sqrt(
         worst + errors[3] ** 2 + dot(local, local) * (errors[4] ** 2 + 1.5 * errors[5] ** 2)

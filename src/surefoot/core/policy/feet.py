@@ -35,6 +35,10 @@ class CompliancePolicy(Section):
     from_label: Literal["forbidden"] = "forbidden"
     fit_share: Share = 0.35
     """A touchdown that never bears this much is UNKNOWN."""
+    noise_share: Share = 0.001
+    """The least noise that a force is taken to have, in finding first contact."""
+    noise_by_torques_share: Share = 0.03
+    """The same where it comes from joint torques, whose error changes as the leg does."""
     flex_m_per_n: NonNegative = 0.0
     """The give of leg and sole, as measured on a hard floor. It is taken off the sinkage."""
 
