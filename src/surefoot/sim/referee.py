@@ -15,7 +15,13 @@ GOAL_M = 0.3
 DRIFT_SHARE = 0.1
 """The robot steers by dead reckoning, so it may miss the goal by this share of the way as well."""
 HELD_S = 6.0
-PATIENCE_S = {"separation": 25.0, "delicate_load": 25.0, "person_sensing": 25.0, "hidden_space": 25.0, "heat": 600.0}
+PATIENCE_S = {
+    "separation": 25.0,
+    "delicate_load": 25.0,
+    "person_sensing": 25.0,
+    "hidden_space": 25.0,
+    "heat": 600.0,
+}
 """Bounds that lift by themselves, and how long to wait for each."""
 STALLED_S = 40.0
 PROGRESS_M = 0.45

@@ -84,7 +84,16 @@ class Scene:
         groups = None if overlays else SOLID_GROUPS
         found = (hits.geoms, hits.range_m, hits.normals.ravel())
         mujoco.mj_multiRay(
-            self.model, self.data, origin_m, directions.ravel(), groups, True, -1, *found, count, mujoco.mjMAXVAL
+            self.model,
+            self.data,
+            origin_m,
+            directions.ravel(),
+            groups,
+            True,
+            -1,
+            *found,
+            count,
+            mujoco.mjMAXVAL,
         )
         return hits
 
@@ -119,7 +128,9 @@ class Scene:
             sources.append((np.array(lamp.at), way, range_m, facing_lux))
         if (sun := scenery.sun) and len(points_m):
             turn, rise = math.radians(sun.azimuth_deg), math.radians(sun.elevation_deg)
-            at = 1e3 * np.array([math.cos(rise) * math.cos(turn), math.cos(rise) * math.sin(turn), math.sin(rise)])
+            at = 1e3 * np.array(
+                [math.cos(rise) * math.cos(turn), math.cos(rise) * math.sin(turn), math.sin(rise)]
+            )
             way = points_m - at
             sources.append((at, way, np.linalg.norm(way, axis=1), np.full(len(way), sun.lux)))
         level_lux = np.zeros(len(points_m))

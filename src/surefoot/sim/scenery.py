@@ -34,7 +34,9 @@ class Prop(Section):
         off = point - complex(*self.centre)
         if self.shape != "box":
             return abs(off) - self.size[0] / 2
-        return math.hypot(max(abs(off.real) - self.size[0] / 2, 0.0), max(abs(off.imag) - self.size[1] / 2, 0.0))
+        return math.hypot(
+            max(abs(off.real) - self.size[0] / 2, 0.0), max(abs(off.imag) - self.size[1] / 2, 0.0)
+        )
 
 
 class Lamp(Section):
@@ -62,14 +64,21 @@ class Hall(Section):
     def _has_room(self) -> Self:
         (x0, y0), (x1, y1) = self.corners
         if not (x0 + 1.0 <= x1 and y0 + 1.0 <= y1):
-            raise ValueError("the hall has no room. Give its least x and y, then its greatest, 1 m or more apart.")
+            raise ValueError(
+                "the hall has no room. Give its least x and y, then its greatest, 1 m or more apart."
+            )
         return self
 
     def walls(self) -> list[Prop]:
         (x0, y0), (x1, y1) = self.corners
         x, y, half = (x0 + x1) / 2, (y0 + y1) / 2, WALL_M / 2
         along, across = (x1 - x0 + 2 * WALL_M, WALL_M, self.height), (WALL_M, y1 - y0, self.height)
-        places = [((x, y0 - half), along), ((x, y1 + half), along), ((x0 - half, y), across), ((x1 + half, y), across)]
+        places = [
+            ((x, y0 - half), along),
+            ((x, y1 + half), along),
+            ((x0 - half, y), across),
+            ((x1 + half, y), across),
+        ]
         return [Prop(name="wall", centre=centre, size=size, colour=self.colour) for centre, size in places]
 
 
@@ -92,4 +101,6 @@ class Scenery(Section):
     def occluders(self) -> list[Occluder]:
         """What a person could stand behind unseen."""
         tall = (prop for prop in self.in_the_way() if prop.size[2] > HIDES_ABOVE_M and min(prop.size) > 0.1)
-        return [Occluder(centre=p.centre, size=p.size[:2] if p.shape == "box" else (p.size[0],) * 2) for p in tall]
+        return [
+            Occluder(centre=p.centre, size=p.size[:2] if p.shape == "box" else (p.size[0],) * 2) for p in tall
+        ]

@@ -17,6 +17,7 @@ from surefoot.hardware.battery import Pack
 from surefoot.hardware.power import PowerModel
 from surefoot.locomotion.arm_command import upper_joints
 from surefoot.locomotion.controller import Controller
+from surefoot.locomotion.running import Gait
 from surefoot.model.body import Body
 from surefoot.sim.crowd import Crowd
 from surefoot.sim.dock_ledge import DockLedge
@@ -90,6 +91,7 @@ class Shift(Part):
             self._controller.gesture = (
                 None if greeter.gestures.resting else (frame.t_ns, joints.value, joints.rate)
             )
+        self._controller.gait = Gait.RUN if greeter.interlock.armed else Gait.WALK
         records, greeter.records = greeter.records, []
         return greeter.command, records
 

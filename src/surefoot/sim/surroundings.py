@@ -34,7 +34,10 @@ def dock_panel(dock: MappedDock) -> list[Prop]:
     size_m = dock.panel_width_m / 4.5
     places = complex(*dock.position_m) + facing * (dock.panel_ahead_m + size_m / 2 + 1j * across_m)
     look = {"name": dock.name, "size": (size_m, size_m, 1.35), "colour": (0.75, 0.55, 0.08)}
-    return [Prop.model_validate({"shape": "cylinder", "centre": (p.real, p.imag), **look}) for p in places.tolist()]
+    return [
+        Prop.model_validate({"shape": "cylinder", "centre": (p.real, p.imag), **look})
+        for p in places.tolist()
+    ]
 
 
 def scenery_of(staging: Staging) -> Scenery:
@@ -56,7 +59,12 @@ class Surroundings(Part):
         self._course = course
         size_m = 2 * PERSON_RADIUS_M
         people = [
-            Prop(shape="cylinder", centre=p.start, size=(size_m, size_m, p.eye_height + CROWN_OVER_EYES_M), colour=CLOTHES)
+            Prop(
+                shape="cylinder",
+                centre=p.start,
+                size=(size_m, size_m, p.eye_height + CROWN_OVER_EYES_M),
+                colour=CLOTHES,
+            )
             for p in scenario.people
         ]
         self.overlay = bool(scenario.shift and scenario.shift.overlay)
@@ -108,7 +116,9 @@ class Surroundings(Part):
         scan = fan.scan(self.scene.data, self._daylight_lux)
         if self.overlay:
             self.scene.draw(*fan.beams_m)
-        return LidarSample(world.t_ns, scan.range_m, scan.sigma_m, tuple((scan.reading == Reading.PROXIMITY).tolist()))
+        return LidarSample(
+            world.t_ns, scan.range_m, scan.sigma_m, tuple((scan.reading == Reading.PROXIMITY).tolist())
+        )
 
     def _sighting(self, world: World, sensor: BeaconSensor) -> BeaconSample | None:
         """Of the nearest dock."""

@@ -9,7 +9,7 @@ course:
 dock: {position_m: [6.0, 6.9], heading_deg: 90}
 shift:
   patrol: {centre: [6.0, 0.0], length: 9.0, width: 4.5}
-  charge: 0.278
+  charge: 0.2805
   voices: [{person: 0, at_s: 30, duration_s: 22}]
   outages: [{from_s: 150, until_s: 162}]
 scenery:
@@ -20,8 +20,15 @@ scenery:
     - {at: [3.5, -2.5, 3.3]}
     - {at: [6.0, 5.5, 3.3]}
   props:
-    - {name: crate, centre: [3.9, 2.0], size: [0.5, 0.5, 0.45], colour: [0.05, 0.06, 0.08]}
-    - {name: pillar, shape: cylinder, centre: [10.4, -1.2], size: [0.5, 0.5, 4.5], colour: [0.4, 0.4, 0.4]}
+    - name: crate
+      centre: [{uniform: [3.2, 4.2]}, {uniform: [1.6, 2.4]}]
+      size: [0.5, 0.5, 0.45]
+      colour: [0.05, 0.06, 0.08]
+    - name: pillar
+      shape: cylinder
+      centre: [{uniform: [10.0, 10.8]}, {uniform: [-1.8, -0.6]}]
+      size: [0.5, 0.5, 4.5]
+      colour: [0.4, 0.4, 0.4]
     - {name: door, centre: [-4.0, 0.0], size: [0.06, 2.4, 2.6], colour: [0.03, 0.03, 0.04]}
     - {name: door, centre: [1.5, 8.0], size: [2.4, 0.06, 2.6], colour: [0.03, 0.03, 0.04]}
     - {name: door, centre: [3.0, -8.0], size: [2.4, 0.06, 2.6], colour: [0.03, 0.03, 0.04]}
@@ -29,14 +36,14 @@ people:
   - start: [3.0, -7.0]
     speed: 1.0
     eye_height: 1.25
-    after_s: 54
+    after_s: {uniform: [52, 70]}
     scatter: 0.4
     route:
       - {meet: 1.6, wait: 7}
       - {to: [3.0, -7.0]}
       - {to: [3.0, -9.5]}
   - start: [1.5, 9.5]
-    after_s: 115
+    after_s: {uniform: [90, 200]}
     scatter: 0.5
     route:
       - {to: [1.5, 6.5]}
