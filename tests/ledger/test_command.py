@@ -69,6 +69,21 @@ def test_units_are_converted_and_a_changed_guess_becomes_stated(greeter):
     assert changed.guessed("actuators.0.motor_constant") and not changed.guessed("actuators.1.motor_constant")
 
 
+def test_which_bound_binds_and_what_an_upgrade_buys():
+    slow_lens = {
+        "sensors.camera.f_number": 2.8,
+        "sensors.camera.longest_exposure_s": 1,
+        "sensors.camera.rate_hz": 1,
+    }
+    own, dim = ledger("greeter", out=None), ledger("greeter", changes=slow_lens, out=None)
+    assert (own.binding, own.values["speed.limit"]) == ("contact", approx(0.351759, rel=1e-4))
+    assert own.values["speed.upgrade.lens"] == 0 < own.values["speed.upgrade.skin"]
+    assert (dim.binding, dim.values["speed.blur"]) == ("blur", approx(own.values["speed.blur"] / 4))
+    assert dim.values["speed.upgrade.lens"] == approx(dim.values["speed.blur"]) and "speed.blur" in dim.failed
+    # Two pixels of a 64-pixel, 70° picture, on a turn of one metre's radius.
+    assert own.values["speed.blur"] * own.values["speed.exposure"] == approx(2 / 45.7, rel=1e-3)
+
+
 def test_explain_reaches_the_description(surefoot):
     out = surefoot("ledger", "greeter", "--explain", "fall.energy").out
     assert out.startswith("fall.energy = ") and "[computed: m·g·z]" in out

@@ -32,9 +32,11 @@ def test_a_steady_winding_is_where_the_guards_network_settles():
     assert drive.winding_c(22.0 + rise_k) == approx(network.winding_c[0], abs=1e-3)
 
 
-@pytest.mark.parametrize("source", [Source(22.9), Source(100.0, 0.3)])
-def test_the_elements_pass_their_gates(source):
-    fin = thigh(0.5)
+@pytest.mark.parametrize(
+    ("share", "source"), [(0.5, Source(22.9)), (0.4, Source(100.0, 0.3)), (0.05, Source(22.9))]
+)
+def test_the_elements_pass_their_gates(share, source):
+    fin = thigh(share)
     found = gates(fin, source, solve(fin, source))
     assert found.closure < 1e-3 and found.isothermal_k < 0.1 and found.fin_theory < 0.02 and found.mesh < 1e-3
 

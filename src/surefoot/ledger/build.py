@@ -37,6 +37,11 @@ class Build:
         """None of a robot whose legs have no knee."""
 
     @property
+    def base_m(self) -> Array:
+        base_m: Array = self.body.data.xpos[self.body.base] - self._floor_m
+        return base_m
+
+    @property
     def head_m(self) -> Array:
         head_m: Array = self.body.position("head") - self._floor_m
         return head_m

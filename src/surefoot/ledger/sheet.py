@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 from typing import Any
 
+from surefoot.core.errors import InputError
 from surefoot.core.quantity import Origin
 from surefoot.ledger.build import Build
 from surefoot.ledger.keys import leaves, unit_of
@@ -33,7 +34,11 @@ class Sheet:
 
     @cached_property
     def build(self) -> Build:
-        return Build(self.robot, self.subject.site.gravity_mps2)
+        try:
+            return Build(self.robot, self.subject.site.gravity_mps2)
+        except ValueError as error:
+            cause = "cannot be built: " + str(error).removeprefix("Error: ").replace("\n", "; ")
+            raise InputError(cause, "Check its masses and sizes.", self.subject.label, "model") from None
 
     def read(self, *names: str) -> list[Any]:
         """Entries, or keys of the description. A key may name a whole section."""

@@ -16,6 +16,12 @@ LASER_SPOT_LUX = 100.0
 _STILL = np.zeros(3)
 
 
+def metered_exposure_s(camera: Camera, ground_lux: float) -> float:
+    """`ground_lux` would make a white card as bright as the ground is."""
+    wanted_s = METERED * FULL_WELL_E * camera.f_number**2 / (ELECTRONS_PER_LUX_S * ground_lux)
+    return min(wanted_s, camera.longest_exposure_s, 1 / camera.rate_hz)
+
+
 class RayCamera:
     def __init__(
         self, camera: Camera, scene: Scene, random: np.random.Generator, overlays: bool = False
@@ -47,9 +53,7 @@ class RayCamera:
             lux[rows[inside], columns[inside]] += LASER_SPOT_LUX
         gain = ELECTRONS_PER_LUX_S / camera.f_number**2
         ground_lux = max(float(np.median(lux[camera.height // 4 :: 2, ::2, 1])), 1e-9)
-        exposure_s = min(
-            METERED * FULL_WELL_E / (gain * ground_lux), camera.longest_exposure_s, 1 / camera.rate_hz
-        )
+        exposure_s = metered_exposure_s(camera, ground_lux)
         nearness = np.where(hits.geoms >= 0, 1.0 / np.maximum(hits.range_m, 1e-3), 0.0)[:, None]
         drift = -np.cross(turning_radps, self._rays) - nearness * (velocity_mps @ world_from_base)
         electrons = gain * exposure_s * self._smeared(lux, drift * exposure_s)

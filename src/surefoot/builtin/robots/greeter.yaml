@@ -114,6 +114,9 @@ design:
     - actuators.*.gear_efficiency
     - actuators.*.friction_nm
     - actuators.*.thermal
+    - actuators.*.armature_kgm2
+    - soles.width_m
+    - sensors.camera.position_m
     - controller
     - sensors.people
     - electronics

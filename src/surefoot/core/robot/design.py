@@ -111,14 +111,10 @@ class Visor(Section):
 
 
 class Optics(Section):
-    """What the navigation camera must see without blur."""
+    """The floor that the navigation camera must see without blur, and the tightest turn over it."""
 
-    sensitivity: Positive = 800.0
-    """The arithmetic film speed."""
     light_lux: Positive = 30.0
     reflectance: Share = 0.3
-    blur_pixels: Positive = 1.0
-    nearest_m: Positive = 1.0
     turn_radius_m: Positive = 1.0
 
 

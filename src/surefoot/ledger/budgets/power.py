@@ -7,7 +7,14 @@ from surefoot.hardware.motor import REFERENCE_C
 from surefoot.hardware.power import cost_of_transport
 from surefoot.ledger.budgets.drives import power_model
 from surefoot.ledger.budgets.gait import PACES, STANDING, WALKING, stride
-from surefoot.ledger.physics.cooling import Source, Surface, body_area_m2, conductance_w_per_k, steady_rise_k
+from surefoot.ledger.physics.cooling import (
+    HOTTEST_K,
+    Source,
+    Surface,
+    body_area_m2,
+    conductance_w_per_k,
+    steady_rise_k,
+)
 from surefoot.ledger.sheet import Sheet
 
 
@@ -53,12 +60,13 @@ def shell(sheet: Sheet) -> None:
         area_m2 = body_area_m2(*sheet.read("body.mass", "body.height"))
         sheet.add("heat.shell.area", area_m2, "m²", "Du Bois's, for a person: 0.20247·m^0.425·H^0.725")
     shed_w, rise_k, surface = shell_rise(sheet, "power.walking")
+    film_k = min(rise_k, HOTTEST_K)
     sheet.add("heat.shell.rise", rise_k, "K", "P = A·(h·ΔT + ε·σ·(T⁴ − T_air⁴)), walking")
     sheet.add("heat.shell.conductance", conductance_w_per_k(shed_w, rise_k), "W/K", "P/ΔT")
     sheet.add(
-        "heat.shell.convection", surface.convection(rise_k), "W/(m²·K)", "Churchill and Chu's upright plate"
+        "heat.shell.convection", surface.convection(film_k), "W/(m²·K)", "Churchill and Chu's upright plate"
     )
-    sheet.add("heat.shell.radiation", surface.radiation(rise_k), "W/(m²·K)", "ε·σ·(T⁴ − T_air⁴)/ΔT")
+    sheet.add("heat.shell.radiation", surface.radiation(film_k), "W/(m²·K)", "ε·σ·(T⁴ − T_air⁴)/ΔT")
     sheet.add(
         "heat.shell.temperature",
         sum(sheet.read("design.air.temperature_c", "heat.shell.rise")),

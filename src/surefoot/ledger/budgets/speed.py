@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from surefoot.autonomy.perception import SMEAR_PX, blur_limits
 from surefoot.balance.capture import capture_speed, pendulum_frequency
 from surefoot.balance.friction import friction_braking
 from surefoot.balance.stopping import budget_speed
 from surefoot.ledger.budgets.people import collision
 from surefoot.ledger.records import Plot
 from surefoot.ledger.sheet import Sheet
+from surefoot.sim.ray_camera import metered_exposure_s
 
-METER_CONSTANT = 12.5
-"""K of the exposure equation, in cd·s/m²."""
+_LOWEST_M = 0.01
 MORE_SKIN_M = 0.012
 _REMEDIES = {
     "blur": "Slow down, open the lens or add light.",
@@ -23,17 +24,26 @@ _REMEDIES = {
 
 
 def blur(sheet: Sheet) -> None:
-    scene = ("design.optics.light_lux", "design.optics.reflectance", "design.optics.sensitivity")
-    f_number, lux, reflectance, sensitivity = sheet.read("sensors.camera.f_number", *scene)
-    exposure_s = METER_CONSTANT * f_number**2 * math.pi / (lux * reflectance * sensitivity)
-    sheet.add("speed.exposure", exposure_s, "s", "K·N²/(L·S), with the luminance L = lux·ρ/π")
-    motion = ("design.optics.blur_pixels", "design.optics.nearest_m", "design.optics.turn_radius_m")
-    pixels, nearest_m, radius_m, *_ = sheet.read(
-        *motion, "speed.exposure", "sensors.camera.width", "sensors.camera.fov_deg"
-    )
-    assert sheet.robot.sensors.camera
-    smear = exposure_s * sheet.robot.sensors.camera.focal_px * (1 / nearest_m + 1 / radius_m)
-    sheet.add("speed.blur", pixels / smear, "m/s", "blur/(exposure·f·(1/distance + 1/turn radius))")
+    """By the simulator's own exposure meter, and the limits that the patrol keeps to."""
+    lens = (f"sensors.camera.{key}" for key in ("f_number", "longest_exposure_s", "rate_hz"))
+    lux, reflectance, *_ = sheet.read("design.optics.light_lux", "design.optics.reflectance", *lens)
+    camera = sheet.robot.sensors.camera
+    assert camera
+    exposure_s = metered_exposure_s(camera, lux * reflectance)
+    sheet.add("speed.exposure", exposure_s, "s", "∝ N²/(lux·ρ), up to the camera's longest")
+    view = (f"sensors.camera.{key}" for key in ("width", "fov_deg", "position_m"))
+    radius_m, *_ = sheet.read("design.optics.turn_radius_m", "speed.exposure", "body.height", *view)
+    height_m = max(sheet.build.base_m[2] + camera.position_m[2], _LOWEST_M)
+
+    def bound_mps(time_s: float) -> float:
+        ahead_mps, turn_radps = blur_limits(camera, height_m, time_s)
+        return float(min(ahead_mps, turn_radps * radius_m))
+
+    formula = f"the speed, straight or on the tightest turn, that smears {SMEAR_PX:g} pixels"
+    sheet.add("speed.blur", bound_mps(exposure_s), "m/s", formula)
+    faster = camera.model_copy(update={"f_number": camera.f_number / math.sqrt(2)})
+    faster_mps = bound_mps(metered_exposure_s(faster, lux * reflectance))
+    sheet.add("speed.blur_faster_lens", faster_mps, "m/s", "the same, through a lens one stop faster")
 
 
 def balance(sheet: Sheet) -> None:
@@ -63,10 +73,7 @@ def balance(sheet: Sheet) -> None:
 def binding(sheet: Sheet) -> None:
     contact = min(sheet.read("people.contact.speed_by_mean", "people.contact.speed_by_peak"))
     sheet.add("speed.contact", contact, "m/s", "the stricter of the mean and the peak force")
-    (limited,) = sheet.read("design.people.force_limited")
-    names = [
-        name for name in _REMEDIES if f"speed.{name}" in sheet.entries and (limited or name != "contact")
-    ]
+    names = _applicable(sheet)
     bounds = dict(zip(names, sheet.also(*(f"speed.{name}" for name in names)), strict=True))
     sheet.binding = min(bounds, key=bounds.__getitem__)
     limit = sheet.add(
@@ -76,8 +83,9 @@ def binding(sheet: Sheet) -> None:
     sheet.also("speed.limit")
     padded = replace(hit, skin_m=hit.skin_m + MORE_SKIN_M).limit_mps
     stepping = min(sheet.also("speed.capture", "speed.stopping"))
+    sharper = sheet.also("speed.blur_faster_lens")[0] if "blur" in bounds else math.inf
     upgrades = (
-        ("lens", "blur", 2 * bounds.get("blur", 0.0), "a lens one stop faster"),
+        ("lens", "blur", sharper, "a lens one stop faster"),
         ("skin", "contact", padded, f"{1000 * MORE_SKIN_M:g} mm more skin"),
         ("controller", "balance", stepping, "a controller that reaches the capture and stopping bounds"),
     )
@@ -93,10 +101,17 @@ def binding(sheet: Sheet) -> None:
             )
     series = {"Bound": (names, np.array(list(bounds.values())))}
     sheet.plots.append(Plot("speed", "The bounds on speed", "", "m/s", {**series}))
-    sheet.read("design.duty.speed_mps")
-    for name in names:
+
+
+def working_speed(sheet: Sheet) -> None:
+    for name in _applicable(sheet):
         claim = f"The working speed is within the {name} bound"
         sheet.at_most(f"speed.{name}", "design.duty.speed_mps", f"speed.{name}", claim, _REMEDIES[name])
 
 
-PARTS = (blur, balance, binding)
+def _applicable(sheet: Sheet) -> list[str]:
+    (limited,) = sheet.read("design.people.force_limited")
+    return [name for name in _REMEDIES if f"speed.{name}" in sheet.entries and (limited or name != "contact")]
+
+
+PARTS = (blur, balance, binding, working_speed)

@@ -12,7 +12,7 @@ from surefoot.core.units import Array
 from surefoot.hardware.battery import Pack
 
 YEAR_S = 365.25 * 86_400.0
-_STEPS = 200
+_STEPS = 40
 _CELL_V = 3.7
 
 

@@ -15,9 +15,6 @@ from surefoot.core.units import Array
 from surefoot.ledger.physics.cooling import Source
 from surefoot.ledger.physics.fin import Fin
 
-CELLS = 8
-"""Along the tube. They are quadratic, and crowd toward the rim."""
-
 
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -42,8 +39,10 @@ class Gates:
     mesh: float
 
 
-def solve(fin: Fin, source: Source, cells: int = CELLS) -> Field:
+def solve(fin: Fin, source: Source, finer: int = 1) -> Field:
     """By Newton's method. The lumped fin must have a steady state."""
+    # Quadratic cells that crowd toward the rim. A short arc needs more of them.
+    cells = finer * (8 if fin.tube.contact_share >= 0.4 else 16 if fin.tube.contact_share >= 0.15 else 24)
     half_m = fin.girth_m / 2
     arc_m = half_m * fin.tube.contact_share
     crowded = np.linspace(0.0, 1.0, cells // 2 + 1) ** 2
@@ -98,5 +97,5 @@ def gates(fin: Fin, source: Source, field: Field) -> Gates:
         closure=abs(field.shed_w / field.made_w - 1),
         isothermal_k=abs(solve(perfect, source).root_k - fin.isothermal_rise_k(source)),
         fin_theory=abs(solve(ideal, steady).root_k / ideal.rise_k(steady) - 1),
-        mesh=abs(field.root_k / solve(fin, source, 2 * CELLS).root_k - 1),
+        mesh=abs(field.root_k / solve(fin, source, finer=2).root_k - 1),
     )
