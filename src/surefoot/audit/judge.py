@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from surefoot.audit.basis import Tracer
+from surefoot.audit.excess import Excesses
 from surefoot.audit.moment import Breach, Judgement, Moment, Rule
 from surefoot.audit.obedience import Obedience, Pacing
 from surefoot.audit.replay import moments
 from surefoot.audit.rules import ground, payload, people, record, steps
+from surefoot.audit.tolerance import Leeway
 from surefoot.audit.upsets import Upsets
-from surefoot.audit.verdicts import Basis, RuleResult, Samples, Suspension, Verdict
+from surefoot.audit.verdicts import Basis, Exceedance, RuleResult, Samples, Suspension, Verdict
 from surefoot.core.kinds import Mode
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.core.version import VERSION
+from surefoot.logs.problems import Problem, Severity
 from surefoot.logs.run.header import LIVE, RunHeader
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.topics import STREAMS
@@ -27,6 +30,7 @@ class Hearing:
     suspensions: tuple[Suspension, ...]
     bases: tuple[Basis, ...]
     pacing: Pacing | None
+    exceedances: tuple[Exceedance, ...] = ()
 
 
 class _Case:
@@ -74,14 +78,17 @@ def every_rule(header: RunHeader, upsets: Upsets) -> list[Rule]:
     ]
 
 
-def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearing:
-    """`progress` is given the share done, now and then."""
+def hear(
+    log: RunLog, progress: Callable[[float], None] | None = None, leeway: Leeway | None = None
+) -> Hearing:
+    """`progress` is given the share done, now and then. Without `leeway`, the replay must be exact."""
     header = log.header
     upsets, obedience, tracer = Upsets(), Obedience(header), Tracer()
     cases = [_Case(rule) for rule in every_rule(header, upsets)]
     replay, speed = cases[0], _Case(Rule("speed_obeyed", SPEED_OBEYED, ("imu", "joints"), lambda now: False))
+    excesses = Excesses() if header.mode is Mode.SHADOW else None
     gap, last_ns, now = "", None, None
-    for count, now in enumerate(moments(log)):
+    for count, now in enumerate(moments(log, leeway)):
         gap, last_ns = gap or _gap(now, last_ns), now.frame.t_ns
         if replay.failure is None:
             judgement = replay.rule.check(now)
@@ -92,6 +99,8 @@ def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearin
             replay.enter(judgement, now)
         upsets.see(now)
         obedience.see(now)
+        if excesses:
+            excesses.see(now)
         news = (
             now.logged.changed
             or now.replayed.changed
@@ -112,7 +121,8 @@ def hear(log: RunLog, progress: Callable[[float], None] | None = None) -> Hearin
     doubt = gap or _cut(log) or _unheard(now)
     whole = RuleResult("log_whole", Verdict.INCOMPLETE if doubt else Verdict.PASS, WHOLE, detail=doubt)
     results = [case.result(_doubt(case.rule, header, doubt)) for case in (*cases, speed)]
-    return Hearing((whole, *results), tuple(upsets.suspensions), tuple(tracer.bases), pacing)
+    beyond = excesses.found(pacing, obedience.too_fast(pacing, upsets)) if excesses else ()
+    return Hearing((whole, *results), tuple(upsets.suspensions), tuple(tracer.bases), pacing, beyond)
 
 
 def _gap(now: Moment, last_ns: int | None) -> str:
@@ -137,6 +147,9 @@ def _unheard(last: Moment | None) -> str:
 def _cut(log: RunLog) -> str:
     if log.end_ns is None:
         return "The log holds no whole tick."
+    for _, problem in log.findings(Problem):
+        if problem.severity is not Severity.NOTE:
+            return f"The log that was run in shadow has a fault. {problem.message}"
     return "" if log.complete else f"The log is cut or damaged after {log.end_ns / NS_PER_S:.3f} s."
 
 

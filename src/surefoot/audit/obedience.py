@@ -1,9 +1,11 @@
 """Whether the robot kept to its speed limits. It looks ahead, so it is judged at the end."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from surefoot.audit.moment import Breach, Judgement, Moment
 from surefoot.audit.upsets import Upsets
@@ -38,6 +40,13 @@ class _Sample(NamedTuple):
     heading_rad: float
     braking_mps2: float
     limits: list[float]
+
+
+def _whole(pacing: Pacing) -> NDArray[np.bool_]:
+    """At either end of the log, part of a stride would be taken for a whole one."""
+    t_s = pacing.t_s
+    whole: NDArray[np.bool_] = (t_s >= t_s[0] + STRIDE_S / 2) & (t_s <= t_s[-1] - STRIDE_S / 2)
+    return whole
 
 
 class Obedience:
@@ -88,25 +97,24 @@ class Obedience:
             t_s, speed, limit, np.column_stack([rate(np.cumsum(each * step_s)) for each in ceiling.T])
         )
 
+    def too_fast(self, pacing: Pacing | None, upsets: Upsets) -> Iterator[tuple[int, int]]:
+        """Each row and axis that breaks the limits, in order of time."""
+        if pacing is not None:
+            over = ~(pacing.speed <= pacing.ceiling + self._slack) & _whole(pacing)[:, None]
+            for row, axis in np.argwhere(over).tolist():
+                if not upsets.covers(pacing.t_s[row] - STRIDE_S / 2, pacing.t_s[row] + STRIDE_S / 2):
+                    yield row, axis
+
     def judge(self, pacing: Pacing | None, upsets: Upsets) -> Judgement:
         if pacing is None:
             return False
-        # At either end of the log, part of a stride would be taken for a whole one.
-        whole = (pacing.t_s >= pacing.t_s[0] + STRIDE_S / 2) & (pacing.t_s <= pacing.t_s[-1] - STRIDE_S / 2)
-        for row, axis in np.argwhere(~(pacing.speed <= pacing.ceiling + self._slack) & whole[:, None]):
+        for row, axis in self.too_fast(pacing, upsets):
             t_s, (name, unit) = float(pacing.t_s[row]), AXES[axis]
-            if not upsets.covers(t_s - STRIDE_S / 2, t_s + STRIDE_S / 2):
-                speed, limit, ceiling = (
-                    each[row, axis] for each in (pacing.speed, pacing.limit, pacing.ceiling)
-                )
-                braking = (
-                    f", or {ceiling:.2f} with time to react and brake" if ceiling > limit + 0.005 else ""
-                )
-                detail = (
-                    f"The robot's {name} speed was {speed:.2f} {unit}. The limit was {limit:.2f}{braking}."
-                )
-                return Breach(detail, (to_ns(t_s - STRIDE_S / 2), to_ns(t_s + STRIDE_S / 2)), to_ns(t_s))
-        return bool(whole.any())
+            speed, limit, ceiling = (each[row, axis] for each in (pacing.speed, pacing.limit, pacing.ceiling))
+            braking = f", or {ceiling:.2f} with time to react and brake" if ceiling > limit + 0.005 else ""
+            detail = f"The robot's {name} speed was {speed:.2f} {unit}. The limit was {limit:.2f}{braking}."
+            return Breach(detail, (to_ns(t_s - STRIDE_S / 2), to_ns(t_s + STRIDE_S / 2)), to_ns(t_s))
+        return bool(_whole(pacing).any())
 
     def _ceiling(self, t_s: Array, speed: Array, limit: Array, braking_mps2: Array, upsets: Upsets) -> Array:
         """Braking starts from the speed that the robot had, not from the limit that it had."""

@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 
 from surefoot.admission.gates import in_force
 from surefoot.audit.moment import Moment
+from surefoot.audit.tolerance import Leeway
 from surefoot.core import records
 from surefoot.core.frame import Hints
 from surefoot.guard.guard import Guard
@@ -22,7 +23,7 @@ def finding_kinds() -> frozenset[type]:
     return frozenset(each for each in members if isinstance(each, type) and dataclasses.is_dataclass(each))
 
 
-def moments(log: RunLog) -> Iterator[Moment]:
+def moments(log: RunLog, leeway: Leeway | None = None) -> Iterator[Moment]:
     """One object, brought up to date for each tick."""
     header = log.header
     admitted = in_force(header.robot, header.site, header.admitted, header.mode)
@@ -33,8 +34,13 @@ def moments(log: RunLog) -> Iterator[Moment]:
         moment.bare = moment.replayed
     for frame, limits, findings in log.ticks_with_findings(kinds):
         moment.advance(frame)
+        replayed = guard.step(frame)
+        if leeway:
+            found = [finding for finding in guard.findings if type(finding) in kinds]
+            if leeway.admits(limits, findings, replayed, found):
+                limits, findings = replayed, found
         moment.logged.advance(limits, findings)
-        moment.replayed.advance(guard.step(frame), guard.findings)
+        moment.replayed.advance(replayed, guard.findings)
         moment.state = guard.state
         if bare is not None:
             unhinted = frame if frame.hints is None else dataclasses.replace(frame, hints=None)

@@ -70,6 +70,23 @@ class Basis:
     measurements: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exceedance:
+    """One stretch in which the robot went beyond a limit. The place and the numbers are those of its worst moment."""
+
+    quantity: str
+    unit: str
+    from_s: float
+    to_s: float
+    worst_s: float
+    position_m: tuple[float, float]
+    zone: str | None
+    value: float
+    limit: float
+    excess: float
+    bound: str
+
+
 def overall(rules: tuple[RuleResult, ...]) -> Verdict:
     verdicts = {rule.verdict for rule in rules}
     return next((worst for worst in (Verdict.FAIL, Verdict.INCOMPLETE) if worst in verdicts), Verdict.PASS)
@@ -78,16 +95,21 @@ def overall(rules: tuple[RuleResult, ...]) -> Verdict:
 def failures(rules: tuple[RuleResult, ...]) -> list[RuleResult]:
     """Earliest first. That the log does not replay comes last, since the others say why."""
     failed = [rule for rule in rules if rule.verdict is Verdict.FAIL]
-    return sorted(failed, key=lambda rule: (rule.name == "replay", rule.first_violation_s))
+    return sorted(
+        failed,
+        key=lambda rule: (rule.name == "replay", rule.first_violation_s is not None, rule.first_violation_s),
+    )
 
 
 def reason_for(rules: tuple[RuleResult, ...]) -> str:
     if failed := failures(rules):
         first = failed[0]
         others = f" So did {', '.join(rule.name for rule in failed[1:])}." if failed[1:] else ""
-        return f"{first.name} failed at {first.first_violation_s:.2f} s.{others} {first.detail}"
+        when = "" if first.first_violation_s is None else f" at {first.first_violation_s:.2f} s"
+        return f"{first.name} failed{when}.{others} {first.detail}"
     if overall(rules) is Verdict.INCOMPLETE:
         return next(rule.detail for rule in rules if rule.verdict is Verdict.INCOMPLETE)
     held = sum(rule.verdict is Verdict.PASS for rule in rules)
     idle = f" The other {len(rules) - held} were not exercised." if held < len(rules) else ""
-    return f"The log replays bit for bit, and {held} rules held.{idle}"
+    how = "within the tolerance" if rules[0].name.startswith("bundle_") else "bit for bit"
+    return f"The log replays {how}, and {held} rules held.{idle}"

@@ -8,17 +8,38 @@ from surefoot.core.outputs import DEFAULT_OUT
 
 
 def audit(
-    log: Annotated[Path, Parameter(help="The MCAP file of a run.")],
+    log: Annotated[Path, Parameter(help="A run's MCAP file, a bundle to verify, or with --robot any log.")],
     /,
     *,
+    robot: Annotated[str | None, Parameter(help="Run the log in shadow mode, as this robot's.")] = None,
+    site: Annotated[
+        str | None, Parameter(help="Where the log was made. For a bundle, your own copy to compare.")
+    ] = None,
+    map: Annotated[
+        str | None, Parameter(help="What the log's fields mean: a file or a built-in name.")
+    ] = None,
+    admitted: Annotated[str | None, Parameter(help="The trial records to use in shadow mode.")] = None,
+    policy: Annotated[Path | None, Parameter(help="The thresholds to use in shadow mode.")] = None,
+    bundle: Annotated[bool, Parameter(help="Pack the run into one file that verifies elsewhere.")] = False,
     out: Out = DEFAULT_OUT,
     json: Json = False,
 ) -> int:
     """Replay a run: was every limit earned by a measurement, and was it obeyed?"""
     from surefoot.commands import auditing
     from surefoot.report.audit_summary import show_audit
-    from surefoot.report.terminal import progress
+    from surefoot.report.terminal import progress, warn
 
     with progress(f"Auditing {log.name}", 1.0) as update:
-        result = auditing.audit(log, out=out, progress=update)
+        result = auditing.audit(
+            log,
+            robot=robot,
+            site=site,
+            map=map,
+            admitted=admitted,
+            policy=policy,
+            bundle=bundle,
+            out=out,
+            progress=update,
+            warn=warn,
+        )
     return finish(result, json, show_audit)

@@ -99,7 +99,7 @@ def key_of(robot: Robot, site: Site) -> Key:
     traits = robot.controller
     return Key(
         robot=robot.name,
-        sensor_suite=digest(stated(robot.sensors))[:SHORT],
+        sensor_suite=robot.described_suite or digest(stated(robot.sensors))[:SHORT],
         sole_material=robot.soles.material,
         end_effector=digest(stated(robot.hands))[:SHORT] if robot.hands else "none",
         controller=f"{traits.name}@{traits.digest}" if traits.digest else traits.name,

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from surefoot.audit.judge import Hearing
+from surefoot.audit.shadow import SHADOWED
 from surefoot.audit.verdicts import FORBIDS, Samples, Verdict, failures, overall, reason_for
+from surefoot.audit.verification import signers
 from surefoot.core.evidence import AdmittedSet
 from surefoot.core.quantity import Origin
+from surefoot.logs.problems import Problem
 from surefoot.logs.run.reader import RunLog
+from surefoot.report.audit_summary import exceedance_table
 from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, time_zero
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
 from surefoot.report.page import Page, Section
@@ -30,6 +34,12 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
             "Violations",
             "The first of each rule, with the samples behind it.",
             [Table(["Rule", "At (s)", "What happened"], violations, open_rows=50)],
+        ),
+        Section(
+            "Beyond what was measured",
+            "Each stretch in which the robot went beyond its shadow limits, at its worst moment. A speed's limit "
+            "allows for the time to react and brake. Places are dead reckoning from the site's start.",
+            [exceedance_table(hearing.exceedances)],
         ),
         Section(
             "Rules",
@@ -68,7 +78,13 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
         ),
         Fact("Trial records", tally(_origins(header.admitted)) or "none"),
     ]
-    warnings = []
+    if header.metadata.get("source") == SHADOWED:
+        source = header.metadata
+        provenance.insert(0, Fact("In shadow of", str(source.get("log")), f"SHA-256 {source.get('sha256')}"))
+    if reason := header.metadata.get("new_walk"):
+        provenance.append(Fact("An operator ended the last walk", str(reason)))
+    provenance += [Fact("Signed by", signer.name, signer.key) for signer in signers(header)]
+    warnings = [problem.message for _, problem in log.findings(Problem)]
     if unreal := sorted(set(_origins(header.admitted)) - {Origin.MEASURED}):
         warnings.append(f"The admitted set holds {' and '.join(unreal)} values. They admit no real robot.")
     return Page(

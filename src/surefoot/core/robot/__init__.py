@@ -152,6 +152,8 @@ class Robot(Description):
     """The site to use where none is given."""
     simulated: bool = False
     """True of a built-in robot and of any robot in the simulator. Only then does simulated evidence count."""
+    described_suite: str | None = None
+    """Set where `sensors` are cut down to those in a log: the key of the whole suite, which its evidence has."""
 
     @field_validator("simulated")
     @classmethod
@@ -159,6 +161,13 @@ class Robot(Description):
         if simulated and info.context:
             raise ValueError("a file cannot declare a robot simulated. Remove this; the simulator sets it.")
         return simulated
+
+    @field_validator("described_suite")
+    @classmethod
+    def _only_for_a_log(cls, suite: str | None, info: ValidationInfo) -> str | None:
+        if suite and info.context:
+            raise ValueError("a file cannot name another suite's evidence. Remove this; audit sets it.")
+        return suite
 
     def actuator(self, joint: str) -> Actuator | None:
         """The first drive that names the joint."""

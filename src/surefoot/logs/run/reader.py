@@ -79,7 +79,8 @@ class RunLog:
 
     @property
     def simulated(self) -> bool:
-        return any(topic.startswith(topics.TRUTH) for topic in self._scan.schemas)
+        has_truth = any(topic.startswith(topics.TRUTH) for topic in self._scan.schemas)
+        return has_truth or self.header.metadata.get("simulated") is True
 
     def ticks(self) -> Iterator[tuple[Frame, Limits]]:
         """Every frame, with the limits that the guard gave for it. It reads no truth topic."""
