@@ -12,7 +12,9 @@ from surefoot.core.extras import import_extra
 from surefoot.core.kinds import Exit
 from surefoot.core.outputs import DEFAULT_OUT, write_text
 from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.logs.run.machine import MachineLog, is_machine_log
 from surefoot.logs.run.reader import RunLog
+from surefoot.view.pit_playback import PitPlayback
 from surefoot.view.playback import Playback
 
 LONGEST_PAGE_S = 600.0
@@ -52,7 +54,7 @@ def view(
 
     if not 0 <= port <= 65535:
         raise InputError(f"{port} is not a port", "Give one from 1024 to 65535.", place="--port")
-    playback = Playback(RunLog(log))
+    playback = PitPlayback(MachineLog(log)) if is_machine_log(log) else Playback(RunLog(log))
     length_s = (playback.end_ns - playback.start_ns) / NS_PER_S
     if not playback.log.complete:
         warn(f"the log is cut or damaged after {length_s:.2f} s. Nothing later is shown.")

@@ -47,6 +47,8 @@ class Playback:
 
     def __init__(self, log: RunLog) -> None:
         self.log, self.header = log, log.header
+        self.size_m = log.header.robot.controller.com_height_m
+        """The scale of the view."""
         self._limits: dict[tuple[str, ...], list[Any]] = {}
         truths = zip(log.true_base(), log.true_joints(), strict=False)
         self.estimates = Series((state.t_ns, state) for state in log.states())

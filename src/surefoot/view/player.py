@@ -10,7 +10,8 @@ import numpy as np
 import viser
 
 from surefoot.core.units import NS_PER_S
-from surefoot.view.layers import LAYERS
+from surefoot.view.layers import LAYERS, PIT_LAYERS
+from surefoot.view.pit_playback import PitPlayback
 from surefoot.view.playback import Playback, Show
 from surefoot.view.shapes import place
 
@@ -37,9 +38,9 @@ def serving(port: int = 0) -> Iterator[Any]:
 
 
 class Player:
-    def __init__(self, server: Any, playback: Playback) -> None:
+    def __init__(self, server: Any, playback: Playback | PitPlayback) -> None:
         self._server, self._playback = server, playback
-        scene, size = server.scene, playback.header.robot.controller.com_height_m
+        scene, size = server.scene, playback.size_m
         server.initial_camera.position = size * np.array(CAMERA)
         server.initial_camera.look_at = size * np.array(LOOK_AT)
         server.initial_camera.fov = 0.85
@@ -52,7 +53,8 @@ class Player:
         self._way_m = np.array([pose.position_m for pose in playback.poses.values])
         self.nodes: dict[str, Any] = {}
         self._shows: list[Show] = []
-        for index, (title, layer) in enumerate(LAYERS.items()):
+        layers: dict[str, Any] = PIT_LAYERS if isinstance(playback, PitPlayback) else LAYERS
+        for index, (title, layer) in enumerate(layers.items()):
             node = scene.add_frame(f"/world/{index}", show_axes=False)
             if show := layer(scene, node.name, playback):
                 self.nodes[title] = node

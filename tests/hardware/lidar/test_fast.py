@@ -1,10 +1,12 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 
 from surefoot.core.errors import InputError
 from surefoot.core.robot.lidar import Receiver
 from surefoot.hardware.lidar.fast import FastModel
-from surefoot.hardware.lidar.fitting import fit_fast_model
+from surefoot.hardware.lidar.fitting import REFERENCE_FIT, fit_fast_model
 from surefoot.hardware.lidar.monte_carlo import measure
 from surefoot.hardware.lidar.scan import Reading
 
@@ -66,3 +68,9 @@ def test_a_ray_that_hits_nothing_is_unseen():
 def test_impossible_ranges_are_refused(range_m):
     with pytest.raises(InputError):
         FastModel(RECEIVER).scan(np.array(range_m), np.ones(1), 0.0, np.random.default_rng(9))
+
+
+def test_the_kept_fit_is_what_the_photons_give():
+    assert astuple(REFERENCE_FIT)[1:] == pytest.approx(
+        astuple(fit_fast_model(RECEIVER))[1:], rel=0.02, abs=2e-5
+    )

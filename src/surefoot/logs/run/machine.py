@@ -52,11 +52,14 @@ def is_machine_log(path: str | PathLike[str]) -> bool:
 
 
 class MachineLog:
+    simulated = True
+
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path, self._scan = Path(path), Scan(Path(path))
         self._kept: dict[str, list[Entry]] = defaultdict(list)
         for entry in self._scan.entries(lambda _: True):
             self._kept[entry.topic].append(entry)
+        self.complete = self._scan.intact
         head = self._scan.metadata.get(MACHINE, {})
         try:
             self.metadata: dict[str, Any] = dict(

@@ -21,6 +21,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run import topics
 from surefoot.logs.run.derived import codec_for, hints_of, part_codec
 from surefoot.logs.run.header import END, START, RunHeader
+from surefoot.logs.run.machine import MACHINE
 from surefoot.logs.run.scan import Entry, Scan
 from surefoot.logs.run.standard import stamp_of
 
@@ -65,6 +66,10 @@ class RunLog:
                 self.tick_count += 1
             else:
                 self._kept[entry.topic].append(entry)
+        if MACHINE in self._scan.metadata:
+            raise InputError(
+                "is the log of a machine that has no guard", "Only `surefoot view` reads it.", self.path
+            )
         if START not in self._scan.metadata:
             remedy = "Give the .mcap file that a run of Surefoot wrote."
             raise InputError("is not a run log, or is cut before its descriptions end", remedy, self.path)

@@ -7,7 +7,8 @@ name, and returns what brings them to a given time, in any order. It returns Non
 from collections.abc import Callable
 from typing import Any
 
-from surefoot.view.layers import ground, load, people, robot, steps
+from surefoot.view.layers import autonomy, ground, load, people, pit, robot, steps
+from surefoot.view.pit_playback import PitPlayback
 from surefoot.view.playback import Playback, Show
 
 Layer = Callable[[Any, str, Playback], Show | None]
@@ -20,5 +21,15 @@ LAYERS: dict[str, Layer] = {
     "Footprints": steps.footprints,
     "People": people.people,
     "Load": load.load,
+    "Scenery": autonomy.scenery,
+    "Visor": autonomy.visor,
+    "Camera": autonomy.picture,
+    "LiDAR fan": autonomy.fan,
 }
 """By the title of each one's switch."""
+
+PIT_LAYERS: dict[str, Callable[[Any, str, PitPlayback], Show | None]] = {
+    "Pit": pit.pit,
+    "Excavator": pit.excavator,
+    "Camera": autonomy.picture,
+}
