@@ -25,12 +25,15 @@ class Account:
         self.findings: list[object] = []
         self.changed = False
         """On this tick, in the limits beyond their stamps, or by a finding."""
+        self.renewed = False
+        """On this tick, in the limits beyond their stamps."""
         self._latest: dict[type, Any] = {}
         self._substance: tuple[Any, ...] = ()
 
     def advance(self, limits: Limits, findings: list[object]) -> None:
         substance = substance_of(limits)
-        self.changed = bool(findings) or substance != self._substance
+        self.renewed = substance != self._substance
+        self.changed = self.renewed or bool(findings)
         self.limits, self.findings, self._substance = limits, findings, substance
         for finding in findings:
             self._latest[type(finding)] = finding

@@ -15,10 +15,12 @@ from surefoot.core.bound import Bound
 from surefoot.core.evidence import AdmittedSet, WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.policy import Policy
+from surefoot.core.quick import quick
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Going:
     """Everything that the bounds depend on, beyond the descriptions."""

@@ -105,6 +105,7 @@ def live(
     evidence = AdmittedSet.empty(described, place) if admitted is None else load_admitted(admitted)
     guard = Guard(described, place, rules, evidence, mode)
     intake = Intake(described, rules, guard.joint_names, wiring)
+    guard.warm_up()
     state_file = Path(out) / "live-state.json" if state is None else Path(state)
     with Memory(state_file, described.name, place.name) as memory, ThreadPoolExecutor(1) as voice:
         if (snapshot := None if new_walk else memory.recall()) is not None:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from surefoot.commands.auditing import Audit, audit
-from surefoot.commands.mining import run_mine
 from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
@@ -23,9 +23,11 @@ from surefoot.sim.mine_script import MineScript, load_mine
 from surefoot.sim.referee import Outcome
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import load_scenario
-from surefoot.sim.shift_referee import ShiftReferee
 from surefoot.sim.strategies import Strategy, at_slow_speed
 from surefoot.sim.violations import Violation, violations_in
+
+if TYPE_CHECKING:
+    from surefoot.sim.shift_referee import ShiftReferee
 
 DEMO_SCENARIO = "crossing"
 PROGRESS_NS = 200_000_000
@@ -135,6 +137,8 @@ def demo(
 def _dig(
     script: MineScript, name: str, seed: int, out: Path, progress: Callable[[float, str], None] | None
 ) -> Simulation:
+    from surefoot.commands.mining import run_mine
+
     log_path, report_path = (out / f"{name}-seed{seed}{suffix}" for suffix in (".mcap", ".html"))
     mine, loop_s = run_mine(script, name, seed, (log_path, report_path), progress)
     assert mine.ending is not None
@@ -182,8 +186,8 @@ def _reporter(progress: Callable[[float, str], None]) -> Callable[[Run], None]:
         if run.world.t_ns % PROGRESS_NS == 0:
             limit = f"{run.limits.forward_mps:.2f} m/s by {run.limits.binding['forward_mps']}"
             share = run.referee.distance_m / run.way_m
-            if isinstance(run.referee, ShiftReferee):
-                share = run.duration_s / run.referee.limit_s
+            if run.shift:
+                share = run.duration_s / cast("ShiftReferee", run.referee).limit_s
             progress(min(share, 1.0), f"{run.duration_s:.0f} s, {limit}")
 
     return watch

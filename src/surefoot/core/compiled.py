@@ -43,9 +43,22 @@ def lean_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 @contextmanager
-def stopwatch() -> Iterator[Callable[[], float]]:
-    """Yields a clock: the wall time since the block began, less any spent compiling or loading kernels."""
-    compiling = event.TimingListener()
+def stopwatch(clock: Callable[[], float] = time.perf_counter) -> Iterator[Callable[[], float]]:
+    """Yields the time since the block began, less any spent compiling or loading kernels."""
+    compiling = _Compiling(clock)
     with event.install_listener("numba:compiler_lock", compiling):
-        started = time.perf_counter()
-        yield lambda: time.perf_counter() - started - (compiling.duration if compiling.done else 0.0)
+        started = clock()
+        yield lambda: clock() - started - compiling.spent_s
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock, self._depth, self.spent_s = clock, 0, 0.0
+
+    def on_start(self, _: Any) -> None:
+        self.spent_s -= 0.0 if self._depth else self._clock()
+        self._depth += 1
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        self.spent_s += 0.0 if self._depth else self._clock()

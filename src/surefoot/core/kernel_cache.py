@@ -18,7 +18,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, serialize
+from numba.core import caching, runtime, serialize
 
 
 def fingerprint(function: FunctionType, callers: tuple[FunctionType, ...] = ()) -> str:
@@ -97,7 +97,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         return Path(store.locator.get_cache_path(), f"{name}.{version}.{variant}.nbc")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Numba would make its whole compiler ready here, which takes longer than loading every kernel.
+        runtime.rtsys.initialize(context)
         try:
             sealed = self._file(signature, context.codegen()).read_bytes()
         except (OSError, RuntimeError):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass
 from surefoot.core.units import Array, Vec2, Vec3
@@ -49,7 +49,7 @@ class _Print(NamedTuple):
     found: Fields
 
 
-@kernel
+@lean_kernel
 def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, bool]:
     m = state[0]
     for index in range(len(rows)):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import kernel, lean_kernel
 from surefoot.core.policy.terrain import MapPolicy
 from surefoot.core.records.feet import GroundPatch
 from surefoot.core.records.terrain import CellSource, HeightCells
@@ -151,7 +151,7 @@ class HeightMap:
         )
 
 
-@kernel
+@lean_kernel
 def _on_leg(x: float, y: float, z: float, legs: Array, sole: int) -> bool:
     """Whether a point lies by the line from a sole to the base, which bulges at the knee."""
     px, py, pz = x - legs[sole, 0], y - legs[sole, 1], z - legs[sole, 2]
@@ -192,7 +192,7 @@ def _ground_points(
     return points[:count]
 
 
-@kernel
+@lean_kernel
 def _claim(cells: Array, i: int, j: int) -> None:
     """Clear a slot of the grid that still holds a cell from elsewhere."""
     if cells[i % SIZE, j % SIZE, KEY] != i * 2.0**26 + j:
@@ -201,7 +201,7 @@ def _claim(cells: Array, i: int, j: int) -> None:
         cells[i % SIZE, j % SIZE, KEY] = i * 2.0**26 + j
 
 
-@kernel
+@lean_kernel
 def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, drift: float) -> float:
     """Returns the new offset."""
     total, count = 0.0, 0
@@ -233,7 +233,7 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
     return offset
 
 
-@kernel
+@lean_kernel
 def _tread(cells: Array, rim: NDArray[np.int64], under: NDArray[np.int64], felt: Array) -> None:
     for k in range(len(rim)):
         _claim(cells, rim[k, 0], rim[k, 1])

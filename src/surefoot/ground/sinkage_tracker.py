@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, SinkageTag, SinkageTrack
 from surefoot.core.units import Array
@@ -38,7 +38,7 @@ DIGGING_M_PER_RAD = 0.025
 _LOAD, _PEAK = 3, 4
 
 
-@kernel
+@lean_kernel
 def _sink(state: Memory, sums: Array, rows: Array) -> None:
     """Sums the products of 1, time, depth, load and the highest load so far."""
     m = state[0]
@@ -64,7 +64,7 @@ def _sink(state: Memory, sums: Array, rows: Array) -> None:
         m["last_s"], m["sigma_m"] = t, row[SIGMA_Z]
 
 
-@kernel
+@lean_kernel
 def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
     """The slope over time of depth − give·load, and the squared residual of that line."""
     n, t, value = sums[0, 0], sums[0, 1], sums[0, 2] - give * sums[0, load]
@@ -74,7 +74,7 @@ def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
     return slope, square - slope * moment
 
 
-@kernel
+@lean_kernel
 def _peel(state: Memory, rows: Array, lifted_s: float) -> int:
     """Returns how many rows pass before the foot is clear."""
     m = state[0]

@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.units import Array, Vec2
 from surefoot.ground import sole_rows as column
@@ -55,12 +55,12 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     )
 
 
-@kernel
+@lean_kernel
 def _most(so_far: float, value: float) -> float:
     return value if value > so_far or math.isnan(so_far) else so_far
 
 
-@kernel
+@lean_kernel
 def follow_force(state: Memory, row: Array, blend: float) -> None:
     """The friction in use, and how far the centre of pressure is from its command."""
     m = state[0]
@@ -80,7 +80,7 @@ def follow_force(state: Memory, row: Array, blend: float) -> None:
         m["cop_drift_m"] = _most(m["cop_drift_m"], math.hypot(m["drift_x"], m["drift_y"]))
 
 
-@kernel
+@lean_kernel
 def follow_twist(state: Memory, row: Array, blend: float) -> None:
     """How far the sole has turned about its normal while it lay flat, and the torque about its CoP."""
     m, x, y = state[0], row[column.COP_X], row[column.COP_Y]
@@ -101,7 +101,7 @@ def follow_twist(state: Memory, row: Array, blend: float) -> None:
         m["mu"] = math.hypot(m["mu"], m["torque"] / (m["normal"] * m["mean_radius_m"]))
 
 
-@kernel
+@lean_kernel
 def travel(state: Memory, row: Array, loaded: bool) -> bool:
     """Adds the sole's motion since the last sample. False if the sample has no position."""
     m = state[0]
@@ -122,7 +122,7 @@ def travel(state: Memory, row: Array, loaded: bool) -> bool:
     return True
 
 
-@kernel
+@lean_kernel
 def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
     """The filtered slide (fx, fy) since this reference began, its velocity, and the push behind it."""
     m, t = state[0], row[column.T]

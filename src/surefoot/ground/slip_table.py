@@ -12,7 +12,7 @@ SLIP into CREEP or UNKNOWN, and never anything into STICK.
 
 import math
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.records.feet import Grip
 from surefoot.core.units import Array
 from surefoot.ground import sole_rows as column
@@ -40,13 +40,13 @@ OPPOSED = 0.5
 """The least cosine between a marginal slide and the way that the sole pushes the ground."""
 
 
-@kernel
+@lean_kernel
 def _since(began_s: float, t: float, true: bool) -> float:
     """When a test last became true; inf while it is false."""
     return min(began_s, t) if true else math.inf
 
 
-@kernel
+@lean_kernel
 def _decide(state: Memory, row: Array) -> tuple[int, int]:
     """The verdict and its cause. There is none while a test is true and has not yet been held."""
     m, t = state[0], row[column.T]
@@ -100,7 +100,7 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     return (STICK if min(m["moving_s"], m["blind_s"], m["beyond_s"]) > t else PENDING), NONE
 
 
-@kernel
+@lean_kernel
 def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
@@ -124,7 +124,7 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     return confirmed
 
 
-@kernel
+@lean_kernel
 def judge(state: Memory, trail: Array, rows: Array) -> int:
     """Judges rows until a slip is confirmed, and returns how many that took; -1 if none was."""
     m = state[0]

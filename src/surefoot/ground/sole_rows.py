@@ -5,6 +5,7 @@ A row holds a `SoleObservation`, with times in seconds from an origin. NaN marks
 
 import math
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +33,10 @@ EPSILON_S = 1e-7
 Memory = NDArray[np.void]
 """One record of named floats: the settings and running state that a kernel keeps between calls."""
 
-_ROW = struct.Struct(f"{COP_X}d")
+Reading = tuple[SoleObservation, Vec2 | None]
+"""A sample, and the centre of pressure that was commanded then."""
+
+_ROW = struct.Struct(f"{COP_X}d{8 * (WIDTH - COP_X)}x")
 _NOT_ASKED = (math.nan, math.nan)
 
 
@@ -67,19 +71,21 @@ def blank_rows(count: int) -> Array:
     return rows
 
 
-def put_row(rows: Array, index: int, sole: SoleObservation, origin_ns: int, asked_m: Vec2 | None) -> None:
-    _ROW.pack_into(
-        rows.data,
-        index * WIDTH * 8,
-        (sole.t_ns - origin_ns) / NS_PER_S,
-        *sole.force_n,
-        *sole.moment_nm,
-        *sole.position_m,
-        *sole.velocity_mps,
-        *sole.world_from_sole,
-        *sole.sigma_displacement_m,
-        sole.sigma_velocity_mps,
-        (sole.reference_ns - origin_ns) / NS_PER_S,
-        sole.disputed,
-        *(asked_m or _NOT_ASKED),
-    )
+def rows_of(readings: Sequence[Reading], origin_ns: int) -> Array:
+    """The columns that `ContactPoint` fills in are left at zero."""
+    packed = bytearray()
+    for sole, asked_m in readings:
+        packed += _ROW.pack(
+            (sole.t_ns - origin_ns) / NS_PER_S,
+            *sole.force_n,
+            *sole.moment_nm,
+            *sole.position_m,
+            *sole.velocity_mps,
+            *sole.world_from_sole,
+            *sole.sigma_displacement_m,
+            sole.sigma_velocity_mps,
+            (sole.reference_ns - origin_ns) / NS_PER_S,
+            sole.disputed,
+            *(asked_m or _NOT_ASKED),
+        )
+    return np.ndarray((len(readings), WIDTH), np.float64, packed)

@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.units import Array, Vec2
 from surefoot.ground.contact_point import rotated
@@ -15,7 +15,7 @@ FIRM_GROWTH, SOFT_GROWTH = 3.0, 1.25
 """How far beyond the torque that was tried the measurement is extended."""
 
 
-@kernel
+@lean_kernel
 def _gauge(common: Memory, axes: Memory, rows: Array) -> None:
     m = common[0]
     for row in rows:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.site import Site, Zone
 from surefoot.core.units import Array, Polygon
 
@@ -80,7 +80,7 @@ class ZoneAtlas:
         return [index for index in near if index not in hidden]
 
 
-@kernel
+@lean_kernel
 def _signed_distances(edges: Array, x: float, y: float, out: Array) -> None:
     for owner in range(len(out)):
         out[owner] = math.inf
@@ -97,7 +97,7 @@ def _signed_distances(edges: Array, x: float, y: float, out: Array) -> None:
     out[-1] = -out[-1]
 
 
-@kernel
+@lean_kernel
 def _corridor_distances(edges: Array, x: float, y: float, heading: float, half: float, out: Array) -> None:
     ux, uy = math.cos(heading), math.sin(heading)
     for direction in range(4):

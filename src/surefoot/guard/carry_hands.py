@@ -3,13 +3,16 @@
 import math
 from typing import Any
 
+import mujoco
 import numpy as np
-from scipy.spatial.transform import Rotation
 
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import Frame, Grasp, TouchSample, WrenchSample
 from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
 from surefoot.core.robot.sensors import Sensor
-from surefoot.core.units import Array, to_ns
+from surefoot.core.samples import mean_and_peak, stacked
+from surefoot.core.units import Array, Vec3, to_ns
+from surefoot.core.vectors import add, rotate, scale, take
 from surefoot.guard.situation import Setup, Situation
 from surefoot.model.arms import ArmGeometry
 from surefoot.model.body import Body
@@ -41,9 +44,12 @@ class HandsWatch:
         self._loads: PalmLoads | None = None
         self._wrist_ns, self._touch_ns = self._lifetime_ns(sensors.wrists), self._lifetime_ns(sensors.touch)
         self._grasp_due_ns = self._momentum_due_ns = self._updates = 0
-        self._sole_from_sensor = Rotation.from_quat(
-            sensors.feet.quat if sensors.feet else (1, 0, 0, 0), scalar_first=True
-        ).as_matrix()
+        quat, sole_from_sensor = sensors.feet.quat if sensors.feet else (1.0, 0.0, 0.0, 0.0), np.empty(9)
+        mujoco.mju_quat2Mat(sole_from_sensor, np.array(quat) / math.hypot(*quat))
+        self._soles = (
+            sole_from_sensor,
+            *(setup.body.data.site_xmat[setup.body.sites[sole]] for sole in SOLES),
+        )
         self._torque_offsets = np.zeros(setup.body.model.nv)
         self._torques: list[Array] = []
         self._feet: list[Array] = []
@@ -70,6 +76,7 @@ class HandsWatch:
                 self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
             )
         if feeling and not 0 < self._momentum_due_ns - t_ns <= MOMENTUM_PERIOD_NS:
+            now.turns.take()
             self._feel_outside(t_ns, now)
         if grasp in HOLDING:
             self._observe(t_ns)
@@ -106,12 +113,11 @@ class HandsWatch:
         self._momentum_due_ns = t_ns + MOMENTUM_PERIOD_NS
         body, source = self._setup.body, self._setup.robot.sensors.joint_torque
         torques, feet, self._torques, self._feet = self._torques, self._feet, [], []
-        count = len(body.joint_names)
-        usable = source and torques and now.state.valid and all(len(tau) == count for tau in torques)
-        if not (source and usable):
+        table = stacked(torques, len(body.joint_names))
+        if table is None or not (source and now.state.valid):
             self._updates, self._loads = 0, self._loads if self._wrists else None
             return
-        torque = np.add.reduce(torques) / len(torques)
+        torque, _ = mean_and_peak(table)
         updated = self._momentum.update(t_ns, body.data.qpos, body.data.qvel, torque)
         self._updates = self._updates + 1 if updated else 1
         settled = self._updates >= SETTLING_UPDATES
@@ -127,17 +133,11 @@ class HandsWatch:
             collision = self._collisions.check(t_ns, self._wrists.wrenches, self._ground_n(feet), hugged)
             self.collision = collision if collision and settled else self.collision
 
-    def _ground_n(self, feet: list[Array]) -> Array | None:
-        sensor, body = self._setup.robot.sensors.feet, self._setup.body
-        if not (sensor and feet and all(len(wrench) == 6 for wrench in feet)):
+    def _ground_n(self, feet: list[Array]) -> Vec3 | None:
+        if not self._setup.robot.sensors.feet or (table := stacked(feet, 6)) is None:
             return None
-        forces = (
-            np.add.reduce(np.array(feet).reshape(-1, 2, 6))[:, :3]
-            @ self._sole_from_sensor.T
-            * (2 / len(feet))
-        )
-        total: Array = body.rotation(SOLES[0]) @ forces[0] + body.rotation(SOLES[1]) @ forces[1]
-        return total if math.isfinite(total.sum()) else None
+        total = _mean_force(table, *self._soles)
+        return total if math.isfinite(sum(total)) else None
 
     def _new_observer(self) -> GraspHoldObserver:
         robot = self._setup.robot
@@ -150,3 +150,14 @@ class HandsWatch:
             if sensor
             else 0
         )
+
+
+@lean_kernel
+def _mean_force(wrenches: Array, sole_from_sensor: Array, left: Array, right: Array) -> Vec3:
+    """Of both feet together, in the world. The rows are the left foot's and the right's in turn."""
+    total = (0.0, 0.0, 0.0)
+    for row in range(len(wrenches)):
+        total = add(
+            total, rotate(right if row % 2 else left, rotate(sole_from_sensor, take(wrenches[row], 0)))
+        )
+    return scale(total, 2 / len(wrenches))

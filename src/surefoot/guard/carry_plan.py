@@ -29,6 +29,7 @@ class CarryPlan:
     def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
         robot, site, policy = setup.robot, setup.site, setup.policy
         self._setup, self._arm_joints = setup, arms.joints
+        self._arm_limits_nm: list[float] = setup.body.torque_limits_nm[arms.joints].tolist()
         empty_kg = setup.body.empty_mass_kg
         self._rederiver = LoadedBoundsRederiver(robot, empty_kg, site, policy, setup.admitted, setup.mode)
         self._shaper = CarryPostureShaper(robot, arms, site.gravity_mps2, policy.carry)
@@ -108,8 +109,13 @@ class CarryPlan:
         if self._use is None:
             self._use = stance_use(body, self._setup.policy.carry.bounds.stance_torque_factor)
         if joints and joints.tau is not None and len(joints.tau) == len(self._use):
-            use = np.nan_to_num(np.abs(joints.tau[arms]) / body.torque_limits_nm[arms], posinf=0.0)
-            self._use[arms] = ARM_MEMORY * self._use[arms] + (1.0 - ARM_MEMORY) * use
+            for arm, torque_nm, limit_nm in zip(
+                arms.tolist(), joints.tau[arms].tolist(), self._arm_limits_nm, strict=True
+            ):
+                use = abs(torque_nm) / limit_nm
+                self._use[arm] = ARM_MEMORY * self._use.item(arm) + (1.0 - ARM_MEMORY) * (
+                    use if use < math.inf else 0.0
+                )
         joint = overdrawn_joint(self._use, heat.network.derate, frame.torque_scale)
         if joint is None:
             return ()
@@ -146,7 +152,7 @@ class CarryPlan:
         ahead, left, dz = (a - b for a, b in zip(load.offset_m, load.grasp_offset_m, strict=True))
         dx, dy = cos * ahead - sin * left, sin * ahead + cos * left
         velocity = ((vx + wy * dz - wz * dy) / 2, (vy + wz * dx - wx * dz) / 2, (vz + wx * dy - wy * dx) / 2)
-        x, y, z = body.data.site_xpos[palms].sum(axis=0).tolist()
+        x, y, z = (body.data.site_xpos[palms[0]] + body.data.site_xpos[palms[1]]).tolist()
         foot_x, foot_y, floor = min(state.sole_positions_m.tolist(), key=lambda sole: sole[2])
         com_x, com_y, com_z = state.com_m.tolist()
         # A lean accelerates the body by g·lean/z, and a point on it in proportion to its height.

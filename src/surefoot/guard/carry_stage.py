@@ -50,7 +50,8 @@ class CarryStage:
         motion, upright = load.motion and load.motion.verdict, now.people.fall is None
         seen = (verdict, hit, grasp, load.held, load.mass_kg, motion, upright, now.terrain.trial, now.hints)
         scale = min(frame.torque_scale, 1.0) if frame.torque_scale > 0.0 else 0.0
-        if not 0 < self._due_ns - t_ns <= PERIOD_NS or seen != self._seen or scale < self._scale:
+        due = not 0 < self._due_ns - t_ns <= PERIOD_NS and now.turns.allows(t_ns - self._due_ns)
+        if due or seen != self._seen or scale < self._scale:
             self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, scale
             if (bounds := self._work(frame, now)) != self._bounds:
                 self._bounds = bounds

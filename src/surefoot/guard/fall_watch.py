@@ -12,6 +12,8 @@ from surefoot.people.fall_direction_arbiter import FallDirectionArbiter, Falling
 from surefoot.people.topple import Topple
 
 OUTLOOK_EVERY_NS = 500_000_000
+OUTLOOK_PATIENCE_NS = 100_000_000
+"""How long its two rankings may wait for ticks of their own."""
 RECOVERED_AFTER_NS = 2_000_000_000
 
 Falls = tuple[FallPlan | None, FallPlan | None, FallPlan | None]
@@ -25,6 +27,8 @@ class FallWatch:
         self._arbiter = FallDirectionArbiter(topple, policy)
         self._falls: Falls = (None, None, None)
         self._outlook_ns = -OUTLOOK_EVERY_NS
+        self._unranked: list[Falling] = []
+        self._ranked: list[FallPlan] = []
         self._down_ns: int | None = None
 
     @property
@@ -51,7 +55,7 @@ class FallWatch:
         elif cause := self._detector.update(state, _authority_m(now), now.terrain.step_m):
             self._begin(now, people, cause)
         elif not now.payload.held:
-            self._falls = (None, None, None)
+            self._falls, self._unranked = (None, None, None), []
         elif state.valid and not 0 <= state.t_ns - self._outlook_ns < OUTLOOK_EVERY_NS:
             self._outlook_ns = state.t_ns
             # Until a fall shows its direction, suppose a trip: a load pulls the robot forward.
@@ -61,11 +65,15 @@ class FallWatch:
                 outrun_m=self._detector.capturable_m,
             )
             if math.isfinite(sum(trip.feet_m) + trip.direction_rad + trip.speed_mps + trip.time_left_s):
-                self._falls = (None, self._arbiter.rank(_holding(trip, now))[0], self._arbiter.rank(trip)[0])
+                self._unranked, self._ranked = [_holding(trip, now), trip], []
+        while self._unranked and now.turns.grant(state.t_ns - self._outlook_ns, OUTLOOK_PATIENCE_NS):
+            self._ranked.append(self._arbiter.rank(self._unranked.pop(0))[0])
+            if not self._unranked:
+                self._falls = (None, self._ranked[0], self._ranked[1])
         return self._falls
 
     def _begin(self, now: Situation, people: PeopleView, cause: str) -> None:
-        falling = self._falling(now, people)
+        falling, self._unranked = self._falling(now, people), []
         plans = self._arbiter.rank(falling)
         self._falls = (plans[0], None, None)
         if now.payload.held:
@@ -80,7 +88,8 @@ class FallWatch:
 
     def _falling(self, now: Situation, people: PeopleView) -> Falling:
         state = now.state
-        feet = complex(*state.sole_positions_m[:, :2].mean(axis=0))
+        left, right = state.sole_positions_m.tolist()
+        feet = complex(left[0] + right[0], left[1] + right[1]) / 2
         outrun = self._detector.capture_point(state) - feet
         return Falling(
             t_ns=state.t_ns,
@@ -104,7 +113,7 @@ class FallWatch:
     def restore(self, saved: list[Any] | None) -> None:
         plan = FallPlan(FallMode(saved[0]), saved[1], keeps_load=saved[2]) if saved else None
         self._falls = (plan, None, None)
-        self._down_ns = None
+        self._down_ns, self._unranked = None, []
 
 
 def _authority_m(now: Situation) -> float:

@@ -8,9 +8,9 @@ from surefoot.core.frame import Frame
 from surefoot.core.kinds import SIDES
 from surefoot.core.records.feet import FootView, Grip, SinkageTag
 from surefoot.core.records.state import ContactAdvice
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.units import NS_PER_S, Array, to_ns
 from surefoot.ground.foot import Foot
-from surefoot.ground.sole_rows import blank_rows, put_row
+from surefoot.ground.sole_rows import Reading, rows_of
 from surefoot.ground.standing_authority import StandingAuthority
 from surefoot.guard.feet_bounds import FeetBounds
 from surefoot.guard.feet_findings import FeetFindings
@@ -38,8 +38,8 @@ class FeetStage:
             policy = policy.model_copy(update={"compliance": policy.compliance.model_copy(update=noise)})
         self._feet = [Foot(side, policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
         self._standing = [StandingAuthority(policy, self._found.sole_m) for _ in SIDES]
-        self._rows = [blank_rows(BATCH_ROWS) for _ in SIDES]
-        self._counts, self._stamps = [0, 0], [-(2**63), -(2**63)]
+        self._unread: tuple[list[Reading], list[Reading]] = ([], [])
+        self._stamps = [-(2**63), -(2**63)]
         self._origin_ns: int | None = None
         self._read_ns = self._reviewed_ns = self._calm_ns = -(2**62)
         self._stale_ns = to_ns(setup.policy.guard.stale_after_s + self._policy.contact.max_gap_s)
@@ -51,24 +51,22 @@ class FeetStage:
         if state.valid:
             if self._origin_ns is None:
                 self._origin_ns = self._feet[0].origin_ns = self._feet[1].origin_ns = t_ns
-            for index, sole in enumerate(state.soles):
-                if sole.t_ns != self._stamps[index]:
-                    put_row(
-                        self._rows[index], self._counts[index], sole, self._origin_ns, now.intent.cop_m[index]
-                    )
+            for index in (0, 1):
+                if (sole := state.soles[index]).t_ns != self._stamps[index]:
+                    self._unread[index].append((sole, now.intent.cop_m[index]))
                     self._stamps[index] = sole.t_ns
-                    self._counts[index] += 1
-        if not 0 <= t_ns - self._read_ns < BATCH_NS or BATCH_ROWS in self._counts:
+        left, right = self._unread
+        if not 0 <= t_ns - self._read_ns < BATCH_NS or len(left) == BATCH_ROWS or len(right) == BATCH_ROWS:
             self._read_ns = t_ns
+            now.turns.take()
             self._read(now, t_ns, frame.torque_scale)
         return self._bounding.bounds
 
     def finish(self, now: Situation) -> None:
         """A log has ended: file the stances that are still open."""
-        for foot, rows, count in zip(self._feet, self._rows, self._counts, strict=True):
-            foot.feed(rows[:count])
+        for foot, rows in zip(self._feet, self._batches(), strict=True):
+            foot.feed(rows)
             foot.finish()
-        self._counts = [0, 0]
         now.findings += self._found.filed
         self._found.filed.clear()
 
@@ -82,8 +80,7 @@ class FeetStage:
         found = self._found
         found.underfoot, found.t_ns = now.terrain.underfoot, t_ns
         weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
-        batches = [rows[:count] for rows, count in zip(self._rows, self._counts, strict=True)]
-        self._counts, both_loaded = [0, 0], not self._quiet(t_ns)
+        batches, both_loaded = self._batches(), not self._quiet(t_ns)
         for index, foot in enumerate(self._feet):
             if 0 < weight_n < math.inf:
                 foot.weight_n = weight_n
@@ -107,6 +104,10 @@ class FeetStage:
             now.feet = found.view()
         now.findings += found.filed
         found.filed.clear()
+
+    def _batches(self) -> tuple[Array, Array]:
+        (left, right), self._unread = self._unread, ([], [])
+        return rows_of(left, self._origin_ns or 0), rows_of(right, self._origin_ns or 0)
 
     def _seconds(self, t_ns: int) -> float:
         return (t_ns - (self._origin_ns or 0)) / NS_PER_S

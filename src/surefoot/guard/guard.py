@@ -26,6 +26,7 @@ from surefoot.guard.obstacle_stage import ObstacleStage
 from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
 from surefoot.guard.payload_stage import PayloadStage
 from surefoot.guard.people_stage import PeopleStage
+from surefoot.guard.rehearsal import rehearsal, rehearse_carry
 from surefoot.guard.situation import Setup, Situation
 from surefoot.guard.speed_caps import SpeedCaps
 from surefoot.guard.terrain_stage import TerrainStage
@@ -71,6 +72,7 @@ class Guard:
             admitted = load_admitted(admitted)
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
+        self._given = (robot, site, policy, admitted, mode)
         gates = Gates(robot, site, admitted)
         admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
@@ -110,9 +112,18 @@ class Guard:
         """The records made on the last tick."""
         return self._now.findings
 
+    def warm_up(self) -> None:
+        """Compile or load every kernel now, so that no tick waits for one. This guard learns nothing from it."""
+        spare, robot, gravity_mps2 = Guard(*self._given), self._setup.robot, self._setup.site.gravity_mps2
+        for frame in rehearsal(robot, gravity_mps2):
+            spare.step(frame)
+        rehearse_carry(robot, gravity_mps2)
+
     def step(self, frame: Frame) -> Limits:
         now = self._now
         now.findings = []
+        # A scan for people or obstacles is acted on at once, so other work makes way for it.
+        now.turns.begin(frame.t_ns, frame.people is not None or frame.lidar is not None)
         if frame.hints is not None:
             now.hints = frame.hints
         if frame.intent is not None:

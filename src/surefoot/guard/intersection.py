@@ -22,8 +22,13 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
         fields[request] = asking is not None
         if asking:
             binding[request] = asking.name
-    for name in (*SPEEDS, *CEILINGS):
-        values = [_allowed(bound, name) for bound in bounds]
+    allowed = {name: [_ceiling(getattr(bound, name)) for bound in bounds] for name in (*SPEEDS, *CEILINGS)}
+    overall = [0.0 if bound.stop else _ceiling(bound.speed_mps) for bound in bounds]
+    for name in SPEEDS:
+        allowed[name] = [
+            own if own < most else most for own, most in zip(allowed[name], overall, strict=True)
+        ]
+    for name, values in allowed.items():
         fields[name] = min(values)
         binding[name] = bounds[values.index(fields[name])].name
     for name in FLOORS:
@@ -42,8 +47,8 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
         for name in (*SPEEDS, "yaw_radps"):
             fields[name], binding[name] = 0.0, binding["stop"]
     speeds: dict[str, float] = {}
-    for bound in bounds:
-        if (speed := _allowed(bound, "forward_mps")) < speeds.get(bound.name, math.inf):
+    for bound, speed in zip(bounds, allowed["forward_mps"], strict=True):
+        if speed < speeds.get(bound.name, math.inf):
             speeds[bound.name] = speed
     reason = next(
         (bound.reason for bound in bounds if bound.name == binding["forward_mps"] and bound.reason), ""
@@ -57,13 +62,6 @@ def _ceiling(value: float) -> float:
 
 def _floor(value: float) -> float:
     return value if value == value else math.inf
-
-
-def _allowed(bound: Bound, name: str) -> float:
-    value = _ceiling(getattr(bound, name))
-    if name in SPEEDS:
-        return 0.0 if bound.stop else min(value, _ceiling(bound.speed_mps))
-    return value
 
 
 def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:

@@ -33,7 +33,6 @@ from surefoot.payload.manifest import (
     largest_container,
 )
 from surefoot.payload.placement import heading_from_base, place
-from surefoot.payload.resonance import compile_now
 from surefoot.payload.routine import WeighingRoutine
 from surefoot.payload.shares import combined_offset_m, combined_sigma_m, hand_shares
 
@@ -83,7 +82,6 @@ class HeldLoad:
         self._phase, self._t_ns, self._restored = Phase.EMPTY, 0, False
         self._bounds: tuple[Bound, ...] = ()
         self._logged: LoadedModel | None = None
-        compile_now()
         self._forget()
 
     def _forget(self) -> None:
@@ -101,7 +99,7 @@ class HeldLoad:
             # Nearly every tick of a carry comes this way.
             self._t_ns = frame.t_ns
             self._feet.add(now.state)
-            if (interval := self._sampler.add(frame)) and self._take(interval, now):
+            if (interval := self._sampler.add(frame, now.turns.grant)) and self._take(interval, now):
                 self._show(now)
             return self._bounds
         if phase is Phase.EMPTY and (grasp in (Grasp.NONE, Grasp.RELEASE) or self._still_lost(now)):
@@ -120,7 +118,7 @@ class HeldLoad:
         if now.carry.lost and self._phase in (Phase.WEIGHING, Phase.CARRYING) and grasp is not Grasp.CLOSE:
             self._let_go(lost=True)
             changed = True
-        elif self._phase is not Phase.EMPTY and (interval := self._sampler.add(frame)):
+        elif self._phase is not Phase.EMPTY and (interval := self._sampler.add(frame, now.turns.grant)):
             changed |= self._take(interval, now)
         if changed:
             self._show(now)

@@ -15,6 +15,7 @@ from surefoot.core.records.state import BodyState, ContactAdvice
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
+from surefoot.guard.turns import Turns
 from surefoot.model.body import Body
 
 
@@ -43,6 +44,7 @@ class Situation:
     carry: CarryView = field(default_factory=CarryView)
     advice: tuple[ContactAdvice, ContactAdvice] = (ContactAdvice(), ContactAdvice())
     """From the feet to the base filter."""
+    turns: Turns = field(default_factory=Turns)
     limits: Limits | None = None
     """Those of the tick before."""
     findings: list[object] = field(default_factory=list)

@@ -11,6 +11,7 @@ from surefoot.balance.stopping import stopping_speed
 from surefoot.balance.trials import Load
 from surefoot.core.bound import Bound
 from surefoot.core.kinds import Condition, GroundClass, Mode
+from surefoot.core.quick import quick
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.state import BodyState
 from surefoot.core.site import Zone
@@ -35,6 +36,7 @@ SPEED_STEP_MPS = 0.02
 FEATURE_BEHIND_M = 0.4
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where the robot is among the zones. Areas are indices into the atlas."""
@@ -48,6 +50,7 @@ class Place:
     """Area, direction, and the distance left before a foot may land in it."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Beliefs:
     """The inputs of one pass over the tables. A pass without hints leaves the last two at None."""

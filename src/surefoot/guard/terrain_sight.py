@@ -41,7 +41,7 @@ class Sight:
         shaper: DeformableFootholdShaper,
     ) -> None:
         self.degrader = WeatherDepthDegrader(camera, policy)
-        self.poses: deque[BodyState] = deque(maxlen=POSES_KEPT)
+        self._poses: deque[tuple[int, bool, Array, Array, Array]] = deque(maxlen=POSES_KEPT)
         self.ground = Ground((), (), 0.0)
         self.camera_m: Vec2 = (math.nan, math.nan)
         self._setup, self._camera, self._heights, self._shaper = setup, camera, heights, shaper
@@ -56,6 +56,12 @@ class Sight:
         mujoco.mju_quat2Mat(rotation, np.array(camera.mount.quat) / math.hypot(*camera.mount.quat))
         self._mount = (np.array(camera.mount.position_m), rotation.reshape(3, 3))
 
+    def remember(self, state: BodyState) -> None:
+        """Only what places an image. Whole states, freed so long after, would cost more than the images do."""
+        self._poses.append(
+            (state.t_ns, state.valid, state.position_m, state.world_from_base, state.sole_positions_m)
+        )
+
     def r_max_m(self, t_ns: int) -> float:
         """Zero once the images have stopped."""
         fresh = self._last is not None and abs(t_ns - self._last[0].t_ns) <= self._patience_ns
@@ -66,15 +72,18 @@ class Sight:
         camera, last = self._camera, self._last
         if last is not None and 0 <= last[0].t_ns - sample.t_ns < NS_PER_S:
             return False
-        state = next((pose for pose in reversed(self.poses) if pose.t_ns <= sample.t_ns), None)
-        if state is None or not state.valid or sample.t_ns - state.t_ns > POSE_GAP_NS:
+        pose = next((pose for pose in reversed(self._poses) if pose[0] <= sample.t_ns), None)
+        if pose is None:
+            return False
+        posed_ns, valid, base_m, world_from_base, soles_m = pose
+        if not valid or sample.t_ns - posed_ns > POSE_GAP_NS:
             return False
         if np.shape(sample.depth_m) != (camera.rows, camera.columns):
             return False
         offset, base_from_camera = self._mounting()
-        position = state.position_m + state.world_from_base @ offset
-        world_from_camera = state.world_from_base @ base_from_camera
-        if not abs(position.sum() + world_from_camera.sum()) < 1e8:
+        position = base_m + world_from_base @ offset
+        world_from_camera = world_from_base @ base_from_camera
+        if not abs(sum(position.tolist() + world_from_camera.ravel().tolist())) < 1e8:
             return False
         # A fresh array, so that the kernels see one type whatever the caller's is.
         depth = np.array(sample.depth_m, dtype=np.float32, order="C")
@@ -91,7 +100,7 @@ class Sight:
         findings.append(found)
         self._r_max_m = found.r_max_m
         self.camera_m = (float(position[0]), float(position[1]))
-        legs = np.concatenate((state.position_m[None], state.sole_positions_m))
+        legs = np.concatenate((base_m[None], soles_m))
         inverse_sigma = found.multiplier_m / camera.stereo_constant_m
         self._heights.fuse(sample.t_ns, depth, rays, position, legs, inverse_sigma, found.r_max_m)
         if math.dist(self.camera_m, self._logged_m) > LOGGED_EVERY_M:

@@ -6,7 +6,7 @@ from typing import Any
 
 from surefoot.balance.trials import EMPTY, Load
 from surefoot.core.bound import Bound
-from surefoot.core.frame import Frame, SurfaceSample
+from surefoot.core.frame import DepthSample, Frame, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
 from surefoot.core.records.feet import FeetView, Grip, GroundPatch
 from surefoot.core.records.payload import PayloadView
@@ -61,25 +61,36 @@ class TerrainStage:
         self._traction: object = None
         self._patches: list[GroundPatch | None] = [None, None]
         self._slips = [-1, -1]
-        self._unshaped = False
+        self._image: DepthSample | None = None
+        self._landings: list[tuple[int, GroundPatch, FeetView]] = []
+        self._unshaped, self._idle_ns = False, 0
+        """These three wait for a tick of their own, and have done so since then."""
         self._caution = (Caution.WALK, "")
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        t_ns, state, sight = frame.t_ns, now.state, self._sight
+        t_ns, state, sight, turns = frame.t_ns, now.state, self._sight, now.turns
+        waited_ns, since_ns = t_ns - self._idle_ns, t_ns - self._worked_ns
+        if shape := self._unshaped and turns.grant(waited_ns):
+            self._unshaped = False
         inputs = (state.valid, frame.torque_scale, now.hints)
-        due = not 0 <= t_ns - self._worked_ns < PERIOD_NS or inputs != self._inputs or self._unshaped
-        shape = self._unshaped
-        self._unshaped = False
+        due = shape or inputs != self._inputs
         if sight is not None:
-            sight.poses.append(state)
-            if frame.depth is not None:
-                # Fusing and shaping take a tick each, so that no one tick is long.
-                self._unshaped = sight.look(t_ns, frame.depth, now.findings)
+            sight.remember(state)
+            self._image = frame.depth or self._image
+            if self._image is not None and turns.grant(waited_ns):
+                self._unshaped |= sight.look(t_ns, self._image, now.findings)
+                self._image = None
         if frame.surface is not None:
             due |= self._sense(frame.surface, state)
         if now.feet is not self._feet:
             self._feet = now.feet
             due |= self._feel(now)
+        if not (self._unshaped or self._image or self._landings):
+            self._idle_ns = t_ns
+        elif self._landings and turns.grant(waited_ns):
+            self._land(now)
+            due = True
+        due = due or (not 0 <= since_ns < PERIOD_NS and turns.allows(since_ns - PERIOD_NS))
         if due:
             self._worked_ns, self._inputs = t_ns, inputs
             bounds = self._work(frame, now, shape) if _located(state) else self._lost(now)
@@ -102,17 +113,15 @@ class TerrainStage:
         return before != [attestor.judge(area) for area in areas]
 
     def _feel(self, now: Situation) -> bool:
-        """Whether a foot has landed or slipped."""
+        """Whether a foot has slipped, which cannot wait."""
         feet, state = now.feet, now.state
         news = feet.ceilings != self._traction
         self._traction = feet.ceilings
         for side, foot in enumerate(feet.feet):
             patch, judged = foot.patch, self._patches[side]
             if patch is not None and (judged is None or judged.touchdown_id != patch.touchdown_id):
-                self._patches[side], news = patch, True
-                load = _load(now.payload, now.payload.measured_class)
-                margin = self._lookout.margin_m(state)
-                self._prober.land(self._touch.land(side, patch, feet, margin, load, now.findings))
+                self._patches[side] = patch
+                self._landings.append((side, patch, feet))
             if foot.slip and foot.slip.verdict is Grip.SLIP and self._slips[side] != foot.touchdown_id:
                 self._slips[side], news = foot.touchdown_id, True
                 x, y, _ = state.sole_positions_m[side].tolist()
@@ -123,6 +132,12 @@ class TerrainStage:
                     )
                     self._attestor.slipped(area, trial is not None and foot.slip.mu_utilized >= trial.mu_p05)
         return news
+
+    def _land(self, now: Situation) -> None:
+        load, margin = _load(now.payload, now.payload.measured_class), self._lookout.margin_m(now.state)
+        for landing in self._landings:
+            self._prober.land(self._touch.land(*landing, margin, load, now.findings))
+        self._landings.clear()
 
     def _lost(self, now: Situation) -> tuple[Bound, ...]:
         """Stop, and keep every limit that held where the robot was last known to be."""

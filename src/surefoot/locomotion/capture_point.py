@@ -29,16 +29,17 @@ class CapturePoint:
         self.height_m = max(z - ground_m, LOWEST_M)
         self.omega = math.sqrt(self._gravity_mps2 / self.height_m)
         # A load that the model does not hold yet moves the point that balances, as mass would.
-        self.com = complex(x, y) + complex(-load[1], load[0]) / (state.mass_kg * self._gravity_mps2 + load[2])
-        spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * self.height_m)
-        raw = self.com + (complex(vx, vy) + spin) / self.omega
+        self.com = x + 1j * y + (1j * load[0] - load[1]) / (state.mass_kg * self._gravity_mps2 + load[2])
+        spin = (momentum[1] - 1j * momentum[0]) / (state.mass_kg * self.height_m)
+        raw = self.com + (vx + 1j * vy + spin) / self.omega
         self._moved, self._raw = 0j if self._raw is None else raw - self._raw, raw
 
     def correct(self, cop: complex, facing: complex, per_s: float, step_s: float) -> None:
         """Learn the steady part of what ξ̇ = ω(ξ − p) failed to predict, and take it off."""
         missed = self._moved - self.omega * (self.point - cop) * step_s
         self._bias += per_s * missed / self.omega / facing
-        self._bias *= min(MOST_BIAS_M / (abs(self._bias) or 1.0), 1.0)
+        if (size_m := abs(self._bias)) > MOST_BIAS_M:
+            self._bias *= MOST_BIAS_M / size_m
         self.point = (self._raw or 0j) + self._bias * facing
 
     def after_shift(self, cop: complex, to: complex, duration_s: float) -> complex:

@@ -11,7 +11,7 @@ MOST_OFFSET_M = 0.08
 
 
 def _within(value: float, most: float) -> float:
-    return min(max(value, -most), most)
+    return -most if value < -most else most if value > most else value
 
 
 class BodyHeight:

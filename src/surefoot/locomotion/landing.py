@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from surefoot.core.quick import quick
 from surefoot.core.robot import Robot
+from surefoot.core.scalars import clamp
 from surefoot.locomotion.rhythm import Rhythm, narrowest_m
 from surefoot.locomotion.step_plan import StepPlan, nearest_in
 from surefoot.locomotion.support import Foot
@@ -88,7 +89,7 @@ def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex) -> co
     if plan.region:
         point = nearest_in(plan.region, point)
     local = (point - stance.point) / stance.facing
-    across = min(max(-stance.side * local.imag, narrowest_m(robot)), traits.reach_m)
+    across = clamp(-stance.side * local.imag, narrowest_m(robot), traits.reach_m)
     longest_m = math.sqrt(traits.reach_m**2 - 0.6 * across**2)
-    ahead = min(max(local.real, -0.85 * longest_m), longest_m)
+    ahead = clamp(local.real, -0.85 * longest_m, longest_m)
     return stance.point + complex(ahead, -stance.side * across) * stance.facing

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from surefoot.core.records.state import SoleObservation
+from surefoot.core.scalars import clamp
 from surefoot.core.units import Polygon
 from surefoot.locomotion.grip import Grip
 
@@ -31,10 +32,10 @@ class Foot:
         self, position_m: list[float], sole: SoleObservation, polygon: Polygon, weight_n: float, step_s: float
     ) -> None:
         w, x, y, z = sole.world_from_sole
-        ahead = complex(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z))
-        self.point, self.height_m = complex(position_m[0], position_m[1]), position_m[2]
+        ahead = 1.0 - 2.0 * (y * y + z * z) + 2j * (x * y + w * z)
+        self.point, self.height_m = position_m[0] + 1j * position_m[1], position_m[2]
         self.facing = ahead / (abs(ahead) or 1.0)
-        self.reach = complex(polygon[2][0], SIDEWAYS_SHARE * polygon[2][1]) if polygon else 0j
+        self.reach = polygon[2][0] + 1j * SIDEWAYS_SHARE * polygon[2][1] if polygon else 0j
         self.load_n = sole.force_n[2]
         self.grip.feel(sole, self.facing, weight_n, step_s)
 
@@ -45,8 +46,8 @@ class Foot:
     def within(self, offset: complex) -> complex:
         """The nearest admitted centre of pressure to this offset from the sole's centre, both in the world."""
         local, reach = offset / self.facing, self.reach
-        x, y = min(max(local.real, -reach.real), reach.real), min(max(local.imag, -reach.imag), reach.imag)
-        return complex(x, y) * self.facing
+        x, y = clamp(local.real, -reach.real, reach.real), clamp(local.imag, -reach.imag, reach.imag)
+        return (x + 1j * y) * self.facing
 
 
 def across(first: Foot, second: Foot, point: complex) -> float:
@@ -87,5 +88,5 @@ def tried(
         share * (first.reach.real - abs((now[0] / first.facing).real)),
         (1.0 - share) * (second.reach.real - abs((now[1] / second.facing).real)),
     )
-    moment = max(min(spare), 0.0) * min(max(2.0 * math.sin(math.tau * TRIAL_HZ * t_s), -1.0), 1.0)
+    moment = max(min(spare), 0.0) * clamp(2.0 * math.sin(math.tau * TRIAL_HZ * t_s), -1.0, 1.0)
     return now[0] + moment / share * first.facing, now[1] - moment / (1.0 - share) * second.facing

@@ -3,6 +3,7 @@
 import math
 from typing import TypeVar
 
+from surefoot.core.scalars import clamp
 from surefoot.locomotion.rhythm import PEEL_M
 
 N = TypeVar("N", float, complex)
@@ -53,7 +54,7 @@ class Swing:
         whole_s = max(moving_s + left_s, step_s)
         rise_m = height_m - self._from_m
         # A step up must clear the riser before it goes forward; a step down must clear the edge before it drops.
-        climbing, dropping = min(max(rise_m / 0.1, 0.0), 1.0), min(max(-rise_m / 0.1, 0.0), 1.0)
+        climbing, dropping = clamp(rise_m / 0.1, 0.0, 1.0), clamp(-rise_m / 0.1, 0.0, 1.0)
         apex_s = (0.42 - 0.08 * dropping) * whole_s
         if moving_s >= (0.06 + 0.12 * climbing) * whole_s:
             arrive_s = left_s - (0.05 + 0.17 * dropping) * whole_s

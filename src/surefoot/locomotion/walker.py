@@ -7,6 +7,7 @@ from enum import Enum, auto
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
+from surefoot.core.scalars import clamp
 from surefoot.core.units import Vec2, Vec3
 from surefoot.locomotion.capture_point import STANDING_BIAS_PER_S, WALKING_BIAS_PER_S, CapturePoint
 from surefoot.locomotion.heights import BodyHeight, touch_height
@@ -116,7 +117,7 @@ class Walker:
         # Just after a landing the new foot takes its load gradually, as in any step.
         most = min(self._first_share + self._elapsed_s / 0.1, 0.97) if self._first_share < 0.5 else 0.97
         cop = self._capture.point + STANDING_GAIN * (self._capture.point - middle)
-        self._press(cop, min(max(nearest_share(other, stance, cop), 0.03), most))
+        self._press(cop, clamp(nearest_share(other, stance, cop), 0.03, most))
         if self._elapsed_s > 0.15:
             self._offsets = tried(stance, other, self._offsets, self._share, self._elapsed_s)
         outside = self._outside()
@@ -143,7 +144,7 @@ class Walker:
     def _outside(self) -> complex:
         """From the nearest centre of pressure that two feet can give, to the capture point."""
         stance, other = self._stance, self._other
-        share = min(max(nearest_share(other, stance, self._capture.point), 0.0), 1.0)
+        share = clamp(nearest_share(other, stance, self._capture.point), 0.0, 1.0)
         first, second = offsets(other, stance, self._capture.point, share)
         return self._capture.point - share * (stance.point + second) - (1.0 - share) * (other.point + first)
 
@@ -156,9 +157,9 @@ class Walker:
             self._begin(Phase.DOUBLE, limits)
             return
         lengthwise = ((self._capture.point - (stance.point + other.point) / 2) / toward).imag
-        lean_m = min(max(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M), 3.0 * LEAN_M)
+        lean_m = clamp(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M, 3.0 * LEAN_M)
         cop = self._capture.point + toward * (1j * STANDING_GAIN * lengthwise - lean_m)
-        self._press(cop, min(max(across(other, stance, cop), 0.03), 0.97))
+        self._press(cop, clamp(across(other, stance, cop), 0.03, 0.97))
 
     def _goal_of_double(self) -> complex:
         """The capture point at lift-off from which the planned step follows."""
@@ -191,10 +192,10 @@ class Walker:
         # After a late landing the load crosses faster, and after an early one it waits.
         line = stance.point - other.point
         ahead_m = (error / line).real * abs(line) if line else 0.0
-        self._elapsed_s += (min(max(math.exp(min(ahead_m / HURRY_M, 2.0)), 0.4), 3.0) - 1.0) * step_s
+        self._elapsed_s += (clamp(math.exp(min(ahead_m / HURRY_M, 2.0)), 0.4, 3.0) - 1.0) * step_s
         slack = 0.6 * min(share, 1.0 - share)
         cop += (1.0 + STANDING_GAIN) * error
-        self._press(cop, min(max(across(other, stance, cop), share - slack), share + slack))
+        self._press(cop, clamp(across(other, stance, cop), share - slack, share + slack))
 
     def _single(self, limits: Limits, weight_n: float, step_s: float) -> None:
         stance, other, landing = self._stance, self._other, self._landing
@@ -296,9 +297,9 @@ class Walker:
                 cops.append((cop.real, cop.imag))
             else:
                 tasks += (-1.0, 0.0, 0.0, 0.0, 0.0)
-                for level, up in zip(self._swing.across, self._swing.up, strict=True):
-                    tasks += (level.real, level.imag, up)
-                tasks.append(self._swing.yaw_rad)
+                (point, rate, gain), up = self._swing.across, self._swing.up
+                tasks += (point.real, point.imag, up[0], rate.real, rate.imag, up[1])
+                tasks += (gain.real, gain.imag, up[2], self._swing.yaw_rad)
                 cops.append(None)
             tasks += (foot.gradient.real, foot.gradient.imag, min(mu, foot.grip.mu))
         self.cop_m = (cops[0], cops[1])

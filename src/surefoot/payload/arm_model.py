@@ -4,8 +4,6 @@ The model floats level at the origin without gravity, and accelerates as the IMU
 needs no estimate of the base, and takes gravity from the accelerometer.
 """
 
-import math
-
 import mujoco
 import numpy as np
 
@@ -14,12 +12,13 @@ from surefoot.core.robot import Robot
 from surefoot.core.units import Array
 from surefoot.model.arms import PALMS
 from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
+from surefoot.payload import arm_motion
 from surefoot.payload.intervals import Interval, Motion
 from surefoot.payload.readings import Readings
-from surefoot.payload.rigid_wrench import regressor, sensor_from_grasp, skew
+from surefoot.payload.rigid_wrench import sensor_from_grasp
 from surefoot.payload.shifting_load_detector import PERIOD_S
 from surefoot.payload.sources import TORQUE_GAIN_ERROR, weighing_sources, wrist_sites
-from surefoot.payload.wrists import grasp_axes, wrist_maps, wrist_wander
+from surefoot.payload.wrists import wrist_maps, wrist_wander
 
 REACH_M = 0.3
 """A hand that moves at v counts as turning at v over this, in the test for stillness."""
@@ -47,41 +46,40 @@ class ArmModel:
         self.hand_links = [body.model.body(body.model.site_bodyid[site]).name for site in self._palm_sites]
         self._imu, self._imu_on_waist = body.sites["imu"], bool(body.chain("imu"))
         self._rotations = body.data.site_xmat.reshape(-1, 3, 3)
-        self._spatial = np.zeros((2, len(self.palms), 6))
+        data, links = body.data, body.model.site_bodyid
+        self._angles, self._still = data.qpos[BASE_COORDINATES:], np.zeros((6, body.model.nv))
+        self._base = (data.site_xpos[self._imu], data.site_xmat[self._imu], data.qvel, data.qacc)
+        ends = (self._palm_sites[0], self._palm_sites[-1])
+        palms, sensors = (
+            np.array([(site, links[site]) for site in sites], dtype=np.int64).reshape(-1, 2)
+            for sites in (ends, self._wrist_sites)
+        )
+        poses, centre = (data.site_xpos, data.site_xmat), data.subtree_com[body.base]
+        self._palm_inputs = (palms, *poses, data.cvel, data.cacc, centre)
+        self._wrist_inputs = (sensors, *poses, data.cfrc_int, centre)
         self._own = np.zeros((len(wrists), 6))
         self.origin_m, self.axes, self.regressor = np.zeros(3), np.eye(3), np.zeros((6, 10))
         self._turn_radps = 0.0
 
     def move(self, motion: Motion) -> None:
         model, data = self._model, self._data
-        data.qpos[BASE_COORDINATES:] = motion.q
+        self._angles[:] = motion.q
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
-        mounting, lever = self._rotations[self._imu], data.site_xpos[self._imu]
-        omega, alpha = mounting @ motion.gyro_radps, mounting @ motion.gyro_radps2
-        force = mounting @ motion.specific_force_mps2
-        if self._imu_on_waist:
-            waist = self.body.jacobian("imu")[:, BASE_DOFS:]
-            omega, alpha = omega - waist[3:] @ motion.dq, alpha - waist[3:] @ motion.ddq
-            force = force - waist[:3] @ motion.ddq
-        if lever.any():
-            force = force - (skew(alpha) + skew(omega) @ skew(omega)) @ lever
-        data.qvel[3:BASE_DOFS], data.qvel[BASE_DOFS:] = omega, motion.dq
-        data.qacc[:3], data.qacc[3:BASE_DOFS], data.qacc[BASE_DOFS:] = force, alpha, motion.ddq
+        waist = self.body.jacobian("imu") if self._imu_on_waist else self._still
+        felt = (motion.specific_force_mps2, motion.gyro_radps, motion.gyro_radps2)
+        arm_motion.drive_base(*self._base, waist, *felt, motion.dq, motion.ddq)
         mujoco.mj_comVel(model, data)
         mujoco.mj_rnePostConstraint(model, data)
-        for hand, site in enumerate(self._palm_sites):
-            mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_SITE, site, self._spatial[0, hand], 0)
-            mujoco.mj_objectAcceleration(
-                model, data, mujoco.mjtObj.mjOBJ_SITE, site, self._spatial[1, hand], 0
-            )
-        first, last = self._palm_sites[0], self._palm_sites[-1]
-        self.origin_m = (data.site_xpos[first] + data.site_xpos[last]) / 2
-        self.axes = grasp_axes(self._rotations[first], self._rotations[last])
-        spatial = (self._spatial[:, 0] + self._spatial[:, -1]).reshape(4, 3) @ (self.axes / 2)
-        self.regressor = regressor(spatial[3], spatial[0], spatial[2])
-        turn, speed = spatial[:2].tolist()
-        self._turn_radps = max(math.hypot(*turn), math.hypot(*speed) / REACH_M)
+        self.origin_m, self.axes, self.regressor, turn_radps, speed_mps = arm_motion.grasp_frame(
+            *self._palm_inputs
+        )
+        self._turn_radps = max(turn_radps, speed_mps / REACH_M)
+
+    def unexplained(self, wrenches: Array, bias: Array, parameters: Array) -> Array:
+        """What the wrists read beyond their bias, the hands and a rigid load, in the grasp frame."""
+        grasp = (self.origin_m, self.axes, self.regressor)
+        return arm_motion.unexplained_wrench(*self._wrist_inputs, *grasp, wrenches, bias, parameters)
 
     def wrist_values(self, wrenches: Array) -> tuple[Array, Array]:
         """The wrenches less the hands' own, and each sensor's map from the grasp frame."""

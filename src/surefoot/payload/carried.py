@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 
 from surefoot.core.kinds import PayloadClass
+from surefoot.core.quick import quick
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadView
 from surefoot.core.units import Vec2, Vec3
 
 SIGMAS = 3.0
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Carried:
     payload_class: PayloadClass | None

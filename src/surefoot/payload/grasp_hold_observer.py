@@ -54,7 +54,9 @@ class GraspHoldObserver:
 
     def observe(self, t_ns: int, loads: PalmLoads | None, touch: TouchPair | None) -> GraspHold:
         """Pass None for what is stale, saturated or absent."""
-        if touch and not math.isfinite(sum(palm.grip_n + palm.slip_mps for palm in touch)):
+        if touch and not math.isfinite(
+            touch[0].grip_n + touch[0].slip_mps + touch[1].grip_n + touch[1].slip_mps
+        ):
             touch = None
         if loads and not math.isfinite(sum(loads.normal_n + loads.shear_n + loads.twist_nm) + loads.sigma_n):
             loads = None
@@ -63,15 +65,22 @@ class GraspHoldObserver:
         if loads:
             sigma_n = math.hypot(loads.sigma_n, self.friction * loads.sigma_n, loads.sigma_nm / self._lever_m)
             grip_n = min(loads.normal_n)
-            demands = [
-                math.hypot(f, t / self._lever_m) for f, t in zip(loads.shear_n, loads.twist_nm, strict=True)
-            ]
+            normals, shears, twists, radius_m = (
+                loads.normal_n,
+                loads.shear_n,
+                loads.twist_nm,
+                self._hands.palm_radius_m,
+            )
+            demands = (
+                math.hypot(shears[0], twists[0] / self._lever_m),
+                math.hypot(shears[1], twists[1] / self._lever_m),
+            )
             if began_to_move and grip_n > SIGMAS * loads.sigma_n:
-                used = max(demand / normal for demand, normal in zip(demands, loads.normal_n, strict=True))
+                used = max(demands[0] / normals[0], demands[1] / normals[1])
                 self.friction = max(min(self.friction, used), 1e-3)
             margin_n, torsion_nm = min(
-                grip_margins(self.friction, *palm, self._hands.palm_radius_m)
-                for palm in zip(loads.normal_n, loads.shear_n, loads.twist_nm, strict=True)
+                grip_margins(self.friction, normals[0], shears[0], twists[0], radius_m),
+                grip_margins(self.friction, normals[1], shears[1], twists[1], radius_m),
             )
             self._remember(t_ns, max(demands), sum(loads.shear_n))
         verdict, reason = self._judge(t_ns, loads, touch, margin_n - SIGMAS * sigma_n, torsion_nm)
@@ -107,10 +116,9 @@ class GraspHoldObserver:
             noise_n = SIGMAS * math.hypot(loads.sigma_n, self._touch_sigma_n)
             grips = (touch[0].grip_n, touch[1].grip_n) if touch else loads.normal_n
             gone = max(grips) < noise_n and sum(loads.shear_n) < max(GONE_SHARE * self._weight_n, 2 * noise_n)
-            disagreeing = any(
-                abs(felt - measured) > noise_n + AGREEMENT_SHARE * max(felt, measured)
-                for felt, measured in zip(grips, loads.normal_n, strict=True)
-            )
+            for hand in (0, 1):
+                felt, measured = grips[hand], loads.normal_n[hand]
+                disagreeing |= abs(felt - measured) > noise_n + AGREEMENT_SHARE * max(felt, measured)
         self._gone_ns = _since(self._gone_ns, gone, t_ns)
         self._disagreeing_ns = _since(self._disagreeing_ns, disagreeing, t_ns)
         self._lost |= self._gone_ns is not None and t_ns - self._gone_ns >= to_ns(policy.lost_after_s)

@@ -1,13 +1,17 @@
 """Cutting the stream of frames into short intervals, by each sample's own stamp."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import Frame, ImuSample, JointSample, WrenchSample
+from surefoot.core.quick import quick
 from surefoot.core.robot.sensors import Sensor, Sensors
+from surefoot.core.samples import mean_and_peak, stacked
 from surefoot.core.units import NS_PER_S, Array, to_ns
 from surefoot.payload.shifting_load_detector import PERIOD_S
 
@@ -19,6 +23,7 @@ WHOLE = 0.6
 """The share of its samples that a stream must deliver."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Motion:
     """The robot's mean motion over an interval. Accelerations come from the change in velocity."""
@@ -31,6 +36,7 @@ class Motion:
     ddq: Array
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Interval:
     """None marks a stream that was missing, not finite or saturated."""
@@ -53,7 +59,7 @@ class IntervalSampler:
             [side for side, mount in enumerate((wrists.left, wrists.right)) if mount] if wrists else []
         )
         self._ranges = (
-            0.999 * np.repeat([wrists.force_range_n, wrists.moment_range_nm], 3) if wrists else np.zeros(6)
+            (0.999 * wrists.force_range_n, 0.999 * wrists.moment_range_nm) if wrists else (0.0, 0.0)
         )
         used = [sensor for sensor in (sensors.imu, sensors.encoders, wrists) if sensor]
         self._wait_ns = PERIOD_NS + to_ns(max(sensor.latency_s for sensor in used))
@@ -67,8 +73,8 @@ class IntervalSampler:
         self._wrists: tuple[list[WrenchSample], list[WrenchSample]] = ([], [])
         self._before: tuple[ImuSample, JointSample] | None = None
 
-    def add(self, frame: Frame) -> Interval | None:
-        """Gives each interval once its slowest stream has had time to arrive."""
+    def add(self, frame: Frame, grant: Callable[[int], bool] = lambda _: True) -> Interval | None:
+        """Gives each interval once its slowest stream has had time to arrive, if `grant` allows at that lateness."""
         if frame.imu is not None:
             self._imu.append(frame.imu)
         if frame.joints is not None:
@@ -78,7 +84,7 @@ class IntervalSampler:
         if frame.right_wrist is not None:
             self._wrists[1].append(frame.right_wrist)
         elapsed_ns = frame.t_ns - self._start_ns
-        if 0 <= elapsed_ns < self._wait_ns:
+        if 0 <= elapsed_ns < self._wait_ns or not grant(elapsed_ns - self._wait_ns):
             return None
         start_s = self._start_ns / NS_PER_S
         if not 0 <= elapsed_ns < self._wait_ns + 2 * PERIOD_NS:
@@ -98,21 +104,22 @@ class IntervalSampler:
             self._due(self._imu, sensors.imu, end_ns),
             self._due(self._joints, sensors.encoders, end_ns),
         )
-        tables = [_table([sample.wrench for sample in due[side]], 6) for side in self._sides]
-        wrists = [table for table in tables if table is not None]
-        saturated = any((np.abs(table) >= self._ranges).any() for table in wrists)
-        usable = wrists and len(wrists) == len(tables) and not saturated
-        wrenches = np.array([_mean(table) for table in wrists]) if usable else None
+        means, saturated = [], False
+        for side in self._sides:
+            if found := _mean([sample.wrench for sample in due[side]], 6):
+                means.append(found[0])
+                saturated |= _reaches(found[1], *self._ranges)
+        wrenches = np.array(means) if means and len(means) == len(self._sides) and not saturated else None
         torques = self._torques(joints) if self.wants_torques else None
-        mean_torques = None if torques is None else _mean(torques)
-        return Interval(start_s, end_s, self._motion(imu, joints), wrenches, mean_torques, saturated)
+        return Interval(start_s, end_s, self._motion(imu, joints), wrenches, torques, saturated)
 
     def _torques(self, joints: list[JointSample]) -> Array | None:
         shape, arms = (self._joint_count,), self._arm_joints
         whole = [
             sample.tau[arms] for sample in joints if sample.tau is not None and sample.tau.shape == shape
         ]
-        return _table(whole, len(arms)) if len(whole) >= WHOLE * len(joints) else None
+        found = _mean(whole, len(arms)) if len(whole) >= WHOLE * len(joints) else None
+        return found and found[0]
 
     def _due(self, samples: list[S], sensor: Sensor, end_ns: int) -> list[S]:
         """Takes this interval's samples off the list. Too few count as none."""
@@ -127,9 +134,9 @@ class IntervalSampler:
             return None
         first_imu, first_joints = before or (imu[0], joints[0])
         middle, last = joints[(len(joints) - 1) // 2], joints[-1]
-        forces = _table([sample.accel_mps2 for sample in imu], 3)
-        gyros = _table([first_imu.gyro_radps, imu[(len(imu) - 1) // 2].gyro_radps, imu[-1].gyro_radps], 3)
-        arms = _table([middle.q, middle.dq, first_joints.dq, last.dq], self._joint_count)
+        forces = _mean([sample.accel_mps2 for sample in imu], 3)
+        gyros = _mean([first_imu.gyro_radps, imu[(len(imu) - 1) // 2].gyro_radps, imu[-1].gyro_radps], 3)
+        arms = _mean([middle.q, middle.dq, first_joints.dq, last.dq], self._joint_count)
         if forces is None or gyros is None or arms is None:
             return None
         self._before = (imu[-1], last)
@@ -139,19 +146,23 @@ class IntervalSampler:
         )
         if not (imu_s > 0 and joints_s > 0):
             return None
-        turning, ddq = (gyros[2] - gyros[0]) / imu_s, (arms[3] - arms[2]) / joints_s
-        return Motion(_mean(forces), gyros[1], turning, arms[0], arms[1], ddq)
+        rates, angles = gyros[1], arms[1]
+        turning, ddq = (rates[2] - rates[0]) / imu_s, (angles[3] - angles[2]) / joints_s
+        return Motion(forces[0], rates[1], turning, angles[0], angles[1], ddq)
 
 
-def _table(rows: list[Array], width: int) -> Array | None:
-    """None unless every row has that width and is finite."""
-    try:
-        table = np.array(rows, dtype=float)
-    except (TypeError, ValueError):
+def _mean(rows: list[Array], width: int) -> tuple[Array, Array] | None:
+    """Their mean, and the rows as one table. None unless every row has that width and is finite."""
+    if (table := stacked(rows, width)) is None:
         return None
-    return table if table.shape[1:] == (width,) and np.abs(table).max() < LARGEST else None
+    mean, peak = mean_and_peak(table)
+    return (mean, table) if peak < LARGEST else None
 
 
-def _mean(table: Array) -> Array:
-    mean: Array = np.add.reduce(table) / len(table)
-    return mean
+@lean_kernel
+def _reaches(wrenches: Array, force_n: float, moment_nm: float) -> bool:
+    for wrench in wrenches:
+        for axis in range(6):
+            if abs(wrench[axis]) >= (force_n if axis < 3 else moment_nm):
+                return True
+    return False

@@ -1,17 +1,17 @@
 """Where a load that is let go comes to rest."""
 
+import cmath
 import math
 from dataclasses import dataclass
-
-import numpy as np
-import shapely
 
 from surefoot.core.evidence import DropTrial
 from surefoot.core.units import Polygon, Vec2
 
 _SIDES = 10
-_AROUND = np.exp(2j * np.pi * np.arange(_SIDES) / _SIDES) / math.cos(math.pi / _SIDES)
-"""The corners of a polygon whose sides touch the unit circle from outside."""
+_CORNERS = [cmath.rect(1.0 / math.cos(math.pi / _SIDES), math.tau * k / _SIDES) for k in range(_SIDES)]
+"""Of a polygon whose sides touch the unit circle from outside."""
+_NORMALS = [cmath.rect(1.0, math.tau * (k + 0.5) / _SIDES) for k in range(_SIDES)]
+"""Of the side that follows each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +28,16 @@ class Landing:
 
     @property
     def polygon(self) -> Polygon:
-        discs = ((self.start_m, self.start_radius_m), (self.end_m, self.end_radius_m))
-        points = np.concatenate([complex(*centre) + radius * _AROUND for centre, radius in discs])
-        hull = shapely.convex_hull(shapely.linestrings(points.real, points.imag))
-        # The hull comes clockwise, and closed.
-        return tuple((x, y) for x, y in shapely.get_coordinates(hull)[:0:-1].tolist())
+        """The hull of that polygon about each end. Every side belongs to the end that reaches farther its way."""
+        discs = ((complex(*self.start_m), self.start_radius_m), (complex(*self.end_m), self.end_radius_m))
+        apart, growth_m = discs[1][0] - discs[0][0], self.end_radius_m - self.start_radius_m
+        owners = [(apart / normal).real + growth_m > 0.0 for normal in _NORMALS]
+        corners = []
+        for k, corner in enumerate(_CORNERS):
+            for owner in (owners[k],) if owners[k] == owners[k - 1] else (owners[k - 1], owners[k]):
+                point = discs[owner][0] + discs[owner][1] * corner
+                corners.append((point.real, point.imag))
+        return tuple(corners)
 
 
 def fall_time_s(height_m: float, rising_mps: float, gravity_mps2: float) -> float:

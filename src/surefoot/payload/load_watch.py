@@ -22,7 +22,6 @@ EXPECT_EVERY = 20
 REPLAYED_AT_ONCE = 12
 ACCEL_NOISE_MPS2 = 0.03
 """In one interval, after the detector's smoothing."""
-_SWAP = np.array((3, 4, 5, 0, 1, 2))
 
 
 class LoadWatch:
@@ -74,11 +73,7 @@ class LoadWatch:
         arms, source = self._arms, self._scales.source
         self._count += 1
         if source is WeighingSource.WRIST_FT and interval.wrenches is not None and self._count % EXPECT_EVERY:
-            values, from_grasp = arms.wrist_values(interval.wrenches)
-            # The inverse of a wrench's map is its transpose, with force and moment swapped.
-            swapped = (values - self._bias.reshape(-1, 6))[:, _SWAP]
-            total = (swapped.ravel() @ from_grasp.reshape(-1, 6))[_SWAP]
-            residual: Array = total - arms.regressor @ self._parameters - self._offset
+            residual: Array = arms.unexplained(interval.wrenches, self._bias, self._parameters) - self._offset
             return residual
         if (reading := arms.readings(source, interval)) is None:
             return None

@@ -12,7 +12,7 @@ from surefoot.core.records.carry import ReleaseOption
 from surefoot.core.records.payload import MotionVerdict, PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.site import Site
-from surefoot.core.units import Vec2, Vec3, to_ns
+from surefoot.core.units import Polygon, Vec2, Vec3, to_ns
 from surefoot.payload.landing import Landing, fall_time_s, predict_landing
 
 SIGMAS = 3.0
@@ -47,6 +47,8 @@ class PayloadReleaseArbiter:
         }
         self._drop_area = areas[True].difference(areas[False])
         shapely.prepare(self._drop_area)
+        self._box: tuple[int, ...] = ()
+        self._box_covered, self._nowhere = False, self._drop_area.is_empty
 
     def decide(
         self, t_ns: int, load: PayloadView, tags: frozenset[str], flight: Flight, people: PeopleView
@@ -54,11 +56,7 @@ class PayloadReleaseArbiter:
         landing = self._landing(load, flight)
         polygon = landing.polygon if landing else ()
         clear = landing is not None and self._clear(t_ns, landing, people)
-        allowed = (
-            bool(polygon)
-            and not self._drop_area.is_empty
-            and self._drop_area.covers(shapely.polygons(polygon))
-        )
+        allowed = bool(polygon) and self._may_drop_on(polygon)
         refusals = (
             self._class_refusal(load, tags),
             "" if landing else "No drop test covers this load from this height.",
@@ -76,6 +74,16 @@ class PayloadReleaseArbiter:
             drop_allowed=allowed,
             fall_improved=people.release_improves_fall,
         )
+
+    def _may_drop_on(self, polygon: Polygon) -> bool:
+        """Away from a border, the whole metres around the polygon answer for it, and they seldom change."""
+        if self._nowhere:
+            return False
+        xs, ys = zip(*polygon, strict=True)
+        box = (math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys)))
+        if box != self._box:
+            self._box, self._box_covered = box, self._drop_area.covers(shapely.box(*box))
+        return bool(self._box_covered or self._drop_area.covers(shapely.polygons(polygon)))
 
     def _class_refusal(self, load: PayloadView, tags: frozenset[str]) -> str:
         if not self._policy.classes_allowed:

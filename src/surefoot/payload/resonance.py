@@ -66,11 +66,6 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     )
 
 
-def compile_now() -> None:
-    """So that the first search does not stall a running guard."""
-    find_resonance(np.zeros(20), np.zeros(20), 0.05, 3.0)
-
-
 def spectrum(force_n: Array, period_s: float) -> Array:
     """The amplitude of a vector signal at each of SPECTRUM_HZ."""
     amplitudes = _waves(len(force_n), period_s) @ (force_n - force_n.mean(axis=0))

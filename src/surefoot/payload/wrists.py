@@ -5,13 +5,13 @@ import numpy as np
 from surefoot.core.units import Array
 from surefoot.payload.rigid_wrench import misplacement
 
-_ALIKE = 2.53
+ALIKE = 2.53
 """The trace of a turn of 40°."""
 
 
 def grasp_axes(left: Array, right: Array) -> Array:
     """Midway between two hands' axes; the left hand's, where the two are mounted quite differently."""
-    alike = (left * right).sum(axis=(-2, -1), keepdims=True) > _ALIKE
+    alike = (left * right).sum(axis=(-2, -1), keepdims=True) > ALIKE
     axes = np.where(alike, (left + right) / 2, left)
     for _ in range(2):
         # Newton's iteration for the nearest rotation.

@@ -5,8 +5,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
 from surefoot.core.units import Vec2, Vec3
 from surefoot.people.envelope import Envelope
@@ -103,18 +101,15 @@ def speeds_toward_hidden(
     touching_m: float,
 ) -> Vec3:
     """Someone may stand wherever the scan did not see. That limits motion toward there, and no other."""
-    if min(sight.visible_m) >= envelope.owed_m():
-        return _UNLIMITED
-    visible = np.array(sight.visible_m)
-    width = math.tau / len(visible)
-    near = np.flatnonzero(visible < envelope.owed_m())
-    bearing = sight.heading_rad - heading_rad - math.pi + (near + 0.5) * width
-    still_m, span_m = envelope.owed_m(0.0), envelope.owed_m() - envelope.owed_m(0.0)
-    creep = np.where(visible[near] > touching_m, min(contact_mps, full_mps), 0.0)
-    allowed = np.maximum((visible[near] - still_m) / span_m * full_mps, creep)
-    cos, sin = np.cos(bearing), np.abs(np.sin(bearing))
-    forward, backward, sideways = (
-        part * float(np.min(allowed[toward > 1e-9] / toward[toward > 1e-9], initial=math.inf))
-        for part, toward in zip(_AXIS_PARTS, (cos, -cos, sin), strict=True)
-    )
-    return (forward, backward, sideways)
+    still_m, full_m = envelope.owed_m(0.0), envelope.owed_m()
+    width, speeds = math.tau / len(sight.visible_m), list(_UNLIMITED)
+    for sector, visible_m in enumerate(sight.visible_m):
+        if visible_m < full_m:
+            bearing = sight.heading_rad - heading_rad - math.pi + (sector + 0.5) * width
+            creep = min(contact_mps, full_mps) if visible_m > touching_m else 0.0
+            allowed = max((visible_m - still_m) / (full_m - still_m) * full_mps, creep)
+            cos = math.cos(bearing)
+            for axis, toward in enumerate((cos, -cos, abs(math.sin(bearing)))):
+                if toward > 1e-9 and not (speed := _AXIS_PARTS[axis] * (allowed / toward)) >= speeds[axis]:
+                    speeds[axis] = speed
+    return (speeds[0], speeds[1], speeds[2])

@@ -105,7 +105,7 @@ class BelievedGround(_Forgetful):
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         state, sight = now.state, self._sight
         if sight:
-            sight.poses.append(state)
+            sight.remember(state)
             if frame.depth and sight.look(frame.t_ns, frame.depth, now.findings) and state.valid:
                 sight.shape(state, self._policy.speed.canopy_tolerance_m, lambda x, y: 0.0)
         if frame.t_ns - self._worked_ns < PERIOD_NS or not state.valid:

@@ -13,7 +13,7 @@ from surefoot.core.robot.sensors import FootForceTorque, Odometry
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.core.vectors import add, cross, point_velocity, put, scale, sub, take, unrotate
 from surefoot.model.stance import SOLES
-from surefoot.sim.channel import Blanks, Channel, Noise
+from surefoot.sim.channel import Channel, Noise
 from surefoot.sim.part import Part
 from surefoot.sim.world import TICK_NS, World
 
@@ -26,7 +26,7 @@ class ImuSensor(Part):
     def start(self, world: World) -> None:
         imu, data, random = world.robot.sensors.imu, world.data, world.random("imu")
         self._channel: Channel[ImuSample] = Channel(imu)
-        self._noise, self._blanks = Noise(random, 12), Blanks(3)
+        self._noise = Noise(random, 12)
         self._last_ns = -TICK_NS
         root_s = math.sqrt(_period_s(imu.rate_hz))
         white = np.repeat([imu.accel_noise_density, imu.gyro_noise_density], 3) / root_s
@@ -40,7 +40,7 @@ class ImuSensor(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            accel, gyro = self._blanks.draw(), self._blanks.draw()
+            accel, gyro = np.empty(3), np.empty(3)
             _inertial(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw(), accel, gyro)
             self._last_ns = t_ns
             self._channel.post(t_ns, ImuSample(t_ns, accel, gyro))
@@ -82,8 +82,8 @@ class JointSensors(Part):
         sensors, random, count = world.robot.sensors, world.random("joints"), len(world.joint_names)
         encoders, torque = sensors.encoders, sensors.joint_torque
         self._channel: Channel[JointSample] = Channel(encoders)
-        self._noise, self._blanks = Noise(random, 4 * count), Blanks(count)
-        self._has_torque = torque is not None
+        self._noise = Noise(random, 4 * count)
+        self._count, self._has_torque = count, torque is not None
         keep = math.exp(-_period_s(encoders.rate_hz) / encoders.wander_s)
         sizes = (encoders.noise_rad, encoders.velocity_noise_radps, torque.noise_nm if torque else 0.0)
         wander = (keep, encoders.wander_rad * math.sqrt(1.0 - keep**2))
@@ -97,7 +97,7 @@ class JointSensors(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            q, dq, torque = self._blanks.draw(), self._blanks.draw(), self._blanks.draw()
+            q, dq, torque = np.empty(self._count), np.empty(self._count), np.empty(self._count)
             _joints(*self._inputs, self._noise.draw(), q, dq, torque)
             self._channel.post(t_ns, JointSample(t_ns, q, dq, torque if self._has_torque else None))
         samples["joints"] = self._channel.arrived(t_ns)
@@ -130,7 +130,7 @@ class FootSensors(Part):
 
     def start(self, world: World) -> None:
         sensor, random = self._sensor, world.random("feet")
-        self._noise, self._blanks = Noise(random, 24), Blanks(6)
+        self._noise = Noise(random, 24)
         sizes = np.repeat(
             [
                 (sensor.force_noise_n, sensor.moment_noise_nm),
@@ -152,7 +152,7 @@ class FootSensors(Part):
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
         if self._channel.due(t_ns):
-            left, right = self._blanks.draw(), self._blanks.draw()
+            left, right = np.empty(6), np.empty(6)
             _wrenches(*self._inputs, self._noise.draw(), left, right)
             self._channel.post(t_ns, (WrenchSample(t_ns, left), WrenchSample(t_ns, right)))
         if pair := self._channel.arrived(t_ns):
@@ -201,6 +201,7 @@ class OdometrySensor(Part):
             velocity += self._bias_mps + sigma * self._random.standard_normal(3)
             self._channel.post(t_ns, OdometrySample(t_ns, velocity, sigma))
         samples["odometry"] = self._channel.arrived(t_ns)
+        self.idle_until_ns = self._channel.wake_ns()
 
 
 def body_sensors(robot: Robot) -> list[Part]:

@@ -1,7 +1,7 @@
 """A sensor's timing and its noise."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain, count
 from typing import Generic, TypeVar
 
@@ -32,6 +32,10 @@ class Channel(Generic[T]):
         self._in_flight.append((t_ns + (self._latency_ns if self._next_ns else 0), sample))
         self._next_ns += self._period_ns
 
+    def wake_ns(self) -> float:
+        """When a sample is next due, or arrives."""
+        return min(self._next_ns, self._in_flight[0][0]) if self._in_flight else self._next_ns
+
     def arrived(self, t_ns: int) -> T | None:
         if self._in_flight and self._in_flight[0][0] <= t_ns:
             return self._in_flight.popleft()[1]
@@ -42,15 +46,5 @@ class Noise:
     """Rows of standard normal numbers, drawn a block at a time."""
 
     def __init__(self, random: np.random.Generator, width: int) -> None:
-        self.draw = _rows(lambda: random.standard_normal((BLOCK, width))[::-1]).__next__
-
-
-class Blanks:
-    """Arrays for a sensor's readings, made a block at a time. Each is handed out once."""
-
-    def __init__(self, *shape: int) -> None:
-        self.draw = _rows(lambda: np.empty((BLOCK, *shape))).__next__
-
-
-def _rows(block: Callable[[], Array]) -> Iterator[Array]:
-    return chain.from_iterable(list(block()) for _ in count())
+        blocks = (random.standard_normal((BLOCK, width))[::-1] for _ in count())
+        self.draw: Callable[[], Array] = chain.from_iterable(blocks).__next__

@@ -83,6 +83,8 @@ class Crowd(Part):
                 channel.post(t_ns, self._scan(world))
             if (sample := channel.arrived(t_ns)) is not None:
                 samples["people"] = sample
+        walk_ns = self._walked_ns if self._walkers else math.inf
+        self.idle_until_ns = min(channel.wake_ns(), walk_ns) if channel else walk_ns
 
     def truth(self, world: World) -> list[object]:
         return list(self.history[-1:])

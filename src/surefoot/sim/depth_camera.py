@@ -91,6 +91,7 @@ class DepthCameraPart(Part):
             ) ** ODOMETRY_EXPONENT
         if sample := self._channel.arrived(t_ns):
             samples["depth"] = sample
+        self.idle_until_ns = self._channel.wake_ns()
 
     def truth(self, world: World) -> list[object]:
         new, self._truth = self._truth, []

@@ -53,6 +53,7 @@ class DriveHeat(Part):
         t_ns, network = world.t_ns, self.network
         if t_ns % PERIOD_NS:
             return
+        self.idle_until_ns = t_ns + PERIOD_NS
         network.step(self._effort * world.torque_nm, world.data.qvel[world.joints], PERIOD_NS / NS_PER_S)
         np.multiply(self._cold_limits_nm, network.derate, out=world.torque_limits_nm)
         if self._sensor:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.core.compiled import kernel
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.frame import TouchSample, WrenchSample
 from surefoot.core.robot.sensors import Touch, WristForceTorque
 from surefoot.core.units import NS_PER_S, Array
@@ -69,17 +69,19 @@ class WristSensors(Part):
 
     def sense(self, world: World, samples: dict[str, Any]) -> None:
         t_ns = world.t_ns
-        if self._channel.due(t_ns):
-            reading = _wrenches(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw())
-            self._last_ns = t_ns
+        if self._names and self._channel.due(t_ns):
+            first, last = np.empty(6), np.empty(6)
+            _wrenches(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw(), first, last)
+            self._last_ns, names = t_ns, self._names
+            # With one wrist, the two names are the same and `first` is its reading.
             self._channel.post(
-                t_ns, {name: WrenchSample(t_ns, reading[i]) for i, name in enumerate(self._names)}
+                t_ns, {names[-1]: WrenchSample(t_ns, last), names[0]: WrenchSample(t_ns, first)}
             )
         if arrived := self._channel.arrived(t_ns):
             samples.update(arrived)
 
 
-@kernel
+@lean_kernel
 def _wrenches(
     wrists: Any,
     palms: Any,
@@ -93,11 +95,13 @@ def _wrenches(
     gravity_mps2: float,
     elapsed_s: float,
     noise: Array,
-) -> Array:
+    first: Array,
+    last: Array,
+) -> None:
     """The mean over the time since the last sample."""
-    reading, rate = np.empty((len(wrists), 6)), 1.0 / elapsed_s
+    rate = 1.0 / elapsed_s
     for index in range(len(wrists)):
-        wrist = wrists[index]
+        wrist, reading = wrists[index], last if index else first
         palm, at, centre = palms[wrist.hand], take(site_xpos[wrist.site], 0), take(xipos[wrist.link], 0)
         velocity = point_velocity(cvel[wrist.link], take(origin, 0), centre)
         x, y, z = unrotate(ximat[wrist.link], take(cvel[wrist.link], 0))
@@ -111,17 +115,16 @@ def _wrenches(
             sub(take(palm.impulse, 3), take(wrist.impulse, 3)), sub(momentum, take(wrist.momentum, 0))
         )
         levers = add(cross(sub(centre, at), own), cross(sub(take(site_xpos[palm.site], 0), at), push))
-        put(reading[index], 0, unrotate(site_xmat[wrist.site], add(own, push)))
-        put(reading[index], 3, unrotate(site_xmat[wrist.site], add(levers, scale(twist, rate))))
+        put(reading, 0, unrotate(site_xmat[wrist.site], add(own, push)))
+        put(reading, 3, unrotate(site_xmat[wrist.site], add(levers, scale(twist, rate))))
         put(wrist.velocity, 0, velocity)
         put(wrist.momentum, 0, momentum)
         for axis in range(6):
             wrist.impulse[axis] = palm.impulse[axis]
             wrist.bias[axis] += sizes[1, axis] * math.sqrt(elapsed_s) * noise[12 * index + 6 + axis]
-            value = wrist.gain[axis] * reading[index, axis] + wrist.bias[axis]
+            value = wrist.gain[axis] * reading[axis] + wrist.bias[axis]
             value += sizes[0, axis] * noise[12 * index + axis]
-            reading[index, axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
-    return reading
+            reading[axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
 
 
 class TouchSensors(Part):
@@ -154,3 +157,4 @@ class TouchSensors(Part):
             self._channel.post(t_ns, pair)
         if arrived := self._channel.arrived(t_ns):
             samples["left_touch"], samples["right_touch"] = arrived
+        self.idle_until_ns = self._channel.wake_ns()

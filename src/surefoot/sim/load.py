@@ -9,6 +9,7 @@ import numpy as np
 
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Grasp
+from surefoot.core.quick import quick
 from surefoot.core.units import NS_PER_S, Array, Quat, Vec2, Vec3
 from surefoot.model.arms import PALMS, ArmGeometry
 from surefoot.sim.load_build import load_record, palm_records, slider_records
@@ -34,6 +35,7 @@ class Whereabouts(StrEnum):
     TAKEN = "TAKEN"
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class LoadState:
     """Simulator truth."""
@@ -76,6 +78,7 @@ class Load(Part):
         self._sliders = slider_records(self._contents)
         self._loads = load_record(truth, self._contents, world, arms, self.palms[0])
         self._load = self._loads[0]
+        self._position, self._grips = self._load["position"], self.palms["grip"]
         links = (data.site_xpos, data.xpos, data.xmat, data.xipos, data.cvel, data.subtree_com)
         self._arguments = (self._loads, self.palms, self._sliders, *links, data.xfrc_applied)
         self._present()
@@ -127,8 +130,12 @@ class Load(Part):
     def state(self, t_ns: int) -> LoadState:
         quat = np.empty(4)
         mujoco.mju_mat2Quat(quat, self._load["rotation"])
-        modes = self._sliders[self._sliders["omega"] > 0]
-        slosh = (modes["mass"] * modes["omega"] ** 2 * modes["offset"]) @ modes["jacobian"][:, :2]
+        slosh_n = 0.0
+        if len(self._sliders):
+            modes = self._sliders[self._sliders["omega"] > 0]
+            slosh_n = math.hypot(
+                *(modes["mass"] * modes["omega"] ** 2 * modes["offset"]) @ modes["jacobian"][:, :2]
+            )
         return LoadState(
             t_ns,
             self.whereabouts,
@@ -136,9 +143,9 @@ class Load(Part):
             tuple(self._middle_m().tolist()),
             (quat[0], quat[1], quat[2], quat[3]),
             self.actual.size,
-            float(self.palms["grip"].min()),
-            float(self.palms["slid"].max()),
-            math.hypot(*slosh),
+            min(self._grips.tolist()),
+            max(self.palms["slid"].tolist()),
+            slosh_n,
             float(self._sliders["offset"][-1]) if self.actual.ballast else 0.0,
         )
 
@@ -168,10 +175,10 @@ class Load(Part):
             self._presented = True
         if not self._presented:
             return
-        x, y, _ = load["position"].tolist()
+        x, y, _ = self._position.tolist()
         on_stand = self.whereabouts is Whereabouts.ON_STAND
         load["ground_friction"] = STAND_FRICTION if on_stand else self.actual.ground_friction
-        touched = any(self.palms["grip"].tolist())
+        touched = any(self._grips.tolist())
         if on_stand:
             if touched and load["clearance"] > STAND_GAP_M and grasp is not Grasp.SET_DOWN:
                 self.whereabouts = Whereabouts.HELD

@@ -9,6 +9,9 @@ if TYPE_CHECKING:
 class Part:
     """Override what the part needs; the world calls only that."""
 
+    idle_until_ns: float = 0
+    """`sense` is not called before this time."""
+
     def extend(self, spec: Any) -> None:
         """Add bodies to the MuJoCo specification. They come after the robot in `qpos` and `qvel`."""
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from surefoot.core.compiled import stopwatch
 from surefoot.core.frame import Frame, Hints
@@ -21,13 +22,15 @@ from surefoot.sim.load_parts import load_parts
 from surefoot.sim.outside_controller import OutsideController, servo
 from surefoot.sim.referee import Ending, Referee
 from surefoot.sim.scenario import Staging
-from surefoot.sim.shift import Shift
-from surefoot.sim.shift_referee import ShiftReferee
 from surefoot.sim.stances import Stances
 from surefoot.sim.strategies import Strategy, limiter
-from surefoot.sim.surroundings import Surroundings
 from surefoot.sim.weather import weather_parts
 from surefoot.sim.world import World
+
+if TYPE_CHECKING:
+    # A robot with no LiDAR or camera is spared importing these, and SciPy's optimisers with them.
+    from surefoot.sim.shift import Shift
+    from surefoot.sim.surroundings import Surroundings
 
 LOOK_NS = 20_000_000
 """How often the route is steered and the run is judged."""
@@ -57,11 +60,17 @@ class Run:
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         course = Course(scenario.course)
-        self.surroundings = Surroundings(staging, course, self.crowd) if Surroundings.wanted(robot) else None
-        parts += [self.surroundings] if self.surroundings else []
+        self.surroundings: Surroundings | None = None
+        if robot.sensors.lidar or robot.sensors.beacon or robot.sensors.camera:
+            from surefoot.sim import surroundings
+
+            self.surroundings = surroundings.Surroundings(staging, course, self.crowd)
+            parts.append(self.surroundings)
         self.shift: Shift | None = None
         if scenario.shift and self.surroundings and isinstance(self.controller, Controller):
-            self.shift = Shift(staging, self.controller, self.crowd, self.surroundings)
+            from surefoot.sim import shift
+
+            self.shift = shift.Shift(staging, self.controller, self.crowd, self.surroundings)
             parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
         self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
         points = scenario.route or ((course.length_m, 0.0),)
@@ -69,6 +78,8 @@ class Run:
         self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
         self.referee = Referee(self.contact, points, scenario.time_limit)
         if self.shift:
+            from surefoot.sim.shift_referee import ShiftReferee
+
             self.route.ahead_m, self.referee = (), ShiftReferee(staging, self.contact, self.crowd, self.shift)
         self.findings: list[object] = []
         self.ending: Ending | None = None

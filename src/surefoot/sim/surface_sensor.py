@@ -30,6 +30,7 @@ class SurfaceSensorPart(Part):
             self._channel.post(world.t_ns, self._read(world))
         if sample := self._channel.arrived(world.t_ns):
             samples["surface"] = sample
+        self.idle_until_ns = self._channel.wake_ns()
 
     def _read(self, world: World) -> SurfaceSample:
         sensor, course = self._sensor, world.course

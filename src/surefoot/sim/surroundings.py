@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.frame import BeaconSample, LidarSample
-from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import BeaconSensor
 from surefoot.core.site import MappedDock
 from surefoot.core.units import Array, to_ns
@@ -75,10 +74,6 @@ class Surroundings(Part):
         self.fan: LidarFan | None = None
         self._scan_ns = 0
         self._in_flight: tuple[int, LidarSample] | None = None
-
-    @staticmethod
-    def wanted(robot: Robot) -> bool:
-        return bool(robot.sensors.lidar or robot.sensors.beacon or robot.sensors.camera)
 
     def start(self, world: World) -> None:
         if lidar := self._lidar:

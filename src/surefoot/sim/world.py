@@ -62,15 +62,16 @@ class World:
         """What the drives give, before joint friction."""
         drives = [robot.actuator(name) for name in self.joint_names]
         self._friction_nm = np.array([drive.friction_nm if drive else 0.0 for drive in drives])
+        self._driven = (self.data.qvel, self.data.qfrc_applied)
         self.soles = np.zeros((2, 11))
         """Each sole's totals, as `soil` lays them out."""
         self._stand(upper_q)
         for part in parts:
             part.start(self)
         mujoco.mj_step1(self.model, self.data)
-        self._press_soles()
+        _press_both(*self._soil)
         self._pushers = [part.push for part in parts if type(part).push is not Part.push]
-        self._sensors = [part.sense for part in parts if type(part).sense is not Part.sense]
+        self._sensors = [part for part in parts if type(part).sense is not Part.sense]
 
     def random(self, name: str) -> np.random.Generator:
         """A stream of its own for each name, so that adding a part changes no other part's noise."""
@@ -79,23 +80,23 @@ class World:
     def sense(self) -> dict[str, Any]:
         """The samples that arrive on this tick, by their field names in `Frame`."""
         samples: dict[str, Any] = {}
-        for sense in self._sensors:
-            sense(self, samples)
+        t_ns = self.t_ns
+        for part in self._sensors:
+            if t_ns >= part.idle_until_ns:
+                part.sense(self, samples)
         return samples
 
     def advance(self, torque_nm: Array) -> None:
         """One control tick under these joint torques, which the drives clip to their limits."""
         model, data = self.model, self.data
-        _drive(
-            torque_nm, self.torque_limits_nm, self._friction_nm, data.qvel, self.torque_nm, data.qfrc_applied
-        )
+        _drive(torque_nm, self.torque_limits_nm, self._friction_nm, self.torque_nm, *self._driven)
         for _ in range(STEPS_PER_TICK):
             for push in self._pushers:
                 push(self)
             mujoco.mj_step2(model, data)
             self.t_ns += STEP_NS
             mujoco.mj_step1(model, data)
-            self._press_soles()
+            _press_both(*self._soil)
 
     def _stand(self, upper_q: Array | None) -> None:
         data, course, size = self.data, self.course, self.robot.soles
@@ -114,12 +115,9 @@ class World:
         motion = (data.site_xpos, data.site_xmat, data.xipos, data.cvel, data.subtree_com[self.base])
         self._soil = (*ground, *motion, self.soles, data.xfrc_applied)
 
-    def _press_soles(self) -> None:
-        _press_both(*self._soil)
-
 
 @lean_kernel
-def _drive(asked: Array, limits: Array, friction: Array, qvel: Array, given: Array, applied: Array) -> None:
+def _drive(asked: Array, limits: Array, friction: Array, given: Array, qvel: Array, applied: Array) -> None:
     for joint in range(len(asked)):
         given[joint] = min(max(asked[joint], -limits[joint]), limits[joint])
         # Coulomb friction, rounded off under 0.05 rad/s.

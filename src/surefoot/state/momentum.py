@@ -5,6 +5,7 @@ import math
 import mujoco
 import numpy as np
 
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.model.body import BASE_DOFS, Body
 
@@ -26,22 +27,50 @@ class MomentumObserver:
         """The weight that the last interval was given, for whoever filters a known force alike."""
         self._t_ns: int | None = None
         self._velocity, self._needed = np.zeros((2, empty.model.nv))
+        self._motion = (empty.data.qpos, empty.data.qvel, empty.data.qacc)
+        self._joints = (empty.model.dof_armature, empty.model.dof_damping, *self._motion[1:], self._needed)
 
     def update(self, t_ns: int, qpos: Array, qvel: Array, mean_torque_nm: Array) -> bool:
         """False, with the residual left as it was, on the first call, after a gap, and on bad input."""
-        model, data = self.body.model, self.body.data
         dt_s = math.inf if self._t_ns is None else (t_ns - self._t_ns) / NS_PER_S
-        if not math.isfinite(qpos.sum() + qvel.sum() + mean_torque_nm.sum()):
-            self._t_ns = None
+        sound = _midway(qpos, qvel, mean_torque_nm, dt_s, self._velocity, *self._motion)
+        self._t_ns = t_ns if sound else None
+        if not (sound and 0.0 < dt_s <= LONGEST_GAP_S):
             return False
-        before, self._velocity, self._t_ns = self._velocity, qvel.copy(), t_ns
-        if not 0.0 < dt_s <= LONGEST_GAP_S:
-            return False
-        data.qpos[:], data.qvel[:], data.qacc[:] = qpos, (qvel + before) / 2, (qvel - before) / dt_s
         self.body.place()
-        mujoco.mj_rne(model, data, 1, self._needed)
-        outside = self._needed + model.dof_armature * data.qacc + model.dof_damping * data.qvel
-        outside[BASE_DOFS:] -= mean_torque_nm
+        mujoco.mj_rne(self.body.model, self.body.data, 1, self._needed)
         self.share = 1.0 - math.exp(-self._bandwidth_radps * dt_s)
-        self.residual += self.share * (outside - self.residual)
+        _follow(*self._joints, mean_torque_nm, self.share, self.residual)
         return True
+
+
+@lean_kernel
+def _midway(
+    q: Array, dq: Array, torque: Array, dt_s: float, before: Array, qpos: Array, qvel: Array, qacc: Array
+) -> bool:
+    """Give the model the interval's mean motion, and keep `dq` as `before`. False if any input is not finite."""
+    if not math.isfinite(q.sum() + dq.sum() + torque.sum()):
+        return False
+    for i in range(len(q)):
+        qpos[i] = q[i]
+    for i in range(len(dq)):
+        qvel[i], qacc[i], before[i] = (dq[i] + before[i]) / 2, (dq[i] - before[i]) / dt_s, dq[i]
+    return True
+
+
+@lean_kernel
+def _follow(
+    armature: Array,
+    damping: Array,
+    qvel: Array,
+    qacc: Array,
+    needed: Array,
+    torque: Array,
+    share: float,
+    residual: Array,
+) -> None:
+    for dof in range(len(residual)):
+        outside = needed[dof] + armature[dof] * qacc[dof] + damping[dof] * qvel[dof]
+        if dof >= BASE_DOFS:
+            outside -= torque[dof - BASE_DOFS]
+        residual[dof] += share * (outside - residual[dof])

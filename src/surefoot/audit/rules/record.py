@@ -16,7 +16,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.terrain import GroundAllowance, SurfaceCondition
 from surefoot.core.units import Polygon, Vec2
 from surefoot.guard.intersection import CEILINGS, FLOORS, REQUESTS, SPEEDS
-from surefoot.logs.run.derived import codec_for, hints_of
+from surefoot.logs.run.derived import codec_for, hints_of, record_codec
 from surefoot.logs.run.header import RunHeader
 
 BODY = ("imu", "joints", "left_foot", "right_foot")
@@ -62,15 +62,22 @@ def _same(hint: Any, ours: Any, theirs: Any) -> bool:
 class Replays:
     def __init__(self) -> None:
         self._fields = hints_of(Limits)
+        self._encode_logged, self._encode_replayed = (
+            record_codec(Limits, remember=True).encode for _ in range(2)
+        )
 
     def __call__(self, now: Moment) -> Judgement:
         logged, replayed = now.logged, now.replayed
-        changed = logged.changed or replayed.changed
+        changed = (logged.renewed or replayed.renewed) and (
+            self._encode_logged(logged.limits) != self._encode_replayed(replayed.limits)
+        )
         for name in self._fields if changed else ("t_ns", "valid_until_ns"):
             ours, theirs = getattr(logged.limits, name), getattr(replayed.limits, name)
             if not (_same(self._fields[name], ours, theirs) if changed else ours == theirs):
                 exact = repr if shown(ours) == shown(theirs) and isinstance(ours, float) else shown
                 return Breach(f"The log has {name} = {exact(ours)}, where the guard gives {exact(theirs)}.")
+        if not (logged.findings or replayed.findings):
+            return True
         made = [finding for finding in replayed.findings if type(finding) in finding_kinds()]
         for said, found in zip_longest(logged.findings, made):
             if type(said) is not type(found) or not _same(type(said), said, found):
@@ -86,20 +93,32 @@ def hints_only_tighten(now: Moment) -> Judgement:
     return True
 
 
-def admitted(now: Moment) -> Judgement:
-    mode, limits, allowance = now.header.mode, now.logged.limits, now.replayed.latest(GroundAllowance)
-    # In shadow the limits are the physical ones, so it is the robot's own motion that needs admission.
-    walking = not all(now.state.contact) and now.state.valid if mode is Mode.SHADOW else top_speed(limits) > 0
-    if mode is Mode.COMMISSIONING or allowance is None or not walking:
-        return False
-    robot, site, held = now.header.robot, now.header.site, now.header.admitted
+class Admitted:
+    def __init__(self) -> None:
+        self._foreign: str | None = None
+
+    def __call__(self, now: Moment) -> Judgement:
+        mode, limits, allowance = now.header.mode, now.logged.limits, now.replayed.latest(GroundAllowance)
+        # In shadow the limits are the physical ones, so it is the robot's own motion that needs admission.
+        walking = (
+            not all(now.state.contact) and now.state.valid if mode is Mode.SHADOW else top_speed(limits) > 0
+        )
+        if mode is Mode.COMMISSIONING or allowance is None or not walking:
+            return False
+        if self._foreign is None:
+            self._foreign = _foreign(now.header)
+        if self._foreign:
+            return Breach(self._foreign)
+        return allowance.admitted or Breach(f"The robot could walk without admission. {allowance.reason}")
+
+
+def _foreign(header: RunHeader) -> str:
+    robot, site, held = header.robot, header.site, header.admitted
     ours = (robot.name, robot.soles.material, key_of(robot, site).controller, site.name)
     theirs = (held.robot, held.sole_material, held.controller, held.site)
-    if ours != theirs or not np.isclose(held.gravity_mps2, site.gravity_mps2, rtol=0.01):
-        return Breach(
-            f"The admitted set is for {', '.join(theirs)} at {held.gravity_mps2:g} m/s², not this run's."
-        )
-    return allowance.admitted or Breach(f"The robot could walk without admission. {allowance.reason}")
+    if ours == theirs and np.isclose(held.gravity_mps2, site.gravity_mps2, rtol=0.01):
+        return ""
+    return f"The admitted set is for {', '.join(theirs)} at {held.gravity_mps2:g} m/s², not this run's."
 
 
 class ZonesSigned:
@@ -148,7 +167,7 @@ def rules(header: RunHeader) -> list[Rule]:
             ("hints",),
             hints_only_tighten,
         ),
-        Rule("admitted", "The robot walked only where trials admit it and its load.", BODY, admitted, True),
+        Rule("admitted", "The robot walked only where trials admit it and its load.", BODY, Admitted(), True),
         Rule(
             "zones_signed",
             "Every zone that was used is the one in the site's map.",

@@ -81,6 +81,7 @@ class ArmSwing(StrEnum):
     NONE = "NONE"
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CarryPosture:
     """How to hold the load. Distances are from the base, in the heading frame."""
@@ -101,6 +102,7 @@ class CarryPosture:
     hugged: bool = False
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReleaseOption:
     """Whether the load may be dropped if the robot falls now, and where it would come to rest."""
@@ -140,6 +142,7 @@ class Collision:
     """N·m at a joint, and N on the trunk."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class CarryView:
     """What is known of the carry, for the other stages."""

@@ -8,6 +8,7 @@ from enum import StrEnum
 from math import nan
 
 from surefoot.core.kinds import Condition, GroundClass, Side
+from surefoot.core.quick import quick
 from surefoot.core.units import Vec2, Vec3
 
 
@@ -62,6 +63,7 @@ class GroundPatch:
     reason: str = ""
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SinkageTrack:
     """How one foot went on sinking from full load, and what it took to lift it."""
@@ -147,6 +149,7 @@ class Step:
     """A few (sinkage in m, force in N) points of the loading ramp."""
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FootView:
     """One foot's present stance or, in swing, its last. A finding is None until that stance has made it."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from surefoot.core.kinds import PayloadClass
+from surefoot.core.quick import quick
 from surefoot.core.units import Vec2, Vec3
 
 UNSEEN: Vec3 = (math.nan, math.nan, math.nan)
@@ -139,6 +140,7 @@ class LoadedModel:
     """Set where compliant arms make the load a sprung body of its own."""
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LoadMotion:
     verdict: MotionVerdict

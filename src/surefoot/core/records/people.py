@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.quick import quick
 from surefoot.core.units import NS_PER_S, Vec2
 
 WALKING_MPS = 1.6
 """How fast ISO 13855 takes a person to approach, where that is not measured."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class PersonTrack:
     id: int
@@ -68,8 +70,11 @@ class Sight:
             return False
         half = math.asin(radius_m / distance) if distance > radius_m else math.pi
         bearing = math.atan2(dy, dx) - self.heading_rad + math.pi
-        first, last = (math.floor((bearing + side) * count / math.tau) for side in (-half, half))
-        return all(self.visible_m[i % count] >= distance + radius_m for i in range(first, last + 1))
+        first = math.floor((bearing - half) * count / math.tau)
+        for sector in range(first, math.floor((bearing + half) * count / math.tau) + 1):
+            if not self.visible_m[sector % count] >= distance + radius_m:
+                return False
+        return True
 
 
 class Sensing(StrEnum):
@@ -89,6 +94,7 @@ class Collaboration(StrEnum):
     """Neither holds, so the robot is stopping or has no verified stance yet."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class SeparationFinding:
     """Made for each scan while anyone is tracked or hidden space binds, and whenever the mode changes."""
@@ -132,6 +138,7 @@ class FallMode(StrEnum):
     SIT = "SIT"
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class FallPlan:
     """How to fall, once no step can catch the robot."""
@@ -170,6 +177,7 @@ class FallFinding:
     """Every open mode, best first."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class PeopleView:
     """What is known of people and of a fall, for the other stages."""

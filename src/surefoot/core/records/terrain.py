@@ -7,10 +7,12 @@ from typing import Protocol
 
 from surefoot.core.evidence import WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, Side
+from surefoot.core.quick import quick
 from surefoot.core.site import Zone
 from surefoot.core.units import Array, Polygon, Vec2
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Foothold:
     """A convex region of the world in which a sole's centre may land."""
@@ -60,6 +62,7 @@ class Unmapped:
         return Footing()
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class TerrainView:
     """What is known of the ground here and ahead, for the other stages."""

@@ -8,6 +8,7 @@ import keyword
 import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -143,15 +144,16 @@ def message(
         for name, codec in fields.items()
     )
     used = {name: body for codec in fields.values() for name, body in codec.definitions.items()}
-    writers = [codec.write for codec in fields.values()]
+    parts = _parts(list(fields.values()))
     revivers = [
         (name, stored[name] + "_" * keyword.iskeyword(stored[name]), codec.revive)
         for name, codec in fields.items()
     ]
 
     def write(out: bytearray, value: Any) -> None:
-        for write_field, item in zip(writers, spread(value)):  # noqa: B905 (`strict` doubles its cost)
-            write_field(out, item)
+        items = tuple(spread(value))
+        for write_part, where in parts:
+            write_part(out, items[where])
 
     def revive(decoded: Any) -> Any:
         return build(
@@ -164,6 +166,34 @@ def message(
         placeholder = {name: "uint8 structure_needs_at_least_one_member\n"}
         return Codec(name, label, lambda out, value: out.append(0), revive, placeholder)
     return Codec(name, label, write, revive, {name: "".join(lines), **used})
+
+
+def _parts(codecs: list[Codec]) -> list[tuple[Write, int | slice]]:
+    """A writer for each field, but one for each run of scalars, with where its values are among the fields."""
+    parts: list[tuple[Write, int | slice]] = []
+    for scalars, run in groupby(enumerate(codecs), lambda field: field[1].type in _FORMATS):
+        places, each = zip(*run, strict=True)
+        if scalars:
+            parts.append(
+                (_scalars([_FORMATS[codec.type] for codec in each]), slice(places[0], places[-1] + 1))
+            )
+        else:
+            parts += zip((codec.write for codec in each), places, strict=True)
+    return parts
+
+
+def _scalars(codes: list[str]) -> Write:
+    packers = []
+    for start in range(8):
+        layout = "<"
+        for code in codes:
+            layout += "x" * (-(start + struct.calcsize(layout)) % struct.calcsize(code)) + code
+        packers.append(struct.Struct(layout).pack)
+
+    def write(out: bytearray, values: Any) -> None:
+        out += packers[len(out) & 7](*values)
+
+    return write
 
 
 def remembering(codec: Codec) -> Codec:

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from surefoot.core.plain import plain
 from surefoot.logs.run.codec import Codec, array, message, numbers, remembering, scalar, sequence, text
 
+_encode_json = json.JSONEncoder(allow_nan=False, default=plain).encode
 _SCALARS: dict[Any, str] = {float: "float64", int: "int64", bool: "bool"}
 
 
@@ -53,7 +54,7 @@ def part_codec(label: str, hints: Mapping[str, Any]) -> Codec:
 
 def to_json(value: Any) -> str:
     try:
-        return json.dumps(value, allow_nan=False, default=plain)
+        return _encode_json(value)
     except (ValueError, TypeError):
         return json.dumps(plain(value))
 

@@ -168,17 +168,33 @@ class RunWriter:
         self._truth_base(self._base.odometry(t_ns, *pose_and_twist(*base)))
         self._truth_joints(JointSample(t_ns, q, dq))
 
-    def _topic(self, topic: str, encode: Callable[[Any], bytes], kind: str, definition: str = "") -> Put:
+    def _topic(
+        self,
+        topic: str,
+        encode: Callable[[Any], bytes],
+        kind: str,
+        definition: str = "",
+        then: Put | None = None,
+        irregular: Put | None = None,
+    ) -> Put:
         """The channel is declared with its first message, so an absent sensor has no topic."""
         channel, add = 0, self._container.add
 
         def put(value: Any) -> None:
             nonlocal channel
-            data = encode(value)
+            try:
+                data = encode(value)
+            except Irregular:
+                if irregular is None:
+                    raise
+                irregular(value)
+                return
             if not channel:
                 schema = definition or self._types.generate_msgdef(kind, ros_version=2)[0]
                 channel = self._container.channel(topic, kind, schema)
             add(channel, data)
+            if then:
+                then(value)
 
         return put
 
@@ -198,22 +214,10 @@ class RunWriter:
             return self._derived(stream.topic, stream.record, remember=stream.field in ("hints", "intent"))
         frame = self._header.robot.base if stream.field == "odometry" else stream.field
         encode = stream.standard.encoder(frame, self._header.joint_names)
-        regular = self._topic(stream.topic, encode, stream.standard.type)
         irregular = self._derived(stream.topic + topics.IRREGULAR, stream.record)
-        codec, extras_of, has_extra = (
-            stream.extra_codec(),
-            getter(stream.extra_fields),
-            bool(stream.extra_fields),
+        codec, extras_of = stream.extra_codec(), getter(stream.extra_fields)
+        extra = self._topic(
+            stream.topic + topics.EXTRA, lambda sample: codec.encode(extras_of(sample)), *codec.schema()
         )
-        extra = self._topic(stream.topic + topics.EXTRA, codec.encode, *codec.schema())
-
-        def put(sample: Any) -> None:
-            try:
-                regular(sample)
-            except Irregular:
-                irregular(sample)
-            else:
-                if has_extra:
-                    extra(extras_of(sample))
-
-        return put
+        then = extra if stream.extra_fields else None
+        return self._topic(stream.topic, encode, stream.standard.type, then=then, irregular=irregular)

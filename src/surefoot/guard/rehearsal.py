@@ -1,0 +1,72 @@
+"""Made-up frames that take a spare guard through every kernel: it stands, takes hold, and lifts each foot."""
+
+from collections.abc import Iterator
+
+import mujoco
+import numpy as np
+
+from surefoot.core.frame import (
+    DepthSample,
+    Frame,
+    Grasp,
+    ImuSample,
+    Intent,
+    JointSample,
+    OdometrySample,
+    WindingSample,
+    WrenchSample,
+)
+from surefoot.core.robot import Robot
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
+from surefoot.model.stance import SOLES
+from surefoot.payload.arm_model import ArmModel
+from surefoot.payload.resonance import find_resonance
+from surefoot.payload.shifting_load_detector import PERIOD_S
+
+SLOWEST_HZ = 100
+LEFT_SHARE = ((0.0, 0.8, 0.9, 1.2, 1.3, 1.8, 1.9, 2.4), (0.5, 0.5, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0))
+"""Times, and the left foot's share of the weight at each."""
+TARE_UNTIL_S = 0.5
+
+
+def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
+    body = Body(robot, gravity_mps2)
+    count, weight_n, camera = len(body.joint_names), body.mass_kg * gravity_mps2, robot.sensors.depth
+    q, holding_nm = body.data.qpos[BASE_COORDINATES:].copy(), np.empty(body.model.nv)
+    mujoco.mj_rne(body.model, body.data, 0, holding_nm)
+    lifts = np.array([body.jacobian(sole)[2] for sole in SOLES])
+    upward = gravity_mps2 * body.rotation("imu")[2]
+    sensors = robot.sensors
+    rate_hz = round(
+        max(SLOWEST_HZ, *(each.rate_hz for each in (sensors.imu, sensors.encoders, sensors.wrists) if each))
+    )
+    for tick in range(1, round(LEFT_SHARE[0][-1] * rate_hz)):
+        t_ns, left = tick * NS_PER_S // rate_hz, np.interp(tick / rate_hz, *LEFT_SHARE)
+        loads_n, slow = weight_n * np.array((left, 1.0 - left)), tick % (rate_hz // 10) == 0
+        depth_m = np.ones((camera.rows, camera.columns), np.float32) if camera and slow else None
+        yield Frame(
+            t_ns=t_ns,
+            imu=ImuSample(t_ns, upward, np.zeros(3)),
+            joints=JointSample(t_ns, q, np.zeros(count), (holding_nm - loads_n @ lifts)[BASE_DOFS:]),
+            left_foot=_pressed(t_ns, loads_n[0]),
+            right_foot=_pressed(t_ns, loads_n[1]),
+            left_wrist=_pressed(t_ns, 0.0),
+            right_wrist=_pressed(t_ns, 0.0),
+            odometry=OdometrySample(t_ns, np.zeros(3), 0.02) if slow else None,
+            depth=None if depth_m is None else DepthSample(t_ns, depth_m),
+            windings=WindingSample(t_ns, np.full(count, 30.0)) if slow else None,
+            intent=Intent(grasp=Grasp.TARE if tick < TARE_UNTIL_S * rate_hz else Grasp.HOLD),
+        )
+
+
+def rehearse_carry(robot: Robot, gravity_mps2: float) -> None:
+    """The kernels that only a weighed load reaches."""
+    if robot.hands:
+        find_resonance(np.zeros(20), np.zeros(20), PERIOD_S, 3.0)
+        ArmModel(robot, gravity_mps2).unexplained(np.zeros((2, 6)), np.zeros(12), np.zeros(10))
+
+
+def _pressed(t_ns: int, force_n: float) -> WrenchSample:
+    wrench: Array = np.array((0.0, 0.0, force_n, 0.0, 0.0, 0.0))
+    return WrenchSample(t_ns, wrench)
