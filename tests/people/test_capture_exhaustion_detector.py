@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.people import FallFinding, FallMode
@@ -10,6 +11,7 @@ from surefoot.core.robot import load_robot
 from surefoot.people.capture_exhaustion_detector import (
     COLLAPSE,
     OUTRUN,
+    TIPPED,
     CaptureExhaustionDetector,
     capturable_m,
 )
@@ -84,3 +86,13 @@ def test_the_plan_is_made_once_and_holds_until_the_robot_is_upright_again(rig):
     assert "fall" in guard.run(1.9) and guard.now.people.fall.mode is plan.mode
     assert guard.run(0.2) == {}
     assert sum(isinstance(finding, FallFinding) for finding in guard.now.findings) == 1
+
+
+@pytest.mark.parametrize(
+    ("degrees", "rate", "expected"), [(60, 2.0, TIPPED), (50, 2.0, ""), (60, 0.5, ""), (60, -2.0, "")]
+)
+@pytest.mark.parametrize("axis", [(0, 1, 0), (-1, 0, 0), (0.6, -0.8, 0)])
+def test_a_trunk_that_pitches_over_is_a_fall_and_a_slow_bow_is_not(standing, axis, degrees, rate, expected):
+    turned = Rotation.from_rotvec(np.multiply(axis, degrees), degrees=True).as_matrix()
+    motion = {"world_from_base": turned, "angular_velocity_radps": np.multiply(axis, rate)}
+    assert cause(standing, (0, 0, 0.92), (0, 0, 0), **motion) == expected

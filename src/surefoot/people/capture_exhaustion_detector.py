@@ -10,10 +10,12 @@ from surefoot.core.units import to_ns
 
 OUTRUN = "The capture point has outrun the longest, quickest steps."
 COLLAPSE = "The feet no longer bear the body."
+TIPPED = "The trunk has pitched over."
 
 IMPACT_HEIGHT = 0.45
 """The share of its walking height that the centre of mass has left when a knee or a hand lands."""
 _UPRIGHT_COSINE = 0.95
+_TIPPING_SHARE = 0.3
 LEAP_MPS = 0.1
 LANDING_S = 0.2
 """A body that rose this fast with both feet off the ground has leapt, and has this long to stop its descent."""
@@ -29,11 +31,12 @@ def capturable_m(omega_radps: float, reach_m: float, step_s: float) -> float:
 
 
 class CaptureExhaustionDetector:
-    """Fires on either of two causes, once it has held for the policy's confirming time.
+    """Fires on any of three causes, once it has held for the policy's confirming time.
 
     OUTRUN: the capture point is beyond what the longest, quickest steps can overtake, from either foot.
     COLLAPSE: the body is going down, so the feet no longer bear it: they have slid away, or landed where
     the ground cannot push back along the leg.
+    TIPPED: the trunk is far over and still turning, as when the feet slide out and it is thrown to save them.
     """
 
     def __init__(self, robot: Robot, gravity_mps2: float, policy: FallPolicy) -> None:
@@ -44,6 +47,7 @@ class CaptureExhaustionDetector:
         self._half_sole_m = robot.soles.length_m / 2.0
         self._lowest_m = (1.0 - policy.collapse_share) * traits.com_height_m
         self._sinking_mps = policy.sinking_share * self._omega * traits.com_height_m
+        self._tipped_cosine = math.cos(math.radians(policy.tipped_deg))
         self._confirm_ns = to_ns(policy.confirm_s)
         self.since_ns: int | None = None
         self._leap_mps, self._leap_ns = 0.0, 0
@@ -93,6 +97,14 @@ class CaptureExhaustionDetector:
         sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
         if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
             return COLLAPSE
+        if state.world_from_base.item(2, 2) < self._tipped_cosine:
+            # The base's up axis sinks at (ω × z)·up. A robot that bends over on purpose does so slowly.
+            (up_x, up_y, _), (roll, pitch, _) = (
+                state.world_from_base[2].tolist(),
+                state.angular_velocity_radps.tolist(),
+            )
+            if roll * up_y - pitch * up_x > _TIPPING_SHARE * self._omega:
+                return TIPPED
         return ""
 
     def _leap(self, state: BodyState, rise_mps: float) -> float:

@@ -60,6 +60,8 @@ class FallPolicy(Section):
     """Of its walking height, what a collapsing robot will have lost within one pendulum time."""
     sinking_share: Positive = 0.15
     """How fast it is going down by then, over √(g·z)."""
+    tipped_deg: Annotated[float, Field(gt=0, le=90)] = 55.0
+    """How far from upright the base of a robot is that has pitched over."""
     pad_energy_j: Positive = 400.0
     """What the pads take on concrete. This and the bands are assumed: replace them from drop tests."""
     curb_factor: Annotated[float, Field(gt=0, le=1)] = 0.5
