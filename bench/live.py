@@ -33,7 +33,7 @@ FLOOD_S, JUNK_EACH_SAMPLE, SILENCES = 10, 10, 10
 def strides(folder):
     """Rows of accel, gyro, q, dq and tau; and the row that follows the last, where the gait repeats best."""
     controller = lay_out(Path(os.environ["SUREFOOT_DATA"]), folder)
-    run, rows = Run(load_scenario(folder / "floor.yaml", controller=controller), 0, Strategy.NONE), []
+    run, rows = Run(load_scenario(folder / "first-log.yaml", controller=controller), 0, Strategy.NONE), []
     while len(rows) < 6 * RATE_HZ:
         run.tick()
         if (imu := run.frame.imu) and (joints := run.frame.joints):

@@ -209,6 +209,14 @@ def test_after_a_pause_each_imu_sample_gets_its_tick_and_its_joints(bench):
     assert [(f.imu.t_ns, f.joints.t_ns) for f in frames] == [(t, t) for t in stamps] and not b.intake.ready
 
 
+def test_samples_that_ticks_cannot_keep_up_with_are_counted(bench):
+    b = bench()
+    for _ in range(70):
+        b.wait(2)
+        b.send("/imu", ros.imu(b.now))
+    assert b.intake.overruns == 6 and b.frame().imu.t_ns == START + 14 * MS
+
+
 def test_a_flood_is_rationed_and_does_not_crowd_out_another_publisher(bench):
     b, junk, heard = bench(), ("sensor_msgs/msg/Imu", b"\0\1\0\0junk"), 0
     for _ in range(500):

@@ -34,6 +34,8 @@ class Pace:
     expiries: int = 0
     """How often the last limits had expired before the next tick."""
     longest_gap_s: float = 0.0
+    overruns: int = 0
+    """Samples that were lost because ticks could not keep up with them."""
     unsent: int = 0
     """Messages that DDS would not take."""
     clock_steps: int = 0
@@ -60,6 +62,8 @@ class Health:
             )
         elif pace.ticks == before.ticks:
             level, message = Level.ERROR, "No tick: /clock does not advance."
+        elif pace.overruns > before.overruns:
+            level, message = Level.ERROR, "This computer does not keep up with the IMU."
         elif pace.expiries > before.expiries:
             level, message = Level.WARN, "A tick came so late that the limits had expired."
         return Status("node", level, message, _values(pace))

@@ -60,6 +60,8 @@ class Intake:
         self.sensors |= {field: sensor for field in wiring.inputs if (sensor := sensor_of(robot, field))}
         self.latest_ns: dict[str, int] = {}
         """The stamp of each sensor's latest sample."""
+        self.overruns = 0
+        """Samples that were lost because ticks could not keep up with them."""
         self.command = Command(live.command.timeout_s if live.command else None)
         self.permits = {
             field: Permit(given is not None, given.timeout_s if given else None)
@@ -123,6 +125,7 @@ class Intake:
         queue = self._queues[field]
         if queue and queue[-1].t_ns == sample.t_ns:
             queue.pop()
+        self.overruns += len(queue) == MOST_WAITING
         queue.append(sample)
         self.latest_ns[field] = sample.t_ns
 

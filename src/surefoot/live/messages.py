@@ -1,5 +1,6 @@
 """The message types that a node knows, and `surefoot_msgs` as a package that ROS 2 can build."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.limits import Limits
 from surefoot.core.outputs import write_text
 from surefoot.core.version import VERSION
+from surefoot.live.layout import Flat, Layout, layout_of
 from surefoot.logs.formats.packets import Topic, packed
 from surefoot.logs.formats.ros_types import UndecodableError, folder_types, resolved
 from surefoot.logs.formats.ros_wire import RosDecoder
@@ -97,9 +99,10 @@ class Messages:
         for name in added:
             store.fielddefs.pop(name, None)
         store.register(added)
+        self._layouts: dict[str, Layout | None] = {}
         # Each decoder is generated on first use, which is too slow for a tick.
         for name in (*_USUAL, *(name for name in added if name.startswith(PACKAGE))):
-            store.get_msgdef(name)
+            self.known(name)
 
     def known(self, ros_type: str) -> str:
         """The name that its definition goes by."""
@@ -109,13 +112,17 @@ class Messages:
         except KeyError as error:
             remedy = "Give the map's 'messages' the folder of your .msg files."
             raise InputError(f"the type {error.args[0]} is not known", remedy) from None
+        if name not in self._layouts and not name.startswith(PACKAGE):
+            self._layouts[name] = layout_of(name, self.store.fielddefs)
         return name
 
     def decode(self, data: bytes, name: str) -> Any:
-        try:
-            return self.store.deserialize_cdr(data, name)
-        except Exception:  # The generated decoder raises whatever it trips on.
-            raise MalformedError(f"it does not fit the definition of {name}") from None
+        if (layout := self._layouts.get(name)) is None:
+            with suppress(Exception):  # The generated decoder raises whatever it trips on.
+                return self.store.deserialize_cdr(data, name)
+        elif layout.fits(data):
+            return Flat(layout, data)
+        raise MalformedError(f"it does not fit the definition of {name}")
 
     def channel(self, topic: str, data: bytes, name: str) -> Channel:
         """The fields of one message, named as in a bag."""

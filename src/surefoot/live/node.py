@@ -73,11 +73,12 @@ class Node:
         """However it ends, the last command is zero and what was learnt is saved."""
         try:
             while not ended():
-                ticked = self._follow_clock(log) if self._clock else self._follow_system(log)
-                if not self._intake.ready:
-                    self._subscriptions.discover(1 if ticked else 16)
-                    if time.monotonic_ns() - self._reviewed_ns >= REVIEW_NS:
-                        self._review()
+                busy = self._follow_clock(log) if self._clock else self._follow_system(log)
+                reviews = time.monotonic_ns() - self._reviewed_ns >= REVIEW_NS
+                if reviews or not self._intake.ready:
+                    self._subscriptions.discover(1 if busy else 16)
+                if reviews:
+                    self._review()
         finally:
             self._outlets.send_velocity(STILL, self._timeline.now_ns - self._timeline.shift_ns)
             time.sleep(FAREWELL_S)
@@ -92,9 +93,9 @@ class Node:
         self._subscriptions.poll()
         if intake.ready or timeline.now_ns >= self._due_ns:
             self._tick(log)
-            return True
-        # Only a flood or a message that gave no sample ends the wait early. Neither may keep the loop spinning.
-        time.sleep(min(self._period_ns // 4, self._due_ns - timeline.now_ns) / NS_PER_S)
+        else:
+            # Only a flood or a message that gave no sample ends the wait early. Neither may keep the loop spinning.
+            time.sleep(min(self._period_ns // 4, self._due_ns - timeline.now_ns) / NS_PER_S)
         return True
 
     def _read_clock(self) -> int:
@@ -163,7 +164,7 @@ class Node:
     def _review(self) -> None:
         now_ns, timeline = time.monotonic_ns(), self._timeline
         span_s, self._reviewed_ns = max(now_ns - self._reviewed_ns, 1) / NS_PER_S, now_ns
-        self.pace.clock_steps = timeline.steps
+        self.pace.clock_steps, self.pace.overruns = timeline.steps, self._intake.overruns
         statuses = self._health.review(self._limits, self.pace, self._subscriptions.bypassed, span_s)
         ros_ns = timeline.now_ns - timeline.shift_ns
         self._outlets.diagnostics.send(diagnostics(self._intake.messages.store, statuses, self._name, ros_ns))

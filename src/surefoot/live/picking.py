@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.live.layout import Flat
 from surefoot.logs.stream import Recipe
 
 Getter = Callable[[Any], Any]
@@ -23,10 +24,16 @@ def labels_of(message: Any) -> Any:
 
 def getter(field: str, message: Any) -> Getter:
     """For a field as a map names it. `message` is an example. A stamp comes as nanoseconds."""
+    if isinstance(message, Flat):
+        read = message.layout.reader([field])
+        return lambda flat: read(flat)[0]
     steps: list[Getter] = []
     for member, index in _STEP.findall(field):
         # The decoder adds an underscore to a name that is one of Python's keywords.
         own = attrgetter(member if hasattr(message, member) else f"{member}_")
+        if index and not index.isdigit() and not steps:
+            # Another list of names at the top is another shape of message, with its own getters.
+            index = str(labels_of(message).index(index))
         new = [own, itemgetter(int(index))] if index.isdigit() else [_labelled(own, index) if index else own]
         for step in new:
             message = step(message)
@@ -52,7 +59,13 @@ class Picker:
     def __init__(self, recipes: Sequence[Recipe], message: Any) -> None:
         self.columns = [name for recipe in recipes for name in recipe.columns]
         fields = list(dict.fromkeys(field for recipe in recipes for field in recipe.fields))
-        self._getters = [getter(field, message) for field in fields]
+        self._read: Callable[[Any], Sequence[Any]]
+        if isinstance(message, Flat):
+            fields = message.layout.ordered(fields)
+            self._read = message.layout.reader(fields)
+        else:
+            getters = [getter(field, message) for field in fields]
+            self._read = lambda each: [get(each) for get in getters]
         terms, offsets = [], []
         for recipe in recipes:
             count, places = len(recipe.fields), np.array([fields.index(field) for field in recipe.fields])
@@ -67,6 +80,6 @@ class Picker:
             self._places[row, : len(gains)], self._gains[row, : len(gains)] = places, gains
 
     def __call__(self, message: Any) -> Array:
-        values = np.array([*[get(message) for get in self._getters], 0.0], np.float64)
+        values = np.array([*self._read(message), 0.0], np.float64)
         picked: Array = (values[self._places] * self._gains).sum(axis=1) + self._offsets
         return picked
