@@ -203,6 +203,24 @@ def test_a_label_and_a_forecast_do_tighten():
     assert mu() > mu(surface_label=GroundClass.SAND) > mu(forecast=Condition.FROZEN)
 
 
+@pytest.mark.parametrize(
+    ("label", "speed_mps"),
+    [(None, 0.8), (GroundClass.GRAVEL, 0.7), (GroundClass.SAND, 0.35), (GroundClass.SNOW, 0)],
+)
+def test_a_wrong_label_slows_a_carry_and_stops_it_only_where_the_empty_robot_may_not_go(label, speed_mps):
+    glide, rigid = Glide([PAVED | {"length": 20}]), PayloadClass.RIGID
+    glide.hints = Hints(surface_label=label)
+    glide.now.payload = PayloadView(
+        held=True,
+        loaded_model=LoadedModel(1, ()),
+        mass_kg=10,
+        offset_m=(0.3, 0, 0),
+        measured_class=rigid,
+        payload_class=rigid,
+    )
+    assert glide.run(1).limits["forward_mps"] == approx(speed_mps)
+
+
 def lose(name, value):
     def damage(frame, now):
         now.state = replace(now.state, **{name: value})

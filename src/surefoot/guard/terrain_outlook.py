@@ -8,7 +8,7 @@ from typing import Any
 
 from surefoot.balance.governor import Allowance, Going, SpeedGovernor
 from surefoot.balance.stopping import stopping_speed
-from surefoot.balance.trials import Load
+from surefoot.balance.trials import EMPTY, Load, pick_walk_trial
 from surefoot.core.bound import Bound
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.quick import quick
@@ -220,10 +220,13 @@ class Lookout:
                     refusal = refusal or f"{zone.name} may not be walked when {condition}: {judged.cause}."
                 if not zone.indoor:
                     refusal = refusal or self._setup.admitted.outdoor_refusal(ground, condition)
-        ceiling = beliefs.feet.ceiling(ground)
+        ceiling, load = beliefs.feet.ceiling(ground), beliefs.load
         if under and ground is not None and beliefs.label not in (None, ground):
             # A label brings in its ground's friction and speed. Stiffness and shape are always measured.
             ground, stiffness, slope_deg, step_m = beliefs.label, None, 0.0, 0.0
+            # The signed zone admits the load. A ground on which it was never tried lends the empty robot's trial.
+            tried = (pick_walk_trial(self._setup.admitted, ground, each, None, load) for each in conditions)
+            load = EMPTY if any(isinstance(trial, str) for trial in tried) else load
         return Going(
             ground=ground,
             conditions=conditions,
@@ -232,7 +235,7 @@ class Lookout:
             step_m=step_m,
             mu_ceiling=ceiling,
             r_max_m=beliefs.r_max_m,
-            load=beliefs.load,
+            load=load,
             cop_authority_m=beliefs.cop_authority_m,
             sigma_capture_m=beliefs.sigma_capture_m,
             torque_scale=beliefs.torque_scale,
