@@ -116,7 +116,7 @@ class Gaits(Description):
 
 
 def load_gaits(name: str | PathLike[str]) -> Gaits:
-    """Those of a built-in robot by its name, or a file from `surefoot gait bake`."""
+    """Those of a built-in robot by its name, or a file from `surefoot gait`."""
     builtin = BUILTIN / "gaits" / f"{name}.json"
     path = builtin if str(name).isidentifier() and builtin.is_file() else Path(name)
     try:
@@ -125,4 +125,4 @@ def load_gaits(name: str | PathLike[str]) -> Gaits:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or None
         cause = f"does not hold baked loops: {first['msg'].removeprefix('Value error, ')}"
-        raise InputError(cause, "Make it again with `surefoot gait bake`.", path, place) from None
+        raise InputError(cause, "Make it again with `surefoot gait`.", path, place) from None

@@ -1,5 +1,7 @@
 """The vertical: how high the body is carried, and how high a landing foot expects the ground."""
 
+import math
+
 from surefoot.locomotion.step_plan import StepPlan, height_in
 
 STRIDE_DROP, KNEE_SLACK = 0.22, 0.06
@@ -8,6 +10,8 @@ FOLLOW_MPS2 = 2.0
 STIFFNESS, DAMPING, INTEGRAL = 120.0, 20.0, 150.0
 MOST_BIAS_MPS2 = 3.0
 MOST_OFFSET_M = 0.08
+CROUCH_FROM, CROUCH_BY = 0.21, 0.28
+"""Speeds, in units of √(g·z)."""
 
 
 def _within(value: float, most: float) -> float:
@@ -19,6 +23,11 @@ class BodyHeight:
         self._height_m, self._gravity_mps2 = height_m, gravity_mps2
         self._wanted: tuple[float, float] | None = None
         self._bias_mps2 = 0.0
+
+    def haste(self, speed_mps: float) -> float:
+        """From 0 to 1, as the trailing leg nears its full length."""
+        speed = speed_mps / math.sqrt(self._gravity_mps2 * self._height_m)
+        return min(max((speed - CROUCH_FROM) / (CROUCH_BY - CROUCH_FROM), 0.0), 1.0)
 
     def lift(self, com_m: float, rate_mps: float, ground_m: float, stride_m: float, step_s: float) -> float:
         """The vertical force, in weights, that carries the centre of mass at its height over this ground."""

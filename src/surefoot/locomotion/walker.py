@@ -283,7 +283,10 @@ class Walker:
             point, region = self._landing.point, self._plan.region
             ground_m = height_in(region, point) if region else stance.height_m
         motion = (state.com_m.item(2), state.com_velocity_mps.item(2))
-        return self._height.lift(*motion, min(ground_m, stance.height_m), abs(point - stance.point), step_s)
+        ground_m = min(ground_m, stance.height_m)
+        if crouch_m := self._robot.controller.crouch_m:
+            ground_m -= crouch_m * self._height.haste(self._pace.speed_mps)
+        return self._height.lift(*motion, ground_m, abs(point - stance.point), step_s)
 
     def _foot_tasks(self, mu: float) -> list[float]:
         tasks: list[float] = []

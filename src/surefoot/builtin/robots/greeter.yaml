@@ -82,11 +82,13 @@ sensors:
   microphones: {rate_hz: 5, latency_s: 0.1}
 controller:
   name: reference
+  digest: "e29e9a881332"
   accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]
   forward_mps: 0.7
   reach_m: 0.7
+  crouch_m: 0.04
   quick_steps: true
 # Awake, each of the 22 drives adds a watt for its logic.
 electronics: {awake_w: 41, docked_w: 19}

@@ -8,4 +8,4 @@ grounds:
   - {ground: PAVED, condition: DRY, friction: [0.65, 0.85], indoor: true}
 walks:
   # Under this gravity a stop from any faster overruns the site's 0.30 m.
-  - {ground: PAVED, conditions: [DRY], speed_mps: 0.38, braking_mps2: 0.6}
+  - {ground: PAVED, conditions: [DRY], speed_mps: 0.36, braking_mps2: 0.6}

@@ -107,6 +107,8 @@ class ControllerTraits(Section):
     reach_m: Positive = 0.6
     """The longest step that it can take to catch itself."""
     min_step_s: Positive = 0.22
+    crouch_m: NonNegative = 0.0
+    """How much lower the reference controller carries the body at speed, for knees that would lock."""
     quick_steps: bool = False
     """The reference controller meets a hard shove with steps as quick as that, on level ground."""
     gait: MeasuredGait | None = None
