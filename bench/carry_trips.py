@@ -62,7 +62,7 @@ def trip(run, drop_m, shove):
     return seen, polygon.area if "released" in seen else math.nan
 
 
-def main(walks=20, trips=10, first=100):
+def main(walks=20, trips=10, first=200):
     context, counts, areas = multiprocessing.get_context("fork"), Counter(), []
     for seed in range(first, first + walks):
         run, drop_m, random = walk(seed)

@@ -116,3 +116,13 @@ def test_any_one_failure_forbids_it(change):
 def test_a_toppling_hand_throws_farther_than_a_walking_one():
     walking, toppling = decide(), decide(flight=replace(FLIGHT, toppling_mps2=(6.0, 0.0)))
     assert max(toppling.landing_zone_polygon)[0] > max(walking.landing_zone_polygon)[0] + 0.3
+
+
+def test_the_polygon_holds_a_load_that_the_trunk_catches_up_and_strikes():
+    whipped = replace(FLIGHT, velocity_mps=(0.3, 0.0, -3.0))
+    # Struck to 1.6 times the trunk's 2.5 m/s and 20° aside, it flies, bounces for 0.45 s and slides 2 m.
+    rest = shapely.Point(5.5 * math.cos(0.35), 5.5 * math.sin(0.35))
+    assert not shapely.Polygon(decide(flight=whipped).landing_zone_polygon).covers(rest)
+    assert shapely.Polygon(decide(flight=replace(whipped, trunk_mps=(2.5, 0.0))).landing_zone_polygon).covers(
+        rest
+    )

@@ -160,4 +160,6 @@ class CarryPlan:
         gain = body.gravity_mps2 * height_m / max(com_z - floor, 0.1) ** 2
         toppling = (gain * (com_x - foot_x), gain * (com_y - foot_y))
         sigma_mps = state.sigma_velocity_mps if state.valid else math.nan
-        return Flight((x / 2 + dx, y / 2 + dy), height_m + now.terrain.step_m, velocity, toppling, sigma_mps)
+        trunk_x, trunk_y = (state.com_velocity_mps[:2] * height_m / max(com_z - floor, 0.1)).tolist()
+        where = ((x / 2 + dx, y / 2 + dy), height_m + now.terrain.step_m)
+        return Flight(*where, velocity, toppling, sigma_mps, (trunk_x, trunk_y))

@@ -19,6 +19,7 @@ from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
 _ARM_JOINTS = ("shoulder_pitch", "shoulder_roll", "elbow", "wrist")
 _DAMPING_S = 0.06
+_SPREAD_RAD = 0.6
 
 
 class Faller:
@@ -36,6 +37,8 @@ class Faller:
         if self._plan is None or (limits.fall and limits.fall.keeps_load and not self._plan.keeps_load):
             self._plan = plan = limits.fall or FallPlan(FallMode.CROUCH, state.heading_rad)
             self._motion = FallMotion(self._body, plan, state.heading_rad, state.q)
+            if arms is not None and arms.grasp is Grasp.RELEASE:
+                self._motion.spread_arms()
             if plan.keeps_load and arms is not None:
                 self._hug_nm = self._squeeze(state, arms)
         torque = self._motion.torque(state.q, state.dq)
@@ -75,7 +78,7 @@ class FallMotion:
         """`heading_rad` and the joint angles `q` are those at the start of the fall."""
         posture, direction = postures[plan.mode], plan.direction_rad - heading_rad
         self.arms = np.array([name.endswith(_ARM_JOINTS) for name in body.joint_names])
-        self._target = q.copy()
+        self._target, self._names = q.copy(), body.joint_names
         for index, name in enumerate(body.joint_names):
             side, _, joint = name.partition("_")
             if side in ("left", "right") and joint in posture.angles_rad:
@@ -86,6 +89,13 @@ class FallMotion:
                 self._target[index] = min(max(mirror * angle if "roll" in joint else angle, low), high)
         self._limits_nm = np.minimum(body.torque_limits_nm, 5.0 * body.empty_mass_kg)
         self._stiffness = self._limits_nm / np.where(self.arms, posture.arm_give_rad, posture.leg_give_rad)
+
+    def spread_arms(self) -> None:
+        """So that they pass on either side of a load that was let go, and do not bat it away."""
+        for index, name in enumerate(self._names):
+            if name.endswith("shoulder_roll"):
+                mirror = 1.0 if name.startswith("left") else -1.0
+                self._target[index] = mirror * max(mirror * self._target[index], _SPREAD_RAD)
 
     def torque(self, q: Array, dq: Array) -> Array:
         spring = self._stiffness * (self._target - q - _DAMPING_S * dq)

@@ -1,5 +1,6 @@
 """Whether a falling robot may let go of its load. It is an allow-list: what is not known forbids it."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
@@ -30,6 +31,8 @@ class Flight:
     toppling_mps2: Vec2
     """What the robot's lean adds to that while the hands open."""
     sigma_velocity_mps: float
+    trunk_mps: Vec2 = (0.0, 0.0)
+    """The robot's own velocity at the load's height."""
 
 
 class PayloadReleaseArbiter:
@@ -110,7 +113,12 @@ class PayloadReleaseArbiter:
         # The hands may open at once or late, so the lean counts both as speed and as doubt.
         velocity = (vx + ax * opening_s / 2, vy + ay * opening_s / 2, vz)
         doubt_mps = SIGMAS * flight.sigma_velocity_mps + math.hypot(ax, ay) * opening_s / 2
-        doubt_mps += self._policy.struck_share * math.hypot(vx, vy)
+        # A trunk that is faster than the hands catches the load up, and knocks it on in any direction.
+        trunk_mps = math.hypot(*flight.trunk_mps)
+        doubt_mps += self._policy.struck_share * trunk_mps
+        if trunk_mps > math.hypot(*velocity[:2]):
+            between = cmath.rect(trunk_mps, cmath.phase(complex(*flight.trunk_mps) + complex(vx, vy)))
+            velocity = (between.real, between.imag, max(vz, 0.0))
         size_m = max((math.dist(corner, load.offset_m) for corner in load.corners_m), default=math.nan)
         if not (drops and math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m)):
             return None

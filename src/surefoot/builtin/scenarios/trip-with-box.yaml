@@ -4,7 +4,7 @@ version: 1
 robot: porter
 speed: 1.0
 course:
-  - {length: 8.0, ground: PAVED, condition: DRY, drop_allowed: true}
+  - {length: 12.0, ground: PAVED, condition: DRY, drop_allowed: true}
 payload:
   truth: {mass: 6.0}
   manifest: {mass: 6.0}

@@ -89,8 +89,8 @@ class ReleasePolicy(Section):
     """Any other tag on the manifest forbids a release."""
     opening_s: Positive = 0.06
     """From the decision until the hands are clear of the load."""
-    struck_share: NonNegative = 0.35
-    """Of the load's speed: what the falling robot may add, in any direction, by striking it."""
+    struck_share: NonNegative = 0.75
+    """Of its trunk's speed: what the falling robot may add, in any direction, by striking it."""
     margin_s: NonNegative = 0.3
     """People must stay clear for this long after the load has stopped bouncing."""
     neither_dropped_nor_crushed_m: Positive = 1.0
