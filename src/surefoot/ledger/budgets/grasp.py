@@ -52,7 +52,7 @@ def tray(sheet: Sheet) -> None:
     sheet.at_most(
         "grasp.slide", f"{name}.slide", SLID_M, "The tray does not slide in simulated contact", remedy
     )
-    time_s = np.arange(len(hand)) * cycle.step_s
+    time_s = np.linspace(0.0, cycle.period_s, len(hand), endpoint=False, dtype=np.float64)
     series = {axis: (time_s, values) for axis, values in zip(("Ahead", "Aside", "Up"), hand.T, strict=True)}
     sheet.plots.append(Plot("grasp", "The hand's acceleration over a stride", "s", "m/s²", {**series}))
 

@@ -107,7 +107,7 @@ class Listener:
         laps = np.arange(8)[:, None] * edges_s[-1]
         left = self._room.arriving_after((from_s + laps + edges_s).ravel()).reshape(8, 33, -1)
         energy = np.repeat(-np.diff(left, axis=1).sum(axis=0), SAMPLES // 32, axis=0) / (SAMPLES // 32)
-        return np.roll(np.sqrt(energy).T, round(from_s * RATE_HZ), axis=1)
+        return np.asarray(np.roll(np.sqrt(energy).T, round(from_s * RATE_HZ), axis=1))
 
     def _paths(self, box: Any, source: int, until_s: float, envelopes: Array) -> Spectra:
         lead = pra.constants.get("frac_delay_length") // 2
