@@ -14,6 +14,8 @@ from surefoot.view.player import HOST, Player, serving
 SIZE = (520, 320)
 STEP_NS, FRAME_MS = 200_000_000, 100
 """Twice as fast as the run."""
+SPAN_NS = (4_000_000_000, 24_000_000_000)
+"""From the weighing until the robot is well onto the sand."""
 BROWSER = (
     "chromium",
     "--headless",
@@ -23,7 +25,7 @@ BROWSER = (
 )
 
 
-def frames(log, step_ns=STEP_NS):
+def frames(log, step_ns=STEP_NS, span_ns=(0, 2**62)):
     playback = Playback(RunLog(log))
     with serving() as server, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         player = Player(server, playback)
@@ -40,7 +42,9 @@ def frames(log, step_ns=STEP_NS):
                 time.sleep(0.2)
             (client,) = server.get_clients().values()
             time.sleep(5.0)
-            for t_ns in range(playback.start_ns, playback.end_ns, step_ns):
+            for t_ns in range(
+                playback.start_ns + span_ns[0], min(playback.start_ns + span_ns[1], playback.end_ns), step_ns
+            ):
                 player.show(t_ns)
                 server.flush()
                 picture = client.get_render(*SIZE[::-1], transport_format="png", timeout=300)
@@ -52,7 +56,7 @@ def frames(log, step_ns=STEP_NS):
 
 
 def main(log, target):
-    pictures = list(frames(log))
+    pictures = list(frames(log, span_ns=SPAN_NS))
     sheet = Image.new("RGB", (SIZE[0], 3 * SIZE[1]))
     for row in range(3):
         sheet.paste(pictures[(2 * row + 1) * len(pictures) // 6], (0, row * SIZE[1]))

@@ -132,6 +132,15 @@ def test_mud_is_reported_to_the_filter_and_slows_the_lift():
     assert rig.named("suction").liftoff_mps == pytest.approx(0.4 * 20 / 80, rel=0.1)
 
 
+def test_suction_under_the_heel_of_a_step_on_paving_slows_the_walk_for_as_long_as_it_slows_the_lift():
+    rig = Rig(GroundClass.PAVED).play(stance(suction_n=80))
+    for _ in range(8):
+        limits = intersect(rig.bounds[-1])
+        assert (limits["liftoff_mps"], limits["forward_mps"]) == (0.15, 0.4)
+        rig.play(stance())
+    assert rig.named("suction") is None
+
+
 @pytest.mark.parametrize(
     ("sway_m", "tilt_rad", "expected_m"), [(0, 0, 0.0038), (0.01, 0.002, 0.022), (0.01, 0.1, 0.004)]
 )

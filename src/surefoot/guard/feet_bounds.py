@@ -36,7 +36,7 @@ class FeetBounds:
         if ceiling < math.inf:
             bounds.append(Bound("slip_ceiling", mu=ceiling / self._policy.traction.safety_factor))
         if liftoff < math.inf:
-            bounds.append(Bound("suction", liftoff_mps=liftoff))
+            bounds.append(Bound("suction", self._policy.sinkage.peeling_speed_mps, liftoff_mps=liftoff))
         if reaction:
             bounds.append(self._reaction(*reaction))
         self._basis, self.bounds = basis, tuple(bounds)

@@ -58,6 +58,8 @@ class SinkagePolicy(Section):
     """How many of the latest steps on a ground class make its band."""
     liftoff_mps: Positive = 0.15
     """The fastest lift-off from ADHESIVE ground."""
+    peeling_speed_mps: Positive = 0.4
+    """The fastest walk while lift-off is limited. A foot that peels slowly has little of its swing left."""
     peel_torque_share: Share = 0.25
     """Of the knee's and hip's derated torque, what suction may take."""
 
