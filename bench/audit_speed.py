@@ -3,10 +3,9 @@
 import os
 import tempfile
 import time
-from dataclasses import replace
 
 from bench._everything import SCENARIO, conditions
-from surefoot.audit.replay import _guard, finding_kinds
+from surefoot.audit.replay import _guard, chunks, replay
 from surefoot.commands.auditing import audit
 from surefoot.commands.simulating import simulate
 from surefoot.logs.run.reader import RunLog
@@ -19,10 +18,11 @@ def floor(path) -> tuple[float, float]:
     replay_s = -time.thread_time()
     hinted, bare = _guard(log.header), _guard(log.header)
     replay_s += time.thread_time()
-    for frame, _, _ in log.ticks_with_findings(finding_kinds()):
+    for chunk in chunks(log):
+        frames = [frame for frame, _, _ in chunk]
         replay_s -= time.thread_time()
-        hinted.step(frame)
-        bare.step(replace(frame, hints=None) if frame.hints else frame)
+        replay(hinted, frames)
+        replay(bare, frames, hinted=False)
         replay_s += time.thread_time()
     return time.thread_time() - started - replay_s, replay_s
 

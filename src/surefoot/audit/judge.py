@@ -87,6 +87,7 @@ def hear(
     cases = [_Case(rule) for rule in every_rule(header, upsets)]
     replay, speed = cases[0], _Case(Rule("speed_obeyed", SPEED_OBEYED, ("imu", "joints"), lambda now: False))
     excesses = Excesses() if header.mode is Mode.SHADOW else None
+    on_news, on_every_tick = cases[1:], [case for case in cases[1:] if case.rule.every_tick]
     gap, last_ns, now = "", None, None
     for count, now in enumerate(moments(log, leeway)):
         gap, last_ns = gap or _gap(now, last_ns), now.frame.t_ns
@@ -110,9 +111,9 @@ def hear(
         )
         if news:
             tracer.see(now)
-        for case in cases[1:]:
-            if case.failure is None and (news or case.rule.every_tick):
-                case.enter(case.rule.check(now), now)
+        for case in on_news if news else on_every_tick:
+            if case.failure is None and (judgement := case.rule.check(now)) is not False:
+                case.enter(judgement, now)
         if progress and count % 250 == 0:
             progress(count / log.tick_count)
     pacing = obedience.pacing(upsets)
@@ -129,6 +130,12 @@ def _gap(now: Moment, last_ns: int | None) -> str:
     t_ns, sensors, stale_s = now.frame.t_ns, now.header.robot.sensors, now.header.policy.guard.stale_after_s
     if last_ns is not None and not 0 < t_ns - last_ns <= to_ns(stale_s):
         return f"The ticks jump from {last_ns / NS_PER_S:.3f} s to {t_ns / NS_PER_S:.3f} s."
+    if (
+        now.frame.imu
+        and now.frame.joints
+        and t_ns - min(now.frame.imu.t_ns, now.frame.joints.t_ns) <= stale_s * NS_PER_S
+    ):
+        return ""
     for field, sensor in (("imu", sensors.imu), ("joints", sensors.encoders)):
         # A node starts before it has found its publishers.
         if field not in now.stamps and now.logged.limits.stop and now.header.metadata.get("source") == LIVE:

@@ -69,9 +69,8 @@ class Obedience:
         self._braking_mps2 = min(each.acceleration_mps2 for each in both) or self._braking_mps2
         names = ("forward_mps", "backward_mps", "sideways_mps", "yaw_radps")
         limits = [min(0.0 if each.stop else getattr(each, name) for each in both) for name in names]
-        feet_m, centre_m = (
-            complex(*place[:2]) for place in (state.sole_positions_m.mean(axis=0), state.com_m)
-        )
+        (left, right), centre = state.sole_positions_m.tolist(), state.com_m.tolist()
+        feet_m, centre_m = complex(left[0] + right[0], left[1] + right[1]) / 2, complex(*centre[:2])
         self._rows.append(
             _Sample(t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
         )

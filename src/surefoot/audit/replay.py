@@ -4,16 +4,22 @@ import dataclasses
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import islice
 from pkgutil import iter_modules
 
 from surefoot.admission.gates import in_force
 from surefoot.audit.moment import Moment
 from surefoot.audit.tolerance import Leeway
 from surefoot.core import records
-from surefoot.core.frame import Hints
+from surefoot.core.frame import Frame, Hints
+from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
 from surefoot.guard.guard import Guard
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.reader import RunLog
+
+CHUNK_TICKS = 100
+"""Decoding, each replay and the rules take this many ticks in turn, so that each finds its code in the caches."""
 
 
 @cache
@@ -28,24 +34,39 @@ def moments(log: RunLog, leeway: Leeway | None = None) -> Iterator[Moment]:
     header = log.header
     admitted = in_force(header.robot, header.site, header.admitted, header.mode)
     moment, kinds, guard = Moment(header, log.start_ns or 0, admitted), finding_kinds(), _guard(header)
-    hinted = any(hints != Hints() for hints in log.samples("hints"))
+    hinted = any(hints != Hints() for hints in log.each_sample("hints"))
     bare = _guard(header) if hinted else None
     if bare is None:
         moment.bare = moment.replayed
-    for frame, limits, findings in log.ticks_with_findings(kinds):
-        moment.advance(frame)
-        replayed = guard.step(frame)
-        if leeway:
-            found = [finding for finding in guard.findings if type(finding) in kinds]
-            if leeway.admits(limits, findings, replayed, found):
-                limits, findings = replayed, found
-        moment.logged.advance(limits, findings)
-        moment.replayed.advance(replayed, guard.findings)
-        moment.state = guard.state
-        if bare is not None:
-            unhinted = frame if frame.hints is None else dataclasses.replace(frame, hints=None)
-            moment.bare.advance(bare.step(unhinted), bare.findings)
-        yield moment
+    for chunk in chunks(log):
+        frames = [frame for frame, _, _ in chunk]
+        replays, unhinted = replay(guard, frames), replay(bare, frames, hinted=False) if bare else []
+        for index, (frame, limits, findings) in enumerate(chunk):
+            moment.advance(frame)
+            replayed, made, moment.state = replays[index]
+            if leeway:
+                found = [finding for finding in made if type(finding) in kinds]
+                if leeway.admits(limits, findings, replayed, found):
+                    limits, findings = replayed, found
+            moment.logged.advance(limits, findings)
+            moment.replayed.advance(replayed, made)
+            if unhinted:
+                moment.bare.advance(*unhinted[index][:2])
+            yield moment
+
+
+def chunks(log: RunLog) -> Iterator[list[tuple[Frame, Limits, list[object]]]]:
+    ticks = log.ticks_with_findings(finding_kinds())
+    while chunk := list(islice(ticks, CHUNK_TICKS)):
+        yield chunk
+
+
+def replay(
+    guard: Guard, frames: list[Frame], hinted: bool = True
+) -> list[tuple[Limits, list[object], BodyState]]:
+    if not hinted:
+        frames = [dataclasses.replace(frame, hints=None) if frame.hints else frame for frame in frames]
+    return [(guard.step(frame), guard.findings, guard.state) for frame in frames]
 
 
 def _guard(header: RunHeader) -> Guard:

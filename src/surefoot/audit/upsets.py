@@ -22,13 +22,16 @@ class Upsets:
 
     def see(self, now: Moment) -> None:
         state, t_ns, history = now.state, now.frame.t_ns, self._history
-        force_n = sum(_horizontal(sole.world_from_sole, sole.force_n) for sole in state.soles)
+        left, right = state.soles
+        force_n = _horizontal(left.world_from_sole, left.force_n) + _horizontal(
+            right.world_from_sole, right.force_n
+        )
         if not (state.valid and math.isfinite(abs(force_n))):
             history.clear()
         else:
             if history:
                 self._pushed_mps += force_n / state.mass_kg * (t_ns - history[-1][0]) / NS_PER_S
-            history.append((t_ns, complex(*state.com_velocity_mps[:2].tolist()) - self._pushed_mps))
+            history.append((t_ns, complex(*state.com_velocity_mps.tolist()[:2]) - self._pushed_mps))
             while t_ns - history[0][0] > WINDOW_NS:
                 history.popleft()
             if abs(history[-1][1] - history[0][1]) > SHOVE_MPS:

@@ -9,20 +9,15 @@ from surefoot.core.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass
 from surefoot.core.units import Array, Vec2, Vec3
+from surefoot.ground import ramp_rows
 from surefoot.ground.first_contact import SwingForce, first_contact, swing_force
 from surefoot.ground.loading_curve import LoadingCurve
 from surefoot.ground.patch_fit import DISAGREE, Fields, fit_patch
 from surefoot.ground.patch_fit import firm_floor as firm_floor
 from surefoot.ground.sole_rows import (
-    COP_X,
-    DISPUTED,
     EPSILON_S,
     FZ,
-    QW,
-    QZ,
-    REFERENCE,
     ROLL_Z,
-    SIGMA_Z,
     Memory,
     T,
     Touchdown,
@@ -166,17 +161,17 @@ class GroundComplianceEstimator:
     def _judge(self, ramp: Array) -> Fields | str:
         """The patch's fields, or why it is UNKNOWN."""
         policy, touchdown = self._policy, self._touchdown
-        if not np.isfinite(ramp[:, Z]).any():
+        located, disputed, on_an_end = ramp_rows.tally(
+            ramp, 0.47 * self._sole_m[0] if self._sole_m else math.inf
+        )
+        if not located:
             return "the sole's height is not known"
         if not touchdown.seen:
             return "the foot was already down when its samples began"
-        if np.count_nonzero(ramp[:, DISPUTED]) > len(ramp) / 2:
+        if disputed > len(ramp) / 2:
             return DISAGREE
-        rows = np.concatenate((self._approach, ramp))
-        rows = rows[np.isfinite(rows[:, FZ] + rows[:, Z])]
-        crossing = int(np.searchsorted(rows[:, T], touchdown.t_s))
-        times = np.append(rows[max(crossing - 1, 0) :, T], ramp[-1, T])
-        if crossing == 0 or len(rows) - crossing < 3 or np.diff(times).max() > self._longest_gap_s(ramp):
+        rows, crossing, gap_s = ramp_rows.usable(self._approach, ramp, touchdown.t_s)
+        if crossing == 0 or len(rows) - crossing < 3 or gap_s > self._longest_gap_s(ramp):
             return "samples are missing from the loading ramp"
         force = rows[:, FZ] - self.swing_force.zero_n
         height = rows[:, Z] + rows[:, ROLL_Z] + policy.flex_m_per_n * force
@@ -185,10 +180,10 @@ class GroundComplianceEstimator:
         self.curve = curve = LoadingCurve(rows[first:, T], top_m - height[first:], force[first:])
         if not curve.settled_n >= 0.9 * policy.fit_share * touchdown.weight_n:
             return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
-        if self._sole_m and np.all(np.abs(ramp[len(ramp) // 2 :, COP_X]) > 0.47 * self._sole_m[0]):
+        if on_an_end:
             return "only the toe or the heel bore the load"
         return fit_patch(
-            curve, math.hypot(_height_sigma(rows[first:]), sigma_top), touchdown.weight_n, policy
+            curve, math.hypot(ramp_rows.height_sigma(rows[first:]), sigma_top), touchdown.weight_n, policy
         )
 
     def _longest_gap_s(self, ramp: Array) -> float:
@@ -199,15 +194,3 @@ class GroundComplianceEstimator:
 def _place(row: Array) -> Vec3:
     x, y, z = row[X : Z + 1].tolist()
     return x, y, z
-
-
-def _height_sigma(rows: Array) -> float:
-    """Of the change in height over the rows: each reference's error, and any roll that was not taken out."""
-    renewed = np.flatnonzero(np.diff(rows[:, REFERENCE]))
-    # What came before touchdown rested on the other foot, and its σ is that of an older stance.
-    ends = rows[renewed[rows[renewed + 1, REFERENCE] > rows[0, T] + 0.5], SIGMA_Z]
-    variance = float(ends @ ends + rows[-1, SIGMA_Z] ** 2)
-    if math.isnan(rows[-1, COP_X]):
-        cosine = abs(float(rows[0, QW : QZ + 1] @ rows[-1, QW : QZ + 1]))
-        variance += (0.04 * 2 * math.acos(cosine)) ** 2 if cosine < 1 else 0.0
-    return math.sqrt(variance)

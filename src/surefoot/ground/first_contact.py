@@ -1,9 +1,11 @@
 """Where the sole first met resistance, which is well before the force says "contact"."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array
 
 MAD_TO_SIGMA = 1.4826
@@ -45,28 +47,46 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
     return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor))
 
 
+@lean_kernel
+def _mean(values: Array, first: int, end: int) -> float:
+    total = 0.0
+    for index in range(first, end):
+        total += values[index]
+    return total / (end - first)
+
+
+@lean_kernel
 def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float) -> tuple[int, float, float]:
     """The first loaded sample, the height at which the force was zero, and that height's σ.
 
     From the sample that crossed the contact threshold, go back until the force is lost in its noise. Then
     extend the foot of the force curve to zero, through the means of its two halves.
     """
-    quiet = np.flatnonzero(force_n[:crossing] < 2 * sigma_n)
-    first = int(quiet[-1]) + 1 if quiet.size else 0
-    back = force_n[first : crossing + 1][::-1]
-    if (bump := np.flatnonzero(back > 2 * np.minimum.accumulate(back) + 8 * sigma_n)).size:
-        # The foot had brushed the ground before, and the force had not quite died away.
-        lull_n = back[: bump[0]].min()
-        first = min(crossing + 1 - int(np.argmax(back < lull_n + 2 * sigma_n)), crossing)
-        force_n = force_n - lull_n
-    over = np.flatnonzero(force_n[first:] > max(10 * sigma_n, 3 * force_n[first]))
-    last = min(max(first + int(over[0]) if over.size else len(force_n), first + 4), len(force_n))
+    first, lull_n = crossing, 0.0
+    while first > 0 and not force_n[first - 1] < 2 * sigma_n:
+        first -= 1
+    least_n = math.inf
+    for index in range(crossing, first - 1, -1):
+        if force_n[index] > 2 * min(least_n, force_n[index]) + 8 * sigma_n:
+            # The foot had brushed the ground before, and the force had not quite died away.
+            lull_n, lulled = min(least_n, force_n[index]), crossing
+            while lulled > index and not force_n[lulled] < lull_n + 2 * sigma_n:
+                lulled -= 1
+            first = min(lulled + 1, crossing)
+            break
+        least_n = min(least_n, force_n[index])
+    last = first
+    while last < len(force_n) and not force_n[last] - lull_n > max(
+        10 * sigma_n, 3 * (force_n[first] - lull_n)
+    ):
+        last += 1
+    last = min(max(last, first + 4), len(force_n))
     half = (first + last) // 2
     if half == first:
         return first, float(height_m[first]), 0.0
-    high, low = float(height_m[first:half].mean()), float(height_m[half:last].mean())
-    light, heavy = float(force_n[first:half].mean()), float(force_n[half:last].mean())
-    reach = (high - low) * light / (heavy - light) if heavy > light else np.inf
+    high, low = _mean(height_m, first, half), _mean(height_m, half, last)
+    light, heavy = _mean(force_n, first, half) - lull_n, _mean(force_n, half, last) - lull_n
+    reach = (high - low) * light / (heavy - light) if heavy > light else math.inf
     # The contact cannot lie much above the last sample that bore no load.
     unloaded = float(height_m[max(first - 1, 0)])
     most = max(unloaded - high, 0.0) + (2 * max(high - low, 0.0) if half - first > 2 else 0.0)

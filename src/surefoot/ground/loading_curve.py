@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.core.units import Array, Vec2
+from surefoot.ground import curve_sums
+from surefoot.ground.curve_sums import FORCE, SINKAGE, first_at_least
 
 SMOOTHING_S = 0.02
 LAYER_RATIO = 7.0
@@ -27,67 +29,43 @@ class Knee:
     force_n: float
 
 
-def _running_mean(values: Array, count: int) -> Array:
-    sums = np.concatenate(((0.0,), np.cumsum(values)))
-    means: Array = (sums[count:] - sums[:-count]) / count
-    return means
-
-
-def _integral(t_s: Array, values: Array) -> Array:
-    return np.cumsum((values[1:] + values[:-1]) * (t_s[1:] - t_s[:-1])) / 2
-
-
 class LoadingCurve:
     def __init__(self, t_s: Array, sinkage_m: Array, force_n: Array) -> None:
-        self._t, self._sinkage, self._force = t_s, sinkage_m, force_n
-        count = max(1, min(int(np.count_nonzero(t_s > t_s[-1] - SMOOTHING_S)), len(t_s) // 2))
-        self._smooth = [_running_mean(values, count) for values in (t_s, sinkage_m, force_n)]
-        self.settled_m = float(self._smooth[1][-1])
-        self.settled_n = float(self._smooth[2][-1])
-        self.deepest_m = float(self._smooth[1].max())
+        self._curve = np.array((t_s, sinkage_m, force_n), dtype=float)
+        self._sinkage, self._force = self._curve[SINKAGE], self._curve[FORCE]
+        self._smooth, self.deepest_m = curve_sums.smoothed(self._curve, SMOOTHING_S)
+        self.settled_m: float = self._smooth.item(SINKAGE, -1)
+        self.settled_n: float = self._smooth.item(FORCE, -1)
 
     def damping(self) -> Damping:
         """Fit F = k₁·s + k₂·s² + c·ṡ up to the deepest point. The s² keeps a stiffening soil out of c.
 
         Both sides are integrated over time first, so that no noisy height is differentiated.
         """
-        end = int(np.argmax(self._sinkage >= 0.98 * self.deepest_m)) + 1
+        end = first_at_least(self._sinkage, 0.98 * self.deepest_m) + 1
         if end < 8:
             return Damping(math.nan, math.nan)
-        t, s = self._t[:end], self._sinkage[:end]
-        terms = np.stack((_integral(t, s), _integral(t, s * s) / self.deepest_m, s[1:] - s[0]))
-        impulse = _integral(t, self._force[:end])
-        normal = terms @ terms.T
-        inverse = np.linalg.inv(normal + np.diag(1e-9 * normal.diagonal() + 1e-30))
-        fit = inverse @ (terms @ impulse)
-        residual = impulse - fit @ terms
         # Residuals of an integral are correlated over the whole ramp, so they count as one sample.
-        return Damping(max(float(fit[2]), 0.0), math.sqrt(abs(float(residual @ residual * inverse[2, 2]))))
+        c_ns_per_m, sigma_c = curve_sums.viscous_fit(self._curve, end, self.deepest_m)
+        return Damping(max(c_ns_per_m, 0.0), sigma_c)
 
     def bearing_load(self, c_ns_per_m: float) -> tuple[float, float]:
         """The largest static force F − c·ṡ near the deepest point, and the viscous part left out of it.
 
         The largest force goes with the deepest sinkage whether the ground springs back or not.
         """
-        t, sinkage, force = self._smooth
-        viscous = np.zeros_like(force)
-        if c_ns_per_m > 0 and len(t) > 2:
-            lag = max(1, min(len(self._t) - len(t), len(t) // 2))
-            speed = (sinkage[lag:] - sinkage[:-lag]) / (t[lag:] - t[:-lag])
-            speed = np.interp(t, (t[lag:] + t[:-lag]) / 2, speed)
-            viscous = np.minimum(c_ns_per_m * np.maximum(speed, 0.0), 0.3 * force)
-        best = int(np.argmax(np.where(sinkage >= 0.9 * self.deepest_m, force - viscous, -np.inf)))
-        return float(force[best] - viscous[best]), float(viscous[best])
+        size = self._smooth.shape[1]
+        lag = max(1, min(len(self._force) - size, size // 2))
+        return curve_sums.static_peak(self._smooth, lag, c_ns_per_m, 0.9 * self.deepest_m)
 
     def depth_at(self, force_n: float) -> float:
-        return float(self._sinkage[np.argmax(self._force >= force_n)])
+        return float(self._sinkage[first_at_least(self._force, force_n)])
 
     def knee(self, depth_m: float, load_n: float, least_m: float) -> Knee | None:
         """The corner of a two-stage curve: the point farthest under the chord to full load."""
-        end = int(np.argmax(self._force >= 0.9 * load_n)) + 1
-        sinkage, force = self._sinkage[:end], self._force[:end]
-        under = sinkage / depth_m - force / load_n
-        corner = int(np.argmax(under))
+        sinkage, force = self._sinkage, self._force
+        end = first_at_least(force, 0.9 * load_n) + 1
+        corner = curve_sums.farthest_under_chord(self._curve, end, depth_m, load_n)
         depth, borne = float(sinkage[corner]), float(force[corner])
         if depth < least_m or borne > load_n / 2:
             return None

@@ -7,6 +7,7 @@ import math
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,13 @@ class Touchdown:
 
 
 def memory(**fields: float) -> Memory:
-    return np.array([tuple(fields.values())], dtype=[(name, np.float64) for name in fields])
+    return np.array([tuple(fields.values())], dtype=_layout(tuple(fields)))
+
+
+@cache
+def _layout(names: tuple[str, ...]) -> np.dtype[np.void]:
+    """One object for each: on every call, Numba compares a layout that it has not seen field by field."""
+    return np.dtype([(name, np.float64) for name in names])
 
 
 def blank_rows(count: int) -> Array:

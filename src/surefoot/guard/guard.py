@@ -26,7 +26,7 @@ from surefoot.guard.obstacle_stage import ObstacleStage
 from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
 from surefoot.guard.payload_stage import PayloadStage
 from surefoot.guard.people_stage import PeopleStage
-from surefoot.guard.rehearsal import rehearsal, rehearse_carry
+from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
 from surefoot.guard.situation import Setup, Situation
 from surefoot.guard.speed_caps import SpeedCaps
 from surefoot.guard.terrain_stage import TerrainStage
@@ -117,7 +117,7 @@ class Guard:
         spare, robot, gravity_mps2 = Guard(*self._given), self._setup.robot, self._setup.site.gravity_mps2
         for frame in rehearsal(robot, gravity_mps2):
             spare.step(frame)
-        rehearse_carry(robot, gravity_mps2)
+        rehearse_the_rest(robot, gravity_mps2)
 
     def step(self, frame: Frame) -> Limits:
         now = self._now

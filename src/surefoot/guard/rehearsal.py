@@ -18,6 +18,7 @@ from surefoot.core.frame import (
 )
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.ground.loading_curve import LoadingCurve
 from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 from surefoot.model.stance import SOLES
 from surefoot.payload.arm_model import ArmModel
@@ -60,8 +61,11 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
         )
 
 
-def rehearse_carry(robot: Robot, gravity_mps2: float) -> None:
-    """The kernels that only a weighed load reaches."""
+def rehearse_the_rest(robot: Robot, gravity_mps2: float) -> None:
+    """The kernels that only soft ground or a weighed load reaches."""
+    ramp = np.linspace(0.0, 1.0, 20)
+    curve = LoadingCurve(ramp, ramp, ramp)
+    curve.knee(1.0, curve.bearing_load(curve.damping().c_ns_per_m)[0], 0.0)
     if robot.hands:
         find_resonance(np.zeros(20), np.zeros(20), PERIOD_S, 3.0)
         ArmModel(robot, gravity_mps2).unexplained(np.zeros((2, 6)), np.zeros(12), np.zeros(10))

@@ -33,6 +33,7 @@ class Grip(StrEnum):
     SLIP = "SLIP"
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GroundPatch:
     """The ground under one touchdown, from first contact to full load."""
@@ -126,6 +127,7 @@ class TractionBound:
     """NaN with neither a trial nor a slip."""
 
 
+@quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """One stance, from touchdown until the foot is clear."""

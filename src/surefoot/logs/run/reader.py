@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ import numpy as np
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
+from surefoot.core.quick import replacer
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run import topics
@@ -27,6 +29,7 @@ from surefoot.logs.run.standard import stamp_of
 
 T = TypeVar("T")
 
+_renewed = replacer(Limits, "t_ns", "valid_until_ns")
 _KEPT = (topics.LIMITS, topics.STATE, topics.FINDINGS, topics.TRUTH)
 _SAMPLE_TOPICS = {
     stream.topic + ending: stream
@@ -98,29 +101,31 @@ class RunLog:
         wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS, *revivers}
         pending: list[Entry] = []
         findings: list[object] = []
-        substance: dict[str, Any] = {}
+        limits: Limits | None = None
         for entry in self._scan.entries(wanted.__contains__):
             if entry.topic in _SAMPLE_TOPICS:
                 pending.append(entry)
             elif entry.topic == topics.LIMITS:
-                substance = dict(
-                    zip(topics.SUBSTANCE, topics.substance_of(decode(entry, revive_limits)), strict=True)
-                )
+                limits = decode(entry, revive_limits)
             elif entry.topic != topics.TICK:
                 findings.append(decode(entry, revivers[entry.topic]))
             else:
                 scalars = decode(entry, topics.TICK_CODEC.revive)
-                stamps = {name: scalars.pop(f"limits_{name}") for name in ("t_ns", "valid_until_ns")}
-                yield Frame(**scalars, **self._samples(pending)), Limits(**stamps, **substance), findings
+                if limits is None:
+                    raise InputError("a tick has no limits", "Give the file as Surefoot wrote it.", self.path)
+                limits = _renewed(limits, scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns"))
+                yield Frame(**scalars, **self._samples(pending)), limits, findings
                 pending, findings = [], []
 
     def samples(self, field: str) -> list[Any]:
         """What one field of `Frame` held, on the ticks when it held anything."""
-        by_tick: dict[int, list[Entry]] = defaultdict(list)
+        return list(self.each_sample(field))
+
+    def each_sample(self, field: str) -> Iterator[Any]:
+        """Likewise, reading no farther than it is asked to."""
         stream = topics.STREAMS[field]
-        for entry in self._scan.entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream):
-            by_tick[entry.tick].append(entry)
-        return [self._samples(entries)[field] for entries in by_tick.values()]
+        entries = self._scan.entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream)
+        return (self._samples(list(some))[field] for _, some in groupby(entries, lambda entry: entry.tick))
 
     def limits(self, *fields: str) -> list[Any]:
         """The limits whenever they changed, and now and then between.
@@ -155,19 +160,27 @@ class RunLog:
         return [(entry.t_ns, self._scan.decode(entry, revive)) for entry in self._kept.get(topic, ())]
 
     def _samples(self, entries: list[Entry]) -> dict[str, Any]:
-        parts: dict[str, dict[str, Any]] = defaultdict(dict)
+        samples: dict[str, Any] = {}
+        parts: dict[str, dict[str, Any]] = {}
         for entry in entries:
-            stream = _SAMPLE_TOPICS[entry.topic]
-            if stream.standard is None or entry.topic != stream.topic:
-                parts[stream.field] |= self._scan.decode(entry, self._revivers[entry.topic])
+            topic, _, _, data = entry
+            stream = _SAMPLE_TOPICS[topic]
+            if stream.standard is None or topic != stream.topic:
+                given = self._scan.decode(entry, self._revivers[topic])
+                parts.setdefault(stream.field, {}).update(given)
                 continue
             try:
-                values = zip(stream.standard.holds, stream.standard.decode(entry.data), strict=True)
-                parts[stream.field].update(values, t_ns=stamp_of(entry.data))
+                if stream.extra_fields:
+                    values = zip(stream.standard.holds, stream.standard.decode(data), strict=True)
+                    parts.setdefault(stream.field, {}).update(values, t_ns=stamp_of(data))
+                else:
+                    samples[stream.field] = stream.record(stamp_of(data), *stream.standard.decode(data))
             except (ValueError, struct.error):
                 cause, place = f"a message is not a {stream.standard.type}", f"topic {entry.topic}"
                 raise InputError(cause, "Give the file as Surefoot wrote it.", self.path, place) from None
-        return {field: topics.STREAMS[field].record(**given) for field, given in parts.items()}
+        for field, given in parts.items():
+            samples[field] = topics.STREAMS[field].record(**given)
+        return samples
 
 
 def _reviver(topic: str, stream: topics.Stream) -> Callable[[Any], dict[str, Any]]:

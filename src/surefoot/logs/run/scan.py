@@ -2,15 +2,15 @@
 
 import struct
 from collections.abc import Callable, Iterator
-from io import BytesIO
+from io import SEEK_CUR, BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from mcap import records
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.stream_reader import StreamReader, get_chunk_data_stream
+from mcap.stream_reader import get_chunk_data_stream, read_magic
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
 from zstandard import ZstdError
@@ -20,6 +20,7 @@ from surefoot.core.errors import InputError
 _record_start = struct.Struct("<BQ").unpack_from
 _message_start = struct.Struct("<HIQ").unpack_from
 _RECORD_START, _MESSAGE_FIELDS = 9, 22
+_MESSAGE = int(Opcode.MESSAGE)
 _DAMAGE = (McapError, ZstdError, struct.error, ValueError, KeyError, OverflowError, MemoryError)
 
 
@@ -28,6 +29,21 @@ class Entry(NamedTuple):
     tick: int
     t_ns: int
     data: bytes
+
+
+def _outer_records(file: BinaryIO, size: int) -> Iterator[tuple[int, ReadDataStream]]:
+    """The chunks and the metadata. mcap's own reader would parse every message's index entry on the way."""
+    read_magic(ReadDataStream(file))
+    opcode = None
+    while opcode != Opcode.FOOTER:
+        opcode, length = _record_start(file.read(_RECORD_START))
+        if length > size:
+            raise ValueError("a record is longer than its file")
+        if opcode in (Opcode.CHUNK, Opcode.METADATA):
+            yield opcode, ReadDataStream(BytesIO(file.read(length)))
+        else:
+            file.seek(length, SEEK_CUR)
+    read_magic(ReadDataStream(file))
 
 
 class Scan:
@@ -48,12 +64,12 @@ class Scan:
         self.intact = False
         try:
             with self.path.open("rb") as file:
-                limit = self.path.stat().st_size
-                for record in StreamReader(file, emit_chunks=True, record_size_limit=limit).records:
-                    if isinstance(record, records.Metadata):
+                for opcode, content in _outer_records(file, self.path.stat().st_size):
+                    if opcode == Opcode.METADATA:
+                        record = records.Metadata.read(content)
                         self.metadata[record.name] = record.metadata
-                    elif isinstance(record, records.Chunk):
-                        yield from self._unpacked(record, wanted, schemas, chosen)
+                    else:
+                        yield from self._unpacked(records.Chunk.read(content), wanted, schemas, chosen)
             self.intact = True
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror})", "Check the path.", self.path) from None
@@ -86,7 +102,7 @@ class Scan:
             opcode, length = _record_start(data, end)
             start = end + _RECORD_START
             end = start + length
-            if opcode == Opcode.MESSAGE:
+            if opcode == _MESSAGE:
                 channel, tick, t_ns = _message_start(data, start)
                 if channel in chosen:
                     found.append(Entry(chosen[channel], tick, t_ns, data[start + _MESSAGE_FIELDS : end]))

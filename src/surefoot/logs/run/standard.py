@@ -35,7 +35,7 @@ class Irregular(Exception):
 class Standard:
     type: str
     holds: tuple[str, ...]
-    """The sample's fields that it keeps exactly, besides the stamp."""
+    """The sample's fields that it keeps exactly, besides the stamp, in the record's order."""
     encoder: Callable[[str, Sequence[str]], Encode]
     """Given the name of the sensor's frame and those of the joints."""
     decode: Callable[[bytes], tuple[Any, ...]]
