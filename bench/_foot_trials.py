@@ -29,7 +29,7 @@ class Trial:
     """False if the foot came down in its own last print, where the soil is no longer as the scenario says."""
 
 
-def _segment(ground: str, random: np.random.Generator) -> tuple[dict, float]:
+def segment_of(ground: str, random: np.random.Generator) -> tuple[dict, float]:
     """The course, and the speed to ask for."""
     draw = random.uniform
     if ground == "slick":
@@ -58,7 +58,7 @@ def _segment(ground: str, random: np.random.Generator) -> tuple[dict, float]:
 
 def walk(ground: str, seed: int, odometry: bool) -> Run:
     """A run that is ready to tick."""
-    segment, speed = _segment(ground, np.random.default_rng([seed, GROUNDS.index(ground)]))
+    segment, speed = segment_of(ground, np.random.default_rng([seed, GROUNDS.index(ground)]))
     limit_s = 8.0 if ground == "slick" else 16.0
     described = {"robot": "porter", "speed": speed, "course": [segment], "time_limit": limit_s}
     staging = stage(Scenario.model_validate(described))

@@ -1,13 +1,56 @@
 """The G1 on Unitree's policy, set up from the example and the data folder."""
 
+import os
 import shutil
+import sys
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
+from surefoot.commands import robot_gait, simulate, site_init, trials_simulate
+from surefoot.core.kinds import FallProtection
+from surefoot.sim.run import Run
+from surefoot.sim.scenario import Scenario, stage
+from surefoot.sim.strategies import Strategy
+
 EXAMPLE = Path(__file__).parents[1] / "examples/g1-policy"
+FLOOR = {"ground": "PAVED", "indoor": True, "closed_to_people": True, "fall_protection": "TETHER"}
 
 
-def lay_out(data, folder):
-    """The example with the model and the weights beside it. Returns what to give as --controller."""
-    for file in (*EXAMPLE.glob("*.*"), *(data / "robots/g1-policy").glob("*.[xn][mp][lz]")):
-        shutil.copyfile(file, folder / file.name)
-    return f"{folder / 'unitree_policy.py'}:make"
+class G1:
+    """The example, with the model and the weights beside it."""
+
+    def __init__(self, data, folder):
+        given = data / "robots/g1-policy"
+        for file in (*EXAMPLE.glob("*.*"), given / "g1_12dof.xml", given / "weights.npz"):
+            shutil.copyfile(file, folder / file.name)
+        self.folder, self.controller = folder, f"{folder / 'unitree_policy.py'}:make"
+        self._standing = {}
+
+    def admit(self):
+        """Measure its gait, and earn simulated evidence for 1 m/s on a dry floor."""
+        folder, plan = self.folder, self.folder / "trials.yaml"
+        first = simulate(folder / "first-log.yaml", strategy="none", controller=self.controller, out=folder)
+        robot_gait(first.log, robot=folder / "g1.yaml", update=True)
+        signed = {"indoor": True, "closed_to_people": True, "enclosed": True}
+        site_init("lab", **signed, fall_protection=FallProtection.TETHER, out=folder)
+        plan.write_text(plan.read_text().replace("speed_mps: 0.8", "speed_mps: 1.0"))
+        trials_simulate(plan, controller=self.controller, out=folder)
+        self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
+
+    def run(self, course, speed, seed, strategy="measured", **keys):
+        """Ready to tick: in service once admitted, and in shadow before."""
+        course = [FLOOR | segment for segment in course]
+        described = {"robot": "g1.yaml", "speed": speed, "course": course, **self._standing, **keys}
+        staging = stage(Scenario.model_validate(described), beside=self.folder, controller=self.controller)
+        return Run(staging, seed, Strategy(strategy))
+
+
+@contextmanager
+def g1():
+    if "SUREFOOT_DATA" not in os.environ:
+        print("Set SUREFOOT_DATA to the folder that holds robots/g1-policy.", file=sys.stderr)
+        yield None
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield G1(Path(os.environ["SUREFOOT_DATA"]), Path(folder))

@@ -35,6 +35,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         radius=planar_sigmas(slip.v_k_sigma),
         band_m=slip.creep_band_m,
         band_mps=slip.creep_band_mps,
+        sudden=slip.sudden_bands,
         moving_m=slip.moving_m,
         blind_mps=slip.blind_speed_mps,
         blind_m=slip.blind_displacement_m,

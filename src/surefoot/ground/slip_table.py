@@ -82,7 +82,9 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     # A sole that rocks is fast for a moment, and goes nowhere.
     running = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
     # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
-    shot = fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and slide > m["band_m"] / 2
+    shot = (
+        fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and slide > m["sudden"] * m["band_m"]
+    )
     if shot and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
         return SLIP, NONE
     if m["beyond_s"] <= held_s or running or sure_m > PLAIN_BANDS * m["band_m"]:

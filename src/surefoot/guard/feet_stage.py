@@ -31,11 +31,7 @@ class FeetStage:
         self._setup, self._policy = setup, setup.policy.feet
         self._found = FeetFindings(setup)
         self.traction = self._found.traction
-        by_joints = self._policy.slip.model_copy(update={"moving_m": self._policy.slip.moving_by_joints_m})
-        policy = self._policy.model_copy(update={"slip": by_joints})
-        if setup.robot.sensors.feet is None:
-            noise = {"noise_share": policy.compliance.noise_by_torques_share}
-            policy = policy.model_copy(update={"compliance": policy.compliance.model_copy(update=noise)})
+        policy = self._policy.for_joints(force_sensed=setup.robot.sensors.feet is not None)
         self._feet = [Foot(side, policy, self._found.sole_m, math.nan, self._found) for side in SIDES]
         self._standing = [StandingAuthority(policy, self._found.sole_m) for _ in SIDES]
         self._unread: tuple[list[Reading], list[Reading]] = ([], [])

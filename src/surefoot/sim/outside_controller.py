@@ -43,7 +43,7 @@ class OutsideController:
         if not callable(getattr(self._theirs, "step", None)):
             cause = f"the factory returned {type(self._theirs).__name__}, which has no step"
             raise InputError(cause, "Return an object with step(sensed, velocity).", place=OPTION)
-        self._filter = VelocityFilter()
+        self.filter = VelocityFilter()
         self._imu: ImuSample | None = None
         self._joints: JointSample | None = None
         self._command = np.zeros((len(_FIELDS), len(joints)))
@@ -68,7 +68,7 @@ class OutsideController:
         """Rows of q, dq, kp, kd and tau. The drives are slack until the first samples have arrived."""
         self._imu, self._joints = frame.imu or self._imu, frame.joints or self._joints
         self._track.append(state.com_m)
-        self.velocity = self._filter.step(limits, command, frame.t_ns)
+        self.velocity = self.filter.step(limits, command, frame.t_ns)
         if self._imu is None or self._joints is None:
             return self._command
         sensed = Sensed(

@@ -210,6 +210,7 @@ class StateEstimator:
             self._feet.wrenches,
             self._seen if valid else _UNSEEN,
             self._quats,
+            self._nominal,
             self._covariance,
             body.mass_kg,
         )

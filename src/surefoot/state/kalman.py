@@ -142,3 +142,16 @@ def displacement_variance(covariance: Array, foot: int, lever: Vec3) -> Vec3:
         _sensitivity(covariance, POSITION, lever, 1, anchor, scratch),
         _sensitivity(covariance, POSITION, lever, 2, anchor, scratch),
     )
+
+
+@lean_kernel
+def speed_variance(state: Array, covariance: Array) -> float:
+    """Of the velocity along the worse level axis, less the part δψ·ẑ × v that only turns with the heading.
+
+    Nothing observes the heading, so that part grows without end. The feet turn with it, and never feel it.
+    """
+    yaw, worst = ATTITUDE + 2, 0.0
+    for axis, across in ((VELOCITY, state[VELOCITY + 1]), (VELOCITY + 1, -state[VELOCITY])):
+        shared = 2.0 * across * covariance[axis, yaw] + across**2 * covariance[yaw, yaw]
+        worst = max(covariance[axis, axis] + shared, worst)
+    return worst

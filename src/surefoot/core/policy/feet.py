@@ -37,8 +37,8 @@ class CompliancePolicy(Section):
     """A touchdown that never bears this much is UNKNOWN."""
     noise_share: Share = 0.001
     """The least noise that a force is taken to have, in finding first contact."""
-    noise_by_torques_share: Share = 0.03
-    """The same where it comes from joint torques, whose error changes as the leg does."""
+    tilted_landings: bool = False
+    """Whether to take off the sinkage what only the leading corner of the sole sank."""
     flex_m_per_n: NonNegative = 0.0
     """The give of leg and sole, as measured on a hard floor. It is taken off the sinkage."""
 
@@ -74,6 +74,8 @@ class SlipPolicy(Section):
     """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""
     moving_by_joints_m: Positive = 0.006
     """The same where the motion comes from the joints and the base's IMU."""
+    sudden_bands: Positive = 0.5
+    """How far a foot that shoots away must have gone, in creep bands, to be SLIP without any holding."""
     unknown_is: Literal["SLIP"] = "SLIP"
     on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
         "capture_step",
@@ -124,6 +126,14 @@ class AuthorityPolicy(Section):
     """Of the half sole, the most that is ever granted. Nearer the edge the foot rolls on any ground."""
 
 
+class TorquePolicy(Section):
+    """What replaces the settings of the same names where the feet's forces come from joint torques."""
+
+    noise_share: Share = 0.03
+    tilted_landings: bool = True
+    sudden_bands: Positive = 1.5
+
+
 class FeetPolicy(Section):
     """A setting with one valid value states a rule that no file can switch off."""
 
@@ -133,3 +143,16 @@ class FeetPolicy(Section):
     slip: SlipPolicy = SlipPolicy()
     traction: TractionPolicy = TractionPolicy()
     authority: AuthorityPolicy = AuthorityPolicy()
+    by_torques: TorquePolicy = TorquePolicy()
+
+    def for_joints(self, force_sensed: bool) -> "FeetPolicy":
+        """As it applies to feet whose motion comes from the joints and the base's IMU."""
+        slip, compliance = {"moving_m": self.slip.moving_by_joints_m}, {}
+        if not force_sensed:
+            compliance = self.by_torques.model_dump()
+            slip["sudden_bands"] = compliance.pop("sudden_bands")
+        sections = {
+            "slip": self.slip.model_copy(update=slip),
+            "compliance": self.compliance.model_copy(update=compliance),
+        }
+        return self.model_copy(update=sections)
