@@ -1,0 +1,47 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from surefoot import Limits, VelocityFilter
+from surefoot.core.robot import load_robot
+from surefoot.guard.intersection import intersect
+from surefoot.guard.own_bounds import controller_bound
+
+TICK_NS = 10_000_000
+FREE = Limits(t_ns=0, valid_until_ns=10**12, **intersect([controller_bound(load_robot("porter"))]))
+GENTLE = replace(FREE, acceleration_mps2=0.5)
+
+
+def follow(velocity_filter, limits, wanted, from_s, to_s):
+    stamps = range(round(from_s * 1e9), round(to_s * 1e9) + 1, TICK_NS)
+    return [velocity_filter.step(limits, wanted, t_ns) for t_ns in stamps][-1]
+
+
+def test_speed_is_gained_at_the_admitted_acceleration():
+    assert follow(VelocityFilter(), GENTLE, (0.8, 0, 0.2), 0, 1) == pytest.approx((0.5, 0, 0.2))
+    assert follow(VelocityFilter(), GENTLE, (0.8, 0, 0), 0, 3) == pytest.approx((0.8, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("change", "wanted", "forward"),
+    [
+        ({"forward_mps": 0.2}, (0.8, 0, 0), 0.2),
+        ({"stop": True}, (0.8, 0, 0), 0.0),
+        ({}, (-0.3, 0, 0), -0.005),
+        ({}, (math.nan, 0, 0), 0.0),
+        ({"acceleration_mps2": math.nan}, (0.8, 0, 0), 0.0),
+        # Expired for 1.01 s, from the top speed of 1 m/s.
+        ({"valid_until_ns": 2 * 10**9}, (0.8, 0, 0), 0.8 * (1 - 0.5 * 1.01)),
+    ],
+)
+def test_speed_is_shed_at_once(change, wanted, forward):
+    follow(velocity_filter := VelocityFilter(), GENTLE, (0.8, 0, 0), 0, 3)
+    given = follow(velocity_filter, replace(GENTLE, **change), wanted, 3.01, 3.01)
+    assert given == pytest.approx((forward, 0, 0))
+
+
+def test_a_pause_or_a_clock_that_runs_back_earns_no_speed():
+    velocity_filter = VelocityFilter()
+    speeds = [velocity_filter.step(GENTLE, (1, 0, 0), t_s * 10**9)[0] for t_s in (0, 60, 30)]
+    assert speeds == pytest.approx([0.0, 0.05, 0.05])
