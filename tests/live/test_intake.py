@@ -100,7 +100,7 @@ def test_unitrees_low_state_gives_the_imu_the_joints_and_the_windings(bench):
     assert frame.windings.temperature_c.tolist() == [71, 0, 0]
     b.wait(2)
     b.send("/lowstate", low_state(5002))
-    assert b.frame().windings is None
+    assert b.frame().windings is None and b.says("/lowstate") == "Heard."
 
 
 def test_a_tick_count_keeps_its_spacing_through_jitter_a_glitch_and_a_reboot(bench):

@@ -23,6 +23,7 @@ from surefoot.live.inlet import Consume, Inlet, Reading
 from surefoot.live.messages import Messages
 from surefoot.live.picking import Picker
 from surefoot.live.record_inputs import numbers, reader
+from surefoot.live.tally import Tally
 from surefoot.live.wiring import Wiring, sensor_of
 from surefoot.logs.binding import stream_recipes
 from surefoot.logs.map_file import Input, SampleInput, Time, WindingInput
@@ -129,8 +130,8 @@ class Intake:
         queue.append(sample)
         self.latest_ns[field] = sample.t_ns
 
-    def _stamper(self, time: Time | None, channel: Channel, message: Any, inlet: Inlet) -> Stamper:
-        return Stamper(time, channel, message, self.timeline, inlet.tally, to_ns(self._slack_s))
+    def _stamper(self, time: Time | None, channel: Channel, message: Any, tally: Tally) -> Stamper:
+        return Stamper(time, channel, message, self.timeline, tally, to_ns(self._slack_s))
 
     def _bind_stream(self, index: int, channel: Channel, message: Any, inlet: Inlet) -> Consume:
         stream, file = self._wiring.streams[index], self._wiring.file
@@ -149,7 +150,7 @@ class Intake:
             inlet.tally.problem = f"It holds nothing for a sensor or a joint that {self._robot.name} has."
             return lambda message, publisher: None
         pick = Picker(recipes, message)
-        stamp = self._stamper(stream.time or self._wiring.plan.time, channel, message, inlet)
+        stamp = self._stamper(stream.time or self._wiring.plan.time, channel, message, inlet.tally)
         puts = {field: put for field, body in self.bodies.items() if (put := body.part(index, pick.columns))}
         for field in puts:
             inlet.feed(field, self.sensors[field].rate_hz)
@@ -174,15 +175,14 @@ class Intake:
         read = reader(field, given, self._robot, self._joints, channel, message)
         if not isinstance(given, SampleInput):
             return lambda message, publisher: self._said.__setitem__(field, read(0, message))
-        sensor, stamp = self.sensors[field], self._stamper(given.time, channel, message, inlet)
-        # A slow sensor may share the topic of a fast one.
+        # A slow sensor may share the topic of a fast one, which then answers for its stamps.
+        shares, sensor = len(inlet.readings) > 1, self.sensors[field]
+        stamp = self._stamper(given.time, channel, message, Tally(channel.name) if shares else inlet.tally)
         spacing_ns = to_ns(0.5 / sensor.rate_hz)
 
         def consume(message: Any, publisher: int) -> None:
             t_ns, last_ns = stamp(message, to_ns(sensor.latency_s)), self.latest_ns.get(field)
-            if t_ns is not None and not (
-                len(inlet.feeds) > 1 and last_ns and 0 <= t_ns - last_ns < spacing_ns
-            ):
+            if t_ns is not None and not (shares and last_ns and 0 <= t_ns - last_ns < spacing_ns):
                 self._put(field, read(t_ns, message))
 
         return consume

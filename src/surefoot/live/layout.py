@@ -52,7 +52,7 @@ class Flat:
 
 def layout_of(name: str, types: Types) -> Layout | None:
     """None for a type with a string, a sequence or a stamp."""
-    members = []
+    members: list[tuple[str, str]] = []
     for path, code in _members(Nodetype.NAME, name, "", types):
         if code is None or len(members) >= MOST_FIELDS:
             return None

@@ -71,12 +71,13 @@ class Node:
 
     def run(self, log: RunWriter, ended: Callable[[], bool]) -> None:
         """However it ends, the last command is zero and what was learnt is saved."""
+        follow = self._follow_clock if self._clock else self._follow_system
         try:
             while not ended():
-                busy = self._follow_clock(log) if self._clock else self._follow_system(log)
+                follow(log)
                 reviews = time.monotonic_ns() - self._reviewed_ns >= REVIEW_NS
                 if reviews or not self._intake.ready:
-                    self._subscriptions.discover(1 if busy else 16)
+                    self._subscriptions.discover(16 if self._clock else 1)
                 if reviews:
                     self._review()
         finally:
@@ -85,7 +86,7 @@ class Node:
             self._keep()
         self._review()
 
-    def _follow_system(self, log: RunWriter) -> bool:
+    def _follow_system(self, log: RunWriter) -> None:
         intake, timeline = self._intake, self._timeline
         if not intake.ready:
             self._participant.wait(self._due_ns - self._read_clock())
@@ -96,13 +97,12 @@ class Node:
         else:
             # Only a flood or a message that gave no sample ends the wait early. Neither may keep the loop spinning.
             time.sleep(min(self._period_ns // 4, self._due_ns - timeline.now_ns) / NS_PER_S)
-        return True
 
     def _read_clock(self) -> int:
         self._timeline.follow_system(time.monotonic_ns(), time.time_ns(), time.monotonic_ns())
         return self._timeline.now_ns
 
-    def _follow_clock(self, log: RunWriter) -> bool:
+    def _follow_clock(self, log: RunWriter) -> None:
         """Samples are read only when /clock advances, which follows them."""
         assert self._clock is not None
         self._participant.wait(10 * self._period_ns)
@@ -112,13 +112,12 @@ class Node:
                 seconds, nanoseconds = struct.unpack_from("<iI", data, 4)
                 self._timeline.follow_simulated(seconds * NS_PER_S + nanoseconds)
         if self._timeline.now_ns == before_ns:
-            return False
+            return
         self._subscriptions.poll()
         if self._timeline.now_ns >= self._due_ns and not self._intake.ready:
             self._tick(log)
         while self._intake.ready:
             self._tick(log)
-        return True
 
     def _tick(self, log: RunWriter) -> None:
         last, pace, outlets, shift_ns = self._limits, self.pace, self._outlets, self._timeline.shift_ns

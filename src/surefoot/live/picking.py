@@ -34,7 +34,9 @@ def getter(field: str, message: Any) -> Getter:
         if index and not index.isdigit() and not steps:
             # Another list of names at the top is another shape of message, with its own getters.
             index = str(labels_of(message).index(index))
-        new = [own, itemgetter(int(index))] if index.isdigit() else [_labelled(own, index) if index else own]
+        new: list[Getter] = [own]
+        if index:
+            new = [own, itemgetter(int(index))] if index.isdigit() else [_labelled(own, index)]
         for step in new:
             message = step(message)
         steps += new

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from surefoot.audit.verdicts import Exceedance, RuleResult, Suspension, Verdict, failures
 from surefoot.core.site import Signer
-from surefoot.report.blocks import Fact, Table, number
+from surefoot.report.blocks import Fact, Table, number, time_zero
 from surefoot.report.terminal import show_facts, show_table, show_verdict
 
 
@@ -47,11 +47,13 @@ class Audited(Protocol):
 
 
 def exceedance_table(exceedances: Sequence[Exceedance], title: str = "") -> Table:
+    zero_s = time_zero(exceedances[0].from_s) if exceedances else 0.0
+    title = f"{title or 'Times'}, counted from {zero_s:.0f} s" if zero_s else title
     columns = ("From (s)", "To (s)", "Zone", "At (m)", "What", "Was", "Limit", "Over by", "Bound")
     rows = [
         (
-            number(each.from_s),
-            number(each.to_s),
+            number(each.from_s - zero_s),
+            number(each.to_s - zero_s),
             each.zone or "none",
             ", ".join(number(along, 1) for along in each.position_m),
             each.quantity.replace("_", " "),
