@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from surefoot.commands.pacing import robot_gait
     from surefoot.commands.simulating import demo, simulate
     from surefoot.commands.siting import site_init
+    from surefoot.commands.striding import gait
     from surefoot.commands.surveying import survey
     from surefoot.commands.trialling import trials_judge, trials_simulate, trials_steps
     from surefoot.commands.trialling_plan import trials_plan
@@ -60,6 +61,7 @@ else:
             "pacing": "robot_gait",
             "simulating": "demo simulate",
             "siting": "site_init",
+            "striding": "gait",
             "surveying": "survey",
             "trialling": "trials_judge trials_simulate trials_steps",
             "trialling_plan": "trials_plan",
@@ -88,6 +90,7 @@ __all__ = [
     "evidence_revoke",
     "evidence_show",
     "evidence_verify",
+    "gait",
     "ledger",
     "limits",
     "live",

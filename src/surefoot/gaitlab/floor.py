@@ -9,6 +9,7 @@ import numpy as np
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import GroundClass
 from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.guard.intersection import intersect
@@ -33,6 +34,7 @@ NUDGE_AT_S = 0.3
 ACCELERATION = 0.1
 """In gravities."""
 TOUCHING_SHARE = 0.01
+LOWEST_SHARE = 0.5
 _LENGTH_M = 2000.0
 
 
@@ -56,8 +58,10 @@ class Floor:
         step_s: float | None = None,
     ) -> None:
         body = Body(robot, gravity_mps2)
+        self._body = body
         self.controller = Controller(robot, gravity_mps2, carrying=False)
-        self.estimator = StateEstimator(body)
+        self._estimator = StateEstimator(body)
+        self.state: BodyState
         self.contact = BodyContact()
         if seed is not None:
             impulse = NUDGE * body.mass_kg * gravity_mps2 * pendulum_s(robot, gravity_mps2)
@@ -75,6 +79,7 @@ class Floor:
             cadence_hz=own.cadence_hz if step_s is None else (1.0 / step_s, 1.0 / step_s),
         )
         self.limits = Limits(t_ns=0, valid_until_ns=2**62, **intersect([own]))
+        self._down_ns, self._lowest_m = -1, LOWEST_SHARE * self.world.data.qpos.item(2)
         self._touching_n = TOUCHING_SHARE * body.mass_kg * gravity_mps2
 
     @property
@@ -83,8 +88,9 @@ class Floor:
 
     @property
     def fell(self) -> bool:
-        """Something other than a sole has touched the floor, or the motion is no longer finite."""
-        return self.contact.impact_ns is not None or not math.isfinite(self.world.data.qpos.item(2))
+        """Something other than a sole has touched the floor, or the trunk has gone too low for any gait."""
+        touched = self.contact.impact_ns is not None and self.contact.impact_ns > self._down_ns
+        return touched or not self.world.data.qpos.item(2) > self._lowest_m
 
     @property
     def touching(self) -> tuple[bool, bool]:
@@ -103,7 +109,15 @@ class Floor:
 
     def tick(self, command: Vec3) -> None:
         frame = Frame(t_ns=self.world.t_ns, **self.world.sense())
-        self.world.advance(self.controller.step(frame, self.estimator.step(frame), self.limits, command))
+        self.state = self._estimator.step(frame)
+        self.world.advance(self.controller.step(frame, self.state, self.limits, command))
+
+    def restart(self) -> None:
+        """Switch on a new estimator and controller, in a robot that is on its feet again."""
+        robot, gravity_mps2 = self._body.robot, self._body.gravity_mps2
+        self.controller = Controller(robot, gravity_mps2, carrying=False)
+        self._estimator = StateEstimator(Body(robot, gravity_mps2))
+        self.limits, self._down_ns = replace(self.limits, fall=None), self.world.t_ns
 
     def run(self, duration_s: float, command: Vec3, watch: Callable[["Floor"], object] | None = None) -> bool:
         """Whether the robot is still up. It ends early on a fall, or once `watch` returns something true."""

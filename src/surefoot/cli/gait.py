@@ -1,0 +1,49 @@
+"""`surefoot gait`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.core.outputs import DEFAULT_OUT
+
+
+def gait(
+    robot: Annotated[str, Parameter(help="A built-in name, a description, or a URDF or MJCF.")] = "greeter",
+    *,
+    only: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="Parts: bake, shove, walk, run, bound, rise, map. By default, all but map.",
+            consume_multiple=True,
+        ),
+    ] = (),
+    gravity: Gravity = None,
+    speed: Annotated[float | None, Parameter(help="To bake, walk, run and bound at, in m/s.")] = None,
+    speeds: Annotated[tuple[float, ...], Parameter(help="Of the map, in m/s.", consume_multiple=True)] = (),
+    step_times: Annotated[tuple[float, ...], Parameter(help="Of the map, in s.", consume_multiple=True)] = (),
+    starts: Annotated[int, Parameter(help="How many perturbed starts each figure takes.")] = 5,
+    seed: Annotated[int, Parameter(help="Of the first start.")] = 0,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Bake a robot's loops, and simulate how it takes a shove, walks, runs, bounds and gets up."""
+    from surefoot.commands import striding
+    from surefoot.report.gait_summary import show_gaits
+    from surefoot.report.terminal import progress, warn
+
+    with progress("Simulating gaits", 1.0) as update:
+        result = striding.gait(
+            robot,
+            only=only,
+            gravity=gravity,
+            speed=speed,
+            speeds=speeds,
+            step_times=step_times,
+            starts=starts,
+            seed=seed,
+            out=out,
+            progress=update,
+            warn=warn,
+        )
+    return finish(result, json, show_gaits)
