@@ -8,13 +8,11 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from bench._g1_policy import lay_out
+from bench._g1_policy import g1
 from surefoot.audit.judge import hear
 from surefoot.audit.tolerance import TOLERANCE, Leeway
 from surefoot.commands import audit, simulate
@@ -48,9 +46,10 @@ class Nudged(RunLog):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        controller = lay_out(Path(os.environ["SUREFOOT_DATA"]), folder)
+    with g1() as example:
+        if example is None:
+            return
+        folder, controller = example.folder, example.controller
         for scenario, driver in ((folder / "first-log.yaml", controller), ("crossing", None)):
             run = simulate(scenario, controller=driver, out=folder)
             bundle = audit(run.log, bundle=True, out=folder).bundle

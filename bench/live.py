@@ -6,14 +6,13 @@ and then the robot falls silent several times. Set MINUTES for a walk of other t
 
 import os
 import struct
-import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
 from bench import _ros_messages as ros
-from bench._g1_policy import lay_out
+from bench._g1_policy import g1
 from bench._live_node import DOMAIN, Link, node
 from surefoot.audit.moment import Breach
 from surefoot.audit.replay import moments
@@ -22,18 +21,14 @@ from surefoot.commands.siting import site_init
 from surefoot.live.network import Network
 from surefoot.live.participant import Participant
 from surefoot.logs.run.reader import RunLog
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.strategies import Strategy
 
 RATE_HZ, PERIOD_NS = 500, 2_000_000
 FLOOD_S, JUNK_EACH_SAMPLE, SILENCES = 10, 10, 10
 
 
-def strides(folder):
+def strides(example):
     """Rows of accel, gyro, q, dq and tau; and the row that follows the last, where the gait repeats best."""
-    controller = lay_out(Path(os.environ["SUREFOOT_DATA"]), folder)
-    run, rows = Run(load_scenario(folder / "first-log.yaml", controller=controller), 0, Strategy.NONE), []
+    run, rows = example.run([{"length": 10.0}], 0.8, 0, "none"), []
     while len(rows) < 6 * RATE_HZ:
         run.tick()
         if (imu := run.frame.imu) and (joints := run.frame.joints):
@@ -106,10 +101,14 @@ def cpu_s(process):
 
 
 def main():
-    minutes = float(os.environ.get("MINUTES", 10))
-    with tempfile.TemporaryDirectory() as name, Participant(Network(DOMAIN)) as participant:
-        folder = Path(name)
-        rows, again = strides(folder)
+    with g1() as example:
+        if example:
+            measure(example, float(os.environ.get("MINUTES", 10)))
+
+
+def measure(example, minutes):
+    folder, (rows, again) = example.folder, strides(example)
+    with Participant(Network(DOMAIN)) as participant:
         site = site_init(
             "hall", size=(900, 900), indoor=True, closed_to_people=True, enclosed=True, out=folder
         )
