@@ -4,13 +4,14 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from bench._foot_trials import GROUNDS, finish, paired, segment_of
+from bench._foot_trials import GROUNDS, HELD_M, finish, paired, segment_of
 from bench._g1_policy import g1
 from bench.feet import score
 from surefoot.core.records.feet import Grip
 
-FIRST_SEED, WALKS, SLICKS = 5000, 12, 60
-LONG_SLIDE_M = 0.03
+FIRST_SEED, ROUNDS, SLICKS = 5000, 12, 5
+"""A round is one walk on each ground, and this many onto a slick."""
+LONG_SLIDE_M, SETTLED_S = 0.03, 2.0
 
 
 def steps_on(robot, ground, seed):
@@ -26,16 +27,20 @@ def steps_on(robot, ground, seed):
 def report(trials):
     print(f"{len(trials)} simulated steps")
     score(trials)
+    held = [t for t in trials if t.truth.slide_after_landing_m <= HELD_M and t.step.t_start_s > SETTLED_S]
+    unknown = sum(trial.step.slip.verdict is Grip.UNKNOWN for trial in held)
+    print(f"  held, after the first {SETTLED_S:g} s of a walk: UNKNOWN in {unknown} of {len(held)}")
     slid = [trial for trial in trials if trial.truth.slide_after_landing_m >= LONG_SLIDE_M]
     stuck = sum(trial.step.slip.verdict is Grip.STICK for trial in slid)
-    print(f"  slid 30 mm or more: STICK in {stuck} of {len(slid)} (target never)")
+    print(f"  slid 30 mm or more: STICK in {stuck} of {len(slid)} (target never)", flush=True)
 
 
 def main():
     with g1() as robot:
-        if robot:
-            seeds = {ground: SLICKS if ground == "slick" else WALKS for ground in GROUNDS}
-            walks = (
-                (ground, FIRST_SEED + index) for ground, count in seeds.items() for index in range(count)
-            )
-            report([trial for walk in walks for trial in steps_on(robot, *walk)])
+        trials = []
+        for index in range(ROUNDS if robot else 0):
+            for ground in GROUNDS:
+                for walk in range(SLICKS if ground == "slick" else 1):
+                    trials += steps_on(robot, ground, FIRST_SEED + SLICKS * index + walk)
+            if index % 2:
+                report(trials)
