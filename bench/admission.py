@@ -3,6 +3,7 @@
 import sqlite3
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from bench._stores import kill_mid_write, write_together
@@ -26,14 +27,12 @@ def removals():
     cases = [Case.tried(scope, outdoor=True) for walk in admitted.walks for scope in scopes_of(walk)]
     for record in admitted.records:
         rest = [each for each in admitted.records if each is not record]
-        scope = scopes_of(record)[0]
+        scope = replace(scopes_of(record)[0], speed_mps=0.0)
         if any(other.covers(scope) for each in rest for other in scopes_of(each)):
-            continue  # Another record goes at least as far, so this one is not required.
+            continue  # Another record goes as far, if more slowly, so this one is not required.
         gates = Gates(robot, site, admitted.holding(rest))
         lacking = [need for case in cases for need in gates.missing(case)]
-        lacking += [
-            need for drop in admitted.drops for need in gates.missing_for_release(drop.mass_band_kg[1])
-        ]
+        lacking += gates.missing_for_release(max(each.mass_kg for each in admitted.checks if each.released))
         yield record, lacking
 
 

@@ -1,193 +1,142 @@
-"""Makes one small change at a time in the code that decides, and counts how many changes its tests notice.
+"""How well the code that decides is tested: the branches that its tests reach, and the changes that they notice.
 
-Each mutant runs in a fork of this process, so no file is touched. SEED draws another sample, and PACKAGES
-(with commas) leaves the others out.
+The tests run once, noting the lines that each one reaches. Each mutant is then a fork of that warm process,
+and meets only the tests that reach it, quickest first, until one fails. SEED draws another sample, MUTANTS
+sets its size, and PACKAGES (with commas) leaves the others out.
 """
 
-import ast
+import json
 import os
 import random
 import signal
 import subprocess
 import sys
+import tempfile
+import time
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from importlib import import_module
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
+import coverage
+import pytest
+from _pytest.runner import runtestprotocol
+
+from bench._mutation import find_functions, mutants_of
+
 ROOT = Path(__file__).resolve().parent.parent
-SOURCE = ROOT / "src" / "surefoot"
-GUARD_TESTS = ("guard/test_guard.py",)
-OBEDIENCE_TESTS = ("audit/test_obedience.py",)
-RULES = ("record", "ground", "payload", "people")
-GATES = ("gates", "*_gate", "standing", "approval", "scope")
-SAMPLED = {"admission": 50, "guard": 25, "audit": 125}
-TESTS = {
-    **{f"admission/{name}.py": ("admission/test_gates.py",) for name in GATES},
-    "guard/intersection.py": ("guard/test_intersection.py",),
-    "guard/guard.py": GUARD_TESTS,
-    "guard/own_bounds.py": GUARD_TESTS,
-    **{f"audit/rules/{name}.py": (f"audit/test_{name}_rules.py",) for name in RULES},
-    "audit/moment.py": (*(f"audit/test_{name}_rules.py" for name in RULES), "audit/test_judge.py"),
-    "audit/rules/steps.py": OBEDIENCE_TESTS,
-    "audit/obedience.py": OBEDIENCE_TESTS,
-    "audit/upsets.py": OBEDIENCE_TESTS,
-    "audit/judge.py": ("audit/test_judge.py",),
-    "audit/verdicts.py": ("audit/test_judge.py",),
-}
-"""The quick tests that must notice a change in each file."""
-PRELOADED = {
-    "admission": (
-        "pytest",
-        "hypothesis",
-        "mujoco",
-        "shapely",
-        "surefoot.core.evidence",
-        "surefoot.core.policy",
+GATES = ("gates", "*_gate", "standing", "approval", "scope", "case", "rows")
+FILES = {
+    "guard": ("guard/*.py",),
+    "admission": tuple(f"admission/{name}.py" for name in GATES),
+    "audit": (
+        "audit/rules/*.py",
+        *(f"audit/{name}.py" for name in ("judge", "moment", "obedience", "upsets", "verdicts")),
     ),
-    "guard": (
-        "surefoot.state.estimator",
-        "surefoot.locomotion.controller",
-        "surefoot.logs.run.reader",
-        *(f"surefoot.guard.{name}_stage" for name in ("feet", "terrain", "people", "payload", "carry")),
-    ),
-    "audit": ("surefoot.guard.guard", "surefoot.logs.run.writer"),
 }
-"""What is imported once, before the mutants of each package. None of it imports that package's files."""
-CPU_LIMIT_S = 60
-
-_SWAPS = {
-    ast.Lt: ast.GtE,
-    ast.LtE: ast.Gt,
-    ast.Gt: ast.LtE,
-    ast.GtE: ast.Lt,
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-}
-_SWAPS |= {
-    ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.And: ast.Or,
-    ast.Or: ast.And,
-}
-_SWAPS |= {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
-_CALLS = {"min": "max", "max": "min", "any": "all", "all": "any"}
+PATIENCE_S = 5.0
+"""A mutant that has outlived this much testing counts as a survivor."""
+HANG_S = 60.0
 
 
-@dataclass(frozen=True)
-class Mutant:
-    file: Path
-    tests: tuple[str, ...]
-    place: int
-    """Counts the changeable nodes of the file."""
+class Campaign:
+    """A pytest plugin that takes over the running of the tests."""
 
-
-def _changed(node: ast.AST) -> ast.AST | None:
-    match node:
-        case ast.Compare(left, [first, *rest], others) if type(first) in _SWAPS:
-            return ast.Compare(left, [_SWAPS[type(first)](), *rest], others)
-        case ast.BoolOp(operator, values):
-            return ast.BoolOp(_SWAPS[type(operator)](), values)
-        case ast.BinOp(left, operator, right) if type(operator) in _SWAPS:
-            return ast.BinOp(left, _SWAPS[type(operator)](), right)
-        case ast.UnaryOp(ast.Not() | ast.USub(), operand):
-            return operand
-        case ast.Constant(bool(value)):
-            return ast.Constant(not value)
-        case ast.Constant(int(value) | float(value)):
-            return ast.Constant(value + 1)
-        case ast.Call(ast.Name(name), arguments, keywords) if name in _CALLS:
-            return ast.Call(ast.Name(_CALLS[name], ast.Load()), arguments, keywords)
-    return None
-
-
-def _changeable(node: ast.AST) -> Iterator[ast.AST]:
-    """Wording, type hints and decorators decide nothing."""
-    if _changed(node):
-        yield node
-    for name, value in ast.iter_fields(node):
-        if name not in ("annotation", "returns", "decorator_list"):
-            for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST) and not isinstance(child, ast.JoinedStr):
-                    yield from _changeable(child)
-
-
-def _mutated(mutant: Mutant) -> tuple[ast.Module, str]:
-    tree = ast.parse(mutant.file.read_text(encoding="utf-8"))
-    target = list(_changeable(tree))[mutant.place]
-    changed = ast.copy_location(_changed(target), target)
-    place = f"{mutant.file.relative_to(SOURCE)}:{target.lineno}"
-    note = f"{place}: {ast.unparse(target):.70} → {ast.unparse(changed):.70}"
-
-    class Swap(ast.NodeTransformer):
-        def visit(self, node: ast.AST) -> ast.AST:
-            return changed if node is target else self.generic_visit(node)
-
-    return ast.fix_missing_locations(Swap().visit(tree)), note
-
-
-def _passes(tests: tuple[str, ...], file: Path | None = None, tree: ast.Module | None = None) -> bool:
-    sys.stdout.flush()
-    if child := os.fork():
-        return os.waitpid(child, 0)[1] == 0
-    try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_LIMIT_S)
-        for stream in (1, 2):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        unchanged = SourceFileLoader.get_code
-        SourceFileLoader.get_code = lambda loader, name: (
-            compile(tree, loader.path, "exec") if Path(loader.path) == file else unchanged(loader, name)
+    def __init__(self, packages, count, seed):
+        self._package_of = {
+            file: name
+            for name in packages
+            for pattern in FILES[name]
+            for file in sorted((ROOT / "src" / "surefoot").glob(pattern))
+        }
+        every = [mutant for file in self._package_of for mutant in mutants_of(file)]
+        self._pool, self._sample = len(every), random.Random(seed).sample(every, min(count, len(every)))
+        self._tracer = coverage.Coverage(
+            data_file=None, branch=True, include=list(map(str, self._package_of))
         )
-        paths = [str(ROOT / "tests" / each) for each in tests]
-        os._exit(import_module("pytest").main(["-xq", "--tb=no", "-p", "no:cacheprovider", *paths]))
-    finally:
-        os._exit(1)
+        self._tracer.start()
 
-
-def _prepare(preloaded: tuple[str, ...], mutants: list[Mutant]) -> None:
-    for name in preloaded:
-        import_module(name)
-    loaded = {Path(getattr(module, "__file__", "") or "") for module in list(sys.modules.values())}
-    if fixed := loaded & {mutant.file for mutant in mutants}:
-        sys.exit(f"{min(fixed)} is already imported, so it cannot be changed.")
-    for tests in {mutant.tests for mutant in mutants}:
-        if not _passes(tests):
-            sys.exit(f"{', '.join(tests)} fails with no change made.")
-
-
-def run() -> None:
-    files = {file: tests for pattern, tests in TESTS.items() for file in sorted(SOURCE.glob(pattern))}
-    every = [
-        Mutant(file, tests, place)
-        for file, tests in files.items()
-        for place, _ in enumerate(_changeable(ast.parse(file.read_text(encoding="utf-8"))))
-    ]
-    asked = os.environ.get("PACKAGES", ",".join(SAMPLED)).split(",")
-    tried, killed = Counter(), Counter()
-    for package, preloaded in PRELOADED.items():
-        pool = [mutant for mutant in every if mutant.file.relative_to(SOURCE).parts[0] == package]
-        own = random.Random(int(os.environ.get("SEED", 0))).sample(
-            pool, SAMPLED[package] * (package in asked)
-        )
-        _prepare(preloaded, own)
-        for mutant in own:
-            tree, note = _mutated(mutant)
+    def pytest_runtestloop(self, session):
+        items, cost_s = {item.nodeid: item for item in session.items}, {}
+        for name, following in zip(items, [*session.items[1:], None], strict=True):
+            self._tracer.switch_context(name)
+            start_s = time.process_time()
+            if not _passes(items[name], following):
+                pytest.exit(f"{name} fails with no change made.")
+            cost_s[name] = time.process_time() - start_s
+        self._tracer.stop()
+        self._show_branches()
+        data = self._tracer.get_data()
+        reached = {file: data.contexts_by_lineno(str(file)) for file in self._package_of}
+        find_functions()
+        tried, killed = Counter(), Counter()
+        for mutant in self._sample:
+            by_line, package = reached[mutant.file], self._package_of[mutant.file]
+            near = {name for line in mutant.lines or by_line for name in by_line.get(line, ()) if name}
             tried[package] += 1
-            if _passes(mutant.tests, mutant.file, tree):
-                print(f"survived ({tried.total()}): {note}")
+            if _survives(mutant, [items[name] for name in sorted(near, key=cost_s.get)]):
+                _say(f"survived ({tried.total()}): {mutant.note}")
             else:
                 killed[package] += 1
-    print(
-        ", ".join(f"{package} {killed[package]} of {count}" for package, count in tried.items()),
-        f"(sampled from {len(every)})",
-    )
-    print(f"killed {killed.total()} of {tried.total()} (target: 90%)")
+        _say(", ".join(f"{name} {killed[name]} of {count}" for name, count in sorted(tried.items())))
+        _say(f"killed {killed.total()} of {tried.total()}, sampled from {self._pool} (target: 90%)")
+        return True
+
+    def _show_branches(self):
+        with tempfile.TemporaryDirectory() as folder:
+            self._tracer.json_report(list(map(str, self._package_of)), outfile=f"{folder}/found.json")
+            found = json.loads(Path(folder, "found.json").read_text())["files"]
+        covered, branches = Counter(), Counter()
+        for path, each in found.items():
+            package = self._package_of[ROOT / path]
+            covered[package] += each["summary"]["covered_branches"]
+            branches[package] += each["summary"]["num_branches"]
+            if each["missing_lines"] or each["missing_branches"]:
+                _say(
+                    f"not reached in {path}: lines {each['missing_lines']}, branches {each['missing_branches']}"
+                )
+        for package, count in branches.items():
+            _say(f"{package}: {covered[package]} of {count} branches (target: all)")
 
 
-def main() -> None:
-    """In a new interpreter, since another part may have imported the files that are to be changed."""
+def _say(text):
+    print(text, flush=True)
+
+
+def _passes(item, following):
+    return not any(report.failed for report in runtestprotocol(item, log=False, nextitem=following))
+
+
+def _survives(mutant, items):
+    if child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status == 2:
+            pytest.exit(f"could not apply {mutant.note}")
+        return status == 0
+    status = 2
+    try:
+        mutant.apply()
+        status = 1
+        signal.setitimer(signal.ITIMER_VIRTUAL, HANG_S)
+        until_s = time.process_time() + PATIENCE_S
+        pairs = zip(items, [*items[1:], None], strict=False)
+        status = int(not all(_passes(*pair) for pair in pairs if time.process_time() < until_s))
+    finally:
+        os._exit(status)
+
+
+def run():
+    packages = os.environ.get("PACKAGES", ",".join(FILES)).split(",")
+    campaign = Campaign(packages, int(os.environ.get("MUTANTS", 200)), int(os.environ.get("SEED", 0)))
+    words = [
+        "-q",
+        "--tb=no",
+        "--no-summary",
+        "-p",
+        "no:cacheprovider",
+        *(f"tests/{name}" for name in packages),
+    ]
+    sys.exit(pytest.main(words, plugins=[campaign]))
+
+
+def main():
+    """In a new interpreter, since another part may already have imported the files that are traced."""
     subprocess.run([sys.executable, "-c", "from bench.mutants import run; run()"], cwd=ROOT, check=True)

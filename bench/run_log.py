@@ -1,6 +1,10 @@
-"""What the run log costs on each tick, on a stream with porter's sensors and rates."""
+"""What the run log costs on each tick, on a stream with porter's sensors and rates, and what a kill loses."""
 
 import dataclasses
+import mmap
+import os
+import random
+import signal
 import tempfile
 import time
 from collections.abc import Iterator
@@ -90,6 +94,26 @@ def stream(ticks: int, seed: int = 0) -> Iterator[tuple[Frame, Limits]]:
         yield Frame(t_ns=t_ns, **samples), limits
 
 
+def lost_s(ticks: list[tuple[Frame, Limits]], kill_after: int, folder: Path) -> float:
+    """Kills a writer from outside, wherever it has got to once it has taken that many ticks."""
+    with mmap.mmap(-1, 8) as shared, memoryview(shared).cast("q") as taken:
+        if not (child := os.fork()):
+            try:
+                with writing_run(folder / "run.mcap", header()) as log:
+                    for tick in ticks:
+                        log.tick(*tick)
+                        taken[0] += 1
+                    signal.pause()
+            finally:
+                os._exit(1)
+        while taken[0] < kill_after:
+            time.sleep(0.001)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        kept = sum(1 for _ in RunLog(folder / f"run.{child}.partial.mcap").ticks())
+        return (taken[0] - kept) * TICK_NS * 1e-9
+
+
 def main() -> None:
     ticks = list(stream(10_000))
     with tempfile.TemporaryDirectory() as folder:
@@ -103,6 +127,8 @@ def main() -> None:
         count = sum(1 for _ in RunLog(path).ticks())
         reading_s = time.process_time() - start
         size = path.stat().st_size
+        losses = [lost_s(ticks, after, Path(folder)) for after in random.Random(0).sample(range(1, 1500), 50)]
     print(f"writing  {writing_s / count * 1e6:5.1f} µs a tick (target: 35)")
     print(f"reading  {reading_s / count * 1e6:5.1f} µs a tick")
     print(f"size     {size / (count * TICK_NS * 1e-9) * 60e-6:5.1f} MB a minute")
+    print(f"killed   {max(losses):5.2f} s lost at most, in {len(losses)} kills (target: under 1)")

@@ -1,5 +1,5 @@
 # A half-full 10 L water container, carried across the dry lawn: the question, and the row that `admit` gives.
-ask: {zone: lawn, condition: DRY, payload-class: LIQUID, mass: 5.5, offset: 0.35}
+ask: {zone: lawn, condition: DRY, payload-class: LIQUID, mass: 5.5, offset: 0.3}
 row:
   robot_class: porter
   payload_class: LIQUID

@@ -294,3 +294,10 @@ def test_a_simulated_robot_needs_signatures_only_where_the_site_trusts_keys(depo
     robot, admitted = changed(depot.robot, simulated=True), changed(depot.signed(), approval=None)
     assert in_force(robot, depot.site_with(trust=None), admitted).walks
     assert not in_force(robot, depot.site, admitted).walks
+
+
+def test_a_load_is_let_go_only_as_far_as_both_its_trials_went(depot):
+    name = "loaded-fall (to 10 kg, released)"
+    for fallen_kg, band in ((6, (0, 6)), (14, (0, 10))):
+        trials = [*without(depot, name), changed(depot.trials[name], mass_kg=fallen_kg)]
+        assert [drop.mass_band_kg for drop in gates(depot, trials).in_force().drops] == [band]

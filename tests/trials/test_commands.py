@@ -1,4 +1,4 @@
-"""The walk of docs/bring-up.md through the command line, and tables and logs as users bring them."""
+"""The bring-up commands, with tables and logs as users bring them."""
 
 import shutil
 from pathlib import Path

@@ -132,6 +132,16 @@ def test_one_fall_fails_a_walk_at_once():
     assert bad.record.failure and not bad.lacking
 
 
+def test_a_walk_that_a_slip_halted_is_made_again_and_is_never_forgotten():
+    halted = {**WALK, "finished": False, "halted_by_slip": True, "stop_from_mps": 0, "reached_mps": 0}
+    assert judged("walk", [halted])[0].lacking.startswith("0 of 3")
+    assert judged("walk", [halted, WALK, WALK])[0].lacking.startswith("2 of 3")
+    (good,) = judged("walk", [halted] * 2 + [WALK] * 3)
+    assert not (good.lacking or good.record.failure) and "a slip halted 2 more" in good.record.result
+    assert "halted 3 walks" in judged("walk", [halted] * 3 + [WALK] * 9)[0].record.failure
+    assert "slid 21 mm" in judged("walk", [{**halted, "slide_m": 0.021}, *[WALK] * 3])[0].record.failure
+
+
 def test_the_rank_is_that_of_the_published_tables():
     # Wilks' one-sided 95/95 sample sizes, for the first four orders.
     for rank, least in enumerate((59, 93, 124, 153), 1):

@@ -6,8 +6,8 @@ from typing import Any
 
 from surefoot.admission.entries import ChangeSet
 from surefoot.admission.history import History
+from surefoot.core.bring_up_results import Difference
 from surefoot.core.digest import SHORT
-from surefoot.core.records.bring_up import Difference
 
 
 def differences(history: History, change_set: ChangeSet) -> list[Difference]:

@@ -1,6 +1,6 @@
 """The four gates over one admitted set. They fail closed: what they do not pass is taken out of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 
@@ -88,17 +88,9 @@ class Gates:
 
         In commissioning a drop test alone allows a release, or no fall with one could ever be tried.
         """
-        trying = mode is Mode.COMMISSIONING
-        kept: list[AnyTrial] = [
-            trial
-            for trial in self._trials
-            if not isinstance(trial, WalkTrial)
-            and (
-                trying
-                or not isinstance(trial, DropTrial)
-                or not self.missing_for_release(trial.mass_band_kg[1])
-            )
-        ]
+        kept: list[AnyTrial] = [each for each in self._trials if not isinstance(each, WalkTrial | DropTrial)]
+        drops = [each for each in self._trials if isinstance(each, DropTrial)]
+        kept += drops if mode is Mode.COMMISSIONING else self._fallen_with(drops)
         refusals: list[Refusal] = []
         confined: list[WalkTrial] = []
         for trial in self._admitted.walks:
@@ -129,6 +121,14 @@ class Gates:
         self._trials = trials
         self._held = [scope for trial in trials for scope in scopes_of(trial)]
         self._met: dict[Scope, bool] = {}
+
+    def _fallen_with(self, drops: list[DropTrial]) -> Iterator[DropTrial]:
+        """Each drop test, as far up its band as a load was let go in a fall."""
+        tried_kg = max((scope.mass_kg for scope in self._held if scope.released), default=0.0)
+        for drop in drops:
+            band_kg = (drop.mass_band_kg[0], min(drop.mass_band_kg[1], tried_kg))
+            if not self.missing_for_release(band_kg[1]):
+                yield drop.model_copy(update={"mass_band_kg": band_kg})
 
     def _best_zone(self, case: Case) -> Case | None:
         """The case with the least help that gets it passed: a roof, fall protection, or both.

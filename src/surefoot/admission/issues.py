@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from surefoot.admission.entries import ChangeSet, Disagreement
 from surefoot.admission.history import History
+from surefoot.core.bring_up_results import AttestationIssue
 from surefoot.core.digest import digest, stated
-from surefoot.core.records.bring_up import AttestationIssue
 from surefoot.core.records.terrain import Agreement, SurfaceCondition
 from surefoot.core.site import Site
 

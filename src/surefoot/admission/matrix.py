@@ -7,9 +7,9 @@ from surefoot.admission.case import Case
 from surefoot.admission.gates import Gates
 from surefoot.admission.rows import carry_row, ground_row
 from surefoot.admission.scope import Scope, widest
+from surefoot.core.bring_up_results import MatrixRow, Missing
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
-from surefoot.core.records.bring_up import MatrixRow, Missing
 from surefoot.core.site import Site
 
 CONDITIONS = tuple(condition for condition in Condition if condition is not Condition.UNKNOWN)

@@ -14,6 +14,7 @@ from surefoot.admission.matrix import CONDITIONS, matrix, site_cases, with_loads
 from surefoot.admission.scope import Scope
 from surefoot.admission.set_file import admitted_text
 from surefoot.commands.subject import Name, Warn, robot_at_site, safe_name
+from surefoot.core.bring_up_results import Admission, Missing
 from surefoot.core.description import builtin_names
 from surefoot.core.digest import SHORT
 from surefoot.core.errors import InputError, RefusedError, suggest
@@ -21,7 +22,6 @@ from surefoot.core.evidence import AdmittedSet, load_admitted
 from surefoot.core.evidence_key import TrialKind
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
-from surefoot.core.records.bring_up import Admission, Missing
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 

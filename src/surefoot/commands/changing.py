@@ -13,11 +13,11 @@ from surefoot.admission.history import History, history_of
 from surefoot.admission.issues import disagreements, open_issues
 from surefoot.admission.signing import make_key, signer
 from surefoot.commands.subject import Name, safe_name
+from surefoot.core.bring_up_results import ChangeSummary, Issues, NewKey
 from surefoot.core.change_set import Signature
 from surefoot.core.digest import SHORT, file_digest, stated
 from surefoot.core.errors import InputError
 from surefoot.core.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
-from surefoot.core.records.bring_up import ChangeSummary, Issues, NewKey
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.site import Trust, load_site
 from surefoot.core.yaml_text import commented_yaml

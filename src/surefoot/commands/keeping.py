@@ -10,12 +10,12 @@ from surefoot.admission.record import Record, attested_text, now
 from surefoot.admission.signing import signer
 from surefoot.admission.verification import verify
 from surefoot.commands.subject import Name, Warn, robot_at_site
+from surefoot.core.bring_up_results import StoredRecord, StoredRecords, Transfer, Verification
 from surefoot.core.errors import InputError, RefusedError, suggest
 from surefoot.core.evidence import Attestation
 from surefoot.core.evidence_key import TrialKind, key_of
 from surefoot.core.outputs import DEFAULT_OUT, DEFAULT_STORE
 from surefoot.core.quantity import Origin
-from surefoot.core.records.bring_up import StoredRecord, StoredRecords, Transfer, Verification
 from surefoot.core.site import load_site
 
 

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from surefoot.admission.signing import PREFIX, make_key, signer
 from surefoot.commands.subject import Name, safe_name
+from surefoot.core.bring_up_results import SiteDraft
 from surefoot.core.errors import InputError
 from surefoot.core.kinds import Condition, FallProtection, GroundClass
 from surefoot.core.outputs import DEFAULT_OUT, write_text
-from surefoot.core.records.bring_up import SiteDraft
 from surefoot.core.site import Site, load_site
 from surefoot.core.yaml_text import commented_yaml
 

@@ -7,13 +7,13 @@ from surefoot.admission.history import history_of
 from surefoot.admission.set_file import admitted_text
 from surefoot.commands.subject import Name, Warn, robot_at_site, safe_name
 from surefoot.commands.trialling_logs import MEASURES, LogReader
+from surefoot.core.bring_up_results import TrialResult, TrialResults, TrialStep, TrialSteps
 from surefoot.core.digest import file_digest
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.evidence import AdmittedSet
 from surefoot.core.evidence_key import TrialKind
 from surefoot.core.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.policy import load_policy
-from surefoot.core.records.bring_up import TrialResult, TrialResults, TrialStep, TrialSteps
 from surefoot.trials.bring_up import bring_up
 from surefoot.trials.plan import load_plan
 from surefoot.trials.procedures import NUMBER, is_unfilled

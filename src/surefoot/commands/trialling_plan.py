@@ -15,13 +15,13 @@ from surefoot.admission.shortest_way import CONDITION_OF, fewest, for_mode, payl
 from surefoot.commands.admitting import asked_cases, evidence_for, supplying_words
 from surefoot.commands.subject import Name, Warn, robot_at_site
 from surefoot.commands.trialling_logs import MEASURES
+from surefoot.core.bring_up_results import PlannedTrial, TrialPlan
 from surefoot.core.errors import InputError, RefusedError, suggest
 from surefoot.core.evidence_key import TrialKind
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.outputs import DEFAULT_OUT, write_text
 from surefoot.core.policy import Policy
 from surefoot.core.records.admission import AdmittedMode
-from surefoot.core.records.bring_up import PlannedTrial, TrialPlan
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.trials.procedures import NUMBER, PROCEDURES, is_unfilled, planned_rows

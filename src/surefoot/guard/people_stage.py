@@ -171,7 +171,8 @@ class PeopleStage:
         stoppable = budget_speed(site.stopping_budget_m, site.stopping_time_s, braking, terrain.latency_s)
         full_mps = min(self._setup.robot.controller.forward_mps, terrain.speed_mps, stoppable)
         mass_kg = state.mass_kg + 3.0 * now.payload.sigma_mass
-        return Stride(t_ns, (x, y), state.heading_rad, (vx, vy), full_mps, mass_kg, stable)
+        shift_s = now.limits.double_support_s if now.limits else 0.0
+        return Stride(t_ns, (x, y), state.heading_rad, (vx, vy), full_mps, mass_kg, stable, shift_s)
 
     def snapshot(self) -> dict[str, Any]:
         return {

@@ -39,6 +39,8 @@ class Stride:
     """The speed that the ground and the load allow."""
     mass_kg: float
     stable_stance: bool
+    double_support_s: float = 0.0
+    """The least that the ground allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class CollaborationMonitor:
         if not tracks and min(sight.visible_m) >= self._envelope_m:
             self.stopped = False
             return ALONE
-        envelope, rules = self._envelope, self._policy.separation
+        envelope, rules = self._envelope.shuffling(robot.double_support_s), self._policy.separation
         # A hidden track is somewhere in hidden space, which has a rule of its own.
         people = [
             neighbour(t, robot.position_m, robot.heading_rad, sight, robot.t_ns)
@@ -78,7 +80,7 @@ class CollaborationMonitor:
         hidden = speeds_toward_hidden(
             envelope, sight, robot.heading_rad, robot.full_mps, free.closing_mps, touching_m
         )
-        self.stopped = self._must_stand(people, among[0], robot.full_mps)
+        self.stopped = self._must_stand(envelope, people, among[0], robot.full_mps)
         bounds = (
             *(
                 (TOO_CLOSE,)
@@ -117,12 +119,14 @@ class CollaborationMonitor:
         hand_over = robot.stable_stance and any(self._receives(person) for person in people)
         return Arrangement(mode, bounds, hand_over, (finding, *contacts))
 
-    def _must_stand(self, people: list[Neighbour], forward_mps: float, full_mps: float) -> bool:
+    def _must_stand(
+        self, envelope: Envelope, people: list[Neighbour], forward_mps: float, full_mps: float
+    ) -> bool:
         """Stepping on the spot can topple the robot too, so no speed means a stance."""
         if any(person.distance_m - person.track.radius_m <= self._topple_m for person in people):
             return True
         least = self._policy.separation.resume_share if self.stopped else 0.0
-        return forward_mps <= least * full_mps and any(shares(self._envelope, p)[0] <= least for p in people)
+        return forward_mps <= least * full_mps and any(shares(envelope, p)[0] <= least for p in people)
 
     def _force_limited(self, robot: Stride, person: Neighbour, contacts: list[ContactFinding]) -> bool:
         if robot.stable_stance:

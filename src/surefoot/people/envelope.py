@@ -1,6 +1,6 @@
 """The protective separation distance of ISO/TS 15066, sized from the site's stopping budget."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from surefoot.core.policy import Policy
@@ -50,6 +50,11 @@ class Envelope:
             sensing_s * robot.controller.forward_mps,
             rules.intrusion_m + rules.robot_radius_m,
         )
+
+    def shuffling(self, double_support_s: float) -> Self:
+        """A stop takes two shifts of weight, which on ice are slow. The whole envelope stays as it is."""
+        settling_s = min(2.0 * double_support_s, 0.9 * self.stopping_time_s)
+        return replace(self, settling_s=settling_s) if settling_s > self.settling_s else self
 
     def owed_m(self, share: float = 1.0, person_mps: float = 0.0, toward: float = 1.0) -> float:
         """`toward` is the part of the robot's travel that is toward the person."""

@@ -1,7 +1,7 @@
 """The terminal summary of `admit`."""
 
+from surefoot.core.bring_up_results import Admission, Issues, MatrixRow, Missing
 from surefoot.core.records.admission import AdmittedMode, PayloadCarryAdmission
-from surefoot.core.records.bring_up import Admission, Issues, MatrixRow, Missing
 from surefoot.report.blocks import Fact, Table
 from surefoot.report.bring_up_summary import show_issues
 from surefoot.report.terminal import show_facts, show_line, show_table, show_verdict

@@ -1,7 +1,6 @@
 """Terminal summaries of trials, the evidence store and change sets."""
 
-from surefoot.core.digest import SHORT, stated
-from surefoot.core.records.bring_up import (
+from surefoot.core.bring_up_results import (
     ChangeSummary,
     Issues,
     NewKey,
@@ -13,6 +12,7 @@ from surefoot.core.records.bring_up import (
     TrialSteps,
     Verification,
 )
+from surefoot.core.digest import SHORT, stated
 from surefoot.report.blocks import MISSING, Fact, Table, counted, tally
 from surefoot.report.terminal import show_facts, show_line, show_table, show_verdict
 

@@ -1,80 +1,93 @@
-# What porter may do in the yard. No trial stands behind any value here: each is assumed, and holds only
-# for the simulated robot. A ground, condition, stiffness or load with no record is not admitted.
+# What simulated trials of porter at yard gave. It admits only a simulated robot.
+# Each record names the hash of its table. To change one, run `surefoot trials simulate` again.
 version: 1
-robot: porter
+robot: "porter"
 sensor_suite: "7f6a3ce0f0f8"
+sole_material: "rubber"
 end_effector: "66da23c86a77"
-sole_material: rubber
-controller: reference@e29e9a881332
+controller: "reference@e29e9a881332"
 gravity_mps2: 9.81
-site: yard
+site: "yard"
 friction:
-  - {origin: assumed, ground: PAVED, condition: DRY, mu_p05: 0.65}
-  - {origin: assumed, ground: PAVED, condition: WET, mu_p05: 0.40}
-  - {origin: assumed, ground: PAVED, condition: FROZEN_POSSIBLE, mu_p05: 0.06}
-  - {origin: assumed, ground: PAVED, condition: FROZEN, mu_p05: 0.06}
-  - {origin: assumed, ground: GRAVEL, condition: DRY, mu_p05: 0.45}
-  - {origin: assumed, ground: GRAVEL, condition: WET, mu_p05: 0.35}
-  - {origin: assumed, ground: TURF, condition: DRY, mu_p05: 0.45}
-  - {origin: assumed, ground: TURF, condition: WET, mu_p05: 0.35}
-  - {origin: assumed, ground: TURF, condition: FROZEN_POSSIBLE, mu_p05: 0.20}
-  - {origin: assumed, ground: TURF, condition: FROZEN, mu_p05: 0.20}
-  - {origin: assumed, ground: SAND, condition: DRY, mu_p05: 0.40}
-  - {origin: assumed, ground: SAND, condition: WET, mu_p05: 0.35}
-  - {origin: assumed, ground: SOIL, condition: DRY, mu_p05: 0.50}
-  - {origin: assumed, ground: SOIL, condition: WET, mu_p05: 0.35}
-  - {origin: assumed, ground: SNOW, condition: FROZEN, mu_p05: 0.25}
+  - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
+  - {origin: "simulated", trials: 59, note: "μ 0.4", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "PAVED", condition: "WET", mu_p05: 0.4}
+  - {origin: "simulated", trials: 59, note: "μ 0.06", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "PAVED", condition: "FROZEN_POSSIBLE", mu_p05: 0.06}
+  - {origin: "simulated", trials: 59, note: "μ 0.06", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "PAVED", condition: "FROZEN", mu_p05: 0.06}
+  - {origin: "simulated", trials: 59, note: "μ 0.43", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "GRAVEL", condition: "DRY", mu_p05: 0.43}
+  - {origin: "simulated", trials: 59, note: "μ 0.35", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "GRAVEL", condition: "WET", mu_p05: 0.35}
+  - {origin: "simulated", trials: 59, note: "μ 0.43", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "TURF", condition: "DRY", mu_p05: 0.43}
+  - {origin: "simulated", trials: 59, note: "μ 0.35", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "TURF", condition: "WET", mu_p05: 0.35}
+  - {origin: "simulated", trials: 59, note: "μ 0.2", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "TURF", condition: "FROZEN_POSSIBLE", mu_p05: 0.2}
+  - {origin: "simulated", trials: 59, note: "μ 0.2", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "TURF", condition: "FROZEN", mu_p05: 0.2}
+  - {origin: "simulated", trials: 59, note: "μ 0.4", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "SAND", condition: "DRY", mu_p05: 0.4}
+  - {origin: "simulated", trials: 59, note: "μ 0.35", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "SAND", condition: "WET", mu_p05: 0.35}
+  - {origin: "simulated", trials: 59, note: "μ 0.46", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "SOIL", condition: "DRY", mu_p05: 0.46}
+  - {origin: "simulated", trials: 59, note: "μ 0.35", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "SOIL", condition: "WET", mu_p05: 0.35}
+  - {origin: "simulated", trials: 59, note: "μ 0.25", logs: ["0da6fa4585bc6642bd895173dc683605184720838f41edd856b0b2c8c8915b1d"], ground: "SNOW", condition: "FROZEN", mu_p05: 0.25}
 walks:
-  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 3}
-  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], speed_mps: 0.6, braking_mps2: 0.7, slope_deg: 10}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], speed_mps: 0.35, braking_mps2: 0.5, step_m: 0.13}
-  - {origin: assumed, ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.15, braking_mps2: 0.2}
-  - {origin: assumed, ground: GRAVEL, conditions: [DRY, WET], min_stiffness_n_per_m: 20000, speed_mps: 0.7, braking_mps2: 0.8}
-  - {origin: assumed, ground: TURF, conditions: [DRY, WET, FROZEN_POSSIBLE, FROZEN], min_stiffness_n_per_m: 8000, speed_mps: 0.5, braking_mps2: 0.6}
-  - {origin: assumed, ground: SAND, conditions: [DRY, WET], min_stiffness_n_per_m: 6000, speed_mps: 0.4, braking_mps2: 0.5}
-  - {origin: assumed, ground: SOIL, conditions: [DRY, WET], min_stiffness_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  - {origin: assumed, ground: SNOW, conditions: [FROZEN], min_stiffness_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  - {origin: assumed, ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.8, braking_mps2: 0.8}
-  - {origin: assumed, ground: SAND, conditions: [DRY], min_stiffness_n_per_m: 6000, payload_class: RIGID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.35, braking_mps2: 0.4}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LIQUID, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: LOOSE, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
-  - {origin: assumed, ground: PAVED, conditions: [DRY], payload_class: FRAGILE, mass_band_kg: [0, 13], offset_band_m: [0, 0.6], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 1 m/s², longest stop 0.64 m and 1.06 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["DRY"], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 3.0}
+  - {origin: "simulated", trials: 3, note: "brakes at 1 m/s², longest stop 0.47 m and 0.96 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["WET"], speed_mps: 0.84, braking_mps2: 1.0, slope_deg: 3.0}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.7 m/s², longest stop 0.32 m and 0.90 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.6, braking_mps2: 0.7, slope_deg: 10.0}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.7 m/s², longest stop 0.10 m and 0.34 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["WET"], speed_mps: 0.41, braking_mps2: 0.7, slope_deg: 10.0}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.2 m/s², longest stop 0.04 m and 0.48 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["FROZEN_POSSIBLE"], speed_mps: 0.09, braking_mps2: 0.2}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.2 m/s², longest stop 0.04 m and 0.14 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "PAVED", conditions: ["FROZEN"], speed_mps: 0.09, braking_mps2: 0.2}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.8 m/s², longest stop 0.48 m and 0.92 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "GRAVEL", conditions: ["DRY"], min_stiffness_n_per_m: 20000.0, speed_mps: 0.7, braking_mps2: 0.8}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.8 m/s², longest stop 0.50 m and 0.90 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "GRAVEL", conditions: ["WET"], min_stiffness_n_per_m: 20000.0, speed_mps: 0.7, braking_mps2: 0.8}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.40 m and 0.92 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "TURF", conditions: ["DRY"], min_stiffness_n_per_m: 20000.0, speed_mps: 0.5, braking_mps2: 0.6}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.38 m and 0.86 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "TURF", conditions: ["WET"], min_stiffness_n_per_m: 20000.0, speed_mps: 0.5, braking_mps2: 0.6}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.24 m and 0.76 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "TURF", conditions: ["FROZEN_POSSIBLE"], min_stiffness_n_per_m: 50000.0, speed_mps: 0.4, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.26 m and 0.78 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "TURF", conditions: ["FROZEN"], min_stiffness_n_per_m: 50000.0, speed_mps: 0.4, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.27 m and 0.74 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "SAND", conditions: ["DRY"], min_stiffness_n_per_m: 7000.0, speed_mps: 0.4, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.28 m and 0.78 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "SAND", conditions: ["WET"], min_stiffness_n_per_m: 7000.0, speed_mps: 0.4, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.37 m/s², longest stop 0.25 m and 0.82 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "SOIL", conditions: ["DRY"], min_stiffness_n_per_m: 8000.0, speed_mps: 0.3, braking_mps2: 0.37}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.4 m/s², longest stop 0.23 m and 0.80 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "SOIL", conditions: ["WET"], min_stiffness_n_per_m: 8000.0, speed_mps: 0.3, braking_mps2: 0.4}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.4 m/s², longest stop 0.24 m and 0.80 s", logs: ["7b9aaba1bd43bebb25665166a270e5221dfbf501a3eb64a073f23fdaca38af42"], ground: "SNOW", conditions: ["FROZEN"], min_stiffness_n_per_m: 8000.0, speed_mps: 0.3, braking_mps2: 0.4}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.15 m and 0.56 s", logs: ["3d019634bf2617eb81813127eedc3caa26564301811d9c9ea21eec453de4eae6"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.35, braking_mps2: 0.5, step_m: 0.13}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.8 m/s², longest stop 0.52 m and 1.08 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "PAVED", conditions: ["DRY"], payload_class: "RIGID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.61], speed_mps: 0.8, braking_mps2: 0.8}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.8 m/s², longest stop 0.51 m and 1.10 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "PAVED", conditions: ["WET"], payload_class: "RIGID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.61], speed_mps: 0.8, braking_mps2: 0.8}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.4 m/s², longest stop 0.32 m and 1.02 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "SAND", conditions: ["DRY"], min_stiffness_n_per_m: 8000.0, payload_class: "RIGID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.61], speed_mps: 0.35, braking_mps2: 0.4}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.33 m and 0.98 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "PAVED", conditions: ["DRY"], payload_class: "LIQUID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.42], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.4 m/s², longest stop 0.30 m and 0.86 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "TURF", conditions: ["DRY"], min_stiffness_n_per_m: 20000.0, payload_class: "LIQUID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.42], speed_mps: 0.35, braking_mps2: 0.4}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.21 m and 0.74 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "PAVED", conditions: ["DRY"], payload_class: "LOOSE", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.69], speed_mps: 0.43, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.5 m/s², longest stop 0.32 m and 0.96 s", logs: ["d659ccc8a331b45d9acba6e48e0ea34a5893ee00ac268c3f9a7a041458af6f92"], ground: "PAVED", conditions: ["DRY"], payload_class: "FRAGILE", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.69], speed_mps: 0.5, braking_mps2: 0.5}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.4 m/s², longest stop 0.10 m and 0.40 s", logs: ["6911bdbb1db9d0f959cc825f9629bc6382ddbe95591a0696e18cd76e1d9fd01d"], ground: "PAVED", conditions: ["DRY"], payload_class: "RIGID", mass_band_kg: [0.0, 13.0], offset_band_m: [0.0, 0.61], speed_mps: 0.25, braking_mps2: 0.4, step_m: 0.13}
 drops:
-  - {origin: assumed, payload_class: RIGID, mass_band_kg: [0, 12], height_m: 1.4, restitution: 0.35, sliding_friction: 0.4}
+  - {origin: "simulated", trials: 10, note: "restitution 0.3, sliding friction 0.41", logs: ["238428c0b06ce746a54a377d6dd3f94e008f4c37a729b7d7687086ce1a6711a6"], payload_class: "RIGID", mass_band_kg: [0.0, 12.5], height_m: 1.4, restitution: 0.3, sliding_friction: 0.41}
 checks:
-  - {origin: assumed, kind: plate, ground: PAVED}
-  - {origin: assumed, kind: plate, ground: GRAVEL}
-  - {origin: assumed, kind: plate, ground: TURF}
-  - {origin: assumed, kind: plate, ground: SAND}
-  - {origin: assumed, kind: plate, ground: SOIL}
-  - {origin: assumed, kind: plate, ground: SNOW}
-  - {origin: assumed, kind: induced-slip}
-  - {origin: assumed, kind: frost}
-  - {origin: assumed, kind: grasp-slip}
-  - {origin: assumed, kind: slosh}
-  - {origin: assumed, kind: shift}
-  - {origin: assumed, kind: depth, sky: SUN}
-  - {origin: assumed, kind: depth, sky: RAIN}
-  - {origin: assumed, kind: depth, sky: FOG}
-  - {origin: assumed, kind: dummy, condition: DRY}
-  - {origin: assumed, kind: dummy, condition: WET}
-  - {origin: assumed, kind: dummy, condition: FROZEN}
-  - {origin: assumed, kind: fall, ground: PAVED, condition: DRY, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: PAVED, condition: WET, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: PAVED, condition: FROZEN_POSSIBLE, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: PAVED, condition: FROZEN, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: GRAVEL, condition: DRY, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: GRAVEL, condition: WET, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: TURF, condition: DRY, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: TURF, condition: WET, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: TURF, condition: FROZEN_POSSIBLE, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: TURF, condition: FROZEN, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: SAND, condition: DRY, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: SAND, condition: WET, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: SOIL, condition: DRY, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: SOIL, condition: WET, step_m: 0.2}
-  - {origin: assumed, kind: fall, ground: SNOW, condition: FROZEN, step_m: 0.2}
-  - {origin: assumed, kind: reference-mass, mass_kg: 16}
-  - {origin: assumed, kind: loaded-fall, mass_kg: 16}
-  - {origin: assumed, kind: loaded-dummy, mass_kg: 16}
-  - {origin: assumed, kind: loaded-fall, released: true, mass_kg: 16}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "PAVED"}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "GRAVEL"}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "TURF"}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "SAND"}
+  - {origin: "simulated", trials: 12, note: "11 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "SOIL"}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["54f3665c2d782f7acd0c2942fb6e25c40aacc2d9bbe3abd455b20241ab8433de"], kind: "plate", ground: "SNOW"}
+  - {origin: "simulated", trials: 16, note: "13 real slips, median latency 30 ms", logs: ["d8af597438144faa256279b25e63336b1e8cf496a801f3ae8d19ed75eb48c728"], kind: "induced-slip"}
+  - {origin: "simulated", trials: 30, note: "the multiplier is 1.02 of the measured error, which reached 3.2", logs: ["a9ae0b93cadfc66996e681bf65f045cabcca20decf41c362c013e055ef944dc1"], kind: "depth", sky: "SUN"}
+  - {origin: "simulated", trials: 30, note: "the multiplier is 1.06 of the measured error, which reached 4.3", logs: ["a9ae0b93cadfc66996e681bf65f045cabcca20decf41c362c013e055ef944dc1"], kind: "depth", sky: "RAIN"}
+  - {origin: "simulated", trials: 30, note: "the multiplier is 0.84 of the measured error, which reached 3.7", logs: ["a9ae0b93cadfc66996e681bf65f045cabcca20decf41c362c013e055ef944dc1"], kind: "depth", sky: "FOG"}
+  - {origin: "simulated", trials: 60, note: "41 cold readings of 60, none judged thawed", logs: ["fb3367c6dde48d695443bbe0a856ac7ab375a302414aa54917e61f02826bca73"], kind: "frost"}
+  - {origin: "simulated", trials: 6, note: "errors of 0.60 σ rms", logs: ["09cdd748a51e24d44aefb205c3807edbc6b7da81e28c41e0709c22305b6d7410"], kind: "reference-mass", mass_kg: 13.0}
+  - {origin: "simulated", trials: 3, note: "HOLDING for 20 ms of a slide at most", logs: ["2384137aa1504b727627fe88cb15527630436975ba60a28e0d027aa5c0a50949"], kind: "grasp-slip"}
+  - {origin: "simulated", trials: 3, note: "3 of 3 recognised, within 0.0 s", logs: ["6ce82384ce7d8aed28ca34e2ea95403928c45ac83852c3c136128409b7bdce16"], kind: "slosh"}
+  - {origin: "simulated", trials: 3, note: "3 of 3 recognised, within 0.8 s", logs: ["b30fea6c27bfb67d2711bb664d52b899f7bc06b2035d0e9615744db65191c226"], kind: "shift"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 357 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "PAVED", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.24 s ahead at least, the pads took 96 J of 200", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "PAVED", condition: "DRY", step_m: 0.13}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 228 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "PAVED", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 304 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "PAVED", condition: "FROZEN_POSSIBLE"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 297 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "PAVED", condition: "FROZEN"}
+  - {origin: "simulated", trials: 3, note: "seen 0.36 s ahead at least, the pads took 246 J of 320", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "GRAVEL", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.21 s ahead at least, the pads took 201 J of 320", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "GRAVEL", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "seen 0.28 s ahead at least, the pads took 250 J of 560", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "TURF", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 351 J of 560", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "TURF", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 209 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "TURF", condition: "FROZEN_POSSIBLE"}
+  - {origin: "simulated", trials: 3, note: "seen 0.30 s ahead at least, the pads took 235 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "TURF", condition: "FROZEN"}
+  - {origin: "simulated", trials: 3, note: "seen 0.27 s ahead at least, the pads took 231 J of 720", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "SAND", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.29 s ahead at least, the pads took 303 J of 720", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "SAND", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "seen 0.14 s ahead at least, the pads took 327 J of 480", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "SOIL", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.26 s ahead at least, the pads took 252 J of 640", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "SOIL", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "seen 0.29 s ahead at least, the pads took 244 J of 400", logs: ["b6030d517f42d1273196153d29e189cf8d8ed0a811dda7da9498057d388fd9e8"], kind: "fall", ground: "SNOW", condition: "FROZEN"}
+  - {origin: "simulated", trials: 3, note: "seen 0.32 s ahead at least, the pads took 338 J of 400", logs: ["e0669dee7e13c929cff54fe47ad15a4329bb6e5e910d48f5eaf61f6f0f678e67"], kind: "loaded-fall", mass_kg: 13.0}
+  - {origin: "simulated", trials: 3, note: "seen 0.39 s ahead at least, the pads took 53 J of 400", logs: ["e0669dee7e13c929cff54fe47ad15a4329bb6e5e910d48f5eaf61f6f0f678e67"], kind: "loaded-fall", mass_kg: 12.0, released: true}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.40 m", logs: ["bfcf5359b181ca25914bf89caf91738c169fd8638cf774c74a41296284a50b76"], kind: "dummy", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.40 m", logs: ["bfcf5359b181ca25914bf89caf91738c169fd8638cf774c74a41296284a50b76"], kind: "dummy", condition: "WET"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.40 m", logs: ["bfcf5359b181ca25914bf89caf91738c169fd8638cf774c74a41296284a50b76"], kind: "dummy", condition: "FROZEN"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.40 m", logs: ["e1f945b4c9a1b45f89e5c1a5d3e65e3be1a838fcc84d76f95b2ee805641397f7"], kind: "loaded-dummy", mass_kg: 13.0}

@@ -24,9 +24,10 @@ walks:
   - {ground: PAVED, conditions: [DRY, WET], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 3}
   - {ground: PAVED, conditions: [DRY, WET], speed_mps: 0.6, braking_mps2: 0.7, slope_deg: 10}
   - {ground: PAVED, conditions: [DRY], speed_mps: 0.35, braking_mps2: 0.5, step_m: 0.13}
-  - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.12, braking_mps2: 0.2}
+  - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.09, braking_mps2: 0.2}
   - {ground: GRAVEL, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.7, braking_mps2: 0.8}
-  - {ground: TURF, conditions: [DRY, WET, FROZEN_POSSIBLE, FROZEN], softest_n_per_m: 20000, speed_mps: 0.5, braking_mps2: 0.6}
+  - {ground: TURF, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.5, braking_mps2: 0.6}
+  - {ground: TURF, conditions: [FROZEN_POSSIBLE, FROZEN], softest_n_per_m: 50000, speed_mps: 0.4, braking_mps2: 0.5}
   - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 7000, speed_mps: 0.4, braking_mps2: 0.5}
   - {ground: SOIL, conditions: [DRY, WET], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   - {ground: SNOW, conditions: [FROZEN], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}

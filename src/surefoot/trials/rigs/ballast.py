@@ -8,6 +8,7 @@ from surefoot.trials.plan import Loads
 
 BOX_M = (0.30, 0.36, 0.26)
 JUG_M = (0.26, 0.26, 0.26)
+LONGEST_JUG_M = 0.45
 WATER_KG_PER_M3 = 1000.0
 LONG_SHARE = 0.15
 """The long load's mass, over the heaviest."""
@@ -30,4 +31,6 @@ def ballast(kind: PayloadClass, mass_kg: float, size_m: tuple[float, float, floa
 def band_corners(kind: PayloadClass, loads: Loads) -> list[Payload]:
     """The heaviest, one of half that, and a light one that reaches farthest."""
     long = ballast(kind, LONG_SHARE * loads.heaviest_kg, (loads.longest_m, 0.3, 0.1))
+    if kind is PayloadClass.LIQUID:
+        long = ballast(kind, loads.heaviest_kg / 2, (min(loads.longest_m, LONGEST_JUG_M), *JUG_M[1:]))
     return [ballast(kind, loads.heaviest_kg), ballast(kind, loads.heaviest_kg / 2), long]

@@ -71,11 +71,11 @@ def _in_grasp_frame(run: Run) -> list[float]:
 def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
     """The box turns slick on the way, quickly or slowly, while the gait shakes it."""
     loads = ground.plan.loads
-    for share, over_s in ((1.0, 2.0), (0.7, 0.5), (0.5, 0.05)) if loads else ():
+    for share, over_s in ((1.0, 2.0), (0.7, 0.5), (0.4, 0.05)) if loads else ():
         assert loads
         truth = {
             "mass": share * loads.heaviest_kg,
-            "slick": {"after": 0.1, "friction": 0.1 * share, "over": over_s},
+            "slick": {"after": 0.5, "friction": 0.15 * share, "over": over_s},
         }
         run = _carry(ground, ("grasp-slip", share), {"truth": truth})
         assert run.load

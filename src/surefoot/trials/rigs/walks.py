@@ -9,6 +9,7 @@ import numpy as np
 from surefoot.admission.scope import walk_kind
 from surefoot.core.evidence_key import TrialKind
 from surefoot.core.records.carry import JointHeat
+from surefoot.core.records.feet import Grip, SlipVerdict
 from surefoot.core.units import NS_PER_S
 from surefoot.sim.grounds import true_ground
 from surefoot.sim.load import Whereabouts
@@ -35,10 +36,12 @@ def walks(kind: TrialKind, ground: ProvingGround) -> Iterator[Row]:
     for walk in ground.plan.walks:
         if walk_kind(walk.payload_class is not None, walk.step_m) is kind:
             for condition in walk.conditions:
-                for index in range(RUNS):
-                    yield STEPS[kind].row(
-                        **_walk(kind, ground, walk, ground.samples(walk.ground, condition), index)
-                    )
+                samples, done, halted = ground.samples(walk.ground, condition), 0, 0
+                while max(done, halted) < RUNS:
+                    cells = _walk(kind, ground, walk, samples, done, *([halted] if halted else []))
+                    yield STEPS[kind].row(**cells)
+                    again = bool(cells.get("halted_by_slip"))
+                    done, halted = done + (not again), halted + again
 
 
 def _course(ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> tuple[list[Section], float]:
@@ -57,12 +60,16 @@ def _course(ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> 
     return [rest], 0.0
 
 
-def _walk(kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> dict[str, Any]:
+def _walk(
+    kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples, index: int, *again: int
+) -> dict[str, Any]:
     course, past_m = _course(ground, walk, samples, index)
     loads = ground.plan.loads
     payload = band_corners(walk.payload_class, loads)[index] if walk.payload_class and loads else None
     name = (kind, samples.condition, samples.ground, walk.payload_class or "empty", walk.speed_mps, index)
-    run = ground.run(name, course, TIME_LIMIT_S, walk.speed_mps, walk.braking_mps2, payload=payload)
+    run = ground.run(
+        (*name, *again), course, TIME_LIMIT_S, walk.speed_mps, walk.braking_mps2, payload=payload
+    )
     # Each run is stopped at another phase of the step.
     cruise_s = walk.speed_mps / walk.braking_mps2 + CRUISE_S + index * STRIDE_S / (2 * RUNS)
     track, offset_m = _drive(run, past_m, cruise_s)
@@ -77,6 +84,11 @@ def _walk(kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples, 
         "slide_m": run.max_slide_m,
         "finished": run.stop_ns is not None and run.ending is None and not run.limits.fall and held,
     }
+    if run.stop_ns is None and held and run.controller.standing and not run.limits.fall:
+        slips = found(run.findings, SlipVerdict)
+        cells["halted_by_slip"] = (
+            any(each.verdict is Grip.SLIP for each in slips) and run.contact.impact_ns is None
+        )
     if walk.step_m:
         cells["step_m"] = walk.step_m
     if payload:

@@ -36,6 +36,8 @@ class WalkRow(Row):
     """The longest slide of a loaded foot."""
     finished: bool
     """False if it fell, gave up or lost its load."""
+    halted_by_slip: bool = False
+    """The guard stopped it, on its feet, for a slip. It shows no stop, so the walk is made again."""
 
 
 class StairsRow(WalkRow):
@@ -61,25 +63,26 @@ class LoadedStairsRow(BallastWalkRow):
 
 def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     """The record claims no more than was tried: the softest ground, the heaviest load, the speed reached."""
-    site, asked = subject.site, rows[0]
+    site, asked, slide_m = subject.site, rows[0], max(row.slide_m for row in rows)
+    halted, whole = sum(row.halted_by_slip for row in rows), [row for row in rows if not row.halted_by_slip]
+    rows = whole or rows
     loads = [row for row in rows if isinstance(row, BallastWalkRow)]
-    unfinished = sum(not row.finished for row in rows)
-    slide_m, stop_m, stop_s = (
-        max(getattr(row, name) for row in rows) for name in ("slide_m", "stop_distance_m", "stop_time_s")
-    )
+    unfinished = sum(not row.finished for row in whole)
+    stop_m, stop_s = max(row.stop_distance_m for row in rows), max(row.stop_time_s for row in rows)
     # The middle run: one that was held back by another bound says nothing against this one.
     reached_mps = sorted(row.reached_mps for row in rows)[(len(rows) - 1) // 2]
     speed_mps = min(asked.speed_mps, _floored(reached_mps / TRACKING))
     braking_mps2 = min(asked.braking_mps2, *(_floored(_braking(row, subject)) for row in rows))
     failure = first(
         unfinished and f"{unfinished} of {len(rows)} walks were not finished",
+        halted >= RUNS and f"a slip halted {halted} walks",
         slide_m > MOST_SLIDE_M and f"a foot slid {slide_m * 1000:.0f} mm",
         stop_m > site.stopping_budget_m and f"a stop took {stop_m:.2f} m, of {site.stopping_budget_m:g}",
         stop_s > site.stopping_time_s and f"a stop took {stop_s:.2f} s, of {site.stopping_time_s:g}",
         any(row.heat_margin_c < 0 for row in loads) and "a joint reached its derate",
-        not (speed_mps > 0 and braking_mps2 > 0) and "the robot did not walk and brake",
+        whole and not (speed_mps > 0 and braking_mps2 > 0) and "the robot did not walk and brake",
     )
-    if failure:
+    if failure or not whole:
         speed_mps, braking_mps2 = asked.speed_mps, asked.braking_mps2
     at_speed = sum(row.stop_from_mps >= 0.8 * TRACKING * speed_mps for row in rows)
     trial = WalkTrial(
@@ -94,10 +97,11 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
         braking_mps2=braking_mps2,
         slope_deg=asked.slope_deg,
         step_m=getattr(asked, "step_m", 0.0),
-        note=f"brakes at {braking_mps2:g} m/s², longest stop {stop_m:.2f} m and {stop_s:.2f} s",
+        note=f"brakes at {braking_mps2:g} m/s², longest stop {stop_m:.2f} m and {stop_s:.2f} s"
+        + (f"; a slip halted {halted} more" if halted else ""),
     )
     return Ruling(
-        trial, failure, more(len(rows), RUNS, "walks") or more(at_speed, 1, "stops from full speed")
+        trial, failure, more(len(whole), RUNS, "walks") or more(at_speed, 1, "stops from full speed")
     )
 
 
