@@ -44,6 +44,7 @@ class HandsWatch:
         self._loads: PalmLoads | None = None
         self._wrist_ns, self._touch_ns = self._lifetime_ns(sensors.wrists), self._lifetime_ns(sensors.touch)
         self._grasp_due_ns = self._momentum_due_ns = self._updates = 0
+        self._waiting = False
         quat, sole_from_sensor = sensors.feet.quat if sensors.feet else (1.0, 0.0, 0.0, 0.0), np.empty(9)
         mujoco.mju_quat2Mat(sole_from_sensor, np.array(quat) / math.hypot(*quat))
         self._soles = (
@@ -67,6 +68,8 @@ class HandsWatch:
             if frame.left_foot and frame.right_foot:
                 self._feet += (frame.left_foot.wrench, frame.right_foot.wrench)
         if not touched and 0 < self._grasp_due_ns - t_ns <= GRASP_PERIOD_NS + 1:
+            if feeling and self._waiting and now.turns.grant(t_ns - self._momentum_due_ns):
+                self._feel_outside(t_ns, now)
             return
         self._grasp_due_ns = t_ns + GRASP_PERIOD_NS + 1
         if self._wrists:
@@ -76,14 +79,16 @@ class HandsWatch:
                 self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
             )
         if feeling and not 0 < self._momentum_due_ns - t_ns <= MOMENTUM_PERIOD_NS:
-            now.turns.take()
-            self._feel_outside(t_ns, now)
+            # With no wrist sensor the grasp is judged from this, so it cannot wait.
+            self._waiting = not now.turns.grant(t_ns - self._momentum_due_ns) and self._wrists is not None
+            if not self._waiting:
+                self._feel_outside(t_ns, now)
         if grasp in HOLDING:
             self._observe(t_ns)
         elif grasp is Grasp.TARE or not (self.hold and self.hold.verdict is HoldVerdict.LOST):
             self._observer = self.hold = None
         if not feeling:
-            self._updates = 0
+            self._updates, self._waiting = 0, False
 
     def snapshot(self) -> dict[str, Any]:
         wrists = self._wrists
@@ -110,7 +115,8 @@ class HandsWatch:
         self.hold = self._observer.observe(t_ns, self._loads, touch)
 
     def _feel_outside(self, t_ns: int, now: Situation) -> None:
-        self._momentum_due_ns = t_ns + MOMENTUM_PERIOD_NS
+        since_ns = self._momentum_due_ns if self._waiting else t_ns
+        self._momentum_due_ns, self._waiting = min(since_ns, t_ns) + MOMENTUM_PERIOD_NS, False
         body, source = self._setup.body, self._setup.robot.sensors.joint_torque
         torques, feet, self._torques, self._feet = self._torques, self._feet, [], []
         table = stacked(torques, len(body.joint_names))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from surefoot.core.bound import Bound
@@ -91,10 +92,12 @@ class HeldLoad:
         self._motion: LoadMotion | None = None
         self._filed: ManifestDiscrepancy | None = None
         self._why, self._lost = "", False
-        self._unloaded = self._motion_filed_ns = self._watched_ns = 0
+        self._unloaded = self._motion_filed_ns = self._watched_ns = self._taken_ns = 0
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         grasp, phase = now.intent.grasp, self._phase
+        if self._watch and self._watch.unexpected is not None:
+            self._watch.catch_up(partial(now.turns.grant, frame.t_ns - self._taken_ns))
         if grasp is _HOLD and phase is _CARRYING and not (now.carry.lost or self._publisher.blending):
             # Nearly every tick of a carry comes this way.
             self._t_ns = frame.t_ns
@@ -148,7 +151,7 @@ class HeldLoad:
 
     def _take(self, interval: Interval, now: Situation) -> bool:
         """True if the view may have changed."""
-        grasp = now.intent.grasp
+        grasp, self._taken_ns = now.intent.grasp, self._t_ns
         if interval.motion:
             self._arms.move(interval.motion)
         if self._phase is Phase.TARING:

@@ -63,17 +63,21 @@ class TerrainStage:
         self._slips = [-1, -1]
         self._image: DepthSample | None = None
         self._landings: list[tuple[int, GroundPatch, FeetView]] = []
-        self._unshaped, self._idle_ns = False, 0
-        """These three wait for a tick of their own, and have done so since then."""
+        self._unshaped = self._unworked = self._shaped = False
+        self._idle_ns = 0
+        """When no job was last waiting for a tick of its own."""
         self._caution = (Caution.WALK, "")
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         t_ns, state, sight, turns = frame.t_ns, now.state, self._sight, now.turns
         waited_ns, since_ns = t_ns - self._idle_ns, t_ns - self._worked_ns
-        if shape := self._unshaped and turns.grant(waited_ns):
-            self._unshaped = False
+        # An image takes three turns: it is fused, its footholds are found, and the bounds follow.
+        if sight is not None and self._unshaped and turns.grant(waited_ns):
+            self._shape(sight, now)
         inputs = (state.valid, frame.torque_scale, now.hints)
-        due = shape or inputs != self._inputs
+        due = inputs != self._inputs
+        if self._unworked and turns.grant(waited_ns):
+            self._unworked, due = False, True
         if sight is not None:
             sight.remember(state)
             self._image = frame.depth or self._image
@@ -85,7 +89,7 @@ class TerrainStage:
         if now.feet is not self._feet:
             self._feet = now.feet
             due |= self._feel(now)
-        if not (self._unshaped or self._image or self._landings):
+        if not (self._image or self._unshaped or self._unworked or self._landings):
             self._idle_ns = t_ns
         elif self._landings and turns.grant(waited_ns):
             self._land(now)
@@ -93,7 +97,7 @@ class TerrainStage:
         due = due or (not 0 <= since_ns < PERIOD_NS and turns.allows(since_ns - PERIOD_NS))
         if due:
             self._worked_ns, self._inputs = t_ns, inputs
-            bounds = self._work(frame, now, shape) if _located(state) else self._lost(now)
+            bounds = self._work(frame, now) if _located(state) else self._lost(now)
             if bounds != self._bounds:
                 self._bounds = bounds
         return self._bounds
@@ -144,15 +148,18 @@ class TerrainStage:
         now.terrain = replace(now.terrain, speed_mps=0.0, capture_regions=())
         return self._bounds if self._bounds[0] is LOST[0] else LOST + self._bounds
 
-    def _work(self, frame: Frame, now: Situation, shape: bool) -> tuple[Bound, ...]:
+    def _shape(self, sight: Sight, now: Situation) -> None:
+        self._unshaped, self._unworked = False, True
+        if _located(now.state):
+            soft_edge_m = self._lookout.soft_edge_m(self._lookout.locate(now.state))
+            self._shaped |= sight.shape(now.state, soft_edge_m, lambda x, y: self._canopy_at(now.feet, x, y))
+            self._surroundings.features = sight.ground.features
+
+    def _work(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         t_ns, state, sight, lookout = frame.t_ns, now.state, self._sight, self._lookout
         self._attestor.expire(t_ns)
         place = lookout.locate(state)
-        if shape and sight:
-            shape = sight.shape(
-                state, lookout.soft_edge_m(place), lambda x, y: self._canopy_at(now.feet, x, y)
-            )
-            self._surroundings.features = sight.ground.features
+        shape, self._shaped = self._shaped, False
         seen = sight.ground if sight else None
         sigma_m = self._publisher.sigma_capture_m(state)
         beliefs = Beliefs(

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -42,6 +43,8 @@ class LoadWatch:
         self._offset_root = maps @ np.hstack((design @ fit.root, last.wander[0]))
         self._weighed, self._weighed_s = last.regressor[0], last.middle_s[0]
         self._count = -1
+        self.unexpected: Interval | Readings | None = None
+        """From which `catch_up` has still to work out how large a residual to expect."""
         # The weighing's own moves may already have set a liquid ringing.
         blocks = joined(scales.blocks)
         gaps = np.flatnonzero(np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4)
@@ -63,6 +66,14 @@ class LoadWatch:
         rows = [self._queue.popleft() for _ in range(min(len(self._queue), REPLAYED_AT_ONCE))]
         return sum(self.detector.observe(*row) for row in rows) > 0
 
+    def catch_up(self, grant: Callable[[], bool]) -> None:
+        """In two steps, each if it is granted. `arms` has not been moved since `observe`."""
+        if isinstance(self.unexpected, Interval) and grant():
+            self.unexpected = self._arms.readings(self._scales.source, self.unexpected)
+        if isinstance(self.unexpected, Readings) and grant():
+            self._expect(self.unexpected)
+            self.unexpected = None
+
     def pause(self) -> None:
         """Finish with what came before, and watch nothing of this interval."""
         while self._queue:
@@ -72,13 +83,15 @@ class LoadWatch:
     def _residual(self, interval: Interval) -> Array | None:
         arms, source = self._arms, self._scales.source
         self._count += 1
-        if source is WeighingSource.WRIST_FT and interval.wrenches is not None and self._count % EXPECT_EVERY:
+        if source is WeighingSource.WRIST_FT and interval.wrenches is not None:
+            if self._count % EXPECT_EVERY == 0:
+                self.unexpected = interval
             residual: Array = arms.unexplained(interval.wrenches, self._bias, self._parameters) - self._offset
             return residual
         if (reading := arms.readings(source, interval)) is None:
             return None
         if self._count % EXPECT_EVERY == 0:
-            self._expect(reading)
+            self.unexpected = reading
         return np.asarray(self._residuals(reading)[0])
 
     def _residuals(self, readings: Readings) -> Array:

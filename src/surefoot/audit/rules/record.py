@@ -1,6 +1,7 @@
 """The log as a record: it replays, hints loosened nothing, and the robot was admitted where it went."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -23,6 +24,7 @@ BODY = ("imu", "joints", "left_foot", "right_foot")
 WRISTS = ("left_wrist", "right_wrist")
 
 
+@lru_cache(maxsize=16)
 def extent(polygon: Polygon) -> Vec2:
     """How far it reaches from the sole's centre: along, then across."""
     return max((abs(x) for x, _ in polygon), default=0.0), max((abs(y) for _, y in polygon), default=0.0)
