@@ -35,10 +35,10 @@ def open_ground() -> None:
         hazards.append(max(percept.hazard))
         blind += percept.blind
         if seed < 20:
-            debug.append(max(look(drawn, at, seed, overlays=True, **motion)[1].hazard))
+            debug.append((look(drawn, at, seed, overlays=True, **motion)[0].rgba != off.rgba).any())
     print(f"open ground: the same pixels in {same} of 200 frames, {blind} of them too dark to judge")
     print(f"  hazard: mean {np.mean(hazards):.4f}, worst {max(hazards):.3f} (target: under 0.05)")
-    print(f"  a camera that could see the overlay: mean {np.mean(debug):.2f} over 20 frames")
+    print(f"  a camera that could see the overlay: other pixels in {sum(debug)} of 20 frames")
 
 
 def far_doors() -> None:

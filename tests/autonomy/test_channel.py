@@ -1,5 +1,7 @@
 import math
+import runpy
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,3 +102,8 @@ def test_a_slew_keeps_its_limits_whatever_it_is_asked():
     assert np.abs(np.diff(values, 2)).max() == pytest.approx(2.0 * 0.02**2)
     assert values[-1] == pytest.approx(-1.0, abs=1e-4)
     assert values.min() > -1.001
+
+
+def test_the_example_runs_with_and_without_a_channel(capsys):
+    runpy.run_path(str(Path(__file__).parents[2] / "examples" / "sensor_channel.py"))
+    assert capsys.readouterr().out.split() == ["1.0", "0.1"]

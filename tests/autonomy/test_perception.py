@@ -16,7 +16,8 @@ def test_the_overlay_never_reaches_the_navigation_camera():
     (off, percept), (on, _) = look(scene_of(), pose()), look(drawn, pose())
     assert np.array_equal(off.rgba, on.rgba)
     assert max(percept.hazard) == 0.0
-    assert max(look(drawn, pose(), overlays=True)[1].hazard) > 0.3
+    debug = look(drawn, pose(), overlays=True)[0].rgba.astype(int)
+    assert (debug[..., 1] > debug[..., 0] + 60).sum() > 20
 
 
 def test_only_the_infrared_filter_hides_the_laser():

@@ -70,9 +70,11 @@ class Scene:
     def draw(self, origin_m: Array, ends_m: Array) -> None:
         """Debug lines from one point. They glow, cast no shadow, and are seen only by rays that ask for them."""
         for line, end_m in enumerate(ends_m[: self._lines]):
-            self.data.mocap_pos[self._carrier + 1 + line] = (origin_m + end_m) / 2
+            # Lines that all met at the point would fill the view from beside it.
+            start_m = origin_m + 0.1 * (end_m - origin_m)
+            self.data.mocap_pos[self._carrier + 1 + line] = (start_m + end_m) / 2
             mujoco.mju_quatZ2Vec(self.data.mocap_quat[self._carrier + 1 + line], end_m - origin_m)
-            self.model.geom_size[line - self._lines, 1] = np.linalg.norm(end_m - origin_m) / 2
+            self.model.geom_size[line - self._lines, 1] = np.linalg.norm(end_m - start_m) / 2
 
     def settle(self) -> None:
         """Call it after `move`, `carry` and `draw`."""

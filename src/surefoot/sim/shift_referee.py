@@ -29,7 +29,8 @@ class ShiftReferee(Referee):
         self._shift, self._crowd, self._props = shift, crowd, scenery_of(staging).in_the_way()
         self.limit_s = staging.scenario.time_limit or DEFAULT_SHIFT_S
         self.nearest_prop_m = self.nearest_person_m = math.inf
-        """The least gaps, from surface to surface."""
+        """The least gaps, from surface to surface. A dock is not counted."""
+        self._docks = {dock.name for dock in staging.site.docks}
         self._done_s: float | None = None
 
     def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
@@ -80,7 +81,8 @@ class ShiftReferee(Referee):
             gap_m = prop.gap_m(trunk) - 2 * _LINK_M
             if gap_m < 1.0:
                 gap_m = min(gap_m, min(map(prop.gap_m, links)) - _LINK_M)
-            self.nearest_prop_m = min(self.nearest_prop_m, gap_m)
+            if prop.name not in self._docks:
+                self.nearest_prop_m = min(self.nearest_prop_m, gap_m)
             if gap_m <= 0.0:
                 return f"the {prop.name}"
         for person in self._crowd.history[-1].people if self._crowd.history else ():

@@ -96,6 +96,11 @@ class Surroundings(Part):
             if self._beacons.due(t_ns):
                 self._beacons.post(t_ns, self._sighting(world, self._beacon))
             samples["beacon"] = self._beacons.arrived(t_ns)
+        self.idle_until_ns = min(
+            self._scan_ns if self.fan else math.inf,
+            self._in_flight[0] if self._in_flight else math.inf,
+            self._beacons.wake_ns() if self._beacon else math.inf,
+        )
 
     def place_people(self) -> None:
         for index, person in enumerate(self._crowd.history[-1].people if self._crowd.history else ()):

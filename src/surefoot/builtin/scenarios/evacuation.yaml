@@ -2,6 +2,7 @@
 # and dropped when someone else comes within the separation radius.
 version: 1
 robot: greeter
+site: escape-route
 speed: 0.7
 time_limit: 120
 course:
@@ -9,8 +10,8 @@ course:
 shift:
   evacuation: {exit: [11.0, 0.0], alarm_at_s: 0, arm_at_s: [2, 7, 24]}
 scenery:
-  hall: {corners: [[-9, -10], [21, 10]]}
+  hall: {corners: [[-10, -12], [22, 12]]}
   lamps: [{at: [1, 0, 4]}, {at: [6, 0, 4]}, {at: [11, 0, 4]}, {at: [16, 0, 4]}]
 people:
-  - {start: [1.0, 5.5], after_s: 2, speed: 1.4, route: [{to: [-7.0, 9.0]}]}
-  - {start: [10.0, -9.3], after_s: 14, route: [{to: [6.0, -5.5]}, {to: [-3.0, -9.0]}]}
+  - {start: [1.0, 7.0], after_s: 2, speed: 1.4, route: [{to: [-7.0, 11.0]}]}
+  - {start: [9.0, -11.0], after_s: 12, route: [{to: [6.0, -7.0]}, {to: [-3.0, -11.0]}]}
