@@ -108,23 +108,28 @@ def evacuations() -> None:
         def watch(run: Run, rows=rows) -> None:
             aloft = not run.world.soles[:, 2].any()
             rows.append(
-                (run.controller.gait is Gait.RUN, run.controller.running, aloft, run.world.data.qpos[0])
+                (
+                    run.controller.gait is Gait.RUN,
+                    run.controller.running,
+                    run.controller.standing,
+                    aloft,
+                    run.world.data.qpos[0],
+                )
             )
 
         run.finish(watch=watch)
-        asked, running, aloft, x = map(np.array, zip(*rows, strict=True))
+        asked, running, standing, aloft, x = map(np.array, zip(*rows, strict=True))
         remarks = [each for each in run.findings if isinstance(each, Remark)]
         print(f"evacuation, seed {seed}: {run.ending.outcome} in {run.duration_s:.0f} s,", end=" ")
         print(f"{len(violations_in(run))} violations, radius {run.shift.greeter.interlock.radius_m:.2f} m")
         print("   ", "; ".join(f"{each.t_ns / 1e9:.1f} s {each.text[:18]}" for each in remarks))
-        if running.any():
-            steady = asked & running
+        if (steady := asked & running).any():
             print(
                 f"    ran at {np.diff(x)[steady[1:]].mean() / 0.002:.2f} m/s, {aloft[steady].mean():.0%} aloft",
                 end="",
             )
         for tick in (each.t_ns // 2_000_000 for each in remarks if "dropped" in each.text):
-            ticks = int(np.argmin(running[tick:]))
+            ticks = int(np.argmax(standing[tick:]))
             print(
                 f"; dropped on that tick: {not asked[tick]}, then {x[tick + ticks] - x[tick]:.2f} m", end=""
             )
