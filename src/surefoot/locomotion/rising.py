@@ -19,6 +19,8 @@ from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
 from surefoot.model.stance import SOLES, standing_pose
 
 MOST_TRIES = 6
+EFFORT = 0.4
+"""The most torque that a joint is given, over m·g·z, so that a limb which meets the floor yields."""
 LEVELLING_PER_S = 1.0
 """How fast the accelerometer corrects the gyro's idea of which way is up."""
 FACING = 0.8
@@ -49,6 +51,7 @@ class Riser:
         self._pitches = [
             body.joint_names.index(f"left_{name}") for name in ("hip_pitch", "knee", "ankle_pitch")
         ]
+        self._most_nm = EFFORT * body.mass_kg * gravity_mps2 * robot.controller.com_height_m
         self._torque = np.zeros(len(body.joint_names))
         self._up: Array | None = None
         """In the base frame."""
@@ -86,7 +89,7 @@ class Riser:
             error[self._ankles] += ANKLE_GAIN * (
                 self._lean(self._target) - self._level_rad + SWAY_S * swaying
             )
-        limits = self._body.torque_limits_nm * frame.torque_scale
+        limits = np.minimum(self._body.torque_limits_nm * frame.torque_scale, self._most_nm)
         wanted = self._stiffness * error + self._damping * (self._rate - frame.joints.dq)
         self._torque = np.clip(wanted, -limits, limits)
         return self._torque

@@ -24,13 +24,12 @@ ONTO_THE_SIDE = (
 """From the back: the raised legs swing over, and one arm pushes."""
 
 ONTO_THE_FRONT = (
-    Move(2.5, {**_STRETCHED, "hip_pitch": -1.4, "shoulder_pitch": (-1.8, -2.9)}),
-    Move(
-        3.0, {**_STRETCHED, "hip_pitch": (-1.3, 0.1), "hip_yaw": (0.8, 0.0), "shoulder_pitch": (-2.6, -2.9)}
-    ),
-    *LIE_FLAT,
+    Move(2.5, {**_STRETCHED, "hip_pitch": -1.4}),
+    Move(2.5, {**_STRETCHED, "hip_pitch": -1.4, "hip_yaw": (0.95, -0.95)}),
+    Move(2.5, {**_STRETCHED, "hip_pitch": 0.2, "hip_yaw": (0.95, -0.95)}),
+    Move(2.0, _STRETCHED),
 )
-"""From the side: the upper leg's weight turns the body over."""
+"""From the side: the hips turn the trunk over against the weight of the legs, which lie out in front."""
 
 _FOLDED = {"hip_pitch": -2.38, "knee": 2.58}
 ONTO_THE_FEET = (

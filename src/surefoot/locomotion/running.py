@@ -41,6 +41,8 @@ TUCK = 0.07
 HOP_GROWTH = 0.35
 """How much longer a flight may be than the one before, in pendulum constants."""
 FRICTION_SHARE = 0.3
+CATCHABLE = 0.48
+"""A speed, in units of √(g·z)."""
 MIRRORED = 0.7
 REACHING_S = 0.14
 TRUNK_INERTIA = (0.07, 0.07, 0.025)
@@ -86,6 +88,7 @@ class Runner:
         self._pace = self._next_pace = (stride.drift / self._facing).real + 0j
         """The mean velocity to leave the foot with, and the foot after it, in the heading's frame."""
         self._balance = 0j
+        self._most_lift = 0.0
         self._nod_rad = 0.0
         """How far the trunk has been found to pitch in flight, as the legs fold and reach."""
         self._paths = {
@@ -98,9 +101,9 @@ class Runner:
         return cmath.rect(1.0, self._heading_rad)
 
     def step(self, gait: Gait, limits: Limits, command: Vec3, step_s: float) -> list[float]:
-        """With `Gait.WALK` there is no new take-off, and `done` is set as soon as a foot can take the robot."""
+        """With `Gait.WALK` the pace drops to zero, and `done` is set as soon as a foot can take the robot."""
         stride, ending = self._stride, gait is Gait.WALK
-        self._gait = self._gait if ending else gait
+        self._gait = Gait.RUN if ending else gait
         self._elapsed_s += step_s
         turn_radps = 0.0 if ending else command[2]
         self._heading_rad += turn_radps * step_s
@@ -116,7 +119,10 @@ class Runner:
             self._balance = sum(path.point for path in self._paths.values())
         if ending:
             self._pace = self._next_pace = 0j
-            self.done = not self.flying and self._elapsed_s < 0.6 * self._hop.stance_s
+            if not self.flying and self._elapsed_s < 0.6 * self._hop.stance_s:
+                # From a speed that steps cannot catch, one low hop puts a foot where it can brake.
+                self.done = abs(stride.drift) < CATCHABLE * stride.gravity_mps2 * stride.pendulum_s
+                self._hop = replace(self._hop, flight_s=min(self._hop.flight_s, self._hop.stance_s / 2))
         elif not self.flying:
             most = min(limits.acceleration_mps2, FRICTION_SHARE * limits.mu * stride.gravity_mps2)
             change = complex(command[0], command[1]) - self._pace
@@ -169,7 +175,8 @@ class Runner:
             up = steer(stride.com_m, stride.rise_mps, self._ground_m + self._height_m, rise_mps, left_s)
         else:
             up = (rise_mps - stride.rise_mps) / max(left_s, 0.02)
-        return min(max(1.0 + up / gravity, 0.5), 1.3 * hop.step_s / hop.stance_s)
+        self._most_lift = max(self._most_lift, 1.3 * hop.step_s / hop.stance_s)
+        return min(max(1.0 + up / gravity, 0.5), self._most_lift)
 
     def _level(self, left_s: float) -> list[float]:
         """The third law: the trunk's angular acceleration about each of its axes."""
@@ -197,7 +204,10 @@ class Runner:
     def _swing(self, lift: float, step_s: float) -> None:
         """Free feet are steered relative to the centre of mass."""
         stride, hop, gravity = self._stride, self._hop, self._stride.gravity_mps2
-        tucked_m, apart = (TUCK - 1.0) * self._height_m, 1j * self._apart_m * self._facing
+        # The body sinks by v₀·T_s/4 in stance, and the free foot with it.
+        sunk = gravity * hop.flight_s * hop.stance_s / 8 / self._height_m
+        tucked_m = (max(TUCK, sunk + TUCK / 2) - 1.0) * self._height_m
+        apart = 1j * self._apart_m * self._facing
         sweep = MIRRORED * (stride.velocity / self._facing).real * self._facing
         other = stride.other(self.foot)
         if self.flying:

@@ -7,5 +7,5 @@ steps: [slip-onset, plate, induced-slip, walk, fall, dummy]
 grounds:
   - {ground: PAVED, condition: DRY, friction: [0.65, 0.85], indoor: true}
 walks:
-  # Under this gravity a stop from any faster overruns the site's 0.30 m.
+  # Under this gravity a stop from 0.38 m/s can overrun the site's 0.30 m.
   - {ground: PAVED, conditions: [DRY], speed_mps: 0.36, braking_mps2: 0.6}
