@@ -25,7 +25,6 @@ from surefoot.ground.sole_rows import (
     Z,
     memory,
 )
-from surefoot.ground.tilted_landing import corner_travel_m, without
 from surefoot.ground.trail import LatestRows, ThinnedRows
 
 FULL_SHARE = 0.85
@@ -178,14 +177,7 @@ class GroundComplianceEstimator:
         height = rows[:, Z] + rows[:, ROLL_Z] + policy.flex_m_per_n * force
         first, top_m, sigma_top = first_contact(force, height, crossing, self.swing_force.sigma_n)
         self.contact_m = (*_place(rows[first])[:2], top_m - float(rows[-1, ROLL_Z]))
-        sinkage = top_m - height[first:]
-        if policy.tilted_landings and self._sole_m:
-            corner_m = corner_travel_m(rows[first], rows[-1], self._sole_m)
-            sinkage, sigma_top = (
-                without(corner_m, sinkage, force[first:]),
-                math.hypot(sigma_top, corner_m / 4),
-            )
-        self.curve = curve = LoadingCurve(rows[first:, T], sinkage, force[first:])
+        self.curve = curve = LoadingCurve(rows[first:, T], top_m - height[first:], force[first:])
         if not curve.settled_n >= 0.9 * policy.fit_share * touchdown.weight_n:
             return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
         if on_an_end:

@@ -18,6 +18,7 @@ from surefoot.state import filter_bank as bank
 from surefoot.state import frames, kalman, limbs
 from surefoot.state.first_guess import first_guess, is_still
 from surefoot.state.foot_wrenches import SensedWrenches, TorqueWrenches
+from surefoot.state.heading_drift import HeadingDrift
 from surefoot.state.rolling import follow_roll
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
@@ -68,6 +69,7 @@ class StateEstimator:
         rolling = (frames_of_soles, data.site_xmat, data.cvel, self._feet.wrenches, half_m)
         # With odometry the feet are trusted too little for their roll to matter.
         self._rolling = None if sensors.odometry else rolling
+        self._drift = None if sensors.odometry else HeadingDrift(imu)
         self._coordinates = (data.qpos, data.qvel)
         self._given = np.zeros((2, bank.FOOT_INPUT))
         self._seen = np.full((2, bank.SOLE_OUTPUT), math.nan)
@@ -214,6 +216,10 @@ class StateEstimator:
             self._covariance,
             body.mass_kg,
         )
+        if self._drift:
+            standing = min(resting(0, bank.LOADED_S), resting(1, bank.LOADED_S)) >= bank.STANDING_S
+            velocity = complex(whole.item(frames.BASE_VELOCITY, 0), whole.item(frames.BASE_VELOCITY, 1))
+            sigma_m = max(sigma_m, self._drift.sigma_m(step_s, velocity, standing))
         mismatch = unfelt_mps2 / body.gravity_mps2
         if mismatch == mismatch:
             self._force_mismatch += (

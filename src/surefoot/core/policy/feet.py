@@ -37,8 +37,6 @@ class CompliancePolicy(Section):
     """A touchdown that never bears this much is UNKNOWN."""
     noise_share: Share = 0.001
     """The least noise that a force is taken to have, in finding first contact."""
-    tilted_landings: bool = False
-    """Whether to take off the sinkage what only the leading corner of the sole sank."""
     flex_m_per_n: NonNegative = 0.0
     """The give of leg and sole, as measured on a hard floor. It is taken off the sinkage."""
 
@@ -129,8 +127,8 @@ class AuthorityPolicy(Section):
 class TorquePolicy(Section):
     """What replaces the settings of the same names where the feet's forces come from joint torques."""
 
+    on_share: Share = 0.15
     noise_share: Share = 0.03
-    tilted_landings: bool = True
     sudden_bands: Positive = 1.5
 
 
@@ -147,12 +145,14 @@ class FeetPolicy(Section):
 
     def for_joints(self, force_sensed: bool) -> "FeetPolicy":
         """As it applies to feet whose motion comes from the joints and the base's IMU."""
-        slip, compliance = {"moving_m": self.slip.moving_by_joints_m}, {}
+        given = {"moving_m": self.slip.moving_by_joints_m}
         if not force_sensed:
-            compliance = self.by_torques.model_dump()
-            slip["sudden_bands"] = compliance.pop("sudden_bands")
-        sections = {
-            "slip": self.slip.model_copy(update=slip),
-            "compliance": self.compliance.model_copy(update=compliance),
-        }
+            on_share = min(max(self.by_torques.on_share, self.contact.on_share), self.contact.loaded_share)
+            given |= self.by_torques.model_dump() | {"on_share": on_share}
+        sections = {}
+        for name in ("contact", "compliance", "slip"):
+            section = getattr(self, name)
+            sections[name] = section.model_copy(
+                update={key: given[key] for key, _ in section if key in given}
+            )
         return self.model_copy(update=sections)
