@@ -106,13 +106,15 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
 def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
+    # A renewed reference has no trail yet, so the slide that was confirmed before it shows no friction again.
+    anew = m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
     if grip != PENDING:
         m["grip"] = grip
     if grip > m["worst"]:
         m["worst"], m["cause"] = grip, cause
     if grip == STICK:
         m["mu_held"] = m["mu_most"]
-    confirmed = grip == SLIP and not m["confirmed"]
+    confirmed = grip == SLIP and anew and not m["confirmed"]
     if grip == SLIP and (confirmed or math.hypot(m["vx"], m["vy"]) > m["blind_mps"]):
         m["slid_s"] = m["doubted_s"] = t
     if grip == UNKNOWN:
