@@ -1,6 +1,7 @@
 """Plays the layers on a viser server, which listens on this machine alone, or records them into one page."""
 
 import io
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -26,6 +27,8 @@ CAMERA, LOOK_AT = (1.3, -2.6, 2.0), (0.3, 0.0, 1.0)
 @contextmanager
 def serving(port: int = 0) -> Iterator[Any]:
     """On the first free port from `port` up. Zero takes any."""
+    # A browser opens spare connections and drops them, and each would print a traceback.
+    logging.getLogger("websockets.server").setLevel(logging.CRITICAL)
     with redirect_stdout(io.StringIO()):
         server = viser.ViserServer(HOST, port, "Surefoot", verbose=False)
     try:
