@@ -169,3 +169,10 @@ def test_a_larger_sigma_never_makes_stick_easier(slide_m, lasts_s, sigma_m, sigm
     slide = {"slide_m": slide_m, "slide_s": (0.1, 0.1 + lasts_s), "noise_m": 0.0005}
     if verdict(stance(**slide, sigma_m=wider * sigma_m, sigma_mps=faster * sigma_mps)) is Grip.STICK:
         assert verdict(stance(**slide, sigma_m=sigma_m, sigma_mps=sigma_mps)) is Grip.STICK
+
+
+def test_a_renewed_reference_does_not_confirm_an_old_slide_at_the_friction_now_in_use():
+    rows = stance(slide_m=0.02, mu=0.06, stance_s=1.6, sigma_m=0.0003)
+    rows[:, column.REFERENCE] = np.floor(rows[:, column.T])
+    rows[during(rows, 0.5, 2), column.FX] *= 0.1
+    assert listen(rows).slips == [pytest.approx(0.06, abs=0.003)]

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -166,3 +167,12 @@ def test_a_restart_forgets_nobody(rig):
     guard.run(1, [(1.5, 0)])
     guard.restart()
     assert guard.run(0.1)["separation"].stop
+
+
+def test_only_a_gait_that_stops_at_once_may_creep_toward_hidden_space(rig):
+    visible = np.full(72, 10.0)
+    visible[36] = 2.0
+    walking, shuffling = rig(), rig()
+    shuffling.now.limits = SimpleNamespace(double_support_s=0.57)
+    assert walking.run(1, visible=visible)["hidden_space"].forward_mps > 0.1
+    assert shuffling.run(1, visible=visible)["hidden_space"].forward_mps == 0

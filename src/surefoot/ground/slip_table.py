@@ -107,7 +107,9 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
     # A renewed reference has no trail yet, so the slide that was confirmed before it shows no friction again.
-    anew = m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
+    anew = (
+        m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
+    )
     if grip != PENDING:
         m["grip"] = grip
     if grip > m["worst"]:

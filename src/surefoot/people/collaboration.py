@@ -79,7 +79,9 @@ class CollaborationMonitor:
         touching_m = rules.robot_radius_m + self._policy.tracking.body_radius_m
         # The creep rests on stopping as soon as someone shows, which a shuffle cannot.
         creep_mps = free.closing_mps if envelope is self._envelope else 0.0
-        hidden = speeds_toward_hidden(envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, touching_m)
+        hidden = speeds_toward_hidden(
+            envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, touching_m
+        )
         self.stopped = self._must_stand(envelope, people, among[0], robot.full_mps)
         bounds = (
             *(
