@@ -5,7 +5,8 @@ import numpy as np
 from bench._seeds import SEEDS, finished, outcomes, staged
 
 CASES = (
-    ("firm ground", 0.9, {"ground": "PAVED"}),
+    # At speed the controller walks 5% under its command.
+    ("firm ground", 0.95, {"ground": "PAVED"}),
     ("20 kN/m sand", 0.3, {"ground": "SAND", "truth": {"stiffness": 20000}}),
 )
 
@@ -20,7 +21,7 @@ def main() -> None:
             speeds.append(6.0 / (0.002 * ticks) if ticks else 0.0)
         slide_mm = 1e3 * max(run.max_slide_m for run in runs)
         print(
-            f"{name} at {speed} m/s: {outcomes(runs)} (target: no fall); from 2 to 8 m, median "
+            f"{name}, asked for {speed} m/s: {outcomes(runs)} (target: no fall); from 2 to 8 m, median "
             f"{np.median(speeds):.2f} m/s and least {min(speeds):.2f}; longest slide {slide_mm:.1f} mm",
             flush=True,
         )
