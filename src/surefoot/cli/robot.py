@@ -43,7 +43,7 @@ def gait(
 ) -> int:
     """Measure how your controller walks, so that limits it cannot take become speed caps."""
     from surefoot.commands.pacing import robot_gait
-    from surefoot.report.gait_summary import show_gait
+    from surefoot.report.pace_summary import show_gait
     from surefoot.report.terminal import warn
 
     result = robot_gait(*logs, robot=robot, map=map, update=update, warn=warn)

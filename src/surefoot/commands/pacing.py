@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from surefoot.commands.surveying import site_of
 from surefoot.core.description import BUILTIN, locate
