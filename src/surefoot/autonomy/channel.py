@@ -15,6 +15,7 @@ from surefoot.core.units import NS_PER_S
 
 GAMMA = 2.2
 """A picture's bytes are the light raised to 1/GAMMA."""
+_BYTE = np.dtype(np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ class Engine:
         if (picture := render(slot.asset, camera, t_ns)) is None:
             return
         wanted = (camera.height, camera.width, 4)
-        if not isinstance(picture, Picture) or (picture.rgba.shape, picture.rgba.dtype) != (wanted, np.uint8):
+        if not isinstance(picture, Picture) or (picture.rgba.shape, picture.rgba.dtype) != (wanted, _BYTE):
             remedy = f"Return a Picture whose 'rgba' is uint8 of shape {wanted}, or None."
             raise InputError(f"the renderer's result does not fit camera '{camera.name}'", remedy)
         slot.asset.see(picture)

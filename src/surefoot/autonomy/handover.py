@@ -40,8 +40,9 @@ class Slew:
         wanted = np.clip(np.where(np.isfinite(wanted), wanted, 0.0), -self._most_rate, self._most_rate)
         change = self._most_acceleration * step_s
         self.rate = self.rate + np.clip(wanted - self.rate, -change, change)
-        self.value = self.value + self.rate * step_s
-        return self.value
+        moved: Array = self.value + self.rate * step_s
+        self.value = moved
+        return moved
 
 
 def ramped(value: float, target: float, most: float) -> float:

@@ -25,10 +25,12 @@ from surefoot.report.walk import Walk
 def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slide_m: float) -> Page:
     """The outcome and the two distances are the simulator's, from its truth."""
     walk = Walk(log)
+    shift = shift_sections(walk)
     sections = [
         fall_section(walk),
         assumptions_section(log.header),
-        *(shift_sections(walk) or [course_section(walk)]),
+        *shift,
+        None if shift else course_section(walk),
         speed_section(walk),
         events_section(walk),
         ground_section(walk.steps),

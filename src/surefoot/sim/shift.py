@@ -100,7 +100,8 @@ class Shift(Part):
         robot, charger, pack = self._staging.robot, self.greeter.charger, self.pack
         if not (charger and charger.live and pack and robot.dock and robot.electronics):
             return None
-        t_s, rows = self._world.t_ns / NS_PER_S, []
+        t_s = self._world.t_ns / NS_PER_S
+        rows: list[tuple[float, float, Contacts]] = []
         while t_s <= 3600 * self.script.next_shift_in_h or not rows:
             rows.append((t_s, pack.charge, charger.step(t_s, True, pack.charge)))
             if charger.contacts is Contacts.CHARGING:

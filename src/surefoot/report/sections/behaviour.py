@@ -15,7 +15,7 @@ from surefoot.autonomy.records import Decision, Remark
 from surefoot.core.units import NS_PER_S, Polygon
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Chart, Trace, line
-from surefoot.report.page import Section
+from surefoot.report.page import Block, Section
 from surefoot.report.traces import faded, held, polygons, series
 from surefoot.sim.scenery import Prop
 
@@ -56,7 +56,7 @@ def behaviour_sections(log: Log) -> list[Section]:
         ),
         series("Commanded", times_s, [each.command[0] for each in decisions], INK, width=1.4),
     ]
-    blocks = [
+    blocks: list[Block] = [
         _timeline(decisions, times_s),
         over_time("Speed", "m/s", speeds, times_s[-1]),
         _bounds(decisions),
