@@ -29,13 +29,13 @@ FIELDS = [field.name for field in fields(Frame)]
 
 def recorded(staging) -> tuple[list[Frame], int, int]:
     """The frames, and the ends of a stretch of the walk that meet as nearly as any do."""
-    run, frames, walking = Run(staging, 0), [], []
+    run, frames, walking, poses = Run(staging, 0), [], [], []
     while run.ending is None:
         run.tick()
         if not run.controller.standing:
             walking.append(len(frames))
         frames.append(run.frame)
-    poses = np.array([np.concatenate((frame.joints.q, 0.1 * frame.joints.dq)) for frame in frames])
+        poses.append(np.concatenate((run.limiter.state.q, 0.1 * run.limiter.state.dq)))
     fifth = len(walking) // 5
     firsts, lasts = walking[fifth : 2 * fifth : 5], np.array(walking[-fifth:])
     pairs = [(first, last) for first in firsts for last in lasts[(lasts - first) % SEAM_TICKS == 0].tolist()]

@@ -130,7 +130,10 @@ class Guard:
             now.intent = frame.intent
         model = now.payload.loaded_model
         now.state = self._estimator.step(frame, now.advice, model.shares if model else ())
-        bounds = [(EMERGENCY_STOP,) if frame.emergency_stop else (), () if now.state.valid else (NO_STATE,)]
+        bounds: list[tuple[Bound, ...]] = [
+            (EMERGENCY_STOP,) if frame.emergency_stop else (),
+            () if now.state.valid else (NO_STATE,),
+        ]
         for step in self._steps:
             bounds.append(step(frame, now))
         if decided_anew := bounds != self._bounds:

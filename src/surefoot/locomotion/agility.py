@@ -41,7 +41,7 @@ class Agility:
         state: BodyState,
         limits: Limits,
         command: Vec3,
-        momentum: list[float],
+        momentum: Vec3,
         step_s: float,
     ) -> list[float] | None:
         """The whole-body task, or None to leave it to the walk. `walk` is where that presses each sole."""

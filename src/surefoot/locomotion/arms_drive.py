@@ -48,7 +48,8 @@ class ArmDrive:
         self.blocked_n = 0.0
         """How hard both palms are kept from closing, beyond the squeeze."""
         self._heard: tuple[WrenchSample, ...] = ()
-        self._felt, self._sag = self._heard, np.zeros((2, 4))
+        self._felt: tuple[WrenchSample, ...] = ()
+        self._sag = np.zeros((2, 4))
         self._from = self._span = self.q
         self._elapsed_s = self._duration_s = 0.0
         self._lifts = np.zeros((2, len(upper)))

@@ -8,7 +8,7 @@ from typing import TypeVar
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
-from surefoot.core.units import Vec2
+from surefoot.core.units import Vec2, Vec3
 from surefoot.locomotion.support import Foot
 
 N = TypeVar("N", float, complex)
@@ -63,9 +63,9 @@ class Stride:
         self.cop_m: tuple[Vec2 | None, Vec2 | None] = (None, None)
         self._soles: tuple[list[float], list[float]] = ([], [])
         self.state: BodyState
-        self.momentum: list[float]
+        self.momentum: Vec3
 
-    def measure(self, state: BodyState, limits: Limits, momentum: list[float], step_s: float) -> None:
+    def measure(self, state: BodyState, limits: Limits, momentum: Vec3, step_s: float) -> None:
         self.state, self.momentum, self.weight_n = state, momentum, state.mass_kg * self.gravity_mps2
         polygons = (limits.cop_left, limits.cop_right)
         for foot, *seen in zip(
