@@ -32,7 +32,9 @@ assert run.limits.loaded_model
 
 
 def test_no_tick_of_a_weighing_and_a_walk_waits_for_a_kernel():
-    done = subprocess.run([sys.executable, "-c", LOADED_ON_A_TICK], capture_output=True, text=True, timeout=600)
+    done = subprocess.run(
+        [sys.executable, "-c", LOADED_ON_A_TICK], capture_output=True, text=True, timeout=600
+    )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 

@@ -31,4 +31,6 @@ def test_one_interval_agrees_with_mujoco_and_with_the_formulas_for_stacks(spread
     wrenches, bias, load = random.normal(size=(2, 6)), random.normal(size=(2, 6)), random.normal(size=10)
     values, from_grasp = arms.wrist_values(wrenches)
     total = np.linalg.solve(from_grasp, (values - bias)[..., None]).sum(axis=0)[:, 0]
-    assert arms.unexplained(wrenches, bias.ravel(), load) == pytest.approx(total - arms.regressor @ load, abs=1e-3)
+    assert arms.unexplained(wrenches, bias.ravel(), load) == pytest.approx(
+        total - arms.regressor @ load, abs=1e-3
+    )

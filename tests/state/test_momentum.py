@@ -29,7 +29,8 @@ def afloat(palms=0 * SQUEEZE, pushes=(), measured=None, chest_covered=False):
     for step in range(1, 301):
         body.place()
         outside = sum(
-            body.jacobian(name).T @ wrench for name, wrench in zip(("left_palm", "right_palm"), palms)
+            body.jacobian(name).T @ wrench
+            for name, wrench in zip(("left_palm", "right_palm"), palms, strict=True)
         )
         for link, force in pushes:
             place = model.body(link).id

@@ -53,7 +53,8 @@ class Coverage:
         if self._falling:
             return
         if t_ns % SOLES_NS == 0:
-            self._sinkage.append((t_ns, *run.world.soles[:, soil.SINKAGE].tolist()))
+            left_m, right_m = run.world.soles[:, soil.SINKAGE].tolist()
+            self._sinkage.append((t_ns, left_m, right_m))
         if t_ns % BASE_NS == 0 and run.limiter.state.valid:
             self._base(run)
         for finding in run.limiter.findings:

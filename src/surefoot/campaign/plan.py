@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import surefoot
 from surefoot.core.description import Document
 from surefoot.core.digest import digest, file_digest, stated
 from surefoot.sim.controller_import import source_of
@@ -62,5 +61,5 @@ class Plan:
 
 @cache
 def _code_digest() -> str:
-    root = Path(surefoot.__file__).parent
+    root = Path(__file__).parent.parent
     return digest({file.relative_to(root).as_posix(): file_digest(file) for file in root.rglob("*.py")})

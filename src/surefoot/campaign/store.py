@@ -71,7 +71,7 @@ def _read(path: Path) -> list[Result]:
         # From an open file, since polars takes a path as a pattern.
         with path.open("rb") as file:
             rows = pl.read_parquet(file).select(list(_SCHEMA)).drop("version").to_dicts()
-        return [Result(**row | {"coverage": tuple(Covered(**c) for c in row["coverage"])}) for row in rows]
+        return [Result(coverage=tuple(Covered(**c) for c in row.pop("coverage")), **row) for row in rows]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, TypeError, pl.exceptions.PolarsError) as error:

@@ -66,7 +66,9 @@ class ObstacleStage:
 
     def _usable(self, scan: LidarSample, t_ns: int) -> bool:
         shape = self._bearings_rad.shape
-        return 0 <= t_ns - scan.t_ns <= self._lifetime_ns and np.shape(scan.range_m) == shape == np.shape(scan.sigma_m)
+        return 0 <= t_ns - scan.t_ns <= self._lifetime_ns and np.shape(scan.range_m) == shape == np.shape(
+            scan.sigma_m
+        )
 
     def _sight(self, beacon: BeaconSample, state: BodyState) -> None:
         if self._has_beacon and (dock := self._docks.get(beacon.dock)):
@@ -87,7 +89,10 @@ class ObstacleStage:
                     occupied &= ~exempt
         # A sector is ahead if the robot's width reaches into it: at its range, or else where ranging starts.
         ranged = clear_m > 0.0
-        ahead = np.where(ranged & ~occupied, clear_m, self._nearest_m) * np.sin(self._off_axis_rad) < self._radius_m
+        ahead = (
+            np.where(ranged & ~occupied, clear_m, self._nearest_m) * np.sin(self._off_axis_rad)
+            < self._radius_m
+        )
         ahead &= self._off_axis_rad < math.pi / 2
         if (occupied & ahead).any():
             return (Bound("obstacle", forward_mps=0.0, sideways_mps=0.0, reason=_OCCUPIED), *bounds)
@@ -116,11 +121,15 @@ class ObstacleStage:
         """The beams that meet the dock's panel near enough to be saturated by it."""
         robot = (_place(state) - place) * _facing(-heading_rad)
         turn_rad, gap_m = state.heading_rad - heading_rad, dock.panel_ahead_m - robot.real
-        if not (_facing(turn_rad).real > math.cos(FACING_RAD) and self._radius_m < gap_m < 1.2 * self._nearest_m):
+        if not (
+            _facing(turn_rad).real > math.cos(FACING_RAD) and self._radius_m < gap_m < 1.2 * self._nearest_m
+        ):
             return np.zeros(len(self._bearings_rad), dtype=bool)
         angles_rad = turn_rad + self._bearings_rad
         across_m = robot.imag + gap_m * np.tan(angles_rad)
-        return np.asarray((np.abs(across_m) <= dock.panel_width_m / 2 + self._radius_m) & (np.cos(angles_rad) > 0))
+        return np.asarray(
+            (np.abs(across_m) <= dock.panel_width_m / 2 + self._radius_m) & (np.cos(angles_rad) > 0)
+        )
 
     def snapshot(self) -> dict[str, Any]:
         return {}

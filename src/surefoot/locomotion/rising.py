@@ -91,8 +91,9 @@ class Riser:
             )
         limits = np.minimum(self._body.torque_limits_nm * frame.torque_scale, self._most_nm)
         wanted = self._stiffness * error + self._damping * (self._rate - frame.joints.dq)
-        self._torque = np.clip(wanted, -limits, limits)
-        return self._torque
+        torque: Array = np.clip(wanted, -limits, limits)
+        self._torque = torque
+        return torque
 
     def _lean(self, q: Array) -> float:
         """How far the trunk leans beyond what these angles give. With flat soles, the leg's pitches add up."""

@@ -68,10 +68,10 @@ class Stride:
     def measure(self, state: BodyState, limits: Limits, momentum: Vec3, step_s: float) -> None:
         self.state, self.momentum, self.weight_n = state, momentum, state.mass_kg * self.gravity_mps2
         polygons = (limits.cop_left, limits.cop_right)
-        for foot, *seen in zip(
+        for foot, position_m, sole, polygon in zip(
             self.feet, state.sole_positions_m.tolist(), state.soles, polygons, strict=True
         ):
-            foot.update(seen[0], seen[1], seen[2], self.weight_n, step_s)
+            foot.update(position_m, sole, polygon, self.weight_n, step_s)
         (x, y, self.com_m), (vx, vy, self.rise_mps) = state.com_m.tolist(), state.com_velocity_mps.tolist()
         self.com, self.velocity, self.heading_rad = complex(x, y), complex(vx, vy), state.heading_rad
         spin = complex(momentum[1], -momentum[0]) / (state.mass_kg * self.robot.controller.com_height_m)

@@ -6,7 +6,9 @@ from surefoot.core.units import Array
 from surefoot.payload.readings import Channels, Readings
 
 
-def expected_residual(readings: Readings, channels: Channels, maps: Array, unsure: Array) -> tuple[Array, Array]:
+def expected_residual(
+    readings: Readings, channels: Channels, maps: Array, unsure: Array
+) -> tuple[Array, Array]:
     """For each reading, the σ of its residual's slow part (six axes) and of its quick force noise (three).
 
     `maps` turn channels into a wrench, and `unsure` is the root of the prediction's covariance.

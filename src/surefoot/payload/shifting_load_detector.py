@@ -192,7 +192,7 @@ class ShiftingLoadDetector:
             self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
             return
         self._rattling = 0
-        sideways = math.sqrt(max(shaking**2 - (accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
+        sideways = math.sqrt(max(shaking**2 - float(accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
         # It takes a smaller residual to earn RIGID than to keep it: a slosh starts small.
         calm = (force_n < 1.3 * self._noise_n + inertial / 2) | upright
         shaken = self._exciting >= SECOND and sideways >= self._policy.excitation_mps2

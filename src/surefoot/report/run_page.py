@@ -7,7 +7,7 @@ from surefoot.core.records.payload import IdentityVerdict, ManifestDiscrepancy, 
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Fact, number, tally
-from surefoot.report.page import Page
+from surefoot.report.page import Page, Section
 from surefoot.report.sections import carry
 from surefoot.report.sections.assumptions import assumptions_section
 from surefoot.report.sections.course import course_section
@@ -26,7 +26,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
     """The outcome and the two distances are the simulator's, from its truth."""
     walk = Walk(log)
     shift = shift_sections(walk)
-    sections = [
+    sections: list[Section | None] = [
         fall_section(walk),
         assumptions_section(log.header),
         *shift,

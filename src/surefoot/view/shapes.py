@@ -29,9 +29,9 @@ def quaternion(rotation: ArrayLike) -> Array:
 
 def place(handle: Any, position_m: ArrayLike, wxyz: ArrayLike | None = None) -> None:
     """Rounded, so that what stands still is not sent again."""
-    if (position := np.round(position_m, 3)).tolist() != handle.position.tolist():
+    if (position := np.asarray(position_m).round(3)).tolist() != handle.position.tolist():
         handle.position = position
-    if wxyz is not None and (turn := np.round(wxyz, 3)).tolist() != handle.wxyz.tolist():
+    if wxyz is not None and (turn := np.asarray(wxyz).round(3)).tolist() != handle.wxyz.tolist():
         handle.wxyz = turn
 
 

@@ -43,5 +43,7 @@ class Actuator(Section):
     @model_validator(mode="after")
     def _heat_has_a_source(self) -> Self:
         if self.thermal and not (self.gear_ratio and self.motor_constant):
-            raise ValueError("'thermal' needs the drive's losses. Give 'gear_ratio' and 'motor_constant' too.")
+            raise ValueError(
+                "'thermal' needs the drive's losses. Give 'gear_ratio' and 'motor_constant' too."
+            )
         return self

@@ -40,5 +40,9 @@ class Camera(Section):
     def rays(self) -> Array:
         """Rows by columns by a unit vector in the base frame."""
         down, right = np.mgrid[: self.height, : self.width] + 0.5
-        optical = np.dstack([right - self.width / 2, down - self.height / 2, np.full(down.shape, self.focal_px)])
-        return np.asarray(optical / np.linalg.norm(optical, axis=2, keepdims=True) @ self.base_from_optical().T)
+        optical = np.dstack(
+            [right - self.width / 2, down - self.height / 2, np.full(down.shape, self.focal_px)]
+        )
+        return np.asarray(
+            optical / np.linalg.norm(optical, axis=2, keepdims=True) @ self.base_from_optical().T
+        )

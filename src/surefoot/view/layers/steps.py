@@ -14,7 +14,10 @@ from surefoot.view.playback import Playback, Show
 from surefoot.view.shapes import Lines, level, outline, rgb
 
 FOOTHOLD = (0, 170, 110)
-PRINTS = {**PATCH_COLOURS, Grip.SLIP: TONE_COLOURS[Tone.BAD]}
+PRINTS: dict[str, str] = {
+    **{str(kind): colour for kind, colour in PATCH_COLOURS.items()},
+    Grip.SLIP: TONE_COLOURS[Tone.BAD],
+}
 PRINTS_KEPT = 60
 LIFT_M = 0.015
 """Lines are drawn this far above a surface, so that a small error in its height does not bury them."""
