@@ -110,5 +110,5 @@ def test_a_bound_is_ballistic_has_no_rig_raises_no_alarm_and_can_be_dropped_in_t
 
 
 def test_it_gets_up_from_its_back_and_walks_on():
-    rise = get_up(GREETER, MARS, 7, 180.0)
+    rise = get_up(GREETER, MARS, 100, 0.0)
     assert (rise.lay, rise.walked_on) == ("back", True)

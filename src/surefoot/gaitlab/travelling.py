@@ -74,7 +74,7 @@ class _Steps:
         np.maximum(self.rate, np.abs(world.data.qvel[world.joints]), out=self.rate)
         for foot in (0, 1):
             if touching[foot] and t_s - self._touched_s[foot] > self._bounce_s:
-                flight_s = max(t_s - max(self._touched_s) - TICK_S, 0.0)
+                flight_s = max(round((t_s - max(self._touched_s)) / TICK_S) - 1, 0) * TICK_S
                 self.landings.append((t_s, floor.com_m, flight_s, _speed_mps(floor)))
             if touching[foot]:
                 self._touched_s[foot] = t_s

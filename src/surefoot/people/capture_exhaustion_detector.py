@@ -113,5 +113,6 @@ class CaptureExhaustionDetector:
         if not 0 <= state.t_ns - self._leap_ns <= lasts_ns:
             self._leap_mps = 0.0
         if rise_mps > max(LEAP_MPS, 0.9 * self._leap_mps) and not any(state.contact):
-            self._leap_mps, self._leap_ns = min(rise_mps, self._omega * self._height_m), state.t_ns
+            self._leap_mps = min(max(rise_mps, self._leap_mps), self._omega * self._height_m)
+            self._leap_ns = state.t_ns
         return self._leap_mps
