@@ -71,7 +71,8 @@ class Mutant:
 
         ast.fix_missing_locations(Swap().visit(tree))
         if not self.lines:
-            return self._assign_again(statement)
+            self._assign_again(statement)
+            return
         codes = dict(zip(_codes(before), _codes(compile(tree, self.file, "exec")), strict=True))
         for each in _FUNCTIONS.get(str(self.file), ()):
             each.__code__ = codes.get(each.__code__, each.__code__)

@@ -1,8 +1,8 @@
 """How well the code that decides is tested: the branches that its tests reach, and the changes that they notice.
 
 The tests run once, noting the lines that each one reaches. Each mutant is then a fork of that warm process,
-and meets only the tests that reach it, quickest first, until one fails. SEED draws another sample, MUTANTS
-sets its size, and PACKAGES (with commas) leaves the others out.
+and meets only the tests that reach it, quickest first, until one fails. SEED draws another sample, and
+PACKAGES (with commas) leaves the others out.
 """
 
 import json
@@ -13,7 +13,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
 import coverage
@@ -24,14 +23,12 @@ from bench._mutation import find_functions, mutants_of
 
 ROOT = Path(__file__).resolve().parent.parent
 GATES = ("gates", "*_gate", "standing", "approval", "scope", "case", "rows")
-FILES = {
-    "guard": ("guard/*.py",),
-    "admission": tuple(f"admission/{name}.py" for name in GATES),
-    "audit": (
-        "audit/rules/*.py",
-        *(f"audit/{name}.py" for name in ("judge", "moment", "obedience", "upsets", "verdicts")),
-    ),
-}
+JUDGING = ("judge", "moment", "obedience", "upsets", "verdicts", "rules/*")
+FILES = {"admission": GATES, "audit": JUDGING, "guard": ("*",)}
+SURVEYS = ("body_source", "body_survey", "gait_survey")
+"""These read logs for `survey` and `trials`, and are no part of a tick."""
+SAMPLED = {"admission": 50, "audit": 90, "guard": 60}
+MORE_TESTS = {"guard": ("tests/admission/test_stage.py",)}
 PATIENCE_S = 5.0
 """A mutant that has outlived this much testing counts as a survivor."""
 HANG_S = 60.0
@@ -40,18 +37,13 @@ HANG_S = 60.0
 class Campaign:
     """A pytest plugin that takes over the running of the tests."""
 
-    def __init__(self, packages, count, seed):
-        self._package_of = {
-            file: name
-            for name in packages
-            for pattern in FILES[name]
-            for file in sorted((ROOT / "src" / "surefoot").glob(pattern))
-        }
-        every = [mutant for file in self._package_of for mutant in mutants_of(file)]
-        self._pool, self._sample = len(every), random.Random(seed).sample(every, min(count, len(every)))
-        self._tracer = coverage.Coverage(
-            data_file=None, branch=True, include=list(map(str, self._package_of))
-        )
+    def __init__(self, package, seed):
+        folder = ROOT / "src" / "surefoot" / package
+        files = (file for name in FILES[package] for file in sorted(folder.glob(f"{name}.py")))
+        self._package, self._files = package, [file for file in files if file.stem not in SURVEYS]
+        every = [mutant for file in self._files for mutant in mutants_of(file)]
+        self._pool, self._sample = len(every), random.Random(seed).sample(every, SAMPLED[package])
+        self._tracer = coverage.Coverage(data_file=None, branch=True, include=list(map(str, self._files)))
         self._tracer.start()
 
     def pytest_runtestloop(self, session):
@@ -59,42 +51,39 @@ class Campaign:
         for name, following in zip(items, [*session.items[1:], None], strict=True):
             self._tracer.switch_context(name)
             start_s = time.process_time()
-            if not _passes(items[name], following):
-                pytest.exit(f"{name} fails with no change made.")
-            cost_s[name] = time.process_time() - start_s
+            if _passes(items[name], following):
+                cost_s[name] = time.process_time() - start_s
+            else:
+                _say(f"{name} fails with no change made, and is left out.")
         self._tracer.stop()
         self._show_branches()
         data = self._tracer.get_data()
-        reached = {file: data.contexts_by_lineno(str(file)) for file in self._package_of}
+        reached = {file: data.contexts_by_lineno(str(file)) for file in self._files}
         find_functions()
-        tried, killed = Counter(), Counter()
-        for mutant in self._sample:
-            by_line, package = reached[mutant.file], self._package_of[mutant.file]
-            near = {name for line in mutant.lines or by_line for name in by_line.get(line, ()) if name}
-            tried[package] += 1
+        killed = 0
+        for number, mutant in enumerate(self._sample, 1):
+            by_line = reached[mutant.file]
+            near = {name for line in mutant.lines or by_line for name in by_line.get(line, ())} & set(cost_s)
             if _survives(mutant, [items[name] for name in sorted(near, key=cost_s.get)]):
-                _say(f"survived ({tried.total()}): {mutant.note}")
+                _say(f"survived ({number}): {mutant.note}")
             else:
-                killed[package] += 1
-        _say(", ".join(f"{name} {killed[name]} of {count}" for name, count in sorted(tried.items())))
-        _say(f"killed {killed.total()} of {tried.total()}, sampled from {self._pool} (target: 90%)")
+                killed += 1
+        _say(
+            f"{self._package}: killed {killed} of {len(self._sample)}, sampled from {self._pool} (target: 90%)"
+        )
         return True
 
     def _show_branches(self):
         with tempfile.TemporaryDirectory() as folder:
-            self._tracer.json_report(list(map(str, self._package_of)), outfile=f"{folder}/found.json")
-            found = json.loads(Path(folder, "found.json").read_text())["files"]
-        covered, branches = Counter(), Counter()
-        for path, each in found.items():
-            package = self._package_of[ROOT / path]
-            covered[package] += each["summary"]["covered_branches"]
-            branches[package] += each["summary"]["num_branches"]
+            self._tracer.json_report(list(map(str, self._files)), outfile=f"{folder}/found.json")
+            found = json.loads(Path(folder, "found.json").read_text())
+        for path, each in found["files"].items():
             if each["missing_lines"] or each["missing_branches"]:
                 _say(
                     f"not reached in {path}: lines {each['missing_lines']}, branches {each['missing_branches']}"
                 )
-        for package, count in branches.items():
-            _say(f"{package}: {covered[package]} of {count} branches (target: all)")
+        counts = "{covered_branches} of {num_branches} branches".format(**found["totals"])
+        _say(f"{self._package}: {counts} (target: all)")
 
 
 def _say(text):
@@ -123,20 +112,14 @@ def _survives(mutant, items):
         os._exit(status)
 
 
-def run():
-    packages = os.environ.get("PACKAGES", ",".join(FILES)).split(",")
-    campaign = Campaign(packages, int(os.environ.get("MUTANTS", 200)), int(os.environ.get("SEED", 0)))
-    words = [
-        "-q",
-        "--tb=no",
-        "--no-summary",
-        "-p",
-        "no:cacheprovider",
-        *(f"tests/{name}" for name in packages),
-    ]
-    sys.exit(pytest.main(words, plugins=[campaign]))
+def run(package):
+    campaign = Campaign(package, int(os.environ.get("SEED", 0)))
+    tests = (f"tests/{package}", *MORE_TESTS.get(package, ()))
+    sys.exit(pytest.main(["-qq", "--tb=no", "-p", "no:cacheprovider", *tests], plugins=[campaign]))
 
 
 def main():
-    """In a new interpreter, since another part may already have imported the files that are traced."""
-    subprocess.run([sys.executable, "-c", "from bench.mutants import run; run()"], cwd=ROOT, check=True)
+    """Each in a new interpreter, since the files must be traced from their import on."""
+    for package in os.environ.get("PACKAGES", ",".join(FILES)).split(","):
+        call = f"from bench.mutants import run; run({package!r})"
+        subprocess.run([sys.executable, "-c", call], cwd=ROOT, check=True)

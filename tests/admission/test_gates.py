@@ -8,7 +8,7 @@ from surefoot.admission.case import Case
 from surefoot.admission.gates import Gates, in_force
 from surefoot.admission.record import attested_text
 from surefoot.admission.rows import carry_row, ground_row
-from surefoot.admission.scope import Scope
+from surefoot.admission.scope import Scope, widest
 from surefoot.admission.standing import trials_to_bound
 from surefoot.balance.trials import Load, pick_walk_trial
 from surefoot.core.evidence import Attestation
@@ -301,3 +301,22 @@ def test_a_load_is_let_go_only_as_far_as_both_its_trials_went(depot):
     for fallen_kg, band in ((6, (0, 6)), (14, (0, 10))):
         trials = [*without(depot, name), changed(depot.trials[name], mass_kg=fallen_kg)]
         assert [drop.mass_band_kg for drop in gates(depot, trials).in_force().drops] == [band]
+
+
+def test_a_row_has_the_whole_key_and_the_heaviest_band(depot):
+    light = changed(depot.trials["ballast-walk"], mass_band_kg=(0, 4))
+    both = gates(depot, [light, *depot.trials.values()])
+    ground, carry = ground_row(both, EMPTY), carry_row(both, replace(CARRY, mass_kg=3.0))
+    assert (carry.mass_band, carry.com_offset_band) == ((0, 10), (0, 0.4))
+    assert ground.gravity_mps2 == carry.gravity_mps2 == 9.81
+    assert ground.controller == carry.controller == "reference@abc"
+
+
+def test_what_a_case_offers_needs_no_evidence(depot):
+    assert gates(depot, []).offered(CARRY) == ["CARRY_FLAT", "CARRY_OUTDOOR"]
+
+
+def test_only_the_widest_needs_are_kept_and_in_order():
+    falls = [Scope(TrialKind.FALL, SAND, DRY, step_m=step_m) for step_m in (0.0, 0.1, 0.1)]
+    plate, stairs = Scope(TrialKind.PLATE, SAND), replace(EMPTY, step_m=0.1).walk
+    assert widest([*falls, stairs, EMPTY.walk, plate]) == [plate, EMPTY.walk, stairs, falls[1]]

@@ -44,7 +44,7 @@ def _leaves(node: Any, path: str) -> Iterator[tuple[str, str]]:
     """Items of a list go by their names where those differ. Order matters too, so it is listed."""
     names = [item.get("name") for item in node if isinstance(item, dict)] if isinstance(node, list) else []
     if names and all(names) and len(set(names)) == len(node):
-        yield path, ", ".join(names)
+        yield path, ", ".join(map(str, names))
         for item in node:
             yield from _leaves({key: item[key] for key in item if key != "name"}, f"{path}.{item['name']}")
     elif isinstance(node, dict):

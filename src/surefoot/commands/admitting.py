@@ -62,7 +62,9 @@ def admit(
     gates = Gates(described, place, evidence)
     words = ["--robot", str(robot), *(["--site", str(site)] if site else [])]
     stored = ["--store", str(store)] if store else []
-    advice = _Advice(described, place, gates, history and Holdings(history, place.name), words, stored)
+    advice = _Advice(
+        described, place, gates, Holdings(history, place.name) if history else None, words, stored
+    )
     cases = with_loads(grounds, classes, mass, offset)
     passed, refused, missing = matrix(gates, cases, advice.on)
     if gates.unapproved:
@@ -128,7 +130,7 @@ def supplying_words(need: Scope) -> list[str]:
 
 
 def _classes(robot: Robot, site: Site, evidence: AdmittedSet) -> list[PayloadClass]:
-    known = {each.payload_class for each in (*site.containers, *evidence.walks)}
+    known = {walk.payload_class for walk in evidence.walks} | {each.payload_class for each in site.containers}
     return [kind for kind in PayloadClass if robot.hands and kind in known]
 
 

@@ -63,7 +63,7 @@ def trials_judge(
         raise InputError(
             f"a {kind} trial has no column '{name}'", suggest(name, columns(STEPS[kind].row)), place="--set"
         )
-    reader = LogReader(subject, robot if isinstance(robot, str) else Path(robot), map and str(map))
+    reader = LogReader(subject, robot if isinstance(robot, str) else Path(robot), str(map) if map else None)
     sources = _Sources(kind, reader, values or {}, warn)
     rows = [row for file in files for row in sources.file(Path(file))]
     rows += [row for log in logs for row in sources.log(Path(log), {}, (), None)]
@@ -179,8 +179,13 @@ def _recorded(
             for record in whole:
                 history.add(record)
     results = tuple(map(_result, judged))
-    names = {"robot": subject.robot.name, "site": subject.site.name}
-    return TrialResults(**names, results=results, store=store if whole else None, admitted=admitted)
+    return TrialResults(
+        robot=subject.robot.name,
+        site=subject.site.name,
+        results=results,
+        store=store if whole else None,
+        admitted=admitted,
+    )
 
 
 def _result(judged: Judged) -> TrialResult:

@@ -75,7 +75,7 @@ def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Ju
     key, found = key_of(subject.robot, subject.site).of(kind), []
     for group in groups.values():
         ruling = step.rule([each.row for each in group], subject)
-        simulated = subject.robot.simulated or any(each.row.origin == Origin.SIMULATED for each in group)
+        simulated = subject.robot.simulated or any(each.row.origin == "simulated" for each in group)
         files = dict(file for each in group for file in each.files)
         basis = {
             "origin": Origin.SIMULATED if simulated else Origin.MEASURED,

@@ -27,9 +27,11 @@ def drop(ground: ProvingGround) -> Iterator[DropRow]:
     world = ground.run(("drop",), [ground.segment(ground.home, 2.0)], 1.0).world
     arms, draw = ArmGeometry(world.robot, world.gravity_mps2), ground.random("boxes").uniform
     for mass_kg in np.linspace(loads.drop_kg / DROPS, loads.drop_kg, DROPS).tolist():
-        bounce = min(max(draw(*sorted(loads.restitution)), 0.01), 0.99)
+        bounce = min(max(draw(min(loads.restitution), max(loads.restitution)), 0.01), 0.99)
         truth = LoadTruth(
-            mass=mass_kg, restitution=bounce, ground_friction=draw(*sorted(loads.sliding_friction))
+            mass=mass_kg,
+            restitution=bounce,
+            ground_friction=draw(min(loads.sliding_friction), max(loads.sliding_friction)),
         )
         heights = _throw(world, arms, truth, loads.drop_height_m, 0.0)[:, 2] - truth.size[2] / 2
         yield DropRow(

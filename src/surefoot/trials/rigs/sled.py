@@ -69,7 +69,9 @@ def slip_onset(ground: ProvingGround) -> Iterator[SlipOnsetRow]:
     for samples in ground.plan.grounds:
         ground.tell(f"slip-onset {samples.condition} {samples.ground}")
         random = ground.random("slip-onset", samples.ground, samples.condition)
-        for friction in random.uniform(*sorted(samples.friction), trials_to_bound()).tolist():
+        for friction in random.uniform(
+            min(samples.friction), max(samples.friction), trials_to_bound()
+        ).tolist():
             sole = LooseSole(ground.subject, mass_kg, ground.segment(samples, 2.0, {"friction": friction}))
             sole.press(0.8 * sole.weight_n, 0.3)
             yield SlipOnsetRow(ground=samples.ground, condition=samples.condition, mu=sole.drag())
