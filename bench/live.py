@@ -1,6 +1,6 @@
 """`surefoot live` on the system's clock, fed a G1's LowState at 500 Hz by another process on 127.0.0.1.
 
-The samples are some strides of Unitree's policy in the simulator, played in a loop. After the walk comes a flood,
+The samples are Unitree's policy walking in the simulator, recorded beforehand. After the walk comes a flood,
 and then the robot falls silent several times. Set MINUTES for a walk of other than ten.
 """
 
@@ -26,42 +26,41 @@ RATE_HZ, PERIOD_NS = 500, 2_000_000
 FLOOD_S, JUNK_EACH_SAMPLE, SILENCES = 10, 10, 10
 
 
-def strides(example):
-    """Rows of accel, gyro, q, dq and tau; and the row that follows the last, where the gait repeats best."""
-    run, rows = example.run([{"length": 10.0}], 0.8, 0, "none"), []
-    while len(rows) < 6 * RATE_HZ:
+def walked(example, seconds):
+    """Rows of accel, gyro, q, dq and tau."""
+    run = example.run([{"length": seconds}], 0.8, 0, "none")
+    rows, count = np.empty((round(seconds * RATE_HZ), 42), np.float32), 0
+    while count < len(rows):
         run.tick()
         if (imu := run.frame.imu) and (joints := run.frame.joints):
-            rows.append(np.concatenate([imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq, joints.tau]))
-    rows = np.array(rows, np.float32)
-    earlier = np.arange(3 * RATE_HZ, 4 * RATE_HZ)
-    return rows, int(earlier[np.abs(rows[earlier, 6:18] - rows[-1, 6:18]).sum(axis=1).argmin()]) + 1
+            rows[count] = np.concatenate([imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq, joints.tau])
+            count += 1
+    assert run.ending is None, run.ending
+    return rows
 
 
 class Robot:
     """Sends on the beat, and meanwhile notes when each tick's limits arrive."""
 
-    def __init__(self, link, rows, again):
-        self._link, self._again, self.rows = link, again, rows
-        self._messages = [ros.low_state(0, *np.split(row, [3, 6, 18, 30]))[1] for row in rows]
+    def __init__(self, link, rows):
+        self._link, self.rows = link, rows
         self._state = link.publisher("/lowstate", ros.LOW_STATE)
         self._command = ros.wire(ros.twist(0.8))
         link.send("/cmd_vel_raw", *self._command)
-        self._start_ns, self._beat, self._row = time.time_ns(), 0, 0
+        self._start_ns, self._beat = time.time_ns(), 0
         self.sent, self.heard = [], []
 
     def play(self, seconds, silent=False, junk=None):
         """Returns when it began and ended."""
         began_ns = time.time_ns()
         for _ in range(round(seconds * RATE_HZ)):
+            row = self.rows[self._beat]
             self._beat += 1
+            _, data = ros.low_state(2 * self._beat, row[:3], row[3:6], row[6:18], row[18:30], row[30:])
             self._listen(self._start_ns + self._beat * PERIOD_NS)
             if not silent:
-                data = self._messages[self._row]
-                data = data[:16] + struct.pack("<I", 2 * self._beat) + data[20:]
-                self.sent.append((time.time_ns(), self._row))
+                self.sent.append((time.time_ns(), self._beat - 1))
                 self._state.send(data)
-            self._row = self._row + 1 if self._row + 1 < len(self.rows) else self._again
             if self._beat % 25 == 0:
                 self._link.send("/cmd_vel_raw", *self._command)
             for _ in range(JUNK_EACH_SAMPLE if junk else 0):
@@ -78,11 +77,12 @@ class Robot:
 
 
 def replayed(log, robot):
-    """Each tick's time and whether it stops; the tick that took each sample, or a later one; the differing ticks."""
+    """Each tick's time, stop for silence and slip ceiling; the tick that answered each sample; the differing ticks."""
     ticks, took, differing, check = [], [], 0, Replays()
     for now in moments(RunLog(log)):
         differing += isinstance(check(now), Breach)
-        ticks.append((now.frame.t_ns, now.logged.limits.stop))
+        limits = now.logged.limits
+        ticks.append((now.frame.t_ns, "state" in limits.speed_bounds, limits.binding["mu"] == "slip_ceiling"))
         while now.frame.imu and len(took) < len(robot.sent):
             took.append(now.frame.t_ns)
             if np.array_equal(robot.rows[robot.sent[len(took) - 1][1], :3], now.frame.imu.accel_mps2):
@@ -107,7 +107,7 @@ def main():
 
 
 def measure(example, minutes):
-    folder, (rows, again) = example.folder, strides(example)
+    folder, rows = example.folder, walked(example, 60 * minutes + FLOOD_S + 2 * SILENCES)
     with Participant(Network(DOMAIN)) as participant:
         site = site_init(
             "hall", size=(900, 900), indoor=True, closed_to_people=True, enclosed=True, out=folder
@@ -116,7 +116,7 @@ def measure(example, minutes):
         with node(folder, *options, "--mode", "shadow") as running:
             link = Link(participant, running)
             junk = participant.publisher("/lowstate", ros.LOW_STATE)
-            robot, before_s, loads = Robot(link, rows, again), cpu_s(running.process), []
+            robot, before_s, loads = Robot(link, rows), cpu_s(running.process), []
             began_ns = time.time_ns()
             for _ in range(10):
                 walk = began_ns, robot.play(6 * minutes)[1]
@@ -129,7 +129,7 @@ def measure(example, minutes):
                 robot.play(0.15, silent=True)
             result = running.end()
         print(f"load average on {os.cpu_count()} cores: {min(loads):.1f} to {max(loads):.1f}", flush=True)
-        t_ns, stops, took_ns, differing = replayed(result["log"], robot)
+        t_ns, stops, slipped, took_ns, differing = replayed(result["log"], robot)
     heard_t_ns, heard_ns = np.array(robot.heard).T
 
     def arrival(ticks_ns):
@@ -146,13 +146,17 @@ def measure(example, minutes):
     print(
         f"the node used {used_s / (60 * minutes * RATE_HZ) * 1e6:.0f} µs of CPU for each sample of the walk"
     )
+    walking = (walk[0] + 10**9 <= t_ns) & (t_ns < walk[1])
+    print(
+        f"in the walk: {(np.diff(stops[walking]) > 0).sum()} stops for late samples; slip ceiling: {slipped[walking].any()}"
+    )
     topic = next(each for each in result["topics"] if each["topic"] == "/lowstate")
     counts = ", ".join(f"{topic[key]:,.0f} {key}" for key in ("malformed", "skipped", "flooded_s"))
     print(f"of {FLOOD_S * RATE_HZ * JUNK_EACH_SAMPLE:,} cut messages: {counts}")
     moving = [last for last in silences if not stops[np.searchsorted(t_ns, last) - 1]]
     delays = [arrival(t_ns[(t_ns > last) & (stops > 0)][0]) - last for last in moving]
     print(
-        f"last sample to a stop, in the {len(moving)} silences that began unstopped: {spread(delays or [np.nan])}"
+        f"last sample to a stop, in the {len(moving)} silences that began with an estimate: {spread(delays or [np.nan])}"
     )
     print(
         f"ticks that replay differently: {differing} of {len(t_ns):,}; expiries: {result['pace']['expiries']}"
