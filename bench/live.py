@@ -148,7 +148,7 @@ def measure(example, minutes):
     )
     walking = (walk[0] + 10**9 <= t_ns) & (t_ns < walk[1])
     print(
-        f"in the walk: {(np.diff(stops[walking]) > 0).sum()} stops for late samples; slip ceiling: {slipped[walking].any()}"
+        f"in the walk: {(np.diff(stops[walking]) > 0).sum()} stops for lateness; slipped: {slipped[walking].any()}"
     )
     topic = next(each for each in result["topics"] if each["topic"] == "/lowstate")
     counts = ", ".join(f"{topic[key]:,.0f} {key}" for key in ("malformed", "skipped", "flooded_s"))
@@ -156,7 +156,7 @@ def measure(example, minutes):
     moving = [last for last in silences if not stops[np.searchsorted(t_ns, last) - 1]]
     delays = [arrival(t_ns[(t_ns > last) & (stops > 0)][0]) - last for last in moving]
     print(
-        f"last sample to a stop, in the {len(moving)} silences that began with an estimate: {spread(delays or [np.nan])}"
+        f"last sample to a stop, in {len(moving)} silences that began with an estimate: {spread(delays or [np.nan])}"
     )
     print(
         f"ticks that replay differently: {differing} of {len(t_ns):,}; expiries: {result['pace']['expiries']}"
