@@ -38,7 +38,7 @@ class Coverage:
     def __init__(self) -> None:
         self._errors: dict[str, list[float]] = defaultdict(list)
         """In σ."""
-        self._sinkage: list[tuple[int, float, float]] = []
+        self._sinkage: list[tuple[float, ...]] = []
         self._falling = False
 
     def counted(self) -> tuple[Covered, ...]:

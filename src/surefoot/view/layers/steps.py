@@ -55,7 +55,7 @@ def footprints(scene: Any, name: str, playback: Playback) -> Show | None:
         count = steps.count(t_ns)
         recent = drawn[max(count - PRINTS_KEPT, 0) : count]
         for kind, each in lines.items():
-            each.draw([shape for own, shape in recent if own is kind])
+            each.draw([shape for own, shape in recent if own == kind])
 
     return show
 
