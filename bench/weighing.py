@@ -12,7 +12,7 @@ from surefoot.core.records.payload import IdentityVerdict, LoadMotion, MotionVer
 
 MAPS = Path(__file__).parent.parent / "examples" / "maps"
 KUKA_GRAVITY_MPS2 = 9.82085
-SEED = 71_000
+SEED = 70_000
 
 
 def real(data):

@@ -36,9 +36,11 @@ def hear(monkeypatch):
         log = SimpleNamespace(header=replace(HEADER, **given), complete=complete, tick_count=len(times))
         log.end_ns = times[-1] * MS if times else None
 
-        def moments(_):
+        def moments(_log, _leeway):
             now = Moment(log.header, times[0] * MS if times else 0, HEADER.admitted)
-            now.state = SimpleNamespace(valid=False, soles=(), contact=(True, True), com_m=np.zeros(3))
+            now.state = SimpleNamespace(
+                valid=False, soles=(None, None), contact=(True, True), com_m=np.zeros(3)
+            )
             for t in times:
                 sensed = {
                     name: replace(getattr(SAMPLES, name), t_ns=(t - 2) * MS) for name in ("imu", "joints")

@@ -164,6 +164,8 @@ def test_a_shove_is_seen_whichever_way_the_soles_are_turned():
                 now.advance(Frame(t_ns=tick * 20_000_000))
                 now.replayed.advance(LIMITS, [])
                 velocity = 0.02 * tick * np.array([5 + unexplained_mps2, -10, 0])
-                now.state = SimpleNamespace(valid=True, soles=[sole], mass_kg=60, com_velocity_mps=velocity)
+                now.state = SimpleNamespace(
+                    valid=True, soles=[sole, sole], mass_kg=120, com_velocity_mps=velocity
+                )
                 upsets.see(now)
             assert len(upsets.suspensions) == shoves

@@ -173,6 +173,6 @@ def test_only_a_gait_that_stops_at_once_may_creep_toward_hidden_space(rig):
     visible = np.full(72, 10.0)
     visible[36] = 2.0
     walking, shuffling = rig(), rig()
-    shuffling.now.limits = SimpleNamespace(double_support_s=0.57)
+    shuffling.now.limits = SimpleNamespace(double_support_s=0.57, acceleration_mps2=1.5)
     assert walking.run(1, visible=visible)["hidden_space"].forward_mps > 0.1
     assert shuffling.run(1, visible=visible)["hidden_space"].forward_mps == 0

@@ -43,7 +43,7 @@ def afloat(palms=0 * SQUEEZE, pushes=(), measured=None, chest_covered=False):
         if step % 10 == 0 and observer.update(
             step * 10**6, data.qpos, data.qvel, np.mean(torques[-10:], axis=0)
         ):
-            found = watch.check(step, palms if measured is None else measured, np.zeros(3), chest_covered)
+            found = watch.check(step, palms if measured is None else measured, (0.0, 0.0, 0.0), chest_covered)
     return observer, outside, found
 
 
