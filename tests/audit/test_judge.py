@@ -38,8 +38,9 @@ def hear(monkeypatch):
 
         def moments(_log, _leeway):
             now = Moment(log.header, times[0] * MS if times else 0, HEADER.admitted)
+            sole = SimpleNamespace(world_from_sole=(1.0, 0.0, 0.0, 0.0), force_n=(0.0, 0.0, 0.0))
             now.state = SimpleNamespace(
-                valid=False, soles=(None, None), contact=(True, True), com_m=np.zeros(3)
+                valid=False, soles=(sole, sole), contact=(True, True), com_m=np.zeros(3)
             )
             for t in times:
                 sensed = {
