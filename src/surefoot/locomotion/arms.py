@@ -155,8 +155,6 @@ class Arms:
         for _ in range(MOST_WEIGHINGS):
             posture = self._limits.carry_posture
             tilt_rad = min(TILT_RAD, posture.max_tilt_rad) if posture else TILT_RAD
-            # Through the arms' flex some of the squeeze reads as weight, so ease it to what the load needs.
-            self._grip_n = min(self._grip_n, posture.grip_n) if posture else self._grip_n
             yield from self._wait(STILL_S if tilt_rad else LEVEL_WEIGHING_S)
             for pitch, slowness in ((1.0, 1.0), (-1.0, 1.3), (0.0, 1.0)) if tilt_rad else ():
                 yield from self._move((ahead_m, above_m + LIFT_M), slowness * TILT_S, pitch * tilt_rad)
