@@ -34,6 +34,7 @@ def hear(monkeypatch):
         **given,
     ):
         log = SimpleNamespace(header=replace(HEADER, **given), complete=complete, tick_count=len(times))
+        log.findings = lambda kind: ()
         log.end_ns = times[-1] * MS if times else None
 
         def moments(_log, _leeway):

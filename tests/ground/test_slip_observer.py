@@ -176,3 +176,9 @@ def test_a_renewed_reference_does_not_confirm_an_old_slide_at_the_friction_now_i
     rows[:, column.REFERENCE] = np.floor(rows[:, column.T])
     rows[during(rows, 0.5, 2), column.FX] *= 0.1
     assert listen(rows).slips == [pytest.approx(0.06, abs=0.003)]
+
+
+def test_a_slow_slide_shows_its_friction_at_the_peaks_of_the_force_ratio():
+    rows = stance(slide_m=0.012, slide_s=(0.1, 1.3), mu=0.06, stance_s=1.5, sigma_m=0.0015)
+    rows[rows[:, column.T] % 0.25 > 0.045, column.FX] *= 0.3
+    assert listen(rows).slips == [pytest.approx(0.06, abs=0.004)]

@@ -11,6 +11,7 @@ from surefoot.ground.slip_signals import slip_memory
 from surefoot.ground.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS, judge
 from surefoot.ground.sole_rows import Touchdown
 
+SLOW_SLIDE_S = 0.25
 REASONS = {
     "none": "",
     "unloaded": "the foot never bore enough load to be judged",
@@ -109,6 +110,7 @@ class FootSlipObserver:
         """When the slide just confirmed began, and the friction that it shows.
 
         The ratio of forces is μ while the sole slides and less while it pauses, so μ is its upper quartile.
+        A slow slide is mostly pauses, with the reference's drift between them, so there μ is near its peak.
         """
         count = int(self._now["trail_count"])
         trail = np.roll(self._trail, -count, axis=0) if count > TRAIL_ROWS else self._trail[:count]
@@ -119,6 +121,7 @@ class FootSlipObserver:
             return trail[before[-1] if before.size else 0 :]
 
         spun = abs(self._now["twist"]) > self._policy.slip.creep_band_rad
-        used = (trail[-8:] if spun else since(0.25))[:, 3]
-        used = used[np.isfinite(used)]
-        return float(since(0.1)[0, 0]), float(np.quantile(used, 0.75)) if used.size else math.nan
+        slide = trail[-8:] if spun else since(0.25)
+        used = slide[np.isfinite(slide[:, 3]), 3]
+        rank = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75
+        return float(since(0.1)[0, 0]), float(np.quantile(used, rank)) if used.size else math.nan
