@@ -226,3 +226,12 @@ def test_poses_about_one_slanted_axis_are_no_fault(tmp_path):
     force = turn.inv().apply((0, 0, -20))
     columns = put(FORCE, force) | put(MOMENT, np.cross((0, 0, 0.1), force))
     assert checked(tmp_path, columns | put(QUATERNION, turn.as_quat(scalar_first=True))).verdict == "PASS"
+
+
+def test_the_pull_of_mud_on_a_lifting_foot_is_not_drift(tmp_path):
+    columns = made.walk()
+    t, force = columns["t"], columns["left_fz"]
+    last_loaded_s = np.maximum.accumulate(np.where(force > 20, t, 0))
+    pulled = (force <= 20) & (t - last_loaded_s < 0.1) & (t > t[-1] / 2)
+    assert pulled.any()
+    assert "drift" not in kinds(checked(tmp_path, columns | {"left_fz": force - 120 * pulled}, mass=60))

@@ -125,7 +125,11 @@ def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: F
         in_air = part < part.min() + 0.15 * peak_n
         if np.count_nonzero(np.diff(in_air)) < 6 or part.min() > 0.3 * peak_n:
             return
-        levels.append(np.median(part[in_air]))
+        # Mud pulls at a lifting foot, so the lowest readings are not its zero. Those that crowd together are.
+        light = np.sort(part[part < part.min() + 0.3 * peak_n])
+        crowd = len(light) // 4
+        start = np.argmin(light[crowd:] - light[: len(light) - crowd])
+        levels.append(np.median(light[np.abs(light - light[start + crowd // 2]) < 0.04 * peak_n]))
     found.ran("drift")
     # The thirds' middles are two thirds of the log apart.
     drift_n = 1.5 * (levels[1] - levels[0])
