@@ -16,9 +16,9 @@ from surefoot.model.body import Body
 from surefoot.model.stance import SOLES
 from surefoot.state import filter_bank as bank
 from surefoot.state import frames, kalman, limbs
+from surefoot.state.drift import Drift
 from surefoot.state.first_guess import first_guess, is_still
 from surefoot.state.foot_wrenches import SensedWrenches, TorqueWrenches
-from surefoot.state.heading_drift import HeadingDrift
 from surefoot.state.rolling import follow_roll
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
@@ -69,7 +69,7 @@ class StateEstimator:
         rolling = (frames_of_soles, data.site_xmat, data.cvel, self._feet.wrenches, half_m)
         # With odometry the feet are trusted too little for their roll to matter.
         self._rolling = None if sensors.odometry else rolling
-        self._drift = None if sensors.odometry else HeadingDrift(imu)
+        self._drift = Drift(sensors, complex(*start[:2]))
         self._coordinates = (data.qpos, data.qvel)
         self._given = np.zeros((2, bank.FOOT_INPUT))
         self._seen = np.full((2, bank.SOLE_OUTPUT), math.nan)
@@ -168,7 +168,11 @@ class StateEstimator:
             force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
             self._feet.update(joints.t_ns, torque, force)
         valid = t_ns - self._started_ns >= SETTLING_S * NS_PER_S and self._fresh(frame.t_ns)
-        return self._publish(t_ns, valid, whole, joints, step_s)
+        state = self._publish(t_ns, valid, whole, joints, step_s)
+        if self._drift.is_due(step_s):
+            stood_s = float(self._bank[2][:, bank.LOADED_S].min()) if state.valid else 0.0
+            self._drift.collect(self._nominal, self._covariance, self._quats, stood_s)
+        return state
 
     def _begin(self, imu: ImuSample, joints: JointSample, restart: bool) -> None:
         last = self._state
@@ -212,14 +216,9 @@ class StateEstimator:
             self._feet.wrenches,
             self._seen if valid else _UNSEEN,
             self._quats,
-            self._nominal,
             self._covariance,
             body.mass_kg,
         )
-        if self._drift:
-            standing = min(resting(0, bank.LOADED_S), resting(1, bank.LOADED_S)) >= bank.STANDING_S
-            velocity = complex(whole.item(frames.BASE_VELOCITY, 0), whole.item(frames.BASE_VELOCITY, 1))
-            sigma_m = max(sigma_m, self._drift.sigma_m(step_s, velocity, standing))
         mismatch = unfelt_mps2 / body.gravity_mps2
         if mismatch == mismatch:
             self._force_mismatch += (
@@ -239,7 +238,7 @@ class StateEstimator:
             whole[frames.BASE_VELOCITY],
             whole[frames.BASE_TURNING],
             whole[frames.BASE_FORCE],
-            sigma_m,
+            math.sqrt(sigma_m**2 + self._drift.variance_m2),
             sigma_mps,
             joints.q,
             joints.dq,

@@ -167,7 +167,7 @@ def _observe(
         _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given),
     )
     put(out, SOLE_VELOCITY, sub(add(take(state, VELOCITY), rotate(rotation, relative)), take(given, ROLL)))
-    worst = kalman.speed_variance(state, covariance)
+    worst = kalman.level_variance(covariance, VELOCITY)
     out[SOLE_SIGMA_VELOCITY] = math.sqrt(
         worst + errors[3] ** 2 + dot(local, local) * (errors[4] ** 2 + 1.5 * errors[5] ** 2)
     )

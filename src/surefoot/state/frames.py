@@ -7,7 +7,7 @@ from surefoot.core.compiled import lean_kernel
 from surefoot.core.units import Array, Quat, Vec3
 from surefoot.core.vectors import add, cross, dot, point_velocity, put, rotate, scale, sub, take
 from surefoot.state.filter_bank import SOLE_AGE, SOLE_POSITION, SOLE_SIGMA, SOLE_SIGMA_VELOCITY, SOLE_VELOCITY
-from surefoot.state.kalman import ACCEL_BIAS, GYRO_BIAS, POSITION, ROTATION, VELOCITY, speed_variance
+from surefoot.state.kalman import ACCEL_BIAS, GYRO_BIAS, POSITION, ROTATION, VELOCITY, level_variance
 from surefoot.state.limbs import IMU_POSITION, IMU_ROTATION, IMU_TURNING, IMU_VELOCITY
 
 BASE_POSITION, BASE_ROTATION, BASE_VELOCITY, BASE_TURNING, BASE_FORCE = 0, 1, 4, 5, 6
@@ -127,7 +127,7 @@ def _unfelt_mps2(whole: Array, wrenches: Array, quats: Array, mass_kg: float) ->
 
 @lean_kernel
 def summary(
-    whole: Array, wrenches: Array, seen: Array, quats: Array, state: Array, covariance: Array, mass_kg: float
+    whole: Array, wrenches: Array, seen: Array, quats: Array, covariance: Array, mass_kg: float
 ) -> tuple[SoleNumbers, SoleNumbers, bool, bool, float, float, float, float]:
     """Both soles; whether each one's reference is new; heading; the σ of position and velocity; `_unfelt_mps2`."""
     return (
@@ -136,8 +136,8 @@ def summary(
         not seen[0, SOLE_AGE] > 0.0,
         not seen[1, SOLE_AGE] > 0.0,
         math.atan2(whole[BASE_ROTATION + 1, 0], whole[BASE_ROTATION, 0]),
-        math.sqrt(max(covariance[POSITION, POSITION], covariance[POSITION + 1, POSITION + 1], 0.0)),
-        math.sqrt(speed_variance(state, covariance)),
+        math.sqrt(level_variance(covariance, POSITION)),
+        math.sqrt(level_variance(covariance, VELOCITY)),
         _unfelt_mps2(whole, wrenches, quats, mass_kg),
     )
 

@@ -145,13 +145,6 @@ def displacement_variance(covariance: Array, foot: int, lever: Vec3) -> Vec3:
 
 
 @lean_kernel
-def speed_variance(state: Array, covariance: Array) -> float:
-    """Of the velocity along the worse level axis, less the part δψ·ẑ × v that only turns with the heading.
-
-    Nothing observes the heading, so that part grows without end. The feet turn with it, and never feel it.
-    """
-    yaw, worst = ATTITUDE + 2, 0.0
-    for axis, across in ((VELOCITY, state[VELOCITY + 1]), (VELOCITY + 1, -state[VELOCITY])):
-        shared = 2.0 * across * covariance[axis, yaw] + across**2 * covariance[yaw, yaw]
-        worst = max(covariance[axis, axis] + shared, worst)
-    return worst
+def level_variance(covariance: Array, first: int) -> float:
+    """Of the position or the velocity, along the worse level axis."""
+    return float(max(covariance[first, first], covariance[first + 1, first + 1], 0.0))
