@@ -1,10 +1,12 @@
 import json
+import re
 import subprocess
 import sys
+from pkgutil import iter_modules
 
 import pytest
 
-from surefoot import demo
+from surefoot import cli, demo
 from surefoot.core.records.feet import Step
 from surefoot.core.records.payload import LoadedModel, ManifestDiscrepancy
 from surefoot.logs.run.reader import RunLog
@@ -95,4 +97,13 @@ def test_help_loads_no_numerics():
     code = "import sys; from surefoot.cli import main; main(['--help']); print(sorted(sys.modules))"
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "simulate" in out
-    assert not any(f"'{name}'" in out for name in ("numpy", "numba", "mujoco", "pydantic"))
+    assert not any(f"'{name}'" in out for name in ("numpy", "numba", "mujoco", "pydantic", "cyclopts"))
+
+
+def test_help_lists_every_command_and_each_has_its_own(surefoot):
+    names = [module.name for module in iter_modules(cli.__path__) if not module.name.startswith("_")]
+    assert re.findall(r"(?m)^  (\w+) ", surefoot("--help").out) == names
+    for name in names:
+        call = surefoot(name, "--help")
+        assert call.code == 0 and f"Usage: surefoot {name}" in call.out
+    assert "simulate" in surefoot("simulat").err

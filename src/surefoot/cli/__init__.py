@@ -1,13 +1,12 @@
 """Argument parsing. Each module here is one command, and imports what it needs only when it runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pkgutil import iter_modules
 
-from cyclopts import App, CycloptsError, Parameter
-
+from surefoot.cli._overview import COMMANDS, PURPOSE, overview
 from surefoot.core.errors import InputError, RefusedError, SurefootError
 from surefoot.core.kinds import Exit
 from surefoot.core.version import VERSION
@@ -15,30 +14,38 @@ from surefoot.core.version import VERSION
 _CALL_REMEDY = "Run `surefoot --help` or `surefoot COMMAND --help` for the options."
 
 
-def _app() -> App:
+def _run(words: list[str]) -> int:
+    if words in ([], ["--help"], ["-h"]):
+        print(overview())
+        return Exit.GOOD
+    from cyclopts import App, CycloptsError, Parameter
+
     app = App(
         name="surefoot",
-        help="Measure the ground and the payload, and publish the limits that a humanoid may walk by.",
+        help=PURPOSE,
         version=VERSION,
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
-    for module in iter_modules(__path__):
-        if not module.name.startswith("_"):
-            app.command(getattr(import_module(f"{__name__}.{module.name}"), module.name))
-    return app
+    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
+        app.command(getattr(import_module(f"{__name__}.{name}"), name))
+    try:
+        return int(app(words, exit_on_error=False, print_error=False) or Exit.GOOD)
+    except CycloptsError as error:
+        raise InputError(str(error), _CALL_REMEDY) from error
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     # The matrices are small, so more threads only cost time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv is None:
+        # Imports make many objects and little garbage, so collecting every 700 only slows the start.
+        gc.set_threshold(50_000)
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        return int(_app()(words, exit_on_error=False, print_error=False) or Exit.GOOD)
-    except CycloptsError as error:
-        return _refuse(InputError(str(error), _CALL_REMEDY), words)
+        return _run(words)
     except RefusedError as error:
         return _refuse(error, words, Exit.BAD)
     except SurefootError as error:

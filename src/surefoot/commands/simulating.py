@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from surefoot.commands.auditing import Audit, audit
 from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
@@ -15,10 +14,7 @@ from surefoot.core.outputs import DEFAULT_OUT
 from surefoot.core.site import load_site
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.header import RunHeader, model_text_of
-from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.writer import writing_run
-from surefoot.report.page import write_page
-from surefoot.report.run_page import run_page
 from surefoot.sim.mine_script import MineScript, load_mine
 from surefoot.sim.referee import Outcome
 from surefoot.sim.run import Run
@@ -27,6 +23,7 @@ from surefoot.sim.strategies import Strategy, at_slow_speed
 from surefoot.sim.violations import Violation, violations_in
 
 if TYPE_CHECKING:
+    from surefoot.commands.auditing import Audit
     from surefoot.sim.shift_referee import ShiftReferee
 
 DEMO_SCENARIO = "crossing"
@@ -54,7 +51,7 @@ class Simulation:
     payload: Weighed | None
     violations: tuple[Violation, ...]
     """Of separation from people, by simulator truth."""
-    audit: Audit | None = None
+    audit: "Audit | None" = None
     """Only `demo` audits its run."""
 
     @property
@@ -104,6 +101,11 @@ def simulate(
             log.truth_record("Parked", parked)
     assert run.ending is not None
     outcome, reason, distance_m = run.ending.outcome, run.ending.reason, run.referee.distance_m
+    # These are slow to import, and the first tick need not wait for them.
+    from surefoot.logs.run.reader import RunLog
+    from surefoot.report.page import write_page
+    from surefoot.report.run_page import run_page
+
     write_page(run_page(RunLog(log_path), outcome, reason, distance_m, run.max_slide_m), report_path)
     return Simulation(
         scenario=staging.name,
@@ -130,6 +132,8 @@ def demo(
     progress: Callable[[float, str], None] | None = None,
 ) -> Simulation:
     """Weigh a mislabelled box and carry it across sand, then audit the run."""
+    from surefoot.commands.auditing import audit
+
     run = simulate(DEMO_SCENARIO, seed=seed, out=out, progress=progress)
     return replace(run, audit=audit(run.log, out=out, progress=progress))
 
