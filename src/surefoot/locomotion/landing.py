@@ -18,6 +18,8 @@ SWING_MPS = 3.5
 TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 """Changes of the swing's duration to try, as shares of it."""
 METRES_PER_SECOND_OF_CHANGE = 0.15
+RESCUE_M = 0.03
+"""Where no step within the limit on width comes this near to what balance needs, a wider one is taken."""
 
 
 @quick
@@ -39,6 +41,7 @@ def choose_landing(
     omega: float,
     plan: StepPlan,
     rhythm: Rhythm,
+    widest_m: float,
     halting: bool,
     elapsed_s: float,
     before: Landing,
@@ -67,29 +70,33 @@ def choose_landing(
     if committed:
         return Landing(before.point, before.at_s, outcome(before.at_s, before.point)[0], last)
 
-    def attempt(at_s: float) -> tuple[float, Landing]:
+    def attempt(at_s: float, width_m: float) -> tuple[float, Landing]:
         offset, needed = outcome(at_s, plan.point)
-        point = _reachable(robot, stance, plan, needed)
+        point = _reachable(robot, stance, plan, needed, width_m)
         # The foot needs time to get there.
         far_m = abs(point - swing) - SWING_MPS * (at_s - elapsed_s)
         late_m = METRES_PER_SECOND_OF_CHANGE * (at_s - rhythm.single_s)
         return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, Landing(point, at_s, offset, last)
 
     earliest_s = elapsed_s + min(COMMITTED_S * 2.0, before.at_s - elapsed_s)
-    cost, best = attempt(max(rhythm.single_s, earliest_s))
-    if cost > 0.002**2:
-        times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}
-        best = min([(cost, best), *map(attempt, sorted(times))], key=lambda tried: tried[0])[1]
+    for width_m in (widest_m, math.inf):
+        cost, best = attempt(max(rhythm.single_s, earliest_s), width_m)
+        if cost > 0.002**2:
+            times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}
+            others = (attempt(at_s, width_m) for at_s in sorted(times))
+            cost, best = min([(cost, best), *others], key=lambda tried: tried[0])
+        if cost < RESCUE_M**2:
+            break
     return best
 
 
-def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex) -> complex:
-    """Inside the foothold, clear of the other foot, and within the leg's reach."""
+def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex, widest_m: float) -> complex:
+    """Inside the foothold and the limit on width, clear of the other foot, and within the leg's reach."""
     traits = robot.controller
     if plan.region:
         point = nearest_in(plan.region, point)
     local = (point - stance.point) / stance.facing
-    across = clamp(-stance.side * local.imag, narrowest_m(robot), traits.reach_m)
+    across = clamp(min(-stance.side * local.imag, widest_m), narrowest_m(robot), traits.reach_m)
     longest_m = math.sqrt(traits.reach_m**2 - 0.6 * across**2)
     ahead = clamp(local.real, -0.85 * longest_m, longest_m)
     return stance.point + complex(ahead, -stance.side * across) * stance.facing

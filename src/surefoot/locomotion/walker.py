@@ -209,6 +209,7 @@ class Walker:
                 self._capture.omega,
                 self._plan,
                 self._rhythm,
+                max(limits.step_width_m, self._rhythm.width_m),
                 self._pace.halting,
                 self._elapsed_s,
                 landing,
