@@ -12,6 +12,8 @@ from surefoot.audit.moment import Breach, Moment, Rule
 from surefoot.audit.verdicts import RuleResult, Samples, Verdict, overall, reason_for
 from surefoot.core.frame import Frame, Hints, Intent
 from surefoot.core.kinds import Mode
+from surefoot.logs.problems import Severity
+from surefoot.logs.run.header import LIVE
 
 HEADER = header()
 SAMPLES, LIMITS = next(stream(1))
@@ -31,10 +33,12 @@ def hear(monkeypatch):
         changes=None,
         complete=True,
         progress=None,
+        problems=(),
+        limits=LIMITS,
         **given,
     ):
         log = SimpleNamespace(header=replace(HEADER, **given), complete=complete, tick_count=len(times))
-        log.findings = lambda kind: ()
+        log.findings = lambda kind: [(0, problem) for problem in problems]
         log.end_ns = times[-1] * MS if times else None
 
         def moments(_log, _leeway):
@@ -49,7 +53,7 @@ def hear(monkeypatch):
                 }
                 now.advance(Frame(t_ns=t * MS, **sensed | (events or {}).get(t, {})))
                 for name in ("logged", "replayed", "bare"):
-                    getattr(now, name).advance(LIMITS, [object()] if (changes or {}).get(t) == name else [])
+                    getattr(now, name).advance(limits, [object()] if (changes or {}).get(t) == name else [])
                 yield now
 
         replay = Rule(
@@ -117,6 +121,27 @@ def test_ticks_that_jump_repeat_or_run_backwards_are_a_gap(hear, next_ms, verdic
 )
 def test_a_sensor_may_be_as_late_as_its_rate_its_latency_and_the_policy_allow(hear, field, until_ms, verdict):
     assert hear(events={t: {field: None} for t in range(1012, until_ms + 1)})["log_whole"].verdict == verdict
+
+
+def test_a_sample_that_comes_on_every_tick_with_an_old_stamp_is_a_gap(hear):
+    stuck = {t: {"joints": replace(SAMPLES.joints, t_ns=998 * MS)} for t in STEADY}
+    assert "gap from 0.998 s" in hear(events=stuck)["log_whole"].detail
+
+
+@pytest.mark.parametrize(
+    ("source", "stop", "verdict"),
+    [(LIVE, True, "PASS"), (LIVE, False, "INCOMPLETE"), ("", True, "INCOMPLETE")],
+)
+def test_only_a_stopped_live_node_may_wait_for_its_first_sample(hear, source, stop, verdict):
+    late = {t: {"imu": None} for t in range(1000, 1080)}
+    heard = hear(events=late, limits=replace(LIMITS, stop=stop), metadata={"source": source})
+    assert heard["log_whole"].verdict == verdict
+
+
+def test_a_fault_of_a_log_run_in_shadow_is_a_doubt_and_a_note_is_not(hear):
+    note, fault = (SimpleNamespace(severity=each, message="Odd.") for each in (Severity.NOTE, Severity.FAIL))
+    assert hear(problems=[note])["log_whole"].verdict == "PASS"
+    assert hear(problems=[note, fault])["log_whole"].detail.endswith("has a fault. Odd.")
 
 
 def test_after_a_gap_rules_are_judged_only_while_the_replay_matches(hear):

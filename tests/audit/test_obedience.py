@@ -43,6 +43,8 @@ def test_the_centre_of_pressure_follows_its_polygon_within_the_reaction_time():
         BROKEN,
     ]
     assert [bench.tick(t_s, **at(0.02, 0), **small) for t_s in (1.0, 1.04, 1.06)] == [HELD, HELD, BROKEN]
+    bench.upsets.suspensions.append(Suspension("shove", 1.1, 2.0))
+    assert [bench.tick(t_s, **at(0.02, 0), **small) for t_s in (1.5, 2.1)] == [IDLE, BROKEN]
 
 
 def test_a_step_keeps_to_its_size_once_there_has_been_time_to_slow():
@@ -109,6 +111,19 @@ def test_a_steady_speed_is_judged_in_every_direction(axis, slack):
     assert walked(lambda t: 0.31 + slack, lambda t: 0.3, axis) < 1
 
 
+@pytest.mark.parametrize(("from_s", "to_s", "seen"), [(0, 0.2, False), (7.88, 8, False), (7.3, 7.7, True)])
+def test_part_of_a_stride_at_either_end_of_the_log_is_not_judged(from_s, to_s, seen):
+    """Each burst breaks the limit over the part of a stride that the log has, and only the last over a whole."""
+    first_s = walked(lambda t: 0.56 if from_s <= t < to_s else 0.3, lambda t: 0.3)
+    assert (first_s is not None) == seen
+
+
+def test_a_log_with_no_valid_estimate_has_no_speed_to_judge():
+    obedience, upsets = Obedience(HEADER), Upsets()
+    assert obedience.pacing(upsets) is None
+    assert list(obedience.too_fast(None, upsets)) == [] and obedience.judge(None, upsets) is False
+
+
 def braking(speed_mps, from_s, rate_mps2):
     return lambda t: min(max(speed_mps - rate_mps2 * (t - from_s), 0), speed_mps)
 
@@ -151,6 +166,24 @@ def test_acceleration_that_the_feet_explain_is_no_shove(force_n, shoves):
         )
         upsets.see(now)
     assert len(upsets.suspensions) == shoves
+
+
+def test_a_long_shove_is_one_suspension_and_a_later_one_or_a_fall_is_another():
+    upsets, now = Upsets(), Moment(HEADER, 0, HEADER.admitted)
+    soles = [SimpleNamespace(world_from_sole=(1, 0, 0, 0), force_n=(0, 0, 300))] * 2
+    for tick in range(400):
+        t_s = tick * 0.02
+        now.advance(Frame(t_ns=tick * 20_000_000))
+        now.replayed.advance(replace(LIMITS, fall=FallPlan(FallMode.SIT, 0.0) if t_s >= 6.1 else None), [])
+        velocity = np.array([0.2 * (t_s >= 1) + 0.2 * (t_s >= 1.4) + 0.2 * (t_s >= 6), 0, 0])
+        now.state = SimpleNamespace(valid=True, soles=soles, mass_kg=60, com_velocity_mps=velocity)
+        upsets.see(now)
+    after_s = 0.28 + HEADER.site.stopping_time_s
+    assert [each.cause for each in upsets.suspensions] == ["shove", "shove", "fall"]
+    spans = [(each.from_s, each.to_s) for each in upsets.suspensions]
+    assert np.array(spans) == pytest.approx(
+        np.array([(0.7, 1.4 + after_s), (5.7, 6 + after_s), (5.8, 7.98)]), abs=0.021
+    )
 
 
 def test_a_shove_is_seen_whichever_way_the_soles_are_turned():
