@@ -36,6 +36,14 @@ def test_a_step_that_would_land_on_an_edge_is_held_back_and_owed():
     assert plan.rise_m == pytest.approx(0.12)
 
 
+@pytest.mark.parametrize("speed_mps", [0.45, 0.6])
+def test_a_foot_in_the_air_keeps_to_its_tread(speed_mps):
+    stairs = [tread(-1, 0.1, 0.0), tread(0.36, 0.45, 0.12)]
+    for bound_for, region in ((0.08 + 0.17j, stairs[0]), (0.38 + 0.17j, stairs[1])):
+        plan = plan_steps(0j, 0.0, 1.0, 0j, [speed_mps + 0j] * 3, 0.0, RHYTHM, OMEGA, stairs, bound_for)
+        assert plan.region is region
+
+
 @pytest.mark.parametrize(("point", "nearest"), [(0.5 + 0j, 0.5), (2 + 0.3j, 1 + 0.3j), (-1 + 5j, 1j)])
 def test_nearest_point_of_a_region(point, nearest):
     assert nearest_in(tread(0, 1, 0), point) == pytest.approx(nearest)

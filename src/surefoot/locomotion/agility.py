@@ -59,7 +59,7 @@ class Agility:
             self._spin_radps2[:] = math.nan if self.mover.done else self.mover.spin_radps2
             if not self.mover.done:
                 return task
-            self.mover = Catcher(stride, self.mover.foot)
+            self.mover = Catcher(stride, self.mover.foot, limits.step_length_m)
         if self.mover is None:
             return None
         task = self.mover.step(limits, step_s)

@@ -24,12 +24,15 @@ CATCH_LANDING_MPS = 0.35
 LOOK_AHEAD_STEPS = 3
 LEAST_LIFT, MOST_LIFT = 0.4, 1.8
 HEIGHT_PLAN_S = 0.3
+SHORTEST_CATCH = 0.65
+"""No limit holds a catching step to less than this share of the reach."""
 
 
 class Catcher:
-    def __init__(self, stride: Stride, stance: Foot | None) -> None:
-        """`stance` is the one foot that bears the robot, or None if both do."""
+    def __init__(self, stride: Stride, stance: Foot | None, first_m: float = math.inf) -> None:
+        """`stance` is the one foot that bears the robot, or None if both do. `first_m` limits the first step."""
         self._stride, self._traits = stride, stride.robot.controller
+        self._longest_m = max(first_m, SHORTEST_CATCH * self._traits.reach_m)
         self._stance = stance or stride.feet[0]
         self._ground_m = self._stance.height_m
         self._facing = complex(math.cos(stride.heading_rad), math.sin(stride.heading_rad))
@@ -47,6 +50,7 @@ class Catcher:
         swing = stride.other(self._stance)
         if self._path and self._elapsed_s > 0.7 * self._swing_s and stride.landed(swing):
             self._stance, self._path, self._elapsed_s, self.next_step = swing, None, 0.0, None
+            self._longest_m = math.inf
         if self._path is None:
             self._on_both()
         if self._path:
@@ -114,7 +118,7 @@ class Catcher:
         """Just outside the capture point, clear of the other foot and within reach."""
         robot, local = self._stride.robot, (capture - stance) / self._facing
         outward = max(-foot.side * local.imag + 0.4 * robot.soles.width_m, narrowest_m(robot) + 0.03)
-        step = complex(local.real, -foot.side * outward)
+        step = complex(min(local.real, self._longest_m), -foot.side * outward)
         return stance + step * min(self._traits.reach_m / abs(step), 1.0) * self._facing
 
     def _duration_s(self, foot: Foot, stance: complex, swing: complex, capture: complex) -> float:

@@ -84,8 +84,12 @@ def plan_steps(
     rhythm: Rhythm,
     omega: float,
     regions: Sequence[Foothold] | None,
+    bound_for: complex | None = None,
 ) -> StepPlan:
-    """`swing_side` is 1 for the left foot and −1 for the right. `velocities` has one for each coming step."""
+    """`swing_side` is 1 for the left foot and −1 for the right. `velocities` has one for each coming step.
+
+    A foot in the air keeps to the tread that it is `bound_for`: its path would not clear the edge of another.
+    """
     growth = math.exp(omega * rhythm.step_s)
     alpha = (1.0 - math.exp(-omega * rhythm.double_s)) / (omega * rhythm.double_s)
     side, yaw = swing_side, stance_yaw_rad
@@ -101,6 +105,11 @@ def plan_steps(
         facing = cmath.rect(1.0, yaw)
         wanted = middle + 0.5j * side * rhythm.width_m * facing
         point, region = place(regions, wanted)
+        if bound_for is not None:
+            near, tread = place(regions, bound_for)
+            if region and tread and tread is not region and _apart(tread, region, near):
+                point, region = place([tread], wanted)
+            bound_for = None
         if region and last_region and region is not last_region and _apart(region, last_region, last):
             rise_m = max(rise_m, abs(height_in(region, point) - height_in(last_region, point)))
         pressed = point - 1j * side * rhythm.inward_m * facing

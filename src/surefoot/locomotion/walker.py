@@ -271,6 +271,7 @@ class Walker:
             rhythm,
             self._capture.omega,
             limits.footholds,
+            self._plan.point if self.phase is Phase.SINGLE else None,
         )
 
     def _press(self, cop: complex, share: float) -> None:
