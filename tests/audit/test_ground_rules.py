@@ -37,6 +37,7 @@ def test_stiffness():
     for change in ({"k_n_per_m": 2.01e4}, {"class_": PatchClass.FIRM}, {"touchdown_id": 2}):
         assert judged("stiffness_measured", found=[felt], said=[replace(felt, **change)]) == BROKEN
     assert judged("stiffness_measured", found=[felt], cop_right=box(0.02, 0.011)) == BROKEN
+    assert judged("stiffness_measured", found=[felt, replace(felt, t_ns=2, k_n_per_m=3e4)]) == HELD
 
 
 @pytest.mark.parametrize(

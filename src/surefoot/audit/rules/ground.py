@@ -18,9 +18,10 @@ BEST_TO_WORST = (Condition.DRY, Condition.WET, Condition.UNKNOWN, Condition.FROZ
 
 
 def stiffness_measured(now: Moment) -> Judgement:
-    measured = {patch.touchdown_id: patch for patch in now.bare.new(GroundPatch)}
+    # One tick may bring two fits of the same step.
+    measured = {(patch.touchdown_id, patch.t_ns): patch for patch in now.bare.new(GroundPatch)}
     for patch in now.logged.new(GroundPatch):
-        felt, span = measured.get(patch.touchdown_id), (patch.t_start_ns, patch.t_ns)
+        felt, span = measured.get((patch.touchdown_id, patch.t_ns)), (patch.t_start_ns, patch.t_ns)
         said = f"Step {patch.touchdown_id} was taken as {patch.class_}, {patch.k_n_per_m / 1e3:.1f} kN/m"
         if felt is None:
             return Breach(f"{said}, and no foot measured it.{now.hints_text()}", span)
