@@ -31,7 +31,10 @@ SAMPLED = {"admission": 50, "audit": 90, "guard": 60}
 MORE_TESTS = {"guard": ("tests/admission/test_stage.py",)}
 PATIENCE_S = 5.0
 """A mutant that has outlived this much testing counts as a survivor."""
-HANG_S = 60.0
+HANG_S = 20.0
+"""Of CPU time. A mutant that loops for so long is noticed."""
+BLOCKED_S = 45.0
+"""A fork can wait for ever on a thread that it did not inherit. That says nothing, so it counts as a survivor."""
 
 
 class Campaign:
@@ -99,12 +102,13 @@ def _survives(mutant, items):
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if status == 2:
             pytest.exit(f"could not apply {mutant.note}")
-        return status == 0
+        return status in (0, -signal.SIGALRM)
     status = 2
     try:
         mutant.apply()
         status = 1
         signal.setitimer(signal.ITIMER_VIRTUAL, HANG_S)
+        signal.setitimer(signal.ITIMER_REAL, BLOCKED_S)
         until_s = time.process_time() + PATIENCE_S
         pairs = zip(items, [*items[1:], None], strict=False)
         status = int(not all(_passes(*pair) for pair in pairs if time.process_time() < until_s))

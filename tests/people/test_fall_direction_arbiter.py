@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from surefoot.core.frame import Hints
 from surefoot.core.kinds import Condition, GroundClass
@@ -11,7 +12,7 @@ from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import FallMode, PeopleView, PersonTrack, Sensing, Sight
 from surefoot.core.records.terrain import Footing
-from surefoot.people.fall_direction_arbiter import FallDirectionArbiter, Falling
+from surefoot.people.fall_direction_arbiter import FallDirectionArbiter, Falling, swept_direction
 from surefoot.people.topple import Topple
 
 ARBITER = FallDirectionArbiter(Topple.of_rod(62.0, 0.95, 1.75, 9.81), FallPolicy())
@@ -48,6 +49,30 @@ def someone(x, y, velocity=(0.0, 0.0)):
 def test_on_open_ground_the_mode_suits_the_direction(degrees, mode):
     plans = rank(degrees)
     assert [plan.mode for plan in plans] == [mode, "CROUCH"] and plans[0].hazards == ()
+
+
+@pytest.mark.parametrize(
+    ("trunk_deg", "tilt_deg", "outrun_deg", "swept"),
+    [
+        (180, 45, 0, True),
+        (-120, 45, 20, True),
+        (180, 20, 0, False),
+        (170, 45, 150, False),
+        (70, 45, 0, False),
+    ],
+)
+def test_a_slip_that_throws_the_trunk_backward_is_a_fall_that_way(trunk_deg, tilt_deg, outrun_deg, swept):
+    heading, trunk, outrun = 1.0, 1.0 + math.radians(trunk_deg), 1.0 + math.radians(outrun_deg)
+    tilt = Rotation.from_rotvec(math.radians(tilt_deg) * np.array([-math.sin(trunk), math.cos(trunk), 0]))
+    turned = (tilt * Rotation.from_euler("z", heading)).as_matrix()
+    state = SimpleNamespace(world_from_base=turned, angular_velocity_radps=np.zeros(3), heading_rad=heading)
+    assert swept_direction(state, outrun) == (
+        pytest.approx(math.remainder(trunk, math.tau)) if swept else None
+    )
+
+
+def test_with_its_feet_gone_the_robot_can_only_crouch():
+    assert [plan.mode for plan in rank(130, swept=True)] == ["CROUCH"]
 
 
 def test_someone_ahead_makes_it_a_crouch():

@@ -8,7 +8,7 @@ from typing import Any
 from surefoot.core.records.people import FallFinding, FallMode, FallPlan, PeopleView
 from surefoot.guard.situation import Setup, Situation
 from surefoot.people.capture_exhaustion_detector import CaptureExhaustionDetector
-from surefoot.people.fall_direction_arbiter import FallDirectionArbiter, Falling
+from surefoot.people.fall_direction_arbiter import FallDirectionArbiter, Falling, swept_direction
 from surefoot.people.topple import Topple
 
 OUTLOOK_EVERY_NS = 500_000_000
@@ -74,6 +74,8 @@ class FallWatch:
 
     def _begin(self, now: Situation, people: PeopleView, cause: str) -> None:
         falling, self._unranked = self._falling(now, people), []
+        if (trunk_rad := swept_direction(now.state, falling.direction_rad)) is not None:
+            falling = replace(falling, direction_rad=trunk_rad, swept=True)
         plans = self._arbiter.rank(falling)
         self._falls = (plans[0], None, None)
         if now.payload.held:

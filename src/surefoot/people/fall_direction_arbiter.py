@@ -4,9 +4,12 @@ import cmath
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from surefoot.core.frame import Hints
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
+from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Surroundings
 from surefoot.core.units import Vec2, to_ns
 from surefoot.people.fall_modes import ARMS_BUSY, CARRY, HALF_WIDTH, LEAST_REACH, MODES, Manoeuvre
@@ -17,6 +20,8 @@ _SPOTS = (0.25, 0.5, 0.75, 1.0)
 """The footprint is a row of discs, at these shares of a mode's reach."""
 _NEAR_M = 0.5
 """Within this of someone, a wider berth outranks a softer landing."""
+_TRUNK_AHEAD_S = 0.25
+_SWEPT_TILT_RAD, _APART_RAD = math.radians(30), math.radians(60)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +44,21 @@ class Falling:
     load_kg: float = 0.0
     load_height_m: float = 0.0
     arms_free: bool = True
+    swept: bool = False
+    """The feet have gone from under the robot, and give it nothing to push against."""
+
+
+def swept_direction(state: BodyState, outrun_rad: float) -> float | None:
+    """The way that the trunk is going down, if that is backward and not after the capture point.
+
+    That is a slip: the robot's mass goes on with its feet, and it lands on its back.
+    """
+    up = state.world_from_base[:, 2]
+    x, y, _ = up + _TRUNK_AHEAD_S * np.cross(state.world_from_base @ state.angular_velocity_radps, up)
+    trunk_rad = math.atan2(y, x)
+    backward = math.cos(trunk_rad - state.heading_rad) < 0.0
+    apart = math.cos(trunk_rad - outrun_rad) < math.cos(_APART_RAD)
+    return trunk_rad if backward and apart and up[2] < math.cos(_SWEPT_TILT_RAD) else None
 
 
 class FallDirectionArbiter:
@@ -55,6 +75,7 @@ class FallDirectionArbiter:
             for manoeuvre in MODES
             if manoeuvre.nearest_rad <= off_rad <= manoeuvre.farthest_rad
             and (fall.arms_free or manoeuvre.mode is not FallMode.FOREARMS)
+            and (not fall.swept or manoeuvre.mode is FallMode.CROUCH)
         )
         return tuple(sorted(plans, key=lambda plan: plan.rank))
 
