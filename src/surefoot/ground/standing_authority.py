@@ -7,7 +7,8 @@ from surefoot.core.units import Array, Vec2
 from surefoot.ground.sole_rows import FZ, T
 from surefoot.ground.tilt_gauge import TiltGauge
 
-STANDING_S = 0.3
+STANDING_S = 0.08
+"""Longer than a walking step shares the load. A robot that halts on soft ground needs the room at once."""
 GROWTH = 2.5
 SHARED, ALONE = 0.65, 0.85
 """Of the weight. Between these loads, what standing has shown fades out."""

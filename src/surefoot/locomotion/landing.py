@@ -18,6 +18,9 @@ SWING_MPS = 3.5
 TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 """Changes of the swing's duration to try, as shares of it."""
 METRES_PER_SECOND_OF_CHANGE = 0.15
+SOFT_REST, SOFT_AHEAD_M = 0.85, 0.004
+"""On soft ground the last foot sinks as it takes the load, which throws the body toward it and backward. The
+ankles have too little reach to undo that, so the step is wider and shorter."""
 RESCUE_M = 0.03
 """Where no step within the limit on width comes this near to what balance needs, a wider one is taken."""
 
@@ -59,6 +62,8 @@ def choose_landing(
     )
     last = before.last if committed else halting and abreast
     share, later = (plan.rest, 0j) if last else (plan.alpha, plan.later)
+    if last and stance.soft:
+        share, later = SOFT_REST * share, SOFT_AHEAD_M * stance.facing
 
     def outcome(at_s: float, aim: complex) -> tuple[complex, complex]:
         """The ankle's offset, and the step that the capture point then needs."""

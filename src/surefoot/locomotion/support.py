@@ -8,6 +8,7 @@ from surefoot.core.scalars import clamp
 from surefoot.core.units import Polygon
 from surefoot.locomotion.grip import Grip
 
+SOFT_REACH_M = 0.015
 ENOUGH_REACH_M = 0.035
 TRIAL_HZ = 2.5
 SIDEWAYS_SHARE = 0.65
@@ -38,6 +39,11 @@ class Foot:
         self.reach = polygon[2][0] + 1j * SIDEWAYS_SHARE * polygon[2][1] if polygon else 0j
         self.load_n = sole.force_n[2]
         self.grip.feel(sole, self.facing, weight_n, step_s)
+
+    @property
+    def soft(self) -> bool:
+        """Whether the ground gives the ankle next to no say."""
+        return self.reach.real < SOFT_REACH_M
 
     @property
     def yaw_rad(self) -> float:

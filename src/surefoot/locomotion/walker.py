@@ -236,7 +236,7 @@ class Walker:
             self._landing.last
             and self._pace.halting
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
-            and across(other, stance, self._capture.point) < 0.9
+            and across(other, stance, self._capture.point) < (0.8 if stance.soft else 0.9)
         )
         self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
 

@@ -28,8 +28,7 @@ walks:
   - {ground: GRAVEL, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.7, braking_mps2: 0.8}
   - {ground: TURF, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.5, braking_mps2: 0.6}
   - {ground: TURF, conditions: [FROZEN_POSSIBLE, FROZEN], softest_n_per_m: 50000, speed_mps: 0.4, braking_mps2: 0.5}
-  - {ground: SAND, conditions: [DRY], softest_n_per_m: 8000, speed_mps: 0.4, braking_mps2: 0.5}
-  - {ground: SAND, conditions: [WET], softest_n_per_m: 9000, speed_mps: 0.4, braking_mps2: 0.5}
+  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 7000, speed_mps: 0.4, braking_mps2: 0.5}
   - {ground: SOIL, conditions: [DRY, WET], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   - {ground: SNOW, conditions: [FROZEN], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   - {ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, speed_mps: 0.8, braking_mps2: 0.8}
