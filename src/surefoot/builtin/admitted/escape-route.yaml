@@ -5,13 +5,13 @@ robot: "greeter"
 sensor_suite: "81ffc0f69778"
 sole_material: "rubber"
 end_effector: "66da23c86a77"
-controller: "reference@307ab8e8e7e2"
+controller: "reference@8c27a24c87f3"
 gravity_mps2: 3.71
 site: "escape-route"
 friction:
   - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["cb66160fc7be1358f7649d25ef055b5c725ff283a4e5311d6171a5bb2eaaef49"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
 walks:
-  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.46 m and 1.20 s", logs: ["edce3ce877b5074061dfed5eed4441e4b0fe0faada57217d9520544276a0eabf"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.65, braking_mps2: 0.6}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.44 m and 1.20 s", logs: ["e772bb2a9881ca1d9d3d18c852999148f416de72b7a43990362065b8f8100d60"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.65, braking_mps2: 0.6}
 checks:
-  - {origin: "simulated", trials: 3, note: "seen 0.33 s ahead at least, the pads took 65 J of 400", logs: ["3e96ad890598fb648b98cfc96dbd7385cc3e7bdd99af3edbdcb62f1a0e91a8a7"], kind: "fall", ground: "PAVED", condition: "DRY"}
-  - {origin: "simulated", trials: 3, note: "no violation, envelope 6.96 m", logs: ["46bdecfcedbeebfadbb4ac8605f0a603ae088ffc069fced93dec041b98237660"], kind: "dummy", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.34 s ahead at least, the pads took 75 J of 400", logs: ["93059ba959247c8923bbc7a9bee4da675a054b7fdd428fe7117b5413602322d4"], kind: "fall", ground: "PAVED", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 6.96 m", logs: ["0d02693419a7bf1d5d8afec1d0c2770cd5f73f017ccece42106e93f59af8e406"], kind: "dummy", condition: "DRY"}

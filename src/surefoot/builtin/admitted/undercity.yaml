@@ -5,15 +5,15 @@ robot: "greeter"
 sensor_suite: "81ffc0f69778"
 sole_material: "rubber"
 end_effector: "66da23c86a77"
-controller: "reference@307ab8e8e7e2"
+controller: "reference@8c27a24c87f3"
 gravity_mps2: 3.71
 site: "undercity"
 friction:
   - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["15d428fcb16bd2062ded94006722d79367d9293af4256ec038a18a63b86970fc"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
 walks:
-  - {origin: "simulated", trials: 3, note: "brakes at 0.41 m/s², longest stop 0.30 m and 1.14 s", logs: ["1efc244b525e21350a55046a1f73235f438b2fc38266e888db0a5cda34e30bd1"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.36, braking_mps2: 0.41}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.43 m/s², longest stop 0.29 m and 1.12 s", logs: ["335aeb7e22b29be759332846ed4e51d529762637e48f8acbbe65c84bae54afdb"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.36, braking_mps2: 0.43}
 checks:
-  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["f300303e044c8d2f8301e80ee79ecf383eb9ce0b3cf48023a31108a24261a098"], kind: "plate", ground: "PAVED"}
-  - {origin: "simulated", trials: 12, note: "10 real slips, median latency 61 ms", logs: ["066ab3c6570642fe59a0d5ff2ddeb08bb827a892ccfb5318e4dcce295a080872"], kind: "induced-slip"}
-  - {origin: "simulated", trials: 3, note: "seen 0.33 s ahead at least, the pads took 65 J of 400", logs: ["fc914172f7a2318dcb7e24c0e9b064ce39a470d91bb7aa94c957af2518adbed3"], kind: "fall", ground: "PAVED", condition: "DRY"}
-  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.66 m", logs: ["bffd362c4d2e218da6054d7c402e730a2c05dd17ae7fa16209f336db7d629c67"], kind: "dummy", condition: "DRY"}
+  - {origin: "simulated", trials: 12, note: "12 of 12 steps agree with the plate", logs: ["eaa1314ce33e33c9e08e9526e930bce0cf103e19bf5a34b44a3be9a64c3d89fa"], kind: "plate", ground: "PAVED"}
+  - {origin: "simulated", trials: 18, note: "11 real slips, median latency 68 ms", logs: ["ae11d79592cda878f196a58ac1a8719d077002e70726c6ca476b9eb9282b4fcc"], kind: "induced-slip"}
+  - {origin: "simulated", trials: 3, note: "seen 0.34 s ahead at least, the pads took 75 J of 400", logs: ["24c8738363c98e1420ceccabe4438fdf73ca692770904b6ed70b65931b7a09ef"], kind: "fall", ground: "PAVED", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 5.66 m", logs: ["6506b04bf34a0dc793ba1fa7ad19399351dae1bc7acfea4672c7dce35c0f3150"], kind: "dummy", condition: "DRY"}

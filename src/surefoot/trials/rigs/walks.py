@@ -65,6 +65,8 @@ def _walk(
 ) -> dict[str, Any]:
     course, past_m = _course(ground, walk, samples, index)
     loads = ground.plan.loads
+    if loads and walk.longest_m:
+        loads = loads.model_copy(update={"longest_m": walk.longest_m})
     payload = band_corners(walk.payload_class, loads)[index] if walk.payload_class and loads else None
     name = (kind, samples.condition, samples.ground, walk.payload_class or "empty", walk.speed_mps, index)
     run = ground.run(
