@@ -28,7 +28,7 @@ FILES = {"admission": GATES, "audit": JUDGING, "guard": ("*",)}
 SURVEYS = ("body_source", "body_survey", "gait_survey")
 """These read logs for `survey` and `trials`, and are no part of a tick."""
 SAMPLED = {"admission": 50, "audit": 90, "guard": 60}
-MORE_TESTS = {"guard": ("tests/admission/test_stage.py",)}
+MORE_TESTS = {"guard": ("tests/admission/test_stage.py", "tests/people")}
 PATIENCE_S = 5.0
 """A mutant that has outlived this much testing counts as a survivor."""
 HANG_S = 20.0

@@ -107,13 +107,15 @@ class Touch:
         if patch.class_ in SOFT or check.verdict is Timing.LATE:
             self._soft.add(None if area is None else atlas.areas[area].zone.ground)
         zone = None if area is None else atlas.areas[area].zone.name
+        # One step in a thousand on a hard floor reads as just soft. A probe settles that, with no stop.
+        marginal = bool(doubt and not refusal) and abs(check.measured_m - check.expected_m) <= check.band_m
         return Landing(
             foot=side,
             touchdown_ns=patch.t_start_ns,
             zone=zone,
             inside=all(atlas.areas[index].zone.name == zone for index in areas),
             stiffness_n_per_m=lower,
-            mismatch=check.reason if check.verdict in (Timing.EARLY, Timing.LATE) else "",
+            mismatch=check.reason if check.verdict in (Timing.EARLY, Timing.LATE) and not marginal else "",
             doubt=doubt,
             refusal=refusal,
         )
