@@ -10,6 +10,7 @@ CARRY = 2.5
 LEAST_REACH = 0.5
 HALF_WIDTH = 0.25
 """Of the footprint. These two are in topple reaches."""
+BACKWARD_RAD = math.radians(120)
 ARMS_BUSY = 1.2
 """The factor on the head's descent without the arms."""
 
@@ -29,8 +30,9 @@ class Manoeuvre:
 
 
 MODES = (
-    Manoeuvre(FallMode.CROUCH, 0.0, math.pi, 0.0, 0.45, 0.80),
+    Manoeuvre(FallMode.CROUCH, 0.0, math.nextafter(BACKWARD_RAD, 0.0), 0.0, 0.45, 0.80),
+    Manoeuvre(FallMode.CROUCH, BACKWARD_RAD, math.pi, 0.0, 0.52, 0.80),
     Manoeuvre(FallMode.FOREARMS, 0.0, math.radians(60), 0.13, 0.26, 0.68),
     Manoeuvre(FallMode.SIDE, math.radians(30), math.radians(150), 0.06, 0.51, 0.75),
-    Manoeuvre(FallMode.SIT, math.radians(120), math.pi, -0.06, 0.55, 0.60),
+    Manoeuvre(FallMode.SIT, BACKWARD_RAD, math.pi, -0.06, 0.49, 0.60),
 )
