@@ -57,7 +57,8 @@ def test_on_open_ground_the_mode_suits_the_direction(degrees, mode):
         (180, 45, 0, True),
         (-120, 45, 20, True),
         (180, 20, 0, False),
-        (170, 45, 150, False),
+        (170, 45, 115, False),
+        (-110, 45, 180, False),
         (70, 45, 0, False),
     ],
 )

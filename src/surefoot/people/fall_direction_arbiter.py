@@ -12,7 +12,15 @@ from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Surroundings
 from surefoot.core.units import Vec2, to_ns
-from surefoot.people.fall_modes import ARMS_BUSY, CARRY, HALF_WIDTH, LEAST_REACH, MODES, Manoeuvre
+from surefoot.people.fall_modes import (
+    ARMS_BUSY,
+    BACKWARD_RAD,
+    CARRY,
+    HALF_WIDTH,
+    LEAST_REACH,
+    MODES,
+    Manoeuvre,
+)
 from surefoot.people.pad_bands import Landing, landing
 from surefoot.people.topple import Topple
 
@@ -58,7 +66,8 @@ def swept_direction(state: BodyState, outrun_rad: float) -> float | None:
     trunk_rad = math.atan2(y, x)
     backward = math.cos(trunk_rad - state.heading_rad) < 0.0
     apart = math.cos(trunk_rad - outrun_rad) < math.cos(_APART_RAD)
-    return trunk_rad if backward and apart and up[2] < math.cos(_SWEPT_TILT_RAD) else None
+    onward = math.cos(outrun_rad - state.heading_rad) > math.cos(BACKWARD_RAD)
+    return trunk_rad if backward and onward and apart and up[2] < math.cos(_SWEPT_TILT_RAD) else None
 
 
 class FallDirectionArbiter:

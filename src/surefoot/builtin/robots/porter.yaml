@@ -78,7 +78,7 @@ sensors:
   people: {rate_hz: 15, latency_s: 0.08}
 controller:
   name: reference
-  digest: "8c27a24c87f3"
+  digest: "44397b1e7563"
   accepts: [velocity, step, friction, cop, footholds, cadence, clearance, liftoff, probe, payload]
   com_height_m: 0.92
   forward_mps: 1.0
