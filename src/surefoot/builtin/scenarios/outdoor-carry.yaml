@@ -3,7 +3,7 @@
 version: 1
 robot: porter
 speed: 1.0
-baselines: {careful_label: true}
+baselines: {careful_label: true, slow_mps: 0.64}
 
 draws:
   day: {one_of: [dry, wet, frost], weights: [65, 25, 10]}
