@@ -174,3 +174,10 @@ def test_joint_torques_stand_in_for_absent_hand_sensors(recorded):
     hold = last(findings, GraspHold)
     assert hold.verdict == "HOLDING"
     assert hold.grip_n == pytest.approx(200.0, abs=15.0)
+
+
+@pytest.mark.parametrize("silent", [("joints",), ("left_foot", "right_foot")])
+def test_a_silent_sensor_is_no_collision(recorded, silent):
+    _, limits, findings = replay(recorded[:4500], without(*silent))
+    assert not any(isinstance(finding, Collision) for finding in findings)
+    assert "slip_reaction" in limits[-1].speed_bounds

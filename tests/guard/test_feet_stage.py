@@ -183,3 +183,23 @@ def test_bad_input_only_tightens(damage, value, k):
     if damage in ("force", "position", "sigma", "stale"):
         assert hurt.named("slip_reaction", bad[-1])
     assert hurt.now.feet.slips == 0
+
+
+def test_a_stance_that_is_open_when_a_log_ends_is_filed():
+    rig = Rig().play(stance()[:300])
+    assert not rig.found(Step)
+    rig.stage.finish(rig.now)
+    assert [type(finding) for finding in rig.now.findings].count(Step) == 1
+
+
+def test_the_filter_is_told_of_yielding_ground_before_the_next_stance_can_measure_it():
+    mud = stance(k=25e3, sink_mps=0.03, stance_s=0.8)
+    for rows, expected_mps in ((mud, 0.03), (stance(k=25e3, stance_s=0.8), 0.0)):
+        rig = Rig(GroundClass.SOIL).play(rows).play(rows).play(rows[:20])
+        assert rig.advice[-1].sink_rate_mps == pytest.approx(expected_mps, abs=0.008)
+
+
+def test_an_unknown_mass_gives_no_authority():
+    stage, now = FeetStage(porter()), Rig().now
+    now.state = replace(now.state, mass_kg=math.nan)
+    assert intersect(stage.step(Frame(t_ns=0), now))["cop_left"] == ()

@@ -118,3 +118,25 @@ def test_the_manual_s_example_runs_as_it_says(capsys):
     runpy.run_path(str(example))
     assert capsys.readouterr().out.splitlines()[:2] == ["(0.0, 0.0, 0.0)", "state"]
     assert example.read_text(encoding="utf-8") in (root / "docs" / "guard.md").read_text(encoding="utf-8")
+
+
+def test_an_unknown_mode_and_a_snapshot_with_no_finite_pose_or_mass_are_refused():
+    with pytest.raises(InputError, match="shadow"):
+        Guard("porter", "yard", mode="shaddow")
+    guard = Guard("porter", "yard")
+    guard.step(Frame(t_ns=0))
+    saved = guard.snapshot() | {"pose": [0.0, 0.0, 0.0]}
+    for damaged, place in (
+        ({"pose": [math.nan, 0, 0]}, "pose"),
+        ({"payload": saved["payload"] | {"empty_kg": 0}}, "empty_kg"),
+    ):
+        with pytest.raises(InputError, match=place):
+            Guard("porter", "yard").restore(saved | damaged)
+
+
+def test_a_robot_with_no_hands_and_a_lidar_warms_up_and_restarts():
+    first, second = (Guard("greeter", "undercity") for _ in range(2))
+    first.warm_up()
+    first.step(Frame(t_ns=0))
+    second.restore(first.snapshot() | {"pose": [1.0, 2.0, 0.0]})
+    assert second.step(Frame(t_ns=0)).stop and second.snapshot()["obstacles"] == {}

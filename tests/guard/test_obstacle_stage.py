@@ -99,3 +99,8 @@ def test_nothing_else_is_exempt(beacon, saturated):
 def test_the_guard_runs_it_only_for_a_robot_with_a_lidar():
     assert "obstacle_sensing" in Guard("greeter", "undercity").step(Frame(t_ns=0)).speed_bounds
     assert "obstacle_sensing" not in Guard("porter", "yard").step(Frame(t_ns=0)).speed_bounds
+
+
+def test_a_scan_that_changes_nothing_leaves_the_limits_as_they_were():
+    frames = [Frame(t_ns=t_ns, lidar=scan([7])) for t_ns in (0, 1)]
+    assert speeds(*frames) == SHUT

@@ -101,3 +101,12 @@ def test_only_what_a_robot_lacks_is_assumed():
     numb = PORTER.model_copy(update={"sensors": PORTER.sensors.model_copy(update={"surface": None})})
     (assumed,) = assumptions(numb, room())
     assert assumed.name == "indoor" and "room (DRY)" in assumed.statement
+
+
+def test_a_controller_that_takes_step_limits_needs_no_cap_for_them():
+    traits = learned().controller
+    robot = PORTER.model_copy(
+        update={"controller": traits.model_copy(update={"accepts": (*traits.accepts, "step")})}
+    )
+    bounds = [Bound("short", step_length_m=0.1), Bound("slow", cadence_hz=(1.5, 2.1))]
+    assert [cap.speed_mps for cap in SpeedCaps(robot, Policy()).of(bounds)] == [pytest.approx(0.2)]

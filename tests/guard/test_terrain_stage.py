@@ -11,10 +11,18 @@ from pytest import approx
 
 from surefoot.core.frame import DepthSample, Hints, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
-from surefoot.core.records.feet import Grip, SlipVerdict
+from surefoot.core.records.feet import Grip, PatchClass, SlipVerdict
 from surefoot.core.records.payload import LoadedModel, PayloadView
-from surefoot.core.records.terrain import CautionChange, DepthDegradation, GroundAllowance, SurfaceCondition
+from surefoot.core.records.terrain import (
+    CautionChange,
+    DepthDegradation,
+    GroundAllowance,
+    SurfaceCondition,
+    TouchdownCheck,
+)
+from surefoot.core.site import Zone
 from surefoot.guard.intersection import CEILINGS, FLOORS, SPEEDS
+from surefoot.model.body import Body
 from surefoot.sim.weather import Weather
 from tests.guard.glide import Glide, porter
 
@@ -263,3 +271,71 @@ def test_bad_input_only_tightens(name):
     if "surface" not in name and "moisture" not in name:
         assert bad.limits["stop"] and bad.limits["reason"]
     assert bad.run(8, speed=0.3).limits["forward_mps"] > 0.5
+
+
+def test_one_step_that_reads_as_just_soft_on_paving_is_probed_and_a_softer_one_stops_the_robot():
+    def cautions(sinkage_m):
+        glide = Glide([PAVED | {"length": 9}]).run(2)
+        feet, side, before = glide.now.feet, (glide.steps - 1) % 2, len(glide.found(CautionChange))
+        foot, k = feet.feet[side], 608 / sinkage_m
+        soft = {"class_": PatchClass.COMPLIANT, "k_n_per_m": k, "sigma_k": k * 0.003 / sinkage_m}
+        patch = replace(foot.patch, touchdown_id=99, t_start_ns=glide.t_ns, sinkage_m=sinkage_m, **soft)
+        sunk = replace(foot, patch=patch, bearing_m=(*foot.bearing_m[:2], -sinkage_m))
+        glide.now.feet = replace(feet, feet=(sunk, feet.feet[1]) if side == 0 else (feet.feet[0], sunk))
+        return [change.caution for change in glide.run(1.5).found(CautionChange)[before:]]
+
+    assert cautions(0.0095) == ["PROBE", "WALK"]
+    assert cautions(0.03)[0] == "STOP"
+
+
+def test_a_landing_or_a_slip_at_no_known_place_teaches_no_zone_anything():
+    glide = Glide([PAVED | {"length": 9}]).run(1.03)
+    feet, checks = glide.now.feet, len(glide.found(TouchdownCheck))
+    slip = SlipVerdict(foot="L", touchdown_id=1, t_start_ns=0, t_ns=0, verdict=Grip.SLIP, mu_utilized=0.12)
+    patch = replace(feet.feet[0].patch, touchdown_id=99)
+    lost = replace(feet.feet[0], slip=slip, patch=patch, bearing_m=(math.nan,) * 3)
+    glide.now.feet, glide.soles[0] = replace(feet, feet=(lost, feet.feet[1])), (0.0, 50.0, 0.0)
+    glide.run(0.01, speed=0.0)
+    assert len(glide.found(TouchdownCheck)) == checks and glide.now.terrain.here.condition == "DRY"
+
+
+def test_on_a_border_the_other_stages_are_told_the_worse_of_both_grounds():
+    glide, told = Glide([PAVED, SAND]), []
+    glide.run(14, until_x=3.0, damage=lambda _, now: told.append(now.terrain))
+    far, border = told[100], told[-1]
+    assert (far.trial.ground, border.trial.ground) == ("PAVED", "SAND")
+    assert border.speed_mps < far.speed_mps and border.mu_admitted < far.mu_admitted
+
+
+def test_a_doubtful_position_widens_the_corridor_in_which_it_looks_ahead():
+    """Paving ends 0.45 m to the left of the way, from 2 m on, where ground that is not admitted begins."""
+    path = Zone(name="path", ground=GroundClass.PAVED, polygon=((-5, -5), (9, -5), (9, 5), (-5, 5)))
+    bog = Zone(name="bog", ground=GroundClass.SNOW, polygon=((2, 0.45), (9, 0.45), (9, 5), (2, 5)))
+    sure, unsure = (
+        Glide([PAVED | {"length": 9}], zones=(path, bog), sigma_m=sigma_m).run(5) for sigma_m in (0.005, 0.12)
+    )
+    assert unsure.x < 1.5 and unsure.limits["binding"]["forward_mps"] == "approach" and sure.x > 2.5
+
+
+def test_a_camera_on_a_link_is_placed_by_the_models_pose():
+    robot, maps = porter().robot, []
+    camera = robot.sensors.depth
+    for body in (camera.mount.body, "left_hip"):
+        model = porter().body.model
+        shift = 0.0 if body == camera.mount.body else model.body(body).pos
+        mount = camera.mount.model_copy(
+            update={"body": body, "position_m": tuple(np.array(camera.mount.position_m) - shift)}
+        )
+        sensors = robot.sensors.model_copy(update={"depth": camera.model_copy(update={"mount": mount})})
+        moved = robot.model_copy(update={"sensors": sensors})
+        glide = Glide([PAVED], robot=moved, body=Body(moved, porter().site.gravity_mps2))
+        glide.setup = porter()  # The picture is taken from the same place.
+        maps.append(glide.run(0.3, speed=0.0).now.terrain.footholds[0])
+    assert np.array(maps[1].polygon) == approx(np.array(maps[0].polygon))
+    assert maps[1].height_m == approx(maps[0].height_m, abs=1e-6) and abs(maps[0].height_m) < 0.01
+
+
+def test_a_robot_with_no_camera_restarts_from_its_snapshot():
+    first, second = (Glide([PAVED], robot=without("depth")) for _ in range(2))
+    second.stage.restore(json.loads(json.dumps(first.run(2).stage.snapshot())))
+    assert second.run(0.2).limits["probe"] and not first.limits["probe"]

@@ -52,7 +52,7 @@ class TerrainStage:
         self._touch = Touch(setup, atlas, self._attestor, heights, self._shaper, degrader)
         self._prober = Prober(policy.probe, can_stop=setup.mode is not Mode.SHADOW)
         self._lookout = Lookout(setup, atlas, self._attestor, self._prober)
-        self._surroundings = MappedSurroundings(atlas, self._attestor, heights)
+        self._surroundings = MappedSurroundings(atlas, self._attestor)
         self._publisher = Publisher(setup, atlas, self._attestor, self._surroundings, self._sight)
         self._bounds: tuple[Bound, ...] = LOST
         self._worked_ns = 0

@@ -6,7 +6,6 @@ from surefoot.core.kinds import Condition
 from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
 from surefoot.ground.foothold_shaper import Feature
-from surefoot.ground.height_map import HeightMap
 from surefoot.ground.surface_condition import SurfaceConditionAttestor
 from surefoot.ground.zones import ZoneAtlas
 
@@ -15,13 +14,9 @@ LOWEST_EDGE_M = 0.03
 
 
 class MappedSurroundings:
-    def __init__(self, atlas: ZoneAtlas, attestor: SurfaceConditionAttestor, heights: HeightMap) -> None:
+    def __init__(self, atlas: ZoneAtlas, attestor: SurfaceConditionAttestor) -> None:
         self.features: tuple[Feature, ...] = ()
-        self._atlas, self._attestor, self._heights = atlas, attestor, heights
-
-    def height_m(self, x: float, y: float) -> float:
-        cell = self._heights.cell(x, y)
-        return math.nan if cell is None else cell.height_m
+        self._atlas, self._attestor = atlas, attestor
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         near = self._atlas.within(self._atlas.distances(x, y), radius_m)

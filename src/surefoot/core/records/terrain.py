@@ -40,9 +40,6 @@ class Footing:
 class Surroundings(Protocol):
     """Questions about a point of the world."""
 
-    def height_m(self, x: float, y: float) -> float:
-        """Of the surface. NaN where it has not been seen."""
-
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         """The highest curb or stair edge within the radius, seen or declared by a zone. Zero if none."""
 
@@ -51,9 +48,6 @@ class Surroundings(Protocol):
 
 class Unmapped:
     """The surroundings before anything is known."""
-
-    def height_m(self, x: float, y: float) -> float:
-        return math.nan
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         return 0.0
