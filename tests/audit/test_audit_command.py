@@ -68,6 +68,8 @@ def test_a_silent_sensor_is_incomplete_although_the_guard_stopped_for_it(surefoo
     header = short.header
     guard, ticks = Guard(header.robot, header.site, header.policy, header.admitted), []
     for frame, *_ in short.until(0.7).ticks:
+        # The controller's commands were made under the other guard's limits.
+        frame = replace(frame, intent=None)
         frame = replace(frame, imu=None) if 0.4e9 < frame.t_ns < 0.5e9 else frame
         ticks.append((frame, guard.step(frame), guard.findings))
     call = surefoot("audit", replace(short, ticks=ticks).write(tmp_path / "r.mcap"), "--json")

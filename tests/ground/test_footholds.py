@@ -146,7 +146,6 @@ def test_the_other_stages_can_ask_about_a_point():
         2, speed=0.4
     )
     around = glide.now.terrain.surroundings
-    assert around.height_m(1.6, 0) == approx(0.08, abs=0.01) and math.isnan(around.height_m(1.6, 5))
     assert around.edge_m(1.3, 0, 0.3) == approx(0.08, abs=0.01) and around.edge_m(0.8, 0, 0.3) == 0
     assert (around.footing(1, 0).ground_class, around.footing(1, 50).ground_class) == ("PAVED", None)
     logged = glide.found(HeightCells)[-1]

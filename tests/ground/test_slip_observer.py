@@ -182,3 +182,13 @@ def test_a_slow_slide_shows_its_friction_at_the_peaks_of_the_force_ratio():
     rows = stance(slide_m=0.012, slide_s=(0.1, 1.3), mu=0.06, stance_s=1.5, sigma_m=0.0015)
     rows[rows[:, column.T] % 0.25 > 0.045, column.FX] *= 0.3
     assert listen(rows).slips == [pytest.approx(0.06, abs=0.004)]
+
+
+def test_a_renewed_reference_does_not_forget_the_error_of_the_one_before():
+    """The first reference drifts 14.5 mm, which is under 4 of its σ, and across the way that the sole pushes."""
+    rows = stance(stance_s=1.6, sigma_m=0.004)
+    rows[:, column.Y] += 0.0145 * np.clip((rows[:, column.T] - 0.5) / 0.4, 0, 1)
+    renewed = rows[:, column.T] >= 1.0
+    rows[renewed, column.REFERENCE] += 1
+    rows[renewed, column.SIGMA_X : column.SIGMA_Y + 1] = 1e-4
+    assert listen(rows).slips == []

@@ -42,7 +42,7 @@ def test_a_stop_at_full_speed_fits_the_budget_and_ends_on_two_feet(at_s):
     run = scene([{"length": 9, "ground": "PAVED"}], emergency_stop_at=at_s, time_limit=at_s + 2.5)
     x = positions(run)[:, 0]
     stop = round(at_s / 0.002)
-    assert x[stop] - x[stop - 250] > 0.45, "it was at full speed"
+    assert x[stop] - x[stop - 420] > 0.9 * 0.84, "it was at full speed over a stride"
     assert x.max() - x[stop] < run.staging.site.stopping_budget_m
     assert run.ending.outcome == "STOPPED" and min(run.world.soles[:, 2]) > 100
 

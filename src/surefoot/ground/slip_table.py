@@ -58,7 +58,10 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     m["fastest_mps"] = max(m["fastest_mps"], speed)
     noise_m = m["radius"] * m["sigma_m"]
     # What is left of the slide once the reference's error has been allowed for.
-    sure_m = max(slide - noise_m, total - noise_m - m["radius"] * m["total_sigma"])
+    sure_m, earlier_m = slide - noise_m, m["radius"] * m["total_sigma"]
+    if total - earlier_m > slide:
+        noise_m += earlier_m
+        sure_m = total - noise_m
     far = sure_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
     fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
     sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]

@@ -93,7 +93,7 @@ class BelievedGround(_Forgetful):
         self._policy, self._half_sole_m = policy, robot.soles.length_m / 2
         self._atlas, heights = ZoneAtlas(setup.site), HeightMap(policy.map)
         attestor = SurfaceConditionAttestor(self._atlas.areas, None, policy.condition, setup.site.map_version)
-        self._surroundings = MappedSurroundings(self._atlas, attestor, heights)
+        self._surroundings = MappedSurroundings(self._atlas, attestor)
         self._sight: Sight | None = None
         if camera := robot.sensors.depth:
             # No foot ever reports a residual here, so the multiplier stays at one.
