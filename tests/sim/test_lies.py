@@ -15,8 +15,8 @@ PAVED = {"length": 9, "ground": "PAVED"}
 SCENARIOS = {
     "sand": {"course": [{"length": 9, "ground": "SAND", "label": "PAVED"}], "time_limit": 6},
     "leaf": {
-        "course": [PAVED | {"truth": {"slicks": [{"at": 0.6, "length": 2, "friction": 0.06}]}}],
-        "time_limit": 6,
+        "course": [PAVED | {"truth": {"slicks": [{"at": 0.6, "length": 2, "friction": 0.04}]}}],
+        "time_limit": 5,
     },
     "rain": {"course": [PAVED], "weather": {"rain": 1}, "time_limit": 1},
     "frost": {
