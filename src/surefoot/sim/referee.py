@@ -47,6 +47,8 @@ class Referee:
         self._time_limit_s = time_limit_s or math.inf
         self._mark_m: Vec2 = (0.0, 0.0)
         self._marked_m = 0.0
+        self._patience_s = 0.0
+        """The longest wait that any bound since the last progress has earned."""
         self._progress_s = self._free_s = self._active_s = 0.0
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
@@ -66,6 +68,7 @@ class Referee:
         self.distance_m = self._marked_m + moved_m
         if moved_m > PROGRESS_M:
             self._mark_m, self._marked_m, self._progress_s = (x, y), self.distance_m, t_s
+            self._patience_s = 0.0
         if not standing or busy or limits.fall:
             self._active_s = t_s
         if busy or limits.forward_mps > 0.0:
@@ -82,7 +85,8 @@ class Referee:
             return Ending(Outcome.STOPPED, f"Held by the bound '{bound}'. {limits.reason}".strip())
         if t_s >= self._time_limit_s:
             return Ending(Outcome.STOPPED, f"The time limit of {self._time_limit_s:g} s ran out.")
-        if t_s - self._progress_s > STALLED_S + PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0):
+        self._patience_s = max(self._patience_s, PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0))
+        if t_s - self._progress_s > STALLED_S + self._patience_s:
             return Ending(
                 Outcome.STOPPED,
                 f"The robot made no headway, under the bound '{bound}'. {limits.reason}".strip(),
