@@ -3,7 +3,7 @@ version: 1
 robot: porter
 speed: 1.0
 course:
-  - {length: 7.0, ground: PAVED, condition: DRY}
+  - {length: 14.0, ground: PAVED, condition: DRY}
 heat: {air_c: 30, drives_c: 70}
 payload:
   truth: {mass: 11.0}
