@@ -8,6 +8,14 @@ import pytest
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The largest group is run first. This one needs few kernels, so the two workers do not both compile them."""
+    for item in items:
+        if item.path.relative_to(Path(__file__).parent).parts[0] in ("silicon", "hardware", "logs", "core"):
+            item.add_marker(pytest.mark.xdist_group("few_kernels"))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of recordings made by others. Without it the test skips; in CI it fails."""

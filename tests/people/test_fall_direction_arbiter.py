@@ -112,8 +112,8 @@ def test_frozen_turf_is_fallen_on_as_concrete_is():
         rank(surroundings=where, **hard)
         for where in (ground(GroundClass.TURF), ground(GroundClass.TURF, Condition.FROZEN), ground())
     )
-    assert frozen == concrete and frozen[0].mode is FallMode.CROUCH and frozen[1].hazards == ("over_band",)
-    assert thawed[0].mode is FallMode.SIT
+    assert frozen == concrete and frozen[0].mode is FallMode.SIT and frozen[1].hazards == ("over_band",)
+    assert [plan.hazards for plan in thawed] == [(), ()] and thawed[0].band_j > frozen[0].band_j
 
 
 def test_a_held_load_takes_the_forearms_away_and_adds_its_energy():
