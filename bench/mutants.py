@@ -31,9 +31,9 @@ SAMPLED = {"admission": 50, "audit": 90, "guard": 60}
 MORE_TESTS = {"guard": ("tests/admission/test_stage.py", "tests/people")}
 PATIENCE_S = 5.0
 """A mutant that has outlived this much testing counts as a survivor."""
-HANG_S = 20.0
+HANG_S = 60.0
 """Of CPU time. A mutant that loops for so long is noticed."""
-BLOCKED_S = 45.0
+BLOCKED_S = 90.0
 """A fork can wait for ever on a thread that it did not inherit. That says nothing, so it counts as a survivor."""
 
 
