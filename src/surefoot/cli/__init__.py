@@ -40,10 +40,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     # The matrices are small, so more threads only cost time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if argv is None:
-        # Imports make many objects and little garbage, so collecting every 700 only slows the start.
-        gc.set_threshold(50_000)
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and words[:1] != ["live"]:
+        # Imports make many objects and little garbage, so collecting every 700 only slows the start.
+        # Fewer collections are longer ones, which a live tick cannot wait for.
+        gc.set_threshold(50_000)
     try:
         return _run(words)
     except RefusedError as error:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,17 +10,16 @@ from surefoot.audit.bundle import is_bundle, pack, unpack
 from surefoot.audit.judge import Hearing, hear
 from surefoot.audit.shadow import Subject, shadow_run, taken_on_trust
 from surefoot.audit.tolerance import TOLERANCE, Leeway
-from surefoot.audit.verdicts import Exceedance, RuleResult, Suspension, Verdict, overall, reason_for
+from surefoot.audit.verdicts import Verdict, overall, reason_for
 from surefoot.audit.verification import run_in, signers, verified
+from surefoot.commands.audited import Audit, Verification
 from surefoot.commands.subject import robot_at_site
 from surefoot.core.digest import file_digest
 from surefoot.core.errors import InputError
 from surefoot.core.evidence import AdmittedSet, load_admitted
-from surefoot.core.kinds import Exit, Mode
 from surefoot.core.outputs import DEFAULT_OUT, write_text
 from surefoot.core.policy import load_policy
-from surefoot.core.site import Signer, load_site
-from surefoot.guard.assumptions import Assumption
+from surefoot.core.site import load_site
 from surefoot.logs.log import Log, open_log
 from surefoot.logs.run.reader import RunLog
 from surefoot.model.guess import resolve_robot
@@ -28,45 +27,8 @@ from surefoot.report.audit_page import audit_page
 from surefoot.report.junit import junit_xml
 from surefoot.report.page import write_page
 
-_EXITS = {Verdict.PASS: Exit.GOOD, Verdict.FAIL: Exit.BAD, Verdict.INCOMPLETE: Exit.NOT_ENOUGH_EVIDENCE}
-
 Source = str | PathLike[str]
 Progress = Callable[[float, str], None]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Verification:
-    verified: bool
-    """The bundle is whole and signed as it claims, and its verdicts were reached again, good or bad."""
-    tolerance: float
-    largest_difference: float
-    signers: tuple[Signer, ...]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Audit:
-    version: int = 1
-    verdict: Verdict
-    reason: str
-    log: Path
-    """The run log or the bundle that was judged. In shadow of another log, the run log that this wrote."""
-    simulated: bool
-    mode: Mode
-    gravity_mps2: float
-    rules: tuple[RuleResult, ...]
-    suspensions: tuple[Suspension, ...]
-    exceedances: tuple[Exceedance, ...]
-    """In shadow mode alone."""
-    assumptions: tuple[Assumption, ...]
-    report: Path
-    junit: Path
-    bundle: Path | None = None
-    bundle_sha256: str | None = None
-    verification: Verification | None = None
-
-    @property
-    def exit_code(self) -> Exit:
-        return _EXITS[self.verdict]
 
 
 def audit(

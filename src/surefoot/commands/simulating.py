@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from surefoot.commands.audited import Audit
 from surefoot.commands.weighed import Weighed, weighed_by_guard
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.kinds import Exit
@@ -23,7 +24,6 @@ from surefoot.sim.strategies import Strategy, at_slow_speed
 from surefoot.sim.violations import Violation, violations_in
 
 if TYPE_CHECKING:
-    from surefoot.commands.auditing import Audit
     from surefoot.sim.shift_referee import ShiftReferee
 
 DEMO_SCENARIO = "crossing"
@@ -51,7 +51,7 @@ class Simulation:
     payload: Weighed | None
     violations: tuple[Violation, ...]
     """Of separation from people, by simulator truth."""
-    audit: "Audit | None" = None
+    audit: Audit | None = None
     """Only `demo` audits its run."""
 
     @property
