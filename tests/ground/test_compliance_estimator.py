@@ -5,7 +5,7 @@ import pytest
 
 from surefoot.core.records.feet import PatchClass
 from surefoot.ground import sole_rows as column
-from surefoot.ground.patch_fit import firm_floor
+from surefoot.ground.patch_fit import dug_in, firm_floor
 from tests.ground.synthetic_walk import TOUCH_S, WEIGHT_N, during, joined, listen, only_step, pitch, stance
 
 
@@ -133,3 +133,25 @@ def test_a_foot_in_its_own_print_does_not_call_sand_firm(x_m, z_m, expected):
 
 def test_the_patch_is_ready_soon_after_full_load():
     assert only_step(stance(k=20e3, ramp_s=0.08)).patch.age_ms < 130
+
+
+@pytest.mark.parametrize("tilt_rad", [0.0, 0.1, 0.25, -0.4, 0.8])
+def test_the_correction_for_a_sole_that_digs_in_matches_a_bed_of_springs(tilt_rad):
+    along = np.linspace(-0.11, 0.11, 4001)
+    depth = np.maximum(0.02 + tilt_rad * along, 0.0)
+    cop_m = along @ depth / depth.sum()
+    assert dug_in(cop_m / 0.22) == pytest.approx((0.02 + tilt_rad * cop_m) / depth.mean(), rel=1e-3)
+
+
+def test_a_heel_that_digs_in_does_not_make_the_ground_softer():
+    """With the pressure at L/6, the heel is a third deeper than the 30 mm of a level sole."""
+    rows = stance(k=20e3 * 3 / 4)
+    rows[:, column.TY] = 0.22 / 6 * rows[:, column.FZ]
+    assert only_step(rows).patch.k_n_per_m == pytest.approx(20e3, rel=0.04)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_sigma_of_a_canopy_covers_what_a_noisy_force_hides_of_it(seed):
+    rows = stance(canopy_m=0.04, canopy_n=48, seed=seed)
+    patch = only_step(rows, {"compliance": {"noise_share": 0.015}}).patch
+    assert abs(patch.canopy_m - 0.04) < 3 * patch.sigma_canopy and patch.sigma_canopy > 0.01

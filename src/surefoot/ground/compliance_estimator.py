@@ -12,7 +12,7 @@ from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.ground import ramp_rows
 from surefoot.ground.first_contact import SwingForce, first_contact, swing_force
 from surefoot.ground.loading_curve import LoadingCurve
-from surefoot.ground.patch_fit import DISAGREE, Fields, fit_patch
+from surefoot.ground.patch_fit import DISAGREE, Fields, dug_in, fit_patch
 from surefoot.ground.patch_fit import firm_floor as firm_floor
 from surefoot.ground.sole_rows import (
     EPSILON_S,
@@ -182,9 +182,9 @@ class GroundComplianceEstimator:
             return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
         if on_an_end:
             return "only the toe or the heel bore the load"
-        return fit_patch(
-            curve, math.hypot(ramp_rows.height_sigma(rows[first:]), sigma_top), touchdown.weight_n, policy
-        )
+        sigma_m = math.hypot(ramp_rows.height_sigma(rows[first:]), sigma_top)
+        dug = dug_in(ramp_rows.pressure_offset(rows[first:]) / self._sole_m[0]) if self._sole_m else 1.0
+        return fit_patch(curve, sigma_m, touchdown.weight_n, policy, dug)
 
     def _longest_gap_s(self, ramp: Array) -> float:
         """A long ramp has been thinned."""

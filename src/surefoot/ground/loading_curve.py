@@ -27,6 +27,8 @@ class Knee:
     depth_m: float
     sigma_m: float
     force_n: float
+    unfelt_m: float
+    """How much of a linear layer the sole had crossed before its force rose out of the noise."""
 
 
 class LoadingCurve:
@@ -73,7 +75,9 @@ class LoadingCurve:
             return None
         # The ground lies between this sample and the next, and a soft one rounds the corner off.
         step = max(float(sinkage[min(corner + 1, end - 1)]) - depth, 0.0)
-        return Knee(depth, math.hypot(step / 2, 0.1 * (depth_m - depth)), borne)
+        felt = max(float(force[0]), 0.0)
+        unfelt_m = depth * felt / borne if borne > felt else depth * (felt > 0.0)
+        return Knee(depth, math.hypot(step / 2, 0.1 * (depth_m - depth)), borne, unfelt_m)
 
     def thinned(self, points: int = 16) -> tuple[Vec2, ...]:
         """Points evenly spaced along the curve's length."""

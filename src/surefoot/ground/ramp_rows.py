@@ -50,3 +50,13 @@ def height_sigma(rows: Array) -> float:
             cosine += rows[0, part] * rows[-1, part]
         variance += (0.04 * 2 * math.acos(abs(cosine))) ** 2 if abs(cosine) < 1 else 0.0
     return math.sqrt(variance)
+
+
+@lean_kernel
+def pressure_offset(rows: Array) -> float:
+    """The centre of pressure along the sole, weighted by the square of the load so that full load counts most."""
+    moment = total = 0.0
+    for row in rows:
+        if math.isfinite(row[COP_X]):
+            moment, total = moment + row[FZ] ** 2 * row[COP_X], total + row[FZ] ** 2
+    return moment / total if total else 0.0
