@@ -15,6 +15,8 @@ from surefoot.model.stance import SOLES
 
 PERIOD_NS = 40_000_000
 WEIGHING_RESERVE_S = 1.0
+WEIGHING_S = 7.0
+"""From closing the hands until the grip eases for the walk."""
 LONGEST_STEP_S = 1.0
 
 
@@ -31,7 +33,8 @@ class HeatWatch:
         self._worked_ns: int | None = None
         self._read_ns = self._judged_ns = 0
         self._resting_from: Array | None = None
-        """The losses of the carry that is being rested from."""
+        """The losses of the carry that is being rested from: its last, and the most since the grasp."""
+        self._hardest_w: Array = np.zeros(len(self._names))
         self.due_ns: float = -math.inf if len(self._modelled) else math.inf
         self.carry_s, self.leg_derate = math.inf, 1.0
         self.bounds: tuple[Bound, ...] = ()
@@ -62,7 +65,7 @@ class HeatWatch:
     def restore(self, saved: dict[str, Any]) -> None:
         self._observer.restore(saved)
         if saved["resting_from_w"] is not None:
-            self._resting_from = np.array(saved["resting_from_w"], dtype=float).reshape(len(self._names))
+            self._resting_from = np.array(saved["resting_from_w"], dtype=float).reshape(2, len(self._names))
             self.bounds = (Bound(HEAT_BOUND, stop=True, set_down=True, reason="The drives are resting."),)
 
     def _judge(self, t_ns: int, now: Situation) -> None:
@@ -82,21 +85,28 @@ class HeatWatch:
                 time_to_limit_s=left_s,
             )
         )
-        # Weighing takes a harder grip than carrying does, and is over before its forecast comes true.
-        reserve_s = policy.reserve_s if now.payload.mass_kg else WEIGHING_RESERVE_S
-        if self._resting_from is None and now.payload.held and self.carry_s < reserve_s:
-            self._resting_from = self._observer.loss_w.copy()
-        bounds = []
-        if self._resting_from is not None:
-            again = network.time_to_derate_s(self._resting_from)
-            if not now.payload.held and again.min() > policy.reserve_s + policy.shortest_stint_s:
-                self._resting_from = None
-            else:
-                why = f"The load must rest until {self._names[int(again.argmin())]} has cooled."
-                bounds.append(Bound(HEAT_BOUND, stop=True, set_down=True, reason=why))
+        bounds = self._rest(now)
         if (network.winding_c >= network.limit_c).any():
             bounds.append(Bound("overheated", stop=True, reason="A winding is at its temperature limit."))
         if self._lifetime_ns is not None and t_ns - self._read_ns > self._lifetime_ns:
             why = "The winding temperatures are not being read."
             bounds.append(Bound("heat_unknown", speed_mps=policy.unread_mps, reason=why))
         self.bounds = tuple(bounds)
+
+    def _rest(self, now: Situation) -> list[Bound]:
+        network, policy, loss_w = self.network, self._policy, self._observer.loss_w
+        self._hardest_w = np.maximum(self._hardest_w, loss_w) * now.payload.held
+        # Weighing takes a harder grip than carrying does, and is over before its forecast comes true.
+        reserve_s = policy.reserve_s if now.payload.mass_kg else WEIGHING_RESERVE_S
+        if self._resting_from is None and now.payload.held and self.carry_s < reserve_s:
+            self._resting_from = np.array([loss_w, self._hardest_w])
+        if self._resting_from is None:
+            return []
+        # The load will be weighed again, and a rest that ignored that heat would end in another.
+        carrying_s, weighing_s = map(network.time_to_derate_s, self._resting_from)
+        spare_s = np.minimum(carrying_s - policy.shortest_stint_s, weighing_s - WEIGHING_S) - policy.reserve_s
+        if not now.payload.held and spare_s.min() > 0.0:
+            self._resting_from = None
+            return []
+        why = f"The load must rest until {self._names[int(spare_s.argmin())]} has cooled."
+        return [Bound(HEAT_BOUND, stop=True, set_down=True, reason=why)]

@@ -3,8 +3,8 @@ version: 1
 robot: porter
 speed: 1.0
 course:
-  - {length: 14.0, ground: PAVED, condition: DRY}
+  - {length: 9.0, ground: PAVED, condition: DRY}
 heat: {air_c: 30, drives_c: 70}
 payload:
-  truth: {mass: 11.0}
-  manifest: {mass: 11.0}
+  truth: {mass: 12.0}
+  manifest: {mass: 12.0}
