@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from surefoot.core.frame import Frame, Grasp, Hints, Intent, Manifest
-from surefoot.core.records.carry import ReleaseOption
+from surefoot.core.bound import Bound
+from surefoot.core.frame import Frame, Grasp, Hints, Intent, JointSample, Manifest
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.records.carry import LoadedBounds, ReleaseOption
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
 from surefoot.core.records.terrain import TerrainView
@@ -21,6 +23,7 @@ from surefoot.guard.situation import Situation
 from surefoot.model.arms import PALMS, ArmGeometry
 from surefoot.model.body import Body
 from tests.guard.glide import porter
+from tests.guard.made_up import Spy
 from tests.people.conftest import STANDING
 
 G = porter().site.gravity_mps2
@@ -108,3 +111,61 @@ def test_a_robot_with_no_arms_to_watch_a_grasp_with_may_not_walk_with_a_load():
     assert stage.step(Frame(t_ns=0, torque_scale=0.5), now) == () and now.carry.torque_share == 0.5
     now.payload = LOAD
     assert [(bound.name, bound.stop) for bound in stage.step(Frame(t_ns=1), now)] == [("grasp", True)]
+
+
+def deriving(rig):
+    """Gives each reading of the load a record of its own: the labelled one is the slower."""
+
+    def derive(load, ground, share, carry_s, t_ns):
+        slowest = load.payload_class is PayloadClass.LIQUID
+        figures = dict.fromkeys(
+            ("mass_band", "com_offset_band", "a_torque_mps2", "a_friction_mps2", "capture_regions")
+        )
+        figures |= {"v_stop_mps": 0.5 - 0.2 * slowest, "lost_reach_m": 0.01 * bool(load.payload_class)}
+        return LoadedBounds(t_ns=t_ns, descent_admitted=True, thermal_carry_s=carry_s, **figures), ()
+
+    rig.plan._rederiver = SimpleNamespace(derive=derive)
+    return rig
+
+
+@pytest.mark.parametrize(("labelled", "speed_mps"), [(PayloadClass.LIQUID, 0.3), (PayloadClass.LOOSE, 0.5)])
+def test_the_tighter_reading_s_bounds_are_filed_when_they_or_the_carry_time_change(labelled, speed_mps):
+    rig = deriving(Rig())
+    record = rig.work(1, payload=replace(LOAD, payload_class=labelled)).bounds
+    assert (record.v_stop_mps, record.lost_reach_m) == (speed_mps, 0.01) and rig.work(2).bounds is record
+    rig.heat.carry_s = 30.0
+    assert rig.work(3).bounds.thermal_carry_s == 30.0 and rig.work(4, payload=LOAD).bounds.t_ns == 4
+    kinds = [type(finding).__name__ for finding in rig.now.findings]
+    assert (kinds.count("LoadedBounds"), kinds.count("CarryPosture")) == (3, 1)
+    assert Rig().work(payload=replace(LOAD, mass_kg=0.0)).bounds is None
+
+
+def test_the_posture_has_the_slosh_band_and_soft_arms_are_published_as_a_spring():
+    rig, band = Rig(), Bound("slosh", cadence_hz=(2.1, 2.3))
+    plain = rig.work()
+    assert (plain.carry_posture.step_freq_band_hz, plain.spring_n_per_m) == (
+        porter().robot.controller.cadence_hz,
+        None,
+    )
+    rig.plan._shaper.bounds = lambda *_: (Bound("other"), band)
+    soft = rig.work(
+        payload=replace(LOAD, mass_kg=6.0), hints=Hints(manifest=Manifest(6.0, frozenset({"fragile"})))
+    )
+    assert soft.carry_posture.step_freq_band_hz == (2.1, 2.3) and 0 < soft.spring_n_per_m < math.inf
+
+
+@pytest.mark.parametrize(("share", "passes"), [(0.45, 40), (-1.0, 6), (math.inf, 40)])
+def test_an_arm_that_needs_more_than_the_torque_scale_for_several_passes_ends_the_carry(share, passes):
+    """The arms' use is averaged with a memory of 0.9, so the whole of it passes a half on the seventh pass."""
+    rig, limits_nm = Rig(), porter().body.torque_limits_nm
+    rig.plan._use, tau = np.zeros(len(limits_nm)), share * limits_nm
+    frame = Frame(t_ns=0, joints=JointSample(0, None, None, tau), torque_scale=0.5)
+    found = [rig.plan._torque_bounds(frame, rig.heat) for _ in range(40)]
+    assert found.count(()) == passes and all(bound.stop and bound.set_down for bound in found[-1])
+
+
+def test_a_delicate_load_keeps_a_metre_beyond_the_topple_reach_clear():
+    rig, is_clear = Rig(), Spy(False)
+    rig.now.people = SimpleNamespace(topple_reach_m=1.6, is_clear=is_clear)
+    rig.now.hints = Hints(manifest=Manifest(5.0, frozenset({"hazmat"})))
+    assert rig.plan._near_people(7, rig.now)[0].stop and is_clear.calls == [((0, 0), 2.6, 7, 7)]

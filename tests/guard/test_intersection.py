@@ -79,3 +79,24 @@ def test_clamp_keeps_a_command_inside_the_ellipse():
 @pytest.mark.parametrize(("late_s", "speed"), [(0.0, 1.0), (0.25, 0.5), (0.5, 0.0), (9.0, 0.0)])
 def test_expired_limits_ramp_to_zero_at_the_admitted_braking(late_s, speed):
     assert limits().clamp((1.0, 0.0, 0.0), round((0.05 + late_s) * 1e9))[0] == pytest.approx(speed)
+
+
+def test_the_centre_of_pressure_keeps_to_the_smallest_rectangle_less_the_margin():
+    narrow = Bound("narrow", cop_m=((0.05, 0.2), (0.001, 0.02)))
+    assert limits().cop_left == ((-0.11, -0.0475), (0.11, -0.0475), (0.11, 0.0475), (-0.11, 0.0475))
+    found = limits(narrow, Bound("doubt", cop_margin_m=0.01))
+    assert (found.cop_left[2], found.binding["cop_left"]) == (pytest.approx((0.04, 0.0375)), "narrow")
+    assert found.cop_right[2] == pytest.approx((0.0, 0.01))
+
+
+def test_the_bound_that_narrows_or_empties_the_cadence_is_named():
+    assert limits(Bound("wide")).binding["cadence_hz"] == "robot"
+    assert limits(Bound("slosh", cadence_hz=(0.0, 2.0))).binding["cadence_hz"] == "slosh"
+    found = limits(Bound("later", cadence_hz=(4.0, 5.0)), Bound("fast", cadence_hz=(3.0, 5.0)))
+    assert (found.stop, found.binding["stop"], found.forward_mps) == (True, "fast", 0.0)
+
+
+def test_a_bound_that_stops_allows_no_speed_and_the_reason_is_that_of_the_one_that_binds():
+    assert limits(Bound("halt", stop=True)).speed_bounds["halt"] == 0.0
+    other, slow = Bound("other", reason="Not this."), Bound("slow", speed_mps=0.1)
+    assert limits(other, slow, replace(slow, speed_mps=0.5, reason="This.")).reason == "This."

@@ -104,3 +104,45 @@ def test_the_guard_runs_it_only_for_a_robot_with_a_lidar():
 def test_a_scan_that_changes_nothing_leaves_the_limits_as_they_were():
     frames = [Frame(t_ns=t_ns, lidar=scan([7])) for t_ns in (0, 1)]
     assert speeds(*frames) == SHUT
+
+
+@pytest.mark.parametrize(("later_ms", "expected"), [(372, FREE), (375, SHUT), (-1, SHUT)])
+def test_a_scan_lasts_two_frames_and_40_ms_from_its_stamp(later_ms, expected):
+    taken, later_ns = replace(scan(), t_ns=10**9), 10**9 + later_ms * 10**6
+    assert speeds(Frame(t_ns=10**9, lidar=taken), Frame(t_ns=later_ns)) == expected
+    assert speeds(Frame(t_ns=later_ns, lidar=taken)) == expected
+
+
+@pytest.mark.parametrize(("range_m", "limited"), [(1.45, True), (1.55, False)])
+def test_a_beam_is_ahead_if_the_near_edge_of_its_sector_is_within_the_robot_s_width(range_m, limited):
+    """Beam 5 is 12.9° off, and its sector begins at 9.6°. That is 0.25 m aside at 1.49 m, and 3σ is 0.03 m."""
+    beside = replace(scan(), range_m=np.where(np.arange(15) == 5, range_m + 0.03, 30.0))
+    assert (speeds(Frame(t_ns=0, lidar=beside), braking_mps2=0.05)[0] < 0.7) == limited
+
+
+def test_a_near_echo_is_ranged_and_one_from_beyond_twice_the_range_is_not():
+    assert 0 < speeds(Frame(t_ns=0, lidar=scan(range_m=0.9)))[0] < 0.7
+    assert [speeds(Frame(t_ns=0, lidar=scan(range_m=far_m))) for far_m in (39.0, 41.0)] == [FREE, SHUT]
+
+
+@pytest.mark.parametrize("heading_rad", [0.0, 2.0])
+@pytest.mark.parametrize(("left_m", "turn_deg"), [(0.0, 0.0), (0.7, 0.0), (-0.5, 20.0), (0.3, -34.5)])
+def test_the_exempt_beams_are_those_that_meet_the_panel_wherever_the_robot_stands(
+    heading_rad, left_m, turn_deg
+):
+    """The beacon sees the dock 1 m ahead. Its panel is 0.55 m behind that, and 0.8 m and a robot's radius each way."""
+    stage = ObstacleStage(Setup(ROBOT, SITE, Policy(), None, Mode.SERVICE, None))
+    state, turn_rad = (
+        SimpleNamespace(position_m=np.array([3.0, -2.0, 0.9]), heading_rad=heading_rad),
+        math.radians(turn_deg),
+    )
+    stage._sight(BeaconSample(5 * 10**9, "dock", (1.0, left_m), turn_rad), state)
+    (seen,) = stage._docks_in_view(5 * 10**9 + 1)
+    normal, across = np.array(
+        [[math.cos(turn_rad), math.sin(turn_rad)], [-math.sin(turn_rad), math.cos(turn_rad)]]
+    )
+    middle, bearings = np.array([1.0, left_m]) + 0.55 * normal, stage._bearings_rad
+    rays = np.column_stack((np.cos(bearings), np.sin(bearings)))
+    hits = rays * (middle @ normal / (rays @ normal))[:, None]
+    expected = np.abs((hits - middle) @ across) <= 1.05
+    assert 0 < expected.sum() < 15 and (stage._on_panel(*seen, state) == expected).all()

@@ -110,3 +110,26 @@ def test_a_controller_that_takes_step_limits_needs_no_cap_for_them():
     )
     bounds = [Bound("short", step_length_m=0.1), Bound("slow", cadence_hz=(1.5, 2.1))]
     assert [cap.speed_mps for cap in SpeedCaps(robot, Policy()).of(bounds)] == [pytest.approx(0.2)]
+
+
+def test_each_refusal_says_whether_any_speed_would_do_and_a_free_bound_makes_no_cap():
+    caps = SpeedCaps(learned(), Policy())
+    slow, never = caps.of([Bound("a", step_length_m=0.1), Bound("b", liftoff_mps=0.15), Bound("free")])
+    assert "only up to 0.20 m/s" in slow.reason and "at no speed" in never.reason
+    assert SpeedCaps(learned("another"), Policy()).of([Bound("free")]) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "limit"),
+    [
+        ("cadence", {"cadence_hz": (2.1, 3)}),
+        ("liftoff", {"liftoff_mps": 0.1}),
+        ("clearance", {"swing_clearance_m": 0.2}),
+    ],
+)
+def test_a_limit_that_the_controller_takes_is_not_capped_beside_one_that_it_cannot(kind, limit):
+    robot = learned()
+    robot = robot.model_copy(
+        update={"controller": robot.controller.model_copy(update={"accepts": ("velocity", kind)})}
+    )
+    assert SpeedCaps(robot, Policy()).of([Bound("mud", **limit)]) == []

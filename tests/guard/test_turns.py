@@ -23,3 +23,10 @@ def test_nothing_waits_for_a_slow_caller():
     turns.begin(10 * MS, taken=True)
     turns.take()
     assert turns.grant(0) and turns.grant(0)
+
+
+def test_a_tick_is_short_by_its_distance_from_the_last():
+    turns = Turns()
+    for t_ms, waits in ((1000, False), (1002, True), (1002, False), (1005, False)):
+        turns.begin(t_ms * MS, taken=True)
+        assert turns.allows(0) != waits

@@ -1,7 +1,16 @@
 import subprocess
 import sys
 
+import mujoco
+import numpy as np
+import pytest
+
 from surefoot import Frame, Guard
+from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
+from surefoot.model.body import Body
+from surefoot.model.stance import SOLES
+from tests.guard.glide import porter
+from tests.guard.made_up import Spy
 
 # In a process of its own, where no other test has loaded a kernel.
 LOADED_ON_A_TICK = """
@@ -43,3 +52,33 @@ def test_the_guard_learns_nothing_from_it():
     warm.warm_up()
     assert warm.snapshot() == cold.snapshot()
     assert warm.step(Frame(t_ns=0)) == cold.step(Frame(t_ns=0))
+
+
+def test_the_rehearsal_is_of_a_robot_that_tares_takes_hold_and_loads_each_foot_in_turn():
+    frames = list(rehearsal(porter().robot, 9.81))
+    assert [frame.t_ns for frame in frames] == list(range(2_000_000, 2_400_000_000, 2_000_000))
+    for name in ("depth", "odometry", "windings"):
+        assert [frame.t_ns for frame in frames if getattr(frame, name)] == list(
+            range(10**8, 24 * 10**8, 10**8)
+        )
+    assert [frame.intent.grasp for frame in frames[248:250]] == ["TARE", "HOLD"]
+    assert frames[0].imu.accel_mps2 == pytest.approx((0, 0, 9.81)) and not frames[0].left_wrist.wrench.any()
+    assert not frames[0].right_wrist.wrench.any()
+    body = Body(porter().robot, 9.81)
+    body.data.qvel[:] = 0.0
+    mujoco.mj_forward(body.model, body.data)
+    for t_ms, left in ((2, 0.5), (700, 0.5), (900, 0), (1200, 0), (1300, 1), (1800, 1), (1900, 0), (2398, 0)):
+        frame, loads = frames[t_ms // 2 - 1], np.outer((left, 1 - left), (0, 0, 62 * 9.81, 0, 0, 0))
+        assert np.allclose([frame.left_foot.wrench, frame.right_foot.wrench], loads, atol=0.1)
+        pushed = np.zeros(body.model.nv)
+        for sole, load in zip(SOLES, loads, strict=True):
+            link = body.model.site_bodyid[body.sites[sole]]
+            mujoco.mj_applyFT(body.model, body.data, load[:3], load[3:], body.position(sole), link, pushed)
+        assert frame.joints.tau == pytest.approx((body.data.qfrc_bias - pushed)[6:], abs=0.01)
+
+
+@pytest.mark.parametrize("hands", [True, False])
+def test_only_a_robot_with_hands_rehearses_a_load(monkeypatch, hands):
+    monkeypatch.setattr("surefoot.guard.rehearsal.find_resonance", found := Spy())
+    rehearse_the_rest(porter().robot if hands else porter().robot.model_copy(update={"hands": None}), 9.81)
+    assert len(found.calls) == hands
