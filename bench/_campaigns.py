@@ -7,8 +7,8 @@ from surefoot.commands import campaign
 from surefoot.report.campaign_summary import show_campaign
 
 OUT = Path(os.environ.get("OUT", "surefoot-out"))
-FRESH_SEED = 10_000
-"""Those below it were used for tuning and for the search."""
+FRESH_SEED = 20_000
+"""Those below it were used for tuning, for choosing the yard's trials, and for the search."""
 
 
 def outdoor_carry(runs, **options):

@@ -39,7 +39,9 @@ def main(seeds=20, names=tuple(REQUIRED), first=FIRST_SEED):
                 good + result.good,
             )
             if not met:
-                print(f"  seed {seed}: {result.outcome}. {result.run.ending.reason}", flush=True)
+                true_kg = result.run.load.actual.total_kg
+                misses = [f"{i.mass_kg - true_kg:+.2f} ± {i.sigma_mass:.2f} kg" for i in result.identities]
+                print(f"  seed {seed}: {result.outcome}. {result.run.ending.reason} {misses}", flush=True)
         print(
             f"{name}: {falls} falls (target 0); {required} of {seeds} end as required (target 19 of 20); "
             f"RIGID and HOLDING for {good / max(walked, 1):.1%} of the walk",

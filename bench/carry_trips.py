@@ -62,9 +62,16 @@ def trip(run, drop_m, shove):
     return seen, polygon.area if "released" in seen else math.nan
 
 
-def main(walks=20, trips=10, first=200):
+def main():
+    print("With and without people, tags and the end of the drop zone:")
+    report(range(200, 220))
+    print("Those release too few loads to show a rate. With nobody about, no tag and a long drop zone:")
+    report([seed for seed in range(220, 500, 4) if not TAGS[seed % len(TAGS)]])
+
+
+def report(seeds, trips=10):
     context, counts, areas = multiprocessing.get_context("fork"), Counter(), []
-    for seed in range(first, first + walks):
+    for seed in seeds:
         run, drop_m, random = walk(seed)
         for _ in range(trips):
             shove = Shove(
@@ -84,10 +91,10 @@ def main(walks=20, trips=10, first=200):
             counts.update(seen)
             areas.append(area)
     released = counts["released"]
-    print(f"{walks * trips} trips: {counts['falls']} falls seen coming, {released} releases")
+    print(f"{len(seeds) * trips} trips: {counts['falls']} falls seen coming, {released} releases")
     print(f"releases of a forbidden class: {counts['forbidden']} (target 0)")
     print(f"releases into an uncleared zone: {counts['uncleared']} (target 0)")
     print(f"at rest inside the polygon: {counts['in polygon']} of {released} (target 99%)")
     print(f"median polygon: {np.nanmedian(areas):.1f} m²")
     print(f"kept loads torn from the hands: {counts['torn out before impact']} before the robot's impact")
-    print(f"  and {counts['torn out on impact']} on or after it")
+    print(f"  and {counts['torn out on impact']} on or after it", flush=True)

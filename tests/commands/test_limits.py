@@ -64,8 +64,11 @@ def test_on_wet_ice_the_gait_binds_before_the_stop(ask):
     found = ask("--condition FROZEN --mu 0.06 --braking 2 --budget 0.3")
     assert found["bounds"]["friction"] == approx(0.465998, rel=1e-4)
     assert found["binding"] == "gait" and found["speed_mps"] <= 0.1472
-    mars = ask("--condition FROZEN --mu 0.06 --braking 2 --budget 0.3 --gravity 3.71", code=1)
+    mars = ask("--condition FROZEN --mu 0.06 --braking 2 --budget 0.3 --gravity 3.71")
     assert mars["gravity_mps2"] == 3.71 and mars["braking_mps2"] == approx(0.04 * 3.71)
+    assert mars["speed_mps"] < found["speed_mps"]
+    moon = ask("--condition FROZEN --mu 0.06 --braking 2 --budget 0.3 --gravity 1.62", code=1)
+    assert (moon["binding"], moon["speed_mps"]) == ("gait", 0.0)
 
 
 def test_a_load_lowers_the_speed_and_not_the_budget(ask):

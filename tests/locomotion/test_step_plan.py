@@ -33,7 +33,12 @@ def test_a_step_that_would_land_on_an_edge_is_held_back_and_owed():
     plan = plan_steps(0j, 0.0, 1.0, 0j, [0.4 + 0j] * 3, 0.0, RHYTHM, OMEGA, stairs)
     assert plan.region is stairs[0] and plan.point.real < 0.1
     assert plan.point.real + plan.owed.real == pytest.approx(0.4 * 0.44)
-    assert plan.rise_m == pytest.approx(0.12)
+    assert plan.crossing_m == pytest.approx(0.36 - 0.1, abs=0.03)
+
+
+def test_an_edge_too_low_to_be_a_stair_does_not_slow_the_gait():
+    kerb = [tread(-1, 0.1, 0.0), tread(0.36, 0.45, 0.03)]
+    assert plan_steps(0j, 0.0, 1.0, 0j, [0.4 + 0j] * 3, 0.0, RHYTHM, OMEGA, kerb).crossing_m == 0.0
 
 
 @pytest.mark.parametrize("speed_mps", [0.45, 0.6])

@@ -21,6 +21,7 @@ METRES_PER_SECOND_OF_CHANGE = 0.15
 SOFT_REST, SOFT_AHEAD_M = 0.85, 0.004
 """On soft ground the last foot sinks as it takes the load, which throws the body toward it and backward. The
 ankles have too little reach to undo that, so the step is wider and shorter."""
+LEAST_MENDED = 0.45
 RESCUE_M = 0.03
 """Where no step within the limit on width comes this near to what balance needs, a wider one is taken."""
 
@@ -64,13 +65,15 @@ def choose_landing(
     share, later = (plan.rest, 0j) if last else (plan.alpha, plan.later)
     if last and stance.soft:
         share, later = SOFT_REST * share, SOFT_AHEAD_M * stance.facing
+    # A long double support can be hurried or drawn out, which mends more than a longer stride would.
+    mended = share if last else max(share, LEAST_MENDED)
 
     def outcome(at_s: float, aim: complex) -> tuple[complex, complex]:
         """The ankle's offset, and the step that the capture point then needs."""
         growth = math.exp(omega * max(at_s - elapsed_s, 0.0))
         miss = (capture - pressed) * growth - share * (aim - inward - pressed) - later
         offset = stance.within(inward + miss / max(growth - 1.0, omega * SHORTEST_ANKLE_S))
-        return offset, aim + (miss - (offset - inward) * (growth - 1.0)) / share
+        return offset, aim + (miss - (offset - inward) * (growth - 1.0)) / mended
 
     if committed:
         return Landing(before.point, before.at_s, outcome(before.at_s, before.point)[0], last)
@@ -90,7 +93,7 @@ def choose_landing(
             times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}
             others = (attempt(at_s, width_m) for at_s in sorted(times))
             cost, best = min([(cost, best), *others], key=lambda tried: tried[0])
-        if cost < RESCUE_M**2:
+        if cost < RESCUE_M**2 or width_m >= robot.controller.reach_m:
             break
     return best
 

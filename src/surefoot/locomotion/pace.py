@@ -5,6 +5,8 @@ from surefoot.core.units import Vec3
 
 PLANNED_STEPS = 3
 PROBE_MPS = 0.15
+WARY_S, WARY_SHARE = 0.8, 0.6
+"""After a probe the speed builds gently for two steps, since either may still find the ground to be different."""
 HALTING_MPS = 0.12
 LEAST_BRAKING_MPS2 = 0.1
 """Where no acceleration at all is admitted, the robot must still come to rest."""
@@ -22,7 +24,7 @@ class Pace:
         """Whether the robot is asked to move at all."""
         self.turn_radps = 0.0
         self._velocity = self._goal = 0j
-        self._acceleration_mps2 = 0.0
+        self._acceleration_mps2 = self._wary_s = 0.0
 
     @property
     def speed_mps(self) -> float:
@@ -39,9 +41,10 @@ class Pace:
         self.wanted = abs(goal) + abs(command[2]) > 1e-3
         # Braking that began under a higher limit keeps it: a new limit must not lengthen a stop.
         slowing = abs(self._goal) < abs(self._velocity) - 0.05
-        self._acceleration_mps2 = max(
-            limits.acceleration_mps2, LEAST_BRAKING_MPS2, self._acceleration_mps2 * slowing
-        )
+        self._wary_s = WARY_S if limits.probe else self._wary_s - step_s
+        wary = self._wary_s > 0.0 and abs(self._goal) > max(abs(self._velocity), PROBE_MPS + 0.01)
+        admitted_mps2 = limits.acceleration_mps2 * (WARY_SHARE if wary else 1.0)
+        self._acceleration_mps2 = max(admitted_mps2, LEAST_BRAKING_MPS2, self._acceleration_mps2 * slowing)
         self._velocity = (
             0j if standing else _approach(self._velocity, self._goal, self._acceleration_mps2 * step_s)
         )

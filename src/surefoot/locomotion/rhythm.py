@@ -16,8 +16,9 @@ WIDTH = 0.18
 LEAST_CLEARANCE = 0.05
 LONGEST_STEP = 0.33
 """In heights of the centre of mass."""
-CROSSING_SOLES = 0.8
-"""How far the body goes in each step that crosses an edge."""
+CROSSING_SHARE = 0.85
+"""How much of a stride across an edge the body covers in that one step."""
+LONGEST_DOUBLE_S = 1.5
 SOLE_GAP_M = 0.02
 PEEL_M = 0.02
 """A lift-off speed limit applies over this much lift."""
@@ -43,20 +44,22 @@ def narrowest_m(robot: Robot) -> float:
 
 
 def choose_rhythm(
-    robot: Robot, gravity_mps2: float, limits: Limits, stairs: bool, speed_mps: float
+    robot: Robot, gravity_mps2: float, limits: Limits, crossing_m: float, speed_mps: float
 ) -> Rhythm:
-    height_m = robot.controller.com_height_m
+    """`crossing_m` is the longest stride that is planned across a stair's edge, and zero on the level."""
+    height_m, stairs = robot.controller.com_height_m, crossing_m > 0.0
     pendulum_s = math.sqrt(height_m / gravity_mps2)
     peel_s = min(PEEL_M / limits.liftoff_mps, 0.2) if 0.0 < limits.liftoff_mps < 0.4 else 0.0
     clearance_m = min(max(limits.swing_clearance_m, LEAST_CLEARANCE * height_m), 0.3 * height_m)
     double_s = max(
-        (STAIR_DOUBLE_SUPPORT if stairs else DOUBLE_SUPPORT) * pendulum_s, min(limits.double_support_s, 1.0)
+        (STAIR_DOUBLE_SUPPORT if stairs else DOUBLE_SUPPORT) * pendulum_s,
+        min(limits.double_support_s, LONGEST_DOUBLE_S),
     )
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
     step_s = ((STAIR_SINGLE_SUPPORT if stairs else SINGLE_SUPPORT) + DOUBLE_SUPPORT) * pendulum_s + peel_s
     if stairs:
         # Both feet must cross an edge, however low the speed limit, so they take their time over it.
-        crossing_s = CROSSING_SOLES * robot.soles.length_m / max(limits.forward_mps, 0.1)
+        crossing_s = CROSSING_SHARE * crossing_m / max(limits.forward_mps, 0.1)
         step_s = max(step_s + double_s - DOUBLE_SUPPORT * pendulum_s, crossing_s * (limits.forward_mps > 0.0))
     slowest_hz, fastest_hz = limits.cadence_hz
     if 0.0 < slowest_hz <= fastest_hz:

@@ -16,6 +16,7 @@ from surefoot.core.records.terrain import Foothold
 from surefoot.locomotion.rhythm import Rhythm
 
 EDGE_GAP_M = 0.05
+STAIR_M = 0.04
 UNDERFOOT_M = 0.1
 INSET_M = 0.012
 """A planned step keeps this far inside its region, to leave room for correction."""
@@ -34,8 +35,8 @@ class StepPlan:
     alpha: float
     rest: float
     """The share of Δ at which e should lie to come to rest between the feet."""
-    rise_m: float
-    """The highest edge that the planned steps cross."""
+    crossing_m: float
+    """The longest of the planned strides that cross a stair's edge. Zero if none does."""
     stance_m: float | None
     """The height of the foothold under the stance foot, if there is one."""
 
@@ -74,6 +75,12 @@ def _apart(region: Foothold, other: Foothold, near: complex) -> bool:
     return abs(point - nearest_in(other, point)) > EDGE_GAP_M
 
 
+def _is_stair(region: Foothold | None, other: Foothold | None, near: complex, point: complex) -> bool:
+    if not (region and other) or region is other or not _apart(region, other, near):
+        return False
+    return abs(height_in(region, point) - height_in(other, point)) > STAIR_M
+
+
 def plan_steps(
     stance: complex,
     stance_yaw_rad: float,
@@ -98,7 +105,7 @@ def plan_steps(
     under, last_region = place(regions, stance)
     stance_m = height_in(last_region, stance) if last_region and abs(under - stance) < UNDERFOOT_M else None
     last = stance + 1j * side * rhythm.inward_m * facing
-    steps, strides, rise_m = [], [], 0.0
+    steps, strides, crossing_m = [], [], 0.0
     for velocity in velocities:
         middle += velocity * rhythm.step_s * cmath.rect(1.0, yaw + turn_rad / 2)
         yaw += turn_rad
@@ -110,8 +117,8 @@ def plan_steps(
             if region and tread and tread is not region and _apart(tread, region, near):
                 point, region = place([tread], wanted)
             bound_for = None
-        if region and last_region and region is not last_region and _apart(region, last_region, last):
-            rise_m = max(rise_m, abs(height_in(region, point) - height_in(last_region, point)))
+        if _is_stair(region, last_region, last, point):
+            crossing_m = max(crossing_m, abs(((point - last) / facing).real), EDGE_GAP_M)
         pressed = point - 1j * side * rhythm.inward_m * facing
         steps.append((point, wanted - point, yaw, region))
         strides.append(pressed - last)
@@ -121,4 +128,4 @@ def plan_steps(
     offset = alpha * facing * (velocities[-1] * rhythm.step_s * growth / (growth - 1.0) + sway)
     for stride in reversed(strides[1:]):
         offset = alpha * stride + offset / growth
-    return StepPlan(*steps[0], offset / growth, alpha, alpha * growth / (growth + 1.0), rise_m, stance_m)
+    return StepPlan(*steps[0], offset / growth, alpha, alpha * growth / (growth + 1.0), crossing_m, stance_m)

@@ -23,9 +23,9 @@ STEER_S = 0.008
 STANDING_GAIN = 2.0
 TOUCHDOWN_SHARE = 0.12
 """Of the robot's weight."""
-STAIR_M = 0.04
 STAIR_SPEED_SHARE = 0.75
 """A stride across an edge is longer than those around it, and must still keep the limit."""
+STAIR_STRIDE_SOLES = 1.0
 OFF_BALANCE_M = 0.012
 """A standing robot steps once its capture point is this far outside what its feet can do."""
 TILT_RAD = 0.04
@@ -60,7 +60,7 @@ class Walker:
         self._offsets = (0j, 0j)
         self._height = BodyHeight(robot.controller.com_height_m, gravity_mps2)
         self._touch_m: float | None = None
-        self._stairs = False
+        self._crossing_m = self._double_s = 0.0
         self._rhythm: Rhythm
         self._plan: StepPlan
         self._landing: Landing
@@ -179,13 +179,13 @@ class Walker:
 
     def _double(self, step_s: float) -> None:
         rhythm, stance, other = self._rhythm, self._stance, self._other
-        left_s = rhythm.double_s - self._elapsed_s
+        left_s = self._double_s - self._elapsed_s
         if left_s <= 0.0:
             self._swing = Swing(other.point, other.height_m, other.yaw_rad, rhythm.clearance_m, rhythm.peel_s)
             self._landing = Landing(self._plan.point, rhythm.single_s, self._offsets[0], last=False)
             self.phase, self._elapsed_s, self._planned_s, self._share = Phase.SINGLE, 0.0, 0.0, 1.0
             return
-        share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / rhythm.double_s
+        share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / self._double_s
         behind = other.point - 1j * other.side * rhythm.inward_m * other.facing
         cop = share * self._pressed() + (1.0 - share) * behind
         error = self._miss(cop, left_s) * math.exp(-self._capture.omega * left_s)
@@ -241,13 +241,15 @@ class Walker:
         self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
 
     def _begin(self, phase: Phase, limits: Limits) -> None:
+        # A landing is placed for its double support. A shorter one would leave the body behind the new foot.
+        placed_for_s = self._rhythm.double_s if self.phase is Phase.SINGLE else 0.0
         self.phase, self._elapsed_s, self._first_share = phase, 0.0, self._share
         self._rhythm = choose_rhythm(
-            self._robot, self._gravity_mps2, limits, self._stairs, self._pace.speed_mps
+            self._robot, self._gravity_mps2, limits, self._crossing_m, self._pace.speed_mps
         )
-        self._planned_s = -math.inf
+        self._double_s, self._planned_s = max(self._rhythm.double_s, placed_for_s), -math.inf
         self._replan(limits)
-        self._stairs = self._plan.rise_m > STAIR_M
+        self._crossing_m = self._plan.crossing_m
 
     def _replan(self, limits: Limits) -> None:
         """Late in a swing the plan stands: the foot could not get to another region."""
@@ -258,8 +260,10 @@ class Walker:
         self._planned_s = self._elapsed_s
         left_s = rhythm.single_s - self._elapsed_s if self.phase is Phase.SINGLE else rhythm.step_s
         velocities = self._pace.ahead(left_s, rhythm.step_s, limits)
-        if self._stairs:
-            velocities = [STAIR_SPEED_SHARE * velocity for velocity in velocities]
+        if self._crossing_m:
+            # A limit that rises in the middle of a slow step must not stretch it.
+            most_mps = STAIR_STRIDE_SOLES * self._robot.soles.length_m / rhythm.step_s
+            velocities = [min(STAIR_SPEED_SHARE, most_mps / (abs(each) or 1.0)) * each for each in velocities]
         turn_rad = self._pace.turn_radps * rhythm.step_s
         self._plan = plan_steps(
             stance.point,

@@ -78,10 +78,11 @@ sensors:
   people: {rate_hz: 15, latency_s: 0.08}
 controller:
   name: reference
-  digest: "44397b1e7563"
+  digest: "4f4da5914dc8"
   accepts: [velocity, step, friction, cop, footholds, cadence, clearance, liftoff, probe, payload]
   com_height_m: 0.92
   forward_mps: 1.0
+  cadence_hz: [0.55, 2.6]
 electronics: {awake_w: 90, docked_w: 25}
 battery: {capacity_wh: 1500, dock_below: 0.3}
 dock: {voltage_v: 48, current_a: 15, ledge: true, dead_until_mated: true, charging: just-in-time}
