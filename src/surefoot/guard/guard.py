@@ -1,6 +1,7 @@
 """The guard: sensors in, limits out."""
 
 import math
+from copy import deepcopy
 from operator import is_
 from os import PathLike
 from typing import Any, Protocol
@@ -72,7 +73,8 @@ class Guard:
             admitted = load_admitted(admitted)
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
-        self._given = (robot, site, policy, admitted, mode)
+        self._given = (robot, site, policy, admitted, Mode(mode))
+        self._restored: dict[str, Any] | None = None
         gates = Gates(robot, site, admitted)
         admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
@@ -180,6 +182,12 @@ class Guard:
                 stage.restore(snapshot[name])
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"the snapshot is damaged at {error}", remedy) from None
+        self._restored = deepcopy(snapshot)
         self._estimator = StateEstimator(
             self._setup.body, (x, y, heading), self._setup.policy.guard.stale_after_s
         )
+
+
+def origin_of(guard: Guard) -> tuple[Robot, Site, Policy, AdmittedSet, Mode, dict[str, Any] | None] | None:
+    """What it was built and restored from. None once it has stepped, since those no longer tell its state."""
+    return (*guard._given, guard._restored) if guard._now.limits is None else None

@@ -1,0 +1,48 @@
+"""`record`: an auditable log of a guard that runs in the caller's own loop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame
+from surefoot.core.limits import Limits
+from surefoot.guard.guard import Guard, origin_of
+from surefoot.logs.run.header import RunHeader, model_text_of
+from surefoot.logs.run.writer import writing_run
+
+STATE_EVERY_NS = 40_000_000
+
+
+@contextmanager
+def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame], Limits]]:
+    """Gives a function to call in place of `guard.step`, which also writes the run log at `path`."""
+    origin = origin_of(guard)
+    if origin is None:
+        remedy = "Record from its first step, or restore its snapshot into a new guard and record that."
+        raise InputError("this guard has already run, so its log could not be replayed", remedy, path)
+    robot, site, policy, admitted, mode, snapshot = origin
+    header = RunHeader(
+        robot=robot,
+        site=site,
+        policy=policy,
+        admitted=admitted,
+        mode=mode,
+        joint_names=guard.joint_names,
+        model_text=model_text_of(robot),
+        snapshot=snapshot,
+    )
+    with writing_run(Path(path), header) as log:
+        stated_ns: int | None = None
+
+        def step(frame: Frame) -> Limits:
+            nonlocal stated_ns
+            limits = guard.step(frame)
+            log.tick(frame, limits, guard.findings)
+            if stated_ns is None or not 0 <= frame.t_ns - stated_ns < STATE_EVERY_NS:
+                stated_ns = frame.t_ns
+                log.state(guard.state)
+            return limits
+
+        yield step
