@@ -202,3 +202,12 @@ def test_a_shove_is_seen_whichever_way_the_soles_are_turned():
                 )
                 upsets.see(now)
             assert len(upsets.suspensions) == shoves
+
+
+def test_a_step_is_measured_along_a_heading_that_is_on_no_axis():
+    bench = Bench("step_size_obeyed")
+    for t_s, foot, place in ((0.0, "L", (0.0, 0.0)), (0.4, "R", (0.4 * math.cos(0.6), 0.4 * math.sin(0.6)))):
+        bench.pose = {"sole_positions_m": np.array([[*place, 0.0]] * 2), "heading_rad": 0.6}
+        patch = GroundPatch(foot=Side(foot), touchdown_id=0, t_start_ns=0, t_ns=0, class_=PatchClass.FIRM)
+        bench.tick(t_s, [patch], step_length_m=0.3)
+    assert "0.40 m long and 0.00 m wide" in bench.judgement.detail

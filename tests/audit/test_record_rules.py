@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from surefoot.audit.judge import every_rule
+from surefoot.audit.rules.record import extent
 from surefoot.audit.upsets import Upsets
 from surefoot.audit.verdicts import FORBIDS
 from surefoot.core.kinds import Mode
@@ -100,3 +101,20 @@ def test_a_real_robot_walks_only_on_what_is_signed():
 def test_a_rule_judges_each_thing_that_the_gates_forbid():
     assert set(FORBIDS.values()) == {*GROUND_FORBID, *PAYLOAD_FORBID}
     assert set(FORBIDS) < {rule.name for rule in every_rule(HEADER, Upsets())}
+
+
+def test_a_polygon_reaches_as_far_as_its_farthest_corner_and_an_empty_one_nowhere():
+    assert (extent(((0.1, 0.01), (-0.3, 0.02), (0.0, -0.05))), extent(())) == ((0.3, 0.05), (0.0, 0.0))
+
+
+@pytest.mark.parametrize(
+    ("logged", "said"),
+    [
+        ({"mu": 0.123456}, "mu = 0.1235,"),
+        ({"mu": 0.2000001}, "mu = 0.2000001,"),
+        ({"cadence_hz": (1 / 3, 2.0)}, "(0.3333, 2),"),
+    ],
+)
+def test_a_replayed_difference_is_shown_to_as_many_digits_as_it_takes(logged, said):
+    bench = Bench("replay")
+    assert bench.tick(**logged) == BROKEN and said in bench.judgement.detail
