@@ -58,7 +58,16 @@ def _stiffness(trials: Sequence[Trial]) -> None:
         "99%",
     )
     _median("canopy, 20-80 mm: median error", [1e3 * canopy_error(t) for t in grassy], "mm", "10 mm")
-    _share("  3σ covers the truth", grassy, lambda t: canopy_error(t) <= 3 * t.step.patch.sigma_canopy, "99%")
+    for name, some in (
+        ("", grassy),
+        (" in LAYERED steps", [t for t in grassy if canopy_error(t) < math.inf]),
+    ):
+        _share(
+            f"  3σ covers the truth{name}",
+            some,
+            lambda t: canopy_error(t) <= 3 * t.step.patch.sigma_canopy,
+            "99%",
+        )
 
 
 def _sinkage(trials: Sequence[Trial]) -> None:

@@ -29,3 +29,23 @@ def test_a_step_keeps_to_the_limit_on_width_unless_the_robot_would_fall():
     assert width_m(0.0, 0.18) == pytest.approx(0.17)
     assert width_m(0.05, 1.0) > 0.185 and width_m(0.05, 0.18) == pytest.approx(0.18)
     assert width_m(0.25, 0.18) > 0.26
+
+
+@pytest.mark.parametrize(
+    ("probing", "elapsed_s", "fallen_m", "follows"),
+    [
+        (True, 0.44, 0.03, True),
+        (False, 0.44, 0.03, False),
+        (True, 0.35, 0.03, False),
+        (True, 0.44, -0.03, False),
+    ],
+)
+def test_an_overdue_probing_foot_follows_a_body_that_falls_its_way(probing, elapsed_s, fallen_m, follows):
+    plan = plan_steps(0j, 0.0, 1.0, 0j, [0j] * 3, 0.0, RHYTHM, OMEGA, None)
+    capture, before = (
+        plan.alpha * plan.point + plan.later + 1j * fallen_m,
+        Landing(plan.point, 0.34, 0j, False),
+    )
+    given = (capture, OMEGA, plan, RHYTHM, 0.18, False, elapsed_s, before, plan.point, probing)
+    moved = choose_landing(ROBOT, Foot(side=-1.0), *given).point - plan.point
+    assert moved == pytest.approx(1j * fallen_m / plan.alpha * follows)

@@ -12,6 +12,7 @@ from surefoot.locomotion.support import Foot
 
 COMMITTED_S = 0.05
 """This near touchdown, the foot can no longer be sent elsewhere."""
+OVERDUE_S = 0.02
 SHORTEST_ANKLE_S = 0.12
 ABREAST_M = 0.05
 SWING_MPS = 3.5
@@ -50,6 +51,7 @@ def choose_landing(
     elapsed_s: float,
     before: Landing,
     swing: complex,
+    probing: bool = False,
 ) -> Landing:
     inward = -1j * stance.side * rhythm.inward_m * stance.facing
     pressed = stance.point + inward
@@ -76,7 +78,13 @@ def choose_landing(
         return offset, aim + (miss - (offset - inward) * (growth - 1.0)) / mended
 
     if committed:
-        return Landing(before.point, before.at_s, outcome(before.at_s, before.point)[0], last)
+        offset, needed = outcome(before.at_s, before.point)
+        outward = -1j * stance.side * stance.facing
+        # While a probing foot feels for ground that is lower than it looked, the body goes on falling its way.
+        short_m = ((needed - before.point) / outward).real * (probing and elapsed_s > before.at_s + OVERDUE_S)
+        point = before.point + outward * short_m
+        point = _reachable(robot, stance, plan, point, math.inf) if short_m > 0.0 else before.point
+        return Landing(point, before.at_s, offset, last)
 
     def attempt(at_s: float, width_m: float) -> tuple[float, Landing]:
         offset, needed = outcome(at_s, plan.point)

@@ -12,6 +12,8 @@ LANDING_MPS = 0.2
 """The foot meets the ground at this speed, and keeps it up until it does."""
 SEARCH_MPS2 = 6.0
 FASTEST_SEARCH_MPS = 0.7
+ASTRAY_M, FOLLOWING_S = 0.002, 0.06
+"""An overdue foot follows a target that has moved this far, with this horizon."""
 
 
 def _toward(motion: tuple[N, N, N], goal: N, end_rate: N, left_s: float, step_s: float) -> tuple[N, N, N]:
@@ -58,7 +60,8 @@ class Swing:
         apex_s = (0.42 - 0.08 * dropping) * whole_s
         if moving_s >= (0.06 + 0.12 * climbing) * whole_s:
             arrive_s = left_s - (0.05 + 0.17 * dropping) * whole_s
-            self.across = _toward(self.across, point, 0j, arrive_s, step_s)
+            astray = left_s < 0.0 and abs(point - self.across[0]) > ASTRAY_M
+            self.across = _toward(self.across, point, 0j, FOLLOWING_S if astray else arrive_s, step_s)
             self.yaw_rad += math.remainder(yaw_rad - self.yaw_rad, math.tau) * step_s / max(arrive_s, step_s)
         if moving_s < apex_s:
             apex_m = max(self._from_m + self._clearance_m, height_m + 0.7 * self._clearance_m)

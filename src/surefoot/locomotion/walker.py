@@ -214,6 +214,7 @@ class Walker:
                 self._elapsed_s,
                 landing,
                 self._swing.across[0],
+                limits.probe,
             )
         self._offsets, self.next_step = (stance.within(landing.cop_offset), 0j), landing.point
         region = self._plan.region

@@ -82,7 +82,7 @@ sensors:
   microphones: {rate_hz: 5, latency_s: 0.1}
 controller:
   name: reference
-  digest: "4f4da5914dc8"
+  digest: "30334afb22cb"
   accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]
