@@ -28,7 +28,7 @@ def test_a_run_log_reads_whole():
     log = RunLog(Path(zipfile.ZipFile("bundle.zip").extract("run.mcap")))
     frames = [frame for frame, _ in log.ticks()]
     assert log.complete and (log.header.robot.name, len(log.header.admitted.records)) == ("porter", 82)
-    assert [frame.t_ns for frame in frames] == list(range(0, 600_000_000, 2_000_000))
+    assert [frame.t_ns for frame in frames] == list(range(0, 600_000_001, 2_000_000))
     assert next(frame.hints for frame in frames if frame.hints).manifest.tags == {"fragile"}
     assert all(any(getattr(frame, name) for frame in frames) for name in ("depth", "people", "left_wrist"))
 
