@@ -68,7 +68,8 @@ def test_drives_that_cannot_bear_the_robot_give_no_cycle():
         (20, 0, False, False),
         (35, 180, True, True),
         (35, 90, True, True),
-        (90, 0, True, False),
+        # Steps of 0.7 m every 0.22 s catch a capture point up to l/(exp(T/τ) - 1) past the toe: 110 N·s.
+        (150, 0, True, False),
     ],
 )
 def test_shoves(impulse, direction, stepping, taken):
