@@ -8,6 +8,7 @@ PACKAGES (with commas) leaves the others out.
 import json
 import os
 import random
+import resource
 import signal
 import subprocess
 import sys
@@ -33,6 +34,8 @@ PATIENCE_S = 5.0
 """A mutant that has outlived this much testing counts as a survivor."""
 HANG_S = 60.0
 """Of CPU time. A mutant that loops for so long is noticed."""
+ROOM_BYTES = 4 << 30
+"""A mutant that loops can also grow. Past this much new memory it fails, and leaves the machine standing."""
 BLOCKED_S = 90.0
 """A fork can wait for ever on a thread that it did not inherit. That says nothing, so it counts as a survivor."""
 
@@ -97,6 +100,13 @@ def _passes(item, following):
     return not any(report.failed for report in runtestprotocol(item, log=False, nextitem=following))
 
 
+def _limit_memory():
+    held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    most = resource.getrlimit(resource.RLIMIT_AS)[1]
+    wanted = held + ROOM_BYTES
+    resource.setrlimit(resource.RLIMIT_AS, (wanted if most < 0 else min(wanted, most), most))
+
+
 def _survives(mutant, items):
     if child := os.fork():
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -107,6 +117,7 @@ def _survives(mutant, items):
     try:
         mutant.apply()
         status = 1
+        _limit_memory()
         signal.setitimer(signal.ITIMER_VIRTUAL, HANG_S)
         signal.setitimer(signal.ITIMER_REAL, BLOCKED_S)
         until_s = time.process_time() + PATIENCE_S
