@@ -55,7 +55,9 @@ def verified(
         and f"Changed, missing or not listed: {', '.join(bundle.altered[:9])}.",
         "bundle_descriptions": unlike and f"Not what the log holds: {', '.join(unlike)}.",
         "bundle_signatures": unapproved(header.robot, header.site, header.admitted) if signed else None,
-        "bundle_site": own_site and own_site.sha256 != header.site.sha256 and "The bundle's site is another.",
+        "bundle_site": own_site
+        and own_site.sha256 != header.site.sha256
+        and "The bundle's site is not the one given. Compare it with site.json in the bundle.",
         "bundle_verdicts": changed and f"{'; '.join(changed[:3])}.",
     }
     checks = []

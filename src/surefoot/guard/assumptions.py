@@ -52,8 +52,8 @@ def _described(robot: Robot) -> Iterator[Assumption]:
         yield Assumption("steps_hold", "Odometry", statement)
     if unaccepted := [kind for kind in ACCEPTS if kind not in traits.accepts]:
         how = "it walks as its gait was measured" if traits.paces else "it walks as it did in its trials"
-        lacking = f"A controller that takes these limits: {', '.join(unaccepted)}"
-        yield Assumption("gait", lacking, f"They are met by speed alone, or refused, and {how}.")
+        statement = f"These are met by speed alone, or refused, and {how}: {', '.join(unaccepted)}."
+        yield Assumption("gait", "A controller that takes every limit", statement)
 
 
 def _named(zones: Iterable[Zone]) -> str:

@@ -1,6 +1,7 @@
 """Decides, by simulator truth, when a run is over and how it ended."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -50,6 +51,9 @@ class Referee:
         self._patience_s = 0.0
         """The longest wait that any bound since the last progress has earned."""
         self._progress_s = self._free_s = self._active_s = 0.0
+        self._holding: Counter[str] = Counter()
+        """How often each bound has held the robot since it was last free."""
+        self._reasons: dict[str, str] = {}
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
         self.braking_mps2: list[float] = []
@@ -71,8 +75,13 @@ class Referee:
             self._patience_s = 0.0
         if not standing or busy or limits.fall:
             self._active_s = t_s
+        bound = limits.binding["forward_mps"]
         if busy or limits.forward_mps > 0.0:
             self._free_s = t_s
+            self._holding.clear()
+        else:
+            self._holding[bound] += 1
+            self._reasons[bound] = limits.reason
         if at_goal and t_s - self._active_s > AT_REST_S:
             if (miss_m := math.dist((x, y), self._goal_m)) > self._near_m:
                 return Ending(
@@ -80,9 +89,8 @@ class Referee:
                     f"The robot stopped {miss_m:.1f} m from the goal, believing it was there.",
                 )
             return Ending(Outcome.ARRIVED, f"The robot walked {self.distance_m:.1f} m in {t_s:.1f} s.")
-        bound = limits.binding["forward_mps"]
         if t_s - self._free_s > PATIENCE_S.get(bound, HELD_S) and not limits.fall:
-            return Ending(Outcome.STOPPED, f"Held by the bound '{bound}'. {limits.reason}".strip())
+            return Ending(Outcome.STOPPED, self._held_by(bound))
         if t_s >= self._time_limit_s:
             return Ending(Outcome.STOPPED, f"The time limit of {self._time_limit_s:g} s ran out.")
         self._patience_s = max(self._patience_s, PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0))
@@ -92,3 +100,9 @@ class Referee:
                 f"The robot made no headway, under the bound '{bound}'. {limits.reason}".strip(),
             )
         return None
+
+    def _held_by(self, last: str) -> str:
+        """The bound that held it longest, since the last may only be an effect of the stop."""
+        longest = max(self._holding, key=self._holding.__getitem__)
+        then = "" if longest == last else f", and at the end by '{last}'"
+        return f"Held by the bound '{longest}'{then}. {self._reasons[longest]}".strip()
