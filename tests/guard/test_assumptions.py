@@ -42,4 +42,4 @@ def test_a_statement_is_listed_only_where_it_stands_in_for_a_sensor(case):
 def test_limits_that_the_controller_cannot_take_are_named():
     traits = ROBOT.controller.model_copy(update={"accepts": tuple(set(ROBOT.controller.accepts) - {"cop"})})
     found = assumed(robot=ROBOT.model_copy(update={"controller": traits}))["gait"]
-    assert found.lacking.endswith(": cop") and "as it did in its trials" in found.statement
+    assert found.statement.endswith("as it did in its trials: cop.")
