@@ -73,6 +73,12 @@ def test_a_robot_whose_feet_are_swept_forward_crouches_backward():
     assert plan.mode == "CROUCH" and abs(plan.direction_rad) == pytest.approx(np.pi)
 
 
+def test_a_restart_keeps_the_direction_of_a_fall():
+    watch = Rig().watch
+    watch.restore(["CROUCH", 2.5, False])
+    assert watch.snapshot() == ["CROUCH", 2.5, False]
+
+
 def supposing():
     rig = Rig()
     rig.watch._arbiter = SimpleNamespace(rank=(rank := Spy(["plan"])))
