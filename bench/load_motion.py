@@ -63,16 +63,17 @@ def slosh():
             motions = found(run, LoadMotion)
             name = f"Simulated {shape}, {fill:.0%} full, {'weighed level' if tags else 'tilted'}"
             seen = [t for t, verdict in walk if verdict is MotionVerdict.SLOSHING]
-            if not seen:
+            if not any(motion.verdict is MotionVerdict.SLOSHING for motion in motions):
                 print(f"{name}: slosh not seen; {[str(i.verdict) for i in found(run, PayloadIdentity)]}")
                 continue
             modes = slosh_modes(run.staging.scenario.payload.truth, run.staging.site.gravity_mps2)
             peak = motions[-1].slosh_peak_hz
             error = min(abs(peak * math.tau / mode.omega_radps - 1) for mode in modes[::2])
             rigid = sum(verdict is MotionVerdict.RIGID for _, verdict in walk) * 0.002
+            when = f"{seen[0] - walk[0][0]:.1f} s after" if seen else "before"
             print(
                 f"{name}: RIGID for {rigid:.1f} s (never); peak {peak:.2f} Hz, off by {error:.1%} (5%); "
-                f"seen {seen[0] - walk[0][0]:.1f} s after the first step (3)",
+                f"seen {when} the first step (3)" + (f". {run.ending.reason}" if run.ending else ""),
                 flush=True,
             )
 
