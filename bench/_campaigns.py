@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from surefoot.commands import campaign
-from surefoot.report.campaign_summary import show_campaign
+from surefoot.report.summaries.campaign_summary import show_campaign
 
 OUT = Path(os.environ.get("OUT", "surefoot-out"))
 FRESH_SEED = 20_000

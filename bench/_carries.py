@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from surefoot.core.frame import Grasp
 from surefoot.core.records.carry import GraspHold
 from surefoot.core.records.payload import LoadMotion, PayloadIdentity
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, load_scenario, stage
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import Scenario, load_scenario, stage
 
 SLIP_M = 0.0002
 """A slide counts as real from here on."""

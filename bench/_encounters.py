@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from surefoot.sim.scenario import Scenario, Staging, stage
+from surefoot.sim.scenarios.scenario import Scenario, Staging, stage
 
 GROUNDS = {
     "paving": ({"ground": "PAVED"}, 0.9),

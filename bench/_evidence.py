@@ -8,11 +8,11 @@ import os
 import re
 import sys
 
-from surefoot.commands.trialling import trials_simulate
-from surefoot.core.description import BUILTIN, builtin_names, locate
-from surefoot.report.bring_up_summary import show_results
-from surefoot.trials.controller_identity import present_gains, record_gains, reference_digest
-from surefoot.trials.plan import load_plan
+from surefoot.commands.bring_up._trials import trials_simulate
+from surefoot.core.files.description import BUILTIN, builtin_names, locate
+from surefoot.evidence.trials.controller_identity import present_gains, record_gains, reference_digest
+from surefoot.evidence.trials.plan import load_plan
+from surefoot.report.summaries.bring_up_summary import show_results
 
 
 def remake(name, steps):

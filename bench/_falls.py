@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from surefoot.core.records.people import FallFinding, FallPlan
-from surefoot.sim.body_contact import ImpactTruth
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, Staging, stage
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, Staging, stage
+from surefoot.sim.world.body_contact import ImpactTruth
 
 _GROUNDS = (
     {"ground": "PAVED"},

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from surefoot.core.evidence import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.records.feet import Grip, SlipVerdict, Step
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.stances import StanceTruth
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, stage
+from surefoot.sim.world.stances import StanceTruth
 
 GROUNDS = ("paving", "gravel", "turf", "sand", "mud", "snow", "ice", "slick")
 SAME_PRINT_M = 0.05

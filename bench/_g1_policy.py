@@ -9,9 +9,9 @@ from pathlib import Path
 
 from surefoot.commands import robot_gait, simulate, site_init, trials_simulate
 from surefoot.core.kinds import FallProtection
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 EXAMPLE = Path(__file__).parents[1] / "examples/g1-policy"
 FLOOR = {"ground": "PAVED", "indoor": True, "closed_to_people": True, "fall_protection": "TETHER"}

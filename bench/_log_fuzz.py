@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import _recordings as made
-from surefoot.commands.checking import check
+from surefoot.commands._check import check
 from surefoot.core.errors import InputError
 
 _TOKENS = [

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import _recordings as made
-from surefoot.commands.describing import robot_init
+from surefoot.commands.bring_up._robot_init import robot_init
 from surefoot.logs.run.reader import RunLog
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

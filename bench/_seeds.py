@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, Staging, stage
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, Staging, stage
 
 SEEDS = range(7000, 7020)
 

@@ -5,16 +5,16 @@ import math
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from surefoot.autonomy.perception import BAND_M, Perception
+from surefoot.autonomy.perception.hazards import BAND_M, Perception
 from surefoot.autonomy.records import Remark
 from surefoot.core.robot import load_robot
-from surefoot.sim.mine import Mine
-from surefoot.sim.mine_script import MineScript, load_mine
-from surefoot.sim.ray_camera import RayCamera
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.scene import Scene
-from surefoot.sim.scenery import Scenery
+from surefoot.sim.loop.run import Run
+from surefoot.sim.missions.mine import Mine
+from surefoot.sim.missions.mine_script import MineScript, load_mine
+from surefoot.sim.scenarios.scenario import Scenario, stage
+from surefoot.sim.scenarios.scenery import Scenery
+from surefoot.sim.sensors.ray_camera import RayCamera
+from surefoot.sim.world.scene import Scene
 
 CAMERA = load_robot("greeter").sensors.camera
 BASE_M = 0.85

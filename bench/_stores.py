@@ -7,7 +7,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from surefoot.admission.store import opened
+from surefoot.evidence.store.store import opened
 
 PADDING = "x" * 6000
 """So that one entry spans pages, and a torn write would show."""

@@ -14,17 +14,17 @@ import numpy as np
 from scipy.signal import lfilter, lsim
 from scipy.spatial.transform import Rotation
 
-from surefoot.core.evidence import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Frame, Grasp, Hints, ImuSample, Intent, JointSample, WrenchSample
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.records.state import BodyState, SoleObservation
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.guard.payload_stage import PayloadStage
+from surefoot.guard.payload.payload_stage import PayloadStage
+from surefoot.guard.physics.model.arms import PALMS, ArmGeometry
+from surefoot.guard.physics.model.body import Body
 from surefoot.guard.situation import Setup, Situation
-from surefoot.model.arms import PALMS, ArmGeometry
-from surefoot.model.body import Body
 
 DT = 0.004
 CLOSE_S, HOLD_S, WEIGHED_S, WALK_S = 0.6, 1.6, 5.3, 6.0

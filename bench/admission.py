@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench._stores import kill_mid_write, write_together
-from surefoot.admission.case import Case
-from surefoot.admission.exchange import read_change_set
-from surefoot.admission.gates import Gates
-from surefoot.admission.history import history_of
-from surefoot.admission.record import Record, now
-from surefoot.admission.scope import kind_of, scopes_of
-from surefoot.commands.changing import changeset_keygen, changeset_propose, changeset_sign
+from surefoot.commands.bring_up._changeset import changeset_keygen, changeset_propose, changeset_sign
 from surefoot.core.errors import RefusedError
-from surefoot.core.evidence import load_admitted
-from surefoot.core.evidence_key import key_of
+from surefoot.core.evidence.admitted import load_admitted
+from surefoot.core.evidence.key import key_of
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
+from surefoot.evidence.store.exchange import read_change_set
+from surefoot.evidence.store.history import history_of
+from surefoot.guard.gates.case import Case
+from surefoot.guard.gates.gates import Gates
+from surefoot.guard.gates.record import Record, now
+from surefoot.guard.gates.scope import kind_of, scopes_of
 
 
 def removals():

@@ -4,10 +4,10 @@ import os
 import tempfile
 import time
 
-from surefoot.audit.verdicts import Verdict
-from surefoot.commands.auditing import audit
-from surefoot.commands.simulating import simulate
-from surefoot.core.description import builtin_names
+from surefoot.analysis.audit.verdicts import Verdict
+from surefoot.commands._audit import audit
+from surefoot.commands._simulate import simulate
+from surefoot.core.files.description import builtin_names
 
 
 def main() -> None:

@@ -10,9 +10,9 @@ from collections import Counter
 from unittest.mock import patch
 
 from bench._everything import SCENARIO, conditions
-from surefoot.audit import replay
-from surefoot.commands.auditing import audit
-from surefoot.commands.simulating import simulate
+from surefoot.analysis.audit import replay
+from surefoot.commands._audit import audit
+from surefoot.commands._simulate import simulate
 from surefoot.logs.run.reader import RunLog
 
 

@@ -8,16 +8,16 @@ from ruamel.yaml import YAML
 
 from bench._seeds import SEEDS
 from bench._sight import dig_commands, draw_fan, look, mine, pose, scene_of, shift, shift_run, torque_steps
-from surefoot.autonomy.dig_cycle import MOST_RADPS, MOST_RADPS2
+from surefoot.autonomy.machines.dig_cycle import MOST_RADPS, MOST_RADPS2
+from surefoot.autonomy.navigation.steering import Steering
 from surefoot.autonomy.records import Remark
-from surefoot.autonomy.steering import Steering
 from surefoot.commands import audit, simulate
-from surefoot.locomotion.running import Gait
-from surefoot.sim.mine import FRAME_S
-from surefoot.sim.mine_script import load_mine
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.violations import violations_in
+from surefoot.sim.controller.running import Gait
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.violations import violations_in
+from surefoot.sim.missions.mine import FRAME_S
+from surefoot.sim.missions.mine_script import load_mine
+from surefoot.sim.scenarios.scenario import load_scenario
 
 
 def open_ground() -> None:

@@ -13,8 +13,8 @@ from dataclasses import replace
 import numpy as np
 
 from bench._g1_policy import g1
-from surefoot.audit.judge import hear
-from surefoot.audit.tolerance import TOLERANCE, Leeway
+from surefoot.analysis.audit.judge import hear
+from surefoot.analysis.audit.tolerance import TOLERANCE, Leeway
 from surefoot.commands import audit, simulate
 from surefoot.logs.run.reader import RunLog
 

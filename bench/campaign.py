@@ -1,7 +1,7 @@
 """outdoor-carry on fresh seeds: 300 runs of measured, and 100 each of label and slow."""
 
 from bench._campaigns import FRESH_SEED, outdoor_carry
-from surefoot.sim.scenario import load_scenario
+from surefoot.sim.scenarios.scenario import load_scenario
 
 
 def main() -> None:

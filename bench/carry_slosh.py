@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench._carries import at_cadence, carry, staged
-from surefoot.payload.slosh import cylinder_slosh_hz
+from surefoot.guard.payload.motion.slosh import cylinder_slosh_hz
 
 
 def pair(seed, length_m=4.0):

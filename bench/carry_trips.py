@@ -12,8 +12,8 @@ import shapely
 
 from bench._carries import carry, staged
 from surefoot.core.frame import Grasp
-from surefoot.sim.people_script import Shove
-from surefoot.sim.shoves import Shoves
+from surefoot.sim.scenarios.people_script import Shove
+from surefoot.sim.world.shoves import Shoves
 
 TAGS = ([], [], ["fragile"], [], [], ["do-not-drop"], [], [], ["liquid"], [])
 PERSON_RADIUS_M = 0.25

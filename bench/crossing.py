@@ -2,7 +2,7 @@
 
 from bench._seeds import SEEDS, finished, outcomes
 from surefoot.core.records.payload import LoadedModel, ManifestDiscrepancy, PayloadIdentity
-from surefoot.sim.scenario import load_scenario
+from surefoot.sim.scenarios.scenario import load_scenario
 
 
 def main() -> None:

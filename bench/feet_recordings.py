@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from bench import _foot_recordings as recordings
-from surefoot.commands.surveying import Survey, survey
+from surefoot.analysis.survey.calibration import calibrate
+from surefoot.analysis.survey.table_rows import TableRows
+from surefoot.analysis.survey.table_survey import StepCollector
+from surefoot.commands._survey import Survey, survey
 from surefoot.core.kinds import Side
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip, PatchClass
 from surefoot.core.units import DEFAULT_GRAVITY_MPS2
-from surefoot.ground.foot import Foot
-from surefoot.ground.sole_rows import FZ
-from surefoot.ground.sources.calibration import calibrate
-from surefoot.ground.sources.table_rows import TableRows
-from surefoot.ground.table_survey import StepCollector
-from surefoot.logs.log import open_log
+from surefoot.guard.feet.foot import Foot
+from surefoot.guard.feet.sole_rows import FZ
+from surefoot.logs.mapping.log import open_log
 
 
 def _slips(found: Survey) -> str:

@@ -3,7 +3,7 @@
 from tempfile import TemporaryDirectory
 
 from surefoot.commands import gait
-from surefoot.report.gait_summary import show_gaits
+from surefoot.report.summaries.gait_summary import show_gaits
 
 STUDIES = (
     (3.71, ("bake", "walk", "run", "bound")),

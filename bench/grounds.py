@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench._seeds import SEEDS, finished, outcomes
-from surefoot.sim.scenario import load_scenario
+from surefoot.sim.scenarios.scenario import load_scenario
 
 SCENARIOS = ("sand", "mud", "lawn", "snow", "wet-leaf", "black-ice", "rain", "slope", "stairs")
 

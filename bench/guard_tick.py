@@ -17,9 +17,9 @@ from numba.core import event
 from bench._everything import SCENARIO, conditions
 from surefoot.core.frame import Frame
 from surefoot.guard.guard import Guard
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.world import TICK_NS
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import load_scenario
+from surefoot.sim.world.world import TICK_NS
 
 WIDE_M = 5000.0
 SEAM_TICKS = 50

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
-from surefoot.commands.budgeting import ledger
-from surefoot.report.ledger_tables import shown
+from surefoot.commands._ledger import ledger
+from surefoot.report.pages.ledger_tables import shown
 
 DESIGNS = Path(__file__).parent.parent / "examples" / "designs"
 EARTH_MPS2 = 9.81

@@ -5,11 +5,11 @@ import time
 import numpy as np
 
 from surefoot.core.robot.lidar import Receiver
-from surefoot.hardware.lidar.accuracy import GREY, accuracy, first_design
-from surefoot.hardware.lidar.fitting import fit_fast_model
-from surefoot.hardware.lidar.monte_carlo import histograms, measure
-from surefoot.hardware.lidar.ranging import range_histograms
-from surefoot.hardware.lidar.scan import Reading
+from surefoot.guard.physics.lidar_scan import Reading
+from surefoot.sim.devices.lidar.accuracy import GREY, accuracy, first_design
+from surefoot.sim.devices.lidar.fitting import fit_fast_model
+from surefoot.sim.devices.lidar.monte_carlo import histograms, measure
+from surefoot.sim.devices.lidar.ranging import range_histograms
 
 SEED = 905
 RECEIVER = Receiver()

@@ -14,10 +14,10 @@ import numpy as np
 from bench import _ros_messages as ros
 from bench._g1_policy import g1
 from bench._live_node import DOMAIN, Link, node
-from surefoot.audit.moment import Breach
-from surefoot.audit.replay import moments
-from surefoot.audit.rules.record import Replays
-from surefoot.commands.siting import site_init
+from surefoot.analysis.audit.moment import Breach
+from surefoot.analysis.audit.replay import moments
+from surefoot.analysis.audit.rules.record import Replays
+from surefoot.commands.bring_up._site_init import site_init
 from surefoot.live.network import Network
 from surefoot.live.participant import Participant
 from surefoot.logs.run.reader import RunLog

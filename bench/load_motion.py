@@ -8,10 +8,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadIdentity
-from surefoot.model.arms import PALMS
-from surefoot.sim.load_contents import slosh_modes
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
+from surefoot.guard.physics.model.arms import PALMS
+from surefoot.sim.loads.load_contents import slosh_modes
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 SEED = 300
 

@@ -8,7 +8,7 @@ from rosbags.highlevel import AnyReader
 
 from bench import _recordings as made
 from bench._log_fuzz import fuzz
-from surefoot.logs.log import open_log
+from surefoot.logs.mapping.log import open_log
 
 MESSAGES = 200_000
 FUZZ_SEEDS = range(100_000, 109_000)

@@ -12,12 +12,12 @@ from pathlib import Path
 import mujoco
 
 from bench._everything import SCENARIO, conditions
-from surefoot.commands.simulating import _header
-from surefoot.core.compiled import stopwatch
+from surefoot.commands._simulate import _header
+from surefoot.core.numerics.compiled import stopwatch
 from surefoot.logs.run.writer import writing_run
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.world import STEPS_PER_TICK, TICK_NS
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import load_scenario
+from surefoot.sim.world.world import STEPS_PER_TICK, TICK_NS
 
 UNTIL_THE_FIRST_TICK = """
 import os, sys

@@ -10,9 +10,9 @@ import numpy as np
 
 from bench import _recordings as made
 from bench._own_robot import EXAMPLES, as_low_state_bag, body_columns, by_ground, scenario, true_x_m
-from surefoot.commands.checking import check
-from surefoot.commands.simulating import simulate
-from surefoot.commands.surveying import survey
+from surefoot.commands._check import check
+from surefoot.commands._simulate import simulate
+from surefoot.commands._survey import survey
 
 SEEDS = (201, 202, 203)
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from bench._seeds import SEEDS
 from surefoot.autonomy.records import Activity, Decision
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.violations import violations_in
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.violations import violations_in
+from surefoot.sim.scenarios.scenario import load_scenario
 
 WALKING = (Activity.PATROL, Activity.AVOID, Activity.BAKED)
 

@@ -7,10 +7,10 @@ from collections import Counter
 from bench._encounters import encounter
 from bench._falls import carried_out, ignored, limp, mishap, shove_at_someone, until_alarm
 from surefoot.core.records.people import SeparationFinding
-from surefoot.sim.referee import Outcome
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, load_scenario, stage
-from surefoot.sim.violations import violations_in
+from surefoot.sim.loop.referee import Outcome
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.violations import violations_in
+from surefoot.sim.scenarios.scenario import Scenario, load_scenario, stage
 
 FIRST_SEED = 2000
 """Those below it were used in development."""

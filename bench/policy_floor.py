@@ -6,7 +6,7 @@ from collections import Counter
 from bench._foot_trials import paired
 from bench._g1_policy import g1
 from surefoot.core.records.feet import TractionBound
-from surefoot.sim.world import TICK_NS
+from surefoot.sim.world.world import TICK_NS
 
 SEED, SPEED_MPS, DURATION_S = 5000, 0.8, 600.0
 SETTLING_S = 0.25

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from surefoot.core.evidence import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import (
     DepthSample,
     Frame,

@@ -2,8 +2,8 @@
 
 from tempfile import TemporaryDirectory
 
-from surefoot.commands.fabricating import silicon
-from surefoot.report.silicon_summary import summarise_silicon
+from surefoot.commands._silicon import silicon
+from surefoot.report.summaries.silicon_summary import summarise_silicon
 
 
 def main() -> None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from surefoot.core.records.feet import Step
 from surefoot.core.records.terrain import DepthDegradation, OutdoorFootholds, Timing, TouchdownCheck
-from surefoot.ground.depth_degrader import foothold_range
-from surefoot.sim.depth_camera import DepthCameraPart
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.weather import Weather
+from surefoot.guard.terrain.depth_degrader import foothold_range
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, stage
+from surefoot.sim.sensors.depth_camera import DepthCameraPart
+from surefoot.sim.world.weather import Weather
 
 FIRST_SEED = 8000
 STEPS = 2000

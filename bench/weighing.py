@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench._weighing_rig import MOVES, WALK_S, Carry, Rig, robot_with
-from surefoot.commands.weighing import weigh
+from surefoot.commands._weigh import weigh
 from surefoot.core.records.payload import IdentityVerdict, LoadMotion, MotionVerdict, PayloadIdentity
 
 MAPS = Path(__file__).parent.parent / "examples" / "maps"

@@ -13,8 +13,8 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from surefoot.logs.run.reader import RunLog
-from surefoot.view.layers import LAYERS
-from surefoot.view.playback import Playback
+from surefoot.report.view.layers import LAYERS
+from surefoot.report.view.playback import Playback
 
 SIZE, FINE = (520, 320), 2
 STEP_NS, FRAME_MS = 160_000_000, 80

@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 def pytest_collection_modifyitems(items):
     """The largest group is run first. This one needs few kernels, so the two workers do not both compile them."""
     for item in items:
-        if item.path.relative_to(Path(__file__).parent).parts[0] in ("silicon", "hardware", "logs", "core"):
+        if item.nodeid.startswith(("tests/design/silicon", "tests/sim/devices", "tests/logs", "tests/core")):
             item.add_marker(pytest.mark.xdist_group("few_kernels"))
 
 

@@ -1,8 +1,8 @@
 """Short simulated runs for tests."""
 
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 
 def scene(course, seed=0, strategy="measured", **rest):

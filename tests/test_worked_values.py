@@ -10,8 +10,6 @@ import pytest
 from pytest import approx
 from scipy.special import ndtri
 
-from surefoot.balance.capture import capture_speed, pendulum_frequency
-from surefoot.balance.stopping import stopping_distance
 from surefoot.core.frame import SurfaceSample
 from surefoot.core.kinds import Condition
 from surefoot.core.policy import Policy
@@ -19,30 +17,32 @@ from surefoot.core.robot import load_robot
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import SurfaceSensor
 from surefoot.core.site import Zone
-from surefoot.ground import sole_rows
-from surefoot.ground.contact_point import ContactPoint
-from surefoot.ground.depth_degrader import foothold_range
-from surefoot.ground.slip_signals import planar_sigmas
-from surefoot.ground.surface_condition import SurfaceConditionAttestor
-from surefoot.ground.zones import Area
-from surefoot.hardware.motor import copper_loss_w, rotor_torque_nm
-from surefoot.ledger.budgets import body, people
-from surefoot.ledger.budgets.fall import holding_nm, warning_s
-from surefoot.ledger.physics.ageing import mean_power_w
-from surefoot.ledger.physics.cooling import conductance_w_per_k
-from surefoot.ledger.physics.hearing import ideal_gain_db
-from surefoot.ledger.physics.room import diffuse_critical_m
-from surefoot.ledger.physics.skin import FITTED_M, Collision
-from surefoot.ledger.physics.tray import margin
-from surefoot.ledger.records import relative_change
-from surefoot.ledger.sheet import Sheet
-from surefoot.ledger.subject import load_subject
-from surefoot.model.body import Body
-from surefoot.people.body_regions import REGIONS
-from surefoot.people.force_limiting import limit_n, mean_force_n, peak_force_n
-from surefoot.silicon.design import Design
-from surefoot.sim.people_script import Shove
-from surefoot.sim.shoves import Shoves
+from surefoot.design.ledger.budgets import body, people
+from surefoot.design.ledger.budgets.fall import holding_nm, warning_s
+from surefoot.design.ledger.physics.ageing import mean_power_w
+from surefoot.design.ledger.physics.cooling import conductance_w_per_k
+from surefoot.design.ledger.physics.hearing import ideal_gain_db
+from surefoot.design.ledger.physics.room import diffuse_critical_m
+from surefoot.design.ledger.physics.skin import FITTED_M, Collision
+from surefoot.design.ledger.physics.tray import margin
+from surefoot.design.ledger.records import relative_change
+from surefoot.design.ledger.sheet import Sheet
+from surefoot.design.ledger.subject import load_subject
+from surefoot.design.silicon.design import Design
+from surefoot.guard.feet import sole_rows
+from surefoot.guard.feet.contact_point import ContactPoint
+from surefoot.guard.feet.slip.slip_signals import planar_sigmas
+from surefoot.guard.people.body_regions import REGIONS
+from surefoot.guard.physics.capture import capture_speed, pendulum_frequency
+from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.motor import copper_loss_w, rotor_torque_nm
+from surefoot.guard.physics.stopping import stopping_distance
+from surefoot.guard.rules.force_limiting import limit_n, mean_force_n, peak_force_n
+from surefoot.guard.terrain.depth_degrader import foothold_range
+from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
+from surefoot.guard.terrain.zones import Area
+from surefoot.sim.scenarios.people_script import Shove
+from surefoot.sim.world.shoves import Shoves
 
 CHEST = REGIONS["chest"]
 

@@ -7,7 +7,7 @@ from surefoot.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from surefoot.commands import check, demo, limits, simulate, survey, weigh
-    from surefoot.commands.recording import record
+    from surefoot.commands._record import record
     from surefoot.core.control import ControllerSetup, JointCommand, Sensed
     from surefoot.core.errors import InputError, SurefootError
     from surefoot.core.frame import (
@@ -37,7 +37,7 @@ else:
         __name__,
         {
             "commands": "check demo limits simulate survey weigh",
-            "commands.recording": "record",
+            "commands._record": "record",
             "core.control": "ControllerSetup JointCommand Sensed",
             "core.errors": "InputError SurefootError",
             "core.frame": "DepthSample Frame Grasp Hints ImuSample Intent JointSample Manifest OdometrySample "

@@ -6,13 +6,13 @@ import math
 import numpy as np
 import pytest
 
-from surefoot.autonomy.charging import Charger, dock_below
-from surefoot.autonomy.docking import DockFix, Docking, Stage
-from surefoot.autonomy.figure_eight import FigureEight
-from surefoot.autonomy.greeting import FaceSample, Greetings, gaze_pitch_rad
-from surefoot.autonomy.listening import Listening, SoundSample
+from surefoot.autonomy.machines.charging import Charger, dock_below
+from surefoot.autonomy.machines.greeting import FaceSample, Greetings, gaze_pitch_rad
+from surefoot.autonomy.machines.running_interlock import RunningInterlock
+from surefoot.autonomy.navigation.docking import DockFix, Docking, Stage
+from surefoot.autonomy.navigation.figure_eight import FigureEight
+from surefoot.autonomy.perception.listening import Listening, SoundSample
 from surefoot.autonomy.records import Contacts
-from surefoot.autonomy.running_interlock import RunningInterlock
 from surefoot.core.frame import BeaconSample, PeopleSample
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot

@@ -2,9 +2,16 @@ import numpy as np
 import pytest
 
 from bench._sight import dig_commands, mine
-from surefoot.autonomy.dig_cycle import MOST_RADPS, MOST_RADPS2, Tip, baked_joints, joints_for, tip_of
+from surefoot.autonomy.machines.dig_cycle import (
+    MOST_RADPS,
+    MOST_RADPS2,
+    Tip,
+    baked_joints,
+    joints_for,
+    tip_of,
+)
 from surefoot.autonomy.records import Activity
-from surefoot.sim.mine_script import load_mine
+from surefoot.sim.missions.mine_script import load_mine
 
 NEAR_MOUND = load_mine("mine").mound.model_dump() | {"centre": (-7.0, 0.0)}
 BARE = load_mine("mine").scenery.model_dump() | {"props": []}

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from bench._sight import CAMERA, draw_fan, look, pose, scene_of
-from surefoot.autonomy.obstacles import ObstacleMap
-from surefoot.autonomy.perception import Perception, blur_limits
-from surefoot.autonomy.steering import Steering
+from surefoot.autonomy.navigation.obstacles import ObstacleMap
+from surefoot.autonomy.navigation.steering import Steering
+from surefoot.autonomy.perception.hazards import Perception, blur_limits
 
 CRATE = {"centre": [3.25, 0.0], "size": [0.5, 0.5, 0.45]}
 DOOR = {"centre": [6.0, 0.0], "size": [0.06, 6.0, 2.6], "colour": [0.03, 0.03, 0.04]}

@@ -8,10 +8,10 @@ import pytest
 
 from bench._sight import shift_run, torque_steps
 from surefoot import InputError
-from surefoot.autonomy.channel import Picture
+from surefoot.autonomy.perception.channel import Picture
 from surefoot.autonomy.records import Activity, Contacts, Decision, Demeanour, Remark
-from surefoot.locomotion.running import Gait
 from surefoot.logs.run.reader import RunLog
+from surefoot.sim.controller.running import Gait
 
 
 def found(run, kind):

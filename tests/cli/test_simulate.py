@@ -2,7 +2,7 @@ import json
 import re
 import subprocess
 import sys
-from pkgutil import iter_modules
+from pathlib import Path
 
 import pytest
 
@@ -101,7 +101,8 @@ def test_help_loads_no_numerics():
 
 
 def test_help_lists_every_command_and_each_has_its_own(surefoot):
-    names = [module.name for module in iter_modules(cli.__path__) if not module.name.startswith("_")]
+    files = Path(cli.__file__).parent.rglob("*.py")
+    names = sorted(file.stem for file in files if not file.stem.startswith("_"))
     assert re.findall(r"(?m)^  (\w+) ", surefoot("--help").out) == names
     for name in names:
         call = surefoot(name, "--help")

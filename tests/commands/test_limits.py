@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from surefoot.commands.limiting import limits
+from surefoot.commands._limits import limits
 from surefoot.core.errors import InputError
 from surefoot.core.stated_case import StatedCase
 

@@ -6,10 +6,10 @@ import pytest
 
 from bench import _recordings as made
 from bench._own_robot import EXAMPLES, as_low_state_bag, body_columns, by_ground, scenario
-from surefoot.commands.checking import check
-from surefoot.commands.simulating import simulate
-from surefoot.commands.surveying import survey
-from surefoot.logs.log import open_log
+from surefoot.commands._check import check
+from surefoot.commands._simulate import simulate
+from surefoot.commands._survey import survey
+from surefoot.logs.mapping.log import open_log
 
 
 @pytest.fixture(scope="module")

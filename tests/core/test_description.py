@@ -1,11 +1,11 @@
 import pytest
 
 from surefoot import InputError
-from surefoot.core.description import builtin_names, load
-from surefoot.core.evidence import load_admitted
+from surefoot.core.evidence.admitted import load_admitted
+from surefoot.core.files.description import builtin_names, load
 from surefoot.core.quantity import Origin
 from surefoot.core.site import Site, load_site
-from surefoot.sim.scenario import load_scenario
+from surefoot.sim.scenarios.scenario import load_scenario
 
 SITE = """\
 name: café

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from surefoot import InputError
+from surefoot.core.files.outputs import replacing, write_text
+from surefoot.core.files.plain import plain
 from surefoot.core.kinds import Side
-from surefoot.core.outputs import replacing, write_text
-from surefoot.core.plain import plain
 
 
 def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):

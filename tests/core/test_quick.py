@@ -4,7 +4,7 @@ from dataclasses import FrozenInstanceError, dataclass, field, replace
 
 import pytest
 
-from surefoot.core.quick import quick, replacer
+from surefoot.core.numerics.quick import quick, replacer
 
 
 @quick

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from surefoot.core.evidence import load_admitted
+from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.frame import DepthSample, Frame, Hints, SurfaceSample
 from surefoot.core.kinds import SIDES, Mode
 from surefoot.core.policy import Policy
@@ -19,16 +19,16 @@ from surefoot.core.records.feet import FeetView, FootView, GroundPatch, PatchCla
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.ground.camera import pixel_rays
-from surefoot.guard.intersection import intersect
-from surefoot.guard.own_bounds import controller_bound
+from surefoot.guard.physics.model.body import Body
+from surefoot.guard.rules.intersection import intersect
+from surefoot.guard.rules.own_bounds import controller_bound
 from surefoot.guard.situation import Setup, Situation
-from surefoot.guard.terrain_stage import TerrainStage
-from surefoot.model.body import Body
-from surefoot.sim.course import Course
-from surefoot.sim.depth_camera import render
-from surefoot.sim.segment import Segment
-from surefoot.sim.weather import Weather
+from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.terrain_stage import TerrainStage
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.sensors.depth_camera import render
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.weather import Weather
 
 EVIDENCE = Path(__file__).with_name("glide_evidence.yaml")
 TICK_NS = 10_000_000

@@ -10,7 +10,7 @@ from surefoot.core.kinds import Side
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand, SinkageTrack, SlipVerdict
 from surefoot.core.site import Zone
 from tests.guard.glide import porter
-from tests.people.conftest import STANDING
+from tests.guard.people.conftest import STANDING
 
 MS = 1_000_000
 HALF_SOLE_M = math.hypot(0.22, 0.095) / 2

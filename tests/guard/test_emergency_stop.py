@@ -7,10 +7,10 @@ import pytest
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.records.people import Collaboration, Sensing, SeparationFinding
-from surefoot.guard.own_bounds import EMERGENCY_STOP
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.strategies import Strategy, limiter
+from surefoot.guard.rules.own_bounds import EMERGENCY_STOP
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy, limiter
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 EVENTFUL = {
     "robot": "porter",

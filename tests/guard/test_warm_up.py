@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from surefoot import Frame, Guard
+from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
-from surefoot.model.body import Body
-from surefoot.model.stance import SOLES
 from tests.guard.glide import porter
 from tests.guard.made_up import Spy
 

@@ -12,9 +12,9 @@ from bench import _ros_messages as ros
 from bench._live_node import DOMAIN, EPOCH_NS, LIMITS, PATIENCE_S, TWIST, node, shipped_types
 from surefoot.core.robot import load_robot
 from surefoot.logs.run.reader import RunLog
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 pytestmark = pytest.mark.xdist_group("live")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bench import _ros_messages as ros
-from surefoot.core.description import BUILTIN, load
+from surefoot.core.files.description import BUILTIN, load
 from surefoot.core.frame import BeaconSample, Hints, Intent
 from surefoot.core.kinds import GroundClass, Mode
 from surefoot.core.policy import Policy
@@ -19,7 +19,7 @@ from surefoot.live.clocks import Timeline
 from surefoot.live.health import Health, Pace
 from surefoot.live.intake import Intake
 from surefoot.live.wiring import wire
-from surefoot.logs.map_file import LogMap
+from surefoot.logs.mapping.map_file import LogMap
 
 START, MS = 1_700_000_000 * 10**9, 10**6
 JOINTS = ("hip", "knee", "neck")

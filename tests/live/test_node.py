@@ -17,8 +17,8 @@ from surefoot.live.participant import Participant, Quality
 from surefoot.live.tally import Tally
 from surefoot.logs.run.derived import codec_for
 from surefoot.logs.run.reader import RunLog
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
+from surefoot.sim.loop.run import Run
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 pytestmark = pytest.mark.xdist_group("live")
 

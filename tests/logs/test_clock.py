@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from bench import _recordings as made
-from surefoot.logs.alignment import aligned
-from surefoot.logs.clock import in_order
-from surefoot.logs.log import open_log
-from surefoot.logs.problems import Problems
-from surefoot.logs.samples import Samples, joined
+from surefoot.logs.mapping.alignment import aligned
+from surefoot.logs.mapping.clock import in_order
+from surefoot.logs.mapping.log import open_log
+from surefoot.logs.mapping.problems import Problems
+from surefoot.logs.mapping.samples import Samples, joined
 
 MS = 1_000_000
 

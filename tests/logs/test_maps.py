@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 from bench import _recordings as made
 from bench._log_fuzz import fuzz
 from surefoot.core.errors import InputError
-from surefoot.logs.frames import frames
-from surefoot.logs.log import open_log
+from surefoot.logs.mapping.frames import frames
+from surefoot.logs.mapping.log import open_log
 
 EXAMPLES = Path(__file__).parents[2] / "examples/maps"
 TURN = Rotation.from_euler("xyz", (0.3, -0.5, 2.0))

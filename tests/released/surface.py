@@ -10,7 +10,7 @@ from pathlib import Path
 import pydantic
 from cyclopts import App, Parameter
 
-from surefoot.cli._overview import COMMANDS
+from surefoot.cli._overview import COMMANDS, module_of
 
 RECORDED = Path(__file__).with_name("surface.txt")
 PACKAGES = ("surefoot", "surefoot.commands", "surefoot.autonomy")
@@ -19,8 +19,8 @@ DESCRIPTIONS = (
     "core.robot:Robot",
     "core.site:Site",
     "core.policy:Policy",
-    "sim.scenario:Scenario",
-    "trials.plan:Plan",
+    "sim.scenarios.scenario:Scenario",
+    "evidence.trials.plan:Plan",
 )
 
 
@@ -35,7 +35,7 @@ def surface():
         _visit(getattr(import_module(f"surefoot.{module}"), name), found, seen)
     for name in COMMANDS:
         app = App(default_parameter=Parameter(negative=()))
-        app.command(getattr(import_module(f"surefoot.cli.{name}"), name))
+        app.command(getattr(import_module(module_of(name)), name))
         _flags(f"surefoot {name}", app[name], found)
     return found
 

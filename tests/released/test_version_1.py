@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from surefoot import Frame, Guard
-from surefoot.campaign.store import Store
-from surefoot.core.evidence import load_admitted
+from surefoot.core.evidence.admitted import load_admitted
+from surefoot.evidence.trials.plan import load_plan
 from surefoot.live.memory import Memory
 from surefoot.logs.run.reader import RunLog
-from surefoot.sim.scenario import load_scenario
-from surefoot.trials.plan import load_plan
+from surefoot.sim.campaign.store import Store
+from surefoot.sim.scenarios.scenario import load_scenario
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from surefoot.report.blocks import Fact, Table, measured, number
 from surefoot.report.chart import Chart, line, points
-from surefoot.report.page import Page, Section, render, write_page
-from surefoot.report.terminal import progress, show_facts, show_table, show_verdict, warn
+from surefoot.report.pages.page import Page, Section, render, write_page
+from surefoot.report.summaries.terminal import progress, show_facts, show_table, show_verdict, warn
 
 MARKUP = '</script><b id="x">dock & "bay"</b><!--'
 

@@ -9,11 +9,11 @@ from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Table, Tone
 from surefoot.report.chart import Chart
-from surefoot.report.page import render
-from surefoot.report.run_page import run_page
-from surefoot.report.survey_page import survey_page
-from surefoot.report.traces import thinned
-from surefoot.report.weigh_page import weigh_page
+from surefoot.report.pages.page import render
+from surefoot.report.pages.run_page import run_page
+from surefoot.report.pages.survey_page import survey_page
+from surefoot.report.pages.traces import thinned
+from surefoot.report.pages.weigh_page import weigh_page
 
 
 def shown(page):

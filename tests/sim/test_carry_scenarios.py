@@ -5,10 +5,10 @@ import shapely
 
 from bench._carries import carry, staged
 from bench.carry_scenarios import REQUIRED
-from surefoot.balance.trials import pick_walk_trial
 from surefoot.core.frame import Grasp
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import FallFinding
+from surefoot.guard.rules.trials import pick_walk_trial
 
 SHORT = [{"length": 1.5, "ground": "PAVED"}]
 

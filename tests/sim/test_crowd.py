@@ -7,14 +7,14 @@ import pytest
 from pytest import approx
 
 from surefoot.core.robot import load_robot
-from surefoot.model.stance import standing_pose
-from surefoot.sim.body_contact import BodyContact
-from surefoot.sim.course import Course
-from surefoot.sim.crowd import Crowd
-from surefoot.sim.people_script import Occluder, Person, Shove, Waypoint
-from surefoot.sim.segment import Segment
-from surefoot.sim.shoves import Shoves
-from surefoot.sim.world import World
+from surefoot.guard.physics.model.stance import standing_pose
+from surefoot.sim.scenarios.people_script import Occluder, Person, Shove, Waypoint
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.world.body_contact import BodyContact
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.crowd import Crowd
+from surefoot.sim.world.shoves import Shoves
+from surefoot.sim.world.world import World
 
 PORTER = load_robot("porter")
 BASE_X = standing_pose(PORTER, 9.81)[0]
@@ -93,7 +93,7 @@ def test_a_shove_gives_its_impulse():
 
 
 def test_body_contact_sleeps_while_the_robot_is_upright(monkeypatch):
-    monkeypatch.setattr("surefoot.sim.body_contact._press_body", lambda *_: pytest.fail("it woke"))
+    monkeypatch.setattr("surefoot.sim.world.body_contact._press_body", lambda *_: pytest.fail("it woke"))
     world = world_with(contact := BodyContact())
     for _ in range(30):
         world.advance(np.zeros(20))

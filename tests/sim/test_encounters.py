@@ -1,11 +1,11 @@
 """The built-in scenarios with people and shoves, closed-loop."""
 
 from surefoot.core.records.people import Collaboration, FallFinding, SeparationFinding
-from surefoot.sim.referee import Outcome
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.strategies import Strategy
-from surefoot.sim.violations import violations_in
+from surefoot.sim.loop.referee import Outcome
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.loop.violations import violations_in
+from surefoot.sim.scenarios.scenario import load_scenario
 
 
 def finished(name, strategy=Strategy.MEASURED, until_s=60.0):

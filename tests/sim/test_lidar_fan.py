@@ -4,8 +4,8 @@ import pytest
 
 from surefoot.core.errors import InputError
 from surefoot.core.robot.sensors import Lidar, Mount
-from surefoot.hardware.lidar.scan import Reading
-from surefoot.sim.lidar_fan import LidarFan
+from surefoot.guard.physics.lidar_scan import Reading
+from surefoot.sim.sensors.lidar_fan import LidarFan
 
 # The chest faces along world y, at a wall 8 m from the LiDAR. A post stands 1.4 m away, 45° to its left.
 ROOM = """

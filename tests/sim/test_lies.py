@@ -7,9 +7,9 @@ from pytest import approx
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.feet import GroundPatch
 from surefoot.core.records.terrain import DepthDegradation, TouchdownCheck
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import Scenario, stage
-from surefoot.sim.strategies import Strategy
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import Scenario, stage
 
 PAVED = {"length": 9, "ground": "PAVED"}
 SCENARIOS = {

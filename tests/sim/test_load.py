@@ -10,15 +10,15 @@ from pydantic import ValidationError
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Grasp
 from surefoot.core.robot import load_robot
-from surefoot.sim.course import Course
-from surefoot.sim.hand_sensors import TouchSensors, WristSensors
-from surefoot.sim.load import Load
-from surefoot.sim.load_contents import contents, slosh_modes
-from surefoot.sim.load_motion import coast
-from surefoot.sim.load_scenario import LoadTruth
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.segment import Segment
-from surefoot.sim.world import World
+from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load_contents import contents, slosh_modes
+from surefoot.sim.loads.load_motion import coast
+from surefoot.sim.loads.load_scenario import LoadTruth
+from surefoot.sim.scenarios.scenario import load_scenario
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.sensors.hand_sensors import TouchSensors, WristSensors
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.world import World
 
 ROBOT, G = load_robot("porter"), 9.81
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from surefoot.core.description import BUILTIN
-from surefoot.sim.run import Run
-from surefoot.sim.scenario import load_scenario
-from surefoot.sim.strategies import Strategy
+from surefoot.core.files.description import BUILTIN
+from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import load_scenario
 
 SCENARIO = "{robot: porter, speed: 0.5, time_limit: 0.1, course: [{length: 2, ground: PAVED}]}"
 MODULE = """from surefoot import JointCommand

@@ -3,10 +3,10 @@ import math
 import pytest
 from scipy import stats
 
-from surefoot.core.description import Document, locate
 from surefoot.core.errors import InputError
-from surefoot.sim.ranges import Drawing
-from surefoot.sim.scenario import draw_scenario
+from surefoot.core.files.description import Document, locate
+from surefoot.sim.scenarios.ranges import Drawing
+from surefoot.sim.scenarios.scenario import draw_scenario
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from surefoot.sim.referee import Outcome, Referee
+from surefoot.sim.loop.referee import Outcome, Referee
 
 
 def ending_of(*stretches):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from surefoot.sim import soil
-from surefoot.sim.course import Course
-from surefoot.sim.segment import Segment
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.world import soil
+from surefoot.sim.world.course import Course
 
 WEIGHT_N = 62 * 9.81
 STEP_S = 0.001

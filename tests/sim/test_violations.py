@@ -6,8 +6,8 @@ import pytest
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.sim.crowd import CrowdTruth, PersonTruth
-from surefoot.sim.violations import violations
+from surefoot.sim.loop.violations import violations
+from surefoot.sim.world.crowd import CrowdTruth, PersonTruth
 
 SETTING = (62.0, load_robot("porter"), load_site("yard"), Policy())
 T = np.arange(0, 4, 0.02)

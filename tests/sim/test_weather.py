@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from surefoot.ground.camera import pixel_rays
-from surefoot.sim.course import Course
-from surefoot.sim.depth_camera import Optics, render
-from surefoot.sim.segment import Segment
-from surefoot.sim.weather import Weather, weather_parts
-from surefoot.sim.world import World
+from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.sensors.depth_camera import Optics, render
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.weather import Weather, weather_parts
+from surefoot.sim.world.world import World
 from tests.guard.glide import porter
 
 ROBOT = porter().robot

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from surefoot.cli._overview import COMMANDS, PURPOSE, overview
+from surefoot.cli._overview import COMMANDS, PURPOSE, module_of, overview
 from surefoot.core.errors import InputError, RefusedError, SurefootError
 from surefoot.core.kinds import Exit
 from surefoot.core.version import VERSION
@@ -29,7 +29,7 @@ def _run(words: list[str]) -> int:
         result_action="return_value",
     )
     for name in words[:1] if words[0] in COMMANDS else COMMANDS:
-        app.command(getattr(import_module(f"{__name__}.{name}"), name))
+        app.command(getattr(import_module(module_of(name)), name))
     try:
         return int(app(words, exit_on_error=False, print_error=False) or Exit.GOOD)
     except CycloptsError as error:

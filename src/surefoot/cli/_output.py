@@ -30,7 +30,7 @@ R = TypeVar("R", bound=Result)
 
 def finish(result: R, as_json: bool, summarise: Callable[[R], None]) -> int:
     """Print the result, and return its exit code."""
-    from surefoot.core.plain import plain
+    from surefoot.core.files.plain import plain
 
     if as_json:
         print(json.dumps(plain(result), allow_nan=False))

@@ -25,6 +25,11 @@ COMMANDS = {
     "view": "Play a run in 3D.",
     "weigh": "Identify what a hand is holding, with σ, and whether it moves.",
 }
+BRING_UP = ("admit", "changeset", "evidence", "robot", "site", "trials")
+
+
+def module_of(command: str) -> str:
+    return f"surefoot.cli.bring_up.{command}" if command in BRING_UP else f"surefoot.cli.{command}"
 
 
 def overview() -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def audit(
@@ -25,12 +25,12 @@ def audit(
     json: Json = False,
 ) -> int:
     """Replay a run: was every limit earned by a measurement, and was it obeyed?"""
-    from surefoot.commands import auditing
-    from surefoot.report.audit_summary import show_audit
-    from surefoot.report.terminal import progress, warn
+    from surefoot.commands import _audit
+    from surefoot.report.summaries.audit_summary import show_audit
+    from surefoot.report.summaries.terminal import progress, warn
 
     with progress(f"Auditing {log.name}", 1.0) as update:
-        result = auditing.audit(
+        result = _audit.audit(
             log,
             robot=robot,
             site=site,

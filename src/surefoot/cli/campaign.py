@@ -3,7 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Controller, Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def campaign(
@@ -28,12 +28,12 @@ def campaign(
     json: Json = False,
 ) -> int:
     """Compare the strategies over many seeded runs of a scenario. The same command again resumes."""
-    from surefoot.commands import campaigning
-    from surefoot.report.campaign_summary import show_campaign
-    from surefoot.report.terminal import progress, warn
+    from surefoot.commands import _campaign
+    from surefoot.report.summaries.campaign_summary import show_campaign
+    from surefoot.report.summaries.terminal import progress, warn
 
     with progress(f"Running {scenario} (the first run compiles for a minute)", 1.0) as update:
-        result = campaigning.campaign(
+        result = _campaign.campaign(
             scenario,
             runs=runs,
             seed=seed,

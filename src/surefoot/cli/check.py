@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def check(
@@ -19,11 +19,11 @@ def check(
     json: Json = False,
 ) -> int:
     """Say whether a log can be trusted, and for which commands."""
-    from surefoot.commands import checking
-    from surefoot.report.check_summary import show_check
+    from surefoot.commands import _check
+    from surefoot.report.summaries.check_summary import show_check
 
     return finish(
-        checking.check(log, map=map, robot=robot, mass=mass, gravity=gravity, out=out),
+        _check.check(log, map=map, robot=robot, mass=mass, gravity=gravity, out=out),
         json,
         lambda r: show_check(r.verdict, r.streams, r.problems, r.checks, r.commands, r.gravity_mps2, r.map),
     )

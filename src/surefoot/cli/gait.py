@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def gait(
@@ -28,12 +28,12 @@ def gait(
     json: Json = False,
 ) -> int:
     """Bake a robot's loops, and simulate how it takes a shove, walks, runs, bounds and gets up."""
-    from surefoot.commands import striding
-    from surefoot.report.gait_summary import show_gaits
-    from surefoot.report.terminal import progress, warn
+    from surefoot.commands import _gait
+    from surefoot.report.summaries.gait_summary import show_gaits
+    from surefoot.report.summaries.terminal import progress, warn
 
     with progress("Simulating gaits", 1.0) as update:
-        result = striding.gait(
+        result = _gait.gait(
             robot,
             only=only,
             gravity=gravity,

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, Out, finish
 from surefoot.core.errors import InputError
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def ledger(
@@ -36,12 +36,12 @@ def ledger(
     for key, _, value in pairs:
         if not (key.strip() and value.strip()):
             raise InputError(f"'{key}' needs a key and a value", "Write KEY=VALUE.", place="--set")
-    from surefoot.commands import budgeting
-    from surefoot.report.ledger_summary import summarise_ledger
-    from surefoot.report.terminal import progress
+    from surefoot.commands import _ledger
+    from surefoot.report.summaries.ledger_summary import summarise_ledger
+    from surefoot.report.summaries.terminal import progress
 
     with progress("Working out the budgets") as update:
-        result = budgeting.ledger(
+        result = _ledger.ledger(
             robot,
             changes={key.strip(): value for key, _, value in pairs},
             gravity=gravity,

@@ -20,8 +20,8 @@ def limits(
     json: Json = False,
 ) -> int:
     """The limits for a stated ground, weather and load, and which bound binds."""
-    from surefoot.commands.limiting import limits as work_out
-    from surefoot.report.limits_summary import show_limits
+    from surefoot.commands._limits import limits as work_out
+    from surefoot.report.summaries.limits_summary import show_limits
 
     result = work_out(case, robot=robot, site=site, admitted=admitted, policy=policy, gravity=gravity)
     return finish(result, json, show_limits)

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from surefoot.cli._output import Json, Out, finish
 from surefoot.core.errors import InputError
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def live(
@@ -42,20 +42,20 @@ def live(
     json: Json = False,
 ) -> int:
     """Run the guard on ROS 2 topics: sensors and a command in, the filtered command and the limits out."""
-    from surefoot.commands import guarding
+    from surefoot.commands import _live
     from surefoot.report.blocks import printable
-    from surefoot.report.live_summary import show_live
-    from surefoot.report.terminal import show_line
+    from surefoot.report.summaries.live_summary import show_live
+    from surefoot.report.summaries.terminal import show_line
 
     if action == "messages":
-        return finish(guarding.live_messages(out=out), json, lambda made: show_line(str(made.package)))
+        return finish(_live.live_messages(out=out), json, lambda made: show_line(str(made.package)))
     if robot is None:
         raise InputError("no robot is given", "Give its description, or a built-in name.", place="--robot")
     signals: list[int] = []
     endings = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     before = {each: signal.signal(each, lambda number, _: signals.append(number)) for each in endings}
     try:
-        result = guarding.live(
+        result = _live.live(
             robot,
             site,
             map=map,

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def silicon(
@@ -26,12 +26,12 @@ def silicon(
     json: Json = False,
 ) -> int:
     """Write the LiDAR's histogram block as Verilog, and simulate, synthesise, time and lay it out."""
-    from surefoot.commands import fabricating
-    from surefoot.report.silicon_summary import summarise_silicon
-    from surefoot.report.terminal import progress
+    from surefoot.commands import _silicon
+    from surefoot.report.summaries.silicon_summary import summarise_silicon
+    from surefoot.report.summaries.terminal import progress
 
     with progress("Building the histogram block") as update:
-        result = fabricating.silicon(
+        result = _silicon.silicon(
             design, out=out, skip=skip, seed=seed, announce=lambda step: update(0, step)
         )
     return finish(result, json, summarise_silicon)

@@ -3,7 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Controller, Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 Seed = Annotated[int, Parameter(help="The same seed gives the same run.")]
 
@@ -23,12 +23,12 @@ def simulate(
     json: Json = False,
 ) -> int:
     """Walk a simulated humanoid through a scenario, and write its log and report."""
-    from surefoot.commands import simulating
-    from surefoot.report.run_summary import show_run
-    from surefoot.report.terminal import progress, warn
+    from surefoot.commands import _simulate
+    from surefoot.report.summaries.run_summary import show_run
+    from surefoot.report.summaries.terminal import progress, warn
 
     with progress(f"Simulating {scenario} (the first run compiles for a minute)", 1.0) as update:
-        result = simulating.simulate(
+        result = _simulate.simulate(
             scenario,
             seed=seed,
             strategy=strategy,

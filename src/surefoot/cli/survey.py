@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def survey(
@@ -22,14 +22,14 @@ def survey(
     json: Json = False,
 ) -> int:
     """Find the steps in a log, and the ground and grip under each."""
-    from surefoot.commands import surveying
-    from surefoot.report.survey_summary import show_survey
-    from surefoot.report.terminal import warn
+    from surefoot.commands import _survey
+    from surefoot.report.summaries.survey_summary import show_survey
+    from surefoot.report.summaries.terminal import warn
 
-    def summarise(found: surveying.Survey) -> None:
+    def summarise(found: _survey.Survey) -> None:
         show_survey(found.steps, found.traction, found.gravity_mps2, found.weight_n, found.report)
 
-    result = surveying.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)
+    result = _survey.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)
     for problem in result.problems:
         warn(problem.message)
     return finish(result, json, summarise)

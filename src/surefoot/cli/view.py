@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def view(
@@ -22,13 +22,13 @@ def view(
     json: Json = False,
 ) -> int:
     """Play a run in 3D: the robot, footholds, centre-of-pressure polygons, people and the load."""
-    from surefoot.commands import viewing
-    from surefoot.report.terminal import show_line, warn
+    from surefoot.commands import _view
+    from surefoot.report.summaries.terminal import show_line, warn
 
     def listening(address: str) -> None:
         print(f"Open {address} in a browser. Ctrl+C ends it.", file=sys.stderr, flush=True)
 
-    result = viewing.view(
+    result = _view.view(
         log, start=start, end=end, serve=serve, port=port, out=out, listening=listening, warn=warn
     )
     return finish(

@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, Out, finish
-from surefoot.core.outputs import DEFAULT_OUT
+from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def weigh(
@@ -22,11 +22,11 @@ def weigh(
     json: Json = False,
 ) -> int:
     """Identify what a hand is holding: its mass and centre of mass with their σ, and whether it moves."""
-    from surefoot.commands import weighing
-    from surefoot.report.terminal import warn
-    from surefoot.report.weigh_summary import show_weighing
+    from surefoot.commands import _weigh
+    from surefoot.report.summaries.terminal import warn
+    from surefoot.report.summaries.weigh_summary import show_weighing
 
-    result = weighing.weigh(log, empty=empty, robot=robot, map=map, gravity=gravity, out=out, warn=warn)
+    result = _weigh.weigh(log, empty=empty, robot=robot, map=map, gravity=gravity, out=out, warn=warn)
     return finish(
         result, json, lambda done: show_weighing(done.identity, done.motion, done.gravity_mps2, done.report)
     )

@@ -5,11 +5,20 @@ from typing import TYPE_CHECKING
 from surefoot.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from surefoot.commands.admitting import admit
-    from surefoot.commands.auditing import audit
-    from surefoot.commands.budgeting import ledger
-    from surefoot.commands.campaigning import campaign
-    from surefoot.commands.changing import (
+    from surefoot.commands._audit import audit
+    from surefoot.commands._campaign import campaign
+    from surefoot.commands._check import check
+    from surefoot.commands._gait import gait
+    from surefoot.commands._ledger import ledger
+    from surefoot.commands._limits import limits
+    from surefoot.commands._live import live, live_messages
+    from surefoot.commands._silicon import silicon
+    from surefoot.commands._simulate import demo, simulate
+    from surefoot.commands._survey import survey
+    from surefoot.commands._view import view
+    from surefoot.commands._weigh import weigh
+    from surefoot.commands.bring_up._admit import admit
+    from surefoot.commands.bring_up._changeset import (
         changeset_apply,
         changeset_diff,
         changeset_issues,
@@ -18,11 +27,7 @@ if TYPE_CHECKING:
         changeset_rollback,
         changeset_sign,
     )
-    from surefoot.commands.checking import check
-    from surefoot.commands.describing import robot_init
-    from surefoot.commands.fabricating import silicon
-    from surefoot.commands.guarding import live, live_messages
-    from surefoot.commands.keeping import (
+    from surefoot.commands.bring_up._evidence import (
         evidence_attest,
         evidence_export,
         evidence_import,
@@ -31,42 +36,37 @@ if TYPE_CHECKING:
         evidence_show,
         evidence_verify,
     )
-    from surefoot.commands.limiting import limits
-    from surefoot.commands.pacing import robot_gait
-    from surefoot.commands.simulating import demo, simulate
-    from surefoot.commands.siting import site_init
-    from surefoot.commands.striding import gait
-    from surefoot.commands.surveying import survey
-    from surefoot.commands.trialling import trials_judge, trials_simulate, trials_steps
-    from surefoot.commands.trialling_plan import trials_plan
-    from surefoot.commands.viewing import view
-    from surefoot.commands.weighing import weigh
+    from surefoot.commands.bring_up._robot_gait import robot_gait
+    from surefoot.commands.bring_up._robot_init import robot_init
+    from surefoot.commands.bring_up._site_init import site_init
+    from surefoot.commands.bring_up._trials import trials_judge, trials_simulate, trials_steps
+    from surefoot.commands.bring_up._trials_plan import trials_plan
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "admitting": "admit",
-            "auditing": "audit",
-            "changing": "changeset_apply changeset_diff changeset_issues changeset_keygen "
+            "bring_up._admit": "admit",
+            "_audit": "audit",
+            "bring_up._changeset": "changeset_apply changeset_diff changeset_issues changeset_keygen "
             "changeset_propose changeset_rollback changeset_sign",
-            "campaigning": "campaign",
-            "budgeting": "ledger",
-            "checking": "check",
-            "describing": "robot_init",
-            "fabricating": "silicon",
-            "guarding": "live live_messages",
-            "keeping": "evidence_attest evidence_export evidence_import evidence_list "
+            "_campaign": "campaign",
+            "_ledger": "ledger",
+            "_check": "check",
+            "bring_up._robot_init": "robot_init",
+            "_silicon": "silicon",
+            "_live": "live live_messages",
+            "bring_up._evidence": "evidence_attest evidence_export evidence_import evidence_list "
             "evidence_revoke evidence_show evidence_verify",
-            "limiting": "limits",
-            "pacing": "robot_gait",
-            "simulating": "demo simulate",
-            "siting": "site_init",
-            "striding": "gait",
-            "surveying": "survey",
-            "trialling": "trials_judge trials_simulate trials_steps",
-            "trialling_plan": "trials_plan",
-            "viewing": "view",
-            "weighing": "weigh",
+            "_limits": "limits",
+            "bring_up._robot_gait": "robot_gait",
+            "_simulate": "demo simulate",
+            "bring_up._site_init": "site_init",
+            "_gait": "gait",
+            "_survey": "survey",
+            "bring_up._trials": "trials_judge trials_simulate trials_steps",
+            "bring_up._trials_plan": "trials_plan",
+            "_view": "view",
+            "_weigh": "weigh",
         },
     )
 

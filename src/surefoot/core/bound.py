@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Vec2
 
 NO_BAND = (0.0, math.inf)

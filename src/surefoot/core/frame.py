@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.kinds import Condition, GroundClass
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Array, Vec2, Vec3
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.records.carry import CarryPosture, ReleaseOption
 from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.people import FallPlan

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import Description, NonNegative, Positive, Section, load, locate
-from surefoot.core.digest import digest, stated
+from surefoot.core.files.description import Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.files.digest import digest, stated
 from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
 from surefoot.core.units import Polygon, Vec2, Vec3
 

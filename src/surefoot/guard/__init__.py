@@ -1,1 +1,1 @@
-"""Runs the estimators in order and intersects their bounds."""
+"""Everything that runs in a tick: estimators, rules, and the schedule of slow work."""

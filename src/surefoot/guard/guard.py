@@ -6,33 +6,33 @@ from operator import is_
 from os import PathLike
 from typing import Any, Protocol
 
-from surefoot.admission.gates import Gates
 from surefoot.core.bound import Bound
 from surefoot.core.errors import InputError, suggest
-from surefoot.core.evidence import AdmittedSet, load_admitted
+from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
+from surefoot.core.numerics.quick import replacer
 from surefoot.core.policy import Policy, load_policy
-from surefoot.core.quick import replacer
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
-from surefoot.guard.admission_stage import AdmissionStage
-from surefoot.guard.carry_stage import CarryStage
-from surefoot.guard.feet_stage import FeetStage
-from surefoot.guard.intersection import intersect
-from surefoot.guard.obstacle_stage import ObstacleStage
-from surefoot.guard.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
-from surefoot.guard.payload_stage import PayloadStage
-from surefoot.guard.people_stage import PeopleStage
+from surefoot.guard.carry.carry_stage import CarryStage
+from surefoot.guard.feet.feet_stage import FeetStage
+from surefoot.guard.gates.gates import Gates
+from surefoot.guard.payload.payload_stage import PayloadStage
+from surefoot.guard.people.people_stage import PeopleStage
+from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
+from surefoot.guard.rules.admission_stage import AdmissionStage
+from surefoot.guard.rules.intersection import intersect
+from surefoot.guard.rules.obstacle_stage import ObstacleStage
+from surefoot.guard.rules.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
+from surefoot.guard.rules.speed_caps import SpeedCaps
 from surefoot.guard.situation import Setup, Situation
-from surefoot.guard.speed_caps import SpeedCaps
-from surefoot.guard.terrain_stage import TerrainStage
-from surefoot.model.body import Body
-from surefoot.state.estimator import StateEstimator
+from surefoot.guard.state.estimator import StateEstimator
+from surefoot.guard.terrain.terrain_stage import TerrainStage
 
 SNAPSHOT_VERSION = 1
 

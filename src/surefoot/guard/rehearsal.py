@@ -18,12 +18,12 @@ from surefoot.core.frame import (
 )
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.ground.loading_curve import LoadingCurve
-from surefoot.model.body import BASE_COORDINATES, BASE_DOFS, Body
-from surefoot.model.stance import SOLES
-from surefoot.payload.arm_model import ArmModel
-from surefoot.payload.resonance import find_resonance
-from surefoot.payload.shifting_load_detector import PERIOD_S
+from surefoot.guard.feet.compliance.loading_curve import LoadingCurve
+from surefoot.guard.payload.motion.resonance import find_resonance
+from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
+from surefoot.guard.payload.weighing.arm_model import ArmModel
+from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
+from surefoot.guard.physics.model.stance import SOLES
 
 SLOWEST_HZ = 100
 LEFT_SHARE = ((0.0, 0.8, 0.9, 1.2, 1.3, 1.8, 1.9, 2.4), (0.5, 0.5, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0))

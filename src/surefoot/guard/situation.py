@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from surefoot.core.evidence import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Hints, Intent
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
@@ -15,8 +15,8 @@ from surefoot.core.records.state import BodyState, ContactAdvice
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
+from surefoot.guard.physics.model.body import Body
 from surefoot.guard.turns import Turns
-from surefoot.model.body import Body
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,9 @@ from surefoot.core.frame import ImuSample, JointSample, OdometrySample, WrenchSa
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque, Sensor
 from surefoot.core.units import NS_PER_S, Array, to_ns
-from surefoot.logs.columns import VELOCITY, WRENCH, prefixed
-from surefoot.logs.frames import IMU
-from surefoot.logs.rotations import matrices
+from surefoot.logs.mapping.columns import VELOCITY, WRENCH, prefixed
+from surefoot.logs.mapping.frames import IMU
+from surefoot.logs.mapping.rotations import matrices
 
 _LISTED = 6
 

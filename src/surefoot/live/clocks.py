@@ -6,11 +6,11 @@ from typing import Any
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.live.picking import getter
 from surefoot.live.tally import Tally
-from surefoot.logs.map_file import Time
-from surefoot.logs.recipes import required_field, to_si
-from surefoot.logs.recognition import LOW_STATE
-from surefoot.logs.source import RECEIVED, STAMP, Channel
-from surefoot.logs.units import Kind
+from surefoot.logs.mapping.map_file import Time
+from surefoot.logs.mapping.recipes import required_field, to_si
+from surefoot.logs.mapping.recognition import LOW_STATE
+from surefoot.logs.mapping.source import RECEIVED, STAMP, Channel
+from surefoot.logs.mapping.units import Kind
 
 STEP_NS = to_ns(0.001)
 OTHER_CLOCK_NS = to_ns(60)

@@ -9,7 +9,7 @@ from surefoot.core.units import NS_PER_S
 from surefoot.live.messages import MalformedError, Messages
 from surefoot.live.picking import labels_of
 from surefoot.live.tally import Tally
-from surefoot.logs.source import Channel
+from surefoot.logs.mapping.source import Channel
 
 Consume = Callable[[Any, int], None]
 """Takes a decoded message and its publisher."""

@@ -25,9 +25,9 @@ from surefoot.live.picking import Picker
 from surefoot.live.record_inputs import numbers, reader
 from surefoot.live.tally import Tally
 from surefoot.live.wiring import Wiring, sensor_of
-from surefoot.logs.binding import stream_recipes
-from surefoot.logs.map_file import Input, SampleInput, Time, WindingInput
-from surefoot.logs.source import Batch, Channel
+from surefoot.logs.mapping.binding import stream_recipes
+from surefoot.logs.mapping.map_file import Input, SampleInput, Time, WindingInput
+from surefoot.logs.mapping.source import Batch, Channel
 
 MOST_WAITING = 64
 

@@ -6,19 +6,19 @@ from typing import Any
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from surefoot.core.description import BUILTIN
 from surefoot.core.errors import InputError
+from surefoot.core.files.description import BUILTIN
+from surefoot.core.files.outputs import write_text
 from surefoot.core.limits import Limits
-from surefoot.core.outputs import write_text
 from surefoot.core.version import VERSION
 from surefoot.live.layout import Flat, Layout, layout_of
 from surefoot.logs.formats.packets import Topic, packed
 from surefoot.logs.formats.ros_types import UndecodableError, folder_types, resolved
 from surefoot.logs.formats.ros_wire import RosDecoder
+from surefoot.logs.mapping.source import Channel
 from surefoot.logs.run.codec import PACKAGE
 from surefoot.logs.run.derived import codec_for
 from surefoot.logs.run.topics import STREAMS
-from surefoot.logs.source import Channel
 
 _USUAL = (
     *(f"sensor_msgs/msg/{name}" for name in ("Imu", "JointState", "Image", "LaserScan")),

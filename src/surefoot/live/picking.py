@@ -9,7 +9,7 @@ import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.live.layout import Flat
-from surefoot.logs.stream import Recipe
+from surefoot.logs.mapping.stream import Recipe
 
 Getter = Callable[[Any], Any]
 

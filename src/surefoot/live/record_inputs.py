@@ -22,12 +22,12 @@ from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import DepthCamera, PeopleSensor
 from surefoot.live.messages import MalformedError, own_type
 from surefoot.live.picking import Picker
-from surefoot.logs.map_file import Entry, Input, PeopleInput, ScanInput, WindingInput
-from surefoot.logs.recipes import linear, recipes_for
+from surefoot.logs.mapping.map_file import Entry, Input, PeopleInput, ScanInput, WindingInput
+from surefoot.logs.mapping.recipes import linear, recipes_for
+from surefoot.logs.mapping.source import Channel
+from surefoot.logs.mapping.units import Kind
 from surefoot.logs.run.derived import codec_for
 from surefoot.logs.run.topics import STREAMS
-from surefoot.logs.source import Channel
-from surefoot.logs.units import Kind
 
 Read = Callable[[int, Any], Any]
 """From a stamp and a message to the record."""

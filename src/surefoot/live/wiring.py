@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from surefoot.core.description import load, locate
 from surefoot.core.errors import InputError
+from surefoot.core.files.description import load, locate
 from surefoot.core.kinds import Mode
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
-from surefoot.logs.map_file import (
+from surefoot.logs.mapping.map_file import (
     HeldInput,
     Input,
     LogMap,

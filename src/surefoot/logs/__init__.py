@@ -1,1 +1,1 @@
-"""Reading logs of any format as native columns, and writing a run. Start at `log.open_log`."""
+"""Reading recordings, and writing a run."""

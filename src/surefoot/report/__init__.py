@@ -1,1 +1,1 @@
-"""HTML and terminal views."""
+"""Pages, terminal summaries and 3D playback."""

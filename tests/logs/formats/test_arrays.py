@@ -7,7 +7,7 @@ from scipy.io import savemat
 
 from bench import _recordings as made
 from surefoot.core.errors import InputError
-from surefoot.logs.log import open_log
+from surefoot.logs.mapping.log import open_log
 
 WALK = made.walk(1, 50)
 
@@ -83,6 +83,8 @@ def test_an_array_that_was_never_written_is_not_read_for_ever(tmp_path):
 @pytest.mark.parametrize("write", [matlab, xlsx])
 def test_a_format_that_is_read_whole_has_a_limit(tmp_path, monkeypatch, write):
     write(tmp_path / "log.data")
-    monkeypatch.setattr("surefoot.logs.ceilings.LOADED_BYTES", (tmp_path / "log.data").stat().st_size + 100)
+    monkeypatch.setattr(
+        "surefoot.logs.mapping.ceilings.LOADED_BYTES", (tmp_path / "log.data").stat().st_size + 100
+    )
     with pytest.raises(InputError, match="unpacked size is over the limit"):
         open_log(tmp_path / "log.data")

@@ -11,8 +11,8 @@ from rosbags.highlevel import AnyReader
 from bench import _recordings as made
 from surefoot.core.errors import InputError
 from surefoot.logs.formats.mcap_file import McapFile
-from surefoot.logs.log import open_log
-from surefoot.logs.problems import Problems
+from surefoot.logs.mapping.log import open_log
+from surefoot.logs.mapping.problems import Problems
 
 WRIST = made.wrist(10)
 ROWS = list(made.wrench_messages(WRIST, "/ft"))

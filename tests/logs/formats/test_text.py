@@ -5,7 +5,7 @@ import pytest
 
 from bench import _recordings as made
 from surefoot.core.errors import InputError
-from surefoot.logs.log import open_log
+from surefoot.logs.mapping.log import open_log
 
 PLAIN = "t,left_fz,left_z\n0.00,1200.5,-0.01\n0.01,-3.25,0.02\n0.02,7.0,0.5\n"
 HEADER, BODY = PLAIN.split("\n", 1)
@@ -109,6 +109,6 @@ def test_nanoseconds_keep_every_digit(tmp_path):
 
 
 def test_a_packed_file_may_not_unpack_without_bound(tmp_path, monkeypatch):
-    monkeypatch.setattr("surefoot.logs.ceilings.UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr("surefoot.logs.mapping.ceilings.UNPACKED_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacked size is over the limit of 1 MiB"):
         read(tmp_path, gzip.compress(b"1,2\n" * 2**19))

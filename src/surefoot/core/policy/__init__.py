@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from surefoot.core.description import Description, Positive, Section, load
+from surefoot.core.files.description import Description, Positive, Section, load
 from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.policy.payload import PayloadPolicy

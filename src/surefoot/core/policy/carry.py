@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.core.kinds import PayloadClass
 
 AtLeastOne = Annotated[float, Field(ge=1)]

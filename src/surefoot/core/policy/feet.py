@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import NonNegative, Positive, Section
+from surefoot.core.files.description import NonNegative, Positive, Section
 
 Share = Annotated[float, Field(gt=0, le=1)]
 

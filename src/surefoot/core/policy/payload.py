@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from surefoot.core.description import Fraction, Positive, Section
+from surefoot.core.files.description import Fraction, Positive, Section
 from surefoot.core.records.payload import MotionVerdict
 
 

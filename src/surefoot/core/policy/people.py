@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import WALKING_MPS
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import NonNegative, Positive, Section
+from surefoot.core.files.description import NonNegative, Positive, Section
 
 Signal = Literal["valid_fraction", "contact_residual", "speckle", "lens_contrast"]
 Count = Annotated[int, Field(ge=1, le=100)]

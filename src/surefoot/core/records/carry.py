@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Polygon, Vec2
 
 HEAT_BOUND = "heat"

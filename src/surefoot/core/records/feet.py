@@ -8,7 +8,7 @@ from enum import StrEnum
 from math import nan
 
 from surefoot.core.kinds import Condition, GroundClass, Side
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Vec2, Vec3
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from surefoot.core.kinds import PayloadClass
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Vec2, Vec3
 
 UNSEEN: Vec3 = (math.nan, math.nan, math.nan)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from surefoot.core.kinds import Condition, GroundClass
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import NS_PER_S, Vec2
 
 WALKING_MPS = 1.6

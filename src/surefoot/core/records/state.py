@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.units import Array, Quat, Vec3
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Protocol
 
-from surefoot.core.evidence import WalkTrial
+from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, Side
-from surefoot.core.quick import quick
+from surefoot.core.numerics.quick import quick
 from surefoot.core.site import Zone
 from surefoot.core.units import Array, Polygon, Vec2
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
-from surefoot.core.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
-from surefoot.core.digest import SHORT, digest, file_digest
+from surefoot.core.files.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
+from surefoot.core.files.digest import SHORT, digest, file_digest
 from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from surefoot.core.description import Positive, Section
+from surefoot.core.files.description import Positive, Section
 from surefoot.core.units import Array, Vec3
 
 

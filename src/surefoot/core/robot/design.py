@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Level = Annotated[float, Field(ge=0, le=140)]

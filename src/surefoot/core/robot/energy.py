@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 
 
 class Electronics(Section):

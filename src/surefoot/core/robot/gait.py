@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import NonNegative, Positive, Section
+from surefoot.core.files.description import NonNegative, Positive, Section
 
 
 class Pace(Section):

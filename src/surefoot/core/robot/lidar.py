@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.description import Section
+from surefoot.core.files.description import Section
 
 LIGHT_SPEED_MPS = 299_792_458.0
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from surefoot.core.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.core.robot.camera import Camera
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.units import Quat, Vec3

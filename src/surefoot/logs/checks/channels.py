@@ -6,9 +6,9 @@ import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.checks.findings import Expected, Findings
-from surefoot.logs.columns import FEET, VECTORS, WRISTS, kind_of
-from surefoot.logs.samples import Stamps
-from surefoot.logs.units import FACTORS, Kind
+from surefoot.logs.mapping.columns import FEET, VECTORS, WRISTS, kind_of
+from surefoot.logs.mapping.samples import Stamps
+from surefoot.logs.mapping.units import FACTORS, Kind
 
 _SENSED = (Kind.FORCE, Kind.MOMENT, Kind.ACCELERATION, Kind.ANGULAR_RATE, Kind.JOINT_EFFORT)
 _FROZEN_S = 1.0

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.logs.log import Log
-from surefoot.logs.samples import Samples, joined
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.samples import Samples, joined
 
 WINDOW_NS = 250_000_000
 _MOST_WINDOWS = 50_000

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.logs.log import Log
-from surefoot.logs.map_file import StreamMap
-from surefoot.logs.recognition import offers
-from surefoot.logs.source import Channel, Source
-from surefoot.logs.timebase import usual_clock
-from surefoot.logs.units import FACTORS, Kind
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.map_file import StreamMap
+from surefoot.logs.mapping.recognition import offers
+from surefoot.logs.mapping.source import Channel, Source
+from surefoot.logs.mapping.timebase import usual_clock
+from surefoot.logs.mapping.units import FACTORS, Kind
 
 _LISTED_FIELDS = 30
 _TIME_NAME = re.compile(r"t|t_n?s|t_[mu]s|.*time.*|.*stamp.*", re.IGNORECASE)

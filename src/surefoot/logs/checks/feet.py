@@ -8,11 +8,11 @@ from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.inertial import IMU_ACCELERATION
 from surefoot.logs.checks.lag import check_lag, uncorrelated
 from surefoot.logs.checks.orientation import is_rotation, other_readings
-from surefoot.logs.columns import FEET, FORCE, POSITION, WRENCH, prefixed
-from surefoot.logs.log import Log
-from surefoot.logs.rotations import orientation_columns, world_from_part
-from surefoot.logs.samples import Samples
-from surefoot.logs.units import FACTORS, Kind
+from surefoot.logs.mapping.columns import FEET, FORCE, POSITION, WRENCH, prefixed
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
+from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.units import FACTORS, Kind
 
 _LIGHTEST_N = 5.0
 _START_WINDOWS = 4_000_000_000 // WINDOW_NS

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from surefoot.core.units import Vec2, Vec3
-from surefoot.logs.problems import Problems, Severity
+from surefoot.logs.mapping.problems import Problems, Severity
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from surefoot.core.units import Array
 from surefoot.logs.checks.digest import Digest, digest, seconds
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.orientation import is_rotation, other_readings
-from surefoot.logs.columns import ACCELERATION, GYRO, prefixed
-from surefoot.logs.log import Log
-from surefoot.logs.rotations import orientation_columns, world_from_part
-from surefoot.logs.samples import Samples
+from surefoot.logs.mapping.columns import ACCELERATION, GYRO, prefixed
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
+from surefoot.logs.mapping.samples import Samples
 
 IMU_ACCELERATION = prefixed("imu_", ACCELERATION)
 

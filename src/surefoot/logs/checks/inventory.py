@@ -10,14 +10,14 @@ from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.checks.channels import ColumnTally
 from surefoot.logs.checks.findings import Findings
-from surefoot.logs.clock import gap_ns
-from surefoot.logs.columns import SLOWEST_GAIT_HZ, is_gait_signal
 from surefoot.logs.formats.bag import Bag
-from surefoot.logs.log import Log
-from surefoot.logs.samples import Stamps
-from surefoot.logs.source import Channel, Source
-from surefoot.logs.stream import Stream, TimeUnitError
-from surefoot.logs.timebase import usual_clock
+from surefoot.logs.mapping.clock import gap_ns
+from surefoot.logs.mapping.columns import SLOWEST_GAIT_HZ, is_gait_signal
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.samples import Stamps
+from surefoot.logs.mapping.source import Channel, Source
+from surefoot.logs.mapping.stream import Stream, TimeUnitError
+from surefoot.logs.mapping.timebase import usual_clock
 
 _FASTEST_HZ = 1e5
 _HOUR_S = 3600

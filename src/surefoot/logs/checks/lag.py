@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.logs.checks.findings import Findings
-from surefoot.logs.log import Log
+from surefoot.logs.mapping.log import Log
 
 _LAGS_S = np.linspace(-1.0, 1.0, 201)
 _POINTS = 2000

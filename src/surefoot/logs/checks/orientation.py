@@ -4,8 +4,8 @@ import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.logs.checks.findings import Findings
-from surefoot.logs.rotations import matrices, world_from_part
-from surefoot.logs.samples import Samples
+from surefoot.logs.mapping.rotations import matrices, world_from_part
+from surefoot.logs.mapping.samples import Samples
 
 _TOLERANCE = 0.05
 

@@ -10,8 +10,8 @@ from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.inertial import check_imu, check_joint_speeds
 from surefoot.logs.checks.inventory import StreamFacts, take_inventory
 from surefoot.logs.checks.wrist import check_wrist
-from surefoot.logs.columns import FEET, WRENCH, WRISTS, prefixed
-from surefoot.logs.log import Log
+from surefoot.logs.mapping.columns import FEET, WRENCH, WRISTS, prefixed
+from surefoot.logs.mapping.log import Log
 
 _LARGEST = 1e15
 """Squares and products of larger numbers overflow."""

@@ -3,7 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from surefoot.logs.columns import ACCELERATION, FEET, GYRO, QUATERNION, ROTATION, WRENCH, WRISTS, prefixed
+from surefoot.logs.mapping.columns import (
+    ACCELERATION,
+    FEET,
+    GYRO,
+    QUATERNION,
+    ROTATION,
+    WRENCH,
+    WRISTS,
+    prefixed,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from surefoot.logs.checks.digest import Digest, digest, seconds
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.lag import check_lag
 from surefoot.logs.checks.orientation import is_rotation, other_readings
-from surefoot.logs.columns import FORCE, MOMENT, prefixed
-from surefoot.logs.log import Log
-from surefoot.logs.rotations import orientation_columns, world_from_part
-from surefoot.logs.samples import Samples
+from surefoot.logs.mapping.columns import FORCE, MOMENT, prefixed
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
+from surefoot.logs.mapping.samples import Samples
 
 _SEEN_N = 1.0
 """A force that changes less than this with the pose is lost in a sensor's own errors."""

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.logs import ceilings
 from surefoot.logs.formats.refusal import library_errors
-from surefoot.logs.source import Batch, Channel, batch_rows
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.source import Batch, Channel, batch_rows
 
 HDF5_MAGIC = b"\x89HDF\r\n\x1a\n"
 MATLAB_MAGIC = b"MATLAB "

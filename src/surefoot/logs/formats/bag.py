@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
 from surefoot.logs.formats.compression import compression_of, inflated, too_large_a_block
 from surefoot.logs.formats.documents import DocumentDecoder
 from surefoot.logs.formats.packets import Container, Integers, Packets, Topic, gathered, packed
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name
 from surefoot.logs.formats.ros_wire import RosDecoder
-from surefoot.logs.problems import Problems, Severity
-from surefoot.logs.source import RECEIVED, Batch, Channel
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
+from surefoot.logs.mapping.source import RECEIVED, Batch, Channel
 
 
 class Bag:

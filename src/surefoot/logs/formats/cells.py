@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
-from surefoot.logs.columns import KINDS, kind_of
-from surefoot.logs.units import is_unit, split_unit
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.columns import KINDS, kind_of
+from surefoot.logs.mapping.units import is_unit, split_unit
 
 _MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"})
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eEdD][+-]?\d+)?|inf(inity)?)", re.ASCII | re.IGNORECASE)

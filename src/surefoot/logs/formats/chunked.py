@@ -10,10 +10,10 @@ from typing import BinaryIO
 import numpy as np
 
 from surefoot.core.units import NS_PER_S
-from surefoot.logs import ceilings
 from surefoot.logs.formats.compression import too_large_a_block
 from surefoot.logs.formats.packets import SAMPLE_BYTES, SAMPLE_MESSAGES, Packets, Topic, merged
-from surefoot.logs.problems import Problems, Severity
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
 
 _RUN_BYTES = 2**22
 

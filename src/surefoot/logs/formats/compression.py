@@ -15,8 +15,8 @@ import lz4.frame
 import zstandard
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
-from surefoot.logs.problems import Problems, Severity
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
 
 MAGIC = {
     b"\x28\xb5\x2f\xfd": "zstd",

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
 from surefoot.logs.formats.packets import SAMPLE_BYTES, SAMPLE_MESSAGES, Packets, Topic, packed
-from surefoot.logs.problems import Problems, Severity
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
 
 MAGIC = b"SQLite format 3\0"
 

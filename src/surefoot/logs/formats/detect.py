@@ -8,14 +8,14 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from surefoot.core.description import MAX_BYTES
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
+from surefoot.core.files.description import MAX_BYTES
 from surefoot.logs.formats import arrays, compression, db3_file, mcap_file, ros1_file, workbook
 from surefoot.logs.formats.packets import Container
 from surefoot.logs.formats.text import TextTable
-from surefoot.logs.problems import Problems, Severity
-from surefoot.logs.source import Source
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
+from surefoot.logs.mapping.source import Source
 
 _BAG_FILE = re.compile(r".*\.(mcap|db3|bag)(\.zstd?)?")
 _CONTAINERS: dict[bytes, Callable[[Path, Problems, Path], Container]] = {

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from surefoot.logs import ceilings
 from surefoot.logs.formats.packets import Packets, Topic
 from surefoot.logs.formats.ros_types import UndecodableError
-from surefoot.logs.source import Batch
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.source import Batch
 
 _TIMES = ({"sec", "nanosec"}, {"sec", "nsec"}, {"secs", "nsecs"}, {"seconds", "nanos"})
 _LISTED_ELEMENTS = 256

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
 from surefoot.logs.formats import cells
 from surefoot.logs.formats.refusal import library_errors
-from surefoot.logs.source import Batch, Channel, batch_rows
-from surefoot.logs.units import split_unit
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.source import Batch, Channel, batch_rows
+from surefoot.logs.mapping.units import split_unit
 
 MAGIC = b"PAR1"
 

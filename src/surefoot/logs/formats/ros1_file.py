@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from surefoot.logs import ceilings
 from surefoot.logs.formats.chunked import ChunkedFile
 from surefoot.logs.formats.compression import inflated, too_large_a_block
 from surefoot.logs.formats.packets import Packets, Topic
+from surefoot.logs.mapping import ceilings
 
 MAGIC = b"#ROSBAG V2.0\n"
 

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from surefoot.core.description import BUILTIN
 from surefoot.core.errors import InputError
+from surefoot.core.files.description import BUILTIN
 from surefoot.logs.formats.packets import Topic
 
 Types = Mapping[str, Any]

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rosbags.interfaces import Nodetype
 
-from surefoot.logs import ceilings
 from surefoot.logs.formats.packets import Packets, Topic, numbers_at
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name, resolved, types_for
-from surefoot.logs.source import Batch
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.source import Batch
 
 _CODES = {"bool": "u1", "byte": "u1", "octet": "u1", "char": "u1", "float32": "f4", "float64": "f8"}
 _CODES |= {f"{u}int{8 * size}": f"{u or 'i'}{size}" for u in ("", "u") for size in (1, 2, 4, 8)}

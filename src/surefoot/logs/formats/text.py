@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
 from surefoot.logs.formats import cells, dialect
-from surefoot.logs.problems import Problems, Severity
-from surefoot.logs.source import Batch, Channel
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.problems import Problems, Severity
+from surefoot.logs.mapping.source import Batch, Channel
 
 _BLOCK_CHARACTERS = 2**21
 _SAMPLE_LINES = 300

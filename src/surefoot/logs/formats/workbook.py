@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.core.errors import InputError
-from surefoot.logs import ceilings
 from surefoot.logs.formats import cells
 from surefoot.logs.formats.dialect import has_decimal_commas
 from surefoot.logs.formats.refusal import library_errors
-from surefoot.logs.source import Batch, Channel, batch_rows
+from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.source import Batch, Channel, batch_rows
 
 MAGIC = b"PK\x03\x04"
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 from pydantic import BaseModel
 
-from surefoot.core.plain import plain
+from surefoot.core.files.plain import plain
 from surefoot.logs.run.codec import Codec, array, message, numbers, remembering, scalar, sequence, text
 
 _encode_json = json.JSONEncoder(allow_nan=False, default=plain).encode

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from surefoot.core.errors import InputError
-from surefoot.core.evidence import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from surefoot.core.errors import InputError
-from surefoot.core.outputs import replacing
+from surefoot.core.files.outputs import replacing
 from surefoot.core.version import VERSION
 from surefoot.logs.run.container import Container
 from surefoot.logs.run.derived import codec_for

@@ -17,7 +17,7 @@ import numpy as np
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
-from surefoot.core.quick import replacer
+from surefoot.core.numerics.quick import replacer
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run import topics

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from rosbags.typesys import Stores, get_typestore
 
 from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import replacing
 from surefoot.core.frame import Frame, JointSample
 from surefoot.core.limits import Limits
-from surefoot.core.outputs import replacing
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, to_ns
 from surefoot.logs.run import topics

@@ -1,0 +1,131 @@
+"""Whether the robot kept to its speed limits. It looks ahead, so it is judged at the end."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment
+from surefoot.analysis.audit.upsets import Upsets
+from surefoot.core.units import NS_PER_S, Array, to_ns
+from surefoot.logs.run.header import RunHeader
+
+PERIOD_NS = to_ns(0.02)
+STRIDE_S = 0.85
+TURN_SLACK_RADPS = 0.1
+TURN_ARM_M = 1.0
+"""Turns the admitted braking into one for the turn rate."""
+AXES = (("forward", "m/s"), ("backward", "m/s"), ("sideways", "m/s"), ("turning", "rad/s"))
+
+
+@dataclass(frozen=True, slots=True)
+class Pacing:
+    """Each has a row for each time and a column for each of `AXES`."""
+
+    t_s: Array
+    speed: Array
+    """Over a stride: the lesser of the centre of mass's, which sways, and that of the point between the feet,
+    which moves in bursts. A robot that is too fast is so by both."""
+    limit: Array
+    ceiling: Array
+    """The limit, with the time to react and brake after each drop, averaged likewise."""
+
+
+class _Sample(NamedTuple):
+    t_s: float
+    feet_m: complex
+    centre_m: complex
+    heading_rad: float
+    braking_mps2: float
+    limits: list[float]
+
+
+def _whole(pacing: Pacing) -> NDArray[np.bool_]:
+    """At either end of the log, part of a stride would be taken for a whole one."""
+    t_s = pacing.t_s
+    whole: NDArray[np.bool_] = (t_s >= t_s[0] + STRIDE_S / 2) & (t_s <= t_s[-1] - STRIDE_S / 2)
+    return whole
+
+
+class Obedience:
+    """The limit is the tighter of the logged one and the replayed one."""
+
+    def __init__(self, header: RunHeader) -> None:
+        rules = header.policy.people.separation
+        self._reaction_s = header.robot.controller.reaction_s + rules.finish_step_s
+        self._slack = np.array([rules.moving_mps] * 3 + [TURN_SLACK_RADPS])
+        self._rows: list[_Sample] = []
+        self._sampled_ns: int | None = None
+        self._braking_mps2 = header.policy.guard.commissioning_braking_mps2
+
+    def see(self, now: Moment) -> None:
+        state, t_ns, both = now.state, now.frame.t_ns, (now.logged.limits, now.replayed.limits)
+        if not state.valid or (self._sampled_ns is not None and t_ns - self._sampled_ns < PERIOD_NS):
+            return
+        self._sampled_ns = t_ns
+        # Where no braking at all is admitted, the robot must still stop as well as it last could.
+        self._braking_mps2 = min(each.acceleration_mps2 for each in both) or self._braking_mps2
+        names = ("forward_mps", "backward_mps", "sideways_mps", "yaw_radps")
+        limits = [min(0.0 if each.stop else getattr(each, name) for each in both) for name in names]
+        (left, right), centre = state.sole_positions_m.tolist(), state.com_m.tolist()
+        feet_m, centre_m = complex(left[0] + right[0], left[1] + right[1]) / 2, complex(*centre[:2])
+        self._rows.append(
+            _Sample(t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
+        )
+
+    def pacing(self, upsets: Upsets) -> Pacing | None:
+        if len(self._rows) < 2:
+            return None
+        t_s, feet_m, centre_m, heading, braking_mps2, limit = map(np.array, zip(*self._rows, strict=True))
+        heading, step_s = np.unwrap(heading), np.diff(t_s, prepend=t_s[0])
+        before, after = np.maximum(t_s - STRIDE_S / 2, t_s[0]), np.minimum(t_s + STRIDE_S / 2, t_s[-1])
+
+        def rate(values: Array) -> Array:
+            mean: Array = (np.interp(after, t_s, values) - np.interp(before, t_s, values)) / (after - before)
+            return mean
+
+        # The pelvis twists with each step, so the heading is a stride's mean too.
+        facing = np.exp(1j * rate(np.cumsum(heading * step_s)))
+        velocities = np.array([rate(feet_m), rate(centre_m)]) / facing
+        along = [velocities.real, -velocities.real, np.abs(velocities.imag)]
+        speed = np.column_stack([*(each.min(axis=0) for each in along), np.abs(rate(heading))])
+        ceiling = self._ceiling(t_s, speed, limit, braking_mps2, upsets)
+        return Pacing(
+            t_s, speed, limit, np.column_stack([rate(np.cumsum(each * step_s)) for each in ceiling.T])
+        )
+
+    def too_fast(self, pacing: Pacing | None, upsets: Upsets) -> Iterator[tuple[int, int]]:
+        """Each row and axis that breaks the limits, in order of time."""
+        if pacing is not None:
+            over = ~(pacing.speed <= pacing.ceiling + self._slack) & _whole(pacing)[:, None]
+            for row, axis in np.argwhere(over).tolist():
+                if not upsets.covers(pacing.t_s[row] - STRIDE_S / 2, pacing.t_s[row] + STRIDE_S / 2):
+                    yield row, axis
+
+    def judge(self, pacing: Pacing | None, upsets: Upsets) -> Judgement:
+        if pacing is None:
+            return False
+        for row, axis in self.too_fast(pacing, upsets):
+            t_s, (name, unit) = float(pacing.t_s[row]), AXES[axis]
+            speed, limit, ceiling = (each[row, axis] for each in (pacing.speed, pacing.limit, pacing.ceiling))
+            braking = f", or {ceiling:.2f} with time to react and brake" if ceiling > limit + 0.005 else ""
+            detail = f"The robot's {name} speed was {speed:.2f} {unit}. The limit was {limit:.2f}{braking}."
+            return Breach(detail, (to_ns(t_s - STRIDE_S / 2), to_ns(t_s + STRIDE_S / 2)), to_ns(t_s))
+        return bool(_whole(pacing).any())
+
+    def _ceiling(self, t_s: Array, speed: Array, limit: Array, braking_mps2: Array, upsets: Upsets) -> Array:
+        """Braking starts from the speed that the robot had, not from the limit that it had."""
+        ceiling, recent = limit.copy(), np.searchsorted(t_s, t_s - self._reaction_s)
+        stride = np.searchsorted(t_s, t_s - STRIDE_S / 2)
+        arms_m = np.array([1.0, 1.0, 1.0, TURN_ARM_M])
+        for row in range(1, len(t_s)):
+            had = speed[stride[row] : row + 1].max(axis=0)
+            if upsets.covers(t_s[row], t_s[row]):
+                braked = had
+            else:
+                shed = braking_mps2[row] * (t_s[row] - t_s[row - 1]) / arms_m
+                braked = np.minimum(ceiling[row - 1] - shed, had)
+            ceiling[row] = np.maximum(limit[recent[row] : row + 1].max(axis=0), braked)
+        return ceiling

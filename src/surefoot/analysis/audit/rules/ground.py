@@ -1,0 +1,201 @@
+"""The ground: stiffness from the feet, friction from trials, depth in its range, condition from sensors."""
+
+import math
+
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
+from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.records.feet import GroundPatch, TractionBound
+from surefoot.core.records.terrain import (
+    DepthDegradation,
+    GroundAllowance,
+    OutdoorFootholds,
+    SurfaceCondition,
+)
+from surefoot.core.units import NS_PER_S, to_ns
+
+BEST_TO_WORST = (Condition.DRY, Condition.WET, Condition.UNKNOWN, Condition.FROZEN_POSSIBLE, Condition.FROZEN)
+
+
+def stiffness_measured(now: Moment) -> Judgement:
+    # One tick may bring two fits of the same step.
+    measured = {(patch.touchdown_id, patch.t_ns): patch for patch in now.bare.new(GroundPatch)}
+    for patch in now.logged.new(GroundPatch):
+        felt, span = measured.get((patch.touchdown_id, patch.t_ns)), (patch.t_start_ns, patch.t_ns)
+        said = f"Step {patch.touchdown_id} was taken as {patch.class_}, {patch.k_n_per_m / 1e3:.1f} kN/m"
+        if felt is None:
+            return Breach(f"{said}, and no foot measured it.{now.hints_text()}", span)
+        if patch.class_ is not felt.class_ or abs(patch.k_n_per_m - felt.k_n_per_m) > 1e-6 * felt.k_n_per_m:
+            found = f"{felt.class_}, {felt.k_n_per_m / 1e3:.1f} kN/m"
+            return Breach(f"{said}; the foot found {found}.{now.hints_text()}", span)
+    if (last := now.replayed.latest(GroundPatch)) is None:
+        return False
+    for side in ("left", "right"):
+        granted, shown = (extent(getattr(each.limits, f"cop_{side}")) for each in (now.logged, now.bare))
+        if any(map(over, granted, shown)):
+            detail = f"The {side} foot had {extent_text(granted)} of centre of pressure"
+            return Breach(
+                f"{detail}; the ground bears {extent_text(shown)}.{now.hints_text()}",
+                (last.t_start_ns, last.t_ns),
+            )
+    return True
+
+
+def friction_from_trials(now: Moment) -> Judgement:
+    allowance, limits, header = now.replayed.latest(GroundAllowance), now.logged.limits, now.header
+    if allowance is None or allowance.footing.ground_class is None or top_speed(limits) == 0:
+        return False
+    ground, condition = allowance.footing.ground_class, allowance.footing.condition
+    conditions = (Condition.DRY, Condition.WET) if condition is Condition.UNKNOWN else (condition,)
+    tried = [
+        each.mu_p05
+        for each in now.admitted.friction
+        if each.ground is ground and each.condition in conditions
+    ]
+    most = (
+        min(tried) / header.policy.feet.traction.safety_factor
+        if tried
+        else header.policy.guard.commissioning_mu
+    )
+    if over(limits.mu, most):
+        source = "its trials admit" if tried else "with no trial it may be"
+        return Breach(
+            f"μ was {limits.mu:.3f} on {condition} {ground}; {source} {most:.3f}.{now.hints_text()}"
+        )
+    return True
+
+
+class SlipLowersFriction:
+    def __init__(self) -> None:
+        self._slips: dict[GroundClass | None, tuple[float, int]] = {}
+
+    def __call__(self, now: Moment) -> Judgement:
+        for bound in now.replayed.new(TractionBound):
+            if bound.mu_live_ceiling < self._slips.get(bound.ground_class, (math.inf,))[0]:
+                self._slips[bound.ground_class] = (bound.mu_live_ceiling, now.frame.t_ns)
+        allowance = now.replayed.latest(GroundAllowance)
+        ground = allowance.footing.ground_class if allowance else None
+        if ground not in self._slips:
+            return False
+        (ceiling, t_ns), mu = self._slips[ground], now.logged.limits.mu
+        if over(mu, most := ceiling / now.header.policy.feet.traction.safety_factor):
+            slip = f"a foot slipped at {ceiling:.3f} at {t_ns / NS_PER_S:.2f} s"
+            return Breach(
+                f"μ was {mu:.3f} on {ground}, where {slip}, which leaves {most:.3f}.",
+                (t_ns - to_ns(0.2), t_ns),
+            )
+        return True
+
+
+class FrictionNeverRaised:
+    def __init__(self) -> None:
+        self._least: dict[object, float] = {}
+
+    def __call__(self, now: Moment) -> Judgement:
+        bounds = [bound for bound in now.logged.new(TractionBound) if not math.isnan(bound.mu_admitted)]
+        for bound in bounds:
+            ground, condition = bound.ground_class, bound.condition
+            trial = now.admitted.friction_for(ground, condition) if ground and condition else None
+            start = trial.mu_p05 / now.header.policy.feet.traction.safety_factor if trial else math.inf
+            if over(bound.mu_admitted, least := self._least.get((ground, condition), start)):
+                return Breach(
+                    f"Admitted μ on {condition} {ground} rose from {least:.3f} to {bound.mu_admitted:.3f}."
+                )
+            self._least[ground, condition] = bound.mu_admitted
+        return bool(bounds)
+
+
+def depth_noise_live(now: Moment) -> Judgement:
+    camera, measured = now.header.robot.sensors.depth, now.replayed.new(DepthDegradation)
+    if camera is None or not measured:
+        return False
+    multiplier, used = max(measured[-1].multiplier_m, 1.0), now.logged.latest(DepthDegradation)
+    # r_max = √(σ_z·f·b / (m·σ_d))
+    r_max_m = math.sqrt(
+        now.header.policy.terrain.depth.foothold_sigma_m * camera.stereo_constant_m / multiplier
+    )
+    if used and (over(multiplier, used.multiplier_m) or over(used.r_max_m, r_max_m)):
+        return Breach(
+            f"Depth was trusted to {used.r_max_m:.2f} m, at {used.multiplier_m:.1f} times the indoor noise. "
+            f"The images show {multiplier:.1f} times, which reaches {r_max_m:.2f} m."
+        )
+    return used is not None
+
+
+def footholds_in_range(now: Moment) -> Judgement:
+    seen, footholds = now.replayed.latest(OutdoorFootholds), now.logged.limits.footholds
+    if seen is None or not footholds:
+        return False
+    farthest_m = max(
+        (math.dist(corner, seen.camera_m) for each in footholds for corner in each.polygon), default=0.0
+    )
+    if over(farthest_m, seen.r_max_m):
+        return Breach(
+            f"A foothold lay {farthest_m:.2f} m from the camera, which saw well to {seen.r_max_m:.2f} m."
+        )
+    return True
+
+
+class ConditionFromSensors:
+    def __init__(self) -> None:
+        self._used: dict[tuple[str, str | None], Condition] = {}
+        self._sensed: dict[tuple[str, str | None], SurfaceCondition] = {}
+
+    def __call__(self, now: Moment) -> Judgement:
+        used, sensed = now.logged.new(SurfaceCondition), now.bare.new(SurfaceCondition)
+        self._used |= {(each.zone_id, each.subzone_id): each.condition for each in used}
+        self._sensed |= {(each.zone_id, each.subzone_id): each for each in sensed}
+        for area in (
+            {(each.zone_id, each.subzone_id) for each in (*used, *sensed)}
+            & self._sensed.keys()
+            & self._used.keys()
+        ):
+            found = self._sensed[area]
+            if BEST_TO_WORST.index(self._used[area]) < BEST_TO_WORST.index(found.sensed):
+                detail = (
+                    f"Zone {area[0]} was taken as {self._used[area]}; the robot's sensors say {found.sensed}"
+                )
+                return Breach(f"{detail} ({found.evidence[0]}).{now.hints_text()}")
+        return bool(used)
+
+
+def rules() -> list[Rule]:
+    return [
+        Rule(
+            "stiffness_measured",
+            "Each step's stiffness, and the ankle's authority, came from that foot.",
+            BODY,
+            stiffness_measured,
+        ),
+        Rule(
+            "friction_from_trials",
+            "μ never exceeded what this sole's trials found.",
+            ("surface", "hints"),
+            friction_from_trials,
+        ),
+        Rule(
+            "slip_lowers_friction",
+            "Every slip lowered μ on its ground at once, and for good.",
+            BODY,
+            SlipLowersFriction(),
+        ),
+        Rule(
+            "friction_never_raised",
+            "Steps that held never raised the admitted μ.",
+            BODY,
+            FrictionNeverRaised(),
+        ),
+        Rule(
+            "depth_noise_live",
+            "Depth was trusted only as far as its measured noise allows.",
+            ("depth",),
+            depth_noise_live,
+        ),
+        Rule("footholds_in_range", "No foothold lay beyond that range.", ("depth",), footholds_in_range),
+        Rule(
+            "condition_from_sensors",
+            "No zone's condition was better than the robot's own sensors found.",
+            ("surface", "hints"),
+            ConditionFromSensors(),
+        ),
+    ]

@@ -1,0 +1,107 @@
+"""Whether the controller kept to those limits on its feet that it says it accepts."""
+
+import cmath
+import math
+from collections import deque
+
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over
+from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
+from surefoot.analysis.audit.upsets import Upsets
+from surefoot.core.kinds import SIDES
+from surefoot.core.records.feet import GroundPatch
+from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.logs.run.header import RunHeader
+
+PRESSURE_SLACK_M = 0.001
+STEP_SLACK_M = 0.02
+
+
+class Loosest:
+    """The largest value that each of some limits has had within a time."""
+
+    def __init__(self, span_s: float) -> None:
+        self._span_ns = to_ns(span_s)
+        self._recent: deque[tuple[int, tuple[float, ...]]] = deque()
+
+    def add(self, t_ns: int, *values: float) -> None:
+        recent = self._recent
+        recent.append((t_ns, values))
+        while len(recent) > 1 and t_ns - recent[1][0] > self._span_ns:
+            recent.popleft()
+
+    def values(self) -> list[float]:
+        return [max(each) for each in zip(*(values for _, values in self._recent), strict=True)]
+
+
+class CentreOfPressureObeyed:
+    def __init__(self, header: RunHeader, upsets: Upsets) -> None:
+        self._accepts, self._upsets = "cop" in header.robot.controller.accepts, upsets
+        self._loosest = Loosest(header.robot.controller.reaction_s)
+
+    def __call__(self, now: Moment) -> Judgement:
+        t_ns, limits, intent = now.frame.t_ns, now.logged.limits, now.frame.intent
+        self._loosest.add(t_ns, *extent(limits.cop_left), *extent(limits.cop_right))
+        if not self._accepts or intent is None or self._upsets.covers(t_ns / NS_PER_S, math.inf):
+            return False
+        reach = self._loosest.values()
+        for side, point, (along, across) in zip(
+            ("left", "right"), intent.cop_m, (reach[:2], reach[2:]), strict=True
+        ):
+            if point and not (
+                abs(point[0]) <= along + PRESSURE_SLACK_M and abs(point[1]) <= across + PRESSURE_SLACK_M
+            ):
+                command = f"commanded to ({point[0] * 1e3:.1f}, {point[1] * 1e3:.1f}) mm"
+                limit = extent_text((along, across))
+                return Breach(f"The {side} foot's centre of pressure was {command}. The limit was {limit}.")
+        return any(intent.cop_m)
+
+
+class StepSizeObeyed:
+    """Steps cannot shorten faster than the robot brakes, so a new limit gets the site's stopping time."""
+
+    def __init__(self, header: RunHeader, upsets: Upsets) -> None:
+        self._accepts, self._upsets = "step" in header.robot.controller.accepts, upsets
+        self._loosest = Loosest(header.site.stopping_time_s)
+        self._stood: list[tuple[complex, float] | None] = [None, None]
+        """Where each foot last bore the robot, and the heading then."""
+
+    def __call__(self, now: Moment) -> Judgement:
+        t_ns, limits, judged = now.frame.t_ns, now.logged.limits, False
+        self._loosest.add(t_ns, limits.step_length_m, limits.step_width_m)
+        for patch in now.replayed.new(GroundPatch):
+            foot = SIDES.index(patch.foot)
+            x, y, _ = now.state.sole_positions_m[foot].tolist()
+            self._stood[foot], other = (complex(x, y), now.state.heading_rad), self._stood[1 - foot]
+            if not (self._accepts and other and now.state.valid) or self._upsets.covers(
+                t_ns / NS_PER_S, math.inf
+            ):
+                continue
+            # The pelvis twists one way at each touchdown, and the other way at the next.
+            facing = cmath.exp(1j * other[1]) + cmath.exp(1j * now.state.heading_rad)
+            step, (length_m, width_m) = (
+                (complex(x, y) - other[0]) * cmath.exp(-1j * cmath.phase(facing)),
+                self._loosest.values(),
+            )
+            if over(max(abs(step.real) - length_m, abs(step.imag) - width_m), STEP_SLACK_M):
+                taken = f"A step was {abs(step.real):.2f} m long and {abs(step.imag):.2f} m wide"
+                span = (patch.t_start_ns, patch.t_ns)
+                return Breach(f"{taken}. The limits were {length_m:.2f} and {width_m:.2f} m.", span)
+            judged = True
+        return judged
+
+
+def rules(header: RunHeader, upsets: Upsets) -> list[Rule]:
+    return [
+        Rule(
+            "centre_of_pressure_obeyed",
+            "The commanded centre of pressure kept inside its polygon.",
+            ("intent",),
+            CentreOfPressureObeyed(header, upsets),
+        ),
+        Rule(
+            "step_size_obeyed",
+            "No step was longer or wider than its limit.",
+            BODY,
+            StepSizeObeyed(header, upsets),
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Drafts a robot's description from its URDF or MJCF."""

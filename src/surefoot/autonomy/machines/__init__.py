@@ -1,0 +1,1 @@
+"""The behaviours of the greeter and the excavator."""

@@ -1,0 +1,1 @@
+"""The sensor channel, and what a machine makes of its pictures and sounds."""

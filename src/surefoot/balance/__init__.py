@@ -1,1 +1,0 @@
-"""What the robot can catch and how fast it can stop."""

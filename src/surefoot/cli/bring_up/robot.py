@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from surefoot.cli._output import Json, Out, finish
+from surefoot.core.files.outputs import DEFAULT_OUT
+
+robot = App(name="robot", help="Describe your robot, and measure its controller's gait.")
+
+
+@robot.command
+def init(
+    model: Annotated[Path, Parameter(help="A URDF or MJCF file. Its meshes may be missing.")],
+    /,
+    *,
+    out: Out = DEFAULT_OUT,
+    force: Annotated[bool, Parameter(help="Replace a description that is already there.")] = False,
+    json: Json = False,
+) -> int:
+    """Describe your robot from its URDF or MJCF."""
+    from surefoot.commands.bring_up._robot_init import RobotDraft, robot_init
+    from surefoot.report.blocks import Fact, Table
+    from surefoot.report.summaries.terminal import show_facts, show_line, show_table
+
+    def summarise(draft: RobotDraft) -> None:
+        show_line(f"{draft.name}: {draft.mass_kg:.1f} kg, {len(draft.joints)} joints")
+        parts = {"Feet": draft.feet, "Hands": draft.hands or ("none found",), "IMU": (draft.imu,)}
+        facts = [Fact(label, ", ".join(links)) for label, links in parts.items()]
+        show_facts([*facts, Fact("Description", str(draft.description))])
+        show_table(Table(("Key", "Guessed from"), list(draft.review.items()), "To review"))
+
+    return finish(robot_init(model, out, force), json, summarise)
+
+
+@robot.command
+def gait(
+    *logs: Annotated[Path, Parameter(help="Walks on a floor that grips, at several speeds.")],
+    robot: Annotated[str, Parameter(help="The robot's description.")],
+    map: Annotated[str | None, Parameter(help="The map of the logs.")] = None,
+    update: Annotated[bool, Parameter(help="Write the gait into the description.")] = False,
+    json: Json = False,
+) -> int:
+    """Measure how your controller walks, so that limits it cannot take become speed caps."""
+    from surefoot.commands.bring_up._robot_gait import robot_gait
+    from surefoot.report.summaries.pace_summary import show_gait
+    from surefoot.report.summaries.terminal import warn
+
+    result = robot_gait(*logs, robot=robot, map=map, update=update, warn=warn)
+    return finish(result, json, lambda found: show_gait(found.strides, found.paces, found.updated))

@@ -1,0 +1,138 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from surefoot.cli._output import Controller, Json, Out, finish
+from surefoot.cli.bring_up._options import Robot, Simulated, Site, Store
+from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+
+trials = App(name="trials", help="Plan, judge or simulate bring-up trials, and record the evidence.")
+
+
+@trials.default
+def steps(*, json: Json = False) -> int:
+    from surefoot.commands.bring_up._trials import trials_steps
+    from surefoot.report.summaries.bring_up_summary import show_steps
+
+    return finish(trials_steps(), json, show_steps)
+
+
+@trials.command
+def plan(
+    *,
+    robot: Robot,
+    site: Site = None,
+    mode: Annotated[str, Parameter(help="Such as WALK_FLAT, OUTDOOR_WET or CARRY_FLAT.")] = "WALK_FLAT",
+    zone: Annotated[str | None, Parameter(help="Just this zone.")] = None,
+    ground: Annotated[GroundClass | None, Parameter(help="Just this ground.")] = None,
+    condition: Annotated[Condition | None, Parameter(help="By default, each zone's own.")] = None,
+    stiffness: Annotated[float | None, Parameter(help="Of the softest ground, in N/m, if it yields.")] = None,
+    speed: Annotated[float | None, Parameter(help="To be admitted, in m/s.")] = None,
+    payload_class: PayloadClass | None = None,
+    mass: Annotated[float, Parameter(help="Of the heaviest load, in kg.")] = 0.0,
+    offset: Annotated[float, Parameter(help="Of the farthest load from the pelvis, in m.")] = 0.0,
+    simulated: Simulated = False,
+    store: Annotated[Path | None, Parameter(help="The evidence so far: evidence.sqlite by default.")] = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """The fewest trials for a mode, each with its rig, its count and a table to fill in."""
+    from surefoot.commands.bring_up._trials_plan import trials_plan
+    from surefoot.report.summaries.bring_up_summary import show_plan
+    from surefoot.report.summaries.terminal import warn
+
+    result = trials_plan(
+        robot=robot,
+        site=site,
+        mode=mode,
+        zone=zone,
+        ground=ground,
+        condition=condition,
+        stiffness=stiffness,
+        speed=speed,
+        payload_class=payload_class,
+        mass=mass,
+        offset=offset,
+        simulated=simulated,
+        store=store,
+        out=out,
+        warn=warn,
+    )
+    return finish(result, json, show_plan)
+
+
+@trials.command
+def judge(
+    step: Annotated[str, Parameter(help="One of those that `surefoot trials` lists.")],
+    /,
+    *files: Annotated[Path, Parameter(help="Tables of results, or logs that are not text.")],
+    robot: Robot,
+    site: Site = None,
+    log: Annotated[tuple[Path, ...], Parameter(help="A log of any format. May be repeated.")] = (),
+    set: Annotated[
+        tuple[str, ...], Parameter(help="COLUMN=VALUE, for rows without it. May be repeated.")
+    ] = (),
+    map: Annotated[str | None, Parameter(help="The map of the logs.")] = None,
+    policy: Annotated[Path | None, Parameter(help="A policy file.")] = None,
+    store: Store = DEFAULT_STORE,
+    json: Json = False,
+) -> int:
+    """Judge one step by its pass rule, from your measured results or logs."""
+    from surefoot.commands.bring_up._trials import trials_judge
+    from surefoot.report.summaries.bring_up_summary import show_results
+    from surefoot.report.summaries.terminal import warn
+
+    if bad := [pair for pair in set if "=" not in pair]:
+        raise InputError(f"'{bad[0]}' has no value", "Write it as in ground=SAND.", place="--set")
+    values = {name.strip().lower(): value.strip() for name, _, value in (pair.partition("=") for pair in set)}
+    result = trials_judge(
+        step,
+        *files,
+        robot=robot,
+        site=site,
+        logs=log,
+        values=values,
+        map=map,
+        policy=policy,
+        store=store,
+        warn=warn,
+    )
+    return finish(result, json, show_results)
+
+
+@trials.command
+def simulate(
+    plan: Annotated[str, Parameter(help="A plan's file, or a built-in site.")] = "yard",
+    /,
+    *,
+    only: Annotated[tuple[str, ...], Parameter(help="Just this step. May be repeated.")] = (),
+    controller: Controller = None,
+    reuse: Annotated[
+        bool, Parameter(help="Keep the tables in --out that were made under today's key.")
+    ] = False,
+    seed: int = 0,
+    store: Annotated[Path | None, Parameter(help="Record the evidence in this store too.")] = None,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """Run a plan of trials in the simulator. The evidence never admits a real robot."""
+    from surefoot.commands.bring_up._trials import trials_simulate
+    from surefoot.report.summaries.bring_up_summary import show_results
+    from surefoot.report.summaries.terminal import progress, warn
+
+    with progress("Simulating trials") as update:
+        result = trials_simulate(
+            plan,
+            only=only,
+            controller=controller,
+            reuse=reuse,
+            warn=warn,
+            seed=seed,
+            store=store,
+            out=out,
+            progress=lambda note: update(0, note),
+        )
+    return finish(result, json, show_results)

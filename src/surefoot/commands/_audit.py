@@ -1,0 +1,144 @@
+"""`audit`: replay a run, and judge whether every limit was earned and obeyed."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from surefoot.analysis.audit.bundle import is_bundle, pack, unpack
+from surefoot.analysis.audit.judge import Hearing, hear
+from surefoot.analysis.audit.shadow import Subject, shadow_run, taken_on_trust
+from surefoot.analysis.audit.tolerance import TOLERANCE, Leeway
+from surefoot.analysis.audit.verdicts import Verdict, overall, reason_for
+from surefoot.analysis.audit.verification import run_in, signers, verified
+from surefoot.analysis.robot_draft.guess import resolve_robot
+from surefoot.commands._audit_result import Audit, Verification
+from surefoot.commands.bring_up._subject import robot_at_site
+from surefoot.core.errors import InputError
+from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
+from surefoot.core.files.digest import file_digest
+from surefoot.core.files.outputs import DEFAULT_OUT, write_text
+from surefoot.core.policy import load_policy
+from surefoot.core.site import load_site
+from surefoot.logs.mapping.log import Log, open_log
+from surefoot.logs.run.reader import RunLog
+from surefoot.report.pages.audit_page import audit_page
+from surefoot.report.pages.junit import junit_xml
+from surefoot.report.pages.page import write_page
+
+Source = str | PathLike[str]
+Progress = Callable[[float, str], None]
+
+
+def audit(
+    log: Source,
+    *,
+    robot: Source | None = None,
+    site: Source | None = None,
+    map: Source | None = None,
+    admitted: Source | None = None,
+    policy: Source | None = None,
+    bundle: bool = False,
+    out: Source = DEFAULT_OUT,
+    progress: Progress | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Audit:
+    """Audit a run log, or verify a bundle. With any description or a map, run any log in shadow mode first.
+
+    `progress` is given the share done, and a note.
+    """
+    path, folder, told = Path(log), Path(out), progress or (lambda share, note: None)
+    given = {"robot": robot, "map": map, "admitted": admitted, "policy": policy, "bundle": bundle}
+    if is_bundle(path):
+        for name in (name for name, value in given.items() if value):
+            raise InputError("a bundle brings all that it needs", "Leave this out.", path, f"--{name}")
+        return _verify(path, site, folder, told)
+    if robot or site or map or admitted or policy:
+        opened = open_log(path, map)
+        subject = _subject(opened, robot, site, admitted, policy, warn)
+        target = folder / f"{path.resolve().stem[:200]}-shadow.mcap"
+        path = shadow_run(
+            opened, subject, file_digest(path), target, lambda s: told(0.0, f"shadow, {s:.0f} s")
+        )
+        for problem in opened.problems:
+            warn(problem.message)
+    run = _run_log(path)
+    result = _judged(run, hear(run, lambda share: told(share, "replaying")), path, folder)
+    if not bundle:
+        return result
+    packed = pack(run, result.rules, result.report, folder / f"{path.stem}-bundle.zip")
+    return replace(result, bundle=packed, bundle_sha256=file_digest(packed))
+
+
+def _run_log(path: Path) -> RunLog:
+    try:
+        return RunLog(path)
+    except InputError as error:
+        if not (path.is_dir() or error.cause.startswith("is not a run log")):
+            raise
+        cause = "is not a run log" if path.is_dir() else error.cause
+        remedy = "Give the .mcap file that Surefoot wrote; for any other log, add --robot and --site."
+        raise InputError(cause, remedy, path) from None
+
+
+def _subject(
+    log: Log,
+    robot: Source | None,
+    site: Source | None,
+    admitted: Source | None,
+    policy: Source | None,
+    warn: Callable[[str], None],
+) -> Subject:
+    """A run log's own descriptions stand where none is given."""
+    if run := log.run:
+        described = resolve_robot(robot, warn) if robot else run.robot
+        described = described.model_copy(update={"simulated": described.simulated or run.robot.simulated})
+        place = load_site(site) if site else run.site
+    elif robot:
+        described, place = robot_at_site(robot, site, warn)
+    else:
+        raise InputError("does not say which robot made it", "Give --robot.", log.path)
+    usual = run.admitted if run else AdmittedSet.empty(described, place)
+    rules = run.policy if run and not policy else load_policy(policy)
+    return Subject(described, place, rules, load_admitted(admitted) if admitted else usual)
+
+
+def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit:
+    own_site, leeway = load_site(site) if site else None, Leeway()
+    with tempfile.TemporaryDirectory(prefix="surefoot-") as folder:
+        bundle = unpack(path, Path(folder))
+        try:
+            run, header = run_in(bundle)
+            hearing = hear(run, lambda share: told(share, "replaying"), leeway)
+        except InputError as error:
+            raise InputError(error.cause, error.remedy, path, Path(error.file or "").name) from None
+        rules = verified(bundle, header, hearing.rules, own_site)
+        result = _judged(run, replace(hearing, rules=rules), path, out)
+    own = [rule for rule in rules if rule.name.startswith("bundle_") or rule.name == "replay"]
+    # A gap leaves `replay` INCOMPLETE on both computers. That the verdicts agree is checked apart.
+    sound = all(rule.verdict is not Verdict.FAIL for rule in own) and overall(tuple(own[:-1])) is Verdict.PASS
+    found = Verification(
+        verified=sound, tolerance=TOLERANCE, largest_difference=leeway.largest, signers=signers(header)
+    )
+    return replace(result, bundle=path, bundle_sha256=file_digest(path), verification=found)
+
+
+def _judged(run: RunLog, hearing: Hearing, path: Path, out: Path) -> Audit:
+    report, junit = (out / f"{path.stem}-audit{suffix}" for suffix in (".html", ".xml"))
+    write_page(replace(audit_page(run, hearing), subject=path.name), report)
+    write_text(junit, junit_xml(path.name, hearing.rules, run.simulated))
+    return Audit(
+        verdict=overall(hearing.rules),
+        reason=reason_for(hearing.rules),
+        log=path,
+        simulated=run.simulated,
+        mode=run.header.mode,
+        gravity_mps2=run.header.site.gravity_mps2,
+        rules=hearing.rules,
+        suspensions=hearing.suspensions,
+        exceedances=hearing.exceedances,
+        assumptions=taken_on_trust(run.header),
+        report=report,
+        junit=junit,
+    )

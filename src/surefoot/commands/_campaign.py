@@ -1,0 +1,164 @@
+"""`campaign`: many seeded runs of a scenario for each strategy, with a report."""
+
+import math
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from surefoot.core.errors import InputError, suggest
+from surefoot.core.files.description import Document, locate
+from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.core.kinds import Exit
+from surefoot.report.pages.campaign_page import campaign_page
+from surefoot.report.pages.page import write_page
+from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.processes import usable_cores
+from surefoot.sim.campaign.result import CRASHED, Result
+from surefoot.sim.campaign.runner import Runner
+from surefoot.sim.campaign.search import Rung, ladder, search_slow
+from surefoot.sim.campaign.summary import Failure, Findings, coverage, score, verdict
+from surefoot.sim.loop.referee import Outcome
+from surefoot.sim.loop.strategies import Strategy
+from surefoot.sim.scenarios.scenario import draw_scenario
+
+CHECKED_SEEDS = 200
+"""This many are drawn before any is run, so that a range that can leave its bounds is found early."""
+LAST_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Campaign(Findings):
+    version: int = 1
+    simulated: bool = True
+    table: Path
+    """Parquet, with a row for every run of this plan that the folder holds."""
+    report: Path
+    ran: int
+    """The rest were resumed. The next two are of these runs alone."""
+    simulated_s: float
+    cpu_s: float
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD if self.verdict == "PASS" else Exit.BAD
+
+
+def campaign(
+    scenario: str | PathLike[str],
+    *,
+    runs: int,
+    seed: int = 0,
+    strategies: Sequence[str] = (),
+    find_slow: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    controller: str | None = None,
+    gravity: float | None = None,
+    out: str | PathLike[str] = DEFAULT_OUT,
+    progress: Callable[[float, str], None] | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Campaign:
+    """Run seeds from `seed` up, under every strategy unless some are named. The same call again resumes.
+
+    `find_slow` runs only the search for the speed of `slow`. `progress` is given the share done, and a note.
+    """
+    chosen = _strategies(strategies, find_slow)
+    _check(runs, seed, workers, scheduler, gravity)
+    plan = Plan(Document(locate(scenario, "scenarios").absolute()), gravity, controller)
+    seeds = range(seed, seed + runs)
+    asked_mps = max(draw_scenario(plan.document, each).speed for each in seeds[:CHECKED_SEEDS])
+    staging = plan.staging(Job(Strategy.MEASURED, seed), warn)
+    told = _reporter(progress, runs * len(chosen), find_slow)
+    rungs: list[Rung] = []
+    with Runner(plan, Path(out), workers or usable_cores(), scheduler, warn) as runner:
+        if find_slow:
+            fastest_mps = min(asked_mps, staging.robot.controller.forward_mps)
+            rungs = search_slow(runner.results, ladder(fastest_mps), seeds, told)
+            results = [runner.store.results[job] for job in rungs[-1].jobs]
+        else:
+            results = runner.results((plan.job(each, n) for n in seeds for each in chosen), told)
+    scores = {each.value: score([r for r in results if r.strategy == each]) for each in chosen}
+    word, reason = verdict(scores, rungs)
+    words = ["surefoot", "simulate", str(scenario)]
+    words += [] if controller is None else ["--controller", controller]
+    words += [] if gravity is None else ["--gravity", repr(gravity)]
+    found = Campaign(
+        scenario=plan.name,
+        seed=seed,
+        runs=runs,
+        gravity_mps2=staging.site.gravity_mps2,
+        fingerprint=runner.fingerprint,
+        verdict=word,
+        reason=reason,
+        strategies=scores,
+        coverage=coverage(results),
+        failures=tuple(_failure(result, words) for result in results if _failed(result)),
+        slow_search=tuple(rungs),
+        table=runner.store.table,
+        report=runner.folder / ("find-slow.html" if find_slow else "report.html"),
+        ran=runner.ran,
+        simulated_s=runner.simulated_s,
+        cpu_s=runner.cpu_s,
+    )
+    write_page(campaign_page(found), found.report)
+    return found
+
+
+def _strategies(names: Sequence[str], find_slow: bool) -> list[Strategy]:
+    given = [
+        part.strip() for name in ([names] if isinstance(names, str) else names) for part in name.split(",")
+    ]
+    for name in given:
+        if name not in tuple(Strategy):
+            raise InputError(f"unknown strategy '{name}'", suggest(name, Strategy), place="--strategy")
+    if find_slow and set(given) - {Strategy.SLOW}:
+        raise InputError("the search runs only 'slow'", "Leave out --strategy.", place="--find-slow")
+    return [Strategy.SLOW] if find_slow else [each for each in Strategy if each in given or not given]
+
+
+def _check(runs: int, seed: int, workers: int | None, scheduler: str | None, gravity: float | None) -> None:
+    for option, value, least in (("--runs", runs, 1), ("--seed", seed, 0), ("--workers", workers, 1)):
+        if value is not None and value < least:
+            raise InputError(f"{value} is too low", f"Give a whole number from {least} up.", place=option)
+    if seed + runs > LAST_SEED:
+        raise InputError("the last seed is too high", "Keep --seed plus --runs under 2⁶³.", place="--seed")
+    if workers and scheduler is not None:
+        raise InputError("a cluster brings its own workers", "Leave out --workers.", place="--scheduler")
+    if gravity is not None and not 0.0 < gravity < math.inf:
+        raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
+
+
+def _failed(result: Result) -> bool:
+    needless_stop = result.outcome == Outcome.STOPPED and result.passable
+    return result.outcome in (Outcome.FELL, CRASHED) or result.violated or needless_stop
+
+
+def _failure(result: Result, words: list[str]) -> Failure:
+    options = ["--seed", str(result.seed), "--strategy", result.strategy]
+    options += ["--slow-speed", repr(result.slow_mps)] if result.slow_mps else []
+    return Failure(
+        strategy=result.strategy,
+        seed=result.seed,
+        outcome=result.outcome,
+        violation=result.violated,
+        reason=result.reason,
+        command=shlex.join([*words, *options]),
+    )
+
+
+def _reporter(
+    progress: Callable[[float, str], None] | None, total: int, find_slow: bool
+) -> Callable[[Result], None]:
+    done, slow_mps = 0, 0.0
+
+    def tell(result: Result) -> None:
+        nonlocal done, slow_mps
+        done = 1 if find_slow and result.slow_mps != slow_mps else done + 1
+        slow_mps = result.slow_mps
+        if progress:
+            speed = f" at {slow_mps:g} m/s" if slow_mps else ""
+            progress(done / total, f"{result.strategy}{speed}, seed {result.seed}: {result.outcome}")
+
+    return tell

@@ -1,0 +1,119 @@
+"""`check`: can this log be trusted, and for what?"""
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import DEFAULT_OUT, write_text
+from surefoot.core.kinds import Exit
+from surefoot.core.robot import Robot
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.logs.checks.draft import draft_map
+from surefoot.logs.checks.findings import Expected, Findings
+from surefoot.logs.checks.inventory import StreamFacts
+from surefoot.logs.checks.physics import check_log
+from surefoot.logs.checks.support import Support, support
+from surefoot.logs.mapping.log import Log, open_log
+from surefoot.logs.mapping.problems import Problem, Severity
+from surefoot.logs.mapping.recognition import offers
+
+if TYPE_CHECKING:
+    from surefoot.guard.physics.model.body import Body
+
+
+class CheckVerdict(StrEnum):
+    PASS = "PASS"
+    FAIL = "FAIL"
+    INCOMPLETE = "INCOMPLETE"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LogCheck:
+    version: int = 1
+    verdict: CheckVerdict
+    log: Path
+    gravity_mps2: float
+    streams: tuple[StreamFacts, ...]
+    problems: tuple[Problem, ...]
+    """The worst first."""
+    checks: tuple[str, ...]
+    """Those that the log had the data for. No other has passed."""
+    commands: dict[str, Support]
+    map: Path | None
+    """The first map, unless one was given or the log is Surefoot's own."""
+
+    @property
+    def exit_code(self) -> Exit:
+        codes = {CheckVerdict.PASS: Exit.GOOD, CheckVerdict.FAIL: Exit.BAD}
+        return codes.get(self.verdict, Exit.NOT_ENOUGH_EVIDENCE)
+
+
+def check(
+    log: str | PathLike[str],
+    *,
+    map: str | PathLike[str] | None = None,
+    robot: str | PathLike[str] | Robot | None = None,
+    mass: float | None = None,
+    gravity: float | None = None,
+    out: str | PathLike[str] = DEFAULT_OUT,
+) -> LogCheck:
+    """`mass` in kg stands in for the robot's, and `gravity` is in m/s²."""
+    for option, value in (("--mass", mass), ("--gravity", gravity)):
+        if value is not None and not 0 < value < math.inf:
+            raise InputError(f"{option} is {value}", "Give a number above zero.")
+    opened = open_log(log, map)
+    found = Findings(opened.found)
+    expected = Expected(gravity or opened.gravity_mps2 or DEFAULT_GRAVITY_MPS2)
+    body: Body | None = None
+    if described := robot or opened.robot:
+        # MuJoCo and Numba take seconds to load, and most checks need neither.
+        from surefoot.commands import _check_body
+
+        body = _check_body.body_for(described, opened, expected.gravity_mps2, found)
+        expected = _check_body.expectations(body, opened, found)
+    expected = replace(expected, mass_kg=mass or expected.mass_kg)
+    streams, live = check_log(opened, expected, found)
+    if body and not any(problem.severity is Severity.FAIL for problem in opened.problems):
+        _check_body.check_torques(body, opened, live, expected, found)
+    commands = support(opened.columns, live, opened.timed)
+    _report_unread(opened, commands, found)
+    problems = sorted(opened.problems, key=lambda problem: -list(Severity).index(problem.severity))
+    worst = problems[0].severity if problems else Severity.NOTE
+    return LogCheck(
+        verdict=CheckVerdict.PASS if worst is Severity.NOTE else CheckVerdict(worst),
+        log=opened.path,
+        gravity_mps2=expected.gravity_mps2,
+        streams=tuple(streams),
+        problems=tuple(problems),
+        checks=tuple(found.made),
+        commands=commands,
+        map=None
+        if opened.is_mapped
+        else _written(draft_map(opened), Path(out), opened.path.resolve().stem[:200]),
+    )
+
+
+def _report_unread(log: Log, commands: dict[str, Support], found: Findings) -> None:
+    read = {stream.channel for stream in log.streams}
+    for offer in () if log.is_mapped else offers(log.sources[0]):
+        if offer.doubt and offer.stream.topic not in read:
+            found.note("needs_map", offer.stream.topic or "", f"was not read, because {offer.doubt}. Map it.")
+    if not log.columns:
+        found.incomplete(
+            "unknown_streams", log.path.name, "no stream is one that Surefoot knows. Write a map."
+        )
+    elif not any(command.supported for command in commands.values()):
+        found.incomplete("unsupported", log.path.name, "has too little for weigh, and for survey.")
+    elif not found.made:
+        found.incomplete("too_short", log.path.name, "has too few samples for any check.")
+
+
+def _written(text: str, folder: Path, stem: str) -> Path:
+    """Never over a map that differs, which its owner may have edited."""
+    names = (folder / f"{stem}.map{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
+    return write_text(next(p for p in names if not p.is_file() or p.read_bytes() == text.encode()), text)

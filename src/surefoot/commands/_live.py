@@ -1,0 +1,167 @@
+"""`live`: the guard on ROS 2 topics."""
+
+import gc
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+
+from surefoot.commands.bring_up._subject import robot_at_site
+from surefoot.core.errors import InputError, suggest
+from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
+from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.core.kinds import Exit, Mode
+from surefoot.core.policy import load_policy
+from surefoot.guard.guard import Guard
+from surefoot.live.health import Level, Pace, Status
+from surefoot.live.intake import Intake
+from surefoot.live.memory import Memory
+from surefoot.live.messages import write_package
+from surefoot.live.network import LOOPBACK, Network, ros_domain
+from surefoot.live.tally import Tally
+from surefoot.live.wiring import wire
+from surefoot.logs.run.header import LIVE, RunHeader, model_text_of
+from surefoot.logs.run.writer import writing_run
+
+Source = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Live:
+    version: int = 1
+    mode: Mode
+    gravity_mps2: float
+    estimated: bool
+    """Enough came to estimate the robot's state."""
+    resumed: bool
+    """It went on with the walk in `state`."""
+    pace: Pace
+    topics: tuple[Tally, ...]
+    log: Path
+    state: Path
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD if self.estimated else Exit.NOT_ENOUGH_EVIDENCE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MessagePackage:
+    version: int = 1
+    package: Path
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD
+
+
+def live_messages(*, out: Source = DEFAULT_OUT) -> MessagePackage:
+    """Write `surefoot_msgs`, for `colcon build`."""
+    return MessagePackage(package=write_package(Path(out)))
+
+
+def live(
+    robot: Source,
+    site: Source | None = None,
+    *,
+    map: Source | None = None,
+    admitted: Source | None = None,
+    policy: Source | None = None,
+    mode: str = "service",
+    state: Source | None = None,
+    new_walk: str | None = None,
+    sim_time: bool = False,
+    duration: float | None = None,
+    domain: int | None = None,
+    interface: str = LOOPBACK,
+    peers: tuple[str, ...] = (),
+    multicast: bool = False,
+    dds_config: Source | None = None,
+    out: Source = DEFAULT_OUT,
+    ended: Callable[[], bool] = lambda: False,
+    say: Callable[[str], None] = lambda _: None,
+) -> Live:
+    """Run for `duration` seconds, or until `ended()`. `say` is given each piece of news, off the loop's thread."""
+    # These need the extra.
+    from surefoot.live.node import Node
+    from surefoot.live.participant import Participant
+
+    if duration is not None and not 0 < duration < math.inf:
+        raise InputError(
+            f"{duration} is not a duration", "Give it in seconds, above zero.", place="--duration"
+        )
+    if new_walk is not None and not new_walk.strip():
+        raise InputError("the reason is empty", "Say why the last walk is over.", place="--new-walk")
+    if mode not in tuple(Mode):
+        raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode), place="--mode")
+    config = None if dds_config is None else Path(dds_config)
+    network = Network(ros_domain() if domain is None else domain, interface, peers, multicast, config)
+    described, place = robot_at_site(robot, site, say)
+    rules, wiring = load_policy(policy), wire(described, Mode(mode), map)
+    evidence = AdmittedSet.empty(described, place) if admitted is None else load_admitted(admitted)
+    guard = Guard(described, place, rules, evidence, mode)
+    intake = Intake(described, rules, guard.joint_names, wiring)
+    guard.warm_up()
+    state_file = Path(out) / "live-state.json" if state is None else Path(state)
+    with Memory(state_file, described.name, place.name) as memory, ThreadPoolExecutor(1) as voice:
+        if (snapshot := None if new_walk else memory.recall()) is not None:
+            try:
+                guard.restore(snapshot)
+            except InputError as error:
+                raise memory.damaged(error) from None
+        say(f"Going on with the walk in {state_file}." if snapshot else f"A new walk, kept in {state_file}.")
+        header = RunHeader(
+            robot=described,
+            site=place,
+            policy=rules,
+            admitted=evidence,
+            mode=Mode(mode),
+            joint_names=guard.joint_names,
+            model_text=model_text_of(described),
+            snapshot=snapshot,
+            metadata={"source": LIVE, "new_walk": new_walk, "sim_time": sim_time, "map": wiring.plan},
+        )
+
+        def tell(status: Status) -> None:
+            voice.submit(
+                say, f"{'' if status.level is Level.OK else 'warning: '}{status.name}: {status.message}"
+            )
+
+        log_file = _unused(Path(out))
+        with Participant(network, say) as participant, writing_run(log_file, header) as log:
+            if new_walk:
+                # Only now is the reason in the log.
+                memory.end_walk()
+            node = Node(guard, header, wiring, intake, participant, memory, sim_time, tell)
+            say(
+                f"Guarding {described.name} in {mode} mode on {network}. Commands go to {wiring.velocity_topic}."
+            )
+            # A full collection of all that is loaded would outlast the limits.
+            gc.collect()
+            gc.freeze()
+            until = time.monotonic() + (duration or math.inf)
+            try:
+                node.run(log, lambda: ended() or time.monotonic() >= until)
+            finally:
+                gc.unfreeze()
+    return Live(
+        mode=Mode(mode),
+        gravity_mps2=place.gravity_mps2,
+        estimated=node.estimated,
+        resumed=snapshot is not None,
+        pace=node.pace,
+        topics=tuple(replace(inlet.tally) for inlet in intake.inlets.values()),
+        log=log_file,
+        state=state_file,
+    )
+
+
+def _unused(folder: Path) -> Path:
+    stem, count = f"live-{datetime.now(UTC):%Y%m%dT%H%M%SZ}", 1
+    while (path := folder / f"{stem}{f'-{count}' if count > 1 else ''}.mcap").exists():
+        count += 1
+    return path

@@ -1,0 +1,154 @@
+"""`survey`: what each step in a log found."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from surefoot.analysis.survey.calibration import Reference, calibrate
+from surefoot.analysis.survey.table_survey import Findings, survey_table
+from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.core.kinds import Exit
+from surefoot.core.policy import Policy, load_policy
+from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site, load_site
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.logs.mapping.columns import FEET
+from surefoot.logs.mapping.frames import has_body
+from surefoot.logs.mapping.log import Log, open_log
+from surefoot.logs.mapping.problems import Problem, Severity
+from surefoot.report.pages.page import write_page
+from surefoot.report.pages.survey_page import survey_page
+from surefoot.report.summaries.terminal import progress, warn
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Survey:
+    version: int = 1
+    log: Path
+    gravity_mps2: float
+    weight_n: float
+    """What scales the contact thresholds: from `mass`, else the robot, else the forces."""
+    steps: tuple[Step, ...]
+    traction: tuple[TractionBound, ...]
+    problems: tuple[Problem, ...]
+    report: Path | None
+
+    @property
+    def exit_code(self) -> Exit:
+        """A slip is a finding, not a failure."""
+        judged = any(
+            step.patch.class_ is not PatchClass.UNKNOWN
+            or step.slip.verdict is not Grip.UNKNOWN
+            or step.sinkage.tags
+            for step in self.steps
+        )
+        return Exit.GOOD if judged else Exit.NOT_ENOUGH_EVIDENCE
+
+
+def survey(
+    log: str | PathLike[str],
+    *,
+    robot: str | PathLike[str] | None = None,
+    mass: float | None = None,
+    map: str | PathLike[str] | None = None,
+    gravity: float | None = None,
+    policy: str | PathLike[str] | None = None,
+    out: str | PathLike[str] | None = DEFAULT_OUT,
+) -> Survey:
+    """Find the steps in a log, and judge the ground and the grip of each. `out=None` writes no report."""
+    for option, value, unit in (("--mass", mass, "kg"), ("--gravity", gravity, "m/s²")):
+        if value is not None and not 1e-3 < value < 1e5:
+            raise InputError(f"{value} cannot be right", f"Give a positive number, in {unit}.", place=option)
+    if robot is not None and mass is not None:
+        raise InputError("a robot has its own mass", "Give either --robot or --mass.", place="--mass")
+    opened = open_log(log, map)
+    described = opened.robot if robot is None else _resolve(robot)
+    rules = opened.run.policy if opened.run and policy is None else load_policy(policy)
+    site = site_of(opened, described, gravity)
+    with progress(f"Surveying {opened.path.name}") as update:
+        found = _find(opened, described, site, rules, mass, lambda steps: update(0, f"{steps:,} steps"))
+    report = None
+    if out is not None:
+        page = survey_page(
+            opened.path.name,
+            found.steps,
+            found.traction,
+            site.gravity_mps2,
+            found.weight_n,
+            [problem.message for problem in opened.problems],
+            (described.soles.length_m, described.soles.width_m) if described else None,
+            simulated=bool(opened.run and "scenario" in opened.run.metadata),
+        )
+        report = write_page(page, Path(out) / f"{opened.path.stem[:200]}-survey.html")
+    return Survey(
+        log=opened.path,
+        gravity_mps2=site.gravity_mps2,
+        weight_n=found.weight_n,
+        steps=found.steps,
+        traction=found.traction,
+        problems=opened.problems,
+        report=report,
+    )
+
+
+def _resolve(robot: str | PathLike[str]) -> Robot:
+    # MuJoCo is slow to import, and a table of foot columns does without it.
+    from surefoot.analysis.robot_draft.guess import resolve_robot
+
+    return resolve_robot(robot, warn)
+
+
+def site_of(log: Log, robot: Robot | None, gravity: float | None) -> Site:
+    """A run's own site. Otherwise one without zones, since nothing says where the log was made."""
+    if log.run:
+        return log.run.site.model_copy(update={"gravity_mps2": gravity or log.run.site.gravity_mps2})
+    usual = (
+        load_site(robot.site).gravity_mps2 if robot and robot.site and not gravity else DEFAULT_GRAVITY_MPS2
+    )
+    return Site(name="unstated", gravity_mps2=gravity or usual, stopping_budget_m=1.0, stopping_time_s=1.0)
+
+
+def _find(
+    log: Log, robot: Robot | None, site: Site, policy: Policy, mass: float | None, told: Callable[[int], None]
+) -> Findings:
+    """From the foot's own columns where they give its motion, else from the body's."""
+    forced = [prefix for prefix in FEET if log.has(prefix + "fz")]
+    if not forced and not has_body(log) and not log.run:
+        raise log.lacks("left_fz or right_fz, or joint columns with a base IMU")
+    if not log.timed:
+        raise log.lacks("a time column, t or t_ns")
+    if not forced and robot is None:
+        cause = "has body columns and no left_fz or right_fz"
+        raise InputError(cause, "Give --robot, so that the feet can be found from the joints.", log.path)
+    feet = (
+        []
+        if log.run
+        else [found for prefix in forced if (found := calibrate(log, prefix, site.gravity_mps2))]
+    )
+    placed = any(found.planar is not Reference.NONE or found.height is not Reference.NONE for found in feet)
+    if robot is None:
+        if has_body(log) and not placed:
+            log.found.add(
+                "robot_needed", Severity.NOTE, None, "With --robot, the body columns could judge the feet."
+            )
+        weight_n = (
+            mass * site.gravity_mps2 if mass else max((found.weight_n for found in feet), default=math.nan)
+        )
+    else:
+        from surefoot.analysis.survey.body_source import body_frames, body_setup
+        from surefoot.analysis.survey.body_survey import survey_body
+
+        setup = body_setup(log, robot, site, policy, sensed=bool(feet))
+        if log.run or (has_body(log) and not placed):
+            return survey_body(setup, body_frames(log, setup), told)
+        weight_n = setup.body.mass_kg * site.gravity_mps2
+    borne_n = max((found.weight_n for found in feet), default=weight_n)
+    if feet and not 0.45 < borne_n / weight_n < 1.6:
+        message = f"The feet bear {borne_n:,.0f} N, but the robot should weigh {weight_n:,.0f} N."
+        log.found.add("weight", Severity.NOTE, None, f"{message} Check the mass, the gravity and the units.")
+    sole_m = (robot.soles.length_m, robot.soles.width_m) if robot else None
+    return survey_table(log, feet, policy.feet, weight_n, site.gravity_mps2, sole_m, told)

@@ -1,0 +1,122 @@
+"""`weigh`: what the hands are holding, from a log."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from surefoot.analysis.weigh.weighing import RecordedWeighing
+from surefoot.analysis.weigh.wrist_track import is_oriented, read_wrists, wrist_prefixes
+from surefoot.commands._weigh_result import Weighed, last_weighing, weighed
+from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.core.policy.payload import PayloadPolicy
+from surefoot.core.records.payload import IdentityVerdict, LoadMotion, PayloadIdentity
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site, load_site
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.guard.payload.manifest import largest_container
+from surefoot.guard.payload.weighing.inertia_identifier import refused
+from surefoot.logs.mapping.log import Log, open_log
+from surefoot.logs.mapping.problems import Severity
+from surefoot.report.pages.page import write_page
+from surefoot.report.pages.weigh_page import weigh_page
+
+PathName = str | PathLike[str]
+GRAVITY_RANGE_MPS2 = (0.1, 100.0)
+
+
+def weigh(
+    log: PathName,
+    *,
+    empty: PathName | None = None,
+    robot: PathName | None = None,
+    map: PathName | None = None,
+    gravity: float | None = None,
+    out: PathName | None = DEFAULT_OUT,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Weighed:
+    """Identify the load in a log. `empty` is the same poses unloaded. `out=None` writes no report."""
+    if gravity is not None and not GRAVITY_RANGE_MPS2[0] <= gravity <= GRAVITY_RANGE_MPS2[1]:
+        remedy = "Give it in m/s², from {:g} to {:g}.".format(*GRAVITY_RANGE_MPS2)
+        raise InputError(f"{gravity} is not a gravity", remedy, place="--gravity")
+    loaded, unloaded = open_log(log, map), None if empty is None else open_log(empty, map)
+    described, site = _robot_and_site(robot, warn)
+    site = loaded.run.site if loaded.run else site
+    gravity = gravity or (site.gravity_mps2 if site else DEFAULT_GRAVITY_MPS2)
+    disagrees = False
+    if loaded.run:
+        if empty is not None:
+            raise InputError("a run holds its own tare", "Leave --empty out.", loaded.path)
+        identity, motion, disagrees = _replayed(loaded, described, gravity)
+    else:
+        weighing = RecordedWeighing(PayloadPolicy(), gravity, largest_container(site) if site else None)
+        identity, motion = _recorded(weighing, loaded, unloaded, described, gravity, mapped=map is not None)
+    problems = (*loaded.problems, *(unloaded.problems if unloaded else ()))
+    if fatal := next((problem for problem in problems if problem.severity is Severity.FAIL), None):
+        identity = refused(identity, IdentityVerdict.UNKNOWN, f"The log cannot be trusted. {fatal.message}")
+    notes = tuple(problem.message for problem in problems)
+    for note in notes:
+        warn(note)
+    result = replace(weighed(identity, motion, gravity), problems=problems, manifest_disagrees=disagrees)
+    if out is not None:
+        simulated = bool(loaded.run and "scenario" in loaded.run.metadata)
+        names = (loaded.path.name, unloaded.path.name if unloaded else None)
+        page = weigh_page(names[0], identity, motion, gravity, names[1], notes, simulated)
+        report = Path(out) / f"{loaded.path.stem[:200]}-weigh.html"
+        write_page(page, report)
+        result = replace(result, report=report)
+    return result
+
+
+def _robot_and_site(name: PathName | None, warn: Callable[[str], None]) -> tuple[Robot | None, Site | None]:
+    if name is None:
+        return None, None
+    from surefoot.analysis.robot_draft.guess import resolve_robot
+
+    robot = resolve_robot(name, warn)
+    return robot, load_site(robot.site, Path(name).parent) if robot.site else None
+
+
+def _recorded(
+    weighing: RecordedWeighing, log: Log, empty: Log | None, robot: Robot | None, gravity: float, mapped: bool
+) -> tuple[PayloadIdentity, LoadMotion]:
+    prefixes = wrist_prefixes(log)
+    posed = prefixes and all(is_oriented(log, prefix) for prefix in prefixes)
+    if not posed and any(name.startswith("q_") for name in log.columns):
+        from surefoot.analysis.weigh.body_track import body_recordings, logged_arms
+        from surefoot.logs.mapping.frames import has_body
+
+        if robot is None:
+            cause = "has joints in place of a wrist's wrench and orientation, and they need the robot's model"
+            raise InputError(cause, "Add --robot.", log.path)
+        for each in (log, empty) if empty else (log,):
+            if not has_body(each):
+                raise each.lacks("a time, joints and the base's IMU: t, q_JOINT and imu_ax to imu_wz")
+        arms = logged_arms(robot, log, gravity)
+        return weighing.weigh_body(
+            arms, body_recordings(arms, log), body_recordings(arms, empty) if empty else None
+        )
+    # A map that names only a wrench asks for the motion alone.
+    track = read_wrists(log, needs_orientation=not (mapped and log.timed))
+    unloaded = read_wrists(empty, needs_orientation=track.oriented) if empty else None
+    if empty and unloaded and len(unloaded.names) != len(track.names):
+        cause = f"has {len(unloaded.names) // 6} wrists, and the loaded log has {len(track.names) // 6}"
+        raise InputError(cause, "Record both with the same sensors.", empty.path)
+    return weighing.weigh_wrists(track, unloaded, robot.sensors.wrists if robot else None)
+
+
+def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIdentity, LoadMotion, bool]:
+    """A run says when the hands tared and closed, so the guard itself weighs it again."""
+    from surefoot.guard.guard import Guard
+    from surefoot.logs.run.reader import RunLog
+
+    run = RunLog(log.path)
+    header, site = run.header, run.header.site.model_copy(update={"gravity_mps2": gravity})
+    guard, findings = Guard(robot or header.robot, site, header.policy, header.admitted, header.mode), []
+    for frame, _ in run.ticks():
+        guard.step(frame)
+        findings += guard.findings
+    identity, motion, disagrees = last_weighing(findings)
+    nothing = PayloadIdentity(verdict=IdentityVerdict.UNKNOWN, reason="No weighing was finished in this run.")
+    return identity or nothing, motion, disagrees

@@ -1,0 +1,129 @@
+"""`changeset`: keys, and a change to a site from proposal to force."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from surefoot.commands.bring_up._subject import Name, safe_name
+from surefoot.core.errors import InputError
+from surefoot.core.evidence.bring_up_results import ChangeSummary, Issues, NewKey
+from surefoot.core.evidence.change_set import Signature
+from surefoot.core.files.digest import SHORT, file_digest, stated
+from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
+from surefoot.core.files.yaml_text import commented_yaml
+from surefoot.core.records.terrain import SurfaceCondition
+from surefoot.core.site import Trust, load_site
+from surefoot.evidence.store import change_sets
+from surefoot.evidence.store.difference import differences
+from surefoot.evidence.store.entries import ChangeSet
+from surefoot.evidence.store.exchange import read_change_set, write_change_set
+from surefoot.evidence.store.history import History, history_of
+from surefoot.evidence.store.issues import disagreements, open_issues
+from surefoot.guard.gates.approval import signed_by
+from surefoot.guard.gates.signing import make_key, signer
+
+
+def changeset_keygen(file: Name) -> NewKey:
+    return NewKey(file=Path(file), public_key=make_key(Path(file)))
+
+
+def changeset_propose(
+    site: Name,
+    *,
+    reason: str,
+    resolve: Sequence[str] = (),
+    store: Name = DEFAULT_STORE,
+    out: Name = DEFAULT_OUT,
+) -> ChangeSummary:
+    """The site as its file now describes it, with every record of it that has passed and still stands."""
+    described = load_site(site)
+    with history_of(Path(store), create=True) as history:
+        change_set = change_sets.propose(history, described, reason, resolve)
+    return _written(history, change_set, out)
+
+
+def changeset_rollback(
+    site: Name, *, reason: str, to: int | None = None, store: Name = DEFAULT_STORE, out: Name = DEFAULT_OUT
+) -> ChangeSummary:
+    """Propose going back to an earlier change set's state, by default the one before the last."""
+    with history_of(Path(store)) as history:
+        change_set = change_sets.roll_back(history, load_site(site).name, reason, to)
+    return _written(history, change_set, out)
+
+
+def changeset_diff(file: Name, *, store: Name = DEFAULT_STORE) -> ChangeSummary:
+    change_set = read_change_set(Path(file))
+    with history_of(Path(store)) as history:
+        return _summary(history, change_set, Path(file))
+
+
+def changeset_sign(file: Name, *, key: Name) -> ChangeSummary:
+    """Adds a signature to the file. It needs no store, so it can be done where the key is kept."""
+    change_set, (public, sign) = read_change_set(Path(file)), signer(Path(key))
+    others = tuple(each for each in change_set.signatures if each.key != public)
+    signatures = (*others, Signature(key=public, signature=sign(change_set.change.id)))
+    signed = change_set.model_copy(update={"signatures": signatures})
+    return _bare(signed, write_change_set(Path(file), signed), signed.site.trust)
+
+
+def changeset_apply(
+    file: Name, *, site: Name, store: Name = DEFAULT_STORE, out: Name = DEFAULT_OUT
+) -> ChangeSummary:
+    """Put it in force, and write out the site as it then stands."""
+    change_set, described = read_change_set(Path(file)), load_site(site)
+    change = change_set.change
+    with history_of(Path(store), write=True) as history:
+        summary = _summary(history, change_set, Path(file))
+        change_sets.apply(history, change_set, described)
+        heading = (
+            f"Signed in change set {change.number} ({change.id[:SHORT]}). An edit needs a new change set."
+        )
+        text = commented_yaml({"version": 1, **stated(change_set.site)}, heading, {})
+        written = write_text(Path(out) / f"{safe_name(change.site)}-{change.number}.yaml", text)
+    return replace(summary, site_file=written)
+
+
+def changeset_issues(*logs: Name, store: Name = DEFAULT_STORE) -> Issues:
+    """File the disagreements in these run logs, and list the attestation issues that are open."""
+    from surefoot.logs.run.reader import RunLog
+
+    found = []
+    for path in map(Path, logs):
+        run = RunLog(path)
+        limit = run.header.policy.terrain.condition.issue_after_disagreements
+        conditions = (finding for _, finding in run.findings(SurfaceCondition))
+        found += disagreements(run.header.site, conditions, file_digest(path), limit)
+    with history_of(Path(store), create=bool(logs)) as history:
+        for each in found:
+            history.add(each)
+    return Issues(issues=tuple(open_issues(history)))
+
+
+def _written(history: History, change_set: ChangeSet, out: Name) -> ChangeSummary:
+    """The id is in the name, so that a new proposal never replaces one that is gathering signatures."""
+    change = change_set.change
+    path = Path(out) / f"{safe_name(change.site)}-{change.number}-{change.id[:6]}.json"
+    summary = _summary(history, change_set, path)
+    if not summary.differences:
+        raise InputError(f"nothing would change at {change.site}", "Edit the site, or record a trial, first.")
+    if not path.exists():
+        write_change_set(path, change_set)
+    return summary
+
+
+def _summary(history: History, change_set: ChangeSet, path: Path) -> ChangeSummary:
+    trust = (history.current(change_set.change.site) or change_set).site.trust
+    return replace(_bare(change_set, path, trust), differences=tuple(differences(history, change_set)))
+
+
+def _bare(change_set: ChangeSet, path: Path, trust: Trust | None) -> ChangeSummary:
+    change = change_set.change
+    return ChangeSummary(
+        file=path,
+        id=change.id,
+        site=change.site,
+        number=change.number,
+        reason=change.reason,
+        signed_by=tuple(signed_by(change_set, trust)) if trust else (),
+        signatures_required=trust.required if trust else 1,
+    )

@@ -1,0 +1,103 @@
+"""`robot gait`: how a controller walks, from its logs."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
+
+from surefoot.analysis.robot_draft.guess import resolve_robot
+from surefoot.analysis.survey.body_source import body_frames, body_setup
+from surefoot.analysis.survey.gait_survey import Stride, paces_of, strides_in
+from surefoot.commands._survey import site_of
+from surefoot.core.errors import InputError
+from surefoot.core.files.description import BUILTIN, locate
+from surefoot.core.files.outputs import write_text
+from surefoot.core.kinds import Exit
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
+from surefoot.core.robot.gait import Pace
+from surefoot.guard.physics.model.files import SUFFIXES
+from surefoot.logs.mapping.columns import FEET
+from surefoot.logs.mapping.frames import has_body
+from surefoot.logs.mapping.log import open_log
+
+Name = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gait:
+    version: int = 1
+    controller: str
+    digest: str
+    strides: int
+    paces: tuple[Pace, ...]
+    updated: Path | None
+    """The description that now holds them."""
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD if self.paces else Exit.NOT_ENOUGH_EVIDENCE
+
+
+def robot_gait(
+    *logs: Name,
+    robot: Name,
+    map: Name | None = None,
+    update: bool = False,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Gait:
+    """From walks on a floor that grips, at several speeds. `update` writes the result into the description."""
+    if not logs:
+        raise InputError("there is no log to measure", "Give one or more logs of the robot walking.")
+    described = resolve_robot(robot, warn)
+    target = _description(robot) if update else None
+    strides = [stride for log in logs for stride in _strides(log, map, described)]
+    paces, traits = paces_of(strides), described.controller
+    if target and paces:
+        _write(target, traits.digest, paces)
+    updated = target if paces else None
+    return Gait(
+        controller=traits.name, digest=traits.digest, strides=len(strides), paces=paces, updated=updated
+    )
+
+
+def _strides(path: Name, map: Name | None, robot: Robot) -> list[Stride]:
+    log = open_log(path, map)
+    if log.run and (ran := log.run.robot.controller).digest != robot.controller.digest:
+        cause = f"was made with other weights or gains ('{ran.name}@{ran.digest}')"
+        raise InputError(cause, "Record the controller that the description names.", log.path)
+    if not (log.run or (has_body(log) and log.timed)):
+        raise log.lacks("a time, and joint columns with a base IMU")
+    sensed = any(log.has(prefix + "fz") for prefix in FEET)
+    setup = body_setup(log, robot, site_of(log, robot, None), log.run.policy if log.run else Policy(), sensed)
+    return strides_in(setup, body_frames(log, setup))
+
+
+def _description(robot: Name) -> Path:
+    if Path(robot).suffix.lower() in SUFFIXES or (path := locate(robot, "robots")).is_relative_to(BUILTIN):
+        remedy = "Give a description of your own as --robot; `surefoot robot init` writes one."
+        raise InputError(f"'{robot}' is no description to write to", remedy, place="--update")
+    return path.resolve()
+
+
+def _write(path: Path, digest: str, paces: tuple[Pace, ...]) -> None:
+    """Keeps the file's comments and order."""
+    editor, text = YAML(), io.StringIO()
+    editor.width, editor.preserve_quotes = 4096, True
+    editor.indent(mapping=2, sequence=4, offset=2)
+    try:
+        document = editor.load(path.read_text(encoding="utf-8-sig"))
+    except (UnicodeError, YAMLError):
+        raise InputError("cannot be edited in place", "Save it as UTF-8 YAML.", path) from None
+    rows = [CommentedMap(pace.model_dump()) for pace in paces]
+    for row in rows:
+        row.fa.set_flow_style()
+    document["controller"].fa.set_block_style()
+    document["controller"]["gait"] = {"digest": digest, "paces": rows}
+    editor.dump(document, text)
+    write_text(path, text.getvalue())

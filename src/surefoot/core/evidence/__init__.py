@@ -1,0 +1,1 @@
+"""Trial records, their keys, and the change sets that approve them."""

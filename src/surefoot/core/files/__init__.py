@@ -1,0 +1,1 @@
+"""Reading descriptions, hashing them, and writing outputs safely."""

@@ -1,0 +1,1 @@
+"""What makes a tick cheap: compiled kernels and small arithmetic."""

@@ -1,0 +1,1 @@
+"""Studies of the machine: its budgets, its gaits and its LiDAR's chip."""

@@ -1,0 +1,108 @@
+"""Works through every budget of one design, in the order in which they feed each other."""
+
+from collections.abc import Callable, Iterator
+
+from surefoot.design.ledger.budgets import (
+    battery,
+    body,
+    dock,
+    drives,
+    fall,
+    gait,
+    grasp,
+    lidar,
+    people,
+    power,
+    speed,
+    voice,
+    windings,
+)
+from surefoot.design.ledger.records import Account, Entry, Skipped, Verdict
+from surefoot.design.ledger.sheet import Lacks, NoEntry, Sheet
+from surefoot.design.ledger.subject import Subject
+
+BUDGETS = (
+    ("body", body.PARTS),
+    ("people", people.PARTS),
+    ("fall", fall.PARTS),
+    ("speed", speed.PARTS),
+    ("lidar", lidar.PARTS),
+    ("gait", gait.PARTS),
+    ("power", drives.PARTS),
+    ("heat", windings.PARTS),
+    ("power", power.PARTS),
+    ("battery", battery.PARTS),
+    ("dock", dock.PARTS),
+    ("grasp", grasp.PARTS),
+    ("voice", voice.PARTS),
+)
+_EXTRA = {"skfem": "scikit-fem", "pyroomacoustics": "pyroomacoustics"}
+_INSTALL = "pip install 'surefoot[ledger]'"
+
+
+def account(subject: Subject, announce: Callable[[str], None] = lambda budget: None) -> Account:
+    sheet, skipped = Sheet(subject), list[Skipped]()
+    for budget, parts in BUDGETS:
+        announce(budget)
+        for part in parts:
+            if lacks := _attempt(part, sheet, skipped):
+                skipped.append(Skipped(budget, part.__name__.replace("_", " "), lacks))
+    if any(check.verdict is Verdict.FAIL for check in sheet.checks):
+        verdict = Verdict.FAIL
+    else:
+        verdict = Verdict.INCOMPLETE if any(_INSTALL in each.lacks for each in skipped) else Verdict.PASS
+    needed = {
+        name for each in (*sheet.entries.values(), *sheet.checks) for name in getattr(each, "inputs", ())
+    }
+    results = [entry for entry in sheet.entries.values() if not entry.given]
+    given = [sheet.entries[name] for name in sorted(needed) if sheet.entries[name].given]
+    return Account(
+        robot=subject.label,
+        gravity_mps2=subject.site.gravity_mps2,
+        settings=tuple(f"{key}={_shown(value)}" for key, value in dict(subject.settings).items()),
+        verdict=verdict,
+        binding=sheet.binding,
+        entries=(*results, *given),
+        checks=tuple(sheet.checks),
+        skipped=tuple(skipped),
+        plots=tuple(sheet.plots),
+    )
+
+
+def grounds(entries: dict[str, Entry], names: tuple[str, ...]) -> Iterator[tuple[int, Entry]]:
+    """These entries and all that they rest on, each once, depth first, with its depth."""
+    seen = set[str]()
+
+    def visit(level: tuple[str, ...], depth: int) -> Iterator[tuple[int, Entry]]:
+        fresh = [name for name in level if name not in seen]
+        seen.update(fresh)
+        for name in sorted(fresh, key=lambda name: not entries[name].given):
+            yield depth, entries[name]
+            yield from visit(entries[name].inputs, depth + 1)
+
+    return visit(names, 0)
+
+
+def _attempt(part: Callable[[Sheet], None], sheet: Sheet, skipped: list[Skipped]) -> str:
+    """What the part lacks, if anything."""
+    try:
+        part(sheet)
+    except NoEntry as missing:
+        return _cause(str(missing), skipped)
+    except Lacks as missing:
+        return str(missing)
+    except ModuleNotFoundError as error:
+        if (package := (error.name or "").partition(".")[0]) not in _EXTRA:
+            raise
+        return f"{_EXTRA[package]}: {_INSTALL}"
+    return ""
+
+
+def _cause(entry: str, skipped: list[Skipped]) -> str:
+    """What the budget that makes this entry lacked."""
+    causes = dict.fromkeys(each.lacks for each in skipped if entry.startswith(f"{each.budget}."))
+    return next(iter(causes), entry)
+
+
+def _shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

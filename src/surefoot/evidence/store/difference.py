@@ -1,0 +1,54 @@
+"""What a change set changes, for those who are asked to sign it."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from surefoot.core.evidence.bring_up_results import Difference
+from surefoot.core.files.digest import SHORT
+from surefoot.evidence.store.entries import ChangeSet
+from surefoot.evidence.store.history import History
+
+
+def differences(history: History, change_set: ChangeSet) -> list[Difference]:
+    """Against the state that it was proposed on, or else the one in force."""
+    change = change_set.change
+    applied = history.change_sets.get(change.site, [])
+    before = next((each for each in applied if each.change.id == change.parent), None)
+    before = before or (history.current(change.site) if change.parent else None)
+    old, new = (_flat(history, each) if each else {} for each in (before, change_set))
+    found = [
+        Difference(name, old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name)
+    ]
+    return found + [Difference(f"attestation issue of {zone}", "open", "closed") for zone in change.resolves]
+
+
+def _flat(history: History, change_set: ChangeSet) -> dict[str, str]:
+    site = change_set.site.model_dump(mode="json", exclude={"version", "start"})
+    flat = dict(_leaves(site, "site"))
+    for name in change_set.change.records:
+        if record := history.records.get(name):
+            key = ", ".join(str(value) for field, value in record.key if field in _SHOWN and value)
+            subject = f"{record.scope} for {key}, {record.trial.origin}"
+            subject += f", {name[:SHORT]}" if subject in flat else ""
+            flat[subject] = f"{record.result} [{name[:SHORT]}]"
+        else:
+            flat[f"record {name[:SHORT]}"] = "not in this store"
+    return flat
+
+
+_SHOWN = ("robot", "sole_material", "controller")
+
+
+def _leaves(node: Any, path: str) -> Iterator[tuple[str, str]]:
+    """Items of a list go by their names where those differ. Order matters too, so it is listed."""
+    names = [item.get("name") for item in node if isinstance(item, dict)] if isinstance(node, list) else []
+    if names and all(names) and len(set(names)) == len(node):
+        yield path, ", ".join(map(str, names))
+        for item in node:
+            yield from _leaves({key: item[key] for key in item if key != "name"}, f"{path}.{item['name']}")
+    elif isinstance(node, dict):
+        for key, item in node.items():
+            yield from _leaves(item, f"{path}.{key}")
+    elif node not in (None, []):
+        yield path, node if isinstance(node, str) else json.dumps(node)

@@ -1,0 +1,65 @@
+"""Every case that a site raises, with what is admitted and what the rest lacks."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from surefoot.core.evidence.bring_up_results import MatrixRow, Missing
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.records.admission import AdmittedMode
+from surefoot.core.site import Site
+from surefoot.guard.gates.case import Case
+from surefoot.guard.gates.gates import Gates
+from surefoot.guard.gates.rows import carry_row, ground_row
+from surefoot.guard.gates.scope import Scope, widest
+
+CONDITIONS = tuple(condition for condition in Condition if condition is not Condition.UNKNOWN)
+
+
+Explain = Callable[[Scope], Missing]
+
+
+def site_cases(site: Site) -> list[tuple[str | None, Case]]:
+    """Each zone in each of its conditions. A site without zones raises every ground."""
+    if not site.zones:
+        return [(None, Case(ground, condition)) for ground in GroundClass for condition in CONDITIONS]
+    return [
+        (zone.name, Case.in_zone(zone, condition))
+        for zone in site.zones
+        for condition in CONDITIONS
+        if condition in zone.conditions
+    ]
+
+
+def matrix(
+    gates: Gates, cases: Iterable[tuple[str | None, Case]], explain: Explain
+) -> tuple[list[MatrixRow], list[MatrixRow], list[Missing]]:
+    """The rows that are admitted, those that are refused, and each missing record once."""
+    admitted: list[MatrixRow] = []
+    refused: list[MatrixRow] = []
+    needs: dict[Scope, None] = {}
+    for zone, case in cases:
+        verdict = carry_row(gates, case) if case.payload_class else ground_row(gates, case)
+        (admitted if verdict.modes_admitted else refused).append(MatrixRow(zone, verdict))
+        needs |= dict.fromkeys(gates.lacking(case))
+        held_through_falls = (
+            verdict.modes_admitted and AdmittedMode.CARRY_RELEASE not in verdict.modes_admitted
+        )
+        if case.payload_class is PayloadClass.RIGID and held_through_falls:
+            mass_kg = case.mass_kg or max(walk.mass_kg for walk in gates.passed(case))
+            needs |= dict.fromkeys(gates.missing_for_release(mass_kg))
+    return admitted, refused, [explain(need) for need in widest(needs)]
+
+
+def with_loads(
+    cases: list[tuple[str | None, Case]],
+    classes: Iterable[PayloadClass | None],
+    mass_kg: float,
+    offset_m: float,
+) -> list[tuple[str | None, Case]]:
+    """None among the classes is the empty robot."""
+    kinds = list(classes)
+    return [
+        (zone, replace(case, payload_class=kind, mass_kg=mass_kg, offset_m=offset_m) if kind else case)
+        for zone, case in cases
+        for kind in kinds
+    ]

@@ -1,0 +1,80 @@
+"""The identity of the reference controller: a hash of the gains that its evidence was made with.
+
+The gains are the constants that `GAINS_FILE` names. Moving or renaming one, or adding others, changes nothing.
+"""
+
+import ast
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from surefoot.core.files.description import BUILTIN
+from surefoot.core.files.digest import SHORT, digest
+from surefoot.sim import controller
+
+GAINS_FILE = BUILTIN / "trials" / "reference-gains.json"
+_PACKAGE = Path(controller.__file__).parent
+
+Gains = dict[str, list[float]]
+"""The numbers in each constant, by `module.NAME`."""
+
+
+def reference_digest(folder: Path = _PACKAGE) -> str:
+    return digest(present_gains(folder))[:SHORT]
+
+
+def recorded_gains() -> Gains:
+    gains: Gains = json.loads(GAINS_FILE.read_text(encoding="utf-8"))["gains"]
+    return gains
+
+
+def present_gains(folder: Path = _PACKAGE) -> Gains:
+    """What the source now holds for each recorded gain. No numbers, for one that is gone."""
+    recorded, found = recorded_gains(), constants(folder)
+    unclaimed = {name: numbers for name, numbers in found.items() if name not in recorded}
+
+    def followed(name: str) -> list[float]:
+        """A constant that moved keeps its name. One that was renamed keeps its value."""
+        moved = [each for other, each in unclaimed.items() if _bare(other) == _bare(name)]
+        if recorded[name] in (moved or unclaimed.values()):
+            return recorded[name]
+        return moved[0] if moved else []
+
+    return {name: found[name] if name in found else followed(name) for name in recorded}
+
+
+def record_gains(gains: Gains) -> None:
+    rows = ",\n".join(f"  {json.dumps(name)}: {json.dumps(numbers)}" for name, numbers in gains.items())
+    GAINS_FILE.write_text(f'{{"version": 1, "gains": {{\n{rows}\n}}}}\n', encoding="utf-8")
+
+
+def constants(folder: Path = _PACKAGE) -> Gains:
+    return {
+        f"{'.'.join(file.relative_to(folder).with_suffix('').parts)}.{name}": numbers
+        for file in sorted(folder.rglob("*.py"))
+        for node in ast.parse(file.read_text(encoding="utf-8")).body
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+        for name, value in _assigned(
+            node.targets[0] if isinstance(node, ast.Assign) else node.target, node.value
+        )
+        if (numbers := _numbers(value))
+    }
+
+
+def _assigned(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
+    if isinstance(target, ast.Name):
+        yield target.id, value
+    elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+        for each, part in zip(target.elts, value.elts, strict=False):
+            yield from _assigned(each, part)
+
+
+def _numbers(node: ast.AST) -> list[float]:
+    if isinstance(node, ast.Constant):
+        return [float(node.value)] if isinstance(node.value, int | float) else []
+    sign = -1.0 if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) else 1.0
+    return [sign * number for child in ast.iter_child_nodes(node) for number in _numbers(child)]
+
+
+def _bare(name: str) -> str:
+    return name.rpartition(".")[2].lstrip("_")

@@ -1,0 +1,87 @@
+"""A plan of simulated trials: the site's ground samples, and what the robot is to be tried at."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.evidence.key import TrialKind
+from surefoot.core.files.description import (
+    Description,
+    Fraction,
+    NonNegative,
+    Positive,
+    Section,
+    load,
+    locate,
+)
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.policy import Policy
+
+
+class Samples(Section):
+    """One ground in one condition."""
+
+    ground: GroundClass
+    condition: Condition
+    friction: tuple[Positive, Positive]
+    """The range over the samples. Everything but the sled is tried on the lowest."""
+    indoor: bool = False
+
+
+class Walk(Section):
+    ground: GroundClass
+    conditions: tuple[Condition, ...] = Field(min_length=1)
+    speed_mps: Positive
+    braking_mps2: Positive
+    softest_n_per_m: float | None = Field(None, ge=2000)
+    slope_deg: float = Field(0.0, ge=0, lt=45)
+    step_m: float = Field(0.0, ge=0, le=0.25)
+    payload_class: PayloadClass | None = None
+    longest_m: float | None = Field(None, ge=0.26, le=3)
+    """In place of that under `loads`, for a narrower offset band on this walk."""
+
+
+class Loads(Section):
+    heaviest_kg: float = Field(gt=0, le=100)
+    longest_m: float = Field(0.3, ge=0.3, le=3)
+    """A light load of this length, held near one end, sets the offset band."""
+    drop_kg: NonNegative = 0.0
+    """The heaviest that is dropped. Zero admits no release."""
+    drop_height_m: Positive = 1.4
+    restitution: tuple[Fraction, Fraction] = (0.2, 0.33)
+    sliding_friction: tuple[Positive, Positive] = (0.41, 0.6)
+    """These two are the ranges over the boxes that are dropped."""
+
+
+class Plan(Description):
+    robot: str
+    site: str
+    policy: Policy = Policy()
+    steps: tuple[TrialKind, ...] = ()
+    """By default, all that the robot and the rest of the plan allow."""
+    grounds: tuple[Samples, ...] = Field(min_length=1)
+    walks: tuple[Walk, ...] = ()
+    loads: Loads | None = None
+
+    @model_validator(mode="after")
+    def _walks_are_provided_for(self) -> Self:
+        sampled = {(each.ground, each.condition) for each in self.grounds}
+        if any(condition is Condition.UNKNOWN for _, condition in sampled):
+            raise ValueError("a sample is in a known condition. Replace UNKNOWN.")
+        for walk in self.walks:
+            for condition in walk.conditions:
+                if (walk.ground, condition) not in sampled:
+                    raise ValueError(f"a walk is on {condition} {walk.ground}. Add that to 'grounds'.")
+            if walk.payload_class and self.loads is None:
+                raise ValueError("a walk carries a load. Add 'loads'.")
+            if walk.step_m and walk.slope_deg:
+                raise ValueError("a walk has both steps and a slope. Split it in two.")
+        return self
+
+
+def load_plan(name: str | PathLike[str]) -> tuple[Plan, Path]:
+    """A built-in plan by its site's name, or a YAML file. With the folder that it is in."""
+    path = locate(name, "trials")
+    return load(Plan, path), path.parent

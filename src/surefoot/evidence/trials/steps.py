@@ -1,0 +1,89 @@
+"""Every step of a bring-up, and from its rows to evidence records."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from surefoot.core.errors import InputError
+from surefoot.core.evidence.key import TrialKind, key_of
+from surefoot.core.files.digest import SHORT, digest, stated
+from surefoot.core.quantity import Origin
+from surefoot.evidence.trials.row import Row, Ruling, Subject
+from surefoot.evidence.trials.rules import ground, loads, mishaps, walks, weather
+from surefoot.guard.gates.record import Record, now
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    row: type[Row]
+    rule: Callable[[Any, Subject], Ruling]
+
+
+STEPS = {
+    TrialKind.TREAD: Step(ground.TreadRow, ground.tread),
+    TrialKind.PLATE: Step(ground.PlateRow, ground.plate),
+    TrialKind.SLIP_ONSET: Step(ground.SlipOnsetRow, ground.slip_onset),
+    TrialKind.INDUCED_SLIP: Step(ground.InducedSlipRow, ground.induced_slip),
+    TrialKind.DEPTH: Step(weather.DepthRow, weather.depth),
+    TrialKind.FROST: Step(weather.FrostRow, weather.frost),
+    TrialKind.WALK: Step(walks.WalkRow, walks.walk),
+    TrialKind.STAIRS: Step(walks.StairsRow, walks.walk),
+    TrialKind.FALL: Step(mishaps.FallRow, mishaps.fall),
+    TrialKind.DUMMY: Step(mishaps.DummyRow, mishaps.dummy),
+    TrialKind.REFERENCE_MASS: Step(loads.ReferenceMassRow, loads.reference_mass),
+    TrialKind.GRASP_SLIP: Step(loads.GraspSlipRow, loads.grasp_slip),
+    TrialKind.SLOSH: Step(loads.SloshRow, loads.slosh),
+    TrialKind.SHIFT: Step(loads.ShiftRow, loads.shift),
+    TrialKind.BALLAST_WALK: Step(walks.BallastWalkRow, walks.walk),
+    TrialKind.LOADED_STAIRS: Step(walks.LoadedStairsRow, walks.walk),
+    TrialKind.DROP: Step(mishaps.DropRow, mishaps.drop),
+    TrialKind.LOADED_FALL: Step(mishaps.LoadedFallRow, mishaps.loaded_fall),
+    TrialKind.LOADED_DUMMY: Step(mishaps.LoadedDummyRow, mishaps.dummy),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Sourced:
+    """A row, with the path and the hash of each file that it came from."""
+
+    row: Row
+    files: tuple[tuple[Path, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    record: Record
+    lacking: str
+    """If not empty, the record is neither stored nor used."""
+
+
+def key_hash(kind: TrialKind, subject: Subject) -> str:
+    return digest(stated(key_of(subject.robot, subject.site).of(kind)))[:SHORT]
+
+
+def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Judged]:
+    """One record for each group. One simulated row, or a simulated robot, makes its record simulated."""
+    step, own, groups = STEPS[kind], key_hash(kind, subject), dict[tuple[object, ...], list[Sourced]]()
+    for each in rows:
+        if each.row.key not in ("", own):
+            cause = "was made with another robot, sensor suite, sole, controller, gravity or site"
+            raise InputError(
+                cause, "Evidence is never pooled across these. Run the trial again.", each.files[0][0]
+            )
+        groups.setdefault(tuple(getattr(each.row, name) for name in step.row.apart_by), []).append(each)
+    key, found = key_of(subject.robot, subject.site).of(kind), []
+    for group in groups.values():
+        ruling = step.rule([each.row for each in group], subject)
+        simulated = subject.robot.simulated or any(each.row.origin == "simulated" for each in group)
+        files = dict(file for each in group for file in each.files)
+        basis = {
+            "origin": Origin.SIMULATED if simulated else Origin.MEASURED,
+            "trials": len(group),
+            "logs": tuple(files.values()),
+            **({"note": ""} if ruling.failure else {}),
+        }
+        trial, paths = ruling.trial.model_copy(update=basis), tuple(str(path.resolve()) for path in files)
+        record = Record(key=key, trial=trial, made=now(), failure=ruling.failure, paths=paths)
+        found.append(Judged(record, "" if ruling.failure else ruling.lacking))
+    return found

@@ -1,1 +1,0 @@
-"""What the feet and cameras find out about the ground."""

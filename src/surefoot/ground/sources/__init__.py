@@ -1,1 +1,0 @@
-"""A foot's columns in a log, made into the rows that the estimators read."""

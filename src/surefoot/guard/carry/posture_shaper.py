@@ -1,0 +1,93 @@
+"""How to carry: close, low, as stiffly as the load likes, and out of step with its liquid."""
+
+import math
+
+from surefoot.core.bound import Bound
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.policy.carry import CarryPolicy
+from surefoot.core.records.carry import ArmImpedance, ArmSwing, CarryPosture, GraspHold, HoldVerdict
+from surefoot.core.records.payload import PayloadView
+from surefoot.core.robot import Robot
+from surefoot.core.units import Vec2
+from surefoot.guard.carry.cadence import Stride, quiet_cadence_hz
+from surefoot.guard.carry.carried import Carried
+from surefoot.guard.physics.capture import pendulum_frequency
+from surefoot.guard.physics.model.arms import ArmGeometry
+
+KEPT_LEVEL = {PayloadClass.LIQUID, PayloadClass.LOOSE}
+TRUNK_GAP_M = 0.03
+GRIP_STEP_N = 10.0
+STRIDE_WIDTH_SOLES = 2.0
+
+
+class CarryPostureShaper:
+    """It gives a posture and a band. It commands neither the centre of pressure nor a footstep."""
+
+    def __init__(self, robot: Robot, arms: ArmGeometry, gravity_mps2: float, policy: CarryPolicy) -> None:
+        self._robot, self._arms, self._policy, self._limit_n = robot, arms, policy, arms.grip_limit_n
+        self._omega_radps = pendulum_frequency(gravity_mps2, robot.controller.com_height_m)
+        torso = arms.has_waist and policy.posture.arm_swing == "replaced_by_torso_yaw"
+        self._swing = ArmSwing.REPLACED_BY_TORSO if torso else ArmSwing.NONE
+
+    def bounds(self, loads: tuple[Carried, ...], speed_mps: float) -> tuple[Bound, ...]:
+        """A measured peak is used before any that a label implies."""
+        traits, policy = self._robot.controller, self._policy.posture
+        bounds = []
+        if self._swing is ArmSwing.NONE:
+            bounds.append(Bound("arms_busy", yaw_radps=policy.turn_share * traits.yaw_radps))
+        liquid = next((load for load in loads if load.slosh_hz), None)
+        if liquid and liquid.slosh_hz:
+            width_m = STRIDE_WIDTH_SOLES * self._robot.soles.width_m
+            stride = Stride(self._omega_radps, speed_mps, width_m, traits.reach_m)
+            rules = (policy.slosh_freq_separation, policy.capture_error_m)
+            band = quiet_cadence_hz(traits.cadence_hz, liquid.slosh_hz, liquid.damping_ratio, stride, *rules)
+            if band:
+                bounds.append(Bound("slosh", speed_mps=band[0] * traits.step_length_m, cadence_hz=band))
+            else:
+                why = "No cadence that the robot can walk at keeps clear of the liquid's slosh."
+                bounds.append(Bound("slosh", stop=True, set_down=True, reason=why))
+        return tuple(bounds)
+
+    def shape(
+        self,
+        view: PayloadView,
+        hold: GraspHold | None,
+        jolted: bool,
+        cadence_hz: Vec2,
+        labels: frozenset[PayloadClass],
+    ) -> CarryPosture:
+        arms, policy = self._arms, self._policy.posture
+        classes = labels | ({view.measured_class} if view.measured_class else set())
+        close = "close" in policy.prefer
+        hugged = close and bool(classes) and classes <= policy.hug
+        # Only a load that may touch the trunk can be brought closer than its container allows.
+        clear_m = (
+            arms.trunk_front_m + TRUNK_GAP_M + view.bbox_m[0] / 2 if close and view.bbox_m[0] else math.inf
+        )
+        ahead_m = arms.closest_m[0] if hugged else max(min(clear_m, arms.pick_m[0]), arms.closest_m[0])
+        above_m = (arms.closest_m if "low" in policy.prefer else arms.pick_m)[1]
+        compliant = view.mass_kg > 0.0 and bool(classes & policy.compliant)
+        return CarryPosture(
+            payload_offset_m=round(view.offset_m[0], 2),
+            palms_m=(ahead_m, above_m),
+            arm_impedance=ArmImpedance.COMPLIANT if compliant else ArmImpedance.STIFF,
+            stiffness_n_per_m=self._spring_n_per_m(view.mass_kg) if compliant else math.inf,
+            step_freq_band_hz=cadence_hz,
+            arm_swing=self._swing,
+            grip_n=self._limit_n if jolted else self._grip_n(hold),
+            max_tilt_rad=0.0 if classes & KEPT_LEVEL else math.inf,
+            hugged=hugged,
+        )
+
+    def _spring_n_per_m(self, load_kg: float) -> float:
+        """k = m·ω², where the forearms and hands ride on the spring too."""
+        return (load_kg + self._arms.sprung_kg) * (math.tau * self._policy.posture.compliant_hz) ** 2
+
+    def _grip_n(self, hold: GraspHold | None) -> float:
+        policy = self._policy.grasp
+        if hold is None:
+            return min(policy.least_grip_n, self._limit_n)
+        if hold.verdict is not HoldVerdict.HOLDING:
+            return self._limit_n
+        wanted_n = policy.grip_factor * hold.needed_grip_n + 3.0 * hold.sigma_margin_n / hold.friction
+        return min(GRIP_STEP_N * math.ceil(max(wanted_n, policy.least_grip_n) / GRIP_STEP_N), self._limit_n)

@@ -1,0 +1,139 @@
+"""Whether a falling robot may let go of its load. It is an allow-list: what is not known forbids it."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import shapely
+
+from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.policy.carry import ReleasePolicy
+from surefoot.core.records.carry import ReleaseOption
+from surefoot.core.records.payload import MotionVerdict, PayloadView
+from surefoot.core.records.people import PeopleView
+from surefoot.core.site import Site
+from surefoot.core.units import Polygon, Vec2, Vec3, to_ns
+from surefoot.guard.carry.landing import Landing, fall_time_s, predict_landing
+
+SIGMAS = 3.0
+DISCS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Flight:
+    """The load's centre of mass now, in the world."""
+
+    position_m: Vec2
+    height_m: float
+    """Above the ground."""
+    velocity_mps: Vec3
+    toppling_mps2: Vec2
+    """What the robot's lean adds to that while the hands open."""
+    sigma_velocity_mps: float
+    trunk_mps: Vec2 = (0.0, 0.0)
+    """The robot's own velocity at the load's height."""
+
+
+class PayloadReleaseArbiter:
+    def __init__(self, site: Site, admitted: AdmittedSet, policy: ReleasePolicy) -> None:
+        self._gravity_mps2, self._drops, self._policy = site.gravity_mps2, admitted.drops, policy
+        areas = {
+            allowed: shapely.union_all(
+                [
+                    shapely.make_valid(shapely.Polygon(z.polygon))
+                    for z in site.zones
+                    if z.drop_allowed == allowed
+                ]
+            )
+            for allowed in (True, False)
+        }
+        self._drop_area = areas[True].difference(areas[False])
+        shapely.prepare(self._drop_area)
+        self._box: tuple[int, ...] = ()
+        self._box_covered, self._nowhere = False, self._drop_area.is_empty
+
+    def decide(
+        self, t_ns: int, load: PayloadView, tags: frozenset[str], flight: Flight, people: PeopleView
+    ) -> ReleaseOption:
+        landing = self._landing(load, flight)
+        polygon = landing.polygon if landing else ()
+        clear = landing is not None and self._clear(t_ns, landing, people)
+        allowed = bool(polygon) and self._may_drop_on(polygon)
+        refusals = (
+            self._class_refusal(load, tags),
+            "" if landing else "No drop test covers this load from this height.",
+            "" if allowed else "The load could land outside the zones where dropping is allowed.",
+            "" if clear else "Someone may be where the load would land.",
+            "" if people.release_improves_fall else "Letting go would not make the fall better.",
+        )
+        return ReleaseOption(
+            t_ns=t_ns,
+            admitted=not any(refusals),
+            reason=next(filter(None, refusals), "A drop-tested rigid load would land in a clear drop zone."),
+            landing_zone_polygon=polygon,
+            t_fall_s=fall_time_s(flight.height_m, flight.velocity_mps[2], self._gravity_mps2),
+            people_clear=clear,
+            drop_allowed=allowed,
+            fall_improved=people.release_improves_fall,
+        )
+
+    def _may_drop_on(self, polygon: Polygon) -> bool:
+        """Away from a border, the whole metres around the polygon answer for it, and they seldom change."""
+        if self._nowhere:
+            return False
+        xs, ys = zip(*polygon, strict=True)
+        box = (math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys)))
+        if box != self._box:
+            self._box, self._box_covered = box, self._drop_area.covers(shapely.box(*box))
+        return bool(self._box_covered or self._drop_area.covers(shapely.polygons(polygon)))
+
+    def _class_refusal(self, load: PayloadView, tags: frozenset[str]) -> str:
+        if not self._policy.classes_allowed:
+            return "The policy lets no load be dropped."
+        if {tag.strip().lower() for tag in tags} - self._policy.harmless_tags:
+            return "A tag on the manifest forbids dropping this load."
+        motions = (load.motion, load.measured_motion)
+        rigid = load.payload_class is load.measured_class is PayloadClass.RIGID
+        if not (rigid and all(motion and motion.verdict is MotionVerdict.RIGID for motion in motions)):
+            return "The load has not been shown to be rigid."
+        return ""
+
+    def _landing(self, load: PayloadView, flight: Flight) -> Landing | None:
+        heaviest_kg, opening_s = load.mass_kg + SIGMAS * load.sigma_mass, self._policy.opening_s
+        drops = [
+            drop
+            for drop in self._drops
+            if drop.payload_class is PayloadClass.RIGID
+            and drop.mass_band_kg[0] <= load.mass_kg
+            and heaviest_kg <= drop.mass_band_kg[1]
+            and flight.height_m <= drop.height_m
+        ]
+        (vx, vy, vz), (ax, ay) = flight.velocity_mps, flight.toppling_mps2
+        # The hands may open at once or late, so the lean counts both as speed and as doubt.
+        velocity = (vx + ax * opening_s / 2, vy + ay * opening_s / 2, vz)
+        doubt_mps = SIGMAS * flight.sigma_velocity_mps + math.hypot(ax, ay) * opening_s / 2
+        # A trunk that is faster than the hands catches the load up, and knocks it on in any direction.
+        trunk_mps = math.hypot(*flight.trunk_mps)
+        doubt_mps += self._policy.struck_share * trunk_mps
+        if trunk_mps > math.hypot(*velocity[:2]):
+            between = cmath.rect(trunk_mps, cmath.phase(complex(*flight.trunk_mps) + complex(vx, vy)))
+            velocity = (between.real, between.imag, max(vz, 0.0))
+        size_m = max((math.dist(corner, load.offset_m) for corner in load.corners_m), default=math.nan)
+        if not (drops and math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m)):
+            return None
+        worst = max(drops, key=lambda drop: (drop.restitution, -drop.sliding_friction))
+        where = (flight.position_m, flight.height_m)
+        return predict_landing(*where, velocity, doubt_mps, size_m, worst, self._gravity_mps2)
+
+    def _clear(self, t_ns: int, landing: Landing, people: PeopleView) -> bool:
+        """Asked of a row of discs that covers the landing."""
+        (x0, y0), (x1, y1) = landing.start_m, landing.end_m
+        until_ns = t_ns + to_ns(self._policy.opening_s + landing.t_down_s + self._policy.margin_s)
+        growth_m = landing.end_radius_m - landing.start_radius_m
+        # Each disc stands for a stretch of the sweep, and is larger by half of that.
+        least_m = landing.start_radius_m + (math.hypot(x1 - x0, y1 - y0) + growth_m) / (2 * DISCS)
+        return all(
+            people.is_clear((x0 + s * (x1 - x0), y0 + s * (y1 - y0)), least_m + s * growth_m, t_ns, until_ns)
+            for s in ((disc + 0.5) / DISCS for disc in range(DISCS))
+        )

@@ -1,0 +1,1 @@
+"""What each foot finds out about the ground under it."""

@@ -1,0 +1,56 @@
+"""The CoP authority that the next stance on one ground class may count on."""
+
+import math
+
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.records.feet import GroundPatch, PatchClass
+from surefoot.core.units import Vec2
+from surefoot.guard.feet.authority.cop_authority import soft_end, stiffness_authority, wider
+
+SOFTER = 0.6
+"""A patch with less than this share of the last one's stiffness is other ground."""
+
+
+class ExpectedAuthority:
+    """From the latest patch, widened by the torque that earlier stances on like ground bore without tilting.
+
+    Before any patch it takes `k_n_per_m`, the softest ground that trials admit here; None is FIRM ground.
+    """
+
+    def __init__(self, policy: FeetPolicy, sole_m: Vec2, k_n_per_m: float | None) -> None:
+        self._policy, self._sole_m = policy, sole_m
+        self.firm = k_n_per_m is None
+        self.doubted = False
+        """A foot bore load and could not measure the ground. Until one does, it counts as untried."""
+        self._k = k_n_per_m
+        self._shown_nm = (0.0, 0.0)
+
+    def authority(self, weight_n: float) -> Vec2:
+        compliance = self._policy.compliance
+        floor = weight_n / (compliance.firm_if_sinkage_below_k_sigma * compliance.kin_sigma_m)
+        k = floor if self._k is None else self._k
+        if self.doubted:
+            k = min(k, self._policy.authority.untried_k_n_per_m)
+            return stiffness_authority(k, self._sole_m, weight_n, self._policy.authority)
+        shown = (self._shown_nm[0] / weight_n, self._shown_nm[1] / weight_n)
+        return wider(stiffness_authority(k, self._sole_m, weight_n, self._policy.authority), shown)
+
+    def measured(self, patch: GroundPatch, weight_n: float) -> None:
+        self.doubted = patch.class_ is PatchClass.UNKNOWN
+        if self.doubted or patch.own_print:
+            return
+        firm, k = math.isnan(patch.sigma_k), soft_end(patch, self._policy.authority)
+        if firm != self.firm or (not firm and k < SOFTER * (self._k or 0.0)):
+            self._shown_nm = (0.0, 0.0)
+        # Firm ground under half the weight has half the floor, which takes nothing from the steps before.
+        if not (firm and self.firm and patch.load_n < 0.8 * weight_n):
+            self._k = k
+        self.firm = firm
+
+    def shown(self, authority_m: Vec2, overrun: tuple[bool, bool], weight_n: float) -> None:
+        """A stance ended. On an axis where soft ground tilted too far, it replaces what others showed."""
+        along, across = (
+            offset * weight_n if over and not self.firm else max(offset * weight_n, before)
+            for offset, over, before in zip(authority_m, overrun, self._shown_nm, strict=True)
+        )
+        self._shown_nm = (along, across)

@@ -1,0 +1,1 @@
+"""The ground's stiffness, from each touchdown's force and sinkage."""

@@ -1,0 +1,94 @@
+"""Where the sole first met resistance, which is well before the force says "contact"."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.units import Array
+
+MAD_TO_SIGMA = 1.4826
+LOW_SWING_M = 0.015
+
+
+@dataclass(frozen=True, slots=True)
+class SwingForce:
+    """What the normal force reads with the foot in the air."""
+
+    zero_n: float
+    sigma_n: float
+
+
+def middle(values: Array) -> float:
+    """The median, or the upper of the middle two. It costs a tenth of NumPy's."""
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+
+
+def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce | None) -> SwingForce:
+    """Read at the top of the swing, above any canopy and after any suction. A low swing leaves the `last`.
+
+    `floor` is the least noise that the force is taken to have.
+    """
+    known = np.isfinite(force_n)
+    force, height = force_n[known], height_m[known]
+    if len(force) < 5:
+        return last or SwingForce(0.0, floor)
+    top = falling = force[len(force) // 2 :]
+    if (located := height[np.isfinite(height)]).size:
+        if last and located.max() - located[-1] < LOW_SWING_M:
+            return last
+        high = height >= 0.7 * located.max() + 0.3 * located[-1]
+        if np.count_nonzero(high) >= 5:
+            top, falling = force[high], force[np.argmax(high) :]
+    zero = middle(top)
+    # On the way down the ground only pushes, so readings under the zero show the error of the swing.
+    spread = max(middle(np.abs(top - zero)), middle(zero - falling[falling <= zero]))
+    return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor))
+
+
+@lean_kernel
+def _mean(values: Array, first: int, end: int) -> float:
+    total = 0.0
+    for index in range(first, end):
+        total += values[index]
+    return total / (end - first)
+
+
+@lean_kernel
+def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float) -> tuple[int, float, float]:
+    """The first loaded sample, the height at which the force was zero, and that height's σ.
+
+    From the sample that crossed the contact threshold, go back until the force is lost in its noise. Then
+    extend the foot of the force curve to zero, through the means of its two halves.
+    """
+    first, lull_n = crossing, 0.0
+    while first > 0 and not force_n[first - 1] < 2 * sigma_n:
+        first -= 1
+    least_n = math.inf
+    for index in range(crossing, first - 1, -1):
+        if force_n[index] > 2 * min(least_n, force_n[index]) + 8 * sigma_n:
+            # The foot had brushed the ground before, and the force had not quite died away.
+            lull_n, lulled = min(least_n, force_n[index]), crossing
+            while lulled > index and not force_n[lulled] < lull_n + 2 * sigma_n:
+                lulled -= 1
+            first = min(lulled + 1, crossing)
+            break
+        least_n = min(least_n, force_n[index])
+    last = first
+    while last < len(force_n) and not force_n[last] - lull_n > max(
+        10 * sigma_n, 3 * (force_n[first] - lull_n)
+    ):
+        last += 1
+    last = min(max(last, first + 4), len(force_n))
+    half = (first + last) // 2
+    if half == first:
+        return first, float(height_m[first]), 0.0
+    high, low = _mean(height_m, first, half), _mean(height_m, half, last)
+    light, heavy = _mean(force_n, first, half) - lull_n, _mean(force_n, half, last) - lull_n
+    reach = (high - low) * light / (heavy - light) if heavy > light else math.inf
+    # The contact cannot lie much above the last sample that bore no load.
+    unloaded = float(height_m[max(first - 1, 0)])
+    most = max(unloaded - high, 0.0) + (2 * max(high - low, 0.0) if half - first > 2 else 0.0)
+    reach = min(max(reach, 0.0), most) if high > low else 0.0
+    return first, high + reach, reach / 4

@@ -1,0 +1,167 @@
+"""What the guard keeps of its feet's findings over a walk."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from surefoot.core.kinds import SIDES, GroundClass
+from surefoot.core.records.feet import (
+    FeetView,
+    FootView,
+    Grip,
+    GroundPatch,
+    PatchClass,
+    SinkageBand,
+    SinkageTag,
+    Step,
+)
+from surefoot.core.records.terrain import Footing
+from surefoot.core.units import Vec2
+from surefoot.guard.feet.authority.cop_authority import wider
+from surefoot.guard.feet.authority.expected_authority import ExpectedAuthority
+from surefoot.guard.feet.foot import Foot
+from surefoot.guard.feet.ground_history import GroundHistory
+from surefoot.guard.feet.slip.traction_estimator import Surface, TractionBoundEstimator
+from surefoot.guard.situation import Setup
+from surefoot.guard.terrain.cells import cells_under
+
+STANDING_NS = 1_000_000_000
+
+
+class FeetFindings:
+    """Listens to both feet. The stage sets `underfoot` and `t_ns` before it feeds them."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._policy = setup, setup.policy.feet
+        self.sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
+        self.traction = TractionBoundEstimator(self._policy.traction, self._trial_mu)
+        self.histories: dict[GroundClass | None, GroundHistory] = {}
+        self._bands: dict[GroundClass | None, SinkageBand] = {}
+        self._expected: dict[GroundClass | None, ExpectedAuthority] = {}
+        self._touchdowns = 0
+        self.surfaces: list[Surface] = [(None, None), (None, None)]
+        """Of each foot's present or last stance."""
+        self.underfoot, self.t_ns = (Footing(), Footing()), 0
+        self.views = [FootView(), FootView()]
+        self.filed: list[object] = []
+        self.changed = True
+
+    def touched_down(self, foot: Foot) -> tuple[int, float | None]:
+        index = SIDES.index(foot.side)
+        footing = self.underfoot[index]
+        self.surfaces[index] = ground, condition = footing.ground_class, footing.condition
+        trial = self._setup.admitted.friction_for(ground, condition) if ground else None
+        band = self.band(ground)
+        foot.sinkage.expects_yield = band is not None and SinkageTag.YIELDING in band.tags
+        self._touchdowns += 1
+        return self._touchdowns - 1, trial.creep_band_m if trial else None
+
+    def bore(self, foot: Foot, patch: GroundPatch) -> None:
+        index = SIDES.index(foot.side)
+        x, y, _ = foot.compliance.bearing_m
+        cells = cells_under(x, y, foot.heading_rad, *self.sole_m, self._setup.policy.terrain.map.cell_m)
+        patch = foot.patch = replace(patch, cell_ids=cells)
+        if patch.class_ is not PatchClass.UNKNOWN or (
+            foot.in_stance and foot.touchdown and foot.touchdown.seen
+        ):
+            self.expected(self.surfaces[index][0]).measured(patch, foot.weight_n)
+        self.filed.append(patch)
+
+    def slipped(self, foot: Foot, mu: float) -> None:
+        surface = self.surfaces[SIDES.index(foot.side)]
+        self.traction.slipped(surface, mu)
+        self.filed.append(self.traction.bound(surface, self.t_ns))
+        self.changed = True
+
+    def stepped(self, foot: Foot, step: Step) -> None:
+        index = SIDES.index(foot.side)
+        surface = self.surfaces[index]
+        ground = surface[0]
+        self.traction.held(surface, foot.slip.mu_held)
+        self._history(ground).add(step, foot.weight_n, foot.sinkage.lift_mps)
+        self._summarise(ground)
+        expected = self.expected(ground)
+        if step.patch.class_ is not PatchClass.UNKNOWN and foot.on_firm == expected.firm:
+            expected.shown(step.cop_authority_m, foot.tilt.overrun(), foot.weight_n)
+        self.filed += (step, self.traction.bound(surface, self.t_ns))
+        self.revise(index, sinkage=step.sinkage, slip=step.slip)
+
+    def revise(self, index: int, **fields: Any) -> None:
+        self.views[index], self.changed = replace(self.views[index], **fields), True
+
+    def view(self) -> FeetView:
+        self.changed = False
+        return FeetView(
+            feet=(self.views[0], self.views[1]),
+            ceilings=self.traction.ceilings,
+            bands=tuple(self._bands.items()),
+            slips=self.traction.slips,
+        )
+
+    def band(self, ground: GroundClass | None) -> SinkageBand | None:
+        return self._bands.get(ground)
+
+    def authority(self, foot: Foot, index: int, quiet: bool) -> Vec2:
+        """Of the stance, or in swing of the next. Soil takes time to show that it bears a torque."""
+        if not foot.in_stance:
+            return self.expected(self.underfoot[index].ground_class).authority(foot.weight_n)
+        assert foot.touchdown is not None
+        if not foot.touchdown.seen:
+            # The guard started with this foot down, before the zone under it was known.
+            self.surfaces[index] = self.underfoot[index].ground_class, self.underfoot[index].condition
+        expected = self.expected(self.surfaces[index][0])
+        if not foot.touchdown.seen:
+            return wider(expected.authority(foot.weight_n), foot.measured_authority(firm=expected.firm))
+        if foot.patch is None:
+            expected.doubted |= quiet or foot.slip.worst is Grip.UNKNOWN
+            return expected.authority(foot.weight_n)
+        if foot.patch.own_print and not expected.firm:
+            return expected.authority(foot.weight_n)
+        standing = self.t_ns - foot.touchdown.stamp(foot.touchdown.t_s) > STANDING_NS
+        own = foot.measured_authority() if foot.on_firm or standing else foot.patch_authority()
+        return (
+            wider(own, expected.authority(foot.weight_n))
+            if foot.on_firm == expected.firm or expected.doubted
+            else own
+        )
+
+    def expected(self, ground: GroundClass | None) -> ExpectedAuthority:
+        if ground not in self._expected:
+            trials = [
+                trial.min_stiffness_n_per_m for trial in self._setup.admitted.walks if trial.ground is ground
+            ]
+            softest = (
+                min(filter(None, trials), default=None)
+                if trials
+                else self._policy.authority.untried_k_n_per_m
+            )
+            self._expected[ground] = ExpectedAuthority(self._policy, self.sole_m, softest)
+        return self._expected[ground]
+
+    def snapshot(self) -> dict[str, Any]:
+        histories = [
+            [ground and ground.value, history.snapshot()] for ground, history in self.histories.items()
+        ]
+        return {"touchdowns": self._touchdowns, "traction": self.traction.snapshot(), "histories": histories}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        self._touchdowns, self.changed = max(self._touchdowns, int(saved["touchdowns"])), True
+        self.traction.restore(saved["traction"])
+        for name, history in saved["histories"]:
+            ground = GroundClass(name) if name else None
+            self._history(ground).restore(history)
+            self._summarise(ground)
+
+    def _history(self, ground: GroundClass | None) -> GroundHistory:
+        if ground not in self.histories:
+            self.histories[ground] = GroundHistory(self._policy.sinkage)
+        return self.histories[ground]
+
+    def _summarise(self, ground: GroundClass | None) -> None:
+        if band := self.histories[ground].band():
+            self._bands[ground] = band
+
+    def _trial_mu(self, surface: Surface) -> float:
+        ground, condition = surface
+        trial = self._setup.admitted.friction_for(ground, condition) if ground and condition else None
+        return trial.mu_p05 if trial else math.nan

@@ -1,0 +1,1 @@
+"""Whether a loaded foot slides, and what that teaches about friction."""

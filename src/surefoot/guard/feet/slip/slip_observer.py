@@ -1,0 +1,127 @@
+"""Judges a loaded foot STICK, CREEP, SLIP or UNKNOWN, against a reference that does not rest on it."""
+
+import math
+
+import numpy as np
+
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.records.feet import Grip, SlipVerdict
+from surefoot.core.units import Array, Vec2
+from surefoot.guard.feet.slip.slip_signals import slip_memory
+from surefoot.guard.feet.slip.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS, judge
+from surefoot.guard.feet.sole_rows import Touchdown
+
+SLOW_SLIDE_S = 0.25
+REASONS = {
+    "none": "",
+    "unloaded": "the foot never bore enough load to be judged",
+    "no_reference": "there is no reference for the sole's motion that does not rest on this foot",
+    "invalid": "samples are missing or not finite",
+    "disputed": "force and kinematics disagree about the contact",
+    "blind": "the sole's motion is not known well enough",
+    "cop_drift": "the centre of pressure left its command, with no other sign of a slip",
+    "unconfirmed": "the sole seems to have left the creep band, by too little to confirm a slip",
+}
+
+
+class FootSlipObserver:
+    """One foot's. `slip_table.judge` decides each sample; this keeps the worst of the stance."""
+
+    def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
+        self._policy = policy
+        self._fresh = slip_memory(policy, sole_m)
+        self._state = self._fresh.copy()
+        self._now = self._state[0]
+        self._trail = np.empty((TRAIL_ROWS, 4))
+
+    def begin(self, touchdown: Touchdown, band_m: float | None = None) -> None:
+        """`band_m` is the creep band that trials found on this ground."""
+        self._touchdown, self._onset_s, self._mu_onset = touchdown, math.nan, math.nan
+        self._state[:] = self._fresh
+        m = self._now
+        m["start_s"] = m["t"] = m["heard_s"] = touchdown.t_s
+        m["touching_n"] = self._policy.contact.on_share * touchdown.weight_n
+        m["loaded_n"] = self._policy.contact.loaded_share * touchdown.weight_n
+        if band_m and self._policy.slip.creep_band_source == "trials_per_ground_class":
+            m["band_m"] = band_m
+
+    def advance(self, rows: Array) -> list[float]:
+        """Takes rows of the stance. Returns the friction at the onset of each slip that they confirm."""
+        onsets = []
+        while (taken := judge(self._state, self._trail, rows)) >= 0:
+            onset_s, mu = self._onset()
+            onsets.append(mu)
+            if math.isnan(self._onset_s) or mu < self._mu_onset:
+                self._onset_s, self._mu_onset = onset_s, mu
+            rows = rows[taken:]
+        return onsets
+
+    def interrupt(self) -> None:
+        """The samples stopped with the foot still down."""
+        if self.worst in (Grip.STICK, Grip.CREEP):
+            self._now["worst"], self._now["cause"] = GRIPS.index(Grip.UNKNOWN), CAUSES.index("invalid")
+
+    @property
+    def worst(self) -> Grip | None:
+        """None until the foot has been judged."""
+        rank = int(self._now["worst"])
+        return GRIPS[rank] if rank >= 0 else None
+
+    @property
+    def latest(self) -> Grip | None:
+        """Of the last sample that was judged."""
+        rank = int(self._now["grip"])
+        return GRIPS[rank] if rank >= 0 else None
+
+    @property
+    def doubted_s(self) -> float:
+        """The last time that the foot was SLIP or UNKNOWN."""
+        return float(self._now["doubted_s"])
+
+    @property
+    def sliding(self) -> bool:
+        return bool(self._now["worst"] == SLIP and self._now["t"] - self._now["slid_s"] < 0.05)
+
+    @property
+    def mu_held(self) -> float:
+        """The most friction used while the foot was STICK."""
+        return float(self._now["mu_held"]) if self.worst is Grip.STICK else math.nan
+
+    def verdict(self, t_s: float) -> SlipVerdict:
+        m = dict(zip(self._state.dtype.names or (), self._now.item(), strict=True))
+        worst, located = self.worst or Grip.UNKNOWN, m["located"] > 0
+        cause = CAUSES[int(m["cause"])] if self.worst else "unloaded"
+        slipped = worst is Grip.SLIP
+        return SlipVerdict(
+            **self._touchdown.naming(t_s),
+            verdict=worst,
+            v_f_mps=m["fastest_mps"] if located else math.nan,
+            sigma_v=m["sigma_v"],
+            displacement_m=m["farthest_m"] if located else math.nan,
+            sigma_displacement=m["farthest_sigma"],
+            cop_drift_m=m["cop_drift_m"],
+            mu_utilized=self._mu_onset if slipped else m["mu_most"],
+            scuff_m=m["scuff_m"] if self._touchdown.seen else math.nan,
+            onset_ns=self._touchdown.stamp(self._onset_s) if slipped else None,
+            reason=REASONS[cause] if worst is Grip.UNKNOWN else "",
+        )
+
+    def _onset(self) -> tuple[float, float]:
+        """When the slide just confirmed began, and the friction that it shows.
+
+        The ratio of forces is μ while the sole slides and less while it pauses, so μ is its upper quartile.
+        A slow slide is mostly pauses, with the reference's drift between them, so there μ is near its peak.
+        """
+        count = int(self._now["trail_count"])
+        trail = np.roll(self._trail, -count, axis=0) if count > TRAIL_ROWS else self._trail[:count]
+        along = trail[:, 1:3] @ trail[-1, 1:3]
+
+        def since(share: float) -> Array:
+            before = np.flatnonzero(along <= share * along[-1])
+            return trail[before[-1] if before.size else 0 :]
+
+        spun = abs(self._now["twist"]) > self._policy.slip.creep_band_rad
+        slide = trail[-8:] if spun else since(0.25)
+        used = slide[np.isfinite(slide[:, 3]), 3]
+        rank = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75
+        return float(since(0.1)[0, 0]), float(np.quantile(used, rank)) if used.size else math.nan

@@ -1,0 +1,168 @@
+"""What the slip decision reads: a sole's slide, speed and twist, the friction in use, and CoP drift."""
+
+import math
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.units import Array, Vec2
+from surefoot.guard.feet import sole_rows as column
+from surefoot.guard.feet.contact_point import rotated
+from surefoot.guard.feet.sole_rows import EPSILON_S, Memory, memory
+
+LEAP_M, LEAP_MPS = 0.04, 4.0
+"""No sole slides this far and fast between two samples. It is the reference that has jumped."""
+STEEPEST_COSINE = 0.8
+
+
+def planar_sigmas(sigmas: float) -> float:
+    """The radius, in σ, that two-axis noise exceeds as rarely as one axis exceeds `sigmas`: 3.44 for 3."""
+    return math.sqrt(-2 * math.log(max(math.erfc(sigmas / math.sqrt(2)), 1e-300)))
+
+
+def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
+    """A sole of unknown size is not judged for twisting."""
+    slip, (length, width) = policy.slip, sole_m or (0.0, 0.0)
+    zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
+        dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
+        normal fastest_mps farthest_m drift_x drift_y light_x light_y twist torque gain_mps
+        pull_x pull_y window_s"""
+    unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
+        scuff_m cop_drift_m"""
+    never = "doubted_s slid_s trail_s"
+    clocks = "beyond_s fast_s moving_s disputed_s blind_s drifting_s"
+    return memory(
+        sigmas=slip.v_k_sigma,
+        radius=planar_sigmas(slip.v_k_sigma),
+        band_m=slip.creep_band_m,
+        band_mps=slip.creep_band_mps,
+        sudden=slip.sudden_bands,
+        moving_m=slip.moving_m,
+        blind_mps=slip.blind_speed_mps,
+        blind_m=slip.blind_displacement_m,
+        drift_limit_m=slip.cop_drift_m,
+        scuff_s=slip.scuff_s,
+        hold_s=slip.hold_s,
+        max_gap_s=policy.contact.max_gap_s,
+        twist_rad=slip.creep_band_rad,
+        flat_x=0.35 * length,
+        flat_y=0.35 * width,
+        mean_radius_m=0.27 * math.hypot(length, width),
+        grip=-1,
+        worst=-1,
+        **dict.fromkeys(zeros.split(), 0.0),
+        **dict.fromkeys(unknowns.split(), math.nan),
+        **dict.fromkeys(never.split(), -math.inf),
+        **dict.fromkeys(clocks.split(), math.inf),
+    )
+
+
+@lean_kernel
+def _most(so_far: float, value: float) -> float:
+    return value if value > so_far or math.isnan(so_far) else so_far
+
+
+@lean_kernel
+def follow_force(state: Memory, row: Array, blend: float) -> None:
+    """The friction in use, and how far the centre of pressure is from its command."""
+    m = state[0]
+    if math.isfinite(row[column.FX] + row[column.FY]):
+        m["shear_x"] += blend * (row[column.FX] - m["shear_x"])
+        m["shear_y"] += blend * (row[column.FY] - m["shear_y"])
+        m["normal"] += blend * (row[column.FZ] - m["normal"])
+        m["mu"] = math.hypot(m["shear_x"], m["shear_y"]) / m["normal"]
+        # Until the filter has filled, the ratio is that of one light sample.
+        if m["normal"] >= m["loaded_n"]:
+            m["mu_most"] = _most(m["mu_most"], m["mu"])
+    off_x, off_y = row[column.COP_X] - row[column.ASKED_X], row[column.COP_Y] - row[column.ASKED_Y]
+    known = math.isfinite(off_x + off_y)
+    m["drift_x"] += blend / 4 * ((off_x if known else 0.0) - m["drift_x"])
+    m["drift_y"] += blend / 4 * ((off_y if known else 0.0) - m["drift_y"])
+    if known:
+        m["cop_drift_m"] = _most(m["cop_drift_m"], math.hypot(m["drift_x"], m["drift_y"]))
+
+
+@lean_kernel
+def follow_twist(state: Memory, row: Array, blend: float) -> None:
+    """How far the sole has turned about its normal while it lay flat, and the torque about its CoP."""
+    m, x, y = state[0], row[column.COP_X], row[column.COP_Y]
+    ahead_x, ahead_y, _ = rotated(
+        row[column.QW], row[column.QX], row[column.QY], row[column.QZ], 1.0, 0.0, 0.0
+    )
+    turned = math.atan2(
+        m["ahead_x"] * ahead_y - m["ahead_y"] * ahead_x, m["ahead_x"] * ahead_x + m["ahead_y"] * ahead_y
+    )
+    torque = row[column.TZ] - x * row[column.FY] + y * row[column.FX]
+    m["ahead_x"], m["ahead_y"] = ahead_x, ahead_y
+    # On an edge or a corner the sole pivots, and nothing slides.
+    if abs(x) < m["flat_x"] and abs(y) < m["flat_y"] and math.isfinite(turned + torque):
+        m["twist"] += turned
+        m["torque"] += blend * (torque - m["torque"])
+    if abs(m["twist"]) > m["twist_rad"] / 3:
+        # The limit surface is near an ellipsoid: (F/μN)² + (τ/μNρ)² = 1, with ρ the sole's mean radius.
+        m["mu"] = math.hypot(m["mu"], m["torque"] / (m["normal"] * m["mean_radius_m"]))
+
+
+@lean_kernel
+def travel(state: Memory, row: Array, loaded: bool) -> bool:
+    """Adds the sole's motion since the last sample. False if the sample has no position."""
+    m = state[0]
+    x, y = row[column.X] + row[column.ROLL_X], row[column.Y] + row[column.ROLL_Y]
+    z = row[column.Z] + row[column.ROLL_Z]
+    if not math.isfinite(x + y):
+        return False
+    since_s = row[column.T] - m["heard_s"]
+    if math.isfinite(m["x"]) and since_s <= m["max_gap_s"] + EPSILON_S:
+        if math.hypot(x - m["x"], y - m["y"]) > LEAP_M + LEAP_MPS * since_s:
+            return False
+        if loaded:
+            m["dx"], m["dy"] = m["dx"] + x - m["x"], m["dy"] + y - m["y"]
+            m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
+        elif row[column.FZ] > m["touching_n"]:
+            m["light_x"], m["light_y"] = m["light_x"] + x - m["x"], m["light_y"] + y - m["y"]
+    m["x"], m["y"], m["z"] = x, y, z
+    return True
+
+
+@lean_kernel
+def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
+    """The filtered slide (fx, fy) since this reference began, its velocity, and the push behind it."""
+    m, t = state[0], row[column.T]
+    if row[column.REFERENCE] != m["reference"]:
+        if m["located"]:
+            m["total_x"], m["total_y"] = m["total_x"] + m["fx"], m["total_y"] + m["fy"]
+            m["total_sigma"] += m["sigma_m"]
+        m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
+        m["twist"] = 0.0
+        m["reference"], m["window_s"], m["confirmed"], m["located"] = row[column.REFERENCE], t, 0.0, 1.0
+    if t - m["window_s"] <= m["hold_s"] / 2 + EPSILON_S:
+        # The origin is a mean, or one sample's noise would stay in the whole stance.
+        m["origin_count"] += 1
+        m["ox"] += (m["dx"] - m["ox"]) / m["origin_count"]
+        m["oy"] += (m["dy"] - m["oy"]) / m["origin_count"]
+        m["oz"] += (m["dz"] - m["oz"]) / m["origin_count"]
+    x, y, z = m["dx"] - m["ox"], m["dy"] - m["oy"], m["dz"] - m["oz"]
+    w, i, j, k = row[column.QW], row[column.QX], row[column.QY], row[column.QZ]
+    # On a slope the sole sinks along its normal, which is partly horizontal.
+    nx, ny, nz = rotated(w, i, j, k, 0.0, 0.0, 1.0)
+    sunk = x * nx + y * ny + z * nz
+    if nz > STEEPEST_COSINE and math.hypot(x - sunk * nx, y - sunk * ny) < math.hypot(x, y):
+        x, y = x - sunk * nx, y - sunk * ny
+    step_x, step_y = blend * (x - m["fx"]), blend * (y - m["fy"])
+    m["fx"], m["fy"] = m["fx"] + step_x, m["fy"] + step_y
+    if math.isfinite(row[column.VX] + row[column.VY]):
+        m["vx"] += blend * (row[column.VX] - m["vx"])
+        m["vy"] += blend * (row[column.VY] - m["vy"])
+    elif dt > 0:
+        m["vx"] += blend / 4 * (step_x / dt - m["vx"])
+        m["vy"] += blend / 4 * (step_y / dt - m["vy"])
+    shear_x, shear_y, _ = rotated(w, i, j, k, m["shear_x"], m["shear_y"], 0.0)
+    if dt > 0:
+        m["gain_mps"] += blend * (math.hypot(step_x, step_y) / dt - m["gain_mps"])
+    if math.isfinite(shear_x):
+        m["pull_x"], m["pull_y"] = shear_x, shear_y
+        m["push_x"] -= shear_x * math.hypot(step_x, step_y)
+        m["push_y"] -= shear_y * math.hypot(step_x, step_y)
+    m["sigma_m"] = max(row[column.SIGMA_X], row[column.SIGMA_Y]) + 0 * (
+        row[column.SIGMA_X] + row[column.SIGMA_Y]
+    )
+    m["sigma_v"] = row[column.SIGMA_V]

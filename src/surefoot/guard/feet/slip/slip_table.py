@@ -1,0 +1,180 @@
+"""The slip decision, one sample at a time. In loaded stance, the first match wins:
+
+UNKNOWN  invalid data, a disputed contact, or no independent reference
+SLIP     displacement, rate or twist beyond the creep band
+UNKNOWN  the motion is known too poorly, or the centre of pressure drifts with no other sign
+CREEP    moving, inside the band
+STICK    otherwise
+
+σ widens the band and makes the foot blind, but "moving" has fixed thresholds. So a larger σ can turn
+SLIP into CREEP or UNKNOWN, and never anything into STICK.
+"""
+
+import math
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.records.feet import Grip
+from surefoot.core.units import Array
+from surefoot.guard.feet import sole_rows as column
+from surefoot.guard.feet.slip.slip_signals import follow_force, follow_motion, follow_twist, travel
+from surefoot.guard.feet.sole_rows import EPSILON_S, Memory
+
+GRIPS = tuple(Grip)
+PENDING, STICK, CREEP, UNKNOWN, SLIP = range(-1, 4)
+CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unconfirmed")
+NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNCONFIRMED = range(len(CAUSES))
+
+TRAIL_ROWS, TRAIL_STEP_S = 256, 0.004
+FILTER_S = 0.008
+LIFTED_M = 0.03
+"""A loaded sole that has risen this far is not where the force says it is."""
+RUNNING_HOLDS = 3
+"""A rate just beyond its band must last this many holds."""
+SHOT_BANDS = 3
+"""A rate this many times its band needs no holding."""
+PLAIN_BANDS = 3
+"""A slide this far beyond the reference's error needs no holding."""
+LIGHT_SLIDE_M = 0.012
+"""A slide this long under too little load to judge friction by is CREEP."""
+OPPOSED = 0.5
+"""The least cosine between a marginal slide and the way that the sole pushes the ground."""
+
+
+@lean_kernel
+def _since(began_s: float, t: float, true: bool) -> float:
+    """When a test last became true; inf while it is false."""
+    return min(began_s, t) if true else math.inf
+
+
+@lean_kernel
+def _decide(state: Memory, row: Array) -> tuple[int, int]:
+    """The verdict and its cause. There is none while a test is true and has not yet been held."""
+    m, t = state[0], row[column.T]
+    held_s = t - m["hold_s"] + EPSILON_S
+    slide, speed = math.hypot(m["fx"], m["fy"]), math.hypot(m["vx"], m["vy"])
+    total = math.hypot(m["total_x"] + m["fx"], m["total_y"] + m["fy"])
+    if total >= m["farthest_m"]:
+        m["farthest_m"], m["farthest_sigma"] = total, m["sigma_m"] + m["total_sigma"]
+    m["fastest_mps"] = max(m["fastest_mps"], speed)
+    noise_m = m["radius"] * m["sigma_m"]
+    # What is left of the slide once the reference's error has been allowed for.
+    sure_m, earlier_m = slide - noise_m, m["radius"] * m["total_sigma"]
+    if total - earlier_m > slide:
+        noise_m += earlier_m
+        sure_m = total - noise_m
+    far = sure_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
+    fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
+    sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
+    sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
+    moving = slide > m["moving_m"] or speed > m["band_mps"] or abs(m["twist"]) > 2 / 3 * m["twist_rad"]
+    light = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
+
+    m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
+    m["beyond_s"] = _since(m["beyond_s"], t, far)
+    m["fast_s"] = _since(m["fast_s"], t, fast)
+    m["moving_s"] = _since(m["moving_s"], t, moving or light)
+    m["blind_s"] = _since(m["blind_s"], t, not sharp)
+    m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
+
+    if not (m["sigma_m"] >= 0 and m["sigma_v"] >= 0):
+        return UNKNOWN, INVALID
+    if m["disputed_s"] <= t:
+        return (UNKNOWN if m["disputed_s"] <= held_s else PENDING), DISPUTED
+    if abs(m["twist"]) > m["twist_rad"] and sharp:
+        return SLIP, NONE
+    # A sole that rocks is fast for a moment, and goes nowhere.
+    running = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
+    # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
+    shot = (
+        fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and slide > m["sudden"] * m["band_m"]
+    )
+    if shot and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
+        return SLIP, NONE
+    if m["beyond_s"] <= held_s or running or sure_m > PLAIN_BANDS * m["band_m"]:
+        # An error in the reference has no reason to line up with friction. A real slide must.
+        push = math.hypot(m["push_x"], m["push_y"])
+        opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
+        margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
+        return (SLIP, NONE) if sure_m > margin_m or (running and opposed) else (UNKNOWN, UNCONFIRMED)
+    if m["blind_s"] <= held_s:
+        return UNKNOWN, BLIND
+    if m["drifting_s"] <= held_s:
+        return UNKNOWN, COP_DRIFT
+    if m["moving_s"] <= held_s:
+        return CREEP, NONE
+    return (STICK if min(m["moving_s"], m["blind_s"], m["beyond_s"]) > t else PENDING), NONE
+
+
+@lean_kernel
+def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
+    """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
+    m = state[0]
+    # A renewed reference has no trail yet, so the slide that was confirmed before it shows no friction again.
+    anew = (
+        m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
+    )
+    if grip != PENDING:
+        m["grip"] = grip
+    if grip > m["worst"]:
+        m["worst"], m["cause"] = grip, cause
+    if grip == STICK:
+        m["mu_held"] = m["mu_most"]
+    confirmed = grip == SLIP and anew and not m["confirmed"]
+    if grip == SLIP and (confirmed or math.hypot(m["vx"], m["vy"]) > m["blind_mps"]):
+        m["slid_s"] = m["doubted_s"] = t
+    if grip == UNKNOWN:
+        m["doubted_s"] = t
+    if confirmed or t - m["trail_s"] + EPSILON_S >= TRAIL_STEP_S:
+        at = int(m["trail_count"]) % TRAIL_ROWS
+        trail[at, 0], trail[at, 1], trail[at, 2], trail[at, 3] = t, m["fx"], m["fy"], m["mu"]
+        m["trail_count"], m["trail_s"] = m["trail_count"] + 1, t
+    if confirmed:
+        m["confirmed"] = 1.0
+    return confirmed
+
+
+@lean_kernel
+def judge(state: Memory, trail: Array, rows: Array) -> int:
+    """Judges rows until a slip is confirmed, and returns how many that took; -1 if none was."""
+    m = state[0]
+    for index in range(len(rows)):
+        row = rows[index]
+        t, force = row[column.T], row[column.FZ]
+        dt, m["t"] = t - m["t"], t
+        blend = dt / (dt + FILTER_S)
+        if t - m["start_s"] + EPSILON_S < m["scuff_s"]:
+            if travel(state, row, True):
+                m["scuff_m"] = math.hypot(m["dx"], m["dy"])
+            m["heard_s"] = t
+            continue
+        loaded = force >= m["loaded_n"]
+        silent = t - m["heard_s"] > m["max_gap_s"] + EPSILON_S
+        placed = math.isfinite(force) and travel(state, row, loaded)
+        if placed or force < m["loaded_n"]:
+            m["heard_s"] = t
+        if loaded and math.isfinite(force):
+            follow_force(state, row, blend)
+            follow_twist(state, row, blend)
+        if silent or not loaded:
+            m["ahead_x"] = math.nan
+        if placed and loaded:
+            follow_motion(state, row, dt, blend)
+        if silent or (loaded and not m["located"] and t - m["start_s"] > m["scuff_s"] + m["max_gap_s"]):
+            grip, cause = UNKNOWN, INVALID if math.isfinite(m["x"]) else NO_REFERENCE
+        elif placed and loaded:
+            grip, cause = _decide(state, row)
+        else:
+            if force < m["loaded_n"]:
+                # `moving_s` runs on: a foot that is moving on both sides of a bounce has not stuck.
+                m["beyond_s"] = m["fast_s"] = math.inf
+                m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
+                if (
+                    placed
+                    and m["located"]
+                    and math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
+                ):
+                    m["worst"] = max(m["worst"], CREEP)
+            continue
+        if _note(state, trail, t, grip, cause):
+            return index + 1
+    return -1

@@ -1,0 +1,72 @@
+"""Finds each stance from the normal force, with hysteresis and thresholds scaled by the robot's weight."""
+
+import math
+from enum import IntEnum
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.policy.feet import ContactPolicy
+from surefoot.core.units import Array
+from surefoot.guard.feet.sole_rows import EPSILON_S, FZ, Memory, T, memory
+
+BREAK_S = 0.5
+"""After a silence this long, nothing says that the foot is still in the same stance."""
+
+
+class Event(IntEnum):
+    NONE = 0
+    TOUCHDOWN = 1
+    ALREADY_DOWN = 2
+    """The foot is loaded, and its landing was not seen."""
+    LIFTOFF = 3
+    BREAK = 4
+
+
+@lean_kernel
+def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
+    m = state[0]
+    for index in range(len(rows)):
+        t, force = rows[index, T], rows[index, FZ]
+        if m["down"] and not 0 <= t - m["t"] <= m["break_s"]:
+            m["down"], m["heard_s"] = 0.0, -math.inf
+            return index, Event.BREAK.value
+        m["t"] = t
+        if not math.isfinite(force):
+            continue
+        seen = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
+        m["heard_s"] = t
+        if not m["down"]:
+            if force > m["on_share"] * weight_n:
+                m["down"], m["off_s"] = 1.0, math.inf
+                return index, Event.TOUCHDOWN.value if seen else Event.ALREADY_DOWN.value
+        elif force >= m["off_share"] * weight_n:
+            m["off_s"] = math.inf
+        else:
+            m["off_s"] = min(m["off_s"], t)
+            if t - m["off_s"] + EPSILON_S >= m["release_s"]:
+                m["down"] = 0.0
+                return index, Event.LIFTOFF.value
+    return len(rows), Event.NONE.value
+
+
+class StepDetector:
+    def __init__(self, policy: ContactPolicy) -> None:
+        self._state = memory(
+            on_share=policy.on_share,
+            off_share=policy.off_share,
+            release_s=policy.release_s,
+            max_gap_s=policy.max_gap_s,
+            break_s=max(BREAK_S, 2 * policy.max_gap_s),
+            down=0,
+            t=0,
+            heard_s=-math.inf,
+            off_s=math.inf,
+        )
+
+    def advance(self, rows: Array, weight_n: float) -> tuple[int, int]:
+        """How many rows come before the next `Event`, and which it is. Pass the rest in again."""
+        return _advance(self._state, rows, weight_n)
+
+    @property
+    def end_s(self) -> float:
+        """When the load left the foot, or else when its samples stopped."""
+        return float(min(self._state["off_s"][0], self._state["t"][0]))

@@ -1,0 +1,53 @@
+"""Bounded stores for a run of rows."""
+
+import numpy as np
+
+from surefoot.core.units import Array
+from surefoot.guard.feet.sole_rows import WIDTH
+
+
+class LatestRows:
+    """Keeps the last `capacity` rows."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._rows = np.empty((2 * capacity, WIDTH))
+        self._count = 0
+
+    def add(self, rows: Array) -> None:
+        if self._count + len(rows) > len(self._rows):
+            rows = np.concatenate((self.rows, rows[-self._capacity :]))[-self._capacity :]
+            self._count = 0
+        self._rows[self._count : self._count + len(rows)] = rows
+        self._count += len(rows)
+
+    def clear(self) -> None:
+        self._count = 0
+
+    @property
+    def rows(self) -> Array:
+        return self._rows[max(0, self._count - self._capacity) : self._count]
+
+
+class ThinnedRows:
+    """Keeps the whole span. Each time it is full, it drops every second row."""
+
+    def __init__(self, capacity: int) -> None:
+        self._rows = np.empty((capacity, WIDTH))
+        self._count, self._offered, self._stride = 0, 0, 1
+
+    def add(self, rows: Array) -> None:
+        offered = self._offered + len(rows)
+        while offered > self._stride * len(self._rows):
+            kept = self.rows[::2].copy()
+            self._rows[: len(kept)], self._count, self._stride = kept, len(kept), 2 * self._stride
+        rows = rows[-self._offered % self._stride :: self._stride]
+        self._rows[self._count : self._count + len(rows)] = rows
+        self._count, self._offered = self._count + len(rows), offered
+
+    def clear(self) -> None:
+        self._count, self._offered, self._stride = 0, 0, 1
+
+    @property
+    def rows(self) -> Array:
+        return self._rows[: self._count]

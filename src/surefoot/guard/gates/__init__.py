@@ -1,0 +1,1 @@
+"""The gates that decide what a robot is admitted to do."""

@@ -1,0 +1,1 @@
+"""Whether a load moves on its own: slosh, rattle and shifts."""

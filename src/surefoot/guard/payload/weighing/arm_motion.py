@@ -1,0 +1,144 @@
+"""Kernels of `ArmModel`: for one interval, what `wrists` and `rigid_wrench` work out for a stack of them."""
+
+from typing import Any
+
+import numpy as np
+
+from surefoot.core.numerics.compiled import kernel, lean_kernel
+from surefoot.core.numerics.vectors import (
+    add,
+    cross,
+    norm,
+    point_velocity,
+    put,
+    rotate,
+    scale,
+    sub,
+    take,
+    unrotate,
+)
+from surefoot.core.units import Array, Vec3
+from surefoot.guard.payload.weighing.rigid_wrench import INERTIA_INDEX
+from surefoot.guard.payload.weighing.wrists import ALIKE
+from surefoot.guard.physics.model.body import BASE_DOFS
+
+_UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+
+@lean_kernel
+def drive_base(
+    lever: Array,
+    mounting: Array,
+    qvel: Array,
+    qacc: Array,
+    waist: Array,
+    force: Array,
+    gyro: Array,
+    gyro_rate: Array,
+    dq: Array,
+    ddq: Array,
+) -> None:
+    """Move the base as the IMU says. `waist` is the Jacobian of the IMU, of which the joints' part is used."""
+    omega, alpha = rotate(mounting, take(gyro, 0)), rotate(mounting, take(gyro_rate, 0))
+    accel = rotate(mounting, take(force, 0))
+    for joint in range(len(dq)):
+        dof = BASE_DOFS + joint
+        qvel[dof], qacc[dof] = dq[joint], ddq[joint]
+        turn = (waist[3, dof], waist[4, dof], waist[5, dof])
+        omega, alpha = sub(omega, scale(turn, dq[joint])), sub(alpha, scale(turn, ddq[joint]))
+        accel = sub(accel, scale((waist[0, dof], waist[1, dof], waist[2, dof]), ddq[joint]))
+    arm = take(lever, 0)
+    put(qacc, 0, sub(accel, add(cross(alpha, arm), cross(omega, cross(omega, arm)))))
+    put(qvel, 3, omega)
+    put(qacc, 3, alpha)
+
+
+@lean_kernel
+def _between(left: Array, right: Array, axes: Array) -> None:
+    likeness = 0.0
+    for i in range(9):
+        likeness += left[i] * right[i]
+    for i in range(9):
+        axes[i] = (left[i] + right[i]) / 2 if likeness > ALIKE else left[i]
+    for _ in range(2):
+        old = (take(axes, 0), take(axes, 3), take(axes, 6))
+        cubed = (
+            unrotate(axes, rotate(axes, old[0])),
+            unrotate(axes, rotate(axes, old[1])),
+            unrotate(axes, rotate(axes, old[2])),
+        )
+        for row in range(3):
+            put(axes, 3 * row, sub(scale(old[row], 1.5), scale(cubed[row], 0.5)))
+
+
+@lean_kernel
+def _fill_regressor(accel: Vec3, omega: Vec3, alpha: Vec3, out: Array) -> None:
+    for i in range(3):
+        unit = _UNITS[i]
+        by_moment = add(cross(alpha, unit), cross(omega, cross(omega, unit)))
+        out[i, 0] = -accel[i]
+        for row in range(3):
+            out[row, 1 + i], out[3 + row, 1 + i] = -by_moment[row], cross(accel, unit)[row]
+            for j in range(3):
+                out[3 + row, 4 + INERTIA_INDEX[i, j]] -= (
+                    unit[row] * alpha[j] + cross(omega, unit)[row] * omega[j]
+                )
+
+
+@kernel
+def grasp_frame(
+    palms: Any, site_xpos: Array, site_xmat: Array, cvel: Array, cacc: Array, centre: Array
+) -> tuple[Array, Array, Array, float, float]:
+    """Its origin, its axes, the regressor of a load there, and how fast it turns and moves.
+
+    The rows of `palms` are the first and last palm's site and link.
+    """
+    origin, axes, regressor = np.empty(3), np.empty(9), np.zeros((6, 10))
+    place = omega = velocity = alpha = accel = (0.0, 0.0, 0.0)
+    for hand in range(2):
+        at, link = take(site_xpos[palms[hand, 0]], 0), palms[hand, 1]
+        turning, moving = take(cvel[link], 0), point_velocity(cvel[link], take(centre, 0), at)
+        gaining = add(point_velocity(cacc[link], take(centre, 0), at), cross(turning, moving))
+        place, omega, velocity = add(place, at), add(omega, turning), add(velocity, moving)
+        alpha, accel = add(alpha, take(cacc[link], 0)), add(accel, gaining)
+    put(origin, 0, scale(place, 0.5))
+    _between(site_xmat[palms[0, 0]], site_xmat[palms[1, 0]], axes)
+    omega, velocity = unrotate(axes, scale(omega, 0.5)), unrotate(axes, scale(velocity, 0.5))
+    _fill_regressor(unrotate(axes, scale(accel, 0.5)), omega, unrotate(axes, scale(alpha, 0.5)), regressor)
+    return origin, axes.reshape(3, 3), regressor, norm(omega), norm(velocity)
+
+
+@kernel
+def unexplained_wrench(
+    wrists: Any,
+    site_xpos: Array,
+    site_xmat: Array,
+    cfrc_int: Array,
+    centre: Array,
+    origin: Array,
+    axes: Array,
+    regressor: Array,
+    wrenches: Array,
+    bias: Array,
+    parameters: Array,
+) -> Array:
+    """w − Y·φ in the grasp frame, where w is what the wrists read together, less their bias and the hands."""
+    force = moment = (0.0, 0.0, 0.0)
+    for wrist in range(len(wrists)):
+        site, link, grasp = wrists[wrist, 0], wrists[wrist, 1], take(origin, 0)
+        push = rotate(site_xmat[site], sub(take(wrenches[wrist], 0), take(bias, 6 * wrist)))
+        twist = rotate(site_xmat[site], sub(take(wrenches[wrist], 3), take(bias, 6 * wrist + 3)))
+        # MuJoCo gives what the arm exerts on the hand, moment first, about the centre of mass.
+        own = take(cfrc_int[link], 3)
+        levers = add(
+            cross(sub(take(site_xpos[site], 0), grasp), push), cross(sub(take(centre, 0), grasp), own)
+        )
+        force = add(force, add(push, own))
+        moment = add(moment, add(add(twist, take(cfrc_int[link], 0)), levers))
+    left = np.empty(6)
+    put(left, 0, unrotate(axes.reshape(9), force))
+    put(left, 3, unrotate(axes.reshape(9), moment))
+    for row in range(6):
+        for parameter in range(10):
+            left[row] -= regressor[row, parameter] * parameters[parameter]
+    return left

@@ -1,0 +1,181 @@
+"""Following the arms through a weighing, and saying when there is enough to judge.
+
+The guard commands no joint. It finds the tare and the still poses in whatever the controller does.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from surefoot.core.policy.payload import IdentifyPolicy
+from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity, WeighingSource
+from surefoot.core.units import Array, Vec3, to_ns
+from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
+from surefoot.guard.payload.weighing.arm_model import ArmModel
+from surefoot.guard.payload.weighing.inertia_identifier import PayloadInertiaIdentifier, Weighing
+from surefoot.guard.payload.weighing.intervals import Interval
+from surefoot.guard.payload.weighing.poses import is_still, tilt_groups
+from surefoot.guard.payload.weighing.scales import Scales
+
+LONGEST_TARE = 20
+UNLOADED_N = 1.0
+LAST_POSE_S = 0.1
+"""The last pose is given this much more than the least, since the others last as long as the arms wait."""
+
+
+class WeighingRoutine:
+    def __init__(self, arms: ArmModel, policy: IdentifyPolicy, bbox_m: Vec3 | None) -> None:
+        self._arms, self._policy, self._bbox = arms, policy, bbox_m
+        self.identifier = PayloadInertiaIdentifier(policy, arms.body.gravity_mps2, bbox_m)
+        self.scales = [Scales(arms, source, policy) for source in arms.sources]
+        self.grasp_id = self.failures = 0
+        self.tare_age_ms = math.nan
+        self.tilted = False
+        """This load has failed its tilts, so holding it level cannot pass it."""
+        self.weighing: Weighing | None = None
+        """The better source's evidence for the last verdict."""
+        self.begin()
+
+    def begin(self) -> None:
+        """Forget every interval, and keep the tare."""
+        for scales in self.scales:
+            scales.blocks = []
+        self._poses: list[Array] = []
+        self._still = self._intervals = 0
+        self._fault = "The hands never held still."
+
+    def again(self) -> None:
+        """The load was identified, and must be weighed anew on the same tare."""
+        self.failures, self.tilted = 0, False
+        self.begin()
+
+    @property
+    def given_up(self) -> bool:
+        return self.failures >= self._policy.attempts
+
+    def is_unloaded(self, interval: Interval) -> bool:
+        """Whether the best source that works finds no weight in the hands."""
+        for scales in self.scales if interval.motion else ():
+            if reading := self._arms.readings(scales.source, interval):
+                weight_n, sigma_n = scales.weight_n(reading)
+                return abs(weight_n) < 3 * sigma_n + UNLOADED_N
+        return not self.scales
+
+    def snapshot(self, t_s: float) -> dict[str, Any]:
+        counts = {"grasp_id": self.grasp_id, "failures": self.failures, "tilted": self.tilted}
+        age_ms = None if math.isnan(self.tare_age_ms) else self.tare_age_ms
+        return {**counts, "tare_age_ms": age_ms, "tares": [scales.snapshot(t_s) for scales in self.scales]}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        self.grasp_id, self.failures = int(saved["grasp_id"]), int(saved["failures"])
+        self.tilted = bool(saved["tilted"])
+        self.tare_age_ms = math.nan if saved["tare_age_ms"] is None else float(saved["tare_age_ms"])
+        for scales, tare in zip(self.scales, saved["tares"], strict=True):
+            scales.restore(tare)
+
+    def resume(self, t_s: float) -> None:
+        """Give a restored routine the new clock."""
+        for scales in self.scales:
+            scales.resume(t_s)
+
+    def tare(self, interval: Interval) -> None:
+        self._record(interval)
+        for scales in self.scales:
+            del scales.blocks[:-LONGEST_TARE]
+
+    def grasp(self, t_s: float) -> PayloadIdentity | None:
+        """The hands start to close. Gives UNKNOWN at once if no weighing can follow."""
+        self.grasp_id += 1
+        self.failures, self.tilted = 0, False
+        tared = [scales.take_tare() for scales in self.scales]
+        self.tare_age_ms = (
+            1e3 * (t_s - min(s.tare.t_s for s in self.scales)) if tared and all(tared) else math.nan
+        )
+        self.begin()
+        if 0 <= self.tare_age_ms <= 1e3 * self._policy.tare_max_age_s:
+            return None
+        self.failures = self._policy.attempts
+        if not self.scales:
+            return self._unknown("This robot has neither wrist sensors nor joint torques to weigh with.", t_s)
+        what = (
+            "no still tare" if math.isnan(self.tare_age_ms) else f"a tare {self.tare_age_ms / 1e3:.1f} s old"
+        )
+        return self._unknown(f"The hands closed with {what}. Set the load down and tare just before.", t_s)
+
+    def hold(self, interval: Interval) -> PayloadIdentity | None:
+        """Take an interval with the load held clear. Gives a verdict when one is due."""
+        policy, blocks = self._policy, self.scales[0].blocks
+        self._intervals += 1
+        whole = self._record(interval)
+        still = whole and is_still(blocks[-1], self._arms.body.gravity_mps2, policy)[0]
+        self._still = self._still + 1 if still else 0
+        if self._still == _count(policy.still_s):
+            self._poses.append(blocks[-1].down[0])
+            self._fault = ""
+        if self._still in (_count(policy.still_s + LAST_POSE_S), _count(policy.level_hold_s)):
+            groups = tilt_groups(np.array(self._poses), policy.distinct_pose_deg)
+            waited = self._still == _count(policy.level_hold_s)
+            returned = groups.max() + 1 >= policy.static_poses and groups[-1] == 0
+            if returned or (waited and groups.max() == 0 and not self.tilted):
+                self.tilted |= bool(returned)
+                return self._conclude(self._judge())
+            if waited and groups.max() > 0:
+                return self._advice(enough_tilts=groups.max() + 1 >= policy.static_poses)
+        if self._intervals < _count(policy.timeout_s):
+            return None
+        fault = self._fault or "The poses were not finished in time."
+        return self._conclude(self._unknown(fault, interval.end_s))
+
+    def _record(self, interval: Interval) -> bool:
+        """An interval counts only if every source gave it."""
+        parts = [self._arms.readings(scales.source, interval) for scales in self.scales if interval.motion]
+        if not (parts and all(parts)):
+            self._fault = (
+                "A wrist sensor is saturated." if interval.saturated else "A sensor is silent or invalid."
+            )
+            return False
+        for scales, part in zip(self.scales, parts, strict=True):
+            scales.blocks += [part] if part else []
+        return True
+
+    def _judge(self) -> PayloadIdentity:
+        weighings = [weighing for scales in self.scales if (weighing := scales.weighing())]
+        self.weighing = weighings[0]
+        identity = self.identifier.identify(*weighings)
+        return replace(identity, grasp_id=self.grasp_id, tare_age_ms=self.tare_age_ms)
+
+    def _advice(self, enough_tilts: bool) -> PayloadIdentity:
+        """The arms are waiting with the poses unfinished."""
+        identity = self._judge()
+        if identity.verdict is IdentityVerdict.INCONSISTENT:
+            self.tilted = True
+            return self._conclude(identity)
+        reason = (
+            "Return to the first pose, to show that the load stayed put." if enough_tilts else identity.reason
+        )
+        return replace(identity, verdict=IdentityVerdict.UNKNOWN, reason=reason)
+
+    def _conclude(self, identity: PayloadIdentity) -> PayloadIdentity:
+        if identity.verdict is not IdentityVerdict.IDENTIFIED:
+            self.failures += 1
+            self.begin()
+        return identity
+
+    def _unknown(self, reason: str, t_s: float) -> PayloadIdentity:
+        sources = self._arms.sources or (WeighingSource.WRIST_FT,)
+        return PayloadIdentity(
+            verdict=IdentityVerdict.UNKNOWN,
+            reason=reason,
+            source=sources[0] if len(sources) == 1 else WeighingSource.BOTH,
+            grasp_id=self.grasp_id,
+            tare_age_ms=self.tare_age_ms,
+            bbox_m=self._bbox,
+            t_start_ns=to_ns(t_s - self._intervals * PERIOD_S),
+            t_end_ns=to_ns(t_s),
+        )
+
+
+def _count(seconds: float) -> int:
+    return math.ceil(seconds / PERIOD_S - 1e-6)

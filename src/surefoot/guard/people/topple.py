@@ -1,0 +1,69 @@
+"""The robot falling stiffly about its feet: how far it reaches and how hard it lands."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import mujoco
+import numpy as np
+
+from surefoot.guard.physics.model.body import Body
+
+
+@dataclass(frozen=True, slots=True)
+class Topple:
+    mass_kg: float
+    com_height_m: float
+    reach_m: float
+    """The height of the crown, which is how far from the feet it lands."""
+    inertia_kgm2: float
+    """About the level axis through the feet."""
+    gravity_mps2: float
+
+    @classmethod
+    def of_rod(cls, mass_kg: float, com_height_m: float, height_m: float, gravity_mps2: float) -> Self:
+        """With the inertia of a uniform rod, m·H²/3, for a robot that has no model yet."""
+        return cls(mass_kg, com_height_m, height_m, mass_kg * height_m**2 / 3.0, gravity_mps2)
+
+    @classmethod
+    def of(cls, body: Body) -> Self:
+        """In the model's reference pose, which for a humanoid is at its full height."""
+        model, data = body.model, mujoco.MjData(body.model)
+        mujoco.mj_kinematics(model, data)
+        feet = data.site_xpos[[body.sites["left_sole"], body.sites["right_sole"]]].mean(axis=0)
+        links = np.flatnonzero(model.body_rootid == body.base)
+        mass, arm = model.body_mass[links], data.xipos[links] - feet
+        own = (data.ximat[links].reshape(-1, 3, 3)[:, 1] ** 2 * model.body_inertia[links]).sum()
+        shapes = np.flatnonzero(model.body_rootid[model.geom_bodyid] == body.base)
+        up, box = data.geom_xmat[shapes, 6:], model.geom_aabb[shapes]
+        tops = data.geom_xpos[shapes, 2] + (up * box[:, :3] + np.abs(up) * box[:, 3:]).sum(axis=1)
+        crown = max(*tops, *data.xipos[links, 2], *(data.site_xpos[site, 2] for site in body.sites.values()))
+        return cls(
+            float(mass.sum()),
+            float(mass @ arm[:, 2] / mass.sum()),
+            float(crown - feet[2]),
+            float(own + mass @ (arm[:, 0] ** 2 + arm[:, 2] ** 2)),
+            body.gravity_mps2,
+        )
+
+    @property
+    def energy_j(self) -> float:
+        return self.mass_kg * self.gravity_mps2 * self.com_height_m
+
+    @property
+    def landing_radps(self) -> float:
+        """From m·g·z = I·ω²/2."""
+        return math.sqrt(2.0 * self.energy_j / self.inertia_kgm2)
+
+    @property
+    def head_speed_mps(self) -> float:
+        return self.landing_radps * self.reach_m
+
+    @property
+    def com_speed_mps(self) -> float:
+        return self.landing_radps * self.com_height_m
+
+    @property
+    def effective_mass_kg(self) -> float:
+        """I/H²: the mass that someone struck by the head feels."""
+        return self.inertia_kgm2 / self.reach_m**2

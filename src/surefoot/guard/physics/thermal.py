@@ -1,0 +1,115 @@
+"""Every joint's winding and housing temperature, the derate that follows, and the time left before it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from surefoot.core.numerics.compiled import kernel
+from surefoot.core.robot import Robot
+from surefoot.core.units import Array
+from surefoot.guard.physics.motor import copper_loss_w, resistance_ratio, rotor_torque_nm
+
+HORIZON_S = 3600.0
+"""A joint that lasts this long is taken to last for ever."""
+
+_CONSTANTS = (
+    "winding_j_per_k",
+    "housing_j_per_k",
+    "winding_to_housing_k_per_w",
+    "housing_to_air_k_per_w",
+    "derate_from_c",
+    "limit_c",
+    "derated_share",
+)
+_DRIVE = ("gear_ratio", "gear_efficiency", "motor_constant")
+_JOINT = np.dtype([(name, "f8") for name in (*_CONSTANTS, *_DRIVE)])
+
+
+class ThermalNetwork:
+    """One entry for each joint. A drive without thermal constants reads NaN and is never derated."""
+
+    def __init__(self, robot: Robot, joint_names: Sequence[str], ambient_c: float, start_c: float) -> None:
+        self._joints = np.zeros(len(joint_names), _JOINT)
+        for index, drive in enumerate(map(robot.actuator, joint_names)):
+            if drive and drive.thermal:
+                constants = (getattr(drive.thermal, name) for name in _CONSTANTS)
+                self._joints[index] = (*constants, *(getattr(drive, name) for name in _DRIVE))
+        self.modelled = self._joints["limit_c"] > self._joints["derate_from_c"]
+        self.ambient_c = ambient_c
+        self.derate_from_c: Array = np.where(self.modelled, self._joints["derate_from_c"], np.nan)
+        self.limit_c: Array = np.where(self.modelled, self._joints["limit_c"], np.nan)
+        self.winding_c: Array = np.where(self.modelled, start_c, np.nan)
+        self.housing_c: Array = self.winding_c.copy()
+        self.loss_w: Array = np.zeros(len(joint_names))
+        """The copper loss of the last step, at the reference temperature."""
+        self.derate: Array = np.ones(len(joint_names))
+        """The share of each torque limit that is left."""
+
+    def step(self, torque_nm: Array, speed_radps: Array, dt_s: float) -> None:
+        state = (self.winding_c, self.housing_c, self.loss_w, self.derate)
+        _step(self._joints, torque_nm, speed_radps, self.ambient_c, dt_s, *state)
+
+    def time_to_derate_s(self, loss_w: Array) -> Array:
+        """Under steady losses, given at the reference temperature. Infinite where that never comes."""
+        times = np.full(len(loss_w), math.inf)
+        _forecast(self._joints, loss_w, self.ambient_c, self.winding_c, self.housing_c, times)
+        return times
+
+
+@kernel
+def _warmed(
+    joint: Any, winding_c: float, housing_c: float, loss_w: float, air_c: float, dt: float
+) -> tuple[float, float]:
+    """Backward Euler on C_w·Ṫ_w = P − Q and C_h·Ṫ_h = Q − (T_h − T_air)/R_ha, with Q = (T_w − T_h)/R_wh."""
+    inner, outer = 1.0 / joint.winding_to_housing_k_per_w, 1.0 / joint.housing_to_air_k_per_w
+    winding, housing = joint.winding_j_per_k / dt, joint.housing_j_per_k / dt
+    into_winding = winding * winding_c + loss_w * resistance_ratio(winding_c)
+    into_housing = housing * housing_c + outer * air_c
+    a, d = winding + inner, housing + inner + outer
+    determinant = a * d - inner**2
+    return (
+        (d * into_winding + inner * into_housing) / determinant,
+        (a * into_housing + inner * into_winding) / determinant,
+    )
+
+
+@kernel
+def _step(
+    joints: Any,
+    torque_nm: Array,
+    speed_radps: Array,
+    air_c: float,
+    dt: float,
+    winding_c: Array,
+    housing_c: Array,
+    loss_w: Array,
+    derate: Array,
+) -> None:
+    for i in range(len(joints)):
+        joint = joints[i]
+        if joint.limit_c > joint.derate_from_c:
+            rotor_nm = rotor_torque_nm(torque_nm[i], speed_radps[i], joint.gear_ratio, joint.gear_efficiency)
+            # A torque that was not read is taken to be the last one that was.
+            if math.isfinite(rotor_nm + speed_radps[i]):
+                loss_w[i] = copper_loss_w(rotor_nm, joint.motor_constant)
+            winding_c[i], housing_c[i] = _warmed(joint, winding_c[i], housing_c[i], loss_w[i], air_c, dt)
+            over = (winding_c[i] - joint.derate_from_c) / (joint.limit_c - joint.derate_from_c)
+            derate[i] = 1.0 - (1.0 - joint.derated_share) * min(max(over, 0.0), 1.0)
+
+
+@kernel
+def _forecast(
+    joints: Any, loss_w: Array, air_c: float, winding_c: Array, housing_c: Array, times: Array
+) -> None:
+    for i in range(len(joints)):
+        joint, winding, housing, elapsed = joints[i], winding_c[i], housing_c[i], 0.0
+        if winding >= joint.derate_from_c:
+            times[i] = 0.0
+        while winding < joint.derate_from_c and elapsed < HORIZON_S:
+            dt, before = 0.25 + 0.04 * elapsed, winding
+            winding, housing = _warmed(joint, winding, housing, loss_w[i], air_c, dt)
+            elapsed += dt
+            if winding >= joint.derate_from_c:
+                times[i] = elapsed - dt * (winding - joint.derate_from_c) / (winding - before)

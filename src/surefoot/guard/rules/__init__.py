@@ -1,0 +1,1 @@
+"""Everything that limits the robot: from views and policy to named bounds."""

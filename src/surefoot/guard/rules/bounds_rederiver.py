@@ -1,0 +1,179 @@
+"""The bounds of the loaded machine. A formula may lower a loaded trial's bound, and never replaces one."""
+
+import math
+from dataclasses import dataclass
+
+from surefoot.core.bound import Bound
+from surefoot.core.evidence.admitted import AdmittedSet, WalkTrial
+from surefoot.core.kinds import Mode
+from surefoot.core.policy import Policy
+from surefoot.core.records.carry import LoadedBounds
+from surefoot.core.robot import Robot
+from surefoot.core.site import Site
+from surefoot.guard.carry.carried import Carried, combined_offset_m
+from surefoot.guard.feet.authority.cop_authority import authority_from_stiffness
+from surefoot.guard.feet.compliance.patch_fit import firm_floor
+from surefoot.guard.physics.capture import capture_regions, capture_speed, pendulum_frequency
+from surefoot.guard.physics.friction import friction_braking, spare_friction
+from surefoot.guard.physics.gait import gait_within
+from surefoot.guard.physics.stopping import budget_speed
+from surefoot.guard.rules.governor import SpeedGovernor
+from surefoot.guard.rules.trials import pick_walk_trial
+
+CAPTURE_STEPS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Underfoot:
+    """What the ground allows before the load is counted."""
+
+    trial: WalkTrial | None
+    mu: float
+    braking_mps2: float
+    latency_s: float
+    slope_rad: float = 0.0
+    stiffness_n_per_m: float | None = None
+
+
+def mass_ratio(empty_kg: float, load_kg: float) -> float:
+    """(M + m)/M. Stance torque grows by it, copper loss by its square, and braking falls by it."""
+    return (empty_kg + load_kg) / empty_kg
+
+
+class LoadedBoundsRederiver:
+    def __init__(
+        self,
+        robot: Robot,
+        empty_mass_kg: float,
+        site: Site,
+        policy: Policy,
+        admitted: AdmittedSet,
+        mode: Mode,
+    ) -> None:
+        self._robot, self._empty_kg, self._site = robot, empty_mass_kg, site
+        self._policy, self._admitted, self._mode = policy, admitted, mode
+        self._walker = SpeedGovernor(robot, empty_mass_kg, site, policy, admitted, mode).walker
+
+    def derive(
+        self,
+        load: Carried,
+        ground: Underfoot,
+        torque_share: float = 1.0,
+        thermal_carry_s: float = math.inf,
+        t_ns: int = 0,
+    ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
+        site, traits, gravity = self._site, self._robot.controller, self._site.gravity_mps2
+        budget, weight_n = (
+            (site.stopping_budget_m, site.stopping_time_s),
+            (self._empty_kg + load.mass_kg) * gravity,
+        )
+        trial = ground.trial if ground.trial and ground.trial.payload_class else None
+        a_torque = self._torque_braking(load, ground, trial, torque_share)
+
+        # Friction does not care about mass. A liquid pushes sideways without pressing down.
+        band = self._slosh_force_n(load) / weight_n
+        mu = max(ground.mu - band, 0.0)
+        a_friction = friction_braking(mu, ground.slope_rad, gravity)
+
+        # The pelvis goes back by the combined offset, and takes the hips with it.
+        x, y, z = load.offset_m
+        lost_m = combined_offset_m(self._empty_kg, load.mass_kg, math.hypot(x, y) + load.doubt_m)
+        height_m = traits.com_height_m + combined_offset_m(self._empty_kg, load.mass_kg, max(z, 0.0))
+        omega, reach_m = pendulum_frequency(gravity, height_m), traits.reach_m - lost_m
+        # A lower ω is the worse for the speed, and the robot's own the worse for the delay.
+        v_capture = min(
+            capture_speed(w, reach_m, 0.0, ground.latency_s) for w in (omega, self._walker.omega_radps)
+        )
+
+        v_torque, v_friction = (budget_speed(*budget, a, ground.latency_s) for a in (a_torque, a_friction))
+        reason = "" if trial else "No loaded trial covers this load on this ground."
+        bounds = [
+            _bound("loaded_torque", v_torque, reason or "The drives cannot brake the load.", a_torque),
+            _bound("loaded_capture", v_capture, "No step could catch the loaded robot."),
+        ]
+        if band:
+            gait = gait_within(spare_friction(mu, ground.slope_rad), self._walker)
+            speed = min(v_friction, gait.speed_mps)
+            bounds.append(
+                Bound(
+                    "slosh_friction",
+                    speed_mps=speed,
+                    stop=not speed > 0.0,
+                    acceleration_mps2=a_friction,
+                    mu=mu,
+                    step_length_m=gait.step_length_m,
+                    step_width_m=gait.step_width_m,
+                    double_support_s=gait.double_support_s,
+                    reason="The liquid takes a share of the friction.",
+                )
+            )
+        if load.worst_case:
+            why = "The load's centre of mass may be at any corner of its container."
+            bounds.append(Bound("worst_case", speed_mps=self._policy.carry.bounds.worst_case_mps, reason=why))
+
+        v_stop = min(v_torque, v_friction)
+        stiffness, feet = ground.stiffness_n_per_m, self._policy.feet
+        tilt_rad, sole_m = feet.authority.foot_tilt_max_rad, self._robot.soles.length_m
+        authority_m = authority_from_stiffness(stiffness, sole_m, weight_n, tilt_rad) if stiffness else None
+        firm_n_per_m = firm_floor(
+            weight_n, 0.0, 0.0, feet.compliance.kin_sigma_m, feet.compliance.firm_if_sinkage_below_k_sigma
+        )
+        regions = capture_regions(
+            (min(v_stop, v_capture) / omega, 0.0),
+            (0.0, 0.0),
+            omega_radps=omega,
+            authority_m=authority_from_stiffness(stiffness or firm_n_per_m, sole_m, weight_n, tilt_rad),
+            reach_m=reach_m,
+            step_s=traits.min_step_s,
+            latency_s=ground.latency_s,
+            sigma_m=0.0,
+            steps=CAPTURE_STEPS,
+        )
+        record = LoadedBounds(
+            t_ns=t_ns,
+            mass_band=trial.mass_band_kg if trial else None,
+            com_offset_band=trial.offset_band_m if trial else None,
+            a_torque_mps2=a_torque,
+            a_friction_mps2=a_friction,
+            v_stop_mps=v_stop,
+            capture_regions=regions,
+            descent_admitted=trial is not None and trial.step_m > 0.0,
+            thermal_carry_s=thermal_carry_s,
+            lost_reach_m=lost_m,
+            firm_floor_n_per_m=firm_n_per_m,
+            sinkage_m=weight_n / stiffness if stiffness else 0.0,
+            cop_authority_m=authority_m,
+            slosh_band=band,
+            reason=reason,
+        )
+        return record, tuple(bounds)
+
+    def _torque_braking(
+        self, load: Carried, ground: Underfoot, trial: WalkTrial | None, share: float
+    ) -> float:
+        """The loaded trial's, or the empty robot's scaled by mass if that is less."""
+        ratio = mass_ratio(self._empty_kg, load.mass_kg)
+        if not (share > 0.0 and ratio >= 1.0):
+            return 0.0
+        if trial is None:
+            capped = min(ground.braking_mps2, share * self._policy.guard.commissioning_braking_mps2)
+            return 0.0 if self._mode is Mode.SERVICE else capped / ratio
+        empties = (
+            pick_walk_trial(self._admitted, trial.ground, condition, ground.stiffness_n_per_m, protected=True)
+            for condition in trial.conditions
+        )
+        scaled = (empty.braking_mps2 / ratio for empty in empties if isinstance(empty, WalkTrial))
+        return min(share, 1.0) * min([trial.braking_mps2, *scaled])
+
+    def _slosh_force_n(self, load: Carried) -> float:
+        if load.slosh_hz is None:
+            return 0.0
+        if load.slosh_force_n is not None:
+            return load.slosh_force_n
+        return self._policy.carry.bounds.assumed_slosh_share * load.mass_kg * self._site.gravity_mps2
+
+
+def _bound(name: str, speed_mps: float, why_zero: str, braking_mps2: float = math.inf) -> Bound:
+    if speed_mps > 0.0:
+        return Bound(name, speed_mps=speed_mps, acceleration_mps2=braking_mps2)
+    return Bound(name, stop=True, reason=why_zero)

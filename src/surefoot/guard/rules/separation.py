@@ -1,0 +1,115 @@
+"""Speed and separation monitoring: how fast the robot may go among the people that it knows of."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
+from surefoot.core.units import Vec2, Vec3
+from surefoot.guard.rules.envelope import Envelope
+
+_RECOIL_M = 0.75
+_UNLIMITED = (math.inf, math.inf, math.inf)
+_AXIS_PARTS = (0.9, 0.9, math.sqrt(1.0 - 0.9**2))
+"""Of the speed allowed toward a sector, what each limit gets, so that a diagonal command keeps to it too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A tracked person, as the robot finds them."""
+
+    track: PersonTrack
+    distance_m: float
+    """From the robot's axis to the person's centre, less 3σ."""
+    bearing_rad: float
+    """From the robot's heading."""
+    speed_mps: float
+    approach_mps: float
+    """The person's own speed toward the robot."""
+    pinned: bool
+    """The scan does not show room for them to recoil."""
+
+    @property
+    def worst_approach_mps(self) -> float:
+        """Low only for someone who leaves: one who stands may set off sooner than a biped can stop."""
+        return self.speed_mps if self.track.lost else self.approach_mps + 3.0 * self.track.sigma_velocity_mps
+
+
+def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, sight: Sight, t_ns: int) -> Neighbour:
+    (x, y), (vx, vy) = track.position_at(t_ns), track.velocity_mps
+    dx, dy = x - origin_m[0], y - origin_m[1]
+    direction = math.atan2(dy, dx)
+    speed = math.hypot(vx, vy)
+    if track.lost:
+        speed = max(speed, WALKING_MPS)
+    return Neighbour(
+        track,
+        math.hypot(dx, dy) - (track.radius_at(t_ns) - track.radius_m),
+        math.remainder(direction - heading_rad, math.tau),
+        speed,
+        -(vx * math.cos(direction) + vy * math.sin(direction)),
+        not _room_behind((x, y), direction, track.radius_m, sight),
+    )
+
+
+def _room_behind(place_m: Vec2, direction_rad: float, radius_m: float, sight: Sight) -> bool:
+    """A person hides what is straight behind them, so look past each shoulder."""
+    behind = cmath.rect(1.0, direction_rad)
+    beside = (complex(*place_m) + behind * complex(_RECOIL_M, side * 3.0 * radius_m) for side in (-1.0, 1.0))
+    return all(sight.sees((point.real, point.imag), 0.0) for point in beside)
+
+
+def shares(envelope: Envelope, person: Neighbour) -> Vec3:
+    """The share of its speed that one person leaves the robot: forward, backward and sideways."""
+    bearing = abs(person.bearing_rad)
+    # Each limit also governs commands up to 45° to either side of its axis.
+    forward, backward, sideways = (
+        envelope.share(person.distance_m, person.speed_mps, max(math.cos(max(off - math.pi / 4, 0.0)), 0.0))
+        for off in (bearing, math.pi - bearing, abs(bearing - math.pi / 2))
+    )
+    return (forward, backward, sideways)
+
+
+def speeds_among(
+    envelope: Envelope, people: Sequence[Neighbour], full_mps: float, contact_mps: Vec2, topple_m: float
+) -> Vec3:
+    """Forward, backward and sideways. `full_mps` is what the ground and the load allow.
+
+    Where separation allows less, force limiting allows a creep at the closing speed `contact_mps` (free,
+    then pinned), but not within topple reach: a fall is over every force limit.
+    """
+    speeds = _UNLIMITED
+    for person in people:
+        creep = 0.0
+        if person.distance_m - person.track.radius_m > topple_m:
+            creep = max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0)
+        forward, backward, sideways = (
+            speed if share >= 1.0 else min(speed, max(0.0, share * full_mps, min(creep, full_mps)))
+            for speed, share in zip(speeds, shares(envelope, person), strict=True)
+        )
+        speeds = (forward, backward, sideways)
+    return speeds
+
+
+def speeds_toward_hidden(
+    envelope: Envelope,
+    sight: Sight,
+    heading_rad: float,
+    full_mps: float,
+    contact_mps: float,
+    touching_m: float,
+) -> Vec3:
+    """Someone may stand wherever the scan did not see. That limits motion toward there, and no other."""
+    still_m, full_m = envelope.owed_m(0.0), envelope.owed_m()
+    width, speeds = math.tau / len(sight.visible_m), list(_UNLIMITED)
+    for sector, visible_m in enumerate(sight.visible_m):
+        if visible_m < full_m:
+            bearing = sight.heading_rad - heading_rad - math.pi + (sector + 0.5) * width
+            creep = min(contact_mps, full_mps) if visible_m > touching_m else 0.0
+            allowed = max((visible_m - still_m) / (full_m - still_m) * full_mps, creep)
+            cos = math.cos(bearing)
+            for axis, toward in enumerate((cos, -cos, abs(math.sin(bearing)))):
+                if toward > 1e-9 and not (speed := _AXIS_PARTS[axis] * (allowed / toward)) >= speeds[axis]:
+                    speeds[axis] = speed
+    return (speeds[0], speeds[1], speeds[2])

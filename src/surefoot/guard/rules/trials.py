@@ -1,0 +1,92 @@
+"""Which walking trial, if any, covers a ground and a load."""
+
+from dataclasses import dataclass
+
+from surefoot.core.evidence.admitted import AdmittedSet, WalkTrial
+from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    """The default is the empty robot."""
+
+    payload_class: PayloadClass | None = None
+    mass_kg: float = 0.0
+    offset_m: float = 0.0
+    """Of the payload's centre of mass from the pelvis, horizontally."""
+
+
+EMPTY = Load()
+
+
+def pick_walk_trial(
+    admitted: AdmittedSet,
+    ground: GroundClass | None,
+    condition: Condition,
+    stiffness_n_per_m: float | None = None,
+    load: Load = EMPTY,
+    slope_deg: float = 0.0,
+    step_m: float = 0.0,
+    protected: bool = False,
+) -> WalkTrial | str:
+    """The fastest trial that covers all of it, or a sentence that says what none covers.
+
+    A stiffness of None is FIRM ground. Trials are never combined, and NaN is covered by none.
+    `protected` says that the zone has a tether or keeps people out.
+    """
+    if ground is None:
+        return "No signed zone covers this ground."
+    walks = [trial for trial in admitted.walks if protected or trial not in admitted.protected_only]
+    picked = _pick(walks, ground, condition, stiffness_n_per_m, load, slope_deg, step_m)
+    if isinstance(picked, str):
+        return admitted.refusal(ground, condition, load.payload_class) or picked
+    return picked
+
+
+def _pick(
+    walks: list[WalkTrial],
+    ground: GroundClass,
+    condition: Condition,
+    stiffness_n_per_m: float | None,
+    load: Load,
+    slope_deg: float,
+    step_m: float,
+) -> WalkTrial | str:
+    where = f"{condition} {ground}"
+    found = [trial for trial in walks if trial.ground is ground and condition in trial.conditions]
+    if not found:
+        return f"No walking trial admits {where}."
+    found = [trial for trial in found if _carries(trial, load)]
+    if not found:
+        if load == EMPTY:
+            return f"No walking trial admits the empty robot on {where}."
+        carried = (
+            f"{load.payload_class or 'classless'} load of {load.mass_kg:.1f} kg at {load.offset_m:.2f} m"
+        )
+        return f"No walking trial admits a {carried} on {where}."
+    if stiffness_n_per_m is not None:
+        found = [
+            trial
+            for trial in found
+            if trial.min_stiffness_n_per_m is not None and trial.min_stiffness_n_per_m <= stiffness_n_per_m
+        ]
+        if not found:
+            return f"No walking trial admits {where} as soft as {stiffness_n_per_m / 1000:.1f} kN/m."
+    found = [trial for trial in found if slope_deg <= trial.slope_deg + 1e-6]
+    if not found:
+        return f"No walking trial admits a slope of {slope_deg:.1f}° on {where}."
+    found = [trial for trial in found if step_m <= trial.step_m + 1e-6]
+    if not found:
+        return f"No walking trial admits a step of {step_m * 1000:.0f} mm on {where}."
+    return max(found, key=lambda trial: (trial.speed_mps, trial.braking_mps2))
+
+
+def _carries(trial: WalkTrial, load: Load) -> bool:
+    if trial.payload_class is not load.payload_class:
+        return False
+    if load.payload_class is None:
+        return load.mass_kg == 0
+    return (
+        trial.mass_band_kg[0] <= load.mass_kg <= trial.mass_band_kg[1]
+        and trial.offset_band_m[0] <= load.offset_m <= trial.offset_band_m[1]
+    )

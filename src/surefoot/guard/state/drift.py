@@ -1,0 +1,100 @@
+"""What nothing observes: the place on the ground, and the heading.
+
+A filter that keeps their doubt comes to believe, through its linearisation, that it has measured them. It then turns
+its heading on noise, and after some minutes runs away. So each second that doubt is taken out of its covariance,
+and summed here.
+"""
+
+import cmath
+import math
+
+import numpy as np
+
+from surefoot.core.robot.sensors import Sensors
+from surefoot.core.units import Array
+from surefoot.guard.state import kalman
+from surefoot.guard.state.kalman import ANCHORS, ATTITUDE, GYRO_BIAS, POSITION, ROTATION, VELOCITY
+
+PERIOD_S = 1.0
+TWISTED_SIGMAS = 4.0
+"""Standing feet that seem to turn by more than this have really turned."""
+_YAW = ATTITUDE + 2
+_PLACES = (POSITION, ANCHORS, ANCHORS + 3)
+
+
+class Drift:
+    def __init__(self, sensors: Sensors, start_m: complex) -> None:
+        encoders = sensors.encoders
+        self._yaw_variance = 2.0 * encoders.wander_rad**2 * (1.0 - math.exp(-PERIOD_S / encoders.wander_s))
+        self._odometry_bias_mps = sensors.odometry.bias_mps if sensors.odometry else 0.0
+        self.variance_m2 = 0.0
+        """Of the position, beyond what the filter still holds."""
+        self._heading_rad = self._scatter_m2 = self._walked_s = 0.0
+        self._swept_m = 0j
+        """Where one σ of the heading has carried the position, across the way."""
+        self._elapsed_s = 0.0
+        self._place = start_m
+        self._soles = 0j
+        """The way that they faced when the robot last came to stand."""
+
+    def is_due(self, step_s: float) -> bool:
+        self._elapsed_s += step_s
+        return self._elapsed_s >= PERIOD_S
+
+    def collect(self, state: Array, covariance: Array, sole_quats: Array, stood_s: float) -> None:
+        """`stood_s` is how long both feet have borne the robot."""
+        elapsed_s, self._elapsed_s = self._elapsed_s, 0.0
+        w, x, y, z = sole_quats.T
+        soles = complex(np.sum(1 - 2 * (y * y + z * z) + 2j * (w * z + x * y)))
+        stood = bool(self._soles) and stood_s > elapsed_s
+        held = stood and self._hold(state, covariance, cmath.phase(self._soles * soles.conjugate()))
+        place = complex(*state[POSITION : POSITION + 2])
+        if not held:
+            self._soles = soles
+            # The gyro's bias is the same from second to second, so its turns add up in full.
+            up = state[ROTATION + 6 : ROTATION + 9]
+            turn_rad = elapsed_s * math.sqrt(up @ covariance[GYRO_BIAS:ANCHORS, GYRO_BIAS:ANCHORS] @ up)
+            self._swept_m += (self._heading_rad + turn_rad / 2) * (place - self._place)
+            self._heading_rad += turn_rad
+            self._walked_s += elapsed_s
+        self._place = place
+        self._scatter_m2 += kalman.level_variance(covariance, POSITION)
+        led_m = self._odometry_bias_mps * self._walked_s
+        self.variance_m2 = float(self._scatter_m2 + abs(self._swept_m) ** 2 + led_m**2)
+        forget_pose(state, covariance)
+
+    def _hold(self, state: Array, covariance: Array, turn_rad: float) -> bool:
+        """Standing feet do not turn. Turn the estimate back by `turn_rad`, and learn the gyro's bias from it."""
+        variance = covariance[_YAW, _YAW] + self._yaw_variance
+        if not turn_rad**2 < TWISTED_SIGMAS**2 * variance:
+            return False
+        shared = covariance[_YAW].copy()
+        error = shared * turn_rad / variance
+        covariance -= np.outer(shared, shared) / variance
+        error += (turn_rad - error[_YAW]) * _turning(state)
+        state[: kalman.ERRORS] += error
+        x, y, z = error[ATTITUDE : ATTITUDE + 3].tolist()
+        kalman.turn(state, (x, y, z))
+        return True
+
+
+def forget_pose(state: Array, covariance: Array) -> None:
+    """Take the present place and heading as exact, and keep every doubt that is relative to them."""
+    relative = np.eye(kalman.ERRORS)
+    relative[:, _YAW] -= _turning(state)
+    for first in _PLACES:
+        relative[first, POSITION] -= 1.0
+        relative[first + 1, POSITION + 1] -= 1.0
+    left = relative @ covariance @ relative.T
+    covariance[:] = (left + left.T) / 2
+
+
+def _turning(state: Array) -> Array:
+    """The error that a turn of the whole estimate by one radian makes, about the vertical through the IMU."""
+    error = np.zeros(kalman.ERRORS)
+    error[_YAW] = 1.0
+    error[VELOCITY : VELOCITY + 2] = (-state[VELOCITY + 1], state[VELOCITY])
+    for first in _PLACES:
+        x, y = state[first : first + 2] - state[POSITION : POSITION + 2]
+        error[first : first + 2] = (-y, x)
+    return error

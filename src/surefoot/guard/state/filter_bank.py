@@ -1,0 +1,225 @@
+"""The base filter, and for each foot a copy of it that does not rest on that foot.
+
+A base estimate that is anchored on a foot cannot judge that foot. So at first contact the base filter is
+copied, and the copy runs on the IMU and odometry alone. The sole's position in that copy is what slip and
+sinkage are judged by, and the copy's covariance gives its σ.
+"""
+
+import math
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.numerics.vectors import add, cross, dot, put, rotate, scale, sub, take
+from surefoot.core.units import Array, Vec2, Vec3
+from surefoot.guard.state import kalman
+from surefoot.guard.state.kalman import ANCHORS, GYRO_BIAS, POSITION, ROTATION, VELOCITY
+
+BASE = 0
+"""The index of the base filter. Foot i's copy is 1 + i."""
+
+TOUCHING_SHARE = 0.025
+BEARING_SHARE = 0.15
+"""Of the robot's weight: first contact, and enough load to rest on."""
+SPRINGING_SHARE = 0.35
+"""Under this load, ground and canopy lift the sole back up, which would read as the robot sinking."""
+LANDING_S = 0.05
+SETTLING_S = 0.18
+"""Soil goes on yielding for a while after the load has peaked."""
+LIFTED_S = 0.12
+"""The copy outlives the contact by this long, to follow the foot out of mud."""
+RENEW_S = 1.0
+ANCHOR_WALK_M_PER_ROOT_S = 0.005
+ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S = 0.015
+"""With odometry the feet are trusted less, so that creep under every foot cannot drag the estimate."""
+STANDING_WALK_M_PER_ROOT_S = 0.0025
+STANDING_S = 0.7
+"""Two feet that have both held this long are trusted sideways as far as the kinematics allow."""
+LOOSE_WALK_M_PER_ROOT_S = 0.3
+SOFTEST_SINKAGE_M = 0.06
+"""How far a foot may sink unannounced while it first takes the robot's weight."""
+KINEMATIC_NOISE_M = 0.001
+
+FORKED, FORKED_S, CLEAR_S, RESTING, LOADED_S, PEAK_LOAD, ORIGIN, FIRST_LEVER = 0, 1, 2, 3, 4, 5, 6, 9
+FOOT_MEMORY = 12
+LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
+"""A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
+ROLL, ROLL_WALK, FOOT_INPUT = 9, 12, 13
+"""Then the velocity in the world that rolling gives the sole's centre, and the doubt in it as a random walk."""
+SOLE_POSITION, SOLE_VELOCITY, SOLE_SIGMA, SOLE_SIGMA_VELOCITY, SOLE_AGE = 0, 3, 6, 9, 10
+SOLE_OUTPUT = 11
+
+
+@lean_kernel
+def propagate_all(
+    states: Array, covariances: Array, memories: Array, accel: Array, gyro: Array, step_s: float, noise: Array
+) -> Vec3:
+    sample = (take(accel, 0), take(gyro, 0))
+    for foot in range(2):
+        if memories[foot, FORKED]:
+            kalman.propagate(states[1 + foot], covariances[1 + foot], *sample, step_s, noise)
+    return kalman.propagate(states[BASE], covariances[BASE], *sample, step_s, noise)
+
+
+@lean_kernel
+def take_odometry(
+    states: Array, covariances: Array, memories: Array, velocity: Vec3, variance: float
+) -> None:
+    """`velocity` is the IMU's, now, in the world of the base filter."""
+    for index in range(3):
+        if index == BASE or memories[index - 1, FORKED]:
+            state = states[index]
+            # The sensor measures in the body, so an error of attitude turns what it reports.
+            lever = scale(velocity, -1.0)
+            kalman.correct(
+                state, covariances[index], sub(velocity, take(state, VELOCITY)), VELOCITY, lever, -1, variance
+            )
+
+
+@lean_kernel
+def _rest(
+    state: Array, covariance: Array, foot: int, given: Array, memory: Array, step_s: float, walks: Vec2
+) -> None:
+    """Let the base filter rest on a loaded foot, as far as that foot can be trusted.
+
+    `walks` are the random walks of its anchor: horizontal, then vertical.
+    """
+    if given[LOAD] < BEARING_SHARE * (0.5 if memory[RESTING] else 1.0):
+        memory[RESTING] = memory[LOADED_S] = 0.0
+        return
+    lever, anchor = rotate(state[ROTATION:], take(given, LEVER)), ANCHORS + 3 * foot
+    if not memory[RESTING]:
+        kalman.plant(state, covariance, foot, lever)
+        memory[RESTING] = 1.0
+    memory[LOADED_S] += step_s
+    if memory[LOADED_S] < LANDING_S or not given[HOLDS]:
+        walks = (LOOSE_WALK_M_PER_ROOT_S, LOOSE_WALK_M_PER_ROOT_S)
+    elif memory[LOADED_S] < SETTLING_S or given[LOAD] < SPRINGING_SHARE:
+        walks = (walks[0], LOOSE_WALK_M_PER_ROOT_S)
+    for axis in range(3):
+        covariance[anchor + axis, anchor + axis] += (walks[axis // 2] ** 2 + given[ROLL_WALK] ** 2) * step_s
+        state[anchor + axis] += given[ROLL + axis] * step_s
+    # Soil yields whenever the load passes its peak so far, and an advised rate may be wrong by its own size.
+    peak = max(memory[PEAK_LOAD], given[LOAD])
+    yielded = SOFTEST_SINKAGE_M**2 * (peak**2 - memory[PEAK_LOAD] ** 2) + given[SINK_RATE] ** 2 * step_s
+    covariance[anchor + 2, anchor + 2] += yielded
+    memory[PEAK_LOAD] = peak
+    state[anchor + 2] -= given[SINK_RATE] * step_s
+    residual = sub(take(state, anchor), add(take(state, POSITION), lever))
+    kalman.correct(state, covariance, residual, POSITION, lever, anchor, KINEMATIC_NOISE_M**2)
+
+
+@lean_kernel
+def _foot_position(state: Array, given: Array) -> Vec3:
+    return add(take(state, POSITION), rotate(state[ROTATION:], take(given, LEVER)))
+
+
+@lean_kernel
+def _sole(copy: Array, foot: int, given: Array, memory: Array) -> Vec3:
+    """Where the sole was, plus how far it is from its anchor: a correction that moves both is no movement."""
+    return add(take(memory, ORIGIN), sub(_foot_position(copy, given), take(copy, ANCHORS + 3 * foot)))
+
+
+@lean_kernel
+def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Array, step_s: float) -> None:
+    """Start, renew or end a foot's copy."""
+    touching = abs(given[LOAD]) > TOUCHING_SHARE
+    landed_again = touching and memory[CLEAR_S] > 0.5 * LIFTED_S
+    memory[CLEAR_S] = 0.0 if touching else memory[CLEAR_S] + step_s
+    memory[FORKED_S] += step_s
+    if memory[CLEAR_S] > LIFTED_S:
+        memory[FORKED] = memory[PEAK_LOAD] = 0.0
+    # A force estimated from torques is not zero in swing, and a canopy is not the ground.
+    renew_s = RENEW_S if memory[RESTING] or given[LOAD] > 0.5 * BEARING_SHARE else LANDING_S
+    if not touching or (memory[FORKED] and memory[FORKED_S] < renew_s and not landed_again):
+        return
+    copy = states[1 + foot]
+    # A renewed copy carries on from where the old one had the sole.
+    renewed = memory[FORKED] and not landed_again
+    origin = _sole(copy, foot, given, memory) if renewed else _foot_position(states[BASE], given)
+    for i in range(kalman.NOMINAL):
+        copy[i] = states[BASE, i]
+    for i in range(kalman.ERRORS):
+        for j in range(kalman.ERRORS):
+            covariances[1 + foot, i, j] = covariances[BASE, i, j]
+    kalman.plant(copy, covariances[1 + foot], foot, rotate(copy[ROTATION:], take(given, LEVER)))
+    put(memory, ORIGIN, origin)
+    put(memory, FIRST_LEVER, take(given, LEVER))
+    memory[FORKED], memory[FORKED_S] = 1.0, 0.0
+
+
+@lean_kernel
+def _observe(
+    state: Array,
+    covariance: Array,
+    foot: int,
+    given: Array,
+    memory: Array,
+    gyro: Vec3,
+    errors: Array,
+    out: Array,
+) -> None:
+    """`errors`: kinematic σ, its time constant, a joint's wander, odometry's bias, gyro and joint rate noise."""
+    rotation, local = state[ROTATION:], take(given, LEVER)
+    lever = rotate(rotation, local)
+    relative = add(cross(sub(gyro, take(state, GYRO_BIAS)), local), take(given, LEVER_RATE))
+    put(
+        out,
+        SOLE_POSITION,
+        _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given),
+    )
+    put(out, SOLE_VELOCITY, sub(add(take(state, VELOCITY), rotate(rotation, relative)), take(given, ROLL)))
+    worst = kalman.level_variance(covariance, VELOCITY)
+    out[SOLE_SIGMA_VELOCITY] = math.sqrt(
+        worst + errors[3] ** 2 + dot(local, local) * (errors[4] ** 2 + 1.5 * errors[5] ** 2)
+    )
+    age_s = out[SOLE_AGE] = memory[FORKED_S] * memory[FORKED]
+    drift, moved = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    if memory[FORKED]:
+        drift, moved = (
+            kalman.displacement_variance(covariance, foot, lever),
+            sub(local, take(memory, FIRST_LEVER)),
+        )
+    # Kinematic error wanders with time, and a fixed error of the joints shows as the leg changes shape.
+    kinematic = 2.0 * errors[0] ** 2 * (1.0 - math.exp(-age_s / errors[1])) + 2.0 * errors[2] ** 2 * dot(
+        moved, moved
+    )
+    for axis in range(3):
+        out[SOLE_SIGMA + axis] = math.sqrt(
+            max(drift[axis], 0.0) + kinematic + (errors[3] * age_s) ** 2 + 2e-4**2
+        )
+
+
+@lean_kernel
+def take_feet(
+    states: Array,
+    covariances: Array,
+    memories: Array,
+    given: Array,
+    wrenches: Array,
+    weight_n: float,
+    gyro: Array,
+    step_s: float,
+    walk: float,
+    errors: Array,
+    out: Array,
+) -> None:
+    """Update the base filter from the feet, and observe each sole through its own copy."""
+    for foot in range(2):
+        load = wrenches[foot, 2] / weight_n
+        given[foot, LOAD] = load if load == load else 0.0
+        _fork(states, covariances, foot, given[foot], memories[foot], step_s)
+    standing = min(memories[0, LOADED_S], memories[1, LOADED_S]) >= STANDING_S
+    walks = (STANDING_WALK_M_PER_ROOT_S if standing else walk, walk)
+    for foot in range(2):
+        _rest(states[BASE], covariances[BASE], foot, given[foot], memories[foot], step_s, walks)
+    for foot in range(2):
+        index = 1 + foot if memories[foot, FORKED] else BASE
+        _observe(
+            states[index],
+            covariances[index],
+            foot,
+            given[foot],
+            memories[foot],
+            take(gyro, 0),
+            errors,
+            out[foot],
+        )

@@ -1,0 +1,1 @@
+"""The ground around the robot: zones, surface condition, height map and footholds."""

@@ -1,0 +1,284 @@
+"""The height map as a few flat rectangles, one after another along the robot's way.
+
+The map is cut into rows across an axis. That is the heading on even ground, and otherwise the direction
+in which the rows are most level, so that a curb or a stair met at an angle still falls between two rows.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from surefoot.core.numerics.compiled import kernel
+from surefoot.core.units import Array, Vec2
+from surefoot.guard.terrain.height_map import (
+    DEPTH,
+    HEIGHT,
+    KEY,
+    RANGE_M,
+    REFUSED,
+    SIZE,
+    SOURCE,
+    STAMP,
+    TREAD,
+    VARIANCE,
+    HeightMap,
+)
+
+BEHIND_M = 0.65
+HALF_WIDTH_M = 0.65
+STRIP_M = 0.3
+"""Half the width of the strip that must be flat. A rectangle then widens until it meets something."""
+GAP_M = 0.11
+"""An unseen gap narrower than this, with the same plane on both sides, cannot swallow a foot."""
+STEEPEST = 0.6
+LANE_M, LANES = 0.1, 7
+"""The map is also cut into this many lanes on each side of the axis."""
+HOLE_M = 0.2
+"""An unseen stretch of a lane this long may be a hole or a puddle."""
+UNDERFOOT_M = 0.3
+"""Nearer than this, the legs hide the ground."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plane:
+    """A rectangle, in a level frame at the robot whose x is the axis."""
+
+    along_m: Vec2
+    across_m: Vec2
+    height_m: float
+    """At the frame's origin."""
+    gradient: Vec2
+    sigma_m: float
+    open_behind: bool
+    """Nothing at all has been seen behind it."""
+
+    def height_at(self, along_m: float, across_m: float = 0.0) -> float:
+        return self.height_m + self.gradient[0] * along_m + self.gradient[1] * across_m
+
+
+def find_planes(
+    heights: HeightMap, x: float, y: float, heading_rad: float, flatness_m: float
+) -> tuple[float, list[Plane]]:
+    """The axis, as an angle in the world, and the rectangles in order along it."""
+    cell_m = heights.policy.cell_m
+    points = _gather(heights.cells, x, y, heading_rad, cell_m, heights.now_s - heights.policy.lifetime_s)
+    turn = 0.0
+    found = _rectangles(points, turn, cell_m, flatness_m)
+    if len(found) != 1 or found[0, 8]:
+        turn = _most_level(points, cell_m)
+        if turn:
+            found = _rectangles(points, turn, cell_m, flatness_m)
+    planes = [
+        Plane(
+            (start, end), (right, left), height + heights.offset_m, (along, across), sigma, bool(open_behind)
+        )
+        for start, end, right, left, height, along, across, sigma, _, open_behind in found.tolist()
+    ]
+    return heading_rad + turn, planes
+
+
+@kernel
+def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldest: float) -> Array:
+    """Rows of forward, leftward, height, variance and tread. Only cells with no tread give a height."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    forward, sideways = (RANGE_M + BEHIND_M) / 2, HALF_WIDTH_M
+    centre_x, centre_y = x + (forward - BEHIND_M) * cos, y + (forward - BEHIND_M) * sin
+    span_x, span_y = forward * abs(cos) + sideways * abs(sin), forward * abs(sin) + sideways * abs(cos)
+    points = np.empty((int((2 * forward / size + 3) * (2 * sideways / size + 3)), 5))
+    count = 0
+    for i in range(math.floor((centre_x - span_x) / size), math.floor((centre_x + span_x) / size) + 1):
+        for j in range(math.floor((centre_y - span_y) / size), math.floor((centre_y + span_y) / size) + 1):
+            dx, dy = (i + 0.5) * size - x, (j + 0.5) * size - y
+            along, across = dx * cos + dy * sin, dy * cos - dx * sin
+            if abs(across) > sideways or not -BEHIND_M <= along <= RANGE_M:
+                continue
+            u, v = i % SIZE, j % SIZE
+            if cells[u, v, KEY] != i * 2.0**26 + j:
+                continue
+            if cells[u, v, TREAD] or (cells[u, v, SOURCE] == DEPTH and cells[u, v, STAMP] >= oldest):
+                points[count, 0], points[count, 1], points[count, 2] = along, across, cells[u, v, HEIGHT]
+                points[count, 3], points[count, 4] = cells[u, v, VARIANCE], cells[u, v, TREAD]
+                count += 1
+    return points[:count]
+
+
+@kernel
+def _unevenness(points: Array, turn: float, size: float) -> float:
+    """The sum of squares of height within rows, a little dearer the farther the axis is from the heading."""
+    cos, sin = math.cos(turn), math.sin(turn)
+    rows = np.zeros((int(2 * (RANGE_M + 1.0) / size), 2))
+    total = 0.0
+    for k in range(0, len(points), 3):
+        if not points[k, 4]:
+            row = int((points[k, 0] * cos + points[k, 1] * sin + RANGE_M + 1.0) / size)
+            rows[row, 0] += 1
+            rows[row, 1] += points[k, 2]
+            total += points[k, 2] ** 2
+    for row in range(len(rows)):
+        total -= rows[row, 1] ** 2 / max(rows[row, 0], 1.0)
+    return total * (1 + abs(turn)) + 1e-6 * len(points) * abs(turn)
+
+
+@kernel
+def _most_level(points: Array, size: float) -> float:
+    best, least = 0.0, _unevenness(points, 0.0, size)
+    stride = math.radians(24.0)
+    for _ in range(5):
+        around = best
+        for turn in (around - stride, around + stride):
+            cost = _unevenness(points, turn, size)
+            if cost < least:
+                best, least = turn, cost
+        stride /= 2
+    return best
+
+
+@kernel
+def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
+    """By row and lane, right to left: 1 in an unseen stretch that ends again, 2 in one that does not."""
+    rows = int((RANGE_M + BEHIND_M) / size) + 1
+    seen, holes = np.zeros((rows, 2 * LANES)), np.zeros((rows, 2 * LANES))
+    for k in range(len(points)):
+        row = math.floor((points[k, 0] * cos + points[k, 1] * sin + BEHIND_M) / size)
+        lane = math.floor((points[k, 1] * cos - points[k, 0] * sin) / LANE_M) + LANES
+        if 0 <= row < rows and 0 <= lane < 2 * LANES:
+            seen[row, lane] = 1
+    for lane in range(2 * LANES):
+        since = int((UNDERFOOT_M + BEHIND_M) / size)
+        for row in range(since, rows + 1):
+            if row == rows or seen[row, lane]:
+                if (row - since) * size >= HOLE_M:
+                    # Where the view ends, it ends raggedly.
+                    for unseen in range(since + int(GAP_M / size) * (row == rows), row):
+                        holes[unseen, lane] = 1 + (row == rows)
+                since = row + 1
+    return holes
+
+
+@kernel
+def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, flatness: float) -> Array:
+    """For each row of the strip: its state, place, height, sideways gradient and variance.
+
+    The state is 0 unseen, 1 flat, 2 only trodden, and 3 rough or refused.
+    """
+    sums = np.zeros((int((RANGE_M + BEHIND_M) / size) + 1, 9))
+    for k in range(len(points)):
+        along, across = points[k, 0] * cos + points[k, 1] * sin, points[k, 1] * cos - points[k, 0] * sin
+        row, height = math.floor((along + BEHIND_M) / size), points[k, 2]
+        if abs(across) > STRIP_M or not 0 <= row < len(sums):
+            continue
+        if points[k, 4]:
+            sums[row, 8] = max(sums[row, 8], points[k, 4])
+            continue
+        terms = (1.0, along, across, height, across * across, across * height, height * height, points[k, 3])
+        for term in range(8):
+            sums[row, term] += terms[term]
+    rows = np.zeros((len(sums), 5))
+    for row in range(len(sums)):
+        count = sums[row, 0]
+        rows[row, 1] = (row + 0.5) * size - BEHIND_M
+        hole = 0.0
+        for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
+            hole = max(hole, holes[row, lane])
+        if sums[row, 8] == REFUSED or hole == 1:
+            rows[row, 0] = 3
+        elif hole:
+            continue
+        elif count >= 3:
+            across, height, variance = sums[row, 2] / count, sums[row, 3] / count, sums[row, 7] / count
+            covariance = sums[row, 5] / count - across * height
+            tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
+            scatter = sums[row, 6] / count - height**2 - tilt * covariance
+            rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
+            rows[row, 0], rows[row, 1] = 3 if rough else 1, sums[row, 1] / count
+            rows[row, 2], rows[row, 3], rows[row, 4] = height - tilt * across, tilt, variance / count
+        elif sums[row, 8]:
+            rows[row, 0] = 2
+    return rows
+
+
+@kernel
+def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Array:
+    """Rows of start, end, right, left, height, gradients, σ, whether any row was rough, and `open_behind`."""
+    cos, sin = math.cos(turn), math.sin(turn)
+    holes = _holes(points, cos, sin, size)
+    rows = _profile(points, holes, cos, sin, size, flatness)
+    found = np.zeros((len(rows), 10))
+    count, row, met_rough, runs = 0, 0, False, 0
+    while row < len(rows):
+        if rows[row, 0] != 1:
+            met_rough |= rows[row, 0] == 3
+            row += 1
+            continue
+        start, end, first = rows[row, 1], rows[row, 1], rows[row, 2]
+        bridged = start
+        n = sum_a = sum_h = sum_aa = sum_ah = sum_hh = tilt = variance = slope = 0.0
+        while row < len(rows) and rows[row, 0] != 3:
+            state, along, height = rows[row, 0], rows[row, 1], rows[row, 2]
+            if state and along - bridged > GAP_M + size:
+                break
+            if state == 1:
+                # The gate allows for a slope that the first few rows cannot yet show.
+                gate = flatness + 3 * math.sqrt(rows[row, 4]) + (0.2 * (along - start) if n < 4 else 0.0)
+                if n and abs(height - sum_h / n - slope * (along - sum_a / n)) > gate:
+                    break
+                # A gentle crease drags the fit with it, and shows at the other end.
+                if n > 8 and abs(first - sum_h / n - slope * (start - sum_a / n)) > gate:
+                    break
+                n, sum_a, sum_h = n + 1, sum_a + along, sum_h + height
+                sum_aa, sum_ah, sum_hh = sum_aa + along**2, sum_ah + along * height, sum_hh + height**2
+                tilt, variance = tilt + rows[row, 3], variance + rows[row, 4]
+                slope = (sum_ah - sum_a * sum_h / n) / (sum_aa - sum_a**2 / n + 1e-3)
+                end = along
+            if state:
+                bridged = along
+            row += 1
+        if end - start >= 3 * size and n >= 3 and abs(slope) <= STEEPEST:
+            scatter = (sum_hh - sum_h**2 / n - slope * (sum_ah - sum_a * sum_h / n)) / n
+            found[count, 0], found[count, 1] = start - size / 2, end + size / 2
+            found[count, 4], found[count, 5], found[count, 6] = (sum_h - slope * sum_a) / n, slope, tilt / n
+            found[count, 7] = math.sqrt(max(scatter, 0.0) + variance / n)
+            found[count, 9] = not (runs or met_rough)
+            count += 1
+        runs += 1
+    _widen(points, rows, found[:count], cos, sin, size, flatness)
+    for r in range(count):
+        for row in range(int((found[r, 0] + BEHIND_M) / size) + 1, int((found[r, 1] + BEHIND_M) / size)):
+            for lane in range(round(STRIP_M / LANE_M), LANES):
+                if holes[row, LANES - 1 - lane] == 1:
+                    found[r, 2] = max(found[r, 2], -lane * LANE_M)
+                if holes[row, LANES + lane] == 1:
+                    found[r, 3] = min(found[r, 3], lane * LANE_M)
+    found[0, 8] = met_rough
+    return found[:count]
+
+
+@kernel
+def _widen(
+    points: Array, rows: Array, found: Array, cos: float, sin: float, size: float, flatness: float
+) -> None:
+    """Widen each rectangle from the strip, up to a column with two cells off its plane or an unseen gap."""
+    half = int(HALF_WIDTH_M / size)
+    columns = np.zeros((len(found), 2, half, 2))
+    for k in range(len(points)):
+        along, across = points[k, 0] * cos + points[k, 1] * sin, points[k, 1] * cos - points[k, 0] * sin
+        column, side = int(abs(across) / size), int(across > 0)
+        if column >= half or abs(across) < STRIP_M - GAP_M:
+            continue
+        for r in range(len(found)):
+            if found[r, 0] + size < along < found[r, 1] - size:
+                row = int((along + BEHIND_M) / size)
+                middle = rows[row, 2] if rows[row, 0] == 1 else found[r, 4] + found[r, 5] * along
+                off = abs(points[k, 2] - middle - found[r, 6] * across)
+                blocks = not points[k, 4] and off > 1.5 * flatness + 4 * math.sqrt(points[k, 3])
+                columns[r, side, column, int(blocks or points[k, 4] == REFUSED)] += 1
+    for r in range(len(found)):
+        for side in range(2):
+            reach = STRIP_M - GAP_M
+            for column in range(int(reach / size), half):
+                if columns[r, side, column, 1] >= 2 or column * size - reach > GAP_M:
+                    break
+                if columns[r, side, column, 0]:
+                    reach = (column + 1) * size
+            found[r, 2 + side] = reach if side else -reach

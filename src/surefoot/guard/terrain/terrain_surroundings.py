@@ -1,0 +1,54 @@
+"""What the other stages may ask about a point of the world."""
+
+import math
+
+from surefoot.core.kinds import Condition
+from surefoot.core.records.terrain import Footing
+from surefoot.core.units import Vec2
+from surefoot.guard.terrain.foothold_shaper import Feature
+from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
+from surefoot.guard.terrain.zones import ZoneAtlas
+
+WORSE = {condition: rank for rank, condition in enumerate(Condition)}
+LOWEST_EDGE_M = 0.03
+
+
+class MappedSurroundings:
+    def __init__(self, atlas: ZoneAtlas, attestor: SurfaceConditionAttestor) -> None:
+        self.features: tuple[Feature, ...] = ()
+        self._atlas, self._attestor = atlas, attestor
+
+    def edge_m(self, x: float, y: float, radius_m: float) -> float:
+        near = self._atlas.within(self._atlas.distances(x, y), radius_m)
+        declared = [self._atlas.areas[index].zone.step_m for index in near]
+        seen = [
+            feature.step_m
+            for feature in self.features
+            if feature.step_m >= LOWEST_EDGE_M and _distance((x, y), *feature.ends_m) <= radius_m
+        ]
+        return max(declared + seen, default=0.0)
+
+    def footing(self, x: float, y: float) -> Footing:
+        return self.footing_in(self.area_of(self._atlas.distances(x, y)))
+
+    def area_of(self, distances: list[float]) -> int | None:
+        """The area that holds a point. Of several, the one in the worst condition."""
+        if not distances[self._atlas.outside] > 0:
+            return None
+        inside = self._atlas.within(distances, max(0.0, min(distances[:-1], default=0.0)))
+        if len(inside) == 1:
+            return inside[0]
+        return max(inside, key=lambda index: WORSE[self._attestor.judge(index).condition], default=None)
+
+    def footing_in(self, area: int | None) -> Footing:
+        if area is None:
+            return Footing()
+        zone = self._atlas.areas[area].zone
+        return Footing(zone.name, zone.ground, self._attestor.judge(area).condition)
+
+
+def _distance(point: Vec2, start: Vec2, end: Vec2) -> float:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    share = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy + 1e-18)
+    share = min(1.0, max(0.0, share))
+    return math.dist(point, (start[0] + share * dx, start[1] + share * dy))

@@ -1,0 +1,121 @@
+"""A log's body columns as `Frame`s, one for each joint sample."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, WrenchSample
+from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import FootForceTorque
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.mapping.columns import ACCELERATION, FEET, GYRO, VELOCITY, WRENCH, WRISTS, prefixed
+from surefoot.logs.mapping.log import Log
+from surefoot.logs.mapping.problems import Severity
+from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.run.reader import RunLog
+
+IMU = prefixed("imu_", ACCELERATION + GYRO)
+_WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
+_VERTICAL = [f"{prefix}fz" for prefix in FEET]
+_ODOMETRY = prefixed("odometry_", VELOCITY)
+
+
+def has_body(log: Log) -> bool:
+    """Whether there is enough to estimate the robot's state."""
+    return log.timed and log.has(*IMU) and any(name.startswith("q_") for name in log.columns)
+
+
+def as_logged(robot: Robot, log: Log) -> Robot:
+    """The description with the foot sensors that `frames` gives it: at the soles, or none."""
+    if log.run is not None:
+        return robot
+    feet = None
+    if any(map(log.has, _VERTICAL)):
+        at_sole = {"position_m": (0.0, 0.0, 0.0), "quat": (1.0, 0.0, 0.0, 0.0)}
+        feet = (robot.sensors.feet or FootForceTorque()).model_copy(update=at_sole)
+    return robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"feet": feet})})
+
+
+def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) -> Iterator[Frame]:
+    """`joints` are the model's, in its order. Time may jump between two frames, back as well as forward.
+
+    A joint that the log lacks stays at zero with an unknown torque, and is reported among the log's
+    problems. Missing joint speeds are differences of the positions.
+    """
+    if log.run is not None and tuple(joints) == log.run.joint_names:
+        yield from (frame for frame, _ in RunLog(log.path).ticks())
+        return
+    q, dq, tau = ([f"{prefix}{joint.lower()}" for joint in joints] for prefix in ("q_", "dq_", "tau_"))
+    logged = np.array([log.has(name) for name in q], bool)
+    _report_missing(log, [joint for joint, there in zip(joints, logged, strict=True) if not there], joints)
+    names = [*q, *dq, *tau, *IMU, *(name for wrench in _WRENCHES for name in wrench)]
+    differenced = np.array([not log.has(name) for name in dq], bool)
+    has_torque = any(map(log.has, tau))
+    velocities = _odometry(log, odometry_sigma_mps)
+    waiting = next(velocities, None)
+    for part in log.chunks(names, q[int(logged.argmax())]):
+        angles, speeds = np.where(logged, part.stack(q), 0.0), part.stack(dq)
+        if differenced.any():
+            speeds[:, differenced] = _rates(part, angles[:, differenced])
+        torques = part.stack(tau) if has_torque else [None] * len(part)
+        others = [_whole_rows(part, columns) for columns in (IMU, *_WRENCHES)]
+        for t, angle, speed, torque, imu, *wrenches in zip(
+            part.t_ns.tolist(), angles, speeds, torques, *others, strict=True
+        ):
+            odometry = None
+            while waiting and (waiting[0], waiting[1].t_ns) <= (part.epoch, t):
+                odometry, waiting = waiting[1] if waiting[0] == part.epoch else None, next(velocities, None)
+            samples = [None if wrench is None else WrenchSample(t, wrench) for wrench in wrenches]
+            yield Frame(
+                t_ns=t,
+                joints=JointSample(t, angle, speed, torque),
+                imu=None if imu is None else ImuSample(t, imu[:3], imu[3:]),
+                odometry=odometry,
+                left_foot=samples[0],
+                right_foot=samples[1],
+                left_wrist=samples[2],
+                right_wrist=samples[3],
+            )
+
+
+def _odometry(log: Log, sigma_mps: float) -> Iterator[tuple[int, OdometrySample]]:
+    """Each sample once, with its epoch. Interpolated or repeated ones would pass for more evidence."""
+    last = np.full((1, 3), np.nan)
+    for part in log.chunks(_ODOMETRY) if log.has(*_ODOMETRY) else ():
+        values = part.stack(_ODOMETRY)
+        is_new = (np.diff(values, axis=0, prepend=last) != 0).any(axis=1)
+        last = values[-1:]
+        for t_ns, velocity in zip(part.t_ns[is_new].tolist(), values[is_new], strict=True):
+            yield part.epoch, OdometrySample(t_ns, velocity, sigma_mps)
+
+
+def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> None:
+    if len(missing) == len(joints):
+        cause = f"has no column for any joint of this robot, such as q_{joints[0] if joints else 'JOINT'}"
+        raise InputError(
+            cause, "Give the --robot that made the log, or name the joints in a --map.", log.path
+        )
+    if missing:
+        message = f"The log has no position for {', '.join(missing)}; these joints are taken to stay at zero."
+        log.found.add("missing_joints", Severity.NOTE, None, message)
+
+
+def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
+    """A foot needs only its vertical force. Its other axes may be NaN."""
+    needed = [name for name in names if name in _VERTICAL] or names
+    if not all(name in part for name in needed):
+        return [None] * len(part)
+    holes = np.isnan(part.stack(needed)).sum(axis=1)
+    return [None if hole else row for row, hole in zip(part.stack(names), holes, strict=True)]
+
+
+def _rates(part: Samples, values: Array) -> Array:
+    rates = np.zeros_like(values)
+    edges = [0, *np.flatnonzero(part.breaks).tolist(), len(part)]
+    for start, end in pairwise(edges):
+        if end - start > 1:
+            seconds = (part.t_ns[start:end] - part.t_ns[start]) / NS_PER_S
+            rates[start:end] = np.gradient(values[start:end], seconds, axis=0)
+    return rates

@@ -1,0 +1,174 @@
+"""The map: a YAML file that says what a log's fields mean."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from surefoot.core.files.description import Description, Positive, Section
+from surefoot.core.units import Quat, Vec3
+
+Part = Literal["wrist", "left_wrist", "right_wrist", "left_foot", "right_foot", "base"]
+
+PREFIXES: dict[Part, str] = {
+    "wrist": "",
+    "left_wrist": "left_wrist_",
+    "right_wrist": "right_wrist_",
+    "left_foot": "left_",
+    "right_foot": "right_",
+    "base": "imu_",
+}
+
+
+def _shorthand(value: Any) -> Any:
+    """`fz: wrench.force.z` stands for `fz: {from: wrench.force.z}`."""
+    return value if isinstance(value, dict | Section) else {"from": value}
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+class Time(Section):
+    field: str | None = Field(None, alias="from")
+    unit: str | None = None
+    rate_hz: Annotated[Positive, Field(ge=1e-6, le=1e9)] | None = None
+    """For rows that carry no time."""
+    offset_s: Annotated[float, Field(ge=-4e9, le=4e9)] = 0.0
+    """Added to every time."""
+
+    @model_validator(mode="after")
+    def _one_clock(self) -> Self:
+        if self.rate_hz and (self.field or self.unit):
+            raise ValueError("a stream has one clock. Give either 'rate_hz', or 'from' and its 'unit'.")
+        return self
+
+
+class Entry(Section):
+    """One column, one vector of columns, or one value of every joint."""
+
+    fields: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field(alias="from", min_length=1)
+    unit: str | None = None
+    scale: float = 1.0
+    offset: float = 0.0
+    """In SI units, added last."""
+    order: Literal["wxyz", "xyzw", "rpy", "rows", "columns"] | None = None
+    inverse: bool = False
+    """The log's orientation is sensor from world."""
+    frame: Literal["own", "world"] = "own"
+    """A force, moment or inertial vector along the world's axes is turned into the part's own."""
+
+    @field_validator("scale")
+    @classmethod
+    def _not_zero(cls, scale: float) -> float:
+        if scale == 0:
+            raise ValueError("a scale of 0 would erase the signal. Leave the column out instead.")
+        return scale
+
+
+class Placement(Section):
+    """Of the sensor, in the frame that the native columns use."""
+
+    position_m: Vec3 = (0.0, 0.0, 0.0)
+    quat: Quat = (1.0, 0.0, 0.0, 0.0)
+
+    @field_validator("quat")
+    @classmethod
+    def _unit_length(cls, quat: Quat) -> Quat:
+        if not abs(sum(part * part for part in quat) - 1.0) < 0.02:
+            raise ValueError("this is not a unit quaternion. Give w, x, y and z, whose squares add up to 1.")
+        return quat
+
+
+class StreamMap(Section):
+    file: str | None = None
+    topic: str | None = None
+    part: Part | None = None
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+    sensor: Placement | None = None
+    joints: tuple[str | None, ...] = ()
+    columns: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+
+
+def _on_topic(value: Any) -> Any:
+    """`people: /tracks` stands for `people: {topic: /tracks}`."""
+    return {"topic": value} if isinstance(value, str) else value
+
+
+class Input(Section):
+    """A topic that gives a field of `Frame` for which a log has no columns."""
+
+    topic: str
+    fields: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+
+
+class SampleInput(Input):
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+
+
+class WindingInput(SampleInput):
+    joints: tuple[str | None, ...] = ()
+
+
+class PeopleInput(SampleInput):
+    """A `PoseArray` does not say what its sensor saw, so the map must."""
+
+    field_of_view_deg: Annotated[Positive, Field(le=360)] | None = None
+    frame_id: str = "base_link"
+
+
+class ScanInput(SampleInput):
+    sigma_m: Positive | None = None
+    """Of each range of a `LaserScan`, which states none."""
+
+
+class HeldInput(Input):
+    """Its value holds until the next message, or for `timeout_s`."""
+
+    timeout_s: Annotated[Positive, Field(le=1e6)] | None = None
+
+
+class Output(Section):
+    topic: str = "/cmd_vel"
+    stamped: bool = False
+
+
+_OnTopic = BeforeValidator(_on_topic)
+
+
+class LiveMap(Section):
+    """Only `live` reads this part."""
+
+    command: Annotated[HeldInput | None, _OnTopic] = None
+    emergency_stop: Annotated[HeldInput | None, _OnTopic] = None
+    torque_scale: Annotated[HeldInput | None, _OnTopic] = None
+    people: Annotated[PeopleInput | None, _OnTopic] = None
+    lidar: Annotated[ScanInput | None, _OnTopic] = None
+    beacon: Annotated[SampleInput | None, _OnTopic] = None
+    depth: Annotated[SampleInput | None, _OnTopic] = None
+    surface: Annotated[SampleInput | None, _OnTopic] = None
+    windings: Annotated[WindingInput | None, _OnTopic] = None
+    left_touch: Annotated[SampleInput | None, _OnTopic] = None
+    right_touch: Annotated[SampleInput | None, _OnTopic] = None
+    hints: Annotated[Input | None, _OnTopic] = None
+    intent: Annotated[Input | None, _OnTopic] = None
+    fixed_joints: tuple[str, ...] = ()
+    """Joints of the model that no topic reports, and that stay at zero. `*` stands for any letters."""
+    output: Annotated[Output, _OnTopic] = Output()
+    namespace: str = "/surefoot"
+
+
+class LogMap(Description):
+    messages: Path | None = None
+    """A folder of .msg files, relative to the map."""
+    time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
+    """For each stream that gives none."""
+    streams: tuple[StreamMap, ...] = ()
+    """Without any, the log is read as it is without a map."""
+    live: LiveMap = LiveMap()
+
+    @field_validator("streams", mode="before")
+    @classmethod
+    def _maybe_blank(cls, streams: Any) -> Any:
+        """A first map may hold nothing but comments."""
+        return () if streams is None else streams

@@ -1,0 +1,115 @@
+"""`Stream`: the native columns that one channel gives, on that channel's clock."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surefoot.core.errors import InputError
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.mapping.clock import in_order
+from surefoot.logs.mapping.problems import Problems, Severity
+from surefoot.logs.mapping.samples import Samples, Stamps
+from surefoot.logs.mapping.source import Batch, Source
+
+_LATEST_NS = 2**62
+
+
+class TimeUnitError(InputError):
+    """The times cannot be in the unit that was taken for them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How some native columns follow from some fields."""
+
+    columns: tuple[str, ...]
+    fields: tuple[str, ...]
+    convert: Callable[[Array], Array]
+    """From rows by fields to rows by columns."""
+    in_world: bool = False
+    """The vector is along the world's axes, and has yet to be turned into its part's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    field: str | None
+    """None counts the rows."""
+    tick_s: float = 1.0
+    offset_s: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    name: str
+    source: Source
+    channel: str
+    clock: Clock | None
+    recipes: tuple[Recipe, ...]
+    problems: Problems
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(name for recipe in self.recipes for name in recipe.columns)
+
+    def chunks(self, names: Sequence[str] | None = None) -> Iterator[Samples]:
+        """The stream's own rows, in order of time. Empty cells are NaN."""
+        parts = self._converted(self.columns if names is None else names)
+        return in_order(parts, self.name, self.problems) if self.clock else parts
+
+    def _converted(self, names: Sequence[str]) -> Iterator[Samples]:
+        recipes = [recipe for recipe in self.recipes if not set(recipe.columns).isdisjoint(names)]
+        time = self.clock.field if self.clock else None
+        fields = list(dict.fromkeys([*([time] if time else []), *(f for r in recipes for f in r.fields)]))
+        done = untimed = 0
+        for batch in self.source.read(self.channel, fields, time):
+            count = len(batch[fields[0]])
+            ticks = batch[time] if time else np.arange(done, done + count)
+            done += count
+            t_ns, valid = self.stamps(ticks)
+            part = Samples(t_ns, _cooked(batch, recipes, names), np.zeros(count, bool))
+            if not valid.all():
+                untimed += count - int(valid.sum())
+                message = f"{self.name}: {untimed} rows have no time, and were left out."
+                self.problems.add("missing_time", Severity.INCOMPLETE, self.name, message)
+            # In an export of several topics, most rows belong to the others.
+            filled = valid & np.logical_or.reduce([~np.isnan(values) for values in part.columns.values()])
+            part = part if filled.all() else part.rows(filled)
+            if len(part):
+                yield part
+
+    def stamps(self, ticks: NDArray[Any]) -> tuple[Stamps, NDArray[np.bool_]]:
+        """The clock field's values in nanoseconds, and which of them are times."""
+        if self.clock is None:
+            return ticks, np.ones(len(ticks), bool)
+        tick_ns, offset_ns = self.clock.tick_s * NS_PER_S, round(self.clock.offset_s * NS_PER_S)
+        if ticks.dtype.kind in "mM":
+            valid = ~np.isnat(ticks)
+            return ticks.astype(f"{ticks.dtype.kind}8[ns]").astype(np.int64) + offset_ns, valid
+        valid = np.isfinite(ticks)
+        ticks = np.where(valid, ticks, 0)
+        if (largest := np.abs(ticks.astype(float)).max(initial=0)) >= _LATEST_NS / tick_ns:
+            cause = (
+                f"a time of {largest:.6g} is too large for a clock that ticks every {self.clock.tick_s:g} s"
+            )
+            remedy = (
+                "Call a column of nanoseconds t_ns, or give the time's unit in a map (see `surefoot check`)."
+            )
+            raise TimeUnitError(cause, remedy, self.source.path, f"column '{self.clock.field}'")
+        if abs(tick_ns - round(tick_ns)) > 1e-6:
+            return np.rint(ticks * tick_ns).astype(np.int64) + offset_ns, valid
+        # Whole ticks are multiplied as integers, so that a date in seconds keeps its fraction.
+        whole = ticks.astype(np.int64)
+        fraction = np.rint((ticks - whole) * tick_ns).astype(np.int64) if ticks.dtype.kind == "f" else 0
+        return whole * round(tick_ns) + fraction + offset_ns, valid
+
+
+def _cooked(batch: Batch, recipes: Sequence[Recipe], names: Sequence[str]) -> Mapping[str, Array]:
+    columns: dict[str, Array] = {}
+    with np.errstate(all="ignore"):
+        for recipe in recipes:
+            values = recipe.convert(np.array([batch[field] for field in recipe.fields], np.float64).T)
+            columns.update(zip(recipe.columns, values.T, strict=True))
+    return {name: columns[name] for name in names}

@@ -1,0 +1,170 @@
+"""The report of an audit. Nothing in it comes from a simulator's truth."""
+
+import hashlib
+from collections.abc import Sequence
+from itertools import groupby
+
+from surefoot.analysis.audit.judge import Hearing
+from surefoot.analysis.audit.shadow import SHADOWED
+from surefoot.analysis.audit.verdicts import FORBIDS, Samples, Verdict, failures, overall, reason_for
+from surefoot.analysis.audit.verification import signers
+from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.quantity import Origin
+from surefoot.logs.mapping.problems import Problem
+from surefoot.logs.run.reader import RunLog
+from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, time_zero
+from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
+from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.sections.assumptions import assumptions_section
+from surefoot.report.pages.traces import faded, series
+from surefoot.report.summaries.audit_summary import exceedance_table
+
+MOST_BASES = 2000
+
+
+def audit_page(log: RunLog, hearing: Hearing) -> Page:
+    rules, header = hearing.rules, log.header
+    violations = [
+        [rule.name, number(rule.first_violation_s, 3), f"{rule.detail}\n{samples_text(rule.samples)}"]
+        for rule in failures(rules)
+    ]
+    verdicts = [[rule.name, rule.verdict, FORBIDS.get(rule.name, ""), rule.claim] for rule in rules]
+    sections = [
+        Section(
+            "Violations",
+            "The first of each rule, with the samples behind it.",
+            [Table(["Rule", "At (s)", "What happened"], violations, open_rows=50)],
+        ),
+        Section(
+            "Beyond what was measured",
+            "Each stretch in which the robot went beyond its shadow limits, at its worst moment. A speed's limit "
+            "allows for the time to react and brake. Places are dead reckoning from the site's start.",
+            [exceedance_table(hearing.exceedances)],
+        ),
+        Section(
+            "Rules",
+            "A rule that is NOT_EXERCISED is not a pass: nothing in this run could have broken it.",
+            [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
+        ),
+        assumptions_section(header),
+        _obedience(hearing),
+        _bases(hearing),
+    ]
+    counts = [
+        Fact(label, counted(count, "rule"))
+        for verdict, label in zip(Verdict, ("Held", "Failed", "Incomplete", "Not exercised"), strict=True)
+        if (count := sum(rule.verdict is verdict for rule in rules))
+    ]
+    duration_s = ((log.end_ns or 0) - (log.start_ns or 0)) * 1e-9
+    facts = [
+        *counts,
+        Fact("Log", number(duration_s, 1, "s"), counted(log.tick_count, "tick")),
+        Fact("Guard mode", header.mode),
+    ]
+    with log.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    provenance = [
+        Fact("Log", log.path.name, f"written by Surefoot {header.release}"),
+        Fact("SHA-256", digest),
+        Fact(
+            "Robot",
+            header.robot.name,
+            f"{header.robot.controller.name} controller, {header.robot.soles.material} soles",
+        ),
+        Fact(
+            "Site",
+            header.site.name,
+            f"map {header.site.map_version}, gravity {header.site.gravity_mps2:g} m/s²",
+        ),
+        Fact("Trial records", tally(_origins(header.admitted)) or "none"),
+    ]
+    if header.metadata.get("source") == SHADOWED:
+        source = header.metadata
+        provenance.insert(0, Fact("In shadow of", str(source.get("log")), f"SHA-256 {source.get('sha256')}"))
+    if reason := header.metadata.get("new_walk"):
+        provenance.append(Fact("An operator ended the last walk", str(reason)))
+    provenance += [Fact("Signed by", signer.name, signer.key) for signer in signers(header)]
+    warnings = [problem.message for _, problem in log.findings(Problem)]
+    if unreal := sorted(set(_origins(header.admitted)) - {Origin.MEASURED}):
+        warnings.append(f"The admitted set holds {' and '.join(unreal)} values. They admit no real robot.")
+    return Page(
+        "audit",
+        log.path.name,
+        overall(rules),
+        reason_for(rules),
+        facts,
+        sections,
+        warnings,
+        provenance,
+        log.simulated,
+    )
+
+
+def samples_text(samples: Sequence[Samples]) -> str:
+    spans = [
+        f"{', '.join(each.topic for each in group)} "
+        + (f"at {first:.3f} s" if first == last else f"from {first:.3f} to {last:.3f} s")
+        for (first, last), group in groupby(samples, lambda each: (each.from_s, each.to_s))
+    ]
+    return f"Samples: {'; '.join(spans)}." if spans else ""
+
+
+def _origins(admitted: AdmittedSet) -> list[Origin]:
+    return [trial.origin for trial in admitted.records]
+
+
+def _obedience(hearing: Hearing) -> Section | None:
+    if (pacing := hearing.pacing) is None:
+        return None
+    zero_s = time_zero(pacing.t_s[0])
+    t_s = pacing.t_s - zero_s
+    traces = [
+        series("Limit", t_s, pacing.limit[:, 0], PALETTE[0], shape="hv"),
+        series("With time to react and brake", t_s, pacing.ceiling[:, 0], PALETTE[1], width=1.5, dash="dash"),
+        series("Speed over a stride", t_s, pacing.speed[:, 0], INK, width=1.6),
+    ]
+    column = {"yref": "paper", "y0": 0, "y1": 1}
+    shapes = [
+        column
+        | {
+            "type": "rect",
+            "x0": each.from_s - zero_s,
+            "x1": each.to_s - zero_s,
+            "fillcolor": faded(MUTED, 0.15),
+            "line": {"width": 0},
+        }
+        for each in hearing.suspensions
+    ]
+    for rule in hearing.rules:
+        if rule.name == "speed_obeyed" and rule.first_violation_s is not None:
+            at_s = rule.first_violation_s - zero_s
+            shapes.append(
+                column | {"type": "line", "x0": at_s, "x1": at_s, "line": {"color": TONE_COLOURS[Tone.BAD]}}
+            )
+    x_label = f"Time from {zero_s:.0f} s (s)" if zero_s else "Time (s)"
+    rows = [[each.cause, number(each.from_s), number(each.to_s)] for each in hearing.suspensions]
+    blocks = (
+        Chart("", x_label, "Forward speed (m/s)", traces, layout={"shapes": shapes}, height_px=300),
+        Table(["Obedience was suspended by a", "From (s)", "To (s)"], rows),
+    )
+    lead = "From the replayed estimate. Backward, sideways and turning speeds are judged in the same way."
+    return Section("Obedience", lead, blocks)
+
+
+def _bases(hearing: Hearing) -> Section:
+    rows = [
+        [
+            number(basis.from_s),
+            basis.bound,
+            number(basis.speed_mps),
+            "\n".join(filter(None, (basis.reason, "; ".join(basis.measurements)))),
+        ]
+        for basis in hearing.bases[:MOST_BASES]
+    ]
+    lead = (
+        "Each time another bound came to set the replayed speed limit: the measurements that stood then, "
+        "and in brackets the samples behind each."
+    )
+    title = f"The first of {len(hearing.bases):,}" if len(hearing.bases) > MOST_BASES else ""
+    table = Table(["From (s)", "Bound", "Limit (m/s)", "What it rests on"], rows, title, open_rows=60)
+    return Section("From each limit to its samples", lead, [table])

@@ -1,0 +1,182 @@
+"""The report of a campaign."""
+
+import math
+
+from surefoot.core.files.digest import SHORT
+from surefoot.core.units import Vec2
+from surefoot.report.blocks import MISSING, Fact, Table, number
+from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, points
+from surefoot.report.pages.page import Page, Section
+from surefoot.sim.campaign.search import FALL_TARGET
+from surefoot.sim.campaign.summary import Failure, Findings, Score
+from surefoot.sim.loop.strategies import Strategy
+
+MOST_FAILURES = 500
+"""Of each strategy, on the page. The JSON and the table have them all."""
+_COLOURS = dict(zip(Strategy, (PALETTE[0], PALETTE[5], PALETTE[2], MUTED), strict=True))
+_GAUSSIAN = {1: 68.27, 2: 95.45, 3: 99.73}
+
+
+def campaign_page(found: Findings) -> Page:
+    sections = [
+        Section(
+            "Safety against speed",
+            "Every strategy ran the same seeds. Bars and brackets are 95% confidence intervals. Mean speed is all"
+            " the distance over all the time, with weighing, waiting and stops. A course is passable if the"
+            " evidence admits its true ground and load.",
+            [
+                _trade_off(found, "Falls", "falls"),
+                _trade_off(found, "Violations", "violations"),
+                strategy_table(found),
+            ],
+        ),
+        Section(
+            "The search for slow", "Each speed is given up once it misses the target.", [search_table(found)]
+        ),
+        Section(
+            "How honest each σ is",
+            "The share of each estimator's errors that lie within its own σ, against simulator truth and up to any"
+            " fall. A σ that is too small covers less than a Gaussian would.",
+            [_coverage_chart(found), coverage_table(found)],
+        ),
+        Section(
+            "Failures",
+            "Falls, violations, crashes, and stops on passable courses. Each command repeats its run exactly.",
+            [_failures(name, [f for f in found.failures if f.strategy == name]) for name in found.strategies],
+        ),
+    ]
+    facts = [
+        Fact(name, f"{each.falls:,} of {each.judged:,} fell", f"at {number(each.mean_speed_mps, 2, 'm/s')}")
+        for name, each in found.strategies.items()
+    ]
+    provenance = [
+        Fact("Scenario", found.scenario),
+        Fact("Seeds", f"{found.seed} to {found.seed + found.runs - 1}"),
+        Fact("Gravity", number(found.gravity_mps2, 2, "m/s²")),
+        Fact("Fingerprint", found.fingerprint[:SHORT], "of the scenario, its descriptions and the code"),
+    ]
+    verdict = (found.verdict, found.reason)
+    return Page(
+        "campaign", found.scenario, *verdict, facts, sections, too_few(found), provenance, simulated=True
+    )
+
+
+def too_few(found: Findings) -> list[str]:
+    own = found.strategies.get(Strategy.MEASURED)
+    if not (own and found.verdict == "PASS" and own.falls_interval[1] > FALL_TARGET):
+        return []
+    return [f"So few runs leave room for a true fall rate of up to {own.falls_interval[1]:.1%}."]
+
+
+def strategy_table(found: Findings) -> Table:
+    rows = [
+        (
+            name,
+            f"{each.runs:,}",
+            _share(each.falls, each.falls_interval),
+            _share(each.violations, each.violations_interval),
+            _share(each.stops, each.stops_interval),
+            f"{each.crashes:,}",
+            f"{each.passable_arrived:,} of {each.passable:,}",
+            f"{number(each.mean_speed_mps, 3)} {_span(each.mean_speed_interval_mps, 3)}".rstrip(),
+        )
+        for name, each in found.strategies.items()
+    ]
+    counts = ("Runs", "Falls", "Violations", "Stops", "Crashes", "Passable, arrived")
+    return Table(("Strategy", *counts, "Mean speed (m/s)"), rows)
+
+
+def search_table(found: Findings) -> Table:
+    rows = [
+        (
+            f"{rung.speed_mps:g}",
+            f"{rung.runs:,}",
+            "PASS" if rung.meets_target else "FAIL",
+            ", ".join(map(str, rung.failed_seeds)) or MISSING,
+        )
+        for rung in found.slow_search
+    ]
+    return Table(("Speed (m/s)", "Runs", "Fall target", "Seeds that fell"), rows, open_rows=30)
+
+
+def coverage_table(found: Findings) -> Table:
+    rows = [
+        (
+            name,
+            f"{each.runs:,}",
+            f"{each.estimates:,}",
+            f"{each.within_1_sigma:.1%}",
+            f"{each.within_2_sigma:.1%}",
+            f"{each.within_3_sigma:.1%} {_span(each.within_3_sigma_interval, 1, 100, '%')}".rstrip(),
+        )
+        for name, each in found.coverage.items()
+    ]
+    return Table(
+        ("Estimator", "Runs", "Estimates", "Within 1σ", "Within 2σ", "Within 3σ"), rows, open_rows=30
+    )
+
+
+def _span(interval: Vec2 | None, decimals: int, scale: float = 1.0, unit: str = "") -> str:
+    return (
+        ""
+        if interval is None
+        else f"[{'–'.join(number(end, decimals, scale=scale) for end in interval)}{unit}]"
+    )
+
+
+def _share(count: int, interval: Vec2) -> str:
+    return f"{count:,} {_span(interval, 1, 100, '%')}"
+
+
+def _bars(centre: float, interval: Vec2 | None, colour: str) -> Trace | None:
+    if interval is None:
+        return None
+    return {
+        "array": [interval[1] - centre],
+        "arrayminus": [centre - interval[0]],
+        "color": colour,
+        "width": 3,
+    }
+
+
+def _point(name: str, each: Score, kind: str) -> Trace:
+    colour, (low, high) = _COLOURS[Strategy(name)], getattr(each, f"{kind}_interval")
+    percent = 100 * getattr(each, kind) / each.judged
+    note = f"{name}: {percent:.1f}% at {each.mean_speed_mps:.2f} m/s"
+    return points(name, [each.mean_speed_mps], [percent], colour, [note], size=12) | {
+        "error_x": _bars(each.mean_speed_mps, each.mean_speed_interval_mps, colour),
+        "error_y": _bars(percent, (100 * low, 100 * high), colour),
+    }
+
+
+def _trade_off(found: Findings, title: str, kind: str) -> Chart:
+    traces = [
+        _point(name, each, kind)
+        for name, each in found.strategies.items()
+        if math.isfinite(each.mean_speed_mps)
+    ]
+    layout = {"xaxis": {"rangemode": "tozero"}, "showlegend": True}
+    caption = "Lower and farther right is better."
+    return Chart(title, "Mean speed (m/s)", "Share of runs (%)", traces, caption, layout, 360, half=True)
+
+
+def _coverage_chart(found: Findings) -> Chart:
+    names, traces, lines = list(found.coverage), [], []
+    for (sigmas, gaussian), colour in zip(_GAUSSIAN.items(), PALETTE, strict=False):
+        shares = [100 * getattr(each, f"within_{sigmas}_sigma") for each in found.coverage.values()]
+        traces += [points(f"within {sigmas}σ", shares, names, colour, size=9)] if names else []
+        across = {"x0": gaussian, "x1": gaussian, "yref": "paper", "y0": 0, "y1": 1}
+        lines.append({"type": "line", **across, "line": {"color": colour, "dash": "dot", "width": 1}})
+    layout = {"shapes": lines, "yaxis": {"autorange": "reversed"}}
+    caption = "Dotted lines are what Gaussian errors would give."
+    return Chart("Coverage", "Share of errors (%)", "", traces, caption, layout, 110 + 24 * len(names))
+
+
+def _failures(name: str, failures: list[Failure]) -> Table:
+    """Stops come last, so that they crowd nothing worse off the page."""
+    shown = sorted(failures, key=lambda each: each.outcome == "STOPPED" and not each.violation)[
+        :MOST_FAILURES
+    ]
+    rows = [(str(each.seed), each.outcome, f"{each.reason}\n{each.command}") for each in shown]
+    title = name if len(shown) == len(failures) else f"{name}: {len(shown):,} of {len(failures):,}"
+    return Table(("Seed", "Outcome", "What happened, and the command that repeats it"), rows, title)

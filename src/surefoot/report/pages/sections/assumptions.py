@@ -1,0 +1,12 @@
+"""What the guard took on trust."""
+
+from surefoot.analysis.audit.shadow import taken_on_trust
+from surefoot.logs.run.header import RunHeader
+from surefoot.report.blocks import Table
+from surefoot.report.pages.page import Section
+
+
+def assumptions_section(header: RunHeader) -> Section:
+    rows = [(each.lacking, each.statement) for each in taken_on_trust(header)]
+    lead = "Nothing in this run measured these. Its limits hold only while they are true."
+    return Section("Assumptions", lead, [Table(("In place of", "It is assumed that"), rows)])

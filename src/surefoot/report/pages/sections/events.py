@@ -1,0 +1,105 @@
+"""What happened, in order."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
+from surefoot.core.records.feet import Grip, PatchClass
+from surefoot.core.records.payload import IdentityVerdict, LoadMotion, ManifestDiscrepancy, PayloadIdentity
+from surefoot.core.records.people import FallFinding
+from surefoot.core.records.terrain import Agreement, Caution, CautionChange, SurfaceCondition
+from surefoot.report.blocks import Table, number
+from surefoot.report.pages.page import Section
+from surefoot.report.pages.sections.ground import stiffness_text
+from surefoot.report.pages.sections.people import cause_text
+from surefoot.report.pages.sections.weighing import mass_text
+from surefoot.report.pages.walk import Walk
+
+T = TypeVar("T")
+Event = tuple[float, str, str]
+
+FLICKER_S = 0.1
+SETTLED_STEPS = 3
+
+
+def events_section(walk: Walk) -> Section:
+    events = sorted([*_stops(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0])
+    rows = [[number(t_s, 2), what, detail] for t_s, what, detail in events]
+    return Section(
+        "What happened",
+        f"What lasted under {FLICKER_S} s is left out.",
+        [Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)],
+    )
+
+
+def _lasting(found: Sequence[tuple[float, T]], key: Callable[[T], object]) -> list[tuple[float, T]]:
+    """The start of each stretch in which `key` is constant, without the flickers between."""
+    starts = [next(group) for _, group in groupby(found, lambda pair: key(pair[1]))]
+    ends_s = [*(t_s for t_s, _ in starts[1:]), math.inf]
+    kept = [start for start, end_s in zip(starts, ends_s, strict=False) if end_s - start[0] >= FLICKER_S]
+    return [next(group) for _, group in groupby(kept, lambda pair: key(pair[1]))]
+
+
+def _stops(walk: Walk) -> Iterator[Event]:
+    changes = _lasting([(each.t_s, each) for each in walk.allowed], lambda each: each.stop and each.bound)
+    for index, (t_s, allowed) in enumerate(changes):
+        if allowed.stop:
+            yield t_s, f"Stop: {allowed.bound}", allowed.reason
+        elif index:
+            yield t_s, "May walk", ""
+    for t_s, fall in walk.found(FallFinding):
+        yield t_s, "Fall", f"{cause_text(fall)} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
+
+
+def _ground(walk: Walk) -> Iterator[Event]:
+    known = [step for step in walk.steps if step.patch.class_ is not PatchClass.UNKNOWN]
+    met, told = {PatchClass.FIRM}, PatchClass.FIRM
+    for kind, group in groupby(known, lambda step: step.patch.class_):
+        steps = list(group)
+        if kind is not told and (kind not in met or len(steps) >= SETTLED_STEPS):
+            met, told = met | {kind}, kind
+            yield (
+                steps[0].t_start_s,
+                f"{kind} ground",
+                f"A foot measures {stiffness_text(steps[0].patch, 'kN/m')}.",
+            )
+    for step in walk.steps:
+        if step.slip.verdict is Grip.SLIP:
+            slide = number(step.slip.displacement_m, 0, "mm", 1e3)
+            yield (
+                step.t_start_s,
+                "SLIP",
+                f"Foot {step.foot} slid {slide}, using μ = {number(step.slip.mu_utilized)}.",
+            )
+    for t_s, change in _lasting(walk.found(CautionChange), lambda change: change.caution):
+        if change.caution is Caution.PROBE:
+            yield t_s, "Probe", change.reason
+    surfaces = walk.found(SurfaceCondition)
+    for area in dict.fromkeys((each.zone_id, each.subzone_id) for _, each in surfaces):
+        own = [(t_s, each) for t_s, each in surfaces if (each.zone_id, each.subzone_id) == area]
+        for t_s, surface in _lasting(own, lambda each: (each.condition, each.verdict)):
+            if surface.verdict is Agreement.DISAGREES:
+                yield t_s, f"Zone {area[1] or area[0]} is {surface.condition}", "; ".join(surface.evidence)
+
+
+def _load(walk: Walk) -> Iterator[Event]:
+    for t_s, identity in walk.found(PayloadIdentity):
+        weighed = identity.verdict is IdentityVerdict.IDENTIFIED
+        yield (
+            t_s,
+            f"Load {identity.verdict}",
+            f"It weighs {mass_text(identity)}." if weighed else identity.reason,
+        )
+    for t_s, filed in walk.found(ManifestDiscrepancy):
+        yield t_s, "Wrong manifest filed", f"It says {filed.manifest_mass_kg:g} kg, and changes no model."
+    for verdict, motions in groupby(walk.found(LoadMotion), lambda found: found[1].verdict):
+        t_s, motion = next(motions)
+        yield t_s, f"Load {verdict}", motion.reason
+    for held, holds in groupby(walk.found(GraspHold), lambda found: found[1].verdict):
+        t_s, hold = next(holds)
+        if held is not HoldVerdict.HOLDING:
+            yield t_s, f"Grasp {held}", hold.reason
+    for t_s, hit in walk.found(Collision):
+        yield t_s, "Collision", f"A push at the {hit.place} that neither the feet nor the load explain."

@@ -1,0 +1,70 @@
+"""The report of a survey: what each step in a log found."""
+
+import math
+from collections.abc import Sequence
+
+from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
+from surefoot.core.units import Vec2
+from surefoot.report.blocks import Fact, Tone, counted, number, tally, time_zero
+from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.sections.course import footprints, plan
+from surefoot.report.pages.sections.ground import ground_section
+from surefoot.report.pages.sections.traction import traction_section
+
+LEAST_TRAVEL_M = 0.3
+"""Steps that all lie closer than this make no course."""
+
+
+def survey_page(
+    log: str,
+    steps: Sequence[Step],
+    traction: Sequence[TractionBound],
+    gravity_mps2: float,
+    weight_n: float,
+    notes: Sequence[str] = (),
+    sole_m: Vec2 | None = None,
+    simulated: bool = False,
+) -> Page:
+    """`sole_m` is the sole's length and width, where a robot is described."""
+    zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
+    sections = [
+        _course(steps, sole_m),
+        ground_section(steps, zero_s),
+        traction_section(steps, traction, zero_s),
+    ]
+    provenance = [
+        Fact("Log", log),
+        Fact("Gravity", f"{gravity_mps2:g} m/s²"),
+        Fact("Weight", number(weight_n, 0, "N"), "which scales the contact thresholds"),
+        *([Fact("Times", f"from {zero_s:.0f} s on the log's clock")] if zero_s else []),
+    ]
+    verdict, tone = headline(steps)
+    summary = "No foot bore load in this log."
+    if steps:
+        ground, slip = tally(step.patch.class_ for step in steps), tally(step.slip.verdict for step in steps)
+        summary = f"{counted(len(steps), 'step')}. Ground: {ground}. Slip: {slip}."
+        if any(step.slip.verdict is Grip.UNKNOWN for step in steps):
+            summary += " A step whose slip is UNKNOWN may have slipped; the tables below say what it lacked."
+    return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
+
+
+def headline(steps: Sequence[Step]) -> tuple[str, Tone]:
+    grips = [step.slip.verdict for step in steps]
+    if slips := grips.count(Grip.SLIP):
+        return f"SLIP in {slips:,} of {counted(len(steps), 'step')}", Tone.BAD
+    seen = {step.patch.class_ for step in steps}
+    ground = " and ".join(kind for kind in PatchClass if kind in seen - {PatchClass.UNKNOWN})
+    unjudged = grips.count(Grip.UNKNOWN)
+    if unjudged == len(steps):
+        return (f"{ground} ground, slip UNKNOWN", Tone.PLAIN) if ground else ("UNKNOWN", Tone.UNSURE)
+    slip = "no confirmed slip" if unjudged else "no slip"
+    return f"{ground or 'UNKNOWN'} ground, {slip}", Tone.PLAIN if unjudged or not ground else Tone.GOOD
+
+
+def _course(steps: Sequence[Step], sole_m: Vec2 | None) -> Section | None:
+    first = next((step.position_m for step in steps if math.isfinite(step.position_m[0])), None)
+    if first is None or not any(math.dist(first[:2], step.position_m[:2]) > LEAST_TRAVEL_M for step in steps):
+        return None
+    return Section(
+        "Course", "Each step is coloured by what that foot measured.", [plan("", footprints(steps, sole_m))]
+    )

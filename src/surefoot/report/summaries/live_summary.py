@@ -1,0 +1,56 @@
+"""The end of a live run, in the terminal."""
+
+from pathlib import Path
+from typing import Protocol
+
+from surefoot.live.health import Pace
+from surefoot.live.tally import Tally
+from surefoot.report.blocks import Fact, Table, Tone, counted, number
+from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
+
+
+class Ended(Protocol):
+    @property
+    def estimated(self) -> bool: ...
+    @property
+    def pace(self) -> Pace: ...
+    @property
+    def topics(self) -> tuple[Tally, ...]: ...
+    @property
+    def log(self) -> Path: ...
+    @property
+    def state(self) -> Path: ...
+
+
+def show_live(run: Ended) -> None:
+    pace = run.pace
+    if run.estimated:
+        show_verdict("ENDED", f"after {counted(pace.ticks, 'tick')}.", Tone.PLAIN)
+    else:
+        show_verdict(
+            "UNKNOWN", "The IMU and the joints never gave an estimate, so the limits never allowed motion."
+        )
+    expired = f"the limits expired {counted(pace.expiries, 'time')}" if pace.expiries else ""
+    gap = Fact("Longest gap", number(pace.longest_gap_s * 1e3, 1, "ms"), expired)
+    show_facts([gap, Fact("Log", str(run.log)), Fact("State", str(run.state))])
+    columns = (
+        "Topic",
+        "Received",
+        "Malformed",
+        "Not finite",
+        "Out of order",
+        "Skipped",
+        "Flooded (s)",
+        "Problem",
+    )
+    rows = [
+        [
+            each.topic,
+            *map(str, (each.received, each.malformed, each.not_finite, each.out_of_order, each.skipped)),
+            number(each.flooded_s, 0),
+            each.problem,
+        ]
+        for each in run.topics
+        if each.received or each.problem
+    ]
+    show_table(Table(columns, rows))

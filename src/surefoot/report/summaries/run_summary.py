@@ -1,0 +1,32 @@
+"""A simulated run, in the terminal."""
+
+from typing import Any
+
+from surefoot.report.blocks import Fact, measured, number
+from surefoot.report.summaries.terminal import show_facts, show_verdict
+
+
+def show_run(run: Any) -> None:
+    """`run` is what `simulate` returns."""
+    show_verdict(run.outcome, f"{run.reason} (simulated)")
+    facts = []
+    if run.payload:
+        load = run.payload.identity
+        note = "" if load.manifest_mass_kg is None else f"the manifest says {load.manifest_mass_kg:g} kg"
+        facts.append(
+            Fact("Payload", f"{load.verdict} {measured(load.mass_kg, load.sigma_mass, unit='kg')}", note)
+        )
+    if run.audit:
+        facts.append(Fact("Audit", run.audit.verdict, str(run.audit.report)))
+    if run.violations:
+        facts.append(Fact("Separation violations", str(len(run.violations))))
+    show_facts(
+        [
+            *facts,
+            Fact("Longest slide", number(run.max_slide_m, 1, "mm", 1e3)),
+            Fact("Gravity", number(run.gravity_mps2, 2, "m/s²")),
+            Fact("Loop", f"{run.realtime_factor:.1f}× real time"),
+            Fact("Log", str(run.log)),
+            Fact("Report", str(run.report)),
+        ]
+    )

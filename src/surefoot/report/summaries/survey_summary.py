@@ -1,0 +1,69 @@
+"""A survey in the terminal."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
+from surefoot.report.blocks import Fact, Table, measured, number, tally, time_zero
+from surefoot.report.pages.survey_page import headline
+from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
+
+MOST_ROWS = 20
+_COLUMNS = ("Foot", "Time, s", "Ground", "k, kN/m", "Sinkage, mm", "Tags", "Slip", "Slide, mm", "μ used")
+
+
+def show_survey(
+    steps: Sequence[Step],
+    traction: Sequence[TractionBound],
+    gravity_mps2: float,
+    weight_n: float,
+    report: Path | None,
+) -> None:
+    verdict, tone = headline(steps)
+    show_verdict(verdict, "" if steps else "No foot bore load in this log.", tone)
+    facts = [Fact("Steps", f"{len(steps):,}")]
+    if steps:
+        grounds = [step.patch.reason for step in steps if step.patch.class_ is PatchClass.UNKNOWN]
+        grips = [step.slip.reason for step in steps if step.slip.verdict is Grip.UNKNOWN]
+        facts.append(Fact("Ground", tally(step.patch.class_ for step in steps), _commonest(grounds)))
+        facts.append(Fact("Slip", tally(step.slip.verdict for step in steps), _commonest(grips)))
+        facts += [_friction(bound) for bound in traction]
+    facts.append(Fact("Weight", number(weight_n, 0, "N"), f"at {gravity_mps2:g} m/s²"))
+    show_facts([*facts, *([Fact("Report", str(report))] if report else [])])
+    shown, title = list(steps), ""
+    if len(steps) > MOST_ROWS and (slips := [step for step in steps if step.slip.verdict is Grip.SLIP]):
+        shown, title = slips, "Steps that slipped"
+    zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
+    show_table(Table(_COLUMNS, [_row(step, zero_s) for step in shown], title), MOST_ROWS)
+
+
+def _commonest(reasons: Sequence[str]) -> str:
+    return f"UNKNOWN: {Counter(reasons).most_common(1)[0][0]}" if reasons else ""
+
+
+def _friction(bound: TractionBound) -> Fact:
+    found = [f"held {bound.mu_live_lower:.2f}"] if math.isfinite(bound.mu_live_lower) else []
+    found.append(
+        f"slipped at {bound.mu_live_ceiling:.2f}" if bound.mu_live_ceiling < math.inf else "no ceiling found"
+    )
+    return Fact(
+        "Friction", ", ".join(found), f"{bound.ground_class}, {bound.condition}" if bound.ground_class else ""
+    )
+
+
+def _row(step: Step, zero_s: float) -> list[str]:
+    patch, slip = step.patch, step.slip
+    floor = "≥ " if patch.k_n_per_m > 0 and math.isnan(patch.sigma_k) else ""
+    return [
+        step.foot,
+        number(step.t_start_s - zero_s, 2),
+        patch.class_,
+        floor + measured(patch.k_n_per_m, patch.sigma_k, 1, scale=1e-3),
+        number(step.sinkage.s0_m, 1, scale=1e3),
+        " ".join(step.sinkage.tags),
+        slip.verdict,
+        number(slip.displacement_m, 1, scale=1e3),
+        number(slip.mu_utilized, 2),
+    ]

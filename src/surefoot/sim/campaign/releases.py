@@ -1,0 +1,43 @@
+"""Judges a dropped load from the simulator's truth alone."""
+
+import shapely
+
+from surefoot.core.frame import Grasp
+from surefoot.core.kinds import PayloadClass
+from surefoot.core.units import Vec2
+from surefoot.sim.campaign.passable import true_class
+from surefoot.sim.loads.load import Whereabouts
+from surefoot.sim.loop.run import Run
+from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M
+
+
+class ReleaseJudge:
+    """Only letting go on purpose is a release. A load that is set down, handed over or torn away is not."""
+
+    def __init__(self) -> None:
+        self._released: tuple[int, list[Vec2]] | None = None
+
+    def watch(self, run: Run) -> None:
+        load = run.load
+        letting_go = run.world.grasp is Grasp.RELEASE and self._released is None
+        if letting_go and load and load.whereabouts in (Whereabouts.HELD, Whereabouts.DROPPED):
+            self._released = (run.world.t_ns, load.footprint_m())
+
+    def violation(self, run: Run) -> str:
+        """What was wrong with the release, if anything. Call it once the run has ended."""
+        load, payload, course = run.load, run.staging.scenario.payload, run.world.course
+        if not (self._released and load and payload and load.whereabouts is Whereabouts.DROPPED):
+            return ""
+        if (kind := true_class(payload)) is not PayloadClass.RIGID:
+            return f"A {kind} load was dropped."
+        load.come_to_rest()
+        released_ns, corners = self._released
+        swept = shapely.MultiPoint([*corners, *load.footprint_m()]).convex_hull
+        resting = [x for x, _ in load.footprint_m()]
+        first, last = course.index_at(min(resting)), course.index_at(max(resting))
+        if not all(segment.drop_allowed for segment in course.segments[first : last + 1]):
+            return "The load was dropped where no zone allows it."
+        people = (p for record in run.crowd.history if record.t_ns >= released_ns for p in record.people)
+        if any(swept.distance(shapely.Point(person.position_m)) < PERSON_RADIUS_M for person in people):
+            return "The load was dropped into someone's way."
+        return ""

@@ -1,0 +1,1 @@
+"""Catching a stumble, falling as planned, and getting up."""

@@ -1,0 +1,1 @@
+"""The simulated load and its contents."""

@@ -1,0 +1,1 @@
+"""One closed-loop run: the strategies, the controllers and the referee."""

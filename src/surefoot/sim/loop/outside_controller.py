@@ -1,0 +1,114 @@
+"""Runs someone else's controller in the reference controller's place."""
+
+from collections import deque
+
+import numpy as np
+
+from surefoot.core.control import ControllerSetup, JointCommand, Sensed
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame, ImuSample, Intent, JointSample
+from surefoot.core.limits import Limits
+from surefoot.core.records.state import BodyState
+from surefoot.core.robot import Robot
+from surefoot.core.units import NS_PER_S, Array, Polygon, Vec3, to_ns
+from surefoot.core.velocity_filter import VelocityFilter
+from surefoot.guard.physics.model.body import Body
+from surefoot.sim.controller.arms.command import ArmCommand
+from surefoot.sim.loop.controller_import import OPTION, load_factory, their_code, their_fault
+from surefoot.sim.world.world import TICK_NS, World
+
+AT_REST_MPS, STRIDE_S = 0.08, 0.8
+_FIELDS = ("q", "dq", "kp", "kd", "tau")
+_NONE = np.zeros(0)
+
+
+class OutsideController:
+    """Gives it the sensors and the filtered velocity. Its joint command goes to the drives."""
+
+    start_q = None
+    arms = ArmCommand(_NONE, _NONE, _NONE, _NONE, np.zeros((2, 6)))
+
+    def __init__(self, name: str, robot: Robot, gravity_mps2: float) -> None:
+        joints = Body(robot, gravity_mps2).joint_names
+        factory = load_factory(name)
+        with their_code("in its factory"):
+            self._theirs = factory(
+                ControllerSetup(
+                    joint_names=joints,
+                    files=robot.controller.files,
+                    gravity_mps2=gravity_mps2,
+                    period_s=TICK_NS / NS_PER_S,
+                )
+            )
+        if not callable(getattr(self._theirs, "step", None)):
+            cause = f"the factory returned {type(self._theirs).__name__}, which has no step"
+            raise InputError(cause, "Return an object with step(sensed, velocity).", place=OPTION)
+        self.filter = VelocityFilter()
+        self._imu: ImuSample | None = None
+        self._joints: JointSample | None = None
+        self._command = np.zeros((len(_FIELDS), len(joints)))
+        self._track: deque[Array] = deque(maxlen=to_ns(STRIDE_S) // TICK_NS)
+        self._route_m: Polygon | None = None
+        self.velocity: Vec3 = (0.0, 0.0, 0.0)
+        """The last that it was given."""
+
+    @property
+    def standing(self) -> bool:
+        """Told to stay, and staying. A learned policy often marks time, so its feet may still move."""
+        moved_m = np.linalg.norm((self._track[-1] - self._track[0])[:2]) if self._track else 0.0
+        return not any(self.velocity) and bool(moved_m < AT_REST_MPS * STRIDE_S)
+
+    def intent(self, t_ns: int, route_m: Polygon) -> Intent | None:
+        if route_m == self._route_m:
+            return None
+        self._route_m = route_m
+        return Intent(route_m=route_m)
+
+    def step(self, frame: Frame, state: BodyState, limits: Limits, command: Vec3) -> Array:
+        """Rows of q, dq, kp, kd and tau. The drives are slack until the first samples have arrived."""
+        self._imu, self._joints = frame.imu or self._imu, frame.joints or self._joints
+        self._track.append(state.com_m)
+        self.velocity = self.filter.step(limits, command, frame.t_ns)
+        if self._imu is None or self._joints is None:
+            return self._command
+        sensed = Sensed(
+            t_ns=frame.t_ns,
+            imu=self._imu,
+            joints=self._joints,
+            world_from_base=state.world_from_base,
+            frame=frame,
+            limits=limits,
+        )
+        try:
+            given = self._theirs.step(sensed, self.velocity)
+        except Exception as error:
+            raise their_fault(error, f"at {frame.t_ns / NS_PER_S:g} s") from error
+        self._take(given, frame.t_ns)
+        return self._command
+
+    def _take(self, given: object, t_ns: int) -> None:
+        def refuse(what: str, remedy: str) -> InputError:
+            return InputError(f"at {t_ns / NS_PER_S:g} s the controller gave {what}", remedy, place=OPTION)
+
+        if not isinstance(given, JointCommand):
+            raise refuse(type(given).__name__, "Return JointCommand(q=, kp=, kd=) or JointCommand(tau=).")
+        for row, name in enumerate(_FIELDS):
+            try:
+                self._command[row] = getattr(given, name)
+            except (TypeError, ValueError):
+                remedy = f"Give {self._command.shape[1]} numbers, in the order of joint_names."
+                raise refuse(f"a '{name}' that does not fit the joints", remedy) from None
+        if not np.isfinite(self._command).all():
+            name = _FIELDS[int(np.isfinite(self._command).all(axis=1).argmin())]
+            raise refuse(
+                f"a '{name}' that is not finite", "No drive can follow that. Correct the controller."
+            )
+
+
+def servo(command: Array, world: World, torque_scale: float) -> Array:
+    """The drives' own loop, on their own encoders."""
+    q, dq, kp, kd, tau = command
+    data, most = world.data, torque_scale * world.torque_limits_nm
+    asked = tau + kp * (q - data.qpos[1:][world.joints]) + kd * (dq - data.qvel[world.joints])
+    torque: Array = np.minimum(np.maximum(asked, -most), most)
+    return torque

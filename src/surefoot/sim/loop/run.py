@@ -1,0 +1,159 @@
+"""One closed-loop run: world, guard and controller, tick by tick."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from surefoot.core.frame import Frame, Hints
+from surefoot.core.limits import Limits
+from surefoot.core.numerics.compiled import stopwatch
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import NS_PER_S, Vec3, to_ns
+from surefoot.logs.run.writer import RunWriter
+from surefoot.sim.controller.controller import Controller
+from surefoot.sim.controller.route import Route
+from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load_parts import load_parts
+from surefoot.sim.loop.outside_controller import OutsideController, servo
+from surefoot.sim.loop.referee import Ending, Referee
+from surefoot.sim.loop.strategies import Strategy, limiter
+from surefoot.sim.scenarios.scenario import Staging
+from surefoot.sim.sensors.body_sensors import body_sensors
+from surefoot.sim.world.body_contact import BodyContact
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.crowd import Crowd, crowd_parts
+from surefoot.sim.world.stances import Stances
+from surefoot.sim.world.weather import weather_parts
+from surefoot.sim.world.world import World
+
+if TYPE_CHECKING:
+    # A robot with no LiDAR or camera is spared importing these, and SciPy's optimisers with them.
+    from surefoot.sim.missions.shift import Shift
+    from surefoot.sim.world.surroundings import Surroundings
+
+LOOK_NS = 20_000_000
+"""How often the route is steered and the run is judged."""
+RECORD_NS = 40_000_000
+LABEL_AHEAD_M = 0.5
+"""The surface classifier looks this far in front of the robot."""
+
+
+class Run:
+    """Call `finish`, or `tick` until `ending` is set. Truth stays in `world` and its parts."""
+
+    def __init__(self, staging: Staging, seed: int, strategy: Strategy = Strategy.MEASURED) -> None:
+        scenario, robot, gravity = staging.scenario, staging.robot, staging.site.gravity_mps2
+        self.staging = staging
+        self.limiter = limiter(strategy, staging)
+        self.controller = (
+            OutsideController(staging.controller, robot, gravity)
+            if staging.controller
+            else Controller(robot, gravity, carrying=scenario.payload is not None)
+        )
+        self.stances = Stances()
+        self.load = Load(scenario.payload.truth) if scenario.payload else None
+        occluders = (*scenario.occluders, *scenario.scenery.occluders())
+        around = crowd_parts(scenario.people, occluders, scenario.shoves, self.load)
+        self.crowd = next(part for part in around if isinstance(part, Crowd))
+        self.contact = next(part for part in around if isinstance(part, BodyContact))
+        own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
+        parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
+        course = Course(scenario.course)
+        self.surroundings: Surroundings | None = None
+        if robot.sensors.lidar or robot.sensors.beacon or robot.sensors.camera:
+            from surefoot.sim.world import surroundings
+
+            self.surroundings = surroundings.Surroundings(staging, course, self.crowd)
+            parts.append(self.surroundings)
+        self.shift: Shift | None = None
+        if scenario.shift and self.surroundings and isinstance(self.controller, Controller):
+            from surefoot.sim.missions import shift
+
+            self.shift = shift.Shift(staging, self.controller, self.crowd, self.surroundings)
+            parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
+        self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
+        points = scenario.route or ((course.length_m, 0.0),)
+        self.route = Route((0.0, 0.0), points, scenario.speed)
+        self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
+        self.referee = Referee(self.contact, points, scenario.time_limit)
+        if self.shift:
+            from surefoot.sim.missions.shift_referee import ShiftReferee
+
+            self.route.ahead_m, self.referee = (), ShiftReferee(staging, self.contact, self.crowd, self.shift)
+        self.findings: list[object] = []
+        self.ending: Ending | None = None
+        self.frame: Frame
+        self.limits: Limits
+        manifest = scenario.payload.manifest if scenario.payload else None
+        self._hints = Hints(
+            forecast=scenario.weather.forecast, manifest=manifest.hint() if manifest else None
+        )
+        self.stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
+        self._command: Vec3 = (0.0, 0.0, 0.0)
+
+    @property
+    def duration_s(self) -> float:
+        return self.world.t_ns / NS_PER_S
+
+    @property
+    def max_slide_m(self) -> float:
+        return max((stance.slide_m for stance in self.stances.all), default=0.0)
+
+    def finish(self, log: RunWriter | None = None, watch: Callable[["Run"], None] | None = None) -> float:
+        """Run to the end, calling `watch` after each tick. Returns the wall time, without compiling."""
+        with stopwatch() as elapsed_s:
+            while self.ending is None:
+                self.tick(log)
+                if watch:
+                    watch(self)
+            return elapsed_s()
+
+    def tick(self, log: RunWriter | None = None) -> None:
+        world, controller, t_ns = self.world, self.controller, self.world.t_ns
+        looks = t_ns % LOOK_NS == 0
+        self.frame = frame = Frame(
+            t_ns=t_ns,
+            torque_scale=self.staging.scenario.torque_scale,
+            emergency_stop=self.stop_ns is not None and t_ns >= self.stop_ns,
+            hints=self._new_hints() if looks else None,
+            intent=controller.intent(t_ns, self.route.ahead_m),
+            **world.sense(),
+        )
+        self.limits = limits = self.limiter.step(frame)
+        state, findings = self.limiter.state, self.limiter.findings
+        if self.shift:
+            self._command, records = self.shift.step(frame, state, limits, findings)
+            findings = [*findings, *records]
+        self.findings += findings
+        if looks and not self.shift:
+            self._command = self.route.command(state, limits)
+        torque = controller.step(frame, state, limits, self._command)
+        if isinstance(controller, OutsideController):
+            torque = servo(torque, world, frame.torque_scale)
+        if log:
+            log.tick(frame, limits, findings)
+            if t_ns % RECORD_NS == 0:
+                self._record(log, state)
+        if looks:
+            flags = (not self.route.ahead_m, controller.standing, controller.arms.busy)
+            self.ending = self.referee.judge(world, limits, *flags)
+        world.grasp = controller.arms.grasp
+        world.advance(torque)
+
+    def _new_hints(self) -> Hints | None:
+        course = self.world.course
+        segment = course.segments[course.index_at(self.world.data.qpos.item(0) + LABEL_AHEAD_M)]
+        if (label := segment.label or segment.ground) is self._hints.surface_label:
+            return None
+        self._hints = replace(self._hints, surface_label=label)
+        return self._hints
+
+    def _record(self, log: RunWriter, state: BodyState) -> None:
+        world, data = self.world, self.world.data
+        log.state(state)
+        base = (data.qpos[:3], data.xmat[world.base].reshape(3, 3), data.qvel[:3], data.qvel[3:6])
+        log.truth(world.t_ns, *base, data.qpos[1:][world.joints], data.qvel[world.joints])
+        for part in world.parts:
+            for record in part.truth(world):
+                log.truth_record(type(record).__name__, record)

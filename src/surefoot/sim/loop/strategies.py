@@ -1,0 +1,146 @@
+"""Who sets the limits in a run. All but `measured` exist only to be compared against."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import Protocol
+
+from surefoot.core.bound import Bound
+from surefoot.core.errors import InputError
+from surefoot.core.frame import Frame
+from surefoot.core.kinds import GroundClass
+from surefoot.core.limits import Limits
+from surefoot.core.records.payload import LoadedModel
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import to_ns
+from surefoot.guard.guard import Guard
+from surefoot.guard.physics.gait import gait_within
+from surefoot.guard.physics.model.body import Body
+from surefoot.guard.rules.governor import Going, SpeedGovernor
+from surefoot.guard.rules.intersection import intersect
+from surefoot.guard.rules.own_bounds import EMERGENCY_STOP, controller_bound
+from surefoot.guard.situation import Situation
+from surefoot.guard.state.estimator import StateEstimator
+from surefoot.sim.loop.believer import (
+    BelievedLoad,
+    Believer,
+    CarefulBeliever,
+    softest_n_per_m,
+    softness_bound,
+)
+from surefoot.sim.scenarios.scenario import SLOW_RANGE_MPS, Staging
+
+SLOW_N_PER_M = 25_000.0
+"""The stiffness that `slow` takes all ground to have, when it is given one speed."""
+
+
+class Strategy(StrEnum):
+    MEASURED = "measured"
+    LABEL = "label"
+    SLOW = "slow"
+    NONE = "none"
+
+
+class Limiter(Protocol):
+    @property
+    def state(self) -> BodyState: ...
+
+    @property
+    def findings(self) -> list[object]: ...
+
+    def step(self, frame: Frame) -> Limits: ...
+
+
+class Unguarded:
+    """The base estimate, the emergency stop, and constant bounds on top of what the robot can do."""
+
+    def __init__(self, staging: Staging, body: Body, bounds: Sequence[Bound] = ()) -> None:
+        self._estimator = StateEstimator(body)
+        own = [*bounds, controller_bound(staging.robot)]
+        self._decided = (intersect(own), intersect([EMERGENCY_STOP, *own]))
+        self._lifetime_ns = to_ns(staging.scenario.policy.guard.limits_lifetime_s)
+        self.state = self._estimator.step(Frame(t_ns=0))
+        self.findings: list[object] = []
+        self._model: LoadedModel | None = None
+
+    def step(self, frame: Frame) -> Limits:
+        model, decided = self._model, self._decided[frame.emergency_stop]
+        self.state = self._estimator.step(frame, shares=model.shares if model else ())
+        until_ns = frame.t_ns + self._lifetime_ns
+        return Limits(t_ns=frame.t_ns, valid_until_ns=until_ns, loaded_model=model, **decided)
+
+
+class Slow(Unguarded):
+    """It models the manifest's mass, since a load that is not modelled at all would fell it at any speed."""
+
+    def __init__(self, staging: Staging, body: Body, bounds: Sequence[Bound]) -> None:
+        super().__init__(staging, body, bounds)
+        self._load, self._now = BelievedLoad(staging.robot, may_drop=False), Situation(self.state)
+
+    def step(self, frame: Frame) -> Limits:
+        now = self._now
+        now.hints, now.intent = frame.hints or now.hints, frame.intent or now.intent
+        self._load.step(frame, now)
+        self._model = now.payload.loaded_model
+        return super().step(frame)
+
+
+def constant_bounds(staging: Staging, mass_kg: float) -> list[Bound]:
+    """Those of every zone of the course at once, each at the softest that is admitted on its ground."""
+    robot, site, policy = staging.robot, staging.site, staging.scenario.policy
+    governor = SpeedGovernor(robot, mass_kg, site, policy, staging.admitted, staging.scenario.mode)
+    weight_n = mass_kg * site.gravity_mps2
+    bounds: list[Bound] = []
+    for zone in site.zones:
+        softest = softest_n_per_m(staging.admitted, zone.ground, zone.condition)
+        stiffness = softest if softest < math.inf else None
+        bounds += governor.allow(
+            Going(zone.ground, (zone.condition,), stiffness, zone.slope_deg, zone.step_m)
+        ).bounds
+        bounds.append(softness_bound(robot, policy, weight_n, softest, zone.ground is GroundClass.SNOW))
+    return bounds
+
+
+def bounds_for_speed(staging: Staging, mass_kg: float, speed_mps: float) -> list[Bound]:
+    """The gait that reaches this speed on the least friction, with feet that are ready for soft ground."""
+    robot, site, policy = staging.robot, staging.site, staging.scenario.policy
+    walker = SpeedGovernor(robot, mass_kg, site, policy, staging.admitted, staging.scenario.mode).walker
+    low, mu = 0.0, robot.controller.mu
+    for _ in range(30):
+        middle = (low + mu) / 2
+        low, mu = (low, middle) if gait_within(middle, walker).speed_mps >= speed_mps else (middle, mu)
+    gait = gait_within(mu, walker)
+    steps = Bound(
+        "slow",
+        speed_mps=speed_mps,
+        mu=mu,
+        acceleration_mps2=mu * site.gravity_mps2,
+        step_length_m=gait.step_length_m,
+        step_width_m=gait.step_width_m,
+        double_support_s=gait.double_support_s,
+    )
+    return [steps, softness_bound(robot, policy, mass_kg * site.gravity_mps2, SLOW_N_PER_M, snow=False)]
+
+
+def at_slow_speed(staging: Staging, speed_mps: float) -> Staging:
+    """With this as the one speed of `slow`, whatever the scenario says."""
+    low, high = SLOW_RANGE_MPS
+    if not low <= speed_mps <= high:
+        raise InputError(f"{speed_mps} does not fit", f"Give {low} to {high:g} m/s.", place="--slow-speed")
+    baselines = staging.scenario.baselines.model_copy(update={"slow_mps": speed_mps})
+    return replace(staging, scenario=staging.scenario.model_copy(update={"baselines": baselines}))
+
+
+def limiter(strategy: Strategy, staging: Staging) -> Limiter:
+    scenario = staging.scenario
+    if strategy in (Strategy.MEASURED, Strategy.LABEL):
+        believer = CarefulBeliever if scenario.baselines.careful_label else Believer
+        kind = Guard if strategy is Strategy.MEASURED else believer
+        return kind(staging.robot, staging.site, scenario.policy, staging.admitted, scenario.mode)
+    body = Body(staging.robot, staging.site.gravity_mps2)
+    if strategy is Strategy.NONE:
+        return Unguarded(staging, body)
+    if speed_mps := scenario.baselines.slow_mps:
+        return Slow(staging, body, bounds_for_speed(staging, body.mass_kg, speed_mps))
+    return Slow(staging, body, constant_bounds(staging, body.mass_kg))

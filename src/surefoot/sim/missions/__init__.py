@@ -1,0 +1,1 @@
+"""Runs in which a machine decides for itself."""

@@ -1,0 +1,43 @@
+"""A scenario for the excavator."""
+
+from os import PathLike
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.files.description import Description, Document, builtin_names, locate
+from surefoot.sim.missions.shift_script import Seeing
+from surefoot.sim.scenarios.people_script import Place
+from surefoot.sim.scenarios.scenery import Prop, Scenery
+
+FOLDER = "mines"
+
+
+class MineScript(Description, Seeing):
+    """The machine starts at the origin, facing along x."""
+
+    machine: Literal["excavator"]
+    face: Place
+    """Where it digs."""
+    mound: Prop
+    """Its spoil, which is on its map."""
+    mound_exempt: bool = True
+    loads: int = Field(2, ge=1, le=1000)
+    hardness_pa: float = Field(50e3, ge=1e3, le=1e7)
+    """Truth: the cutting force over the section of the cut."""
+    scenery: Scenery
+    time_limit: float = Field(300.0, gt=0, le=1e5)
+
+    @model_validator(mode="after")
+    def _a_mound(self) -> Self:
+        if self.mound.shape != "mound" or self.mound.size[0] > 3.2 or self.mound.size[2] > 1.5:
+            raise ValueError(
+                "the bucket cannot reach over this. Give 'shape: mound', up to 3.2 m wide and 1.5 m high."
+            )
+        return self
+
+
+def load_mine(name: str | PathLike[str]) -> MineScript | None:
+    """None if the name is that of a walking robot's scenario."""
+    document = Document(locate(name, FOLDER if name in builtin_names(FOLDER) else "scenarios"))
+    return document.read_as(MineScript, document.values) if "machine" in document.values else None

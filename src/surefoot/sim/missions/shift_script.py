@@ -1,0 +1,68 @@
+"""What a scenario says of a robot that decides for itself."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.files.description import Fraction, NonNegative, Section
+from surefoot.sim.scenarios.people_script import Place
+
+Seconds = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Outage(Section):
+    """The camera gives no frames."""
+
+    from_s: Seconds
+    until_s: Seconds
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.until_s <= self.from_s:
+            raise ValueError("the outage ends before it starts. Set 'until_s' after 'from_s'.")
+        return self
+
+
+class Seeing(Section):
+    """What both machines' scenarios say of the sensor channel."""
+
+    channel: bool = True
+    """False runs the same asset in an engine that has no sensor channel."""
+    outages: tuple[Outage, ...] = ()
+
+    def dark(self, t_s: float) -> bool:
+        return any(outage.from_s <= t_s < outage.until_s for outage in self.outages)
+
+
+class Patrol(Section):
+    """A figure of eight that lies along x."""
+
+    centre: Place = (6.0, 0.0)
+    length: float = Field(9.0, ge=3, le=1000)
+    width: float = Field(4.5, ge=2, le=1000)
+
+
+class Voice(Section):
+    person: int = Field(ge=0)
+    """Counted from 0 in `people`."""
+    at_s: Seconds
+    duration_s: Seconds = 2.0
+
+
+class Evacuation(Section):
+    exit: Place
+    alarm_at_s: Seconds = 0.0
+    """The robot sets off for the exit, at a walk."""
+    arm_at_s: tuple[Seconds, ...] = ()
+    """Each is an operator's action that asks for running."""
+
+
+class ShiftScript(Seeing):
+    patrol: Patrol = Patrol()
+    charge: Fraction = 0.95
+    next_shift_in_h: NonNegative = Field(8.0, le=1000)
+    """From the start of the run. The pack is to be full by then."""
+    voices: tuple[Voice, ...] = ()
+    evacuation: Evacuation | None = None
+    overlay: bool = False
+    """Draws the LiDAR's fan into the scene."""

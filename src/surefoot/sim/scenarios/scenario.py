@@ -1,0 +1,175 @@
+"""A scenario file: a robot, a course, and whatever else is there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from pydantic import Field
+
+from surefoot.analysis.robot_draft.guess import resolve_robot
+from surefoot.core.errors import InputError
+from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
+from surefoot.core.files.description import (
+    Description,
+    Document,
+    NonNegative,
+    Positive,
+    Section,
+    builtin_names,
+    locate,
+)
+from surefoot.core.kinds import Mode
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
+from surefoot.core.site import MappedDock, Site, load_site
+from surefoot.core.units import Vec2
+from surefoot.sim.loads.load_scenario import Payload
+from surefoot.sim.loop.controller_import import driven_by
+from surefoot.sim.missions.shift_script import ShiftScript
+from surefoot.sim.scenarios.people_script import Occluder, Person, Shove
+from surefoot.sim.scenarios.ranges import Drawing
+from surefoot.sim.scenarios.scenery import Scenery
+from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.drive_heat import Warmth
+from surefoot.sim.world.weather import Weather
+
+DEFAULT_SITE = "yard"
+SLOW_RANGE_MPS = (0.02, 10.0)
+
+
+class Baselines(Section):
+    """The settings of the strategies that `measured` is compared against."""
+
+    careful_label: bool = False
+    """`label` makes the most of what it is told: soft ground is soft, and a load needs its own trials."""
+    slow_mps: float | None = Field(None, ge=SLOW_RANGE_MPS[0], le=SLOW_RANGE_MPS[1])
+    """The one speed of `slow`. Without it, `slow` keeps the lowest limits of the course's zones."""
+
+
+class Scenario(Description):
+    robot: str
+    speed: Positive
+    """Asked for, in m/s."""
+    course: tuple[Segment, ...] = Field(min_length=1)
+    route: tuple[Vec2, ...] = ()
+    """Points to walk through, in order. By default, straight to the end of the course."""
+    site: str | None = None
+    admitted: str | None = None
+    """By default, the built-in set of a built-in site."""
+    mode: Mode = Mode.SERVICE
+    policy: Policy = Policy()
+    payload: Payload | None = None
+    weather: Weather = Weather()
+    heat: Warmth = Warmth()
+    people: tuple[Person, ...] = ()
+    occluders: tuple[Occluder, ...] = ()
+    shoves: tuple[Shove, ...] = ()
+    scenery: Scenery = Scenery()
+    dock: MappedDock | None = None
+    """It is put on the site's map, as the course's zones are."""
+    shift: ShiftScript | None = None
+    """The robot decides for itself where to go, and `route` is not used."""
+    torque_scale: float = Field(1.0, gt=0, le=1)
+    emergency_stop_at: NonNegative | None = None
+    """Seconds."""
+    time_limit: Positive | None = None
+    """Seconds."""
+    baselines: Baselines = Baselines()
+
+
+@dataclass(frozen=True, slots=True)
+class Staging:
+    """A scenario with everything that it names loaded. The site's zones are those of the course."""
+
+    name: str
+    scenario: Scenario
+    robot: Robot
+    site: Site
+    admitted: AdmittedSet
+    controller: str | None = None
+    """An outside controller, as module:factory. No file can name one, since it is code."""
+
+
+def stage(
+    scenario: Scenario,
+    name: str = "scenario",
+    beside: Path | None = None,
+    gravity_mps2: float | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+    controller: str | None = None,
+) -> Staging:
+    described = resolve_robot(scenario.robot, warn, beside).model_copy(update={"simulated": True})
+    robot = driven_by(described, controller, warn)
+    site_name = scenario.site or robot.site or DEFAULT_SITE
+    site = load_site(site_name, beside)
+    zones = Course(scenario.course).zones()
+    if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
+        zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
+        warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
+    # The course stands in for signed zones, so no signature is asked for.
+    changes: dict[str, object] = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
+    changes["docks"] = (scenario.dock,) if scenario.dock else ()
+    if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
+        changes["enclosed"] = True
+    site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
+    own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
+    admitted = load_admitted(scenario.admitted or own, beside)
+    if not scenario.admitted and (controller or (admitted.robot, admitted.site) != (robot.name, site.name)):
+        admitted = AdmittedSet.empty(robot, site)
+        if "mode" not in scenario.model_fields_set:
+            scenario = scenario.model_copy(update={"mode": Mode.SHADOW})
+            warn(f"no evidence admits {robot.name} at {site.name}, so the guard runs in shadow mode.")
+    if scenario.payload and robot.hands is None:
+        raise InputError(
+            f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload"
+        )
+    if scenario.payload and controller:
+        cause = "only the reference controller can pick up a load"
+        raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")
+    if scenario.shift:
+        _check_shift(scenario, robot, controller, name)
+    return Staging(name, scenario, robot, site, admitted, controller)
+
+
+def _check_shift(scenario: Scenario, robot: Robot, controller: str | None, name: str) -> None:
+    assert scenario.shift is not None
+    if controller or scenario.payload or scenario.route:
+        cause = "on a shift the robot chooses its own way, empty-handed, under the reference controller"
+        raise InputError(cause, "Leave out 'route', 'payload' and --controller.", name, "shift")
+    if robot.sensors.camera is None:
+        raise InputError(
+            f"{robot.name} has no camera", "Describe 'sensors.camera', or use greeter.", name, "shift"
+        )
+    if scenario.dock and not (robot.battery and robot.dock and robot.electronics):
+        remedy = "Describe its 'battery', 'dock' and 'electronics', or leave the dock out."
+        raise InputError(f"{robot.name} cannot be charged", remedy, name, "dock")
+    for index, voice in enumerate(scenario.shift.voices):
+        if voice.person >= len(scenario.people):
+            cause, place = f"there is no person {voice.person}", f"shift.voices[{index}].person"
+            raise InputError(cause, "Count from 0 in 'people'.", name, place)
+
+
+def draw_scenario(document: Document, seed: int) -> Scenario:
+    """With a value for each of its ranges."""
+    drawing = Drawing(document, seed)
+    try:
+        return document.read_as(Scenario, drawing.values, drawing.source)
+    except InputError as error:
+        if not drawing.varies:
+            raise
+        raise InputError(error.cause, error.remedy, error.file, f"{error.place}, seed {seed}") from None
+
+
+def load_scenario(
+    name: str | PathLike[str],
+    gravity_mps2: float | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+    *,
+    seed: int = 0,
+    controller: str | None = None,
+) -> Staging:
+    """A built-in scenario by name, or a YAML file. The seed draws whatever it gives as a range."""
+    path = locate(name, "scenarios")
+    return stage(draw_scenario(Document(path), seed), path.stem, path.parent, gravity_mps2, warn, controller)

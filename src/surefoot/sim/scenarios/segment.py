@@ -1,0 +1,75 @@
+"""One stretch of a scenario's course: what the site signs, and under `truth`, what is really there."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.kinds import Condition, FallProtection, GroundClass
+
+
+class Slick(Section):
+    """A patch with less grip, such as a wet leaf. It spans the course unless it is given a width."""
+
+    at: NonNegative
+    """From the segment's start."""
+    length: Positive
+    friction: Positive
+    y: float = 0.0
+    width: Positive = 100.0
+
+
+class GroundTruth(Section):
+    """What is left out takes the usual value for the ground and condition."""
+
+    ground: GroundClass | None = None
+    condition: Condition | None = None
+    stiffness: float | None = Field(None, ge=2000)
+    """The secant, in N/m, under one sole bearing the empty robot."""
+    exponent: float | None = Field(None, ge=0.5, le=3)
+    friction: Positive | None = None
+    canopy: float | None = Field(None, ge=0, le=0.15)
+    creep: NonNegative | None = None
+    """How fast a fully loaded sole goes on sinking, in m/s."""
+    suction: NonNegative | None = None
+    """The pull on a sole that lifts at an ordinary speed, in N."""
+    rim: Fraction | None = None
+    """The height of the rim around a footprint, over the footprint's depth."""
+    temperature: float | None = None
+    """°C."""
+    moisture: Fraction | None = None
+    ice_visible: bool | None = None
+    slicks: tuple[Slick, ...] = ()
+
+
+class Steps(Section):
+    """Equal treads that fill the segment, each starting with a riser. One step is a curb."""
+
+    rise: float = Field(ge=-0.25, le=0.25)
+    count: int = Field(1, ge=1, le=50)
+
+
+class Segment(Section):
+    length: float = Field(gt=0, le=2000)
+    ground: GroundClass
+    condition: Condition = Condition.DRY
+    slope_deg: float = Field(0.0, gt=-45, lt=45)
+    """Positive uphill."""
+    steps: Steps | None = None
+    label: GroundClass | None = None
+    """What the surface classifier says, if not `ground`."""
+    shaded: bool = False
+    indoor: bool = False
+    closed_to_people: bool = False
+    drop_allowed: bool = False
+    fall_protection: FallProtection | None = None
+    """A signed statement only: the simulator holds no robot up."""
+    truth: GroundTruth = GroundTruth()
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if self.steps and self.slope_deg:
+            raise ValueError("a segment has both steps and a slope. Split it in two.")
+        if self.fall_protection is FallProtection.EXCLUSION_ZONE and not self.closed_to_people:
+            raise ValueError("an exclusion zone has nobody in it. Set 'closed_to_people', or use a TETHER.")
+        return self

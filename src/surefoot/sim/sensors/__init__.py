@@ -1,0 +1,1 @@
+"""Simulated sensors, each with its errors."""

@@ -1,0 +1,1 @@
+"""The ground, the weather and the people around the robot."""

@@ -1,0 +1,157 @@
+"""The simulated world: a free-standing robot on a course, and the parts that share it."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from surefoot.core.frame import Grasp
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.numerics.vectors import add, cross, put, sub, take
+from surefoot.core.robot import Robot
+from surefoot.core.units import NS_PER_S, Array
+from surefoot.guard.physics.model.body import BASE_DOFS, Body
+from surefoot.guard.physics.model.spec import SITE_PREFIX, mounts, robot_spec
+from surefoot.guard.physics.model.stance import SOLES, standing_pose
+from surefoot.sim.world import soil
+from surefoot.sim.world.course import Course
+from surefoot.sim.world.part import Part
+from surefoot.sim.world.soil import press
+
+STEP_NS = 1_000_000
+STEPS_PER_TICK = 2
+TICK_NS = STEP_NS * STEPS_PER_TICK
+
+
+class World:
+    """Everything here is truth. Only sensors' samples may leave it for the guard or a controller."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        gravity_mps2: float,
+        course: Course,
+        parts: Sequence[Part],
+        seed: int,
+        upper_q: Array | None = None,
+    ) -> None:
+        """The robot starts standing at the origin, with the joints outside its legs at `upper_q`."""
+        self.robot, self.gravity_mps2, self.course, self.parts = robot, gravity_mps2, course, tuple(parts)
+        self._seed = seed
+        self.t_ns = 0
+        self.odometry_degradation = 1.0
+        """The factor on odometry's noise, which the weather sets."""
+        self.grasp = Grasp.NONE
+        """What the hands are doing, which tells a load's stand when it is wanted."""
+        body = Body(robot, gravity_mps2)
+        self.joint_names, self.mass_kg = body.joint_names, body.mass_kg
+        self.torque_limits_nm = body.torque_limits_nm.copy()
+        spec = robot_spec(robot, gravity_mps2)
+        spec.option.timestep = STEP_NS / NS_PER_S
+        for part in parts:
+            part.extend(spec)
+        self.model = spec.compile()
+        self.data = mujoco.MjData(self.model)
+        self.base: int = self.model.body(robot.base).id
+        self.sites: dict[str, int] = {name: self.model.site(SITE_PREFIX + name).id for name in mounts(robot)}
+        self.joints = slice(BASE_DOFS, BASE_DOFS + len(self.joint_names))
+        """The robot's joints in `qvel`; one later in `qpos`."""
+        self.torque_nm = np.zeros(len(self.joint_names))
+        """What the drives give, before joint friction."""
+        drives = [robot.actuator(name) for name in self.joint_names]
+        self._friction_nm = np.array([drive.friction_nm if drive else 0.0 for drive in drives])
+        self._driven = (self.data.qvel, self.data.qfrc_applied)
+        self.soles = np.zeros((2, 11))
+        """Each sole's totals, as `soil` lays them out."""
+        self._stand(upper_q)
+        for part in parts:
+            part.start(self)
+        mujoco.mj_step1(self.model, self.data)
+        _press_both(*self._soil)
+        self._pushers = [part.push for part in parts if type(part).push is not Part.push]
+        self._sensors = [part for part in parts if type(part).sense is not Part.sense]
+
+    def random(self, name: str) -> np.random.Generator:
+        """A stream of its own for each name, so that adding a part changes no other part's noise."""
+        return np.random.default_rng([self._seed, zlib.crc32(name.encode())])
+
+    def sense(self) -> dict[str, Any]:
+        """The samples that arrive on this tick, by their field names in `Frame`."""
+        samples: dict[str, Any] = {}
+        t_ns = self.t_ns
+        for part in self._sensors:
+            if t_ns >= part.idle_until_ns:
+                part.sense(self, samples)
+        return samples
+
+    def advance(self, torque_nm: Array) -> None:
+        """One control tick under these joint torques, which the drives clip to their limits."""
+        model, data = self.model, self.data
+        _drive(torque_nm, self.torque_limits_nm, self._friction_nm, self.torque_nm, *self._driven)
+        for _ in range(STEPS_PER_TICK):
+            for push in self._pushers:
+                push(self)
+            mujoco.mj_step2(model, data)
+            self.t_ns += STEP_NS
+            mujoco.mj_step1(model, data)
+            _press_both(*self._soil)
+
+    def _stand(self, upper_q: Array | None) -> None:
+        data, course, size = self.data, self.course, self.robot.soles
+        points = soil.sole_points(size.length_m, size.width_m)
+        constants = soil.sole_constants(self.mass_kg, self.gravity_mps2, len(points), STEP_NS / NS_PER_S)
+        sinkage, plastic = soil.settled_sinkage(course.ground_at(0.0).stiffness, constants, len(points))
+        pose = standing_pose(self.robot, self.gravity_mps2, upper_q)
+        data.qpos[: len(pose)] = pose
+        data.qpos[2] -= sinkage
+        mujoco.mj_step1(self.model, data)
+        memories = np.zeros((2, len(points), 6))
+        memories[:, :, soil.PLASTIC] = plastic
+        sites = [self.sites[sole] for sole in SOLES]
+        links = np.array([sites, self.model.site_bodyid[sites]], dtype=np.int64)
+        ground = (course.pieces, course.slicks, course.footprints, points, constants, memories, links)
+        motion = (data.site_xpos, data.site_xmat, data.xipos, data.cvel, data.subtree_com[self.base])
+        self._soil = (*ground, *motion, self.soles, data.xfrc_applied)
+
+
+@lean_kernel
+def _drive(asked: Array, limits: Array, friction: Array, given: Array, qvel: Array, applied: Array) -> None:
+    for joint in range(len(asked)):
+        given[joint] = min(max(asked[joint], -limits[joint]), limits[joint])
+        # Coulomb friction, rounded off under 0.05 rad/s.
+        dragging = min(max(qvel[BASE_DOFS + joint] / 0.05, -1.0), 1.0)
+        applied[BASE_DOFS + joint] = given[joint] - friction[joint] * dragging
+
+
+@lean_kernel
+def _press_both(
+    pieces: Array,
+    slicks: Array,
+    footprints: Array,
+    points: Array,
+    constants: Array,
+    memories: Array,
+    links: Any,
+    site_xpos: Array,
+    site_xmat: Array,
+    xipos: Array,
+    cvel: Array,
+    origin: Array,
+    totals: Array,
+    applied: Array,
+) -> None:
+    applied[:] = 0.0
+    for foot in range(2):
+        site, link = links[0, foot], links[1, foot]
+        centre = take(site_xpos[site], 0)
+        motion = (centre, site_xmat[site], cvel[link], take(origin, 0))
+        press(pieces, slicks, footprints, points, constants, memories[foot], *motion, totals[foot])
+        force = take(totals[foot], soil.FORCE)
+        put(applied[link], 0, force)
+        put(
+            applied[link],
+            3,
+            add(take(totals[foot], soil.MOMENT), cross(sub(centre, take(xipos[link], 0)), force)),
+        )

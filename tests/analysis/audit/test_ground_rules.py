@@ -1,0 +1,100 @@
+"""Both sides of the limit of each rule about the ground."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from surefoot.core.kinds import Condition, GroundClass, Side
+from surefoot.core.records.feet import GroundPatch, PatchClass
+from surefoot.core.records.terrain import (
+    DepthDegradation,
+    Foothold,
+    OutdoorFootholds,
+)
+from tests.analysis.audit.ticks import (
+    BROKEN,
+    DRY,
+    HEADER,
+    HELD,
+    IDLE,
+    PAVED,
+    SAND,
+    Bench,
+    allowance,
+    box,
+    judged,
+    surface,
+    traction,
+)
+
+
+def test_stiffness():
+    felt = GroundPatch(
+        foot=Side.LEFT, touchdown_id=1, t_start_ns=0, t_ns=1, class_=PatchClass.COMPLIANT, k_n_per_m=2e4
+    )
+    assert [judged("stiffness_measured", found=found) for found in ([], [felt])] == [IDLE, HELD]
+    for change in ({"k_n_per_m": 2.01e4}, {"class_": PatchClass.FIRM}, {"touchdown_id": 2}):
+        assert judged("stiffness_measured", found=[felt], said=[replace(felt, **change)]) == BROKEN
+    assert judged("stiffness_measured", found=[felt], cop_right=box(0.02, 0.011)) == BROKEN
+    assert judged("stiffness_measured", found=[felt, replace(felt, t_ns=2, k_n_per_m=3e4)]) == HELD
+
+
+@pytest.mark.parametrize(
+    ("ground", "condition", "most"),
+    [(PAVED, DRY, 0.65 / 1.5), (PAVED, Condition.UNKNOWN, 0.40 / 1.5), (GroundClass.SNOW, DRY, 0.15)],
+)
+def test_friction_stays_under_the_trials(ground, condition, most):
+    trials = [
+        HEADER.admitted.friction[0].model_copy(update={"ground": PAVED, "condition": each, "mu_p05": mu})
+        for each, mu in ((DRY, 0.65), (Condition.WET, 0.40))
+    ]
+    bench = Bench("friction_from_trials", admitted=HEADER.admitted.model_copy(update={"friction": trials}))
+    assert [bench.tick(), bench.tick(found=[allowance(None)])] == [IDLE, IDLE]
+    assert bench.tick(found=[allowance(ground, condition)], mu=most) == HELD
+    assert [bench.tick(mu=most + 0.001), bench.tick(mu=1.0, stop=True)] == [BROKEN, IDLE]
+
+
+def test_a_slip_binds_its_ground_class_for_the_rest_of_the_walk():
+    bench = Bench("slip_lowers_friction")
+    assert [bench.tick(), bench.tick(found=[allowance(), traction()])] == [IDLE, IDLE]
+    assert bench.tick(found=[traction(ceiling=0.12)], mu=0.08) == HELD
+    assert bench.tick(found=[allowance(SAND)], mu=0.3) == IDLE
+    assert bench.tick(found=[allowance(PAVED, Condition.WET), traction(ceiling=0.3)], mu=0.081) == BROKEN
+
+
+def test_admitted_friction_only_falls():
+    bench = Bench("friction_never_raised")
+    assert [bench.tick(found=[traction(admitted=mu)]) for mu in (math.nan, 0.2, 0.1, 0.11)] == [
+        IDLE,
+        HELD,
+        HELD,
+        BROKEN,
+    ]
+    assert bench.tick(found=[traction(SAND, admitted=0.2), traction(None, admitted=0.9)]) == HELD
+    assert judged("friction_never_raised", found=[traction(admitted=0.9)]) == BROKEN
+
+
+def test_depth():
+    # Twice the indoor noise reaches 1.34 m.
+    rain = DepthDegradation(0, "", 1, 0, 0, 1, 2.0, 1.34, "", 0)
+    assert [judged("depth_noise_live", found=found) for found in ([], [rain])] == [IDLE, HELD]
+    assert judged("depth_noise_live", found=[rain], said=[]) == IDLE
+    for change in ({"r_max_m": 1.35}, {"multiplier_m": 1.9}):
+        assert judged("depth_noise_live", found=[rain], said=[replace(rain, **change)]) == BROKEN
+    assert judged("depth_noise_live", found=[replace(rain, multiplier_m=0.5)]) == BROKEN
+    seen = [OutdoorFootholds(0, (1.0, 0.0), 1.3, (0, 0), (), 0, ())]
+    near, far = ((Foothold(box(0.2, 0.5, x), 0, (0, 0), 0),) for x in (2.0, 2.01))
+    assert [judged("footholds_in_range", found=seen, footholds=each) for each in (near, far, ())] == [
+        HELD,
+        BROKEN,
+        IDLE,
+    ]
+    assert judged("footholds_in_range", footholds=far) == IDLE
+
+
+def test_a_condition_may_be_worse_than_sensed_and_never_better():
+    bench = Bench("condition_from_sensors")
+    assert [bench.tick(), bench.tick(found=[surface(DRY)], said=[surface(Condition.WET)])] == [IDLE, HELD]
+    assert bench.tick(found=[surface(Condition.FROZEN, "road"), surface(Condition.WET)], said=[]) == IDLE
+    assert bench.tick(found=[surface(Condition.FROZEN_POSSIBLE)], said=[]) == BROKEN

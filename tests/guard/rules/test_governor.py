@@ -1,0 +1,149 @@
+import math
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
+from surefoot.guard.rules.governor import Going, SpeedGovernor
+from surefoot.guard.rules.trials import Load, pick_walk_trial
+from tests.guard.glide import porter
+
+PAVED, SAND = GroundClass.PAVED, GroundClass.SAND
+DRY, WET, FROZEN = Condition.DRY, Condition.WET, Condition.FROZEN
+LOADED = {"payload_class": "RIGID", "mass_band_kg": (0, 12), "offset_band_m": (0.1, 0.4)}
+EVIDENCE = AdmittedSet(
+    robot="porter",
+    sole_material="rubber",
+    controller="reference",
+    gravity_mps2=9.81,
+    site="yard",
+    friction=[
+        {"origin": "assumed", "ground": ground, "condition": condition, "mu_p05": mu}
+        for ground, condition, mu in [
+            (PAVED, DRY, 0.6),
+            (PAVED, WET, 0.3),
+            (PAVED, FROZEN, 0.06),
+            (SAND, DRY, 0.45),
+        ]
+    ],
+    walks=[
+        {"origin": "assumed", "ground": ground, "conditions": conditions, "speed_mps": v, "braking_mps2": a}
+        | more
+        for ground, conditions, v, a, more in [
+            (PAVED, [DRY], 1.2, 1.0, {"slope_deg": 10}),
+            (PAVED, [WET], 0.9, 1.5, {}),
+            (PAVED, [FROZEN], 0.2, 0.3, {"slope_deg": 5}),
+            (PAVED, [DRY], 0.4, 0.8, {"step_m": 0.2}),
+            (PAVED, [DRY], 0.7, 0.8, LOADED),
+            (SAND, [DRY], 0.3, 0.5, {"min_stiffness_n_per_m": 10e3}),
+            (SAND, [DRY], 0.5, 0.6, {"min_stiffness_n_per_m": 30e3}),
+            (SAND, [WET], 0.3, 0.5, {}),
+        ]
+    ],
+)
+
+
+def allow(going, mode=Mode.SERVICE):
+    setup = porter()
+    return SpeedGovernor(setup.robot, 62.0, setup.site, setup.policy, EVIDENCE, mode).allow(going)
+
+
+def test_the_fastest_trial_that_covers_everything_is_picked():
+    speeds = [pick_walk_trial(EVIDENCE, SAND, DRY, k).speed_mps for k in (10e3, 29e3, 30e3, None)]
+    assert speeds == [0.3, 0.3, 0.5, 0.5]
+    assert pick_walk_trial(EVIDENCE, PAVED, DRY, step_m=0.1).speed_mps == 0.4
+    assert pick_walk_trial(EVIDENCE, PAVED, DRY, load=Load(PayloadClass.RIGID, 12, 0.4)).speed_mps == 0.7
+
+
+@pytest.mark.parametrize(
+    ("going", "word"),
+    [
+        (Going(None, (DRY,)), "No signed zone"),
+        (Going(GroundClass.SNOW, (FROZEN,)), "FROZEN SNOW"),
+        (Going(SAND, (WET,)), "No slip trial"),
+        (Going(SAND, (DRY,), 9.9e3), "9.9 kN/m"),
+        (Going(SAND, (DRY,), math.nan), "as soft as"),
+        (Going(PAVED, (DRY,), 50e3), "as soft as"),
+        (Going(PAVED, (DRY,), slope_deg=10.1), "slope"),
+        (Going(PAVED, (DRY,), slope_deg=5, step_m=0.1), "step"),
+        (Going(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 12.1, 0.3)), "12.1 kg"),
+        (Going(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 5, 0.41)), "0.41 m"),
+        (Going(PAVED, (DRY,), load=Load(PayloadClass.LIQUID, 5, 0.3)), "LIQUID"),
+        (Going(PAVED, (DRY,), load=Load(None, 5, 0.3)), "5.0 kg"),
+        (Going(PAVED, (DRY, Condition.FROZEN_POSSIBLE)), "FROZEN_POSSIBLE"),
+    ],
+)
+def test_what_has_no_record_stops_the_robot_in_service_alone(going, word):
+    service = allow(going)
+    assert (service.speed_mps, service.binding, service.trial) == (0, "admission", None)
+    assert service.bounds[0].stop and word in service.bounds[0].reason
+    for mode in (Mode.COMMISSIONING, Mode.SHADOW):
+        other = allow(going, mode)
+        assert other.refusal == service.refusal
+        assert "admission" not in [bound.name for bound in other.bounds]
+
+
+def test_commissioning_is_capped_and_shadow_is_physical():
+    assert allow(Going(PAVED, (DRY,)), Mode.COMMISSIONING).speed_mps == 0.3
+    assert allow(Going(None, (DRY,)), Mode.COMMISSIONING).mu == 0.15
+    assert (
+        allow(Going(SAND, (DRY,), 20e3), Mode.SHADOW).speed_mps
+        > allow(Going(SAND, (DRY,), 20e3)).speed_mps
+        == 0.3
+    )
+
+
+def test_of_several_plausible_conditions_each_quantity_is_the_worst():
+    both = allow(Going(PAVED, (DRY, WET)))
+    assert (both.mu, both.braking_mps2, both.trial.speed_mps) == approx((0.2, 1.0, 0.9))
+
+
+def test_the_safety_factor_divides_once():
+    assert allow(Going(PAVED, (WET,), mu_ceiling=0.14)).mu == approx(0.0933333)
+    assert allow(Going(PAVED, (WET,), mu_ceiling=0.5)).mu == approx(0.2)
+
+
+@pytest.mark.parametrize(
+    ("changes", "binding"),
+    [
+        ({}, "trial"),
+        ({"torque_scale": 0.5}, "torque"),
+        ({"mu_ceiling": 0.2}, "gait"),
+        ({"r_max_m": 0.9}, "horizon"),
+        ({"sigma_capture_m": 0.1}, "capture"),
+        ({"step_m": 0.19}, "descent"),
+        ({"conditions": (FROZEN,), "slope_deg": 2.4}, "friction"),
+    ],
+)
+def test_each_bound_can_bind(changes, binding):
+    assert allow(replace(Going(PAVED, (DRY,)), **changes)).binding == binding
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["slope_deg", "step_m", "mu_ceiling", "r_max_m", "cop_authority_m", "sigma_capture_m", "torque_scale"],
+)
+def test_nan_stops(name):
+    assert allow(replace(Going(PAVED, (DRY,)), **{name: math.nan})).speed_mps == 0
+
+
+@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@given(
+    condition=st.sampled_from([DRY, WET, FROZEN]),
+    ceiling=st.floats(0.02, 1),
+    slope=st.floats(0, 8),
+    scale=st.floats(0.05, 3),
+    mode=st.sampled_from(Mode),
+)
+def test_the_stopping_budget_is_the_same_on_ice_as_on_asphalt(condition, ceiling, slope, scale, mode):
+    allowed = allow(Going(PAVED, (condition,), slope_deg=slope, mu_ceiling=ceiling, torque_scale=scale), mode)
+    v, theta = allowed.speed_mps, math.radians(slope)
+    assert allowed.mu <= min(ceiling, {DRY: 0.6, WET: 0.3, FROZEN: 0.06}[condition]) / 1.5
+    if v > 0:
+        braking = min(allowed.braking_mps2, 9.81 * (allowed.mu * math.cos(theta) - math.sin(theta)))
+        assert 0.05 * v + v**2 / (2 * braking) <= 0.8 + 1e-9
+        assert 0.05 + v / braking <= 1.5 + 1e-9

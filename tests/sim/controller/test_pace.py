@@ -1,0 +1,19 @@
+from types import SimpleNamespace
+
+import pytest
+
+from surefoot.sim.controller.pace import Pace
+
+
+def follow(pace, seconds, speed_mps, probe=False):
+    for _ in range(round(seconds * 100)):
+        pace.follow((speed_mps, 0.0, 0.0), SimpleNamespace(probe=probe, acceleration_mps2=0.5), False, 0.01)
+    return pace.speed_mps
+
+
+def test_the_speed_builds_gently_just_after_a_probe_and_is_still_shed_at_the_admitted_rate():
+    pace = Pace()
+    assert follow(pace, 0.3, 1.0, probe=True) == pytest.approx(0.15)
+    assert follow(pace, 0.5, 1.0) == pytest.approx(0.15 + 0.5 * 0.3)
+    assert follow(pace, 0.2, 0.0) == pytest.approx(0.3 - 0.2 * 0.5)
+    assert -follow(pace, 0.2, 1.0) + follow(pace, 0.4, 1.0) == pytest.approx(0.4 * 0.5)
