@@ -48,7 +48,9 @@ def audit(
 
     `progress` is given the share done, and a note.
     """
-    path, folder, told = Path(log), Path(out), progress or (lambda share, note: None)
+    path = Path(log)
+    folder = Path(out)
+    told = progress or (lambda share, note: None)
     given = {"robot": robot, "map": map, "admitted": admitted, "policy": policy, "bundle": bundle}
     if is_bundle(path):
         for name in (name for name, value in given.items() if value):
@@ -105,7 +107,8 @@ def _subject(
 
 
 def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit:
-    own_site, leeway = load_site(site) if site else None, Leeway()
+    own_site = load_site(site) if site else None
+    leeway = Leeway()
     with tempfile.TemporaryDirectory(prefix="surefoot-") as folder:
         bundle = unpack(path, Path(folder))
         try:

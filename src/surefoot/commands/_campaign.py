@@ -151,7 +151,8 @@ def _failure(result: Result, words: list[str]) -> Failure:
 def _reporter(
     progress: Callable[[float, str], None] | None, total: int, find_slow: bool
 ) -> Callable[[Result], None]:
-    done, slow_mps = 0, 0.0
+    done = 0
+    slow_mps = 0.0
 
     def tell(result: Result) -> None:
         nonlocal done, slow_mps

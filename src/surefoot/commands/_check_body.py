@@ -53,7 +53,9 @@ def check_torques(body: Body, log: Log, live: frozenset[str], expected: Expected
         return
     from surefoot.guard.state.estimator import StateEstimator
 
-    estimator, carried, start_ns = StateEstimator(body), [], None
+    estimator = StateEstimator(body)
+    carried = []
+    start_ns = None
     for frame in frames(log, body.joint_names):
         start_ns = frame.t_ns if start_ns is None else start_ns
         if not 0 <= frame.t_ns - start_ns <= _WEIGHING_NS:

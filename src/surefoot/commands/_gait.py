@@ -50,7 +50,8 @@ def gait(
     beside = Path(robot).parent if Path(robot).is_file() else None
     gravity = gravity or load_site(described.site or DEFAULT_SITE, beside).gravity_mps2
     stem = f"{re.sub(r'[^A-Za-z0-9_-]', '_', described.name)[:80]}-g{gravity:g}"
-    report, seeds = Path(out) / f"{stem}-gaits.html", tuple(range(seed, seed + starts))
+    report = Path(out) / f"{stem}-gaits.html"
+    seeds = tuple(range(seed, seed + starts))
     outcomes: list[Outcome] = []
     files: list[Path] = []
     lab = Lab(described, gravity, seeds, lambda note: progress(len(outcomes) / len(parts), note))

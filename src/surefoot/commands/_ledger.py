@@ -76,7 +76,8 @@ def _plausible(subject: Subject) -> Subject:
 
 
 def _explained(own: Account, name: str) -> tuple[str, ...]:
-    entries, checks = {each.name: each for each in own.entries}, {each.name: each for each in own.checks}
+    entries = {each.name: each for each in own.entries}
+    checks = {each.name: each for each in own.checks}
     if name in entries:
         return tuple(entry.name for _, entry in grounds(entries, (name,)))
     if name in checks:

@@ -35,7 +35,8 @@ def limits(
     """Nothing is measured here, so the answer tells what to expect and admits nothing."""
     case = case or StatedCase()
     setup = case_setup(case, robot, site, admitted, policy, gravity)
-    soles, compliance = setup.robot.soles, setup.policy.feet.compliance
+    soles = setup.robot.soles
+    compliance = setup.policy.feet.compliance
     weight_n = (setup.body.empty_mass_kg + case.mass) * setup.site.gravity_mps2
     stiffness = case_stiffness(case, setup.admitted)
     firm = weight_n / (compliance.firm_if_sinkage_below_k_sigma * compliance.kin_sigma_m)
@@ -105,7 +106,8 @@ def limits(
 def _bounds(setup: Setup, going: Going) -> tuple[Allowance, list[Bound]]:
     """The governor's, and with a load those of the loaded machine too."""
     machine = (setup.robot, setup.body.empty_mass_kg, setup.site, setup.policy, setup.admitted, setup.mode)
-    allowed, load = SpeedGovernor(*machine).allow(going), going.load
+    allowed = SpeedGovernor(*machine).allow(going)
+    load = going.load
     if load is EMPTY:
         return allowed, list(allowed.bounds)
     # A liquid whose force has not been measured takes the policy's share, whatever its frequency.

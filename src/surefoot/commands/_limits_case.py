@@ -102,7 +102,8 @@ def case_stiffness(case: StatedCase, admitted: AdmittedSet) -> float | None:
 
 def case_depth(case: StatedCase, setup: Setup) -> tuple[float | None, float]:
     """The multiplier and the foothold range. A robot with no camera has neither, unless a range is stated."""
-    camera, sigma_m = setup.robot.sensors.depth, setup.policy.terrain.depth.foothold_sigma_m
+    camera = setup.robot.sensors.depth
+    sigma_m = setup.policy.terrain.depth.foothold_sigma_m
     if camera is None:
         if case.depth_multiplier:
             cause = f"{setup.robot.name} has no depth camera"

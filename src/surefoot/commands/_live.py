@@ -101,7 +101,8 @@ def live(
     config = None if dds_config is None else Path(dds_config)
     network = Network(ros_domain() if domain is None else domain, interface, peers, multicast, config)
     described, place = robot_at_site(robot, site, say)
-    rules, wiring = load_policy(policy), wire(described, Mode(mode), map)
+    rules = load_policy(policy)
+    wiring = wire(described, Mode(mode), map)
     evidence = AdmittedSet.empty(described, place) if admitted is None else load_admitted(admitted)
     guard = Guard(described, place, rules, evidence, mode)
     intake = Intake(described, rules, guard.joint_names, wiring)
@@ -161,7 +162,8 @@ def live(
 
 
 def _unused(folder: Path) -> Path:
-    stem, count = f"live-{datetime.now(UTC):%Y%m%dT%H%M%SZ}", 1
+    stem = f"live-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
+    count = 1
     while (path := folder / f"{stem}{f'-{count}' if count > 1 else ''}.mcap").exists():
         count += 1
     return path

@@ -38,7 +38,8 @@ def silicon(
         )
     if seed < 0:
         raise InputError(f"the seed {seed} is negative", "Give 0 or more.", place="--seed")
-    chosen, folder = load_design(None if design is None else Path(design)), Path(out)
+    chosen = load_design(None if design is None else Path(design))
+    folder = Path(out)
 
     announce("verilog")
     sources = make_sources(chosen, seed)

@@ -100,7 +100,9 @@ def simulate(
         if run.shift and (parked := run.shift.parked()):
             log.truth_record("Parked", parked)
     assert run.ending is not None
-    outcome, reason, distance_m = run.ending.outcome, run.ending.reason, run.referee.distance_m
+    outcome = run.ending.outcome
+    reason = run.ending.reason
+    distance_m = run.referee.distance_m
     # These are slow to import, and the first tick need not wait for them.
     from surefoot.logs.run.reader import RunLog
     from surefoot.report.pages.page import write_page
@@ -165,7 +167,8 @@ def _dig(
 
 
 def _header(run: Run, seed: int, strategy: str) -> RunHeader:
-    staging, scenario = run.staging, run.staging.scenario
+    staging = run.staging
+    scenario = run.staging.scenario
     return RunHeader(
         robot=staging.robot,
         site=staging.site,

@@ -40,7 +40,8 @@ def weigh(
     if gravity is not None and not GRAVITY_RANGE_MPS2[0] <= gravity <= GRAVITY_RANGE_MPS2[1]:
         remedy = "Give it in m/s², from {:g} to {:g}.".format(*GRAVITY_RANGE_MPS2)
         raise InputError(f"{gravity} is not a gravity", remedy, place="--gravity")
-    loaded, unloaded = open_log(log, map), None if empty is None else open_log(empty, map)
+    loaded = open_log(log, map)
+    unloaded = None if empty is None else open_log(empty, map)
     described, site = _robot_and_site(robot, warn)
     site = loaded.run.site if loaded.run else site
     gravity = gravity or (site.gravity_mps2 if site else DEFAULT_GRAVITY_MPS2)
@@ -112,8 +113,10 @@ def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIde
     from surefoot.logs.run.reader import RunLog
 
     run = RunLog(log.path)
-    header, site = run.header, run.header.site.model_copy(update={"gravity_mps2": gravity})
-    guard, findings = Guard(robot or header.robot, site, header.policy, header.admitted, header.mode), []
+    header = run.header
+    site = run.header.site.model_copy(update={"gravity_mps2": gravity})
+    guard = Guard(robot or header.robot, site, header.policy, header.admitted, header.mode)
+    findings = []
     for frame, _ in run.ticks():
         guard.step(frame)
         findings += guard.findings

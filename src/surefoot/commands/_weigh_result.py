@@ -72,11 +72,14 @@ def weighed(identity: PayloadIdentity, motion: LoadMotion, gravity_mps2: float) 
 
 def last_weighing(findings: Iterable[object]) -> tuple[PayloadIdentity | None, LoadMotion, bool]:
     """Of a guard's last grasp: its latest identity and motion, and whether its manifest was wrong."""
-    identity, motion, disagrees = None, UNWATCHED, False
+    identity = None
+    motion = UNWATCHED
+    disagrees = False
     for finding in findings:
         if isinstance(finding, PayloadIdentity):
             if identity and identity.grasp_id != finding.grasp_id:
-                motion, disagrees = UNWATCHED, False
+                motion = UNWATCHED
+                disagrees = False
             identity = finding
         elif isinstance(finding, LoadMotion):
             motion = finding

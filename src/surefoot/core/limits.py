@@ -79,7 +79,8 @@ class Limits:
         # The two axes share one budget, so a diagonal command stays inside their ellipse.
         use = math.hypot(forward / along if forward else 0.0, left / self.sideways_mps if left else 0.0)
         if use > 1.0:
-            forward, left = forward / use, left / use
+            forward = forward / use
+            left = left / use
         if t_ns is None or t_ns <= self.valid_until_ns:
             return (forward, left, yaw)
         fastest = max(self.forward_mps, self.backward_mps, self.sideways_mps)

@@ -43,7 +43,8 @@ def _signed(robot: Robot, site: Site) -> Iterator[Assumption]:
 
 
 def _described(robot: Robot) -> Iterator[Assumption]:
-    sensors, traits = robot.sensors, robot.controller
+    sensors = robot.sensors
+    traits = robot.controller
     if sensors.feet is None:
         statement = "The feet's forces follow from the joint torques and the model's masses."
         yield Assumption("forces_from_torques", "Foot force sensors", statement)

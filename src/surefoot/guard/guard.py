@@ -116,7 +116,9 @@ class Guard:
 
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that no tick waits for one. This guard learns nothing from it."""
-        spare, robot, gravity_mps2 = Guard(*self._given), self._setup.robot, self._setup.site.gravity_mps2
+        spare = Guard(*self._given)
+        robot = self._setup.robot
+        gravity_mps2 = self._setup.site.gravity_mps2
         for frame in rehearsal(robot, gravity_mps2):
             spare.step(frame)
         rehearse_the_rest(robot, gravity_mps2)
@@ -142,7 +144,10 @@ class Guard:
             self._bounds = bounds
             found = [bound for some in bounds for bound in some]
             self._decided = intersect([*found, *self._caps.of(found), *self._fixed])
-        t_ns, terrain, carry, people = frame.t_ns, now.terrain, now.carry, now.people
+        t_ns = frame.t_ns
+        terrain = now.terrain
+        carry = now.carry
+        people = now.people
         passed = (terrain, now.payload, carry, people)
         if now.limits is not None and not decided_anew and all(map(is_, passed, self._passed)):
             now.limits = _renewed(now.limits, t_ns, t_ns + self._lifetime_ns)

@@ -33,8 +33,11 @@ TARE_UNTIL_S = 0.5
 
 def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
     body = Body(robot, gravity_mps2)
-    count, weight_n, camera = len(body.joint_names), body.mass_kg * gravity_mps2, robot.sensors.depth
-    q, holding_nm = body.data.qpos[BASE_COORDINATES:].copy(), np.empty(body.model.nv)
+    count = len(body.joint_names)
+    weight_n = body.mass_kg * gravity_mps2
+    camera = robot.sensors.depth
+    q = body.data.qpos[BASE_COORDINATES:].copy()
+    holding_nm = np.empty(body.model.nv)
     mujoco.mj_rne(body.model, body.data, 0, holding_nm)
     lifts = np.array([body.jacobian(sole)[2] for sole in SOLES])
     upward = gravity_mps2 * body.rotation("imu")[2]
@@ -43,8 +46,10 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
         max(SLOWEST_HZ, *(each.rate_hz for each in (sensors.imu, sensors.encoders, sensors.wrists) if each))
     )
     for tick in range(1, round(LEFT_SHARE[0][-1] * rate_hz)):
-        t_ns, left = tick * NS_PER_S // rate_hz, np.interp(tick / rate_hz, *LEFT_SHARE)
-        loads_n, slow = weight_n * np.array((left, 1.0 - left)), tick % (rate_hz // 10) == 0
+        t_ns = tick * NS_PER_S // rate_hz
+        left = np.interp(tick / rate_hz, *LEFT_SHARE)
+        loads_n = weight_n * np.array((left, 1.0 - left))
+        slow = tick % (rate_hz // 10) == 0
         depth_m = np.ones((camera.rows, camera.columns), np.float32) if camera and slow else None
         yield Frame(
             t_ns=t_ns,

@@ -17,7 +17,8 @@ class Turns:
 
     def begin(self, t_ns: int, taken: bool) -> None:
         self._short = short = 0 < t_ns - self._t_ns <= SHORT_TICK_NS
-        self._t_ns, self._taken = t_ns, taken and short
+        self._t_ns = t_ns
+        self._taken = taken and short
 
     def take(self) -> None:
         """For a job that cannot wait."""

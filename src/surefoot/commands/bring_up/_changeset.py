@@ -59,7 +59,8 @@ def changeset_diff(file: Name, *, store: Name = DEFAULT_STORE) -> ChangeSummary:
 
 def changeset_sign(file: Name, *, key: Name) -> ChangeSummary:
     """Adds a signature to the file. It needs no store, so it can be done where the key is kept."""
-    change_set, (public, sign) = read_change_set(Path(file)), signer(Path(key))
+    change_set = read_change_set(Path(file))
+    (public, sign) = signer(Path(key))
     others = tuple(each for each in change_set.signatures if each.key != public)
     signatures = (*others, Signature(key=public, signature=sign(change_set.change.id)))
     signed = change_set.model_copy(update={"signatures": signatures})
@@ -70,7 +71,8 @@ def changeset_apply(
     file: Name, *, site: Name, store: Name = DEFAULT_STORE, out: Name = DEFAULT_OUT
 ) -> ChangeSummary:
     """Put it in force, and write out the site as it then stands."""
-    change_set, described = read_change_set(Path(file)), load_site(site)
+    change_set = read_change_set(Path(file))
+    described = load_site(site)
     change = change_set.change
     with history_of(Path(store), write=True) as history:
         summary = _summary(history, change_set, Path(file))

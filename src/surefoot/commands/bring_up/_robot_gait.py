@@ -57,7 +57,8 @@ def robot_gait(
     described = resolve_robot(robot, warn)
     target = _description(robot) if update else None
     strides = [stride for log in logs for stride in _strides(log, map, described)]
-    paces, traits = paces_of(strides), described.controller
+    paces = paces_of(strides)
+    traits = described.controller
     if target and paces:
         _write(target, traits.digest, paces)
     updated = target if paces else None
@@ -87,8 +88,10 @@ def _description(robot: Name) -> Path:
 
 def _write(path: Path, digest: str, paces: tuple[Pace, ...]) -> None:
     """Keeps the file's comments and order."""
-    editor, text = YAML(), io.StringIO()
-    editor.width, editor.preserve_quotes = 4096, True
+    editor = YAML()
+    text = io.StringIO()
+    editor.width = 4096
+    editor.preserve_quotes = True
     editor.indent(mapping=2, sequence=4, offset=2)
     try:
         document = editor.load(path.read_text(encoding="utf-8-sig"))

@@ -57,7 +57,8 @@ def site_init(
     for option, value in (*numbers.items(), *(("--size", side) for side in size)):
         if not 0.0 < value < math.inf:
             raise InputError(f"{value} cannot be right", "Give a number above 0.", place=option)
-    target, (length_m, width_m) = Path(out) / f"{safe_name(name)}.yaml", size
+    target = Path(out) / f"{safe_name(name)}.yaml"
+    (length_m, width_m) = size
     if target.exists() and not force:
         remedy = "Give --force to replace it, or another --out."
         raise InputError("already exists, and may hold your edits", remedy, target)

@@ -101,7 +101,8 @@ def trials_simulate(
         empty = tuple(walk for walk in planned.walks if not walk.payload_class)
         planned = planned.model_copy(update={"loads": None, "walks": empty})
     ground = ProvingGround(planned, beside, seed, progress, controller)
-    robot, site = ground.subject.robot, ground.subject.site
+    robot = ground.subject.robot
+    site = ground.subject.site
     folder = Path(out) / safe_name(site.name)
     judged = [each for step in bring_up(ground, folder, kinds, reuse) for each in step]
     written = None
@@ -118,20 +119,19 @@ class _Sources:
     """Reads tables and logs into rows, and sees that no repetition is counted twice."""
 
     def __init__(self, kind: TrialKind, reader: LogReader, values: Mapping[str, str], warn: Warn) -> None:
-        self._kind, self._row, self._reader, self._values, self._warn = (
-            kind,
-            STEPS[kind].row,
-            reader,
-            values,
-            warn,
-        )
+        self._kind = kind
+        self._row = STEPS[kind].row
+        self._reader = reader
+        self._values = values
+        self._warn = warn
         self._seen: set[object] = set()
 
     def file(self, path: Path) -> Iterator[Sourced]:
         if path.suffix.lower() not in SUFFIXES:
             yield from self.log(path, {}, (), None)
             return
-        table, ignored = (self._once(path),), set[str]()
+        table = (self._once(path),)
+        ignored = set[str]()
         unfilled = 0
         for line, cells in read_cells(path):
             ignored |= set(cells) - {*self._row.model_fields, *_LOG_COLUMNS}
@@ -149,7 +149,8 @@ class _Sources:
     def log(
         self, path: Path, cells: Mapping[str, str], table: tuple[tuple[Path, str], ...], place: str | None
     ) -> Iterator[Sourced]:
-        files, given = (*table, self._once(path, cells.get("onset_s"))), {**self._values, **cells}
+        files = (*table, self._once(path, cells.get("onset_s")))
+        given = {**self._values, **cells}
         for measured in self._reader.measure(self._kind, path, given):
             merged = {**given, **{name: value for name, value in measured.items() if value is not None}}
             yield Sourced(parse_row(self._row, merged, files[0][0], place), files)
@@ -189,7 +190,8 @@ def _recorded(
 
 
 def _result(judged: Judged) -> TrialResult:
-    record, trial = judged.record, judged.record.trial
+    record = judged.record
+    trial = judged.record.trial
     about = (record.kind, record.scope.detail)
     if judged.lacking:
         said = f"{trial.note}: {judged.lacking}" if record.kind is TrialKind.SLIP_ONSET else judged.lacking

@@ -72,7 +72,8 @@ def _slip_onset(reader: LogReader, log: Path, given: Mapping[str, str]) -> list[
 
 def _induced_slip(reader: LogReader, log: Path, given: Mapping[str, str]) -> list[Cells]:
     try:
-        foot, onset_s = given["foot"][0].upper(), float(given["onset_s"])
+        foot = given["foot"][0].upper()
+        onset_s = float(given["onset_s"])
     except (KeyError, ValueError):
         remedy = (
             "Give it in a table whose row has 'foot' (L or R), 'onset_s' on the log's clock, and 'slid_m'."

@@ -82,7 +82,8 @@ def trials_plan(
         raise RefusedError(f"No zone of {place.name} can give {mode} as asked, whatever is tried there.")
     needs = fewest(gates, mode, (case for _, case in cases), speed or 0.0)
 
-    folder, caps = Path(out) / "trials", _caps(described, place, speed)
+    folder = Path(out) / "trials"
+    caps = _caps(described, place, speed)
     subject = ["--robot", str(robot), *(["--site", str(site)] if site else [])]
     stored = ["--store", str(store)] if store else []
     trials = [
@@ -130,7 +131,8 @@ def _gates(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gate
     """A trial that has passed need not be made again, though it still awaits its signatures."""
     evidence, history = evidence_for(robot, site, site_name, store, None)
     if history:
-        holdings, good = Holdings(history, site.name), (Status.IN_FORCE, Status.UNSIGNED)
+        holdings = Holdings(history, site.name)
+        good = (Status.IN_FORCE, Status.UNSIGNED)
         passed = (each for each in holdings.records if holdings.status_for(each, robot, site)[0] in good)
         evidence = evidence.holding(each.trial for each in passed)
     return Gates(robot, site, evidence).once_signed()
@@ -141,7 +143,8 @@ def _caps(robot: Robot, site: Site, speed_mps: float | None) -> tuple[float, flo
     policy = Policy()
     speed_mps = speed_mps or policy.guard.commissioning_speed_mps
     delay_s = robot.controller.reaction_s + policy.people.separation.finish_step_s
-    left_m, left_s = site.stopping_budget_m - speed_mps * delay_s, site.stopping_time_s - delay_s
+    left_m = site.stopping_budget_m - speed_mps * delay_s
+    left_s = site.stopping_time_s - delay_s
     if speed_mps > robot.controller.forward_mps:
         remedy = f"Give {robot.controller.forward_mps:g} or less, or raise controller.forward_mps."
         raise InputError(f"{robot.name} does not walk at {speed_mps:g} m/s", remedy, place="--speed")
@@ -160,7 +163,8 @@ def _planned(
         return [
             PlannedTrial(kind, n.detail, 1, _OUTSIDE, None, c) for n, c in zip(needs, commands, strict=True)
         ]
-    procedure, table = PROCEDURES[kind], folder / f"{kind}.csv"
+    procedure = PROCEDURES[kind]
+    table = folder / f"{kind}.csv"
     # A table that holds results may be the log of a record, so it is never written to.
     copies = (folder / f"{kind}-{number}.csv" for number in range(2, 10**6))
     while table.exists() and not all(is_unfilled(cells) for _, cells in read_cells(table)):

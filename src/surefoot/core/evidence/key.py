@@ -67,7 +67,8 @@ class Key(Section):
 
 
 _SENSING = ("sensor_suite", "gravity_mps2")
-_FEET, _HANDS = (*_SENSING, "sole_material"), (*_SENSING, "end_effector")
+_FEET = (*_SENSING, "sole_material")
+_HANDS = (*_SENSING, "end_effector")
 _WALKING = (*_FEET, "controller")
 _CARRYING = (*_WALKING, "end_effector")
 RESTS_ON: dict[TrialKind, tuple[str, ...]] = {

@@ -159,18 +159,23 @@ def _unwrapped(document: Any, path: Path) -> Any:
 def _explain(model: type[Section], error: ErrorDetails) -> tuple[str, str]:
     """The cause and the remedy."""
     location = error["loc"]
-    kind, given = error["type"], error["input"]
+    kind = error["type"]
+    given = error["input"]
     if kind == "extra_forbidden":
-        cause, remedy = f"unknown key '{location[-1]}'", suggest(str(location[-1]), _keys(model, location))
+        cause = f"unknown key '{location[-1]}'"
+        remedy = suggest(str(location[-1]), _keys(model, location))
     elif kind == "missing":
-        cause, remedy = "a required value is missing", f"Add '{location[-1]}'."
+        cause = "a required value is missing"
+        remedy = f"Add '{location[-1]}'."
     elif location == ("version",):
-        cause, remedy = f"version {given!r} is not known", "This release reads version 1; upgrade Surefoot."
+        cause = f"version {given!r} is not known"
+        remedy = "This release reads version 1; upgrade Surefoot."
     elif kind == "value_error":
         cause, _, remedy = str(error.get("ctx", {})["error"]).partition(". ")
     else:
         wanted = error["msg"].replace("Input should", "It should").split(" or instance of")[0]
-        cause, remedy = f"{str(given)[:60]!r} does not fit here", f"{wanted}."
+        cause = f"{str(given)[:60]!r} does not fit here"
+        remedy = f"{wanted}."
     return cause, remedy or "Correct it there."
 
 
@@ -178,7 +183,8 @@ def _line(node: Any, location: Sequence[int | str]) -> int:
     line = 0
     for part in location:
         try:
-            line, node = node.lc.data[part][0], node[part]
+            line = node.lc.data[part][0]
+            node = node[part]
         except (AttributeError, KeyError, IndexError, TypeError):
             break
     return line + 1

@@ -13,7 +13,8 @@ _LINE = 100
 
 def commented_yaml(document: Mapping[str, Any], heading: str, comments: Mapping[str, str]) -> str:
     """`comments` go by dotted key; an item of a list goes by its index."""
-    writer, text = YAML(), io.StringIO()
+    writer = YAML()
+    text = io.StringIO()
     writer.width = 4096
     writer.indent(mapping=2, sequence=4, offset=2)
     writer.dump(_styled(dict(document), "", 0, comments), text)

@@ -53,7 +53,9 @@ def stopwatch(clock: Callable[[], float] = time.perf_counter) -> Iterator[Callab
 
 class _Compiling(event.Listener):  # type: ignore[misc]
     def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock, self._depth, self.spent_s = clock, 0, 0.0
+        self._clock = clock
+        self._depth = 0
+        self.spent_s = 0.0
 
     def on_start(self, _: Any) -> None:
         self.spent_s -= 0.0 if self._depth else self._clock()

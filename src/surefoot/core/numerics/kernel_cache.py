@@ -113,7 +113,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             store, name, version = self._place()
             if not store.check_cachable(compiled):
                 return
-            file, payload = self._file(signature, compiled.codegen), serialize.dumps(store.reduce(compiled))
+            file = self._file(signature, compiled.codegen)
+            payload = serialize.dumps(store.reduce(compiled))
             draft = file.with_suffix(f".{uuid.uuid4().hex}")
             draft.write_bytes(hashlib.sha256(payload).digest() + payload)
             os.replace(draft, file)

@@ -23,7 +23,8 @@ def _defined(kind: Any, header: str, lines: list[str]) -> Any:
 def quick(kind: type[T]) -> type[T]:
     """Put it above `@dataclass(frozen=True, slots=True)`."""
     record: Any = kind
-    own, names = record.__init__, [field.name for field in fields(record)]
+    own = record.__init__
+    names = [field.name for field in fields(record)]
     if hasattr(kind, "__post_init__") or any(callable(field.default_factory) for field in fields(record)):
         raise TypeError(f"{kind.__name__} does more than store its fields, so it cannot be quick")
     bare = [p.replace(default=p.empty, annotation=p.empty) for p in signature(own).parameters.values()]

@@ -21,7 +21,8 @@ def stacked(rows: Sequence[Array], width: int) -> Array | None:
 @kernel
 def mean_and_peak(table: Array) -> tuple[Array, float]:
     """The mean row, and the largest size of any entry, which is inf if one is NaN."""
-    mean, peak = np.zeros(table.shape[1]), 0.0
+    mean = np.zeros(table.shape[1])
+    peak = 0.0
     for row in table:
         for column in range(len(row)):
             mean[column] += row[column]

@@ -33,7 +33,8 @@ class PersonTrack:
 
     def position_at(self, t_ns: int) -> Vec2:
         ahead_s = 0.0 if self.lost else (t_ns - self.t_ns) / NS_PER_S
-        (x, y), (vx, vy) = self.position_m, self.velocity_mps
+        (x, y) = self.position_m
+        (vx, vy) = self.velocity_mps
         return (x + vx * ahead_s, y + vy * ahead_s)
 
     def radius_at(self, t_ns: int) -> float:
@@ -47,8 +48,12 @@ class PersonTrack:
 
     def gap_m(self, point_m: Vec2, from_ns: int, until_ns: int) -> float:
         """The least distance from a point to that disc, over a span of time. Negative inside it."""
-        (x0, y0), (x1, y1) = self.position_at(from_ns), self.position_at(until_ns)
-        dx, dy, px, py = x1 - x0, y1 - y0, point_m[0] - x0, point_m[1] - y0
+        (x0, y0) = self.position_at(from_ns)
+        (x1, y1) = self.position_at(until_ns)
+        dx = x1 - x0
+        dy = y1 - y0
+        px = point_m[0] - x0
+        py = point_m[1] - y0
         share = min(max((px * dx + py * dy) / (dx * dx + dy * dy), 0.0), 1.0) if dx or dy else 0.0
         return math.hypot(px - share * dx, py - share * dy) - self.radius_at(until_ns)
 
@@ -64,8 +69,10 @@ class Sight:
 
     def sees(self, centre_m: Vec2, radius_m: float) -> bool:
         """Whether the whole disc was in view."""
-        dx, dy = centre_m[0] - self.origin_m[0], centre_m[1] - self.origin_m[1]
-        distance, count = math.hypot(dx, dy), len(self.visible_m)
+        dx = centre_m[0] - self.origin_m[0]
+        dy = centre_m[1] - self.origin_m[1]
+        distance = math.hypot(dx, dy)
+        count = len(self.visible_m)
         if not (count and math.isfinite(distance + radius_m)):
             return False
         half = math.asin(radius_m / distance) if distance > radius_m else math.pi
@@ -211,5 +218,6 @@ class PeopleView:
 
     @property
     def release_improves_fall(self) -> bool:
-        holding, released = self.fall_holding, self.fall_released
+        holding = self.fall_holding
+        released = self.fall_released
         return holding is not None and released is not None and released.rank < holding.rank

@@ -34,7 +34,8 @@ class Camera(Section):
 
     def base_from_optical(self) -> Array:
         """The optical frame has z along the axis, x to the right of the picture and y down it."""
-        sin, cos = math.sin(math.radians(self.pitch_deg)), math.cos(math.radians(self.pitch_deg))
+        sin = math.sin(math.radians(self.pitch_deg))
+        cos = math.cos(math.radians(self.pitch_deg))
         return np.array([[0.0, -sin, cos], [-1.0, 0.0, 0.0], [0.0, -cos, -sin]])
 
     def rays(self) -> Array:

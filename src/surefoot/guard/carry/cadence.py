@@ -42,7 +42,8 @@ def slosh_force_per_kg(
     The centre of pressure is a square wave across the walk (0.5 and 1.5 times the cadence) and a sawtooth
     along it (1 and 2 times). A line of amplitude p at Ω shakes the body by p·ω²·Ω²/(ω² + Ω²).
     """
-    across, along = 2.0 * stride.width_m / math.pi, stride.speed_mps / cadence_hz / math.pi
+    across = 2.0 * stride.width_m / math.pi
+    along = stride.speed_mps / cadence_hz / math.pi
     total = np.zeros(())
     for multiple, amplitude_m in ((0.5, across), (1.0, along), (1.5, across / 3), (2.0, along / 2)):
         line_hz = multiple * cadence_hz
@@ -61,9 +62,12 @@ def quiet_cadence_hz(
     room_m = stride.reach_m - stride.width_m
     if not (room_m > error_m and 0.0 < slosh_hz[0] <= slosh_hz[1] < math.inf):
         return None
-    low, high = max(allowed_hz[0], stride.omega_radps / math.log(room_m / error_m)), allowed_hz[1]
-    below, above = separated_hz(slosh_hz[0], separation)[0], separated_hz(slosh_hz[1], separation)[1]
-    peaks, choices = np.linspace(*slosh_hz, 9)[:, None], []
+    low = max(allowed_hz[0], stride.omega_radps / math.log(room_m / error_m))
+    high = allowed_hz[1]
+    below = separated_hz(slosh_hz[0], separation)[0]
+    above = separated_hz(slosh_hz[1], separation)[1]
+    peaks = np.linspace(*slosh_hz, 9)[:, None]
+    choices = []
     for start, end in ((low, min(high, below)), (max(low, above), high)):
         if start <= end:
             cadences = np.linspace(start, end, 40)

@@ -45,7 +45,9 @@ def _reading(view: PayloadView, payload_class: PayloadClass | None, motion: Load
     doubt_m = SIGMAS * view.sigma_offset_m
     if worst_case:
         doubt_m = max([doubt_m, *(math.hypot(corner[0] - x, corner[1] - y) for corner in view.corners_m)])
-    band, force_n, damping = None, None, None
+    band = None
+    force_n = None
+    damping = None
     if motion and motion.slosh_band_hz:
         band = (-_up(-motion.slosh_band_hz[0], 0.02), _up(motion.slosh_band_hz[1], 0.02))
         force_n = None if motion.slosh_peak_hz is None else _up(motion.slosh_force_n, 2.0)

@@ -31,7 +31,9 @@ HOLDING = (Grasp.HOLD, Grasp.DRAW_IN, Grasp.HAND_OVER)
 
 class HandsWatch:
     def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
-        self._setup, self._arms, sensors = setup, arms, setup.robot.sensors
+        self._setup = setup
+        self._arms = arms
+        sensors = setup.robot.sensors
         both = sensors.wrists and sensors.wrists.left and sensors.wrists.right
         self._wrists = WristPalmLoads(setup.body, sensors.wrists) if sensors.wrists and both else None
         self._momentum = MomentumObserver(Body(setup.robot, setup.site.gravity_mps2), BANDWIDTH_RADPS)
@@ -45,7 +47,8 @@ class HandsWatch:
         self._wrist_ns, self._touch_ns = self._lifetime_ns(sensors.wrists), self._lifetime_ns(sensors.touch)
         self._grasp_due_ns = self._momentum_due_ns = self._updates = 0
         self._waiting = False
-        quat, sole_from_sensor = sensors.feet.quat if sensors.feet else (1.0, 0.0, 0.0, 0.0), np.empty(9)
+        quat = sensors.feet.quat if sensors.feet else (1.0, 0.0, 0.0, 0.0)
+        sole_from_sensor = np.empty(9)
         mujoco.mju_quat2Mat(sole_from_sensor, np.array(quat) / math.hypot(*quat))
         self._soles = (
             sole_from_sensor,
@@ -56,7 +59,8 @@ class HandsWatch:
         self._feet: list[Array] = []
 
     def step(self, frame: Frame, now: Situation) -> None:
-        t_ns, grasp = frame.t_ns, now.intent.grasp
+        t_ns = frame.t_ns
+        grasp = now.intent.grasp
         if frame.left_wrist or frame.right_wrist:
             self._wrenches = (frame.left_wrist or self._wrenches[0], frame.right_wrist or self._wrenches[1])
         if touched := frame.left_touch or frame.right_touch:
@@ -88,7 +92,8 @@ class HandsWatch:
         elif grasp is Grasp.TARE or not (self.hold and self.hold.verdict is HoldVerdict.LOST):
             self._observer = self.hold = None
         if not feeling:
-            self._updates, self._waiting = 0, False
+            self._updates = 0
+            self._waiting = False
 
     def snapshot(self) -> dict[str, Any]:
         wrists = self._wrists
@@ -116,19 +121,26 @@ class HandsWatch:
 
     def _feel_outside(self, t_ns: int, now: Situation) -> None:
         since_ns = self._momentum_due_ns if self._waiting else t_ns
-        self._momentum_due_ns, self._waiting = min(since_ns, t_ns) + MOMENTUM_PERIOD_NS, False
-        body, source = self._setup.body, self._setup.robot.sensors.joint_torque
-        torques, feet, self._torques, self._feet = self._torques, self._feet, [], []
+        self._momentum_due_ns = min(since_ns, t_ns) + MOMENTUM_PERIOD_NS
+        self._waiting = False
+        body = self._setup.body
+        source = self._setup.robot.sensors.joint_torque
+        torques = self._torques
+        feet = self._feet
+        self._torques = []
+        self._feet = []
         table = stacked(torques, len(body.joint_names))
         if table is None or not (source and now.state.valid):
-            self._updates, self._loads = 0, self._loads if self._wrists else None
+            self._updates = 0
+            self._loads = self._loads if self._wrists else None
             return
         torque, _ = mean_and_peak(table)
         updated = self._momentum.update(t_ns, body.data.qpos, body.data.qvel, torque)
         self._updates = self._updates + 1 if updated else 1
         settled = self._updates >= SETTLING_UPDATES
         if not self._wrists:
-            sigma_nm, observer = math.hypot(source.bias_nm, source.noise_nm / 3), self._momentum
+            sigma_nm = math.hypot(source.bias_nm, source.noise_nm / 3)
+            observer = self._momentum
             if now.intent.grasp is Grasp.TARE:
                 self._torque_offsets = observer.residual.copy()
             found = (observer.body, self._arms.chains, observer.residual - self._torque_offsets, sigma_nm)

@@ -22,8 +22,10 @@ LONGEST_STEP_S = 1.0
 
 class HeatWatch:
     def __init__(self, setup: Setup) -> None:
-        body, sensor = setup.body, setup.robot.sensors.windings
-        self._policy, self._names = setup.policy.carry.heat, body.joint_names
+        body = setup.body
+        sensor = setup.robot.sensors.windings
+        self._policy = setup.policy.carry.heat
+        self._names = body.joint_names
         self._observer = HeatObserver(setup.robot, body.joint_names, self._policy)
         self.network = self._observer.network
         self._modelled = np.flatnonzero(self.network.modelled)
@@ -36,12 +38,14 @@ class HeatWatch:
         """The losses of the carry that is being rested from: its last, and the most since the grasp."""
         self._hardest_w: Array = np.zeros(len(self._names))
         self.due_ns: float = -math.inf if len(self._modelled) else math.inf
-        self.carry_s, self.leg_derate = math.inf, 1.0
+        self.carry_s = math.inf
+        self.leg_derate = 1.0
         self.bounds: tuple[Bound, ...] = ()
 
     def step(self, frame: Frame, now: Situation) -> None:
         """Needed only once `due_ns` has come, or with a sample of the windings."""
-        t_ns, joints = frame.t_ns, frame.joints
+        t_ns = frame.t_ns
+        joints = frame.joints
         if self._worked_ns is None:
             self._worked_ns = self._read_ns = self._judged_ns = t_ns
         if frame.windings and self._observer.read(frame.windings.temperature_c):
@@ -53,7 +57,8 @@ class HeatWatch:
                 self._observer.work(
                     joints.tau, joints.dq, min((t_ns - self._worked_ns) / NS_PER_S, LONGEST_STEP_S)
                 )
-            self._worked_ns, self.due_ns = t_ns, t_ns + PERIOD_NS
+            self._worked_ns = t_ns
+            self.due_ns = t_ns + PERIOD_NS
         if t_ns - self._judged_ns >= NS_PER_S:
             self._judged_ns = t_ns
             self._judge(t_ns, now)
@@ -69,9 +74,12 @@ class HeatWatch:
             self.bounds = (Bound(HEAT_BOUND, stop=True, set_down=True, reason="The drives are resting."),)
 
     def _judge(self, t_ns: int, now: Situation) -> None:
-        network, policy, joints = self.network, self._policy, self._modelled
+        network = self.network
+        policy = self._policy
+        joints = self._modelled
         times = network.time_to_derate_s(self._observer.loss_w)
-        self.carry_s, self.leg_derate = float(times.min()), float(network.derate[self._legs].min())
+        self.carry_s = float(times.min())
+        self.leg_derate = float(network.derate[self._legs].min())
         columns = (network.winding_c, network.derate_from_c, network.derate, times)
         winding_c, from_c, derate, left_s = (tuple(column[joints].tolist()) for column in columns)
         names = tuple(self._names[joint] for joint in joints)
@@ -94,7 +102,9 @@ class HeatWatch:
         self.bounds = tuple(bounds)
 
     def _rest(self, now: Situation) -> list[Bound]:
-        network, policy, loss_w = self.network, self._policy, self._observer.loss_w
+        network = self.network
+        policy = self._policy
+        loss_w = self._observer.loss_w
         self._hardest_w = np.maximum(self._hardest_w, loss_w) * now.payload.held
         # Weighing takes a harder grip than carrying does, and is over before its forecast comes true.
         reserve_s = policy.reserve_s if now.payload.mass_kg else WEIGHING_RESERVE_S

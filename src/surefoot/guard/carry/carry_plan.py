@@ -27,8 +27,11 @@ ARM_MEMORY = 0.9
 
 class CarryPlan:
     def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
-        robot, site, policy = setup.robot, setup.site, setup.policy
-        self._setup, self._arm_joints = setup, arms.joints
+        robot = setup.robot
+        site = setup.site
+        policy = setup.policy
+        self._setup = setup
+        self._arm_joints = arms.joints
         self._arm_limits_nm: list[float] = setup.body.torque_limits_nm[arms.joints].tolist()
         empty_kg = setup.body.empty_mass_kg
         self._rederiver = LoadedBoundsRederiver(robot, empty_kg, site, policy, setup.admitted, setup.mode)
@@ -49,7 +52,8 @@ class CarryPlan:
         heat: HeatWatch,
         share: float,
     ) -> tuple[CarryView, tuple[Bound, ...]]:
-        load, manifest = now.payload, now.hints.manifest
+        load = now.payload
+        manifest = now.hints.manifest
         falling = now.people.fall is not None
         self._decided_in_fall &= falling
         if not (load.held or now.intent.grasp is not Grasp.NONE):
@@ -58,7 +62,8 @@ class CarryPlan:
                 hold=hold, release=now.carry.release if falling else None, torque_share=share
             ), ()
         tags = manifest.tags if manifest else frozenset()
-        record, bounds = None, tuple[Bound, ...]()
+        record = None
+        bounds = tuple[Bound, ...]()
         if load.mass_kg != 0.0:
             record, bounds = self._derive(frame.t_ns, now, heat.carry_s, share)
             bounds += self._torque_bounds(frame, heat) + self._near_people(frame.t_ns, now)
@@ -84,7 +89,8 @@ class CarryPlan:
     def _derive(
         self, t_ns: int, now: Situation, carry_s: float, share: float
     ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
-        terrain, loads = now.terrain, readings(now.payload)
+        terrain = now.terrain
+        loads = readings(now.payload)
         going = (terrain.mu_admitted, terrain.braking_mps2, terrain.latency_s, terrain.slope_rad)
         ground = Underfoot(terrain.trial, *going, terrain.stiffness_n_per_m)
         if (loads, ground, share) != self._inputs or self._record is None:
@@ -105,7 +111,9 @@ class CarryPlan:
 
     def _torque_bounds(self, frame: Frame, heat: HeatWatch) -> tuple[Bound, ...]:
         """The legs' need is predicted as the load is first modelled. The arms' is measured."""
-        body, joints, arms = self._setup.body, frame.joints, self._arm_joints
+        body = self._setup.body
+        joints = frame.joints
+        arms = self._arm_joints
         if self._use is None:
             self._use = stance_use(body, self._setup.policy.carry.bounds.stance_torque_factor)
         if joints and joints.tau is not None and len(joints.tau) == len(self._use):
@@ -143,14 +151,19 @@ class CarryPlan:
         return option
 
     def _flight(self, now: Situation) -> Flight:
-        body, state, load = self._setup.body, now.state, now.payload
-        twists, palms = np.empty((2, 6)), [body.sites[palm] for palm in PALMS]
+        body = self._setup.body
+        state = now.state
+        load = now.payload
+        twists = np.empty((2, 6))
+        palms = [body.sites[palm] for palm in PALMS]
         for twist, site in zip(twists, palms, strict=True):
             mujoco.mj_objectVelocity(body.model, body.data, mujoco.mjtObj.mjOBJ_SITE, site, twist, 0)
         wx, wy, wz, vx, vy, vz = (twists[0] + twists[1]).tolist()
-        cos, sin = math.cos(state.heading_rad), math.sin(state.heading_rad)
+        cos = math.cos(state.heading_rad)
+        sin = math.sin(state.heading_rad)
         ahead, left, dz = (a - b for a, b in zip(load.offset_m, load.grasp_offset_m, strict=True))
-        dx, dy = cos * ahead - sin * left, sin * ahead + cos * left
+        dx = cos * ahead - sin * left
+        dy = sin * ahead + cos * left
         velocity = ((vx + wy * dz - wz * dy) / 2, (vy + wz * dx - wx * dz) / 2, (vz + wx * dy - wy * dx) / 2)
         x, y, z = (body.data.site_xpos[palms[0]] + body.data.site_xpos[palms[1]]).tolist()
         foot_x, foot_y, floor = min(state.sole_positions_m.tolist(), key=lambda sole: sole[2])

@@ -25,7 +25,8 @@ NO_GRASP = Bound("grasp", stop=True, reason="This robot's description has no two
 
 class CarryStage:
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._policy = setup, setup.policy.carry
+        self._setup = setup
+        self._policy = setup.policy.carry
         self._heat = HeatWatch(setup)
         self._carrying: tuple[HandsWatch, GraspResponse, CarryPlan] | None = None
         with suppress(InputError):
@@ -38,21 +39,27 @@ class CarryStage:
         self._bounds: tuple[Bound, ...] = ()
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        t_ns, load, grasp = frame.t_ns, now.payload, now.intent.grasp
+        t_ns = frame.t_ns
+        load = now.payload
+        grasp = now.intent.grasp
         if t_ns >= self._heat.due_ns or frame.windings:
             self._heat.step(frame, now)
         verdict = hit = None
         if self._carrying and (grasp is not Grasp.NONE or now.carry.hold):
             hands = self._carrying[0]
             hands.step(frame, now)
-            verdict, hit = hands.hold and hands.hold.verdict, hands.collision
+            verdict = hands.hold and hands.hold.verdict
+            hit = hands.collision
         # Anything here is acted on at once. The rest can wait for the period.
-        motion, upright = load.motion and load.motion.verdict, now.people.fall is None
+        motion = load.motion and load.motion.verdict
+        upright = now.people.fall is None
         seen = (verdict, hit, grasp, load.held, load.mass_kg, motion, upright, now.terrain.trial, now.hints)
         scale = min(frame.torque_scale, 1.0) if frame.torque_scale > 0.0 else 0.0
         due = not 0 < self._due_ns - t_ns <= PERIOD_NS and now.turns.allows(t_ns - self._due_ns)
         if due or seen != self._seen or scale < self._scale:
-            self._due_ns, self._seen, self._scale = t_ns + PERIOD_NS, seen, scale
+            self._due_ns = t_ns + PERIOD_NS
+            self._seen = seen
+            self._scale = scale
             if (bounds := self._work(frame, now)) != self._bounds:
                 self._bounds = bounds
         return self._bounds
@@ -94,7 +101,8 @@ class CarryStage:
         return (*bounds, *loaded)
 
     def _derated(self, now: Situation) -> Bound:
-        site, terrain = self._setup.site, now.terrain
+        site = self._setup.site
+        terrain = now.terrain
         braking = terrain.braking_mps2 * math.floor(50 * self._heat.leg_derate) / 50
         speed = budget_speed(site.stopping_budget_m, site.stopping_time_s, braking, terrain.latency_s)
         return Bound("derate", speed_mps=speed, acceleration_mps2=braking, reason="A leg's drive is hot.")

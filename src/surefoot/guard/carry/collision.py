@@ -19,9 +19,11 @@ class CollisionWatch:
     """The load covers the palms and, when hugged, the chest. What it does there is not a collision."""
 
     def __init__(self, observer: MomentumObserver, arm_joints: list[int], policy: CollisionPolicy) -> None:
-        self._observer, self._policy = observer, policy
+        self._observer = observer
+        self._policy = policy
         self._arm_dofs = BASE_DOFS + np.array(arm_joints)
-        body, data = observer.body, observer.body.data
+        body = observer.body
+        data = observer.body.data
         moves = np.zeros((len(PALMS), body.model.nv), dtype=np.bool_)
         for row, palm in zip(moves, PALMS, strict=True):
             row[[*range(BASE_DOFS), *(BASE_DOFS + joint for joint in body.chain(palm))]] = True
@@ -38,7 +40,8 @@ class CollisionWatch:
         """
         if palm_wrenches is None:
             return None
-        observer, ground = self._observer, ground_n or (0.0, 0.0, 0.0)
+        observer = self._observer
+        ground = ground_n or (0.0, 0.0, 0.0)
         worst, size, (forward, left, _) = _unexplained(
             *self._inputs, observer.residual, observer.share, palm_wrenches, *ground
         )
@@ -76,12 +79,15 @@ def _unexplained(
         applied = (ground_x, ground_y, ground_z)[dof] if dof < 3 else 0.0
         for hand in range(len(palms)):
             if moves[hand, dof]:
-                force, arm = take(wrenches[hand], 0), sub(take(site_xpos[palms[hand]], 0), take(origin, 0))
+                force = take(wrenches[hand], 0)
+                arm = sub(take(site_xpos[palms[hand]], 0), take(origin, 0))
                 moment = add(take(wrenches[hand], 3), cross(arm, force))
                 applied += dot(take(axes[dof], 0), moment) + dot(take(axes[dof], 3), force)
         explained[dof] += share * (applied - explained[dof])
-    worst, size = 0, 0.0
+    worst = 0
+    size = 0.0
     for dof in arm_dofs:
         if abs(residual[dof] - explained[dof]) > size:
-            worst, size = dof, abs(residual[dof] - explained[dof])
+            worst = dof
+            size = abs(residual[dof] - explained[dof])
     return worst, size, unrotate(base, sub(take(residual, 0), take(explained, 0)))

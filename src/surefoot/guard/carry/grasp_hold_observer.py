@@ -32,7 +32,8 @@ def grip_margins(
 
     f is the shear, τ the twist, N the grip, and r = ⅔ of the radius of an evenly pressed pad.
     """
-    budget_n, lever_m = friction * max(grip_n, 0.0), 2.0 / 3.0 * palm_radius_m
+    budget_n = friction * max(grip_n, 0.0)
+    lever_m = 2.0 / 3.0 * palm_radius_m
     spare_n = math.sqrt(max(budget_n**2 - shear_n**2, 0.0))
     return budget_n - math.hypot(shear_n, twist_nm / lever_m), lever_m * spare_n - twist_nm
 
@@ -41,7 +42,9 @@ class GraspHoldObserver:
     """One grasp. Make a new one each time that the hands close."""
 
     def __init__(self, hands: Hands, touch: Touch | None, policy: GraspPolicy) -> None:
-        self._hands, self._touch, self._policy = hands, touch, policy
+        self._hands = hands
+        self._touch = touch
+        self._policy = policy
         self._lever_m = 2.0 / 3.0 * hands.palm_radius_m
         self._touch_sigma_n = math.hypot(touch.grip_noise_n, touch.grip_bias_n) if touch else 0.0
         self.friction = hands.friction
@@ -65,12 +68,10 @@ class GraspHoldObserver:
         if loads:
             sigma_n = math.hypot(loads.sigma_n, self.friction * loads.sigma_n, loads.sigma_nm / self._lever_m)
             grip_n = min(loads.normal_n)
-            normals, shears, twists, radius_m = (
-                loads.normal_n,
-                loads.shear_n,
-                loads.twist_nm,
-                self._hands.palm_radius_m,
-            )
+            normals = loads.normal_n
+            shears = loads.shear_n
+            twists = loads.twist_nm
+            radius_m = self._hands.palm_radius_m
             demands = (
                 math.hypot(shears[0], twists[0] / self._lever_m),
                 math.hypot(shears[1], twists[1] / self._lever_m),
@@ -105,19 +106,22 @@ class GraspHoldObserver:
         if not float(saved["friction"]) > 0.0:
             raise ValueError("friction")
         self.friction = min(self.friction, float(saved["friction"]))
-        self._moved, self._lost = bool(saved["moved"]), bool(saved["lost"])
+        self._moved = bool(saved["moved"])
+        self._lost = bool(saved["lost"])
 
     def _judge(
         self, t_ns: int, loads: PalmLoads | None, touch: TouchPair | None, spare_n: float, torsion_nm: float
     ) -> tuple[HoldVerdict, str]:
-        policy, valid = self._policy, loads is not None and (touch is not None or self._touch is None)
+        policy = self._policy
+        valid = loads is not None and (touch is not None or self._touch is None)
         gone = disagreeing = False
         if valid and loads:
             noise_n = SIGMAS * math.hypot(loads.sigma_n, self._touch_sigma_n)
             grips = (touch[0].grip_n, touch[1].grip_n) if touch else loads.normal_n
             gone = max(grips) < noise_n and sum(loads.shear_n) < max(GONE_SHARE * self._weight_n, 2 * noise_n)
             for hand in (0, 1):
-                felt, measured = grips[hand], loads.normal_n[hand]
+                felt = grips[hand]
+                measured = loads.normal_n[hand]
                 disagreeing |= abs(felt - measured) > noise_n + AGREEMENT_SHARE * max(felt, measured)
         self._gone_ns = _since(self._gone_ns, gone, t_ns)
         self._disagreeing_ns = _since(self._disagreeing_ns, disagreeing, t_ns)

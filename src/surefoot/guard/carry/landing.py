@@ -30,7 +30,8 @@ class Landing:
     def polygon(self) -> Polygon:
         """The hull of that polygon about each end. Every side belongs to the end that reaches farther its way."""
         discs = ((complex(*self.start_m), self.start_radius_m), (complex(*self.end_m), self.end_radius_m))
-        apart, growth_m = discs[1][0] - discs[0][0], self.end_radius_m - self.start_radius_m
+        apart = discs[1][0] - discs[0][0]
+        growth_m = self.end_radius_m - self.start_radius_m
         owners = [(apart / normal).real + growth_m > 0.0 for normal in _NORMALS]
         corners = []
         for k, corner in enumerate(_CORNERS):

@@ -36,7 +36,9 @@ class PalmLoads:
 
 class WristPalmLoads:
     def __init__(self, body: Body, sensor: WristForceTorque) -> None:
-        self._sensor, model, data = sensor, body.model, body.data
+        self._sensor = sensor
+        model = body.model
+        data = body.data
         sites = np.array([[body.sites[name] for name in names] for names in (WRISTS, PALMS)])
         links = model.site_bodyid[sites[0]]
         # The body may be carrying a payload by now, and a fresh one is not.
@@ -54,7 +56,8 @@ class WristPalmLoads:
 
     def read(self, left: WrenchSample, right: WrenchSample, empty: bool) -> PalmLoads | None:
         """None if either is saturated or not finite. With `empty` hands the readings go into the tare."""
-        t_ns, sensor = min(left.t_ns, right.t_ns), self._sensor
+        t_ns = min(left.t_ns, right.t_ns)
+        sensor = self._sensor
         self._tares = min(self._tares + 1, TARE_SAMPLES) if empty else 0
         if left.wrench.shape != (6,) or right.wrench.shape != (6,):
             return None
@@ -64,10 +67,12 @@ class WristPalmLoads:
         if empty:
             self.tared_ns = t_ns
         if self.tared_ns is None:
-            offset_n, offset_nm = sensor.force_bias_n, sensor.moment_bias_nm
+            offset_n = sensor.force_bias_n
+            offset_nm = sensor.moment_bias_nm
         else:
             root_s = math.sqrt(abs(t_ns - self.tared_ns) / NS_PER_S)
-            offset_n, offset_nm = sensor.force_drift_n * root_s, sensor.moment_drift_nm * root_s
+            offset_n = sensor.force_drift_n * root_s
+            offset_nm = sensor.moment_drift_nm * root_s
         sigma_n = math.hypot(sensor.force_noise_n, offset_n, self._inertial_n)
         sigma_nm = math.hypot(
             sensor.moment_noise_nm, offset_nm, loads[6] * math.hypot(sensor.force_noise_n, offset_n)
@@ -93,25 +98,32 @@ def _resolve(
 ) -> tuple[float, float, float, float, float, float, float]:
     """Both normal forces, both shears, both twists, and the lever from a sensor to its palm."""
     apart = sub(take(site_xpos[ids[1, 0]], 0), take(site_xpos[ids[1, 1]], 0))
-    axis, lever, good = scale(apart, 1.0 / norm(apart)), 0.0, norm(apart) > 0.0
+    axis = scale(apart, 1.0 / norm(apart))
+    lever = 0.0
+    good = norm(apart) > 0.0
     for channel in range(6):
         limit = 0.999 * (force_range if channel < 3 else moment_range)
         good = good and abs(left[channel]) < limit and abs(right[channel]) < limit
     if not good:
         return (math.nan, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     for hand in range(2):
-        raw, turn, link = right if hand else left, site_xmat[ids[0, hand]], ids[2, hand]
-        at, weight = take(site_xpos[ids[0, hand]], 0), (0.0, 0.0, -hands[hand, 3])
+        raw = right if hand else left
+        turn = site_xmat[ids[0, hand]]
+        link = ids[2, hand]
+        at = take(site_xpos[ids[0, hand]], 0)
+        weight = (0.0, 0.0, -hands[hand, 3])
         centre = add(take(xpos[link], 0), rotate(xmat[link], take(hands[hand], 0)))
         force = sub(sub(take(raw, 0), take(bias[hand], 0)), unrotate(turn, weight))
         moment = sub(sub(take(raw, 3), take(bias[hand], 3)), unrotate(turn, cross(sub(centre, at), weight)))
         put(bias[hand], 0, add(take(bias[hand], 0), scale(force, tare_share)))
         put(bias[hand], 3, add(take(bias[hand], 3), scale(moment, tare_share)))
-        force, arm = rotate(turn, force), sub(take(site_xpos[ids[1, hand]], 0), at)
+        force = rotate(turn, force)
+        arm = sub(take(site_xpos[ids[1, hand]], 0), at)
         put(wrenches[hand], 0, force)
         put(wrenches[hand], 3, sub(rotate(turn, moment), cross(arm, force)))
         lever = norm(arm)
-    a, b = take(wrenches[0], 0), take(wrenches[1], 0)
+    a = take(wrenches[0], 0)
+    b = take(wrenches[1], 0)
     twists = (abs(dot(take(wrenches[0], 3), axis)), abs(dot(take(wrenches[1], 3), axis)))
     return (
         dot(a, axis),
@@ -130,7 +142,8 @@ def joint_palm_loads(
     """The palm force and twist that best explain each arm's outside torque, of error `sigma_nm` a joint."""
     axis = body.position(PALMS[0]) - body.position(PALMS[1])
     axis /= np.linalg.norm(axis) + 1e-9
-    loads, variances = [], []
+    loads = []
+    variances = []
     for palm, chain, sign in zip(PALMS, chains, (1.0, -1.0), strict=True):
         dofs = BASE_DOFS + np.array(chain)
         jacobian = body.jacobian(palm)[:, dofs]

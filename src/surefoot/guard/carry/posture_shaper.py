@@ -24,14 +24,18 @@ class CarryPostureShaper:
     """It gives a posture and a band. It commands neither the centre of pressure nor a footstep."""
 
     def __init__(self, robot: Robot, arms: ArmGeometry, gravity_mps2: float, policy: CarryPolicy) -> None:
-        self._robot, self._arms, self._policy, self._limit_n = robot, arms, policy, arms.grip_limit_n
+        self._robot = robot
+        self._arms = arms
+        self._policy = policy
+        self._limit_n = arms.grip_limit_n
         self._omega_radps = pendulum_frequency(gravity_mps2, robot.controller.com_height_m)
         torso = arms.has_waist and policy.posture.arm_swing == "replaced_by_torso_yaw"
         self._swing = ArmSwing.REPLACED_BY_TORSO if torso else ArmSwing.NONE
 
     def bounds(self, loads: tuple[Carried, ...], speed_mps: float) -> tuple[Bound, ...]:
         """A measured peak is used before any that a label implies."""
-        traits, policy = self._robot.controller, self._policy.posture
+        traits = self._robot.controller
+        policy = self._policy.posture
         bounds = []
         if self._swing is ArmSwing.NONE:
             bounds.append(Bound("arms_busy", yaw_radps=policy.turn_share * traits.yaw_radps))
@@ -56,7 +60,8 @@ class CarryPostureShaper:
         cadence_hz: Vec2,
         labels: frozenset[PayloadClass],
     ) -> CarryPosture:
-        arms, policy = self._arms, self._policy.posture
+        arms = self._arms
+        policy = self._policy.posture
         classes = labels | ({view.measured_class} if view.measured_class else set())
         close = "close" in policy.prefer
         hugged = close and bool(classes) and classes <= policy.hug

@@ -37,7 +37,9 @@ class Flight:
 
 class PayloadReleaseArbiter:
     def __init__(self, site: Site, admitted: AdmittedSet, policy: ReleasePolicy) -> None:
-        self._gravity_mps2, self._drops, self._policy = site.gravity_mps2, admitted.drops, policy
+        self._gravity_mps2 = site.gravity_mps2
+        self._drops = admitted.drops
+        self._policy = policy
         areas = {
             allowed: shapely.union_all(
                 [
@@ -51,7 +53,8 @@ class PayloadReleaseArbiter:
         self._drop_area = areas[True].difference(areas[False])
         shapely.prepare(self._drop_area)
         self._box: tuple[int, ...] = ()
-        self._box_covered, self._nowhere = False, self._drop_area.is_empty
+        self._box_covered = False
+        self._nowhere = self._drop_area.is_empty
 
     def decide(
         self, t_ns: int, load: PayloadView, tags: frozenset[str], flight: Flight, people: PeopleView
@@ -85,7 +88,8 @@ class PayloadReleaseArbiter:
         xs, ys = zip(*polygon, strict=True)
         box = (math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys)))
         if box != self._box:
-            self._box, self._box_covered = box, self._drop_area.covers(shapely.box(*box))
+            self._box = box
+            self._box_covered = self._drop_area.covers(shapely.box(*box))
         return bool(self._box_covered or self._drop_area.covers(shapely.polygons(polygon)))
 
     def _class_refusal(self, load: PayloadView, tags: frozenset[str]) -> str:
@@ -100,7 +104,8 @@ class PayloadReleaseArbiter:
         return ""
 
     def _landing(self, load: PayloadView, flight: Flight) -> Landing | None:
-        heaviest_kg, opening_s = load.mass_kg + SIGMAS * load.sigma_mass, self._policy.opening_s
+        heaviest_kg = load.mass_kg + SIGMAS * load.sigma_mass
+        opening_s = self._policy.opening_s
         drops = [
             drop
             for drop in self._drops
@@ -109,7 +114,8 @@ class PayloadReleaseArbiter:
             and heaviest_kg <= drop.mass_band_kg[1]
             and flight.height_m <= drop.height_m
         ]
-        (vx, vy, vz), (ax, ay) = flight.velocity_mps, flight.toppling_mps2
+        (vx, vy, vz) = flight.velocity_mps
+        (ax, ay) = flight.toppling_mps2
         # The hands may open at once or late, so the lean counts both as speed and as doubt.
         velocity = (vx + ax * opening_s / 2, vy + ay * opening_s / 2, vz)
         doubt_mps = SIGMAS * flight.sigma_velocity_mps + math.hypot(ax, ay) * opening_s / 2
@@ -128,7 +134,8 @@ class PayloadReleaseArbiter:
 
     def _clear(self, t_ns: int, landing: Landing, people: PeopleView) -> bool:
         """Asked of a row of discs that covers the landing."""
-        (x0, y0), (x1, y1) = landing.start_m, landing.end_m
+        (x0, y0) = landing.start_m
+        (x1, y1) = landing.end_m
         until_ns = t_ns + to_ns(self._policy.opening_s + landing.t_down_s + self._policy.margin_s)
         growth_m = landing.end_radius_m - landing.start_radius_m
         # Each disc stands for a stretch of the sweep, and is larger by half of that.

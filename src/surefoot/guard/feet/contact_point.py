@@ -32,7 +32,9 @@ LARGEST_SOLE_M = (0.32, 0.18)
 @lean_kernel
 def rotated(w: float, x: float, y: float, z: float, a: float, b: float, c: float) -> Vec3:
     """The vector (a, b, c) turned by the unit quaternion (w, x, y, z)."""
-    tx, ty, tz = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
+    tx = 2 * (y * c - z * b)
+    ty = 2 * (z * a - x * c)
+    tz = 2 * (x * b - y * a)
     return a + w * tx + y * tz - z * ty, b + w * ty + z * tx - x * tz, c + w * tz + x * ty - y * tx
 
 
@@ -53,9 +55,15 @@ def _fill(state: Memory, rows: Array, least_n: float) -> None:
             m["roll_x"] += now[0] - before[0]
             m["roll_y"] += now[1] - before[1]
             m["roll_z"] += now[2] - before[2]
-        m["w"], m["x"], m["y"], m["z"] = row[QW], row[QX], row[QY], row[QZ]
-        row[COP_X], row[COP_Y] = a, b
-        row[ROLL_X], row[ROLL_X + 1], row[ROLL_X + 2] = m["roll_x"], m["roll_y"], m["roll_z"]
+        m["w"] = row[QW]
+        m["x"] = row[QX]
+        m["y"] = row[QY]
+        m["z"] = row[QZ]
+        row[COP_X] = a
+        row[COP_Y] = b
+        row[ROLL_X] = m["roll_x"]
+        row[ROLL_X + 1] = m["roll_y"]
+        row[ROLL_X + 2] = m["roll_z"]
 
 
 class ContactPoint:

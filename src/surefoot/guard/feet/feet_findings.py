@@ -32,7 +32,8 @@ class FeetFindings:
     """Listens to both feet. The stage sets `underfoot` and `t_ns` before it feeds them."""
 
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._policy = setup, setup.policy.feet
+        self._setup = setup
+        self._policy = setup.policy.feet
         self.sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
         self.traction = TractionBoundEstimator(self._policy.traction, self._trial_mu)
         self.histories: dict[GroundClass | None, GroundHistory] = {}
@@ -41,7 +42,8 @@ class FeetFindings:
         self._touchdowns = 0
         self.surfaces: list[Surface] = [(None, None), (None, None)]
         """Of each foot's present or last stance."""
-        self.underfoot, self.t_ns = (Footing(), Footing()), 0
+        self.underfoot = (Footing(), Footing())
+        self.t_ns = 0
         self.views = [FootView(), FootView()]
         self.filed: list[object] = []
         self.changed = True
@@ -87,7 +89,8 @@ class FeetFindings:
         self.revise(index, sinkage=step.sinkage, slip=step.slip)
 
     def revise(self, index: int, **fields: Any) -> None:
-        self.views[index], self.changed = replace(self.views[index], **fields), True
+        self.views[index] = replace(self.views[index], **fields)
+        self.changed = True
 
     def view(self) -> FeetView:
         self.changed = False
@@ -145,7 +148,8 @@ class FeetFindings:
         return {"touchdowns": self._touchdowns, "traction": self.traction.snapshot(), "histories": histories}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        self._touchdowns, self.changed = max(self._touchdowns, int(saved["touchdowns"])), True
+        self._touchdowns = max(self._touchdowns, int(saved["touchdowns"]))
+        self.changed = True
         self.traction.restore(saved["traction"])
         for name, history in saved["histories"]:
             ground = GroundClass(name) if name else None

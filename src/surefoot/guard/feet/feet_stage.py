@@ -21,14 +21,16 @@ BATCH_NS = 20_000_000
 BATCH_ROWS = 32
 REVIEW_NS = 60_000_000
 """How often the sinking rate and the authority of a stance are worked out again."""
-HOLDS, SLIDES = ContactAdvice(), ContactAdvice(holds=False)
+HOLDS = ContactAdvice()
+SLIDES = ContactAdvice(holds=False)
 
 
 class FeetStage:
     """No hint is read here, so none can loosen these bounds."""
 
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._policy = setup, setup.policy.feet
+        self._setup = setup
+        self._policy = setup.policy.feet
         self._found = FeetFindings(setup)
         self.traction = self._found.traction
         policy = self._policy.for_joints(force_sensed=setup.robot.sensors.feet is not None)
@@ -40,10 +42,12 @@ class FeetStage:
         self._read_ns = self._reviewed_ns = self._calm_ns = -(2**62)
         self._stale_ns = to_ns(setup.policy.guard.stale_after_s + self._policy.contact.max_gap_s)
         self._sinking = [HOLDS, HOLDS]
-        self._bounding, self._reacting = FeetBounds(setup), False
+        self._bounding = FeetBounds(setup)
+        self._reacting = False
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        state, t_ns = now.state, frame.t_ns
+        state = now.state
+        t_ns = frame.t_ns
         if state.valid:
             if self._origin_ns is None:
                 self._origin_ns = self._feet[0].origin_ns = self._feet[1].origin_ns = t_ns
@@ -74,9 +78,11 @@ class FeetStage:
 
     def _read(self, now: Situation, t_ns: int, torque_scale: float) -> None:
         found = self._found
-        found.underfoot, found.t_ns = now.terrain.underfoot, t_ns
+        found.underfoot = now.terrain.underfoot
+        found.t_ns = t_ns
         weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
-        batches, both_loaded = self._batches(), not self._quiet(t_ns)
+        batches = self._batches()
+        both_loaded = not self._quiet(t_ns)
         for index, foot in enumerate(self._feet):
             if 0 < weight_n < math.inf:
                 foot.weight_n = weight_n
@@ -87,7 +93,8 @@ class FeetStage:
             standing.advance(rows, foot.weight_n, both_loaded)
         reacting = self._react(t_ns)
         if found.changed or reacting != self._reacting or not 0 <= t_ns - self._reviewed_ns < REVIEW_NS:
-            self._reviewed_ns, self._reacting = t_ns, reacting
+            self._reviewed_ns = t_ns
+            self._reacting = reacting
             for index, foot in enumerate(self._feet):
                 self._review(index, foot)
             self._bounding.update(found, now.terrain, torque_scale, reacting)
@@ -102,7 +109,8 @@ class FeetStage:
         found.filed.clear()
 
     def _batches(self) -> tuple[Array, Array]:
-        (left, right), self._unread = self._unread, ([], [])
+        (left, right) = self._unread
+        self._unread = ([], [])
         return rows_of(left, self._origin_ns or 0), rows_of(right, self._origin_ns or 0)
 
     def _seconds(self, t_ns: int) -> float:
@@ -110,7 +118,8 @@ class FeetStage:
 
     def _follow(self, index: int, foot: Foot) -> None:
         """Brings the foot's view up to date with what cannot wait for a review."""
-        found, touchdown = self._found, foot.touchdown
+        found = self._found
+        touchdown = foot.touchdown
         if touchdown is None:
             return
         if found.views[index].touchdown_id != touchdown.id:

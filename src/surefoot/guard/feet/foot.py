@@ -37,18 +37,22 @@ class Foot:
     def __init__(
         self, side: Side, policy: FeetPolicy, sole_m: Vec2 | None, weight_n: float, listener: Listener
     ) -> None:
-        self.side, self.weight_n, self.origin_ns = side, weight_n, 0
-        self._policy, self._sole_m, self._listener = policy, sole_m, listener
-        self._contact, self._detector = ContactPoint(sole_m), StepDetector(policy.contact)
+        self.side = side
+        self.weight_n = weight_n
+        self.origin_ns = 0
+        self._policy = policy
+        self._sole_m = sole_m
+        self._listener = listener
+        self._contact = ContactPoint(sole_m)
+        self._detector = StepDetector(policy.contact)
         self.compliance = GroundComplianceEstimator(policy, sole_m)
-        self.sinkage, self.slip, self.tilt = (
-            SinkageTracker(policy),
-            FootSlipObserver(policy, sole_m),
-            TiltGauge(policy),
-        )
+        self.sinkage = SinkageTracker(policy)
+        self.slip = FootSlipObserver(policy, sole_m)
+        self.tilt = TiltGauge(policy)
         self.touchdown: Touchdown | None = None
         self.patch: GroundPatch | None = None
-        self.in_stance, self.heading_rad = False, math.nan
+        self.in_stance = False
+        self.heading_rad = math.nan
         self._end_s: float | None = None
         """Of a stance whose step is not yet filed."""
 
@@ -87,7 +91,8 @@ class Foot:
 
     def measured_authority(self, firm: bool = False) -> Vec2:
         """The patch's authority, widened by what this stance has shown of tilt against torque."""
-        policy, found = self._policy.authority, self.patch_authority()
+        policy = self._policy.authority
+        found = self.patch_authority()
         if self._sole_m is None or policy.cop_authority_from == "stiffness":
             return found
         shown = self.tilt.on_firm() if firm or self.on_firm else self.tilt.on_soft()
@@ -104,7 +109,8 @@ class Foot:
         self._file(lifted=True)
         number, band_m = self._listener.touched_down(self)
         self.touchdown = Touchdown(self.side, number, self.origin_ns, float(row[T]), self.weight_n, seen)
-        self.in_stance, self.patch = True, None
+        self.in_stance = True
+        self.patch = None
         w, x, y, z = row[QW : QZ + 1].tolist()
         self.heading_rad = math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
         self.compliance.begin(self.touchdown, row)
@@ -139,7 +145,8 @@ class Foot:
 
     def _lift(self) -> None:
         assert self.touchdown is not None
-        self.in_stance, end_s = False, self._detector.end_s
+        self.in_stance = False
+        end_s = self._detector.end_s
         loaded = self.compliance.peak_load_n >= self._policy.contact.loaded_share * self.touchdown.weight_n
         if end_s - self.touchdown.t_s >= (SHORTEST_STANCE_S if loaded else SHORTEST_TOUCH_S) or self.patch:
             self._end_s = end_s
@@ -152,7 +159,10 @@ class Foot:
             self._file(lifted=True)
 
     def _file(self, lifted: bool) -> None:
-        touchdown, patch, end_s, self._end_s = self.touchdown, self.patch, self._end_s, None
+        touchdown = self.touchdown
+        patch = self.patch
+        end_s = self._end_s
+        self._end_s = None
         if end_s is None or touchdown is None or patch is None:
             return
         curve = self.compliance.curve

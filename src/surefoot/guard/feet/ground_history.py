@@ -26,7 +26,8 @@ class GroundHistory:
         """The extraction force of each ADHESIVE step, else zero, and the speed of its lift."""
 
     def add(self, step: Step, weight_n: float, lift_mps: float) -> None:
-        patch, track = step.patch, step.sinkage
+        patch = step.patch
+        track = step.sinkage
         if patch.class_ is not PatchClass.UNKNOWN and not patch.own_print:
             canopy = patch.canopy_m if patch.class_ is PatchClass.LAYERED else 0.0
             # A foot that shared the weight with the other says how far the whole of it would sink.

@@ -35,7 +35,8 @@ LEAST_SPAN_S = 0.08
 YIELDING_SIGMAS = 2.5
 DIGGING_M_PER_RAD = 0.025
 """A sole that tilts digs its edge in, on any ground. This is the σ of that."""
-_LOAD, _PEAK = 3, 4
+_LOAD = 3
+_PEAK = 4
 
 
 @lean_kernel
@@ -43,31 +44,41 @@ def _sink(state: Memory, sums: Array, rows: Array) -> None:
     """Sums the products of 1, time, depth, load and the highest load so far."""
     m = state[0]
     for row in rows:
-        t, depth, force = row[T] - m["start_s"], -row[Z] - row[ROLL_Z], row[FZ]
+        t = row[T] - m["start_s"]
+        depth = -row[Z] - row[ROLL_Z]
+        force = row[FZ]
         if not (math.isfinite(depth + force) and force > 0.7 * m["load_n"]):
             continue
         nx, ny, _ = rotated(row[QW], row[QX], row[QY], row[QZ], 0.0, 0.0, 1.0)
         if sums[0, 0] == 0:
-            m["top_m"], m["first_s"], m["last_s"], m["reference"] = depth, t, t, row[REFERENCE]
-            m["nx"], m["ny"] = nx, ny
+            m["top_m"] = depth
+            m["first_s"] = t
+            m["last_s"] = t
+            m["reference"] = row[REFERENCE]
+            m["nx"] = nx
+            m["ny"] = ny
         if math.hypot(nx - m["nx"], ny - m["ny"]) > m["tilt"]:
             m["tilt"] = math.hypot(nx - m["nx"], ny - m["ny"])
         dt = t - m["last_s"]
         m["force"] += (force - m["force"]) * dt / (dt + 0.01)
         m["peak"] = max(m["peak"], m["force"])
-        terms, keep = (1.0, t, depth - m["top_m"], force, m["peak"]), 1 / (1 + dt / MEMORY_S)
+        terms = (1.0, t, depth - m["top_m"], force, m["peak"])
+        keep = 1 / (1 + dt / MEMORY_S)
         for i in range(5):
             for j in range(5):
                 sums[i, j] = keep * sums[i, j] + terms[i] * terms[j]
         if row[REFERENCE] != m["reference"]:
             m["reference"], m["spent_m"] = row[REFERENCE], m["sigma_m"]
-        m["last_s"], m["sigma_m"] = t, row[SIGMA_Z]
+        m["last_s"] = t
+        m["sigma_m"] = row[SIGMA_Z]
 
 
 @lean_kernel
 def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
     """The slope over time of depth − give·load, and the squared residual of that line."""
-    n, t, value = sums[0, 0], sums[0, 1], sums[0, 2] - give * sums[0, load]
+    n = sums[0, 0]
+    t = sums[0, 1]
+    value = sums[0, 2] - give * sums[0, load]
     moment = sums[1, 2] - give * sums[1, load] - t * value / n
     square = sums[2, 2] - 2 * give * sums[2, load] + give**2 * sums[load, load] - value**2 / n
     slope = moment / (sums[1, 1] - t * t / n)
@@ -82,7 +93,8 @@ def _peel(state: Memory, rows: Array, lifted_s: float) -> int:
         since_s = row[T] - lifted_s
         if since_s > PEEL_S[1 if m["pull"] > m["held_n"] else 0] or row[T] < m["pull_s"]:
             return index
-        pull, dt = m["zero_n"] - row[FZ], row[T] - m["pull_s"]
+        pull = m["zero_n"] - row[FZ]
+        dt = row[T] - m["pull_s"]
         if not math.isfinite(pull):
             continue
         m["pull"] += (pull - m["pull"]) * dt / (dt + 0.004)
@@ -90,13 +102,15 @@ def _peel(state: Memory, rows: Array, lifted_s: float) -> int:
         if m["pull"] > m["held_n"]:
             m["held_s"] += dt
         if m["pull"] > m["hardest_n"]:
-            m["hardest_n"], m["lift_mps"] = m["pull"], row[VZ]
+            m["hardest_n"] = m["pull"]
+            m["lift_mps"] = row[VZ]
     return len(rows)
 
 
 class SinkageTracker:
     def __init__(self, policy: FeetPolicy) -> None:
-        self._policy, self._flex = policy.sinkage, policy.compliance.flex_m_per_n
+        self._policy = policy.sinkage
+        self._flex = policy.compliance.flex_m_per_n
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
         self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, **dict.fromkeys(window, 0.0))
         self._sums = np.zeros((5, 5))
@@ -106,7 +120,8 @@ class SinkageTracker:
         """The last steps on this ground, pooled, have shown it yielding. A stance then only has to agree."""
 
     def begin(self, touchdown: Touchdown, swing: SwingForce) -> None:
-        self._touchdown, self._patch = touchdown, None
+        self._touchdown = touchdown
+        self._patch = None
         self._sinking.fill(0)
         self._sums.fill(0)
         # A force that swings widely in the air cannot show a small pull.
@@ -119,7 +134,9 @@ class SinkageTracker:
         self._sinking.fill(0)
         self._sums.fill(0)
         m = self._sinking[0]
-        m["start_s"], m["load_n"], m["force"] = t_s, load_n, load_n
+        m["start_s"] = t_s
+        m["load_n"] = load_n
+        m["force"] = load_n
         m["peak"] = patch.load_n if patch.load_n > load_n else load_n
 
     def conclude(self, patch: GroundPatch) -> None:
@@ -142,13 +159,15 @@ class SinkageTracker:
 
     def track(self, t_s: float, lifted: bool) -> SinkageTrack:
         """What is known at `t_s`. Extraction is known once the foot has `lifted`."""
-        patch, (rate, sigma) = self._patch, self._rate()
+        patch = self._patch
+        (rate, sigma) = self._rate()
         tags = []
         if rate > max(
             self._policy.yielding_rate_m_per_s, (1.0 if self.expects_yield else YIELDING_SIGMAS) * sigma
         ):
             tags.append(SinkageTag.YIELDING)
-        pull_n, held_s = float(self._peeling[0]["hardest_n"]), float(self._peeling[0]["held_s"])
+        pull_n = float(self._peeling[0]["hardest_n"])
+        held_s = float(self._peeling[0]["held_s"])
         # An impact rings a sensor for a few milliseconds. Suction lasts.
         if lifted and pull_n > self._adhesive_n and held_s >= 0.012:
             tags.append(SinkageTag.ADHESIVE)
@@ -171,14 +190,17 @@ class SinkageTracker:
 
     def _rate(self) -> tuple[float, float]:
         """The slope of depth over time, less what the change in load explains."""
-        m, sums = self._sinking[0], self._sums
-        span_s, sigma_m = float(m["last_s"] - m["first_s"]), float(max(m["sigma_m"], m["spent_m"]))
+        m = self._sinking[0]
+        sums = self._sums
+        span_s = float(m["last_s"] - m["first_s"])
+        sigma_m = float(max(m["sigma_m"], m["spent_m"]))
         if self._patch is None or span_s < LEAST_SPAN_S or sums[0, 0] < 4 or not sigma_m >= 0:
             return math.nan, math.nan
         give = 1 / self._patch.k_n_per_m if self._patch.sigma_k > 0 else 0.0
         # Elastic ground follows the load, and soil only its highest value. Where the shape of the
         # curve does not say which this is, believe the one that leaves the smaller rate.
-        elastic, plastic = _creep(sums, _LOAD, give + self._flex), _creep(sums, _PEAK, give)
+        elastic = _creep(sums, _LOAD, give + self._flex)
+        plastic = _creep(sums, _PEAK, give)
         clear = min(elastic[1], plastic[1]) < 0.5 * max(elastic[1], plastic[1])
         rate = min(elastic, plastic, key=lambda fit: fit[1] if clear else abs(fit[0]))[0]
         explained = _creep(sums, _PEAK, 0.0)[0] - plastic[0]

@@ -58,7 +58,8 @@ class Touchdown:
 
     def naming(self, t_s: float) -> dict[str, Any]:
         """The fields by which a finding names its stance and its samples."""
-        first, last = self.stamp(self.t_s), self.stamp(t_s)
+        first = self.stamp(self.t_s)
+        last = self.stamp(t_s)
         return {"foot": self.foot, "touchdown_id": self.id, "t_start_ns": first, "t_ns": last}
 
 

@@ -25,9 +25,11 @@ class Event(IntEnum):
 def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
     m = state[0]
     for index in range(len(rows)):
-        t, force = rows[index, T], rows[index, FZ]
+        t = rows[index, T]
+        force = rows[index, FZ]
         if m["down"] and not 0 <= t - m["t"] <= m["break_s"]:
-            m["down"], m["heard_s"] = 0.0, -math.inf
+            m["down"] = 0.0
+            m["heard_s"] = -math.inf
             return index, Event.BREAK.value
         m["t"] = t
         if not math.isfinite(force):
@@ -36,7 +38,8 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
         m["heard_s"] = t
         if not m["down"]:
             if force > m["on_share"] * weight_n:
-                m["down"], m["off_s"] = 1.0, math.inf
+                m["down"] = 1.0
+                m["off_s"] = math.inf
                 return index, Event.TOUCHDOWN.value if seen else Event.ALREADY_DOWN.value
         elif force >= m["off_share"] * weight_n:
             m["off_s"] = math.inf

@@ -39,11 +39,14 @@ def check_touchdown(
     )
     deepest = deepest if deepest > 0 else 0.0
     drop = surface - measured
-    verdict, reason = Timing.CONSISTENT, ""
+    verdict = Timing.CONSISTENT
+    reason = ""
     if not math.isfinite(drop):
-        verdict, reason = Timing.UNKNOWN, "Neither the camera nor the foot gave the surface's height."
+        verdict = Timing.UNKNOWN
+        reason = "Neither the camera nor the foot gave the surface's height."
     elif drop < -slack:
-        verdict, reason = Timing.EARLY, f"A foot landed {-drop * 1000:.0f} mm above the ground that was seen."
+        verdict = Timing.EARLY
+        reason = f"A foot landed {-drop * 1000:.0f} mm above the ground that was seen."
     elif drop > deepest + slack:
         verdict = Timing.LATE
         reason = (

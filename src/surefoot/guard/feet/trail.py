@@ -34,7 +34,9 @@ class ThinnedRows:
 
     def __init__(self, capacity: int) -> None:
         self._rows = np.empty((capacity, WIDTH))
-        self._count, self._offered, self._stride = 0, 0, 1
+        self._count = 0
+        self._offered = 0
+        self._stride = 1
 
     def add(self, rows: Array) -> None:
         offered = self._offered + len(rows)
@@ -43,10 +45,13 @@ class ThinnedRows:
             self._rows[: len(kept)], self._count, self._stride = kept, len(kept), 2 * self._stride
         rows = rows[-self._offered % self._stride :: self._stride]
         self._rows[self._count : self._count + len(rows)] = rows
-        self._count, self._offered = self._count + len(rows), offered
+        self._count = self._count + len(rows)
+        self._offered = offered
 
     def clear(self) -> None:
-        self._count, self._offered, self._stride = 0, 0, 1
+        self._count = 0
+        self._offered = 0
+        self._stride = 1
 
     @property
     def rows(self) -> Array:

@@ -56,7 +56,8 @@ def unapproved(robot: Robot, site: Site, admitted: AdmittedSet) -> str:
         return (
             f"The site's description is not the one that change set {change.number} of {change.site} signed."
         )
-    key, signed = key_in(admitted), set(change.records)
+    key = key_in(admitted)
+    signed = set(change.records)
     for trial in admitted.records:
         if trial_id(key, trial) not in signed:
             return f"A {kind_of(trial)} record is not one that change set {change.number} signed."

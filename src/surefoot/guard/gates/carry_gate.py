@@ -10,7 +10,8 @@ from surefoot.guard.gates.scope import Scope
 
 class PayloadCarryAdmissionGate:
     def __init__(self, ground: OutdoorGroundAdmissionGate, meets_people: bool) -> None:
-        self._ground, self._meets_people = ground, meets_people
+        self._ground = ground
+        self._meets_people = meets_people
 
     def needs(self, case: Case) -> list[Scope]:
         needs = self._ground.needs(case)

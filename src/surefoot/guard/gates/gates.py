@@ -28,7 +28,8 @@ class Gates:
         self.key = key_of(robot, site)
         self.unapproved = unapproved(robot, site, admitted)
         """Why none of the set counts. Empty if it is the signed one."""
-        self._site, self._admitted = site, admitted
+        self._site = site
+        self._admitted = admitted
         terrain = TerrainLocomotionAdmissionGate(robot, FallSafeAdmissionGate(site))
         self._top = PayloadCarryAdmissionGate(
             OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people
@@ -94,7 +95,8 @@ class Gates:
         refusals: list[Refusal] = []
         confined: list[WalkTrial] = []
         for trial in self._admitted.walks:
-            anywhere, protected = list[Condition](), list[Condition]()
+            anywhere = list[Condition]()
+            protected = list[Condition]()
             for scope in scopes_of(trial):
                 case = Case.tried(scope, outdoor=True)
                 best = self._best_zone(case) if trial in self._trials else None

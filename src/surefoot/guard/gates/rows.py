@@ -8,7 +8,8 @@ from surefoot.guard.gates.gates import Gates
 
 
 def ground_row(gates: Gates, case: Case, t_ns: int = 0) -> OutdoorGroundAdmission:
-    key, case = gates.key, case.unloaded
+    key = gates.key
+    case = case.unloaded
     return OutdoorGroundAdmission(
         t_ns=t_ns,
         robot_class=key.robot,

@@ -70,7 +70,8 @@ class Scope:
 
 def widest(needs: Iterable[Scope]) -> list[Scope]:
     """In the order of a bring-up, without any need that meeting another would meet too."""
-    distinct, order = list(dict.fromkeys(needs)), list(TrialKind)
+    distinct = list(dict.fromkeys(needs))
+    order = list(TrialKind)
     kept = (
         need
         for need in distinct

@@ -18,7 +18,8 @@ _MOST_BYTES = 16_384
 
 def make_key(path: Path) -> str:
     """Write a new private key that only its owner can read, and return the public one."""
-    key, phrase = Ed25519PrivateKey.generate(), os.environ.get(PASSPHRASE)
+    key = Ed25519PrivateKey.generate()
+    phrase = os.environ.get(PASSPHRASE)
     cover = (
         serialization.BestAvailableEncryption(os.fsencode(phrase)) if phrase else serialization.NoEncryption()
     )

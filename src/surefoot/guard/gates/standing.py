@@ -11,7 +11,8 @@ from surefoot.guard.gates.record import attested_text
 from surefoot.guard.gates.scope import kind_of
 from surefoot.guard.gates.signing import verifies
 
-TAIL, CONFIDENCE = 0.05, 0.95
+TAIL = 0.05
+CONFIDENCE = 0.95
 
 
 def trials_to_bound(tail: float = TAIL, confidence: float = CONFIDENCE) -> int:

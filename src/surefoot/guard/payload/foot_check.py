@@ -15,15 +15,20 @@ class FootCheck:
     """The empty robot is weighed during the tare, so an error in its model never counts against the load."""
 
     def __init__(self, policy: ModelPolicy, empty_kg: float, gravity_mps2: float, sensed: bool) -> None:
-        self._window_s, self._gravity = policy.stale_after_s / 2, gravity_mps2
+        self._window_s = policy.stale_after_s / 2
+        self._gravity = gravity_mps2
         self._tolerance = SENSED if sensed else FROM_TORQUES
         self.empty_kg = empty_kg
         self._misses = 0
         self._start: BodyState | None = None
-        self._force_n, self._count = 0.0, 0
+        self._force_n = 0.0
+        self._count = 0
 
     def restart(self) -> None:
-        self._start, self._force_n, self._count, self._misses = None, 0.0, 0, 0
+        self._start = None
+        self._force_n = 0.0
+        self._count = 0
+        self._misses = 0
 
     def add(self, state: BodyState) -> None:
         left, right = state.soles

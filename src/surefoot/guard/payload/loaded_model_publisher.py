@@ -106,9 +106,11 @@ class LoadedModelPublisher:
         return True
 
     def _switch(self, model: LoadedModel, blend: bool) -> None:
-        self._old, self._new = self.model.shares if self.model else (), blended((), model.shares, 1.0)
+        self._old = self.model.shares if self.model else ()
+        self._new = blended((), model.shares, 1.0)
         version = self.model.version + 1 if self.model else 1
-        self.blending, self._advanced_ns = blend, model.t_ns
+        self.blending = blend
+        self._advanced_ns = model.t_ns
         self.model = replace(
             model, version=version, shares=self._old if blend else self._new, blend=1.0 - blend
         )

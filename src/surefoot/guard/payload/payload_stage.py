@@ -45,7 +45,8 @@ class Phase(Enum):
     CARRYING = auto()
 
 
-_HOLD, _CARRYING = Grasp.HOLD, Phase.CARRYING
+_HOLD = Grasp.HOLD
+_CARRYING = Phase.CARRYING
 
 
 class PayloadStage:
@@ -67,7 +68,9 @@ class PayloadStage:
 
 class HeldLoad:
     def __init__(self, setup: Setup) -> None:
-        robot, self._policy, self._gravity = setup.robot, setup.policy.payload, setup.site.gravity_mps2
+        robot = setup.robot
+        self._policy = setup.policy.payload
+        self._gravity = setup.site.gravity_mps2
         self._arms = ArmModel(robot, self._gravity)
         self._sampler = IntervalSampler(robot.sensors, len(setup.body.joint_names), self._arms.joints)
         self._container = largest_container(setup.site)
@@ -76,7 +79,9 @@ class HeldLoad:
         self._feet = FootCheck(
             self._policy.model, setup.body.empty_mass_kg, self._gravity, bool(robot.sensors.feet)
         )
-        self._phase, self._t_ns, self._restored = Phase.EMPTY, 0, False
+        self._phase = Phase.EMPTY
+        self._t_ns = 0
+        self._restored = False
         self._bounds: tuple[Bound, ...] = ()
         self._logged: LoadedModel | None = None
         self._forget()
@@ -87,11 +92,13 @@ class HeldLoad:
         self._history = LoadHistory()
         self._motion: LoadMotion | None = None
         self._filed: ManifestDiscrepancy | None = None
-        self._why, self._lost = "", False
+        self._why = ""
+        self._lost = False
         self._unloaded = self._motion_filed_ns = self._watched_ns = self._taken_ns = 0
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        grasp, phase = now.intent.grasp, self._phase
+        grasp = now.intent.grasp
+        phase = self._phase
         if self._watch and self._watch.unexpected is not None:
             self._watch.catch_up(partial(now.turns.grant, frame.t_ns - self._taken_ns))
         if grasp is _HOLD and phase is _CARRYING and not (now.carry.lost or self._publisher.blending):
@@ -147,7 +154,8 @@ class HeldLoad:
 
     def _take(self, interval: Interval, now: Situation) -> bool:
         """True if the view may have changed."""
-        grasp, self._taken_ns = now.intent.grasp, self._t_ns
+        grasp = now.intent.grasp
+        self._taken_ns = self._t_ns
         if interval.motion:
             self._arms.move(interval.motion)
         if self._phase is Phase.TARING:
@@ -173,7 +181,8 @@ class HeldLoad:
         now.findings.append(identity)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return
-        state, robot_kg = now.state, self._feet.empty_kg
+        state = now.state
+        robot_kg = self._feet.empty_kg
         placed = place(identity, enlarged(self._container, None), self._arms, state)
         centre = heading_from_base(state) @ self._arms.body.data.subtree_com[self._arms.body.base]
         apart = placed.centre_m - centre
@@ -183,13 +192,15 @@ class HeldLoad:
         self._watch = LoadWatch(self._arms, self._routine, identity, self._policy.motion)
         if self._history.loose:
             self._watch.detector.allow_slides()
-        self._phase, self._why = Phase.CARRYING, ""
+        self._phase = Phase.CARRYING
+        self._why = ""
         self._sampler.wants_torques = self._arms.sources[0] is WeighingSource.JOINT_TORQUE
         self._feet.restart()
         self._judge_motion(self._watch, now)
 
     def _carry(self, interval: Interval, now: Situation) -> bool:
-        watch, identity = self._watch, self._identity
+        watch = self._watch
+        identity = self._identity
         assert watch is not None and identity is not None
         grasp = now.intent.grasp
         if grasp is Grasp.HOLD or not self._watched_ns:
@@ -209,7 +220,8 @@ class HeldLoad:
         if watch.detector.shifted:
             self._doubt("The load has shifted.")
         if self._why and may_stop(now):
-            self._phase, self._sampler.wants_torques = Phase.WEIGHING, True
+            self._phase = Phase.WEIGHING
+            self._sampler.wants_torques = True
             self._routine.again()
         return True
 
@@ -218,7 +230,8 @@ class HeldLoad:
         self._why = self._why or why
 
     def _judge_motion(self, watch: LoadWatch, now: Situation) -> None:
-        before, self._motion = self._motion, self._history.judge(watch.detector, may_stop(now))
+        before = self._motion
+        self._motion = self._history.judge(watch.detector, may_stop(now))
         due = abs(self._t_ns - self._motion_filed_ns) >= FILE_MOTION_EVERY_NS
         if due or before is None or before.verdict is not self._motion.verdict:
             self._motion_filed_ns = self._t_ns
@@ -228,17 +241,21 @@ class HeldLoad:
         self._publisher.empty(self._t_ns, lost)
         self._routine.begin()
         self._forget()
-        self._phase, self._lost = Phase.EMPTY, lost
+        self._phase = Phase.EMPTY
+        self._lost = lost
 
     def _show(self, now: Situation) -> None:
-        model, logged = self._publisher.model, self._logged
+        model = self._publisher.model
+        logged = self._logged
         if model and (not logged or (model.version, model.status) != (logged.version, logged.status)):
             self._logged = model
             now.findings.append(self._publisher.target)
         if self._phase in (Phase.EMPTY, Phase.TARING):
-            now.payload, self._bounds = PayloadView(loaded_model=model), ()
+            now.payload = PayloadView(loaded_model=model)
+            self._bounds = ()
             return
-        manifest, body = now.hints.manifest, model.payload_body if model else None
+        manifest = now.hints.manifest
+        body = model.payload_body if model else None
         found = body and discrepancy(self._t_ns, body, manifest)
         if found and not (self._filed and self._filed.manifest_mass_kg == found.manifest_mass_kg):
             self._filed = found
@@ -283,5 +300,7 @@ class HeldLoad:
             raise ValueError("empty_kg")
         if saved["held"]:
             self._history = LoadHistory.restored(saved["history"])
-            self._phase, self._restored, self._why = Phase.WEIGHING, True, "The guard has restarted."
+            self._phase = Phase.WEIGHING
+            self._restored = True
+            self._why = "The guard has restarted."
             self._motion = LoadMotion(verdict=MotionVerdict.WORST_CASE, reason=self._why)

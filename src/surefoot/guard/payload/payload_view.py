@@ -25,9 +25,12 @@ def held_view(
     motion: LoadMotion | None,
     measured_class: PayloadClass,
 ) -> PayloadView:
-    manifest, body = now.hints.manifest, model.payload_body if model else None
-    bbox, labels = enlarged(container_m, manifest), labelled_classes(manifest)
-    placed, mass_kg = place(body, bbox, arms, now.state), body.mass_kg if body else 0.0
+    manifest = now.hints.manifest
+    body = model.payload_body if model else None
+    bbox = enlarged(container_m, manifest)
+    labels = labelled_classes(manifest)
+    placed = place(body, bbox, arms, now.state)
+    mass_kg = body.mass_kg if body else 0.0
     return PayloadView(
         held=True,
         identity=identity,
@@ -60,7 +63,8 @@ def sigma_bounds(view: PayloadView, robot_kg: float) -> tuple[Bound, ...]:
 
 def may_stop(now: Situation) -> bool:
     """Not in mid-stair, and not on ice, unless the robot stands there already."""
-    terrain, state = now.terrain, now.state
+    terrain = now.terrain
+    state = now.state
     if terrain.step_m == 0 and terrain.here.condition is not Condition.FROZEN:
         return True
     return all(state.contact) and math.hypot(*state.com_velocity_mps.tolist()) < AT_REST_MPS

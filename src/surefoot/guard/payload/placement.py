@@ -27,7 +27,8 @@ class Placement:
 
 
 def heading_from_base(state: BodyState) -> Array:
-    cos, sin = math.cos(state.heading_rad), math.sin(state.heading_rad)
+    cos = math.cos(state.heading_rad)
+    sin = math.sin(state.heading_rad)
     heading_from_world: Array = np.array(((cos, sin, 0.0), (-sin, cos, 0.0), (0.0, 0.0, 1.0)))
     return heading_from_world @ state.world_from_base
 
@@ -38,7 +39,8 @@ def place(identity: PayloadIdentity | None, bbox_m: Vec3, arms: ArmModel, state:
     The container is centred on the grasp, and stretched where the measured centre lies outside it.
     """
     level = heading_from_base(state)
-    grasp, axes = level @ arms.origin_m, level @ arms.axes
+    grasp = level @ arms.origin_m
+    axes = level @ arms.axes
     known = identity is not None and math.isfinite(identity.com_m[0])
     centre = np.array(identity.com_m) if identity and known else np.zeros(3)
     covariance = np.array(identity.com_covariance) if identity and known else np.diag(np.square(bbox_m) / 12)

@@ -25,7 +25,8 @@ def combined_sigma_m(identity: PayloadIdentity, spread: float, distance_m: float
 
 def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, ...]:
     """Each hand takes what it would bear, in line with its own palm. Together they are the whole load."""
-    body, mass = arms.body, identity.mass_kg
+    body = arms.body
+    mass = identity.mass_kg
     centre = arms.origin_m + arms.axes @ np.nan_to_num(identity.com_m)
     palms = np.array([body.position(palm) for palm in arms.palms])
     across = palms[0] - palms[-1]
@@ -39,7 +40,8 @@ def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, .
     for name, weight, place in zip(arms.hand_links, weights.tolist(), centre + apart, strict=True):
         link = body.model.body(name).id
         back = body.data.xmat[link].reshape(3, 3).T
-        local, own = back @ (place - body.data.xpos[link]), weight * (back @ arms.axes) ** 2 @ inertia
+        local = back @ (place - body.data.xpos[link])
+        own = weight * (back @ arms.axes) ** 2 @ inertia
         shares.append(BodyShare(name, weight * mass, as_vector(local), as_vector(own)))
     return tuple(shares)
 

@@ -41,7 +41,8 @@ class CaptureExhaustionDetector:
 
     def __init__(self, robot: Robot, gravity_mps2: float, policy: FallPolicy) -> None:
         traits = robot.controller
-        self._gravity_mps2, self._height_m = gravity_mps2, traits.com_height_m
+        self._gravity_mps2 = gravity_mps2
+        self._height_m = traits.com_height_m
         self._omega = pendulum_frequency(gravity_mps2, traits.com_height_m)
         self.capturable_m = capturable_m(self._omega, traits.reach_m, traits.min_step_s)
         self._half_sole_m = robot.soles.length_m / 2.0
@@ -50,7 +51,8 @@ class CaptureExhaustionDetector:
         self._tipped_cosine = math.cos(math.radians(policy.tipped_deg))
         self._confirm_ns = to_ns(policy.confirm_s)
         self.since_ns: int | None = None
-        self._leap_mps, self._leap_ns = 0.0, 0
+        self._leap_mps = 0.0
+        self._leap_ns = 0
 
     def update(self, state: BodyState, authority_m: float, stair_m: float = 0.0) -> str:
         """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot.
@@ -70,7 +72,8 @@ class CaptureExhaustionDetector:
     def time_left_s(self, state: BodyState) -> float:
         """Until the first impact, if nothing holds the body up from now on."""
         drop_m = state.com_m[2] - state.sole_positions_m[:, 2].min() - IMPACT_HEIGHT * self._height_m
-        rise_mps, gravity = float(state.com_velocity_mps[2]), self._gravity_mps2
+        rise_mps = float(state.com_velocity_mps[2])
+        gravity = self._gravity_mps2
         return max((rise_mps + math.sqrt(rise_mps**2 + 2.0 * gravity * max(drop_m, 0.0))) / gravity, 0.0)
 
     def upright(self, state: BodyState) -> bool:
@@ -79,7 +82,8 @@ class CaptureExhaustionDetector:
         return bool(state.valid and level and height_m > self._lowest_m and any(state.contact))
 
     def _cause(self, state: BodyState, authority_m: float, stair_m: float) -> str:
-        (x, y, z), (vx, vy, vz) = state.com_m.tolist(), state.com_velocity_mps.tolist()
+        (x, y, z) = state.com_m.tolist()
+        (vx, vy, vz) = state.com_velocity_mps.tolist()
         (left_x, left_y, left_z), (right_x, right_y, right_z) = state.sole_positions_m.tolist()
         from_left = complex(x + vx / self._omega - left_x, y + vy / self._omega - left_y)
         span = complex(right_x - left_x, right_y - left_y)
@@ -99,10 +103,8 @@ class CaptureExhaustionDetector:
             return COLLAPSE
         if state.world_from_base.item(2, 2) < self._tipped_cosine:
             # The base's up axis sinks at (ω × z)·up. A robot that bends over on purpose does so slowly.
-            (up_x, up_y, _), (roll, pitch, _) = (
-                state.world_from_base[2].tolist(),
-                state.angular_velocity_radps.tolist(),
-            )
+            (up_x, up_y, _) = state.world_from_base[2].tolist()
+            (roll, pitch, _) = state.angular_velocity_radps.tolist()
             if roll * up_y - pitch * up_x > _TIPPING_SHARE * self._omega:
                 return TIPPED
         return ""

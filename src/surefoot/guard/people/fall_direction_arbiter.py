@@ -29,7 +29,8 @@ _SPOTS = (0.25, 0.5, 0.75, 1.0)
 _NEAR_M = 0.5
 """Within this of someone, a wider berth outranks a softer landing."""
 _TRUNK_AHEAD_S = 0.25
-_SWEPT_TILT_RAD, _APART_RAD = math.radians(30), math.radians(60)
+_SWEPT_TILT_RAD = math.radians(30)
+_APART_RAD = math.radians(60)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,7 +75,8 @@ class FallDirectionArbiter:
     """People come first, then hidden space, curbs, the pads' band, other hazards, and last the head."""
 
     def __init__(self, topple: Topple, policy: FallPolicy) -> None:
-        self._topple, self._policy = topple, policy
+        self._topple = topple
+        self._policy = policy
 
     def rank(self, fall: Falling) -> tuple[FallPlan, ...]:
         """Every mode that the fall's direction and the load leave open, best first. CROUCH always is."""
@@ -128,7 +130,8 @@ class FallDirectionArbiter:
         )
 
     def _landing(self, fall: Falling, place: Vec2, radius_m: float) -> Landing:
-        footing, edge_m = fall.surroundings.footing(*place), fall.surroundings.edge_m(*place, radius_m)
+        footing = fall.surroundings.footing(*place)
+        edge_m = fall.surroundings.edge_m(*place, radius_m)
         return landing(
             self._policy,
             footing.ground_class,
@@ -140,7 +143,8 @@ class FallDirectionArbiter:
 
     def _gap_m(self, fall: Falling, reach_m: float) -> float:
         """From the footprint's centre line to the nearest person, until the trunk is down."""
-        topple, gap_m = self._topple, math.inf
+        topple = self._topple
+        gap_m = math.inf
         settling_s = math.sqrt(topple.com_height_m / topple.gravity_mps2)
         until_ns = fall.t_ns + to_ns(fall.time_left_s + settling_s)
         for track in fall.people.tracks:

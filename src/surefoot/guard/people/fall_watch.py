@@ -51,11 +51,14 @@ class FallWatch:
             if self._down_ns is None or not self._detector.upright(state):
                 self._down_ns = state.t_ns
             elif state.t_ns - self._down_ns >= RECOVERED_AFTER_NS:
-                self._falls, self._down_ns, self._detector.since_ns = (None, None, None), None, None
+                self._falls = (None, None, None)
+                self._down_ns = None
+                self._detector.since_ns = None
         elif cause := self._detector.update(state, _authority_m(now), now.terrain.step_m):
             self._begin(now, people, cause)
         elif not now.payload.held:
-            self._falls, self._unranked = (None, None, None), []
+            self._falls = (None, None, None)
+            self._unranked = []
         elif state.valid and not 0 <= state.t_ns - self._outlook_ns < OUTLOOK_EVERY_NS:
             self._outlook_ns = state.t_ns
             # Until a fall shows its direction, suppose a trip: a load pulls the robot forward.
@@ -65,7 +68,8 @@ class FallWatch:
                 outrun_m=self._detector.capturable_m,
             )
             if math.isfinite(sum(trip.feet_m) + trip.direction_rad + trip.speed_mps + trip.time_left_s):
-                self._unranked, self._ranked = [_holding(trip, now), trip], []
+                self._unranked = [_holding(trip, now), trip]
+                self._ranked = []
         while self._unranked and now.turns.grant(state.t_ns - self._outlook_ns, OUTLOOK_PATIENCE_NS):
             self._ranked.append(self._arbiter.rank(self._unranked.pop(0))[0])
             if not self._unranked:
@@ -73,17 +77,20 @@ class FallWatch:
         return self._falls
 
     def _begin(self, now: Situation, people: PeopleView, cause: str) -> None:
-        falling, self._unranked = self._falling(now, people), []
+        falling = self._falling(now, people)
+        self._unranked = []
         if (trunk_rad := swept_direction(now.state, falling.direction_rad)) is not None:
             falling = replace(falling, direction_rad=trunk_rad, swept=True)
         plans = self._arbiter.rank(falling)
         self._falls = (plans[0], None, None)
         if now.payload.held:
-            released, holding = plans, self._arbiter.rank(_holding(falling, now))
+            released = plans
+            holding = self._arbiter.rank(_holding(falling, now))
             # Release must be admitted now and for this fall, not only for the trip that was supposed.
             plans = released if _may_release(now) and released[0].rank < holding[0].rank else holding
             self._falls = (plans[0], holding[0], released[0])
-        t_ns, here = now.state.t_ns, now.terrain.here
+        t_ns = now.state.t_ns
+        here = now.terrain.here
         now.findings.append(
             FallFinding(t_ns, t_ns, cause, falling.time_left_s, here.ground_class, here.condition, plans)
         )
@@ -115,7 +122,8 @@ class FallWatch:
     def restore(self, saved: list[Any] | None) -> None:
         plan = FallPlan(FallMode(saved[0]), saved[1], keeps_load=saved[2]) if saved else None
         self._falls = (plan, None, None)
-        self._down_ns, self._unranked = None, []
+        self._down_ns = None
+        self._unranked = []
 
 
 def _authority_m(now: Situation) -> float:
@@ -128,7 +136,8 @@ def _may_release(now: Situation) -> bool:
 
 
 def _holding(falling: Falling, now: Situation) -> Falling:
-    load, state = now.payload, now.state
+    load = now.payload
+    state = now.state
     height_m = state.position_m[2] + load.offset_m[2] - state.sole_positions_m[:, 2].min()
     mass_kg = load.mass_kg + 3.0 * load.sigma_mass
     return replace(falling, load_kg=mass_kg, load_height_m=float(height_m), arms_free=False)

@@ -32,7 +32,8 @@ def landing(
     conditions = {condition, hints.forecast or condition}
     if Condition.UNKNOWN in conditions:
         conditions = set(Condition)
-    factors, hazards = [] if felt_soft else [1.0], set[str]()
+    factors = [] if felt_soft else [1.0]
+    hazards = set[str]()
     for one in grounds:
         for state in conditions:
             bands = [band for band in policy.bands if band.ground is one and state in band.conditions]

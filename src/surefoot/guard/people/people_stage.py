@@ -37,9 +37,12 @@ _FALLING = Bound("fall", speed_mps=0.0, stop=True, reason="No step can catch the
 
 class PeopleStage:
     def __init__(self, setup: Setup) -> None:
-        robot, site, policy = setup.robot, setup.site, setup.policy
+        robot = setup.robot
+        site = setup.site
+        policy = setup.policy
         sensor = robot.sensors.people or PeopleSensor()
-        self._setup, self._has_sensor = setup, robot.sensors.people is not None
+        self._setup = setup
+        self._has_sensor = robot.sensors.people is not None
         self._closed_zones = {zone.name for zone in site.zones if zone.closed_to_people}
         self._topple = Topple.of(setup.body)
         self._envelope = Envelope.of(robot, site, policy)
@@ -58,7 +61,8 @@ class PeopleStage:
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
         if frame.people is None and 0 <= frame.t_ns - self._looked_ns < LOOK_EVERY_NS and self._settled:
             return self._bounds
-        self._looked_ns, view = frame.t_ns, self._view
+        self._looked_ns = frame.t_ns
+        view = self._view
         scanned = False
         if self._has_sensor:
             self._scans.remember(now.state)
@@ -95,7 +99,8 @@ class PeopleStage:
         # The stop must end inside the closed zone. Beyond every zone, the terrain stage stops the robot.
         x, y, _ = now.state.position_m.tolist()
         vx, vy, _ = now.state.velocity_mps.tolist()
-        heading, budget_m = now.state.heading_rad, self._setup.site.stopping_budget_m
+        heading = now.state.heading_rad
+        budget_m = self._setup.site.stopping_budget_m
         if not math.isfinite(x + y + vx + vy + heading):
             return Sensing.UNKNOWN
         time_s = budget_m / max(math.hypot(vx, vy), self._setup.robot.controller.forward_mps)
@@ -119,7 +124,9 @@ class PeopleStage:
         return False
 
     def _arrange(self, t_ns: int, now: Situation, sensing: Sensing, stable: bool) -> None:
-        tracks, sight, stride = self._tracker.tracks(t_ns), self._scans.sight, self._stride(t_ns, now, stable)
+        tracks = self._tracker.tracks(t_ns)
+        sight = self._scans.sight
+        stride = self._stride(t_ns, now, stable)
         if sensing is Sensing.FRESH and sight is not None and stride is not None:
             arrangement = self._monitor.arrange(stride, tracks, sight)
         elif sensing is Sensing.CLOSED:
@@ -146,7 +153,8 @@ class PeopleStage:
                     stable,
                 )
             )
-        self._people_bounds, self._settled = arrangement.bounds, True
+        self._people_bounds = arrangement.bounds
+        self._settled = True
         view = self._view
         self._view = PeopleView(
             sensing,
@@ -162,8 +170,11 @@ class PeopleStage:
         )
 
     def _stride(self, t_ns: int, now: Situation, stable: bool) -> Stride | None:
-        state, terrain, site = now.state, now.terrain, self._setup.site
-        (x, y, _), (vx, vy, _) = state.position_m.tolist(), state.com_velocity_mps.tolist()
+        state = now.state
+        terrain = now.terrain
+        site = self._setup.site
+        (x, y, _) = state.position_m.tolist()
+        (vx, vy, _) = state.com_velocity_mps.tolist()
         if not math.isfinite(x + y + vx + vy + state.heading_rad + state.mass_kg):
             return None
         # The last limits hold what a load has taken off the braking.

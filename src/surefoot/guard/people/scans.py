@@ -33,7 +33,8 @@ class ScanReader:
 
     def read(self, sample: PeopleSample, t_ns: int) -> tuple[Sight, list[Vec2], float] | None:
         """What the scan saw, its detections and their σ. None for one that is broken, late or repeated."""
-        positions, last = sample.positions_m, self.sight
+        positions = sample.positions_m
+        last = self.sight
         if not (
             self._poses
             and 0 <= t_ns - sample.t_ns <= self._lifetime_ns
@@ -47,7 +48,8 @@ class ScanReader:
         _, x, y, heading = min(self._poses, key=lambda pose: abs(pose[0] - sample.t_ns))
         if not math.isfinite(x + y + heading):
             return None
-        cos, sin = math.cos(heading), math.sin(heading)
+        cos = math.cos(heading)
+        sin = math.sin(heading)
         local = positions.tolist() if positions.size else []
         if not all(math.hypot(*place) < 100.0 * self._sensor.range_m for place in local):
             return None

@@ -35,12 +35,14 @@ class StanceVerifier:
         if not (math.hypot(vx, vy) <= self._moving_mps and math.isfinite(state.heading_rad)):
             return False
         x, y, _ = state.com_m.tolist()
-        cos, sin = math.cos(state.heading_rad), math.sin(state.heading_rad)
+        cos = math.cos(state.heading_rad)
+        sin = math.sin(state.heading_rad)
         # Each sole's centre from the capture point, in half soles. The support is then the segment
         # between them, swept by a unit circle.
         ends = []
         for sole_x, sole_y, _ in state.sole_positions_m.tolist():
-            dx, dy = sole_x - x - vx * self._pendulum_s, sole_y - y - vy * self._pendulum_s
+            dx = sole_x - x - vx * self._pendulum_s
+            dy = sole_y - y - vy * self._pendulum_s
             ends.append(
                 complex(
                     (cos * dx + sin * dy) / self._half_length_m, (cos * dy - sin * dx) / self._half_width_m

@@ -28,14 +28,17 @@ class Topple:
     @classmethod
     def of(cls, body: Body) -> Self:
         """In the model's reference pose, which for a humanoid is at its full height."""
-        model, data = body.model, mujoco.MjData(body.model)
+        model = body.model
+        data = mujoco.MjData(body.model)
         mujoco.mj_kinematics(model, data)
         feet = data.site_xpos[[body.sites["left_sole"], body.sites["right_sole"]]].mean(axis=0)
         links = np.flatnonzero(model.body_rootid == body.base)
-        mass, arm = model.body_mass[links], data.xipos[links] - feet
+        mass = model.body_mass[links]
+        arm = data.xipos[links] - feet
         own = (data.ximat[links].reshape(-1, 3, 3)[:, 1] ** 2 * model.body_inertia[links]).sum()
         shapes = np.flatnonzero(model.body_rootid[model.geom_bodyid] == body.base)
-        up, box = data.geom_xmat[shapes, 6:], model.geom_aabb[shapes]
+        up = data.geom_xmat[shapes, 6:]
+        box = model.geom_aabb[shapes]
         tops = data.geom_xpos[shapes, 2] + (up * box[:, :3] + np.abs(up) * box[:, 3:]).sum(axis=1)
         crown = max(*tops, *data.xipos[links, 2], *(data.site_xpos[site, 2] for site in body.sites.values()))
         return cls(

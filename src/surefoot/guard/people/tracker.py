@@ -34,7 +34,8 @@ class _Filter:
 
     def predicted(self, t_ns: int, density: float) -> tuple[float, float, float, float, float]:
         """Position, then the covariance's three entries."""
-        dt, q = (t_ns - self.t_ns) / NS_PER_S, density * density
+        dt = (t_ns - self.t_ns) / NS_PER_S
+        q = density * density
         return (
             self.x + self.vx * dt,
             self.y + self.vy * dt,
@@ -45,13 +46,21 @@ class _Filter:
 
     def correct(self, t_ns: int, seen_m: Vec2, variance: float, density: float) -> None:
         x, y, pp, pv, vv = self.predicted(t_ns, density)
-        gain_p, gain_v = pp / (pp + variance), pv / (pp + variance)
-        ex, ey = seen_m[0] - x, seen_m[1] - y
-        self.x, self.y = x + gain_p * ex, y + gain_p * ey
-        self.vx, self.vy = self.vx + gain_v * ex, self.vy + gain_v * ey
-        self.pp, self.pv, self.vv = (1.0 - gain_p) * pp, (1.0 - gain_p) * pv, vv - gain_v * pv
-        self.t_ns, self.misses = t_ns, 0
-        off_x, off_y = seen_m[0] - self.spot_x, seen_m[1] - self.spot_y
+        gain_p = pp / (pp + variance)
+        gain_v = pv / (pp + variance)
+        ex = seen_m[0] - x
+        ey = seen_m[1] - y
+        self.x = x + gain_p * ex
+        self.y = y + gain_p * ey
+        self.vx = self.vx + gain_v * ex
+        self.vy = self.vy + gain_v * ey
+        self.pp = (1.0 - gain_p) * pp
+        self.pv = (1.0 - gain_p) * pv
+        self.vv = vv - gain_v * pv
+        self.t_ns = t_ns
+        self.misses = 0
+        off_x = seen_m[0] - self.spot_x
+        off_y = seen_m[1] - self.spot_y
         self.spot_count = self.spot_count + 1 if off_x**2 + off_y**2 < _GATE_SIGMAS**2 * variance else 1
         self.spot_x += off_x / self.spot_count
         self.spot_y += off_y / self.spot_count
@@ -71,7 +80,9 @@ class PersonTracker:
 
     def update(self, sight: Sight, detections_m: Sequence[Vec2], sigma_m: float) -> None:
         """Take in one scan, at its own stamp. Scans must come in order."""
-        t_ns, variance, density = sight.t_ns, sigma_m * sigma_m, self._policy.acceleration_density
+        t_ns = sight.t_ns
+        variance = sigma_m * sigma_m
+        density = self._policy.acceleration_density
         pairs = []
         for index, one in enumerate(self._filters):
             one.misses += 1

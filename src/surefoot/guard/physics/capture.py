@@ -39,7 +39,8 @@ def capture_regions(
     lands within d_n of it leaves n more steps to take, with d_0 the authority and
     d_n = (reach − d_0 + d_(n−1))·e^(−ω·step) + d_0.
     """
-    dx, dy = capture_point_m[0] - stance_m[0], capture_point_m[1] - stance_m[1]
+    dx = capture_point_m[0] - stance_m[0]
+    dy = capture_point_m[1] - stance_m[1]
     away = math.hypot(dx, dy)
     if not math.isfinite(away + sigma_m + authority_m):
         return ((),) * steps

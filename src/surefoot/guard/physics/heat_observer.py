@@ -49,8 +49,10 @@ class HeatObserver:
         return {"temperatures_c": [node[self.network.modelled].tolist() for node in nodes]}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        network, (winding, housing) = self.network, saved["temperatures_c"]
+        network = self.network
+        (winding, housing) = saved["temperatures_c"]
         if not math.isfinite(sum(winding) + sum(housing)):
             raise ValueError("temperatures_c")
-        network.winding_c[network.modelled], network.housing_c[network.modelled] = winding, housing
+        network.winding_c[network.modelled] = winding
+        network.housing_c[network.modelled] = housing
         self._unread[:] = False

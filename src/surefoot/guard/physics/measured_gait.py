@@ -14,7 +14,8 @@ def speed_under(paces: Sequence[Pace], figure: str, ceiling: float) -> float:
     proportion to the speed.
     """
     points = [(pace.speed_mps, float(getattr(pace, figure))) for pace in paces]
-    speed_mps, (fastest_mps, last) = _first_crossing(points, ceiling), points[-1]
+    speed_mps = _first_crossing(points, ceiling)
+    (fastest_mps, last) = points[-1]
     return fastest_mps * ceiling / last if speed_mps == math.inf and last > 0 else speed_mps
 
 

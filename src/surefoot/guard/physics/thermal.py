@@ -63,11 +63,14 @@ def _warmed(
     joint: Any, winding_c: float, housing_c: float, loss_w: float, air_c: float, dt: float
 ) -> tuple[float, float]:
     """Backward Euler on C_w·Ṫ_w = P − Q and C_h·Ṫ_h = Q − (T_h − T_air)/R_ha, with Q = (T_w − T_h)/R_wh."""
-    inner, outer = 1.0 / joint.winding_to_housing_k_per_w, 1.0 / joint.housing_to_air_k_per_w
-    winding, housing = joint.winding_j_per_k / dt, joint.housing_j_per_k / dt
+    inner = 1.0 / joint.winding_to_housing_k_per_w
+    outer = 1.0 / joint.housing_to_air_k_per_w
+    winding = joint.winding_j_per_k / dt
+    housing = joint.housing_j_per_k / dt
     into_winding = winding * winding_c + loss_w * resistance_ratio(winding_c)
     into_housing = housing * housing_c + outer * air_c
-    a, d = winding + inner, housing + inner + outer
+    a = winding + inner
+    d = housing + inner + outer
     determinant = a * d - inner**2
     return (
         (d * into_winding + inner * into_housing) / determinant,
@@ -104,11 +107,15 @@ def _forecast(
     joints: Any, loss_w: Array, air_c: float, winding_c: Array, housing_c: Array, times: Array
 ) -> None:
     for i in range(len(joints)):
-        joint, winding, housing, elapsed = joints[i], winding_c[i], housing_c[i], 0.0
+        joint = joints[i]
+        winding = winding_c[i]
+        housing = housing_c[i]
+        elapsed = 0.0
         if winding >= joint.derate_from_c:
             times[i] = 0.0
         while winding < joint.derate_from_c and elapsed < HORIZON_S:
-            dt, before = 0.25 + 0.04 * elapsed, winding
+            dt = 0.25 + 0.04 * elapsed
+            before = winding
             winding, housing = _warmed(joint, winding, housing, loss_w[i], air_c, dt)
             elapsed += dt
             if winding >= joint.derate_from_c:

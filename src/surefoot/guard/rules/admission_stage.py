@@ -38,10 +38,12 @@ class AdmissionStage:
         self._asked: object = None
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        terrain, load = now.terrain, now.payload
+        terrain = now.terrain
+        load = now.payload
         if terrain is self._terrain:
             return self._bounds
-        self._terrain, zone = terrain, terrain.zone
+        self._terrain = terrain
+        zone = terrain.zone
         asked = (zone, terrain.here.condition, terrain.trial, load.payload_class, load.mass_kg > 0)
         if zone is not None and asked != self._asked:
             case = Case.in_zone(zone, terrain.here.condition, terrain.stiffness_n_per_m or math.inf)

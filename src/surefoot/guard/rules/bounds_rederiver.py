@@ -50,8 +50,12 @@ class LoadedBoundsRederiver:
         admitted: AdmittedSet,
         mode: Mode,
     ) -> None:
-        self._robot, self._empty_kg, self._site = robot, empty_mass_kg, site
-        self._policy, self._admitted, self._mode = policy, admitted, mode
+        self._robot = robot
+        self._empty_kg = empty_mass_kg
+        self._site = site
+        self._policy = policy
+        self._admitted = admitted
+        self._mode = mode
         self._walker = SpeedGovernor(robot, empty_mass_kg, site, policy, admitted, mode).walker
 
     def derive(
@@ -62,11 +66,11 @@ class LoadedBoundsRederiver:
         thermal_carry_s: float = math.inf,
         t_ns: int = 0,
     ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
-        site, traits, gravity = self._site, self._robot.controller, self._site.gravity_mps2
-        budget, weight_n = (
-            (site.stopping_budget_m, site.stopping_time_s),
-            (self._empty_kg + load.mass_kg) * gravity,
-        )
+        site = self._site
+        traits = self._robot.controller
+        gravity = self._site.gravity_mps2
+        budget = (site.stopping_budget_m, site.stopping_time_s)
+        weight_n = (self._empty_kg + load.mass_kg) * gravity
         trial = ground.trial if ground.trial and ground.trial.payload_class else None
         a_torque = self._torque_braking(load, ground, trial, torque_share)
 
@@ -79,7 +83,8 @@ class LoadedBoundsRederiver:
         x, y, z = load.offset_m
         lost_m = combined_offset_m(self._empty_kg, load.mass_kg, math.hypot(x, y) + load.doubt_m)
         height_m = traits.com_height_m + combined_offset_m(self._empty_kg, load.mass_kg, max(z, 0.0))
-        omega, reach_m = pendulum_frequency(gravity, height_m), traits.reach_m - lost_m
+        omega = pendulum_frequency(gravity, height_m)
+        reach_m = traits.reach_m - lost_m
         # A lower ω is the worse for the speed, and the robot's own the worse for the delay.
         v_capture = min(
             capture_speed(w, reach_m, 0.0, ground.latency_s) for w in (omega, self._walker.omega_radps)
@@ -112,8 +117,10 @@ class LoadedBoundsRederiver:
             bounds.append(Bound("worst_case", speed_mps=self._policy.carry.bounds.worst_case_mps, reason=why))
 
         v_stop = min(v_torque, v_friction)
-        stiffness, feet = ground.stiffness_n_per_m, self._policy.feet
-        tilt_rad, sole_m = feet.authority.foot_tilt_max_rad, self._robot.soles.length_m
+        stiffness = ground.stiffness_n_per_m
+        feet = self._policy.feet
+        tilt_rad = feet.authority.foot_tilt_max_rad
+        sole_m = self._robot.soles.length_m
         authority_m = authority_from_stiffness(stiffness, sole_m, weight_n, tilt_rad) if stiffness else None
         firm_n_per_m = firm_floor(
             weight_n, 0.0, 0.0, feet.compliance.kin_sigma_m, feet.compliance.firm_if_sinkage_below_k_sigma

@@ -14,15 +14,19 @@ class GraspResponse:
     """UNKNOWN acts as SLIPPING. A load that was set down for good stays refused until the next tare."""
 
     def __init__(self, policy: GraspPolicy, grip_limit_n: float) -> None:
-        self._policy, self._grip_limit_n = policy, grip_limit_n
+        self._policy = policy
+        self._grip_limit_n = grip_limit_n
         self._troubled_ns: int | None = None
         self._strained = False
         self._given_up: Bound | None = None
 
     def bounds(self, t_ns: int, hold: GraspHold | None, now: Situation) -> tuple[Bound, ...]:
-        policy, grasp, limits = self._policy, now.intent.grasp, now.limits
+        policy = self._policy
+        grasp = now.intent.grasp
+        limits = now.limits
         if grasp is Grasp.TARE:
-            self._given_up, self._strained = None, False
+            self._given_up = None
+            self._strained = False
         if hold and hold.verdict is HoldVerdict.LOST:
             return (Bound("grasp", stop=True, reason=hold.reason),)
         if hold is None or hold.verdict is HoldVerdict.HOLDING:

@@ -62,7 +62,9 @@ ALONE = Arrangement(Collaboration.SEPARATION)
 
 class CollaborationMonitor:
     def __init__(self, envelope: Envelope, topple_reach_m: float, policy: PeoplePolicy) -> None:
-        self._envelope, self._topple_m, self._policy = envelope, topple_reach_m, policy
+        self._envelope = envelope
+        self._topple_m = topple_reach_m
+        self._policy = policy
         self._envelope_m = envelope.owed_m()
         self.stopped = False
 
@@ -70,7 +72,8 @@ class CollaborationMonitor:
         if not tracks and min(sight.visible_m) >= self._envelope_m:
             self.stopped = False
             return ALONE
-        envelope, rules = self._envelope.shuffling(robot.double_support_s), self._policy.separation
+        envelope = self._envelope.shuffling(robot.double_support_s)
+        rules = self._policy.separation
         # A hidden track is somewhere in hidden space, which has a rule of its own.
         people = [
             neighbour(t, robot.position_m, robot.heading_rad, sight, robot.t_ns)
@@ -101,8 +104,10 @@ class CollaborationMonitor:
         speed = math.hypot(*robot.velocity_mps)
         share = min(speed / robot.full_mps, 1.0) if speed > rules.moving_mps and robot.full_mps > 0.0 else 0.0
         nearest = min(people, key=lambda person: person.distance_m, default=None)
-        kept_m, owed_m = min(sight.visible_m), envelope.owed_m(share)
-        mode, contacts = Collaboration.SEPARATION, []
+        kept_m = min(sight.visible_m)
+        owed_m = envelope.owed_m(share)
+        mode = Collaboration.SEPARATION
+        contacts = []
         if nearest is not None:
             kept_m = min(kept_m, nearest.distance_m)
             owed_m = envelope.owed_m(share, nearest.speed_mps, max(math.cos(nearest.bearing_rad), 0.0))
@@ -147,7 +152,8 @@ class CollaborationMonitor:
         direction = robot.heading_rad + person.bearing_rad
         toward = robot.velocity_mps[0] * math.cos(direction) + robot.velocity_mps[1] * math.sin(direction)
         closing = max(toward + person.approach_mps, 0.0)
-        region, pinned = limit.region, person.pinned
+        region = limit.region
+        pinned = person.pinned
         return ContactFinding(
             robot.t_ns,
             person.track.id,

@@ -39,7 +39,8 @@ class Envelope:
 
     @classmethod
     def of(cls, robot: Robot, site: Site, policy: Policy) -> Self:
-        rules, sensor = policy.people.separation, robot.sensors.people
+        rules = policy.people.separation
+        sensor = robot.sensors.people
         sensing_s = sensor.latency_s + 1.0 / sensor.rate_hz if sensor else 0.0
         return cls(
             rules.approach_mps,

@@ -11,7 +11,8 @@ from surefoot.guard.situation import Setup
 
 class FeetBounds:
     def __init__(self, setup: Setup) -> None:
-        self._policy, self._controller = setup.policy.feet, setup.robot.controller
+        self._policy = setup.policy.feet
+        self._controller = setup.robot.controller
         self._peel_n = self._policy.sinkage.peel_torque_share * _leg_pull_n(setup.robot)
         self._basis: object = None
         self.bounds: tuple[Bound, ...] = ()
@@ -39,11 +40,13 @@ class FeetBounds:
             bounds.append(Bound("suction", self._policy.sinkage.peeling_speed_mps, liftoff_mps=liftoff))
         if reaction:
             bounds.append(self._reaction(*reaction))
-        self._basis, self.bounds = basis, tuple(bounds)
+        self._basis = basis
+        self.bounds = tuple(bounds)
 
     def _reaction(self, speed_mps: float, mu: float) -> Bound:
         """A share of what the governor allows, and of the step 2·z·μ that friction does."""
-        slip, controller = self._policy.slip, self._controller
+        slip = self._policy.slip
+        controller = self._controller
         step_m = min(controller.step_length_m, 2 * controller.com_height_m * mu)
         return Bound(
             "slip_reaction",

@@ -68,7 +68,8 @@ class SpeedGovernor:
         admitted: AdmittedSet,
         mode: Mode,
     ) -> None:
-        traits, speed = robot.controller, policy.terrain.speed
+        traits = robot.controller
+        speed = policy.terrain.speed
         omega = pendulum_frequency(site.gravity_mps2, traits.com_height_m)
         self.walker = Walker(
             com_height_m=traits.com_height_m,
@@ -79,11 +80,16 @@ class SpeedGovernor:
             cadence_hz=traits.cadence_hz,
             nominal_cadence_hz=speed.cadence_hz,
         )
-        self._traits, self._mass_kg, self._site = traits, empty_mass_kg, site
-        self._policy, self._admitted, self._mode = policy, admitted, mode
+        self._traits = traits
+        self._mass_kg = empty_mass_kg
+        self._site = site
+        self._policy = policy
+        self._admitted = admitted
+        self._mode = mode
 
     def allow(self, going: Going) -> Allowance:
-        site, speed = self._site, self._policy.terrain.speed
+        site = self._site
+        speed = self._policy.terrain.speed
         mu, trials, refusal = self._evidence(going)
         evidence, torque_braking = self._evidence_bounds(trials, refusal)
         torque_braking *= min(going.torque_scale, 1.0) if going.torque_scale > 0 else 0.0
@@ -134,7 +140,8 @@ class SpeedGovernor:
 
     def _gait_bound(self, going: Going, mu: float, gait: Gait) -> Bound:
         """Steps that need no more friction than there is, or a speed at which the controller's own do not."""
-        traits, why = self._traits, f"No gait in the cadence band needs as little friction as {mu:.3f}."
+        traits = self._traits
+        why = f"No gait in the cadence band needs as little friction as {mu:.3f}."
         if "step" in traits.accepts and "friction" in traits.accepts:
             shape = {"step_length_m": gait.step_length_m, "step_width_m": gait.step_width_m}
             return _bound("gait", gait.speed_mps, why, double_support_s=gait.double_support_s, **shape)
@@ -157,7 +164,8 @@ class SpeedGovernor:
         """The admitted friction, the trial for each condition, and the first thing that is missing."""
         factor = self._policy.feet.traction.safety_factor
         mu = going.mu_ceiling / factor if going.mu_ceiling > 0 else 0.0
-        trials, missing = [], [going.refusal]
+        trials = []
+        missing = [going.refusal]
         for condition in going.conditions:
             walk = pick_walk_trial(
                 self._admitted,

@@ -42,10 +42,12 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
     for name in (*FLOORS, "cadence_hz"):
         impossible = fields[name][0] > fields[name][1] if name == "cadence_hz" else math.isinf(fields[name])
         if impossible and not fields["stop"]:
-            fields["stop"], binding["stop"] = True, binding[name]
+            fields["stop"] = True
+            binding["stop"] = binding[name]
     if fields["stop"]:
         for name in (*SPEEDS, "yaw_radps"):
-            fields[name], binding[name] = 0.0, binding["stop"]
+            fields[name] = 0.0
+            binding[name] = binding["stop"]
     speeds: dict[str, float] = {}
     for bound, speed in zip(bounds, allowed["forward_mps"], strict=True):
         if speed < speeds.get(bound.name, math.inf):
@@ -65,12 +67,17 @@ def _floor(value: float) -> float:
 
 
 def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:
-    low, high, name = 0.0, math.inf, bounds[0].name
+    low = 0.0
+    high = math.inf
+    name = bounds[0].name
     # From the last, which is the robot's own band, so that the one to narrow or empty it is named.
     for bound in reversed(bounds):
-        own_low, own_high = _floor(bound.cadence_hz[0]), _ceiling(bound.cadence_hz[1])
+        own_low = _floor(bound.cadence_hz[0])
+        own_high = _ceiling(bound.cadence_hz[1])
         if low <= high and (own_low > low or own_high < high):
-            low, high, name = max(low, own_low), min(high, own_high), bound.name
+            low = max(low, own_low)
+            high = min(high, own_high)
+            name = bound.name
     return (low, high), name
 
 
@@ -82,5 +89,6 @@ def _cop(bounds: Sequence[Bound], foot: int) -> tuple[Polygon, str]:
     name = bounds[lengths.index(min(lengths))].name
     if x <= 0.0 and y <= 0.0:
         return (), name
-    x, y = max(x, 0.0), max(y, 0.0)
+    x = max(x, 0.0)
+    y = max(y, 0.0)
     return ((-x, -y), (x, -y), (x, y), (-x, y)), name

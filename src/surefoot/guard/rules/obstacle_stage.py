@@ -36,13 +36,15 @@ class ObstacleStage:
     def __init__(self, setup: Setup) -> None:
         lidar = setup.robot.sensors.lidar
         assert lidar is not None
-        directions, receiver = beam_directions(lidar), lidar.receiver
+        directions = beam_directions(lidar)
+        receiver = lidar.receiver
         self._bearings_rad = np.arctan2(directions[:, 1], directions[:, 0])
         self._level = np.hypot(directions[:, 0], directions[:, 1])
         self._radius_m = setup.policy.people.separation.robot_radius_m
         half_sector_rad = math.radians(receiver.fan_deg) / max(receiver.beams - 1, 1) / 2.0
         self._off_axis_rad = np.maximum(np.abs(self._bearings_rad) - half_sector_rad, 0.0)
-        self._nearest_m, self._farthest_m = receiver.min_range_m, receiver.max_range_m
+        self._nearest_m = receiver.min_range_m
+        self._farthest_m = receiver.max_range_m
         self._period_s = 1.0 / receiver.frame_rate_hz
         self._lifetime_ns = to_ns(2.0 * self._period_s + setup.policy.guard.stale_after_s)
         self._top_mps = setup.robot.controller.forward_mps
@@ -61,7 +63,8 @@ class ObstacleStage:
             if (bounds := self._judge(scan, frame.t_ns, now)) != self._bounds:
                 self._bounds = bounds
         elif self._scan_ns is not None and not 0 <= frame.t_ns - self._scan_ns <= self._lifetime_ns:
-            self._scan_ns, self._bounds = None, (_BLIND,)
+            self._scan_ns = None
+            self._bounds = (_BLIND,)
         return self._bounds
 
     def _usable(self, scan: LidarSample, t_ns: int) -> bool:
@@ -120,7 +123,8 @@ class ObstacleStage:
     ) -> NDArray[np.bool_]:
         """The beams that meet the dock's panel near enough to be saturated by it."""
         robot = (_place(state) - place) * _facing(-heading_rad)
-        turn_rad, gap_m = state.heading_rad - heading_rad, dock.panel_ahead_m - robot.real
+        turn_rad = state.heading_rad - heading_rad
+        gap_m = dock.panel_ahead_m - robot.real
         if not (
             _facing(turn_rad).real > math.cos(FACING_RAD) and self._radius_m < gap_m < 1.2 * self._nearest_m
         ):

@@ -11,7 +11,8 @@ NO_STATE = Bound(
 
 def controller_bound(robot: Robot) -> Bound:
     """What the robot can do at best, which makes every limit finite."""
-    traits, half_sole = robot.controller, (robot.soles.length_m / 2, robot.soles.width_m / 2)
+    traits = robot.controller
+    half_sole = (robot.soles.length_m / 2, robot.soles.width_m / 2)
     return Bound(
         "robot",
         forward_mps=traits.forward_mps,

@@ -37,8 +37,10 @@ class Neighbour:
 
 
 def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, sight: Sight, t_ns: int) -> Neighbour:
-    (x, y), (vx, vy) = track.position_at(t_ns), track.velocity_mps
-    dx, dy = x - origin_m[0], y - origin_m[1]
+    (x, y) = track.position_at(t_ns)
+    (vx, vy) = track.velocity_mps
+    dx = x - origin_m[0]
+    dy = y - origin_m[1]
     direction = math.atan2(dy, dx)
     speed = math.hypot(vx, vy)
     if track.lost:
@@ -101,8 +103,10 @@ def speeds_toward_hidden(
     touching_m: float,
 ) -> Vec3:
     """Someone may stand wherever the scan did not see. That limits motion toward there, and no other."""
-    still_m, full_m = envelope.owed_m(0.0), envelope.owed_m()
-    width, speeds = math.tau / len(sight.visible_m), list(_UNLIMITED)
+    still_m = envelope.owed_m(0.0)
+    full_m = envelope.owed_m()
+    width = math.tau / len(sight.visible_m)
+    speeds = list(_UNLIMITED)
     for sector, visible_m in enumerate(sight.visible_m):
         if visible_m < full_m:
             bearing = sight.heading_rad - heading_rad - math.pi + (sector + 0.5) * width

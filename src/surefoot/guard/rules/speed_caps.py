@@ -44,7 +44,8 @@ class SpeedCaps:
         return Bound(name, speed_mps=speed_mps, stop=not speed_mps > 0, reason=reason)
 
     def _speeds(self, bound: Bound) -> Iterator[tuple[float, str]]:
-        paces, unaccepted = self._paces, self._unaccepted
+        paces = self._paces
+        unaccepted = self._unaccepted
 
         def under(figure: str) -> float:
             return speed_under(paces, figure, getattr(bound, figure)) if paces else 0.0

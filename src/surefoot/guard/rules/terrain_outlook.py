@@ -84,7 +84,10 @@ class Lookout:
             setup.robot, mass_kg, setup.site, setup.policy, setup.admitted, setup.mode
         )
         self._allow = lru_cache(maxsize=256)(self.governor.allow)
-        self._setup, self._atlas, self._attestor, self._prober = setup, atlas, attestor, prober
+        self._setup = setup
+        self._atlas = atlas
+        self._attestor = attestor
+        self._prober = prober
         self._policy = setup.policy.terrain
         self._half_sole_m = math.hypot(setup.robot.soles.length_m, setup.robot.soles.width_m) / 2
 
@@ -209,21 +212,31 @@ class Lookout:
         refusal = self._prober.refusal if under else ""
         stiffness = self._prober.stiffness(self.zone_name(area))
         conditions: tuple[Condition, ...] = THAWED + COLD
-        ground, slope_deg, step_m, protected = None, 0.0, 0.0, False
+        ground = None
+        slope_deg = 0.0
+        step_m = 0.0
+        protected = False
         if area != self._atlas.outside:
             zone = self._atlas.areas[area].zone
             judged = self._attestor.judge(area, beliefs.forecast)
-            ground, conditions, slope_deg, step_m = zone.ground, judged.plausible, zone.slope_deg, zone.step_m
+            ground = zone.ground
+            conditions = judged.plausible
+            slope_deg = zone.slope_deg
+            step_m = zone.step_m
             protected = zone.fall_protection is not None
             for condition in conditions:
                 if condition not in zone.conditions:
                     refusal = refusal or f"{zone.name} may not be walked when {condition}: {judged.cause}."
                 if not zone.indoor:
                     refusal = refusal or self._setup.admitted.outdoor_refusal(ground, condition)
-        ceiling, load = beliefs.feet.ceiling(ground), beliefs.load
+        ceiling = beliefs.feet.ceiling(ground)
+        load = beliefs.load
         if under and ground is not None and beliefs.label not in (None, ground):
             # A label brings in its ground's friction and speed. Stiffness and shape are always measured.
-            ground, stiffness, slope_deg, step_m = beliefs.label, None, 0.0, 0.0
+            ground = beliefs.label
+            stiffness = None
+            slope_deg = 0.0
+            step_m = 0.0
             # The signed zone admits the load. A ground on which it was never tried lends the empty robot's trial.
             tried = (pick_walk_trial(self._setup.admitted, ground, each, None, load) for each in conditions)
             load = EMPTY if any(isinstance(trial, str) for trial in tried) else load

@@ -43,7 +43,8 @@ class Drift:
 
     def collect(self, state: Array, covariance: Array, sole_quats: Array, stood_s: float) -> None:
         """`stood_s` is how long both feet have borne the robot."""
-        elapsed_s, self._elapsed_s = self._elapsed_s, 0.0
+        elapsed_s = self._elapsed_s
+        self._elapsed_s = 0.0
         w, x, y, z = sole_quats.T
         soles = complex(np.sum(1 - 2 * (y * y + z * z) + 2j * (w * z + x * y)))
         stood = bool(self._soles) and stood_s > elapsed_s

@@ -37,14 +37,18 @@ class StateEstimator:
     """Leaves `body` posed in the world after each step. `start` is the x, y and heading between the feet."""
 
     def __init__(self, body: Body, start: Vec3 = (0.0, 0.0, 0.0), stale_after_s: float = 0.04) -> None:
-        self._body, self._start = body, start
-        sensors, data = body.robot.sensors, body.data
-        imu, encoders = sensors.imu, sensors.encoders
+        self._body = body
+        self._start = start
+        sensors = body.robot.sensors
+        data = body.data
+        imu = sensors.imu
+        encoders = sensors.encoders
 
         def stale_ns(sensor: Sensor) -> int:
             return to_ns(stale_after_s + sensor.latency_s + 1.0 / sensor.rate_hz)
 
-        self._imu_stale_ns, self._joints_stale_ns = stale_ns(imu), stale_ns(encoders)
+        self._imu_stale_ns = stale_ns(imu)
+        self._joints_stale_ns = stale_ns(encoders)
         self._feet = (
             SensedWrenches(sensors.feet, stale_ns(sensors.feet)) if sensors.feet else TorqueWrenches(body)
         )
@@ -58,8 +62,10 @@ class StateEstimator:
             np.zeros((3, kalman.ERRORS, kalman.ERRORS)),
             np.zeros((2, bank.FOOT_MEMORY)),
         )
-        self._nominal, self._covariance = self._bank[0][bank.BASE], self._bank[1][bank.BASE]
-        self._limbs, self._joint_shape = limbs.at_rest(body), (len(body.joint_names),)
+        self._nominal = self._bank[0][bank.BASE]
+        self._covariance = self._bank[1][bank.BASE]
+        self._limbs = limbs.at_rest(body)
+        self._joint_shape = (len(body.joint_names),)
         self._quats = np.array([(1.0, 0.0, 0.0, 0.0)] * 2)
         soles = np.array([body.sites[sole] for sole in SOLES], dtype=np.int64)
         motion = (data.site_xpos, data.site_xmat, data.cvel, data.subtree_com[body.base], data.xipos)
@@ -90,7 +96,9 @@ class StateEstimator:
     ) -> BodyState:
         """Samples that are not finite, of the wrong size or out of order are left out, and so go stale."""
         self._body.carry(shares)
-        imu, joints, t_ns = frame.imu, frame.joints, frame.t_ns
+        imu = frame.imu
+        joints = frame.joints
+        t_ns = frame.t_ns
         if joints is not None and self._usable(joints):
             self._joints = joints
         if isinstance(self._feet, SensedWrenches):
@@ -126,7 +134,9 @@ class StateEstimator:
     def _advance(
         self, imu: ImuSample, joints: JointSample, frame: Frame, advice: Sequence[ContactAdvice]
     ) -> BodyState:
-        body, given, t_ns = self._body, self._given, imu.t_ns
+        body = self._body
+        given = self._given
+        t_ns = imu.t_ns
         joints_fresh = abs(t_ns - joints.t_ns) <= self._joints_stale_ns
         ahead_s = (t_ns - joints.t_ns) / NS_PER_S if joints_fresh else 0.0
         limbs.soles_from_imu(*self._limbs, joints.q, joints.dq, ahead_s, given, self._imu_in_base)
@@ -155,7 +165,8 @@ class StateEstimator:
             follow_roll(*self._rolling, weight_n, given)
         feet = (given, self._feet.wrenches, weight_n)
         bank.take_feet(*self._bank, *feet, imu.gyro_radps, step_s, walk, self._errors, self._seen)
-        whole, sensed = np.empty((frames.WHOLE, 3)), (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)
+        whole = np.empty((frames.WHOLE, 3))
+        sensed = (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)
         frames.place_model(self._nominal, self._imu_in_base, *sensed, ahead_s, *self._coordinates, whole)
         body.place()
         frames.read_whole(*self._posed, whole)
@@ -197,12 +208,16 @@ class StateEstimator:
             return
         # The sample is late, so add what the IMU has felt since its stamp.
         x = y = z = 0.0
-        rotation, turning = self._state.world_from_base, self._state.angular_velocity_radps
+        rotation = self._state.world_from_base
+        turning = self._state.angular_velocity_radps
         for t_ns, gained, earlier_rotation, earlier_turning in reversed(self._history):
             if t_ns <= sample.t_ns:
                 break
-            x, y, z = x + gained[0], y + gained[1], z + gained[2]
-            rotation, turning = earlier_rotation, earlier_turning
+            x = x + gained[0]
+            y = y + gained[1]
+            z = z + gained[2]
+            rotation = earlier_rotation
+            turning = earlier_turning
         else:
             return
         now = frames.imu_velocity(velocity, rotation.ravel(), turning, self._imu_in_base, (x, y, z))
@@ -210,7 +225,9 @@ class StateEstimator:
         self._odometry_ns = sample.t_ns
 
     def _publish(self, t_ns: int, valid: bool, whole: Array, joints: JointSample, step_s: float) -> BodyState:
-        body, references, resting = self._body, self._references, self._bank[2].item
+        body = self._body
+        references = self._references
+        resting = self._bank[2].item
         left, right, left_new, right_new, heading_rad, sigma_m, sigma_mps, unfelt_mps2 = frames.summary(
             whole,
             self._feet.wrenches,
@@ -268,7 +285,8 @@ class StateEstimator:
             )
             return replace(last, valid=False, soles=(blind[0], blind[1]))
         whole = np.zeros((frames.WHOLE, 3))
-        cos, sin = math.cos(self._start[2]), math.sin(self._start[2])
+        cos = math.cos(self._start[2])
+        sin = math.sin(self._start[2])
         whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] = ((cos, -sin, 0), (sin, cos, 0), (0, 0, 1))
         whole[[frames.BASE_POSITION, frames.COM]] = (
             *self._start[:2],

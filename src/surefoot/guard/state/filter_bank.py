@@ -38,13 +38,24 @@ SOFTEST_SINKAGE_M = 0.06
 """How far a foot may sink unannounced while it first takes the robot's weight."""
 KINEMATIC_NOISE_M = 0.001
 
-FORKED, FORKED_S, CLEAR_S, RESTING, LOADED_S, PEAK_LOAD, ORIGIN, FIRST_LEVER = 0, 1, 2, 3, 4, 5, 6, 9
+FORKED = 0
+FORKED_S = 1
+CLEAR_S = 2
+RESTING = 3
+LOADED_S = 4
+PEAK_LOAD = 5
+ORIGIN = 6
+FIRST_LEVER = 9
 FOOT_MEMORY = 12
 LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
 """A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
 ROLL, ROLL_WALK, FOOT_INPUT = 9, 12, 13
 """Then the velocity in the world that rolling gives the sole's centre, and the doubt in it as a random walk."""
-SOLE_POSITION, SOLE_VELOCITY, SOLE_SIGMA, SOLE_SIGMA_VELOCITY, SOLE_AGE = 0, 3, 6, 9, 10
+SOLE_POSITION = 0
+SOLE_VELOCITY = 3
+SOLE_SIGMA = 6
+SOLE_SIGMA_VELOCITY = 9
+SOLE_AGE = 10
 SOLE_OUTPUT = 11
 
 
@@ -85,7 +96,8 @@ def _rest(
     if given[LOAD] < BEARING_SHARE * (0.5 if memory[RESTING] else 1.0):
         memory[RESTING] = memory[LOADED_S] = 0.0
         return
-    lever, anchor = rotate(state[ROTATION:], take(given, LEVER)), ANCHORS + 3 * foot
+    lever = rotate(state[ROTATION:], take(given, LEVER))
+    anchor = ANCHORS + 3 * foot
     if not memory[RESTING]:
         kalman.plant(state, covariance, foot, lever)
         memory[RESTING] = 1.0
@@ -143,7 +155,8 @@ def _fork(states: Array, covariances: Array, foot: int, given: Array, memory: Ar
     kalman.plant(copy, covariances[1 + foot], foot, rotate(copy[ROTATION:], take(given, LEVER)))
     put(memory, ORIGIN, origin)
     put(memory, FIRST_LEVER, take(given, LEVER))
-    memory[FORKED], memory[FORKED_S] = 1.0, 0.0
+    memory[FORKED] = 1.0
+    memory[FORKED_S] = 0.0
 
 
 @lean_kernel
@@ -158,7 +171,8 @@ def _observe(
     out: Array,
 ) -> None:
     """`errors`: kinematic σ, its time constant, a joint's wander, odometry's bias, gyro and joint rate noise."""
-    rotation, local = state[ROTATION:], take(given, LEVER)
+    rotation = state[ROTATION:]
+    local = take(given, LEVER)
     lever = rotate(rotation, local)
     relative = add(cross(sub(gyro, take(state, GYRO_BIAS)), local), take(given, LEVER_RATE))
     put(
@@ -172,12 +186,11 @@ def _observe(
         worst + errors[3] ** 2 + dot(local, local) * (errors[4] ** 2 + 1.5 * errors[5] ** 2)
     )
     age_s = out[SOLE_AGE] = memory[FORKED_S] * memory[FORKED]
-    drift, moved = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    drift = (0.0, 0.0, 0.0)
+    moved = (0.0, 0.0, 0.0)
     if memory[FORKED]:
-        drift, moved = (
-            kalman.displacement_variance(covariance, foot, lever),
-            sub(local, take(memory, FIRST_LEVER)),
-        )
+        drift = kalman.displacement_variance(covariance, foot, lever)
+        moved = sub(local, take(memory, FIRST_LEVER))
     # Kinematic error wanders with time, and a fixed error of the joints shows as the leg changes shape.
     kinematic = 2.0 * errors[0] ** 2 * (1.0 - math.exp(-age_s / errors[1])) + 2.0 * errors[2] ** 2 * dot(
         moved, moved

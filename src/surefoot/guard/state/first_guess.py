@@ -29,12 +29,14 @@ def first_guess(
     heading_rad: float,
 ) -> tuple[Array, Array]:
     """Level from the accelerometer if the robot is still. If it is not, take the base as upright, with doubt."""
-    sensor, gravity = body.robot.sensors.imu, body.gravity_mps2
+    sensor = body.robot.sensors.imu
+    gravity = body.gravity_mps2
     force = base_from_imu @ imu.accel_mps2
     size = float(np.linalg.norm(force))
     still = is_still(imu, joints, gravity)
     up = force / size if still else np.array((0.0, 0.0, 1.0))
-    roll, pitch = math.atan2(up[1], up[2]), math.atan2(-up[0], math.hypot(up[1], up[2]))
+    roll = math.atan2(up[1], up[2])
+    pitch = math.atan2(-up[0], math.hypot(up[1], up[2]))
     state = np.zeros(kalman.NOMINAL)
     state[kalman.ROTATION :] = base_from_imu.ravel()
     for angle in ((roll, 0.0, 0.0), (0.0, pitch, 0.0), (0.0, 0.0, heading_rad)):

@@ -69,30 +69,32 @@ class TorqueWrenches:
         self._last_ns: int | None = None
         self._last_qvel = np.zeros(body.model.nv)
         self._needed = np.zeros(body.model.nv)
-        self._jacobian, self._system = np.zeros((6, body.model.nv)), np.zeros((6, 7))
+        self._jacobian = np.zeros((6, body.model.nv))
+        self._system = np.zeros((6, 7))
         self._roughness = np.zeros((2, 2))
-        self._offsets_nm, self._swung_s = np.zeros(body.model.nv), [0.0, 0.0]
+        self._offsets_nm = np.zeros(body.model.nv)
+        self._swung_s = [0.0, 0.0]
         self._most_nm = MOST_BIASES * (body.robot.sensors.joint_torque or JointTorque()).bias_nm
 
     def update(self, t_ns: int, torque_nm: Array | None, specific_force: Array) -> None:
         """Call with the body posed in the world. `specific_force` is the base's, in the world."""
-        model, data = self._body.model, self._body.data
+        model = self._body.model
+        data = self._body.data
         step_s = (t_ns - self._last_ns) / NS_PER_S if self._last_ns is not None else math.inf
         if step_s <= 0.0:
             return
         data.qacc[:] = (data.qvel - self._last_qvel) / step_s
         data.qacc[:3] = specific_force + model.opt.gravity
-        self._last_ns, self._last_qvel[:] = t_ns, data.qvel
+        self._last_ns = t_ns
+        self._last_qvel[:] = data.qvel
         if torque_nm is None:
             self.wrenches[:] = math.nan
             return
         mujoco.mj_rne(model, data, 1, self._needed)
         _less_the_drives(self._needed, data.qvel, data.qacc, self._drives, torque_nm)
         self._needed -= self._offsets_nm
-        heights_m, weight_n = (
-            data.site_xpos[self._sites, 2].tolist(),
-            self._body.mass_kg * self._body.gravity_mps2,
-        )
+        heights_m = data.site_xpos[self._sites, 2].tolist()
+        weight_n = self._body.mass_kg * self._body.gravity_mps2
         for foot, site in enumerate(self._sites):
             mujoco.mj_jacSite(model, data, self._jacobian[:3], self._jacobian[3:], site)
             _solve(self._jacobian, self._legs[foot], self._needed, data.site_xmat[site], self._system)
@@ -141,7 +143,8 @@ def _smooth(raw: Array, step_s: float, roughness: Array, wrench: Array) -> None:
     share = 1.0
     if math.isfinite(wrench[2] + step_s + raw[2]):
         roughness[1] += (abs(raw[2] - roughness[0]) - roughness[1]) * step_s / (step_s + ROUGHNESS_S)
-        miss, noise = (raw[2] - wrench[2]) ** 2, (SURE_ROUGHNESSES * roughness[1]) ** 2
+        miss = (raw[2] - wrench[2]) ** 2
+        noise = (SURE_ROUGHNESSES * roughness[1]) ** 2
         share -= SMOOTHING_S / (step_s + SMOOTHING_S) * noise / (noise + miss + 1e-9)
     roughness[0] = raw[2]
     for axis in range(6):

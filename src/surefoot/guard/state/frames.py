@@ -16,7 +16,11 @@ from surefoot.guard.state.filter_bank import (
 from surefoot.guard.state.kalman import ACCEL_BIAS, GYRO_BIAS, POSITION, ROTATION, VELOCITY, level_variance
 from surefoot.guard.state.limbs import IMU_POSITION, IMU_ROTATION, IMU_TURNING, IMU_VELOCITY
 
-BASE_POSITION, BASE_ROTATION, BASE_VELOCITY, BASE_TURNING, BASE_FORCE = 0, 1, 4, 5, 6
+BASE_POSITION = 0
+BASE_ROTATION = 1
+BASE_VELOCITY = 4
+BASE_TURNING = 5
+BASE_FORCE = 6
 COM, COM_VELOCITY, SOLE_POSITIONS, WHOLE = 7, 8, 9, 11
 """Rows of three numbers."""
 
@@ -26,12 +30,10 @@ SoleNumbers = tuple[Vec3, Vec3, Vec3, Vec3, Quat, Vec3, float]
 @lean_kernel
 def quaternion(r: Array) -> Quat:
     """Of a rotation matrix, from whichever component is largest."""
-    w, x, y, z = (
-        1 + r[0] + r[4] + r[8],
-        1 + r[0] - r[4] - r[8],
-        1 - r[0] + r[4] - r[8],
-        1 - r[0] - r[4] + r[8],
-    )
+    w = 1 + r[0] + r[4] + r[8]
+    x = 1 + r[0] - r[4] - r[8]
+    y = 1 - r[0] + r[4] - r[8]
+    z = 1 - r[0] - r[4] + r[8]
     largest = max(w, x, y, z)
     if largest == w:
         found = (w, r[7] - r[5], r[2] - r[6], r[3] - r[1])
@@ -59,7 +61,8 @@ def place_model(
     out: Array,
 ) -> None:
     """Put the base where the filter has it, and the joints as they are `ahead_s` later."""
-    base_from_imu, offset = imu[IMU_ROTATION:], take(imu, IMU_POSITION)
+    base_from_imu = imu[IMU_ROTATION:]
+    offset = take(imu, IMU_POSITION)
     world_from_base = out[BASE_ROTATION:BASE_VELOCITY].reshape(9)
     for row in range(3):
         put(world_from_base, 3 * row, rotate(base_from_imu, take(state, ROTATION + 3 * row)))
@@ -70,7 +73,8 @@ def place_model(
     put(qvel, 0, sub(take(state, VELOCITY), rotate(world_from_base, carried)))
     put(qvel, 3, turning)
     for joint in range(len(q)):
-        qpos[7 + joint], qvel[6 + joint] = q[joint] + dq[joint] * ahead_s, dq[joint]
+        qpos[7 + joint] = q[joint] + dq[joint] * ahead_s
+        qvel[6 + joint] = dq[joint]
     put(out[BASE_POSITION], 0, take(qpos, 0))
     put(out[BASE_VELOCITY], 0, take(qvel, 0))
     put(out[BASE_TURNING], 0, turning)
@@ -94,7 +98,8 @@ def read_whole(
     mass = 0.0
     for link in range(1, len(masses)):
         velocity = point_velocity(cvel[link], take(origin, 0), take(xipos[link], 0))
-        momentum, mass = add(momentum, scale(velocity, masses[link])), mass + masses[link]
+        momentum = add(momentum, scale(velocity, masses[link]))
+        mass = mass + masses[link]
     put(out[COM], 0, take(origin, 0))
     put(out[COM_VELOCITY], 0, scale(momentum, 1.0 / mass))
     for foot in range(2):
@@ -124,7 +129,9 @@ def _unfelt_mps2(whole: Array, wrenches: Array, quats: Array, mass_kg: float) ->
     """
     unfelt = -dot(take(whole[BASE_ROTATION + 2], 0), take(whole[BASE_FORCE], 0))
     for foot in range(2):
-        w, (x, y, z), (fx, fy, fz) = quats[foot, 0], take(quats[foot], 1), take(wrenches[foot], 0)
+        w = quats[foot, 0]
+        (x, y, z) = take(quats[foot], 1)
+        (fx, fy, fz) = take(wrenches[foot], 0)
         # A sensor that gives only the normal force has NaN for the shear.
         shear = 2 * (x * z - w * y) * fx + 2 * (y * z + w * x) * fy
         unfelt += ((1 - 2 * (x * x + y * y)) * fz + (shear if shear == shear else 0.0)) / mass_kg

@@ -14,7 +14,12 @@ from surefoot.core.numerics.compiled import kernel, lean_kernel
 from surefoot.core.numerics.vectors import add, column, cross, norm, put, rotate, scale, sub, take
 from surefoot.core.units import Array, Vec3
 
-POSITION, VELOCITY, ATTITUDE, ACCEL_BIAS, GYRO_BIAS, ANCHORS = 0, 3, 6, 9, 12, 15
+POSITION = 0
+VELOCITY = 3
+ATTITUDE = 6
+ACCEL_BIAS = 9
+GYRO_BIAS = 12
+ANCHORS = 15
 ERRORS = 21
 ROTATION = ERRORS
 """The nominal state has the error state's layout, with ATTITUDE unused and R at the end."""
@@ -28,7 +33,8 @@ def turn(state: Array, angle: Vec3) -> None:
     if size < 1e-12:
         return
     rotation = state[ROTATION:]
-    first, second = math.sin(size) / size, (1.0 - math.cos(size)) / size**2
+    first = math.sin(size) / size
+    second = (1.0 - math.cos(size)) / size**2
     for axis in range(3):
         old = column(rotation, axis)
         once = cross(angle, old)
@@ -86,8 +92,11 @@ def _measured(error: Array, first: int, lever: Vec3, axis: int, minus: int) -> f
 @lean_kernel
 def _sensitivity(covariance: Array, first: int, lever: Vec3, axis: int, minus: int, out: Array) -> float:
     """P·hᵀ into `out`, and h·P·hᵀ, for the h of `_measured`. P is symmetric, so its rows serve as columns."""
-    second, third = (axis + 1) % 3, (axis + 2) % 3
-    by_second, by_third, taken = lever[third], lever[second], 1.0 if minus >= 0 else 0.0
+    second = (axis + 1) % 3
+    third = (axis + 2) % 3
+    by_second = lever[third]
+    by_third = lever[second]
+    taken = 1.0 if minus >= 0 else 0.0
     for i in range(ERRORS):
         turned = covariance[ATTITUDE + second, i] * by_second - covariance[ATTITUDE + third, i] * by_third
         out[i] = covariance[first + axis, i] + turned - taken * covariance[max(minus, 0) + axis, i]
@@ -99,14 +108,16 @@ def correct(
     state: Array, covariance: Array, residual: Vec3, first: int, lever: Vec3, minus: int, variance: float
 ) -> None:
     """Take in a three-axis measurement of the form in `_measured`, one axis at a time."""
-    gain, error = np.empty(ERRORS), np.zeros(ERRORS)
+    gain = np.empty(ERRORS)
+    error = np.zeros(ERRORS)
     for axis in range(3):
         total = _sensitivity(covariance, first, lever, axis, minus, gain) + variance
         left = residual[axis] - _measured(error, first, lever, axis, minus)
         # An outlier past 5σ counts as a sample with enough noise to lie at 5σ.
         weight = 1.0 / max(total, left**2 / 25.0)
         for i in range(ERRORS):
-            row, own = covariance[i], gain[i]
+            row = covariance[i]
+            own = gain[i]
             error[i] += own * left * weight
             for j in range(ERRORS):
                 row[j] -= own * gain[j] * weight
@@ -136,7 +147,8 @@ def plant(state: Array, covariance: Array, foot: int, lever: Vec3) -> None:
 @kernel
 def displacement_variance(covariance: Array, foot: int, lever: Vec3) -> Vec3:
     """Of the foot's position less its anchor's."""
-    scratch, anchor = np.empty(ERRORS), ANCHORS + 3 * foot
+    scratch = np.empty(ERRORS)
+    anchor = ANCHORS + 3 * foot
     return (
         _sensitivity(covariance, POSITION, lever, 0, anchor, scratch),
         _sensitivity(covariance, POSITION, lever, 1, anchor, scratch),

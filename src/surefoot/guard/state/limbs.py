@@ -17,14 +17,18 @@ from surefoot.guard.physics.model.body import BASE_COORDINATES, Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state.filter_bank import LEVER, LEVER_RATE
 
-AXIS, ANCHOR, REST, SLIDES = 0, 3, 6, 7
+AXIS = 0
+ANCHOR = 3
+REST = 6
+SLIDES = 7
 IMU_POSITION, IMU_VELOCITY, IMU_TURNING, IMU_ROTATION, IMU_MOTION = 0, 3, 6, 9, 18
 """The IMU over the base, in the base frame."""
 
 
 def at_rest(body: Body) -> tuple[Any, Array, Array]:
     """For the IMU and each sole, its joints from the tip inward (then −1) and its pose; and each joint's axis."""
-    model, names = body.model, ("imu", *SOLES)
+    model = body.model
+    names = ("imu", *SOLES)
     data = mujoco.MjData(model)
     data.qpos[:BASE_COORDINATES] = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
     mujoco.mj_kinematics(model, data)
@@ -49,12 +53,15 @@ def _tip(chain: Any, point: Vec3, joints: Array, q: Array, dq: Array, ahead_s: f
     for joint in chain:
         if joint < 0:
             break
-        axis, anchor = take(joints[joint], AXIS), take(joints[joint], ANCHOR)
+        axis = take(joints[joint], AXIS)
+        anchor = take(joints[joint], ANCHOR)
         moved = q[joint] + dq[joint] * ahead_s - joints[joint, REST]
         if joints[joint, SLIDES]:
-            point, velocity = add(point, scale(axis, moved)), add(velocity, scale(axis, dq[joint]))
+            point = add(point, scale(axis, moved))
+            velocity = add(velocity, scale(axis, dq[joint]))
         else:
-            cos, sin = math.cos(moved), math.sin(moved)
+            cos = math.cos(moved)
+            sin = math.sin(moved)
             arm = _turned(sub(point, anchor), axis, cos, sin)
             point = add(anchor, arm)
             velocity = add(_turned(velocity, axis, cos, sin), scale(cross(axis, arm), dq[joint]))
@@ -66,13 +73,16 @@ def soles_from_imu(
     chains: Any, poses: Array, joints: Array, q: Array, dq: Array, ahead_s: float, given: Array, imu: Array
 ) -> None:
     """Each sole's lever and its rate, and the IMU's motion, with the joints as they are `ahead_s` later."""
-    rotation, turning = imu[IMU_ROTATION:], (0.0, 0.0, 0.0)
+    rotation = imu[IMU_ROTATION:]
+    turning = (0.0, 0.0, 0.0)
     for i in range(9):
         rotation[i] = poses[0, 3 + i]
     for joint in chains[0]:
         if joint >= 0 and not joints[joint, SLIDES]:
-            axis, moved = take(joints[joint], AXIS), q[joint] + dq[joint] * ahead_s - joints[joint, REST]
-            cos, sin = math.cos(moved), math.sin(moved)
+            axis = take(joints[joint], AXIS)
+            moved = q[joint] + dq[joint] * ahead_s - joints[joint, REST]
+            cos = math.cos(moved)
+            sin = math.sin(moved)
             turning = add(_turned(turning, axis, cos, sin), scale(axis, dq[joint]))
             for i in range(3):
                 rotation[i], rotation[3 + i], rotation[6 + i] = _turned(column(rotation, i), axis, cos, sin)

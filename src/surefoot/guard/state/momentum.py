@@ -54,7 +54,9 @@ def _midway(
     for i in range(len(q)):
         qpos[i] = q[i]
     for i in range(len(dq)):
-        qvel[i], qacc[i], before[i] = (dq[i] + before[i]) / 2, (dq[i] - before[i]) / dt_s, dq[i]
+        qvel[i] = (dq[i] + before[i]) / 2
+        qacc[i] = (dq[i] - before[i]) / dt_s
+        before[i] = dq[i]
     return True
 
 

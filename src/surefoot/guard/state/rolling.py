@@ -23,7 +23,8 @@ def follow_roll(
 ) -> None:
     """`frames` has each sole's site, then each one's link."""
     for foot in range(2):
-        wrench, turning = wrenches[foot], take(cvel[frames[1, foot]], 0)
+        wrench = wrenches[foot]
+        turning = take(cvel[frames[1, foot]], 0)
         x = y = walk = 0.0
         if wrench[2] > TOUCHING_SHARE * weight_n and math.isfinite(wrench[3] + wrench[4]):
             x = min(max(-wrench[4] / wrench[2], -half_m[0]), half_m[0])

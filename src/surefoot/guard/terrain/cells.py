@@ -21,14 +21,17 @@ def cells_under(
 def cells_in_rectangle(
     x: float, y: float, heading_rad: float, length_m: float, width_m: float, cell_m: float
 ) -> NDArray[np.int64]:
-    cos, sin = math.cos(heading_rad), math.sin(heading_rad)
+    cos = math.cos(heading_rad)
+    sin = math.sin(heading_rad)
     span = int(math.hypot(length_m, width_m) / 2 / cell_m) + 1
     found = np.empty(((2 * span + 1) ** 2, 2), np.int64)
     count = 0
     for i in range(math.floor(x / cell_m) - span, math.floor(x / cell_m) + span + 1):
         for j in range(math.floor(y / cell_m) - span, math.floor(y / cell_m) + span + 1):
-            dx, dy = (i + 0.5) * cell_m - x, (j + 0.5) * cell_m - y
+            dx = (i + 0.5) * cell_m - x
+            dy = (j + 0.5) * cell_m - y
             if abs(dx * cos + dy * sin) <= length_m / 2 and abs(dy * cos - dx * sin) <= width_m / 2:
-                found[count, 0], found[count, 1] = i, j
+                found[count, 0] = i
+                found[count, 1] = j
                 count += 1
     return found[:count]

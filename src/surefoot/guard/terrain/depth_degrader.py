@@ -42,7 +42,8 @@ def multiplier_for_range(foothold_sigma_m: float, stereo_constant_m: float, r_ma
 class WeatherDepthDegrader:
     def __init__(self, camera: DepthCamera, policy: DepthPolicy) -> None:
         self.multiplier = 1.0
-        self._camera, self._policy = camera, policy
+        self._camera = camera
+        self._policy = policy
         self._previous = np.zeros((camera.rows, camera.columns))
         self._scratch = np.empty(camera.rows * camera.columns)
         self._last_ns: int | None = None
@@ -61,7 +62,8 @@ class WeatherDepthDegrader:
 
     def observe(self, t_ns: int, sample: DepthSample, near: NDArray[np.bool_]) -> DepthDegradation:
         """`near` marks the pixels that look at the ground by the feet."""
-        camera, policy = self._camera, self._policy
+        camera = self._camera
+        policy = self._policy
         farthest = 1.2 * foothold_range(policy.foothold_sigma_m, camera.stereo_constant_m, 1.0)
         valid, spread, flicker = _image_signals(sample.depth_m, near, farthest, self._previous, self._scratch)
         # Each difference holds four readings; those of the first image hold two.
@@ -137,7 +139,10 @@ def _image_signals(
     valid = returned / max(wanted, 1)
     if count < FEWEST_PAIRS:
         return valid, -1.0, 0.0
-    centre, gate, sigma, inside = 0.0, math.inf, 0.0, count
+    centre = 0.0
+    gate = math.inf
+    sigma = 0.0
+    inside = count
     for _ in range(6):
         total = deviation = 0.0
         inside = 0

@@ -75,7 +75,8 @@ class _Axis:
         return (self.world(along, across[0]), self.world(along, across[1]))
 
     def local(self, point: Sequence[float]) -> Vec2:
-        x, y = point[0] - self.origin_m[0], point[1] - self.origin_m[1]
+        x = point[0] - self.origin_m[0]
+        y = point[1] - self.origin_m[1]
         return (x * self.cos + y * self.sin, y * self.cos - x * self.sin)
 
 
@@ -86,7 +87,8 @@ def swing_clearance(sinkage_m: float, snow: bool, policy: FootholdPolicy) -> flo
 
 class DeformableFootholdShaper:
     def __init__(self, policy: TerrainPolicy, robot: Robot) -> None:
-        self._policy, self._longest_m = policy, robot.controller.step_length_m
+        self._policy = policy
+        self._longest_m = robot.controller.step_length_m
         self._sole_m = (robot.soles.length_m, robot.soles.width_m)
         self._edge_m = SIGMAS * robot.sensors.encoders.kinematic_sigma_m + policy.map.cell_m / 2
 
@@ -116,7 +118,8 @@ class DeformableFootholdShaper:
         soles = [(*axis.local(sole), sole[2]) for sole in stance.soles_m]
         planes = _with_apron(planes[:MOST_REGIONS], soles)
         # The sole's half extents along the axis and across it, with room for the edge's and the foot's error.
-        cos, sin = abs(math.cos(angle - stance.heading_rad)), abs(math.sin(angle - stance.heading_rad))
+        cos = abs(math.cos(angle - stance.heading_rad))
+        sin = abs(math.sin(angle - stance.heading_rad))
         length, width = self._sole_m
         keep = (
             (length * cos + width * sin) / 2 + self._edge_m,
@@ -124,7 +127,8 @@ class DeformableFootholdShaper:
         )
         boxes, features = self._shrunk(planes, axis, keep, soft_edge_m)
         camera = axis.local(stance.camera_m)
-        footholds, clear = [], 0.0
+        footholds = []
+        clear = 0.0
         for plane, box in zip(planes, boxes, strict=True):
             if plane.along_m[1] - plane.along_m[0] >= SLOPE_BASE_M:
                 slope_deg = math.degrees(math.atan(math.hypot(*plane.gradient)))
@@ -154,7 +158,8 @@ class DeformableFootholdShaper:
         self, planes: list[Plane], axis: _Axis, keep: Vec2, soft_edge_m: float
     ) -> tuple[list[list[float]], list[Feature]]:
         """Where a sole's centre fits on each plane (start, end, right, left), and the edges between."""
-        cell_m, flatness_m = self._policy.map.cell_m, self._policy.footholds.flatness_m
+        cell_m = self._policy.map.cell_m
+        flatness_m = self._policy.footholds.flatness_m
         boxes = [
             [along[0] + keep[0], along[1] - keep[0], across[0] + keep[1], across[1] - keep[1]]
             for along, across in ((plane.along_m, plane.across_m) for plane in planes)
@@ -191,7 +196,8 @@ def _in_range(
     """The part of a box in which the whole sole stays within range of the camera."""
     start, end, right, left = box
     half = min(0.55 * r_max_m, max(abs(right - camera[1]), abs(left - camera[1])) + sole[1])
-    along, across = math.sqrt(r_max_m**2 - half**2) - sole[0], half - sole[1]
+    along = math.sqrt(r_max_m**2 - half**2) - sole[0]
+    across = half - sole[1]
     return (
         max(start, camera[0] - along),
         min(end, camera[0] + along),

@@ -20,7 +20,8 @@ RANGE_M = 2.4
 """Nothing farther from the camera is kept."""
 KEY, HEIGHT, VARIANCE, STAMP, SOURCE, SEEN_AT, TREAD, TOUCHDOWN = range(8)
 DEPTH, CONTACT, DYNAMIC = (float(s) for s in (CellSource.DEPTH, CellSource.CONTACT, CellSource.DYNAMIC))
-TRODDEN, REFUSED = 1.0, 2.0
+TRODDEN = 1.0
+REFUSED = 2.0
 RIM_M = 0.06
 """How far around a sole a footprint may disturb the surface."""
 HEADROOM_M = 0.3
@@ -122,7 +123,8 @@ class HeightMap:
     def cell(self, x: float, y: float) -> Cell | None:
         if not abs(x) + abs(y) < 1e8:
             return None
-        i, j = math.floor(x / self.policy.cell_m), math.floor(y / self.policy.cell_m)
+        i = math.floor(x / self.policy.cell_m)
+        j = math.floor(y / self.policy.cell_m)
         row = self.cells[i % SIZE, j % SIZE].tolist()
         age = max(0.0, self.now_s - row[STAMP])
         if row[KEY] != i * 2.0**26 + j or not row[SOURCE] or age > self.policy.lifetime_s:
@@ -154,8 +156,12 @@ class HeightMap:
 @lean_kernel
 def _on_leg(x: float, y: float, z: float, legs: Array, sole: int) -> bool:
     """Whether a point lies by the line from a sole to the base, which bulges at the knee."""
-    px, py, pz = x - legs[sole, 0], y - legs[sole, 1], z - legs[sole, 2]
-    dx, dy, dz = legs[0, 0] - legs[sole, 0], legs[0, 1] - legs[sole, 1], legs[0, 2] - legs[sole, 2]
+    px = x - legs[sole, 0]
+    py = y - legs[sole, 1]
+    pz = z - legs[sole, 2]
+    dx = legs[0, 0] - legs[sole, 0]
+    dy = legs[0, 1] - legs[sole, 1]
+    dz = legs[0, 2] - legs[sole, 2]
     length2 = dx * dx + dy * dy + dz * dz
     up = min(1.0, max(0.0, (px * dx + py * dy + pz * dz) / length2))
     return bool(
@@ -175,7 +181,9 @@ def _ground_points(
     for row in range(rows):
         for column in range(columns):
             d = float(depth[row, column])
-            x, y, z = d * rays[row, column, 0], d * rays[row, column, 1], d * rays[row, column, 2]
+            x = d * rays[row, column, 0]
+            y = d * rays[row, column, 1]
+            z = d * rays[row, column, 2]
             if not (d > 0 and x * x + y * y <= reach * reach and z < -HEADROOM_M):
                 continue
             gate = (0.04 + 6 * inverse_sigma) * d * d
@@ -184,10 +192,15 @@ def _ground_points(
             shared += int(column > 0 and abs(depth[row, column - 1] - d) < gate)
             shared += int(column < columns - 1 and abs(depth[row, column + 1] - d) < gate)
             variance = (inverse_sigma * d * z) ** 2
-            x, y, z = x + camera[0], y + camera[1], z + camera[2]
+            x = x + camera[0]
+            y = y + camera[1]
+            z = z + camera[2]
             if shared >= 2 and not (_on_leg(x, y, z, legs, 1) or _on_leg(x, y, z, legs, 2)):
-                points[count, 0], points[count, 1], points[count, 2] = x, y, z
-                points[count, 3], points[count, 4] = variance, d
+                points[count, 0] = x
+                points[count, 1] = y
+                points[count, 2] = z
+                points[count, 3] = variance
+                points[count, 4] = d
                 count += 1
     return points[:count]
 
@@ -204,18 +217,24 @@ def _claim(cells: Array, i: int, j: int) -> None:
 @lean_kernel
 def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, drift: float) -> float:
     """Returns the new offset."""
-    total, count = 0.0, 0
+    total = 0.0
+    count = 0
     for k in range(len(points)):
-        i, j = math.floor(points[k, 0] / size), math.floor(points[k, 1] / size)
+        i = math.floor(points[k, 0] / size)
+        j = math.floor(points[k, 1] / size)
         _claim(cells, i, j)
         surprise = points[k, 2] - offset - cells[i % SIZE, j % SIZE, HEIGHT]
         if cells[i % SIZE, j % SIZE, SOURCE] == DEPTH and abs(surprise) < 0.04:
-            total, count = total + surprise, count + 1
+            total = total + surprise
+            count = count + 1
     if count > len(points) // 10:
         offset += total / count
     for k in range(len(points)):
-        i, j = math.floor(points[k, 0] / size) % SIZE, math.floor(points[k, 1] / size) % SIZE
-        source, height, noise = cells[i, j, SOURCE], points[k, 2] - offset, points[k, 3]
+        i = math.floor(points[k, 0] / size) % SIZE
+        j = math.floor(points[k, 1] / size) % SIZE
+        source = cells[i, j, SOURCE]
+        height = points[k, 2] - offset
+        noise = points[k, 3]
         if source == CONTACT:
             continue
         variance = cells[i, j, VARIANCE] + drift * max(0.0, now - cells[i, j, STAMP])
@@ -227,9 +246,11 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
             cells[i, j, VARIANCE] = gain * noise
         elif source != DEPTH:
             # One odd return only tags a cell. A second replaces its height, and a third confirms that.
-            cells[i, j, HEIGHT], cells[i, j, VARIANCE] = height, noise
+            cells[i, j, HEIGHT] = height
+            cells[i, j, VARIANCE] = noise
         cells[i, j, SOURCE] = DEPTH if agrees or source == 0 else DYNAMIC
-        cells[i, j, STAMP], cells[i, j, SEEN_AT] = now, points[k, 4]
+        cells[i, j, STAMP] = now
+        cells[i, j, SEEN_AT] = points[k, 4]
     return offset
 
 
@@ -237,7 +258,8 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
 def _tread(cells: Array, rim: NDArray[np.int64], under: NDArray[np.int64], felt: Array) -> None:
     for k in range(len(rim)):
         _claim(cells, rim[k, 0], rim[k, 1])
-        i, j = rim[k, 0] % SIZE, rim[k, 1] % SIZE
+        i = rim[k, 0] % SIZE
+        j = rim[k, 1] % SIZE
         cells[i, j, TREAD] = max(cells[i, j, TREAD], TRODDEN)
     for k in range(len(under)):
         for field in range(7):

@@ -81,24 +81,34 @@ def find_planes(
 @kernel
 def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldest: float) -> Array:
     """Rows of forward, leftward, height, variance and tread. Only cells with no tread give a height."""
-    cos, sin = math.cos(heading), math.sin(heading)
-    forward, sideways = (RANGE_M + BEHIND_M) / 2, HALF_WIDTH_M
-    centre_x, centre_y = x + (forward - BEHIND_M) * cos, y + (forward - BEHIND_M) * sin
-    span_x, span_y = forward * abs(cos) + sideways * abs(sin), forward * abs(sin) + sideways * abs(cos)
+    cos = math.cos(heading)
+    sin = math.sin(heading)
+    forward = (RANGE_M + BEHIND_M) / 2
+    sideways = HALF_WIDTH_M
+    centre_x = x + (forward - BEHIND_M) * cos
+    centre_y = y + (forward - BEHIND_M) * sin
+    span_x = forward * abs(cos) + sideways * abs(sin)
+    span_y = forward * abs(sin) + sideways * abs(cos)
     points = np.empty((int((2 * forward / size + 3) * (2 * sideways / size + 3)), 5))
     count = 0
     for i in range(math.floor((centre_x - span_x) / size), math.floor((centre_x + span_x) / size) + 1):
         for j in range(math.floor((centre_y - span_y) / size), math.floor((centre_y + span_y) / size) + 1):
-            dx, dy = (i + 0.5) * size - x, (j + 0.5) * size - y
-            along, across = dx * cos + dy * sin, dy * cos - dx * sin
+            dx = (i + 0.5) * size - x
+            dy = (j + 0.5) * size - y
+            along = dx * cos + dy * sin
+            across = dy * cos - dx * sin
             if abs(across) > sideways or not -BEHIND_M <= along <= RANGE_M:
                 continue
-            u, v = i % SIZE, j % SIZE
+            u = i % SIZE
+            v = j % SIZE
             if cells[u, v, KEY] != i * 2.0**26 + j:
                 continue
             if cells[u, v, TREAD] or (cells[u, v, SOURCE] == DEPTH and cells[u, v, STAMP] >= oldest):
-                points[count, 0], points[count, 1], points[count, 2] = along, across, cells[u, v, HEIGHT]
-                points[count, 3], points[count, 4] = cells[u, v, VARIANCE], cells[u, v, TREAD]
+                points[count, 0] = along
+                points[count, 1] = across
+                points[count, 2] = cells[u, v, HEIGHT]
+                points[count, 3] = cells[u, v, VARIANCE]
+                points[count, 4] = cells[u, v, TREAD]
                 count += 1
     return points[:count]
 
@@ -106,7 +116,8 @@ def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldes
 @kernel
 def _unevenness(points: Array, turn: float, size: float) -> float:
     """The sum of squares of height within rows, a little dearer the farther the axis is from the heading."""
-    cos, sin = math.cos(turn), math.sin(turn)
+    cos = math.cos(turn)
+    sin = math.sin(turn)
     rows = np.zeros((int(2 * (RANGE_M + 1.0) / size), 2))
     total = 0.0
     for k in range(0, len(points), 3):
@@ -122,14 +133,16 @@ def _unevenness(points: Array, turn: float, size: float) -> float:
 
 @kernel
 def _most_level(points: Array, size: float) -> float:
-    best, least = 0.0, _unevenness(points, 0.0, size)
+    best = 0.0
+    least = _unevenness(points, 0.0, size)
     stride = math.radians(24.0)
     for _ in range(5):
         around = best
         for turn in (around - stride, around + stride):
             cost = _unevenness(points, turn, size)
             if cost < least:
-                best, least = turn, cost
+                best = turn
+                least = cost
         stride /= 2
     return best
 
@@ -138,7 +151,8 @@ def _most_level(points: Array, size: float) -> float:
 def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
     """By row and lane, right to left: 1 in an unseen stretch that ends again, 2 in one that does not."""
     rows = int((RANGE_M + BEHIND_M) / size) + 1
-    seen, holes = np.zeros((rows, 2 * LANES)), np.zeros((rows, 2 * LANES))
+    seen = np.zeros((rows, 2 * LANES))
+    holes = np.zeros((rows, 2 * LANES))
     for k in range(len(points)):
         row = math.floor((points[k, 0] * cos + points[k, 1] * sin + BEHIND_M) / size)
         lane = math.floor((points[k, 1] * cos - points[k, 0] * sin) / LANE_M) + LANES
@@ -164,8 +178,10 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
     """
     sums = np.zeros((int((RANGE_M + BEHIND_M) / size) + 1, 9))
     for k in range(len(points)):
-        along, across = points[k, 0] * cos + points[k, 1] * sin, points[k, 1] * cos - points[k, 0] * sin
-        row, height = math.floor((along + BEHIND_M) / size), points[k, 2]
+        along = points[k, 0] * cos + points[k, 1] * sin
+        across = points[k, 1] * cos - points[k, 0] * sin
+        row = math.floor((along + BEHIND_M) / size)
+        height = points[k, 2]
         if abs(across) > STRIP_M or not 0 <= row < len(sums):
             continue
         if points[k, 4]:
@@ -186,13 +202,18 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
         elif hole:
             continue
         elif count >= 3:
-            across, height, variance = sums[row, 2] / count, sums[row, 3] / count, sums[row, 7] / count
+            across = sums[row, 2] / count
+            height = sums[row, 3] / count
+            variance = sums[row, 7] / count
             covariance = sums[row, 5] / count - across * height
             tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
             scatter = sums[row, 6] / count - height**2 - tilt * covariance
             rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
-            rows[row, 0], rows[row, 1] = 3 if rough else 1, sums[row, 1] / count
-            rows[row, 2], rows[row, 3], rows[row, 4] = height - tilt * across, tilt, variance / count
+            rows[row, 0] = 3 if rough else 1
+            rows[row, 1] = sums[row, 1] / count
+            rows[row, 2] = height - tilt * across
+            rows[row, 3] = tilt
+            rows[row, 4] = variance / count
         elif sums[row, 8]:
             rows[row, 0] = 2
     return rows
@@ -201,21 +222,29 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
 @kernel
 def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Array:
     """Rows of start, end, right, left, height, gradients, σ, whether any row was rough, and `open_behind`."""
-    cos, sin = math.cos(turn), math.sin(turn)
+    cos = math.cos(turn)
+    sin = math.sin(turn)
     holes = _holes(points, cos, sin, size)
     rows = _profile(points, holes, cos, sin, size, flatness)
     found = np.zeros((len(rows), 10))
-    count, row, met_rough, runs = 0, 0, False, 0
+    count = 0
+    row = 0
+    met_rough = False
+    runs = 0
     while row < len(rows):
         if rows[row, 0] != 1:
             met_rough |= rows[row, 0] == 3
             row += 1
             continue
-        start, end, first = rows[row, 1], rows[row, 1], rows[row, 2]
+        start = rows[row, 1]
+        end = rows[row, 1]
+        first = rows[row, 2]
         bridged = start
         n = sum_a = sum_h = sum_aa = sum_ah = sum_hh = tilt = variance = slope = 0.0
         while row < len(rows) and rows[row, 0] != 3:
-            state, along, height = rows[row, 0], rows[row, 1], rows[row, 2]
+            state = rows[row, 0]
+            along = rows[row, 1]
+            height = rows[row, 2]
             if state and along - bridged > GAP_M + size:
                 break
             if state == 1:
@@ -226,9 +255,14 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
                 # A gentle crease drags the fit with it, and shows at the other end.
                 if n > 8 and abs(first - sum_h / n - slope * (start - sum_a / n)) > gate:
                     break
-                n, sum_a, sum_h = n + 1, sum_a + along, sum_h + height
-                sum_aa, sum_ah, sum_hh = sum_aa + along**2, sum_ah + along * height, sum_hh + height**2
-                tilt, variance = tilt + rows[row, 3], variance + rows[row, 4]
+                n = n + 1
+                sum_a = sum_a + along
+                sum_h = sum_h + height
+                sum_aa = sum_aa + along**2
+                sum_ah = sum_ah + along * height
+                sum_hh = sum_hh + height**2
+                tilt = tilt + rows[row, 3]
+                variance = variance + rows[row, 4]
                 slope = (sum_ah - sum_a * sum_h / n) / (sum_aa - sum_a**2 / n + 1e-3)
                 end = along
             if state:
@@ -236,8 +270,11 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
             row += 1
         if end - start >= 3 * size and n >= 3 and abs(slope) <= STEEPEST:
             scatter = (sum_hh - sum_h**2 / n - slope * (sum_ah - sum_a * sum_h / n)) / n
-            found[count, 0], found[count, 1] = start - size / 2, end + size / 2
-            found[count, 4], found[count, 5], found[count, 6] = (sum_h - slope * sum_a) / n, slope, tilt / n
+            found[count, 0] = start - size / 2
+            found[count, 1] = end + size / 2
+            found[count, 4] = (sum_h - slope * sum_a) / n
+            found[count, 5] = slope
+            found[count, 6] = tilt / n
             found[count, 7] = math.sqrt(max(scatter, 0.0) + variance / n)
             found[count, 9] = not (runs or met_rough)
             count += 1
@@ -262,8 +299,10 @@ def _widen(
     half = int(HALF_WIDTH_M / size)
     columns = np.zeros((len(found), 2, half, 2))
     for k in range(len(points)):
-        along, across = points[k, 0] * cos + points[k, 1] * sin, points[k, 1] * cos - points[k, 0] * sin
-        column, side = int(abs(across) / size), int(across > 0)
+        along = points[k, 0] * cos + points[k, 1] * sin
+        across = points[k, 1] * cos - points[k, 0] * sin
+        column = int(abs(across) / size)
+        side = int(across > 0)
         if column >= half or abs(across) < STRIP_M - GAP_M:
             continue
         for r in range(len(found)):

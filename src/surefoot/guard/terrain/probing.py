@@ -38,7 +38,8 @@ class Prober:
     """A mismatch stops the robot, and it goes on once a probing step has measured admitted ground."""
 
     def __init__(self, policy: ProbePolicy, can_stop: bool) -> None:
-        self._policy, self._can_stop = policy, can_stop
+        self._policy = policy
+        self._can_stop = can_stop
         self._stop = self._probe = ""
         self._refusals = ["", ""]
         self._unsettled = 0
@@ -81,7 +82,8 @@ class Prober:
             kept = self._stiffness.get(landing.zone, [])[1 - PATCHES_KEPT :]
             self._stiffness[landing.zone] = [*kept, landing.stiffness_n_per_m]
             if not (landing.mismatch or stopping):
-                self._probe, self._unsettled = "", 0
+                self._probe = ""
+                self._unsettled = 0
                 if landing.inside:
                     self._probed.add(landing.zone)
                 return
@@ -104,7 +106,8 @@ class Prober:
             self._anchor = (t_ns, position_m)
         stood = self._still_since_ns is not None and t_ns - self._still_since_ns >= policy.still_s * NS_PER_S
         if stood or t_ns - self._anchor[0] >= MARCHING_S * NS_PER_S:
-            self._stop, self._stopped_ns = "", t_ns
+            self._stop = ""
+            self._stopped_ns = t_ns
 
     def caution(self, entering: Collection[str | None]) -> tuple[Caution, str]:
         """`entering` names the zones that a foot is in, or may land in next."""
@@ -128,7 +131,9 @@ class Prober:
 
     def restore(self, saved: dict[str, Any]) -> None:
         """No zone counts as probed after a restart."""
-        self._stop, self._probe = str(saved["stop"]), str(saved["probe"])
-        self._refusals, self._unsettled = list(map(str, saved["refusals"])), int(saved["unsettled"])
+        self._stop = str(saved["stop"])
+        self._probe = str(saved["probe"])
+        self._refusals = list(map(str, saved["refusals"]))
+        self._unsettled = int(saved["unsettled"])
         self._stiffness = {zone: [float(k)] for zone, k in saved["softest"]}
         self._probed = set()

@@ -47,7 +47,10 @@ class SurfaceConditionAttestor:
     def __init__(
         self, areas: Sequence[Area], sensor: SurfaceSensor | None, policy: ConditionPolicy, map_version: int
     ) -> None:
-        self._areas, self._sensor, self._policy, self._map_version = areas, sensor, policy, map_version
+        self._areas = areas
+        self._sensor = sensor
+        self._policy = policy
+        self._map_version = map_version
         self._memories = [_attested(area.zone.condition) for area in areas]
         self._sample: SurfaceSample | None = None
         self._temperature_valid = self._moisture_valid = False
@@ -56,7 +59,9 @@ class SurfaceConditionAttestor:
 
     def observe(self, sample: SurfaceSample, candidates: Sequence[int]) -> None:
         """Take a reading of a point that lies in one of the candidate areas."""
-        last, sensor, policy = self._sample, self._sensor, self._policy
+        last = self._sample
+        sensor = self._sensor
+        policy = self._policy
         if sensor is None or (last is not None and sample.t_ns <= last.t_ns):
             return
         self._sample = sample
@@ -69,7 +74,8 @@ class SurfaceConditionAttestor:
         if sample.raining:
             for area, memory in zip(self._areas, self._memories, strict=True):
                 if not area.zone.indoor:
-                    memory.wet, memory.dry_s = "rain sensed", 0.0
+                    memory.wet = "rain sensed"
+                    memory.dry_s = 0.0
         if len(candidates) == 1:
             elapsed = 0.0 if last is None else min((sample.t_ns - last.t_ns) / NS_PER_S, 2 / sensor.rate_hz)
             warm = temperature > policy.thaw_above_c and not (cold or sample.ice_or_snow)
@@ -78,11 +84,14 @@ class SurfaceConditionAttestor:
         for memory in self._blamed(candidates, cold, film, sample.ice_or_snow):
             memory.below_zero |= temperature <= 0
             if cold:
-                memory.cold, memory.warm_s = "surface inside the frost margin", 0.0
+                memory.cold = "surface inside the frost margin"
+                memory.warm_s = 0.0
             if film:
-                memory.wet, memory.dry_s = "dew or film sensed", 0.0
+                memory.wet = "dew or film sensed"
+                memory.dry_s = 0.0
             if sample.ice_or_snow:
-                memory.frozen, memory.warm_s = "ice or snow sensed", 0.0
+                memory.frozen = "ice or snow sensed"
+                memory.warm_s = 0.0
             elif memory.wet and temperature <= 0:
                 memory.frozen = "wet below 0 °C"
 
@@ -102,7 +111,8 @@ class SurfaceConditionAttestor:
         memory.dry_s = memory.dry_s + elapsed_s if dry else 0.0
         if memory.warm_s >= self._policy.thaw_dwell_s:
             if memory.frozen:
-                memory.wet, memory.dry_s = "thawed", 0.0
+                memory.wet = "thawed"
+                memory.dry_s = 0.0
             memory.frozen = memory.cold = ""
             memory.below_zero = False
         if memory.dry_s >= self._policy.drying_dwell_s:
@@ -120,9 +130,11 @@ class SurfaceConditionAttestor:
         """A confirmed slip. `overdrawn` says that the foot asked for more friction than the trials found."""
         memory = self._memories[index]
         if self.judge(index).condition in COLD:
-            memory.frozen, memory.warm_s = memory.frozen or "cold, with a confirmed slip", 0.0
+            memory.frozen = memory.frozen or "cold, with a confirmed slip"
+            memory.warm_s = 0.0
         elif not (overdrawn or memory.wet):
-            memory.unexplained, memory.dry_s = "a slip that nothing explains", 0.0
+            memory.unexplained = "a slip that nothing explains"
+            memory.dry_s = 0.0
         if not overdrawn:
             self._slipped.add(index)
 
@@ -130,7 +142,8 @@ class SurfaceConditionAttestor:
         return self._memories[index].sensed or self._sensor is None
 
     def judge(self, index: int, forecast: Condition | None = None) -> Judged:
-        area, memory = self._areas[index], self._memories[index]
+        area = self._areas[index]
+        memory = self._memories[index]
         # Shade is no warmer or drier than the zone around it, until the sensor has seen for itself.
         around = self._memories[area.parent] if area.parent is not None and not memory.sensed else memory
         stood_in = self._sensor is None and area.zone.indoor
@@ -154,12 +167,14 @@ class SurfaceConditionAttestor:
 
     def report(self, t_ns: int, index: int, sensed: Judged, hinted: Judged) -> SurfaceCondition | None:
         """A record, if the area's condition or evidence has changed since the last."""
-        before, slipped = self._filed.get(index), index in self._slipped
+        before = self._filed.get(index)
+        slipped = index in self._slipped
         if before == (sensed, hinted) and not slipped:
             return None
         self._filed[index] = (sensed, hinted)
         self._slipped.discard(index)
-        area, memory = self._areas[index], self._memories[index]
+        area = self._areas[index]
+        memory = self._memories[index]
         differs = sensed.condition is not area.zone.condition
         # A silent sensor says nothing against the site's attestation.
         changed = before is None or before[0].condition is not sensed.condition

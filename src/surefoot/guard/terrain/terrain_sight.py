@@ -44,7 +44,10 @@ class Sight:
         self._poses: deque[tuple[int, bool, Array, Array, Array]] = deque(maxlen=POSES_KEPT)
         self.ground = Ground((), (), 0.0)
         self.camera_m: Vec2 = (math.nan, math.nan)
-        self._setup, self._camera, self._heights, self._shaper = setup, camera, heights, shaper
+        self._setup = setup
+        self._camera = camera
+        self._heights = heights
+        self._shaper = shaper
         self._rays = pixel_rays(camera).reshape(-1, 3)
         self._steep = -NEAR_SINE * np.linalg.norm(self._rays, axis=1).reshape(camera.rows, camera.columns)
         self._patience_ns = to_ns(camera.latency_s + policy.missed_images / camera.rate_hz)
@@ -69,7 +72,8 @@ class Sight:
 
     def look(self, t_ns: int, sample: DepthSample, findings: list[object]) -> bool:
         """Put an image into the height map. False if it is unusable."""
-        camera, last = self._camera, self._last
+        camera = self._camera
+        last = self._last
         if last is not None and 0 <= last[0].t_ns - sample.t_ns < NS_PER_S:
             return False
         pose = next((pose for pose in reversed(self._poses) if pose[0] <= sample.t_ns), None)
@@ -111,7 +115,8 @@ class Sight:
     def shape(self, state: BodyState, soft_edge_m: float, canopy_at: Callable[[float, float], float]) -> bool:
         """Find the footholds again. On one plane, a slow robot keeps them for a second image."""
         x, y, _ = state.position_m.tolist()
-        last, self._reusable = self._reusable, None
+        last = self._reusable
+        self._reusable = None
         if last and math.dist((x, y, state.heading_rad), last) < REUSE_WITHIN:
             corners = self.ground.footholds[0].polygon
             if max(math.dist(corner, self.camera_m) for corner in corners) + REUSE_WITHIN < self._r_max_m:

@@ -36,7 +36,8 @@ LOST = (Bound("position", speed_mps=0.0, stop=True, reason="The base estimate is
 
 class TerrainStage:
     def __init__(self, setup: Setup) -> None:
-        robot, policy = setup.robot, setup.policy.terrain
+        robot = setup.robot
+        policy = setup.policy.terrain
         sensors = robot.sensors
         self._setup = setup
         self._atlas = atlas = ZoneAtlas(setup.site)
@@ -69,15 +70,20 @@ class TerrainStage:
         self._caution = (Caution.WALK, "")
 
     def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        t_ns, state, sight, turns = frame.t_ns, now.state, self._sight, now.turns
-        waited_ns, since_ns = t_ns - self._idle_ns, t_ns - self._worked_ns
+        t_ns = frame.t_ns
+        state = now.state
+        sight = self._sight
+        turns = now.turns
+        waited_ns = t_ns - self._idle_ns
+        since_ns = t_ns - self._worked_ns
         # An image takes three turns: it is fused, its footholds are found, and the bounds follow.
         if sight is not None and self._unshaped and turns.grant(waited_ns):
             self._shape(sight, now)
         inputs = (state.valid, frame.torque_scale, now.hints)
         due = inputs != self._inputs
         if self._unworked and turns.grant(waited_ns):
-            self._unworked, due = False, True
+            self._unworked = False
+            due = True
         if sight is not None:
             sight.remember(state)
             self._image = frame.depth or self._image
@@ -96,7 +102,8 @@ class TerrainStage:
             due = True
         due = due or (not 0 <= since_ns < PERIOD_NS and turns.allows(since_ns - PERIOD_NS))
         if due:
-            self._worked_ns, self._inputs = t_ns, inputs
+            self._worked_ns = t_ns
+            self._inputs = inputs
             bounds = self._work(frame, now) if _located(state) else self._lost(now)
             if bounds != self._bounds:
                 self._bounds = bounds
@@ -104,10 +111,12 @@ class TerrainStage:
 
     def _sense(self, sample: SurfaceSample, state: BodyState) -> bool:
         """Whether the reading has changed a condition."""
-        sensor, attestor = self._setup.robot.sensors.surface, self._attestor
+        sensor = self._setup.robot.sensors.surface
+        attestor = self._attestor
         if sensor is None or not _located(state):
             return False
-        (x, y, _), (vx, vy, _) = state.position_m.tolist(), state.velocity_mps.tolist()
+        (x, y, _) = state.position_m.tolist()
+        (vx, vy, _) = state.velocity_mps.tolist()
         age_s = (state.t_ns - sample.t_ns) / NS_PER_S
         x += sensor.ahead_m * math.cos(state.heading_rad) - vx * age_s
         y += sensor.ahead_m * math.sin(state.heading_rad) - vy * age_s
@@ -118,16 +127,19 @@ class TerrainStage:
 
     def _feel(self, now: Situation) -> bool:
         """Whether a foot has slipped, which cannot wait."""
-        feet, state = now.feet, now.state
+        feet = now.feet
+        state = now.state
         news = feet.ceilings != self._traction
         self._traction = feet.ceilings
         for side, foot in enumerate(feet.feet):
-            patch, judged = foot.patch, self._patches[side]
+            patch = foot.patch
+            judged = self._patches[side]
             if patch is not None and (judged is None or judged.touchdown_id != patch.touchdown_id):
                 self._patches[side] = patch
                 self._landings.append((side, patch, feet))
             if foot.slip and foot.slip.verdict is Grip.SLIP and self._slips[side] != foot.touchdown_id:
-                self._slips[side], news = foot.touchdown_id, True
+                self._slips[side] = foot.touchdown_id
+                news = True
                 x, y, _ = state.sole_positions_m[side].tolist()
                 if (area := self._surroundings.area_of(self._atlas.distances(x, y))) is not None:
                     footing = self._surroundings.footing_in(area)
@@ -138,7 +150,8 @@ class TerrainStage:
         return news
 
     def _land(self, now: Situation) -> None:
-        load, margin = _load(now.payload, now.payload.measured_class), self._lookout.margin_m(now.state)
+        load = _load(now.payload, now.payload.measured_class)
+        margin = self._lookout.margin_m(now.state)
         for landing in self._landings:
             self._prober.land(self._touch.land(*landing, margin, load, now.findings))
         self._landings.clear()
@@ -149,17 +162,22 @@ class TerrainStage:
         return self._bounds if self._bounds[0] is LOST[0] else LOST + self._bounds
 
     def _shape(self, sight: Sight, now: Situation) -> None:
-        self._unshaped, self._unworked = False, True
+        self._unshaped = False
+        self._unworked = True
         if _located(now.state):
             soft_edge_m = self._lookout.soft_edge_m(self._lookout.locate(now.state))
             self._shaped |= sight.shape(now.state, soft_edge_m, lambda x, y: self._canopy_at(now.feet, x, y))
             self._surroundings.features = sight.ground.features
 
     def _work(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        t_ns, state, sight, lookout = frame.t_ns, now.state, self._sight, self._lookout
+        t_ns = frame.t_ns
+        state = now.state
+        sight = self._sight
+        lookout = self._lookout
         self._attestor.expire(t_ns)
         place = lookout.locate(state)
-        shape, self._shaped = self._shaped, False
+        shape = self._shaped
+        self._shaped = False
         seen = sight.ground if sight else None
         sigma_m = self._publisher.sigma_capture_m(state)
         beliefs = Beliefs(
@@ -174,7 +192,8 @@ class TerrainStage:
         clearance_m = self._clearance(outlook, now.feet)
         bounds = [*self._care(t_ns, state, place, outlook, now.findings), *outlook.bounds()]
         bounds.append(Bound("clearance", swing_clearance_m=clearance_m))
-        hints, load = now.hints, _load(now.payload, now.payload.payload_class)
+        hints = now.hints
+        load = _load(now.payload, now.payload.payload_class)
         label = lookout.strange(hints.surface_label, place)
         if label or hints.forecast not in (None, Condition.DRY) or load != beliefs.load:
             hinted = lookout.outlook(
@@ -190,8 +209,11 @@ class TerrainStage:
         self, t_ns: int, state: BodyState, place: Place, outlook: Outlook, findings: list[object]
     ) -> tuple[Bound, ...]:
         """The stop on a mismatch, and the probe."""
-        prober, name, policy = self._prober, self._lookout.zone_name, self._setup.policy.terrain.probe
-        (x, y, _), (vx, vy, _) = state.position_m.tolist(), state.com_velocity_mps.tolist()
+        prober = self._prober
+        name = self._lookout.zone_name
+        policy = self._setup.policy.terrain.probe
+        (x, y, _) = state.position_m.tolist()
+        (vx, vy, _) = state.com_velocity_mps.tolist()
         prober.moved(t_ns, (x, y), math.hypot(vx, vy), all(state.contact))
         prober.keep(
             [name(area) for area, away in enumerate(place.distances[0]) if away < place.margin_m + 1.0]

@@ -16,7 +16,8 @@ LOWEST_EDGE_M = 0.03
 class MappedSurroundings:
     def __init__(self, atlas: ZoneAtlas, attestor: SurfaceConditionAttestor) -> None:
         self.features: tuple[Feature, ...] = ()
-        self._atlas, self._attestor = atlas, attestor
+        self._atlas = atlas
+        self._attestor = attestor
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         near = self._atlas.within(self._atlas.distances(x, y), radius_m)
@@ -48,7 +49,8 @@ class MappedSurroundings:
 
 
 def _distance(point: Vec2, start: Vec2, end: Vec2) -> float:
-    dx, dy = end[0] - start[0], end[1] - start[1]
+    dx = end[0] - start[0]
+    dy = end[1] - start[1]
     share = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy + 1e-18)
     share = min(1.0, max(0.0, share))
     return math.dist(point, (start[0] + share * dx, start[1] + share * dy))

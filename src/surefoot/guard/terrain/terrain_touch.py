@@ -44,8 +44,12 @@ class Touch:
         shaper: DeformableFootholdShaper,
         degrader: WeatherDepthDegrader | None,
     ) -> None:
-        self._setup, self._atlas, self._attestor = setup, atlas, attestor
-        self._heights, self._shaper, self._degrader = heights, shaper, degrader
+        self._setup = setup
+        self._atlas = atlas
+        self._attestor = attestor
+        self._heights = heights
+        self._shaper = shaper
+        self._degrader = degrader
         self._sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
         self._sigma_m = setup.robot.sensors.encoders.kinematic_sigma_m
         self._soft: set[GroundClass | None] = set()
@@ -60,7 +64,8 @@ class Touch:
         findings: list[object],
     ) -> Landing:
         """`margin_m` is how far from the sole's estimated centre any part of it may be."""
-        foot, atlas = feet.feet[side], self._atlas
+        foot = feet.feet[side]
+        atlas = self._atlas
         x, y, z = foot.bearing_m
         if not abs(x) + abs(y) + abs(z) + abs(foot.heading_rad) < 1e8:
             return Landing(side, patch.t_start_ns, None, inside=False)

@@ -23,8 +23,11 @@ class Publisher:
         surroundings: MappedSurroundings,
         sight: Sight | None,
     ) -> None:
-        self._setup, self._atlas, self._attestor = setup, atlas, attestor
-        self._surroundings, self._sight = surroundings, sight
+        self._setup = setup
+        self._atlas = atlas
+        self._attestor = attestor
+        self._surroundings = surroundings
+        self._sight = sight
         self._omega = pendulum_frequency(setup.site.gravity_mps2, setup.robot.controller.com_height_m)
         self._filed: object = None
 
@@ -43,7 +46,8 @@ class Publisher:
         clearance_m: float,
         shaped: bool,
     ) -> None:
-        around, sight = self._surroundings, self._sight
+        around = self._surroundings
+        sight = self._sight
         base, left, right = map(around.area_of, place.distances)
         here = around.footing_in(base)
         goings, allowed = zip(*outlook.applied, strict=True)
@@ -84,7 +88,8 @@ class Publisher:
             )
 
     def _file_conditions(self, t_ns: int, now: Situation, place: Place) -> None:
-        attestor, forecast = self._attestor, now.hints.forecast
+        attestor = self._attestor
+        forecast = now.hints.forecast
         for area in sorted({*place.under, *(area for area, _, _ in place.ahead)} - {self._atlas.outside}):
             sensed = attestor.judge(area)
             if record := attestor.report(
@@ -93,8 +98,10 @@ class Publisher:
                 now.findings.append(record)
 
     def _capture(self, now: Situation, latency_s: float) -> tuple[Polygon, ...]:
-        state, traits = now.state, self._setup.robot.controller
-        (x, y, _), (vx, vy, _) = state.com_m.tolist(), state.com_velocity_mps.tolist()
+        state = now.state
+        traits = self._setup.robot.controller
+        (x, y, _) = state.com_m.tolist()
+        (vx, vy, _) = state.com_velocity_mps.tolist()
         point = (x + vx / self._omega, y + vy / self._omega)
         soles = [(sole[0], sole[1]) for sole in state.sole_positions_m.tolist()]
         side = min((0, 1), key=lambda side: (not state.contact[side], math.dist(soles[side], point)))

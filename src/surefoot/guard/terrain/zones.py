@@ -85,9 +85,13 @@ def _signed_distances(edges: Array, x: float, y: float, out: Array) -> None:
     for owner in range(len(out)):
         out[owner] = math.inf
     for k in range(len(edges)):
-        ax, ay, bx, by = edges[k, 0] - x, edges[k, 1] - y, edges[k, 2] - x, edges[k, 3] - y
+        ax = edges[k, 0] - x
+        ay = edges[k, 1] - y
+        bx = edges[k, 2] - x
+        by = edges[k, 3] - y
         owner = int(edges[k, 4])
-        dx, dy = bx - ax, by - ay
+        dx = bx - ax
+        dy = by - ay
         share = min(1.0, max(0.0, -(ax * dx + ay * dy) / (dx * dx + dy * dy + 1e-18)))
         distance = min(abs(out[owner]), math.hypot(ax + share * dx, ay + share * dy))
         out[owner] = math.copysign(distance, out[owner])
@@ -99,17 +103,24 @@ def _signed_distances(edges: Array, x: float, y: float, out: Array) -> None:
 
 @lean_kernel
 def _corridor_distances(edges: Array, x: float, y: float, heading: float, half: float, out: Array) -> None:
-    ux, uy = math.cos(heading), math.sin(heading)
+    ux = math.cos(heading)
+    uy = math.sin(heading)
     for direction in range(4):
         for owner in range(len(out)):
             out[owner, direction] = math.inf
         for k in range(len(edges)):
-            ax, ay, bx, by = edges[k, 0] - x, edges[k, 1] - y, edges[k, 2] - x, edges[k, 3] - y
-            along_a, across_a = ax * ux + ay * uy, ay * ux - ax * uy
-            along_b, across_b = bx * ux + by * uy, by * ux - bx * uy
+            ax = edges[k, 0] - x
+            ay = edges[k, 1] - y
+            bx = edges[k, 2] - x
+            by = edges[k, 3] - y
+            along_a = ax * ux + ay * uy
+            across_a = ay * ux - ax * uy
+            along_b = bx * ux + by * uy
+            across_b = by * ux - bx * uy
             if min(across_a, across_b) > half or max(across_a, across_b) < -half:
                 continue
-            first, last = along_a, along_b
+            first = along_a
+            last = along_b
             if across_a != across_b:
                 rate = (along_b - along_a) / (across_b - across_a)
                 first += rate * (min(half, max(-half, across_a)) - across_a)

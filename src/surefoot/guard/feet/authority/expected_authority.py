@@ -18,7 +18,8 @@ class ExpectedAuthority:
     """
 
     def __init__(self, policy: FeetPolicy, sole_m: Vec2, k_n_per_m: float | None) -> None:
-        self._policy, self._sole_m = policy, sole_m
+        self._policy = policy
+        self._sole_m = sole_m
         self.firm = k_n_per_m is None
         self.doubted = False
         """A foot bore load and could not measure the ground. Until one does, it counts as untried."""
@@ -39,7 +40,8 @@ class ExpectedAuthority:
         self.doubted = patch.class_ is PatchClass.UNKNOWN
         if self.doubted or patch.own_print:
             return
-        firm, k = math.isnan(patch.sigma_k), soft_end(patch, self._policy.authority)
+        firm = math.isnan(patch.sigma_k)
+        k = soft_end(patch, self._policy.authority)
         if firm != self.firm or (not firm and k < SOFTER * (self._k or 0.0)):
             self._shown_nm = (0.0, 0.0)
         # Firm ground under half the weight has half the floor, which takes nothing from the steps before.

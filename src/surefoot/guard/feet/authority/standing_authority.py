@@ -22,15 +22,19 @@ class StandingAuthority:
     """
 
     def __init__(self, policy: FeetPolicy, sole_m: Vec2) -> None:
-        self._policy, self._sole_m, self._gauge = policy, sole_m, TiltGauge(policy)
-        self._since_s, self._now_s = math.inf, 0.0
+        self._policy = policy
+        self._sole_m = sole_m
+        self._gauge = TiltGauge(policy)
+        self._since_s = math.inf
+        self._now_s = 0.0
         self.share = math.nan
         """Of the weight, on this foot."""
 
     def weigh(self, rows: Array, weight_n: float) -> bool:
         """Whether the foot is loaded at the end of these rows."""
         if len(rows):
-            self._now_s, self.share = rows.item(-1, T), rows.item(-1, FZ) / weight_n
+            self._now_s = rows.item(-1, T)
+            self.share = rows.item(-1, FZ) / weight_n
         return self.share > self._policy.contact.loaded_share
 
     def advance(self, rows: Array, weight_n: float, both_loaded: bool) -> None:

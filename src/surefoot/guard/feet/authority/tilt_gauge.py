@@ -19,8 +19,12 @@ FIRM_GROWTH, SOFT_GROWTH = 3.0, 1.25
 def _gauge(common: Memory, axes: Memory, rows: Array) -> None:
     m = common[0]
     for row in rows:
-        w, x, y, z = row[QW], row[QX], row[QY], row[QZ]
-        dt, m["t"] = row[T] - m["t"], row[T]
+        w = row[QW]
+        x = row[QX]
+        y = row[QY]
+        z = row[QZ]
+        dt = row[T] - m["t"]
+        m["t"] = row[T]
         if not (row[FZ] > m["loaded_share"] * m["weight_n"] and math.isfinite(w + row[COP_X] + row[FZ])):
             continue
         if math.isnan(m["nz"]):
@@ -54,7 +58,8 @@ class TiltGauge:
         self._axes = memory(offset=0, tried=0, tilt=0, shown=0).repeat(2)
 
     def begin(self, t_s: float, weight_n: float) -> None:
-        self._common["weight_n"], self._common["t"] = weight_n, t_s
+        self._common["weight_n"] = weight_n
+        self._common["t"] = t_s
         self.restart()
 
     def restart(self) -> None:

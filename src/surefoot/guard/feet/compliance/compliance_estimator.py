@@ -21,7 +21,8 @@ FULL_SHARE = 0.85
 """Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
 SETTLE_S = 0.04
 PLATEAU_S = 0.25
-REFIT_GROWTH, SLOW_REFIT_GROWTH = 1.15, 1.05
+REFIT_GROWTH = 1.15
+SLOW_REFIT_GROWTH = 1.05
 SLOW_S = 2.0
 """A ramp this long is a test of the ground, with no gait to shake the load, and is followed to its top."""
 PRINT_M = 0.06
@@ -38,13 +39,15 @@ class _Print(NamedTuple):
 def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, bool]:
     m = state[0]
     for index in range(len(rows)):
-        t, share = rows[index, T], rows[index, FZ] / weight_n
+        t = rows[index, T]
+        share = rows[index, FZ] / weight_n
         if not math.isfinite(share):
             continue
         m["load"] += (share - m["load"]) * (t - m["t"]) / (t - m["t"] + 0.01)
         m["t"], m["peak"] = t, max(m["peak"], m["load"])
         if m["load"] > m["grown"] + 0.04:
-            m["grown"], m["grew_s"] = m["load"], t
+            m["grown"] = m["load"]
+            m["grew_s"] = t
         wait_s = SETTLE_S if m["load"] >= FULL_SHARE else PLATEAU_S
         slow = t - m["start_s"] > SLOW_S
         more = not m["done"] and m["load"] > (SLOW_REFIT_GROWTH if slow else REFIT_GROWTH) * m["fitted"]
@@ -59,8 +62,11 @@ class GroundComplianceEstimator:
     """One foot's. A patch made under part of the weight is made again if the load then grows."""
 
     def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
-        self._policy, self._max_gap_s, self._sole_m = policy.compliance, policy.contact.max_gap_s, sole_m
-        self._swing, self._ramp = LatestRows(4096), ThinnedRows(2048)
+        self._policy = policy.compliance
+        self._max_gap_s = policy.contact.max_gap_s
+        self._sole_m = sole_m
+        self._swing = LatestRows(4096)
+        self._ramp = ThinnedRows(2048)
         self._state = memory(
             fit_share=self._policy.fit_share,
             t=0,
@@ -74,7 +80,8 @@ class GroundComplianceEstimator:
         )
         self._fresh = self._state.copy()
         self._approach = self._swing.rows
-        self.swing_force, self._swung = SwingForce(0.0, 0.0), False
+        self.swing_force = SwingForce(0.0, 0.0)
+        self._swung = False
         self._print: _Print | None = None
         self._last_print: _Print | None = None
         self.curve: LoadingCurve | None = None
@@ -85,7 +92,9 @@ class GroundComplianceEstimator:
         self._swing.add(rows)
 
     def begin(self, touchdown: Touchdown, row: Array) -> None:
-        self._touchdown, self.curve, self._last_print = touchdown, None, self._print
+        self._touchdown = touchdown
+        self.curve = None
+        self._last_print = self._print
         self._approach = self._swing.rows[: None if touchdown.seen else 0].copy()
         self._swing.clear()
         self._ramp.clear()
@@ -95,7 +104,8 @@ class GroundComplianceEstimator:
         floor_n = self._policy.noise_share * touchdown.weight_n
         self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], floor_n, last)
         self._swung |= touchdown.seen
-        self.contact_m, self.bearing_m = _place(row), NOWHERE
+        self.contact_m = _place(row)
+        self.bearing_m = NOWHERE
 
     def advance(self, rows: Array) -> tuple[int, GroundPatch | None]:
         """Takes rows of the stance up to the next patch. Returns how many it took, and that patch."""
@@ -106,7 +116,8 @@ class GroundComplianceEstimator:
 
     def finish(self) -> GroundPatch | None:
         """At lift-off: the patch of a load that never settled, if there was one."""
-        peak, fitted = self._state[0]["peak"], self._state[0]["fitted"]
+        peak = self._state[0]["peak"]
+        fitted = self._state[0]["fitted"]
         if self._state[0]["done"] or 0 < peak <= REFIT_GROWTH * fitted:
             return None
         rows = self._ramp.rows
@@ -121,7 +132,8 @@ class GroundComplianceEstimator:
         return float(self._state[0]["peak"]) * self._touchdown.weight_n
 
     def _patch(self, ramp: Array) -> GroundPatch:
-        self.bearing_m, end_s = _place(ramp[-1]), float(ramp[-1, T])
+        self.bearing_m = _place(ramp[-1])
+        end_s = float(ramp[-1, T])
         with np.errstate(all="ignore"):
             found = self._judge(ramp)
         if isinstance(found, str):
@@ -150,7 +162,8 @@ class GroundComplianceEstimator:
 
     def _judge(self, ramp: Array) -> Fields | str:
         """The patch's fields, or why it is UNKNOWN."""
-        policy, touchdown = self._policy, self._touchdown
+        policy = self._policy
+        touchdown = self._touchdown
         located, disputed, on_an_end = ramp_rows.tally(
             ramp, 0.47 * self._sole_m[0] if self._sole_m else math.inf
         )

@@ -24,7 +24,8 @@ def first_at_least(values: Array, level: float) -> int:
 @kernel
 def smoothed(curve: Array, span_s: float) -> tuple[Array, float]:
     """The running mean over as many samples as the last `span_s` holds, and its deepest sinkage."""
-    size, count = curve.shape[1], 0
+    size = curve.shape[1]
+    count = 0
     for t_s in curve[TIME]:
         count += t_s > curve[TIME, -1] - span_s
     count = max(1, min(count, size // 2))
@@ -45,8 +46,11 @@ def smoothed(curve: Array, span_s: float) -> tuple[Array, float]:
 @kernel
 def viscous_fit(curve: Array, end: int, deepest_m: float) -> tuple[float, float]:
     """Least squares of ∫F = k₁·∫s + k₂·∫s²/deepest + c·Δs over the first `end` samples: c, and its σ."""
-    t, s, force = curve[TIME], curve[SINKAGE], curve[FORCE]
-    rows, sums = np.zeros((end, 4)), np.zeros((4, 4))
+    t = curve[TIME]
+    s = curve[SINKAGE]
+    force = curve[FORCE]
+    rows = np.zeros((end, 4))
+    sums = np.zeros((4, 4))
     for i in range(1, end):
         half_s = (t[i] - t[i - 1]) / 2
         rows[i, 0] = rows[i - 1, 0] + (s[i] + s[i - 1]) * half_s
@@ -76,17 +80,24 @@ def viscous_fit(curve: Array, end: int, deepest_m: float) -> tuple[float, float]
 @lean_kernel
 def _speed(curve: Array, lag: int, first: int) -> tuple[float, float]:
     """Over `lag` samples from the `first`: the middle time, and the mean speed."""
-    t, s, last = curve[TIME], curve[SINKAGE], first + lag
+    t = curve[TIME]
+    s = curve[SINKAGE]
+    last = first + lag
     return (t[last] + t[first]) / 2, (s[last] - s[first]) / (t[last] - t[first])
 
 
 @lean_kernel
 def static_peak(curve: Array, lag: int, c_ns_per_m: float, from_m: float) -> tuple[float, float]:
     """The largest F − c·ṡ at `from_m` or deeper, and its c·ṡ. The speed is interpolated between spans of `lag`."""
-    size, span = curve.shape[1], 0
-    best_n, best_viscous_n, found = 0.0, 0.0, False
+    size = curve.shape[1]
+    span = 0
+    best_n = 0.0
+    best_viscous_n = 0.0
+    found = False
     for index in range(size):
-        t_s, force_n, viscous_n = curve[TIME, index], curve[FORCE, index], 0.0
+        t_s = curve[TIME, index]
+        force_n = curve[FORCE, index]
+        viscous_n = 0.0
         if c_ns_per_m > 0 and size > 2:
             while span + 1 < size - lag and _speed(curve, lag, span + 1)[0] <= t_s:
                 span += 1
@@ -97,15 +108,19 @@ def static_peak(curve: Array, lag: int, c_ns_per_m: float, from_m: float) -> tup
             viscous_n = min(c_ns_per_m * max(speed, 0.0), 0.3 * force_n)
         deep = curve[SINKAGE, index] >= from_m
         if index == 0 or (deep and (not found or force_n - viscous_n > best_n)):
-            best_n, best_viscous_n, found = force_n - viscous_n, viscous_n, deep
+            best_n = force_n - viscous_n
+            best_viscous_n = viscous_n
+            found = deep
     return best_n, best_viscous_n
 
 
 @lean_kernel
 def farthest_under_chord(curve: Array, end: int, depth_m: float, load_n: float) -> int:
-    corner, most = 0, -math.inf
+    corner = 0
+    most = -math.inf
     for index in range(end):
         under = curve[SINKAGE, index] / depth_m - curve[FORCE, index] / load_n
         if under > most:
-            corner, most = index, under
+            corner = index
+            most = under
     return corner

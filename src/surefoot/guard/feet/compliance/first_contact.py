@@ -31,7 +31,8 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
     `floor` is the least noise that the force is taken to have.
     """
     known = np.isfinite(force_n)
-    force, height = force_n[known], height_m[known]
+    force = force_n[known]
+    height = height_m[known]
     if len(force) < 5:
         return last or SwingForce(0.0, floor)
     top = falling = force[len(force) // 2 :]
@@ -40,7 +41,8 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
             return last
         high = height >= 0.7 * located.max() + 0.3 * located[-1]
         if np.count_nonzero(high) >= 5:
-            top, falling = force[high], force[np.argmax(high) :]
+            top = force[high]
+            falling = force[np.argmax(high) :]
     zero = middle(top)
     # On the way down the ground only pushes, so readings under the zero show the error of the swing.
     spread = max(middle(np.abs(top - zero)), middle(zero - falling[falling <= zero]))
@@ -62,14 +64,16 @@ def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float
     From the sample that crossed the contact threshold, go back until the force is lost in its noise. Then
     extend the foot of the force curve to zero, through the means of its two halves.
     """
-    first, lull_n = crossing, 0.0
+    first = crossing
+    lull_n = 0.0
     while first > 0 and not force_n[first - 1] < 2 * sigma_n:
         first -= 1
     least_n = math.inf
     for index in range(crossing, first - 1, -1):
         if force_n[index] > 2 * min(least_n, force_n[index]) + 8 * sigma_n:
             # The foot had brushed the ground before, and the force had not quite died away.
-            lull_n, lulled = min(least_n, force_n[index]), crossing
+            lull_n = min(least_n, force_n[index])
+            lulled = crossing
             while lulled > index and not force_n[lulled] < lull_n + 2 * sigma_n:
                 lulled -= 1
             first = min(lulled + 1, crossing)
@@ -84,8 +88,10 @@ def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float
     half = (first + last) // 2
     if half == first:
         return first, float(height_m[first]), 0.0
-    high, low = _mean(height_m, first, half), _mean(height_m, half, last)
-    light, heavy = _mean(force_n, first, half) - lull_n, _mean(force_n, half, last) - lull_n
+    high = _mean(height_m, first, half)
+    low = _mean(height_m, half, last)
+    light = _mean(force_n, first, half) - lull_n
+    heavy = _mean(force_n, half, last) - lull_n
     reach = (high - low) * light / (heavy - light) if heavy > light else math.inf
     # The contact cannot lie much above the last sample that bore no load.
     unloaded = float(height_m[max(first - 1, 0)])

@@ -34,7 +34,8 @@ class Knee:
 class LoadingCurve:
     def __init__(self, t_s: Array, sinkage_m: Array, force_n: Array) -> None:
         self._curve = np.array((t_s, sinkage_m, force_n), dtype=float)
-        self._sinkage, self._force = self._curve[SINKAGE], self._curve[FORCE]
+        self._sinkage = self._curve[SINKAGE]
+        self._force = self._curve[FORCE]
         self._smooth, self.deepest_m = curve_sums.smoothed(self._curve, SMOOTHING_S)
         self.settled_m: float = self._smooth.item(SINKAGE, -1)
         self.settled_n: float = self._smooth.item(FORCE, -1)
@@ -65,10 +66,12 @@ class LoadingCurve:
 
     def knee(self, depth_m: float, load_n: float, least_m: float) -> Knee | None:
         """The corner of a two-stage curve: the point farthest under the chord to full load."""
-        sinkage, force = self._sinkage, self._force
+        sinkage = self._sinkage
+        force = self._force
         end = first_at_least(force, 0.9 * load_n) + 1
         corner = curve_sums.farthest_under_chord(self._curve, end, depth_m, load_n)
-        depth, borne = float(sinkage[corner]), float(force[corner])
+        depth = float(sinkage[corner])
+        borne = float(force[corner])
         if depth < least_m or borne > load_n / 2:
             return None
         if (load_n - borne) * depth < LAYER_RATIO * borne * (depth_m - depth):
@@ -81,7 +84,8 @@ class LoadingCurve:
 
     def thinned(self, points: int = 16) -> tuple[Vec2, ...]:
         """Points evenly spaced along the curve's length."""
-        sinkage, force = np.maximum.accumulate(self._sinkage), np.maximum.accumulate(self._force)
+        sinkage = np.maximum.accumulate(self._sinkage)
+        force = np.maximum.accumulate(self._force)
         along = sinkage / max(float(sinkage[-1]), 1e-3) + force / max(float(force[-1]), 1e-3)
         chosen = sorted(set(np.searchsorted(along, np.linspace(along[0], along[-1], points)).tolist()))
         return tuple(

@@ -40,8 +40,10 @@ def fit_patch(
     curve: LoadingCurve, sigma_m: float, weight_n: float, policy: CompliancePolicy, dug: float = 1.0
 ) -> Fields | str:
     """`sigma_m` is that of the curve's sinkage, as its source gives it. `dug` is from `dug_in`."""
-    sigmas, least_m = policy.firm_if_sinkage_below_k_sigma, policy.kin_sigma_m
-    judged_m, share = max(sigma_m, least_m), curve.settled_n / weight_n
+    sigmas = policy.firm_if_sinkage_below_k_sigma
+    least_m = policy.kin_sigma_m
+    judged_m = max(sigma_m, least_m)
+    share = curve.settled_n / weight_n
     if not math.isfinite(sigma_m):
         return "the sole's height has no σ"
     if curve.settled_m < -sigmas * judged_m or curve.deepest_m > DEEPEST_M:
@@ -61,13 +63,16 @@ def fit_patch(
 
 
 def _soft(curve: LoadingCurve, sigma_m: float, policy: CompliancePolicy, dug: float) -> Fields:
-    sigmas, least_m = policy.firm_if_sinkage_below_k_sigma, policy.kin_sigma_m
+    sigmas = policy.firm_if_sinkage_below_k_sigma
+    least_m = policy.kin_sigma_m
     damping = curve.damping() if "damping" in policy.fit else Damping(math.nan, math.nan)
     load_n, viscous_n = curve.bearing_load(damping.c_ns_per_m)
-    depth_m, judged_m = curve.deepest_m, max(sigma_m, least_m)
+    depth_m = curve.deepest_m
+    judged_m = max(sigma_m, least_m)
     found: Fields = {"load_n": load_n, "sinkage_m": depth_m}
     if policy.layered_detection != "off" and (knee := curve.knee(depth_m, load_n, sigmas * judged_m)):
-        depth_m, judged_m = depth_m - knee.depth_m, math.hypot(judged_m, knee.sigma_m)
+        depth_m = depth_m - knee.depth_m
+        judged_m = math.hypot(judged_m, knee.sigma_m)
         found |= {"class_": PatchClass.LAYERED, "canopy_m": knee.depth_m}
         found["sigma_canopy"] = math.hypot(judged_m, knee.unfelt_m)
         if depth_m < sigmas * judged_m:

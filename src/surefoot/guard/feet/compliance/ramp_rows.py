@@ -12,7 +12,9 @@ from surefoot.guard.feet.sole_rows import COP_X, DISPUTED, FZ, QW, QZ, REFERENCE
 @lean_kernel
 def tally(ramp: Array, end_m: float) -> tuple[int, int, bool]:
     """The rows with a height, those disputed, and whether the pressure is beyond `end_m` all the second half."""
-    located, disputed, on_an_end = 0, 0, True
+    located = 0
+    disputed = 0
+    on_an_end = True
     for index in range(len(ramp)):
         located += math.isfinite(ramp[index, Z])
         disputed += ramp[index, DISPUTED] != 0.0
@@ -23,13 +25,16 @@ def tally(ramp: Array, end_m: float) -> tuple[int, int, bool]:
 @kernel
 def usable(approach: Array, ramp: Array, touchdown_s: float) -> tuple[Array, int, float]:
     """The rows with force and height, how many are before touchdown, and the longest gap from there to the end."""
-    rows, count, crossing = np.empty((len(approach) + len(ramp), WIDTH)), 0, 0
+    rows = np.empty((len(approach) + len(ramp), WIDTH))
+    count = 0
+    crossing = 0
     for index in range(len(rows)):
         row = approach[index] if index < len(approach) else ramp[index - len(approach)]
         if math.isfinite(row[FZ] + row[Z]):
             for column in range(WIDTH):
                 rows[count, column] = row[column]
-            count, crossing = count + 1, crossing + (row[T] < touchdown_s)
+            count = count + 1
+            crossing = crossing + (row[T] < touchdown_s)
     gap_s = ramp[-1, T] - rows[count - 1, T] if count else math.inf
     for index in range(max(crossing, 1), count):
         gap_s = max(gap_s, rows[index, T] - rows[index - 1, T])
@@ -58,5 +63,6 @@ def pressure_offset(rows: Array) -> float:
     moment = total = 0.0
     for row in rows:
         if math.isfinite(row[COP_X]):
-            moment, total = moment + row[FZ] ** 2 * row[COP_X], total + row[FZ] ** 2
+            moment = moment + row[FZ] ** 2 * row[COP_X]
+            total = total + row[FZ] ** 2
     return moment / total if total else 0.0

@@ -36,7 +36,9 @@ class FootSlipObserver:
 
     def begin(self, touchdown: Touchdown, band_m: float | None = None) -> None:
         """`band_m` is the creep band that trials found on this ground."""
-        self._touchdown, self._onset_s, self._mu_onset = touchdown, math.nan, math.nan
+        self._touchdown = touchdown
+        self._onset_s = math.nan
+        self._mu_onset = math.nan
         self._state[:] = self._fresh
         m = self._now
         m["start_s"] = m["t"] = m["heard_s"] = touchdown.t_s
@@ -52,14 +54,16 @@ class FootSlipObserver:
             onset_s, mu = self._onset()
             onsets.append(mu)
             if math.isnan(self._onset_s) or mu < self._mu_onset:
-                self._onset_s, self._mu_onset = onset_s, mu
+                self._onset_s = onset_s
+                self._mu_onset = mu
             rows = rows[taken:]
         return onsets
 
     def interrupt(self) -> None:
         """The samples stopped with the foot still down."""
         if self.worst in (Grip.STICK, Grip.CREEP):
-            self._now["worst"], self._now["cause"] = GRIPS.index(Grip.UNKNOWN), CAUSES.index("invalid")
+            self._now["worst"] = GRIPS.index(Grip.UNKNOWN)
+            self._now["cause"] = CAUSES.index("invalid")
 
     @property
     def worst(self) -> Grip | None:
@@ -89,7 +93,8 @@ class FootSlipObserver:
 
     def verdict(self, t_s: float) -> SlipVerdict:
         m = dict(zip(self._state.dtype.names or (), self._now.item(), strict=True))
-        worst, located = self.worst or Grip.UNKNOWN, m["located"] > 0
+        worst = self.worst or Grip.UNKNOWN
+        located = m["located"] > 0
         cause = CAUSES[int(m["cause"])] if self.worst else "unloaded"
         slipped = worst is Grip.SLIP
         return SlipVerdict(

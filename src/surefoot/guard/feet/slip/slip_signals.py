@@ -21,7 +21,8 @@ def planar_sigmas(sigmas: float) -> float:
 
 def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     """A sole of unknown size is not judged for twisting."""
-    slip, (length, width) = policy.slip, sole_m or (0.0, 0.0)
+    slip = policy.slip
+    (length, width) = sole_m or (0.0, 0.0)
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist torque gain_mps
@@ -73,7 +74,8 @@ def follow_force(state: Memory, row: Array, blend: float) -> None:
         # Until the filter has filled, the ratio is that of one light sample.
         if m["normal"] >= m["loaded_n"]:
             m["mu_most"] = _most(m["mu_most"], m["mu"])
-    off_x, off_y = row[column.COP_X] - row[column.ASKED_X], row[column.COP_Y] - row[column.ASKED_Y]
+    off_x = row[column.COP_X] - row[column.ASKED_X]
+    off_y = row[column.COP_Y] - row[column.ASKED_Y]
     known = math.isfinite(off_x + off_y)
     m["drift_x"] += blend / 4 * ((off_x if known else 0.0) - m["drift_x"])
     m["drift_y"] += blend / 4 * ((off_y if known else 0.0) - m["drift_y"])
@@ -84,7 +86,9 @@ def follow_force(state: Memory, row: Array, blend: float) -> None:
 @lean_kernel
 def follow_twist(state: Memory, row: Array, blend: float) -> None:
     """How far the sole has turned about its normal while it lay flat, and the torque about its CoP."""
-    m, x, y = state[0], row[column.COP_X], row[column.COP_Y]
+    m = state[0]
+    x = row[column.COP_X]
+    y = row[column.COP_Y]
     ahead_x, ahead_y, _ = rotated(
         row[column.QW], row[column.QX], row[column.QY], row[column.QZ], 1.0, 0.0, 0.0
     )
@@ -92,7 +96,8 @@ def follow_twist(state: Memory, row: Array, blend: float) -> None:
         m["ahead_x"] * ahead_y - m["ahead_y"] * ahead_x, m["ahead_x"] * ahead_x + m["ahead_y"] * ahead_y
     )
     torque = row[column.TZ] - x * row[column.FY] + y * row[column.FX]
-    m["ahead_x"], m["ahead_y"] = ahead_x, ahead_y
+    m["ahead_x"] = ahead_x
+    m["ahead_y"] = ahead_y
     # On an edge or a corner the sole pivots, and nothing slides.
     if abs(x) < m["flat_x"] and abs(y) < m["flat_y"] and math.isfinite(turned + torque):
         m["twist"] += turned
@@ -106,7 +111,8 @@ def follow_twist(state: Memory, row: Array, blend: float) -> None:
 def travel(state: Memory, row: Array, loaded: bool) -> bool:
     """Adds the sole's motion since the last sample. False if the sample has no position."""
     m = state[0]
-    x, y = row[column.X] + row[column.ROLL_X], row[column.Y] + row[column.ROLL_Y]
+    x = row[column.X] + row[column.ROLL_X]
+    y = row[column.Y] + row[column.ROLL_Y]
     z = row[column.Z] + row[column.ROLL_Z]
     if not math.isfinite(x + y):
         return False
@@ -119,35 +125,48 @@ def travel(state: Memory, row: Array, loaded: bool) -> bool:
             m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
         elif row[column.FZ] > m["touching_n"]:
             m["light_x"], m["light_y"] = m["light_x"] + x - m["x"], m["light_y"] + y - m["y"]
-    m["x"], m["y"], m["z"] = x, y, z
+    m["x"] = x
+    m["y"] = y
+    m["z"] = z
     return True
 
 
 @lean_kernel
 def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
     """The filtered slide (fx, fy) since this reference began, its velocity, and the push behind it."""
-    m, t = state[0], row[column.T]
+    m = state[0]
+    t = row[column.T]
     if row[column.REFERENCE] != m["reference"]:
         if m["located"]:
             m["total_x"], m["total_y"] = m["total_x"] + m["fx"], m["total_y"] + m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
         m["twist"] = 0.0
-        m["reference"], m["window_s"], m["confirmed"], m["located"] = row[column.REFERENCE], t, 0.0, 1.0
+        m["reference"] = row[column.REFERENCE]
+        m["window_s"] = t
+        m["confirmed"] = 0.0
+        m["located"] = 1.0
     if t - m["window_s"] <= m["hold_s"] / 2 + EPSILON_S:
         # The origin is a mean, or one sample's noise would stay in the whole stance.
         m["origin_count"] += 1
         m["ox"] += (m["dx"] - m["ox"]) / m["origin_count"]
         m["oy"] += (m["dy"] - m["oy"]) / m["origin_count"]
         m["oz"] += (m["dz"] - m["oz"]) / m["origin_count"]
-    x, y, z = m["dx"] - m["ox"], m["dy"] - m["oy"], m["dz"] - m["oz"]
-    w, i, j, k = row[column.QW], row[column.QX], row[column.QY], row[column.QZ]
+    x = m["dx"] - m["ox"]
+    y = m["dy"] - m["oy"]
+    z = m["dz"] - m["oz"]
+    w = row[column.QW]
+    i = row[column.QX]
+    j = row[column.QY]
+    k = row[column.QZ]
     # On a slope the sole sinks along its normal, which is partly horizontal.
     nx, ny, nz = rotated(w, i, j, k, 0.0, 0.0, 1.0)
     sunk = x * nx + y * ny + z * nz
     if nz > STEEPEST_COSINE and math.hypot(x - sunk * nx, y - sunk * ny) < math.hypot(x, y):
-        x, y = x - sunk * nx, y - sunk * ny
-    step_x, step_y = blend * (x - m["fx"]), blend * (y - m["fy"])
+        x = x - sunk * nx
+        y = y - sunk * ny
+    step_x = blend * (x - m["fx"])
+    step_y = blend * (y - m["fy"])
     m["fx"], m["fy"] = m["fx"] + step_x, m["fy"] + step_y
     if math.isfinite(row[column.VX] + row[column.VY]):
         m["vx"] += blend * (row[column.VX] - m["vx"])
@@ -159,7 +178,8 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
     if dt > 0:
         m["gain_mps"] += blend * (math.hypot(step_x, step_y) / dt - m["gain_mps"])
     if math.isfinite(shear_x):
-        m["pull_x"], m["pull_y"] = shear_x, shear_y
+        m["pull_x"] = shear_x
+        m["pull_y"] = shear_y
         m["push_x"] -= shear_x * math.hypot(step_x, step_y)
         m["push_y"] -= shear_y * math.hypot(step_x, step_y)
     m["sigma_m"] = max(row[column.SIGMA_X], row[column.SIGMA_Y]) + 0 * (

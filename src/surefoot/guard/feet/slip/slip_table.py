@@ -24,7 +24,8 @@ PENDING, STICK, CREEP, UNKNOWN, SLIP = range(-1, 4)
 CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unconfirmed")
 NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNCONFIRMED = range(len(CAUSES))
 
-TRAIL_ROWS, TRAIL_STEP_S = 256, 0.004
+TRAIL_ROWS = 256
+TRAIL_STEP_S = 0.004
 FILTER_S = 0.008
 LIFTED_M = 0.03
 """A loaded sole that has risen this far is not where the force says it is."""
@@ -49,16 +50,19 @@ def _since(began_s: float, t: float, true: bool) -> float:
 @lean_kernel
 def _decide(state: Memory, row: Array) -> tuple[int, int]:
     """The verdict and its cause. There is none while a test is true and has not yet been held."""
-    m, t = state[0], row[column.T]
+    m = state[0]
+    t = row[column.T]
     held_s = t - m["hold_s"] + EPSILON_S
-    slide, speed = math.hypot(m["fx"], m["fy"]), math.hypot(m["vx"], m["vy"])
+    slide = math.hypot(m["fx"], m["fy"])
+    speed = math.hypot(m["vx"], m["vy"])
     total = math.hypot(m["total_x"] + m["fx"], m["total_y"] + m["fy"])
     if total >= m["farthest_m"]:
         m["farthest_m"], m["farthest_sigma"] = total, m["sigma_m"] + m["total_sigma"]
     m["fastest_mps"] = max(m["fastest_mps"], speed)
     noise_m = m["radius"] * m["sigma_m"]
     # What is left of the slide once the reference's error has been allowed for.
-    sure_m, earlier_m = slide - noise_m, m["radius"] * m["total_sigma"]
+    sure_m = slide - noise_m
+    earlier_m = m["radius"] * m["total_sigma"]
     if total - earlier_m > slide:
         noise_m += earlier_m
         sure_m = total - noise_m
@@ -116,7 +120,8 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     if grip != PENDING:
         m["grip"] = grip
     if grip > m["worst"]:
-        m["worst"], m["cause"] = grip, cause
+        m["worst"] = grip
+        m["cause"] = cause
     if grip == STICK:
         m["mu_held"] = m["mu_most"]
     confirmed = grip == SLIP and anew and not m["confirmed"]
@@ -126,8 +131,12 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
         m["doubted_s"] = t
     if confirmed or t - m["trail_s"] + EPSILON_S >= TRAIL_STEP_S:
         at = int(m["trail_count"]) % TRAIL_ROWS
-        trail[at, 0], trail[at, 1], trail[at, 2], trail[at, 3] = t, m["fx"], m["fy"], m["mu"]
-        m["trail_count"], m["trail_s"] = m["trail_count"] + 1, t
+        trail[at, 0] = t
+        trail[at, 1] = m["fx"]
+        trail[at, 2] = m["fy"]
+        trail[at, 3] = m["mu"]
+        m["trail_count"] = m["trail_count"] + 1
+        m["trail_s"] = t
     if confirmed:
         m["confirmed"] = 1.0
     return confirmed
@@ -139,8 +148,10 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
     m = state[0]
     for index in range(len(rows)):
         row = rows[index]
-        t, force = row[column.T], row[column.FZ]
-        dt, m["t"] = t - m["t"], t
+        t = row[column.T]
+        force = row[column.FZ]
+        dt = t - m["t"]
+        m["t"] = t
         blend = dt / (dt + FILTER_S)
         if t - m["start_s"] + EPSILON_S < m["scuff_s"]:
             if travel(state, row, True):
@@ -160,7 +171,8 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
         if placed and loaded:
             follow_motion(state, row, dt, blend)
         if silent or (loaded and not m["located"] and t - m["start_s"] > m["scuff_s"] + m["max_gap_s"]):
-            grip, cause = UNKNOWN, INVALID if math.isfinite(m["x"]) else NO_REFERENCE
+            grip = UNKNOWN
+            cause = INVALID if math.isfinite(m["x"]) else NO_REFERENCE
         elif placed and loaded:
             grip, cause = _decide(state, row)
         else:

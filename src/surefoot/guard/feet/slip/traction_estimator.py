@@ -17,7 +17,8 @@ class TractionBoundEstimator:
     def __init__(
         self, policy: TractionPolicy, trial_mu: Callable[[Surface], float] = lambda _: math.nan
     ) -> None:
-        self._safety_factor, self._trial_mu = policy.safety_factor, trial_mu
+        self._safety_factor = policy.safety_factor
+        self._trial_mu = trial_mu
         self._held: dict[Surface, float] = {}
         # By ground class alone: a slip in DRY must not be forgotten when the zone turns WET.
         self._ceilings: dict[GroundClass | None, float] = {}

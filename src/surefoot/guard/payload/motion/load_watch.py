@@ -30,18 +30,24 @@ class LoadWatch:
         self, arms: ArmModel, routine: WeighingRoutine, identity: PayloadIdentity, policy: MotionPolicy
     ) -> None:
         assert routine.weighing is not None
-        weighing, scales = routine.weighing, routine.scales[0]
-        self._arms, self._scales, self._mass = arms, scales, identity.mass_kg
+        weighing = routine.weighing
+        scales = routine.scales[0]
+        self._arms = arms
+        self._scales = scales
+        self._mass = identity.mass_kg
         self.detector = ShiftingLoadDetector(policy, identity.mass_kg, arms.body.gravity_mps2)
         load, self._load_root = load_parameters(identity)
         self._parameters = load + scales.tare.unknowns[:10]
         self._bias = ANY_BIAS * scales.tare.unknowns[10:]
         # The residual starts from zero at the last pose, so only what changes after that can be a step.
-        fit, last = routine.identifier.fit(weighing), weighing.poses[-1:]
-        maps, design = to_wrench(last, scales.channels)[0], unknown_columns(last, weighing.shared[-1:])[0]
+        fit = routine.identifier.fit(weighing)
+        last = weighing.poses[-1:]
+        maps = to_wrench(last, scales.channels)[0]
+        design = unknown_columns(last, weighing.shared[-1:])[0]
         self._offset = maps @ (design @ fit.unknowns - last.sees[0] @ last.regressor[0] @ load)
         self._offset_root = maps @ np.hstack((design @ fit.root, last.wander[0]))
-        self._weighed, self._weighed_s = last.regressor[0], last.middle_s[0]
+        self._weighed = last.regressor[0]
+        self._weighed_s = last.middle_s[0]
         self._count = -1
         self.unexpected: Interval | Readings | None = None
         """From which `catch_up` has still to work out how large a residual to expect."""
@@ -81,7 +87,8 @@ class LoadWatch:
         self.detector.pause()
 
     def _residual(self, interval: Interval) -> Array | None:
-        arms, source = self._arms, self._scales.source
+        arms = self._arms
+        source = self._scales.source
         self._count += 1
         if source is WeighingSource.WRIST_FT and interval.wrenches is not None:
             if self._count % EXPECT_EVERY == 0:
@@ -102,7 +109,8 @@ class LoadWatch:
         return residuals
 
     def _expect(self, reading: Readings) -> None:
-        channels, sees = self._scales.channels, reading.sees[0]
+        channels = self._scales.channels
+        sees = reading.sees[0]
         # Only gravity's turn matters here: the gait's accelerations do not last as long as a step.
         turned = (reading.regressor[0] - self._weighed)[:, :4] @ self._load_root
         drift = np.diag(channels.drift * np.sqrt(abs(reading.middle_s[0] - self._weighed_s)))

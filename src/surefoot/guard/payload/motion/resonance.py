@@ -90,7 +90,8 @@ def _waves(count: int, period_s: float) -> NDArray[np.complex128]:
 @kernel
 def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Array, period_s: float) -> Array:
     """For each mode, the share of `rest` in its forced and its two free responses. `known` is orthonormal."""
-    count, total = len(rest), 1e-30
+    count = len(rest)
+    total = 1e-30
     for k in range(count):
         total += rest[k] * rest[k]
     basis = np.empty((6, count))
@@ -102,10 +103,13 @@ def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Arra
         angle = 2.0 * math.pi * hz[mode] * period_s
         fade = math.exp(-damping[mode] * angle)
         turn = complex(fade * math.cos(angle), fade * math.sin(angle))
-        free, forced = complex(1.0, 0.0), complex(0.0, 0.0)
+        free = complex(1.0, 0.0)
+        forced = complex(0.0, 0.0)
         for k in range(count):
             forced = forced * turn + accel[k]
-            basis[3, k], basis[4, k], basis[5, k] = free.real, free.imag, forced.imag
+            basis[3, k] = free.real
+            basis[4, k] = free.imag
+            basis[5, k] = forced.imag
             free *= turn
         for row in range(3, 6):
             for earlier in range(row):
@@ -114,7 +118,8 @@ def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Arra
                     overlap += basis[row, k] * basis[earlier, k]
                 for k in range(count):
                     basis[row, k] -= overlap * basis[earlier, k]
-            size, along = 1e-12, 0.0
+            size = 1e-12
+            along = 0.0
             for k in range(count):
                 size += basis[row, k] * basis[row, k]
                 along += basis[row, k] * rest[k]

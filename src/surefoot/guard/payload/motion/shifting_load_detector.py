@@ -20,7 +20,9 @@ PERIOD_S = 0.05
 """Each residual is the mean over this long."""
 JUDGE_EVERY = 4
 CALM_JUDGEMENTS = 3
-WINDOW, SHORT_WINDOW, SECOND = 100, 48, 20
+WINDOW = 100
+SHORT_WINDOW = 48
+SECOND = 20
 PEAK_TOLERANCE = 0.05
 EXPLAINED, RINGING = 0.7, 0.2
 """A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
@@ -79,9 +81,11 @@ class ShiftingLoadDetector:
         """Take the next interval. True if the verdict has been worked out again."""
         if self._end == len(self._rows):
             half = self._end // 2
-            self._rows[:half], self._end = self._rows[half:], half
+            self._rows[:half] = self._rows[half:]
+            self._end = half
         row = self._rows[self._end]
-        row[:6], row[6:] = residual, accel_mps2
+        row[:6] = residual
+        row[6:] = accel_mps2
         self._end += 1
         self._count += 1
         self._exciting = self._exciting + 1 if excites else 0
@@ -93,7 +97,9 @@ class ShiftingLoadDetector:
 
     def interrupt(self, why: str) -> None:
         """The data is invalid, or has a gap. The verdict is UNKNOWN until a whole step could show again."""
-        self.invalid, self._count, self._exciting = why, 0, 0
+        self.invalid = why
+        self._count = 0
+        self._exciting = 0
 
     def pause(self) -> None:
         """The load is meant to touch something now. The verdict stands, and the windows start anew."""
@@ -174,7 +180,8 @@ class ShiftingLoadDetector:
         levels = self._smooth @ self._last(self._smooth.shape[1])[:, :6]
         # A liquid leans with a steady acceleration, which is not a shift.
         limit = self._step_limit + 2 * self._least_step if self._modes else self._step_limit
-        low, high = levels.min(axis=0), levels.max(axis=0)
+        low = levels.min(axis=0)
+        high = levels.max(axis=0)
         beyond = (low > limit) | (high < -limit)
         if not self._modes and self._exciting >= (span := self._smooth.shape[1] + SLIDING + BEFORE):
             before = self._last(span)[:BEFORE, :6].mean(axis=0)
@@ -192,8 +199,10 @@ class ShiftingLoadDetector:
         tolerance = self._policy.rigid_tolerance * (1 + 3 * upright)
         inertial = tolerance * self._mass * (accel_mps2 + 0.3 * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
-            self.rattles, self._proved = True, False
-            self._rattling, self._calm = self._rattling + 1, 0
+            self.rattles = True
+            self._proved = False
+            self._rattling = self._rattling + 1
+            self._calm = 0
             # One knock stays in the window for a second, and says nothing of the load.
             self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
             return
@@ -213,7 +222,8 @@ class ShiftingLoadDetector:
         quiet = np.maximum(self._least_slosh_n / 2, self._noise_n if self._modelled else self._noise_n / 2)
         quiet += self._policy.rigid_tolerance / 2 * self._mass * accel_mps2
         for axis in np.flatnonzero(force_n > quiet).tolist():
-            force, accel = window[:, axis].copy(), window[:, 6 + axis].copy()
+            force = window[:, axis].copy()
+            accel = window[:, 6 + axis].copy()
             mode = find_resonance(force, accel, PERIOD_S, self._policy.slosh_cycles)
             if mode is None or mode.ringing < RINGING or mode.lasts_s < KNOCK_S:
                 continue

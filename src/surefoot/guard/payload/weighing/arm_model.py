@@ -29,7 +29,8 @@ class ArmModel:
 
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self.body = body = Body(robot, gravity_mps2)
-        self._model, self._data = body.model, body.data
+        self._model = body.model
+        self._data = body.data
         body.model.opt.gravity[:] = 0.0
         body.data.qpos[:BASE_COORDINATES] = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
         self._sensors = robot.sensors
@@ -44,25 +45,32 @@ class ArmModel:
         self._wrist_links = body.model.site_bodyid[self._wrist_sites].tolist()
         self.hand_mass_kg = float(body.model.body_subtreemass[body.model.site_bodyid[self._palm_sites]].sum())
         self.hand_links = [body.model.body(body.model.site_bodyid[site]).name for site in self._palm_sites]
-        self._imu, self._imu_on_waist = body.sites["imu"], bool(body.chain("imu"))
+        self._imu = body.sites["imu"]
+        self._imu_on_waist = bool(body.chain("imu"))
         self._rotations = body.data.site_xmat.reshape(-1, 3, 3)
-        data, links = body.data, body.model.site_bodyid
-        self._angles, self._still = data.qpos[BASE_COORDINATES:], np.zeros((6, body.model.nv))
+        data = body.data
+        links = body.model.site_bodyid
+        self._angles = data.qpos[BASE_COORDINATES:]
+        self._still = np.zeros((6, body.model.nv))
         self._base = (data.site_xpos[self._imu], data.site_xmat[self._imu], data.qvel, data.qacc)
         ends = (self._palm_sites[0], self._palm_sites[-1])
         palms, sensors = (
             np.array([(site, links[site]) for site in sites], dtype=np.int64).reshape(-1, 2)
             for sites in (ends, self._wrist_sites)
         )
-        poses, centre = (data.site_xpos, data.site_xmat), data.subtree_com[body.base]
+        poses = (data.site_xpos, data.site_xmat)
+        centre = data.subtree_com[body.base]
         self._palm_inputs = (palms, *poses, data.cvel, data.cacc, centre)
         self._wrist_inputs = (sensors, *poses, data.cfrc_int, centre)
         self._own = np.zeros((len(wrists), 6))
-        self.origin_m, self.axes, self.regressor = np.zeros(3), np.eye(3), np.zeros((6, 10))
+        self.origin_m = np.zeros(3)
+        self.axes = np.eye(3)
+        self.regressor = np.zeros((6, 10))
         self._turn_radps = 0.0
 
     def move(self, motion: Motion) -> None:
-        model, data = self._model, self._data
+        model = self._model
+        data = self._data
         self._angles[:] = motion.q
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
@@ -83,8 +91,10 @@ class ArmModel:
 
     def wrist_values(self, wrenches: Array) -> tuple[Array, Array]:
         """The wrenches less the hands' own, and each sensor's map from the grasp frame."""
-        data, sites = self._data, self._wrist_sites
-        places, rotations = data.site_xpos[sites], self._rotations[sites]
+        data = self._data
+        sites = self._wrist_sites
+        places = data.site_xpos[sites]
+        rotations = self._rotations[sites]
         centre = data.subtree_com[self.body.base]
         for own, link, place, turn in zip(self._own, self._wrist_links, places, rotations, strict=True):
             mujoco.mju_transformSpatial(own, data.cfrc_int[link], 1, place, centre, turn.ravel())
@@ -99,7 +109,8 @@ class ArmModel:
         return None if interval.torques_nm is None else self._torques(interval, interval.torques_nm)
 
     def _wrists(self, interval: Interval, wrenches: Array) -> Readings:
-        sensor, sensors = self._sensors.wrists, self._sensors
+        sensor = self._sensors.wrists
+        sensors = self._sensors
         assert sensor is not None
         values, from_grasp = self.wrist_values(wrenches)
         sees, squeeze = wrist_maps(from_grasp[None])
@@ -116,14 +127,17 @@ class ArmModel:
 
     def _torques(self, interval: Interval, torques_nm: Array) -> Readings:
         """τ + Jᵀ·w = M·q̈ + bias forces, on the arms' own joints."""
-        model, data, sensor = self._model, self._data, self._sensors.joint_torque
+        model = self._model
+        data = self._data
+        sensor = self._sensors.joint_torque
         assert sensor is not None
         needed = np.empty(model.nv)
         mujoco.mj_rne(model, data, 1, needed)
         needed += model.dof_armature * data.qacc + model.dof_damping * data.qvel
         values = needed[self._dofs] - torques_nm
         arms = [self._jacobian(self.origin_m, site, self.axes).T[None] for site in self._palm_sites]
-        sees, squeeze = (arms[0] + arms[-1]) / 2, arms[0] - arms[-1]
+        sees = (arms[0] + arms[-1]) / 2
+        squeeze = arms[0] - arms[-1]
         wander = np.diag(TORQUE_GAIN_ERROR[sensor.source] * values)[None]
         noise = np.full(len(values), sensor.noise_nm**2 / self._sensors.encoders.rate_hz)
         return self._readings(interval, values, noise, sees, squeeze, wander)
@@ -137,6 +151,7 @@ class ArmModel:
     def _readings(
         self, interval: Interval, values: Array, density: Array, sees: Array, squeeze: Array, wander: Array
     ) -> Readings:
-        span, noise = np.array([[interval.start_s, interval.end_s]]), np.diag(density / PERIOD_S)[None]
+        span = np.array([[interval.start_s, interval.end_s]])
+        noise = np.diag(density / PERIOD_S)[None]
         turn = np.array([self._turn_radps])
         return Readings(span, values[None], noise, sees, squeeze, self.regressor[None], wander, turn)

@@ -39,13 +39,16 @@ def drive_base(
     ddq: Array,
 ) -> None:
     """Move the base as the IMU says. `waist` is the Jacobian of the IMU, of which the joints' part is used."""
-    omega, alpha = rotate(mounting, take(gyro, 0)), rotate(mounting, take(gyro_rate, 0))
+    omega = rotate(mounting, take(gyro, 0))
+    alpha = rotate(mounting, take(gyro_rate, 0))
     accel = rotate(mounting, take(force, 0))
     for joint in range(len(dq)):
         dof = BASE_DOFS + joint
-        qvel[dof], qacc[dof] = dq[joint], ddq[joint]
+        qvel[dof] = dq[joint]
+        qacc[dof] = ddq[joint]
         turn = (waist[3, dof], waist[4, dof], waist[5, dof])
-        omega, alpha = sub(omega, scale(turn, dq[joint])), sub(alpha, scale(turn, ddq[joint]))
+        omega = sub(omega, scale(turn, dq[joint]))
+        alpha = sub(alpha, scale(turn, ddq[joint]))
         accel = sub(accel, scale((waist[0, dof], waist[1, dof], waist[2, dof]), ddq[joint]))
     arm = take(lever, 0)
     put(qacc, 0, sub(accel, add(cross(alpha, arm), cross(omega, cross(omega, arm)))))
@@ -78,7 +81,8 @@ def _fill_regressor(accel: Vec3, omega: Vec3, alpha: Vec3, out: Array) -> None:
         by_moment = add(cross(alpha, unit), cross(omega, cross(omega, unit)))
         out[i, 0] = -accel[i]
         for row in range(3):
-            out[row, 1 + i], out[3 + row, 1 + i] = -by_moment[row], cross(accel, unit)[row]
+            out[row, 1 + i] = -by_moment[row]
+            out[3 + row, 1 + i] = cross(accel, unit)[row]
             for j in range(3):
                 out[3 + row, 4 + INERTIA_INDEX[i, j]] -= (
                     unit[row] * alpha[j] + cross(omega, unit)[row] * omega[j]
@@ -93,17 +97,25 @@ def grasp_frame(
 
     The rows of `palms` are the first and last palm's site and link.
     """
-    origin, axes, regressor = np.empty(3), np.empty(9), np.zeros((6, 10))
+    origin = np.empty(3)
+    axes = np.empty(9)
+    regressor = np.zeros((6, 10))
     place = omega = velocity = alpha = accel = (0.0, 0.0, 0.0)
     for hand in range(2):
-        at, link = take(site_xpos[palms[hand, 0]], 0), palms[hand, 1]
-        turning, moving = take(cvel[link], 0), point_velocity(cvel[link], take(centre, 0), at)
+        at = take(site_xpos[palms[hand, 0]], 0)
+        link = palms[hand, 1]
+        turning = take(cvel[link], 0)
+        moving = point_velocity(cvel[link], take(centre, 0), at)
         gaining = add(point_velocity(cacc[link], take(centre, 0), at), cross(turning, moving))
-        place, omega, velocity = add(place, at), add(omega, turning), add(velocity, moving)
-        alpha, accel = add(alpha, take(cacc[link], 0)), add(accel, gaining)
+        place = add(place, at)
+        omega = add(omega, turning)
+        velocity = add(velocity, moving)
+        alpha = add(alpha, take(cacc[link], 0))
+        accel = add(accel, gaining)
     put(origin, 0, scale(place, 0.5))
     _between(site_xmat[palms[0, 0]], site_xmat[palms[1, 0]], axes)
-    omega, velocity = unrotate(axes, scale(omega, 0.5)), unrotate(axes, scale(velocity, 0.5))
+    omega = unrotate(axes, scale(omega, 0.5))
+    velocity = unrotate(axes, scale(velocity, 0.5))
     _fill_regressor(unrotate(axes, scale(accel, 0.5)), omega, unrotate(axes, scale(alpha, 0.5)), regressor)
     return origin, axes.reshape(3, 3), regressor, norm(omega), norm(velocity)
 
@@ -125,7 +137,9 @@ def unexplained_wrench(
     """w − Y·φ in the grasp frame, where w is what the wrists read together, less their bias and the hands."""
     force = moment = (0.0, 0.0, 0.0)
     for wrist in range(len(wrists)):
-        site, link, grasp = wrists[wrist, 0], wrists[wrist, 1], take(origin, 0)
+        site = wrists[wrist, 0]
+        link = wrists[wrist, 1]
+        grasp = take(origin, 0)
         push = rotate(site_xmat[site], sub(take(wrenches[wrist], 0), take(bias, 6 * wrist)))
         twist = rotate(site_xmat[site], sub(take(wrenches[wrist], 3), take(bias, 6 * wrist + 3)))
         # MuJoCo gives what the arm exerts on the hand, moment first, about the centre of mass.

@@ -24,7 +24,8 @@ class CentreOfMass:
 
 def centre_of_mass(parameters: Array, covariance: Array, bbox_m: Vec3 | None) -> CentreOfMass:
     """c = h/m. Where the container says more than the measurement, c is uniform within the container."""
-    mass, first_moment = parameters[0], parameters[1:4]
+    mass = parameters[0]
+    first_moment = parameters[1:4]
     bounded = np.diag(np.square(bbox_m) / 12) if bbox_m else SEEN_WITHIN_M**2 * np.eye(3)
     if not mass > 2 * np.sqrt(covariance[0, 0]):
         return CentreOfMass(np.zeros(3), bounded, np.eye(3))

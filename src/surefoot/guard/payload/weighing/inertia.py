@@ -53,7 +53,8 @@ def excited_inertia(motion: Readings, channels: Channels, shared: Array) -> tupl
 
 def _about_centre(parameters: Array) -> Array:
     """The parallel-axis theorem: I_c = I − (h·h·1 − h·hᵀ)/m."""
-    mass, first = parameters[0], parameters[1:4]
+    mass = parameters[0]
+    first = parameters[1:4]
     result: Array = parameters[4:] - ((first @ first * np.eye(3) - np.outer(first, first)) / mass)[ENTRIES]
     return result
 
@@ -69,7 +70,8 @@ def own_inertia(identity: PayloadIdentity) -> Array:
 
 def load_parameters(identity: PayloadIdentity) -> tuple[Array, Array]:
     """The ten parameters of an identified load, and the root of the first four's covariance."""
-    mass, centre = identity.mass_kg, np.nan_to_num(identity.com_m)
+    mass = identity.mass_kg
+    centre = np.nan_to_num(identity.com_m)
     moved = mass * (centre @ centre * np.eye(3) - np.outer(centre, centre))[ENTRIES]
     root = np.zeros((4, 4))
     root[:, 0] = identity.sigma_mass * np.array([1.0, *centre])

@@ -57,7 +57,8 @@ class PayloadInertiaIdentifier:
         identity = replace(identity, source=WeighingSource.BOTH)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return identity
-        ours, theirs = self.fit(weighing), self.fit(second)
+        ours = self.fit(weighing)
+        theirs = self.fit(second)
         gap = (ours.parameters - theirs.parameters)[:4]
         variance = np.diag(ours.covariance + theirs.covariance)[:4]
         if (gap**2 <= 9 * variance).all():
@@ -74,8 +75,10 @@ class PayloadInertiaIdentifier:
         return fit_load(weighing.poses, weighing.channels, weighing.shared, repeats)
 
     def _judge(self, weighing: Weighing) -> PayloadIdentity:
-        poses, policy = weighing.poses, self._policy
-        test, fit = fit_load(poses, weighing.channels, weighing.shared), self.fit(weighing)
+        poses = weighing.poses
+        policy = self._policy
+        test = fit_load(poses, weighing.channels, weighing.shared)
+        fit = self.fit(weighing)
         mass = float(fit.parameters[0])
         floor = math.hypot(FORCE_FLOOR_N / self._gravity, weighing.channels.gain_error * mass)
         sigma = math.sqrt(fit.covariance[0, 0] + floor**2)
@@ -117,7 +120,8 @@ class PayloadInertiaIdentifier:
         identity = replace(blank, mass_kg=max(mass, 0.0), sigma_mass=sigma, unseen_axis=unseen)
         if self._bbox or not unseen:
             x, y, z = map(as_vector, centre.covariance)
-            position, spread = as_vector(centre.position_m), as_vector(sigma_com)
+            position = as_vector(centre.position_m)
+            spread = as_vector(sigma_com)
             identity = replace(identity, com_m=position, sigma_com=spread, com_covariance=(x, y, z))
         if lack := self._lack(weighing):
             return replace(identity, reason=f"{lack} {advice}", next_pose=turn)
@@ -136,9 +140,11 @@ class PayloadInertiaIdentifier:
 
     def _lack(self, weighing: Weighing) -> str | None:
         """What more it would take to see a shift."""
-        poses, policy = weighing.poses, self._policy
+        poses = weighing.poses
+        policy = self._policy
         groups = tilt_groups(poses.down, policy.distinct_pose_deg)
-        tilts, visits = groups.max() + 1, 1 + np.count_nonzero(np.diff(groups))
+        tilts = groups.max() + 1
+        visits = 1 + np.count_nonzero(np.diff(groups))
         held_s = poses.span_s[-1, 1] - poses.span_s[0, 0] + TRIMMED_S
         if tilts == 1 and weighing.tared and self._bbox and held_s >= policy.level_hold_s - 1e-6:
             return None

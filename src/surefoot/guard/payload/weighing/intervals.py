@@ -53,7 +53,9 @@ class Interval:
 
 class IntervalSampler:
     def __init__(self, sensors: Sensors, joints: int, arm_joints: NDArray[np.intp]) -> None:
-        self._sensors, self._joint_count, self._arm_joints = sensors, joints, arm_joints
+        self._sensors = sensors
+        self._joint_count = joints
+        self._arm_joints = arm_joints
         wrists = sensors.wrists
         self._sides = (
             [side for side, mount in enumerate((wrists.left, wrists.right)) if mount] if wrists else []
@@ -100,11 +102,10 @@ class IntervalSampler:
         due = [self._due(samples, sensors.wrists or sensors.imu, end_ns) for samples in self._wrists]
         # Ending on a wrist's sample keeps a heel strike in the same interval for every stream.
         end_ns = max((samples[-1].t_ns for samples in due if samples), default=end_ns)
-        imu, joints = (
-            self._due(self._imu, sensors.imu, end_ns),
-            self._due(self._joints, sensors.encoders, end_ns),
-        )
-        means, saturated = [], False
+        imu = self._due(self._imu, sensors.imu, end_ns)
+        joints = self._due(self._joints, sensors.encoders, end_ns)
+        means = []
+        saturated = False
         for side in self._sides:
             if found := _mean([sample.wrench for sample in due[side]], 6):
                 means.append(found[0])
@@ -114,7 +115,8 @@ class IntervalSampler:
         return Interval(start_s, end_s, self._motion(imu, joints), wrenches, torques, saturated)
 
     def _torques(self, joints: list[JointSample]) -> Array | None:
-        shape, arms = (self._joint_count,), self._arm_joints
+        shape = (self._joint_count,)
+        arms = self._arm_joints
         whole = [
             sample.tau[arms] for sample in joints if sample.tau is not None and sample.tau.shape == shape
         ]
@@ -129,25 +131,27 @@ class IntervalSampler:
         return due if len(due) >= int(WHOLE * sensor.rate_hz * PERIOD_S) else []
 
     def _motion(self, imu: list[ImuSample], joints: list[JointSample]) -> Motion | None:
-        before, self._before = self._before, None
+        before = self._before
+        self._before = None
         if not (imu and joints):
             return None
         first_imu, first_joints = before or (imu[0], joints[0])
-        middle, last = joints[(len(joints) - 1) // 2], joints[-1]
+        middle = joints[(len(joints) - 1) // 2]
+        last = joints[-1]
         forces = _mean([sample.accel_mps2 for sample in imu], 3)
         gyros = _mean([first_imu.gyro_radps, imu[(len(imu) - 1) // 2].gyro_radps, imu[-1].gyro_radps], 3)
         arms = _mean([middle.q, middle.dq, first_joints.dq, last.dq], self._joint_count)
         if forces is None or gyros is None or arms is None:
             return None
         self._before = (imu[-1], last)
-        imu_s, joints_s = (
-            (imu[-1].t_ns - first_imu.t_ns) / NS_PER_S,
-            (last.t_ns - first_joints.t_ns) / NS_PER_S,
-        )
+        imu_s = (imu[-1].t_ns - first_imu.t_ns) / NS_PER_S
+        joints_s = (last.t_ns - first_joints.t_ns) / NS_PER_S
         if not (imu_s > 0 and joints_s > 0):
             return None
-        rates, angles = gyros[1], arms[1]
-        turning, ddq = (rates[2] - rates[0]) / imu_s, (angles[3] - angles[2]) / joints_s
+        rates = gyros[1]
+        angles = arms[1]
+        turning = (rates[2] - rates[0]) / imu_s
+        ddq = (angles[3] - angles[2]) / joints_s
         return Motion(forces[0], rates[1], turning, angles[0], angles[1], ddq)
 
 

@@ -20,7 +20,8 @@ FEW = 16
 ANY_BIAS = 1000.0
 ANY_SQUEEZE = np.array([300.0, 300.0, 300.0, 10.0, 10.0, 10.0])
 # Slow errors change somewhat in the seconds that a weighing takes: these shares of their σ stay and change.
-WANDER_STAYS, WANDER_CHANGES = 0.9, 0.7
+WANDER_STAYS = 0.9
+WANDER_CHANGES = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,8 @@ class LoadFit:
     @property
     def explained(self) -> bool:
         """The whole, the worst reading and the likeliest shift all pass, at 3σ between them."""
-        share, count = THREE_SIGMA / 3, len(self.misfit)
+        share = THREE_SIGMA / 3
+        count = len(self.misfit)
         whole = self.chi2 <= chdtri(max(self.freedom, 1.0), share)
         each = self.misfit <= chdtri(np.maximum(self.ranks, 1), share / count)
         return bool(whole and each.all() and self.shift_chi2 <= chdtri(3, share / max(count - 1, 1)))
@@ -140,7 +142,8 @@ def _shift_chi2(moment: Array, fitted: Array, left: Array) -> float:
     def so_far(other: Array) -> Array:
         return np.cumsum(moment.swapaxes(1, 2) @ other, axis=0)[:-1]
 
-    score, absorbed = so_far(left), so_far(fitted)
+    score = so_far(left)
+    absorbed = so_far(fitted)
     variance = so_far(moment) - absorbed @ absorbed.swapaxes(1, 2) + np.eye(3)
     return float((score * np.linalg.solve(variance, score)).sum(axis=(1, 2)).max(initial=0.0))
 

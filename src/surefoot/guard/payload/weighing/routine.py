@@ -27,7 +27,9 @@ LAST_POSE_S = 0.1
 
 class WeighingRoutine:
     def __init__(self, arms: ArmModel, policy: IdentifyPolicy, bbox_m: Vec3 | None) -> None:
-        self._arms, self._policy, self._bbox = arms, policy, bbox_m
+        self._arms = arms
+        self._policy = policy
+        self._bbox = bbox_m
         self.identifier = PayloadInertiaIdentifier(policy, arms.body.gravity_mps2, bbox_m)
         self.scales = [Scales(arms, source, policy) for source in arms.sources]
         self.grasp_id = self.failures = 0
@@ -48,7 +50,8 @@ class WeighingRoutine:
 
     def again(self) -> None:
         """The load was identified, and must be weighed anew on the same tare."""
-        self.failures, self.tilted = 0, False
+        self.failures = 0
+        self.tilted = False
         self.begin()
 
     @property
@@ -69,7 +72,8 @@ class WeighingRoutine:
         return {**counts, "tare_age_ms": age_ms, "tares": [scales.snapshot(t_s) for scales in self.scales]}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        self.grasp_id, self.failures = int(saved["grasp_id"]), int(saved["failures"])
+        self.grasp_id = int(saved["grasp_id"])
+        self.failures = int(saved["failures"])
         self.tilted = bool(saved["tilted"])
         self.tare_age_ms = math.nan if saved["tare_age_ms"] is None else float(saved["tare_age_ms"])
         for scales, tare in zip(self.scales, saved["tares"], strict=True):
@@ -88,7 +92,8 @@ class WeighingRoutine:
     def grasp(self, t_s: float) -> PayloadIdentity | None:
         """The hands start to close. Gives UNKNOWN at once if no weighing can follow."""
         self.grasp_id += 1
-        self.failures, self.tilted = 0, False
+        self.failures = 0
+        self.tilted = False
         tared = [scales.take_tare() for scales in self.scales]
         self.tare_age_ms = (
             1e3 * (t_s - min(s.tare.t_s for s in self.scales)) if tared and all(tared) else math.nan
@@ -106,7 +111,8 @@ class WeighingRoutine:
 
     def hold(self, interval: Interval) -> PayloadIdentity | None:
         """Take an interval with the load held clear. Gives a verdict when one is due."""
-        policy, blocks = self._policy, self.scales[0].blocks
+        policy = self._policy
+        blocks = self.scales[0].blocks
         self._intervals += 1
         whole = self._record(interval)
         still = whole and is_still(blocks[-1], self._arms.body.gravity_mps2, policy)[0]

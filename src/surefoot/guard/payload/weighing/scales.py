@@ -23,7 +23,9 @@ RESTART_S = 60.0
 class Scales:
     def __init__(self, arms: ArmModel, source: WeighingSource, policy: IdentifyPolicy) -> None:
         body = arms.body
-        self.source, self._policy, self._gravity = source, policy, body.gravity_mps2
+        self.source = source
+        self._policy = policy
+        self._gravity = body.gravity_mps2
         joints = [body.joint_names[joint] for joint in arms.joints]
         self.channels = described_channels(body.robot, source, joints, body.gravity_mps2)
         self.hand_prior = hand_prior(arms.hand_mass_kg)
@@ -55,7 +57,8 @@ class Scales:
     def weight_n(self, reading: Readings) -> tuple[float, float]:
         """The force along gravity, and its σ."""
         reading, shared = self.loaded(reading)
-        maps, down = to_wrench(reading, self.channels), reading.down[0]
+        maps = to_wrench(reading, self.channels)
+        down = reading.down[0]
         sigma = expected_residual(reading, self.channels, maps, shared)[0][0, :3]
         return float(down @ maps[0, :3] @ reading.value[0]), float(np.linalg.norm(down * sigma))
 

@@ -29,7 +29,8 @@ def wrist_sites(robot: Robot) -> list[str]:
 
 def weighing_sources(robot: Robot) -> tuple[WeighingSource, ...]:
     """The better one first. One wrist sees only its share of a load, so it is used only if it is all."""
-    wrists, torques = len(wrist_sites(robot)), robot.sensors.joint_torque is not None
+    wrists = len(wrist_sites(robot))
+    torques = robot.sensors.joint_torque is not None
     by_wrist = (WeighingSource.WRIST_FT,) if wrists == 2 or (wrists and not torques) else ()
     return by_wrist + ((WeighingSource.JOINT_TORQUE,) if torques else ())
 
@@ -56,7 +57,8 @@ def hand_prior(hand_mass_kg: float) -> Array:
 
 def described_tare(robot: Robot, source: WeighingSource, count: int, hand_mass_kg: float) -> Tare:
     """What is known of the empty hands without measuring them: the model, and the size of the bias."""
-    wrists, torque = robot.sensors.wrists, robot.sensors.joint_torque
+    wrists = robot.sensors.wrists
+    torque = robot.sensors.joint_torque
     if source is WeighingSource.WRIST_FT and wrists:
         bias = _each_wrist(robot, wrists.force_bias_n, wrists.moment_bias_nm)
     else:

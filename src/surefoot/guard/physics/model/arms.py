@@ -34,7 +34,8 @@ class ArmGeometry:
         if robot.hands is None:
             raise InputError("this robot has no hands to carry with", "Describe 'hands'.", robot.name)
         self._body = body = Body(robot, gravity_mps2)
-        model, data = body.model, body.data
+        model = body.model
+        data = body.data
         data.qpos[:BASE_COORDINATES] = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
         body.place()
         left, right = (body.chain(palm) for palm in PALMS)
@@ -74,7 +75,9 @@ class ArmGeometry:
         self, q: Array, palms_m: Vec2, half_width_m: float, pitch_rad: float = 0.0, steps: int = 30
     ) -> Array:
         """Joint angles near `q` that bring the palms there, by damped least squares. Pitch tips down."""
-        body, cos, sin = self._body, np.cos(pitch_rad), np.sin(pitch_rad)
+        body = self._body
+        cos = np.cos(pitch_rad)
+        sin = np.sin(pitch_rad)
         pitched = np.array(((cos, 0.0, sin), (0.0, 1.0, 0.0), (-sin, 0.0, cos)))
         weights = np.tile(np.concatenate((np.ones(3), TURN_WEIGHTS_M)), 2)
         for _ in range(steps):
@@ -109,7 +112,8 @@ class ArmGeometry:
 
     def _front_m(self) -> float:
         """The foremost point of the trunk's shapes, or a fifth of the arm where it has none."""
-        model, data = self._body.model, self._body.data
+        model = self._body.model
+        data = self._body.data
         signs = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
         fronts = [
             data.geom_xpos[geom, 0] + ((box[:3] + signs * box[3:]) @ data.geom_xmat[geom, :3]).max()

@@ -43,7 +43,8 @@ class Body:
 
     def chain(self, site: str) -> list[int]:
         """The joints between the base and a site, base first, as indices into `joint_names`."""
-        model, joints = self.model, list[int]()
+        model = self.model
+        joints = list[int]()
         link = model.site_bodyid[self.sites[site]]
         while link != self.base:
             first = model.body_jntadr[link] - 1
@@ -89,7 +90,8 @@ class Body:
 
     def _add(self, link: int, share: BodyShare) -> None:
         model = self.model
-        own_kg, total_kg = model.body_mass[link], model.body_mass[link] + share.mass_kg
+        own_kg = model.body_mass[link]
+        total_kg = model.body_mass[link] + share.mass_kg
         axes = np.empty(9)
         mujoco.mju_quat2Mat(axes, model.body_iquat[link])
         own = axes.reshape(3, 3) @ np.diag(model.body_inertia[link]) @ axes.reshape(3, 3).T

@@ -7,7 +7,9 @@ import mujoco
 from surefoot.core.robot import Proportions, Soles
 from surefoot.core.units import Vec2, Vec3
 
-X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+X = (1.0, 0.0, 0.0)
+Y = (0.0, 1.0, 0.0)
+Z = (0.0, 0.0, 1.0)
 
 # Shares of the whole mass; those of limbs are for one side. The trunk takes the rest.
 SHARES = {
@@ -42,9 +44,11 @@ def humanoid_spec(size: Proportions, soles: Soles) -> Any:
 
 def _head(pelvis: Any, size: Proportions) -> None:
     """With a neck, the link `head` has its origin at the head's centre, and a positive pitch looks down."""
-    link, centre = pelvis, (0.0, 0.0, size.trunk_m + 0.64 * size.head_m)
+    link = pelvis
+    centre = (0.0, 0.0, size.trunk_m + 0.64 * size.head_m)
     if size.neck:
-        link, centre = pelvis.add_body(name="head", pos=centre), (0.0, 0.0, 0.0)
+        link = pelvis.add_body(name="head", pos=centre)
+        centre = (0.0, 0.0, 0.0)
         _hinge(link, "neck_yaw", Z, (-1.4, 1.4))
         _hinge(link, "neck_pitch", Y, (-0.6, 0.9))
     link.add_geom(

@@ -15,7 +15,9 @@ SITE_PREFIX = "surefoot/"
 
 def mounts(robot: Robot) -> dict[str, Mount]:
     """Every frame that the description names."""
-    sensors, hands, wrists = robot.sensors, robot.hands, robot.sensors.wrists
+    sensors = robot.sensors
+    hands = robot.hands
+    wrists = robot.sensors.wrists
     named = {
         "imu": sensors.imu.mount,
         "left_sole": robot.soles.left,

@@ -17,7 +17,8 @@ def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = Non
     `upper_q` holds the angles of the joints that are in neither leg.
     """
     body = Body(robot, gravity_mps2)
-    model, data = body.model, body.data
+    model = body.model
+    data = body.data
     legs = [joint for sole in SOLES for joint in body.chain(sole)]
     half_width = abs(body.position(SOLES[0])[1] - body.position(SOLES[1])[1]) / 2
     data.qpos[:BASE_COORDINATES] = (0.0, 0.0, robot.controller.com_height_m, 1.0, 0.0, 0.0, 0.0)
