@@ -46,7 +46,9 @@ def test_a_kernel_is_compiled_again_when_what_it_reaches_changes_and_only_then(t
     first, root = tmp_path / "first", tmp_path / "copy"
     (first / "toy").mkdir(parents=True)
     for name, text in FILES.items():
-        (first / "toy" / f"{name}.py").write_text("from surefoot.core.compiled import kernel\n" + text)
+        (first / "toy" / f"{name}.py").write_text(
+            "from surefoot.core.numerics.compiled import kernel\n" + text
+        )
     assert start(first) == (121.0, ["leaf", "middle", "top", "apart"])
 
     shutil.copytree(first, root, copy_function=shutil.copy)

@@ -16,7 +16,7 @@ from tests.guard.made_up import Spy
 LOADED_ON_A_TICK = """
 from numba.core import event
 from surefoot import Guard
-from surefoot.core.kernel_cache import KernelCache
+from surefoot.core.numerics.kernel_cache import KernelCache
 from surefoot.sim.run import Run
 from surefoot.sim.scenario import load_scenario
 
