@@ -1,4 +1,4 @@
-"""Array types and unit constants. The frames are declared in docs/frames.md."""
+"""Array types, units and the constants that every package shares. The frames are declared in docs/frames.md."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ Polygon = tuple[Vec2, ...]
 """Corners in counter-clockwise order."""
 
 NS_PER_S = 1_000_000_000
+
+SIGMAS = 3.0
+"""Margins and gates allow this many standard deviations. A normal error passes it, either way, 0.27% of the time."""
 
 DEFAULT_GRAVITY_MPS2 = 9.81
 """For a command that is given neither a site nor `--gravity`. Formulas take gravity as an argument."""
