@@ -6,9 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from surefoot.core.errors import suggest
 from surefoot.core.files.description import Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.files.digest import digest, stated
 from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
+from surefoot.core.site_map import SiteMap
 from surefoot.core.units import Polygon, Vec2, Vec3
 
 PublicKey = Annotated[str, Field(pattern="^ed25519:[0-9a-f]{64}$")]
@@ -69,6 +71,18 @@ class MappedDock(Section):
     creep_mps: float = Field(0.15, gt=0, le=0.25)
 
 
+class FixedSurfaceSensor(Section):
+    """A sensor in the ground or on a mast. It stands in for a surface sensor that the robot does not have."""
+
+    name: str
+    zones: tuple[str, ...] = Field(min_length=1)
+    """What it speaks for: zones by name, and sub-zones as ZONE/SUBZONE. A shaded sub-zone must be named."""
+    period_s: float = Field(10.0, gt=0, le=600)
+    """Between its readings."""
+    temperature_sigma_c: Positive = 0.5
+    moisture_sigma: Positive = 0.03
+
+
 class Signer(Section):
     name: str
     key: PublicKey
@@ -104,6 +118,10 @@ class Site(Description):
     zones: tuple[Zone, ...] = ()
     enclosed: bool = False
     """Walls or barriers keep the robot inside the zones, so no drift of its position puts it outside."""
+    map: SiteMap | None = None
+    surface_sensors: tuple[FixedSurfaceSensor, ...] = ()
+    inspectors: tuple[Signer, ...] = ()
+    """Whose signed inspection of a surface stands in for a surface sensor that the robot does not have."""
     containers: tuple[Container, ...] = ()
     docks: tuple[MappedDock, ...] = ()
     trust: Trust | None = None
@@ -121,6 +139,27 @@ class Site(Description):
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"two zones are called '{min(twice)}'. Give each its own name.")
         return self
+
+    @model_validator(mode="after")
+    def _sensors_have_zones(self) -> Self:
+        names = [sensor.name for sensor in self.surface_sensors]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"two surface sensors are called '{min(twice)}'. Give each its own name.")
+        areas = self.area_names
+        for sensor in self.surface_sensors:
+            if unknown := set(sensor.zones).difference(areas):
+                cause = f"the surface sensor '{sensor.name}' speaks for '{min(unknown)}', which is no zone"
+                raise ValueError(f"{cause}. {suggest(min(unknown), areas)}")
+        return self
+
+    @property
+    def area_names(self) -> list[str]:
+        """Each zone's name, followed by ZONE/SUBZONE for each of its sub-zones."""
+        return [
+            name
+            for zone in self.zones
+            for name in (zone.name, *(f"{zone.name}/{subzone.name}" for subzone in zone.subzones))
+        ]
 
 
 def load_site(name: str | PathLike[str], beside: Path | None = None) -> Site:
