@@ -54,6 +54,36 @@ class OdometrySample:
 
 
 @dataclass(frozen=True, slots=True)
+class PoseSample:
+    """A position fix: the base in the site's frame, from the robot's localisation."""
+
+    t_ns: int
+    position_m: Array
+    site_from_base: Array
+    """A quaternion, scalar first."""
+    sigma_m: float = 0.0
+    sigma_heading_rad: float = 0.0
+    """What the fix reports of itself. The σ in the robot's description holds wherever it is larger."""
+
+
+class OperatorAction(StrEnum):
+    CONFIRM_POSITION = "CONFIRM_POSITION"
+    """The fix that the guard is refusing is right. With no fix: the robot has not been moved."""
+    AT_START = "AT_START"
+    """The robot stands at the site's `start`."""
+
+
+@dataclass(frozen=True, slots=True)
+class OperatorSample:
+    """One act of the operator. It answers what the guard was asking at its stamp, and nothing later."""
+
+    t_ns: int
+    action: OperatorAction
+    note: str = ""
+    """Who, and why. It is only logged."""
+
+
+@dataclass(frozen=True, slots=True)
 class DepthSample:
     t_ns: int
     depth_m: NDArray[np.float32]
@@ -184,12 +214,14 @@ class Frame:
     left_touch: TouchSample | None = None
     right_touch: TouchSample | None = None
     odometry: OdometrySample | None = None
+    pose: PoseSample | None = None
     depth: DepthSample | None = None
     surface: SurfaceSample | None = None
     windings: WindingSample | None = None
     people: PeopleSample | None = None
     lidar: LidarSample | None = None
     beacon: BeaconSample | None = None
+    operator: OperatorSample | None = None
     torque_scale: float = 1.0
     emergency_stop: bool = False
     hints: Hints | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 from surefoot.core.files.description import Description, Positive, Section, load
 from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.policy.feet import FeetPolicy
+from surefoot.core.policy.localisation import LocalisationPolicy
 from surefoot.core.policy.payload import PayloadPolicy
 from surefoot.core.policy.people import PeoplePolicy
 from surefoot.core.policy.terrain import TerrainPolicy
@@ -23,6 +24,7 @@ class GuardPolicy(Section):
 
 class Policy(Description):
     guard: GuardPolicy = GuardPolicy()
+    localisation: LocalisationPolicy = LocalisationPolicy()
     feet: FeetPolicy = FeetPolicy()
     terrain: TerrainPolicy = TerrainPolicy()
     payload: PayloadPolicy = PayloadPolicy()

@@ -99,6 +99,18 @@ class Odometry(Sensor):
     bias_mps: NonNegative = 0.001
 
 
+class Localisation(Sensor):
+    """The robot's own localisation system, which gives the base's pose in the site's frame."""
+
+    rate_hz: Positive = 10.0
+    latency_s: NonNegative = 0.05
+    sigma_m: Positive = 0.03
+    sigma_rad: Positive = 0.005
+    """Of each horizontal axis and of the heading, with the map's own error. A fix may report more."""
+    planar: bool = False
+    """It gives x, y and heading only, as AMCL does, so its height is not used."""
+
+
 class DepthCamera(Sensor):
     mount: Mount
     """The optical frame: z along the axis, x to the right of the picture, y down it."""
@@ -163,6 +175,7 @@ class Sensors(Section):
     touch: Touch | None = None
     windings: Windings | None = None
     odometry: Odometry | None = None
+    localisation: Localisation | None = None
     depth: DepthCamera | None = None
     surface: SurfaceSensor | None = None
     people: PeopleSensor | None = None

@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from surefoot.core.frame import DepthSample, ImuSample, JointSample, OdometrySample, WrenchSample
+from surefoot.core.frame import DepthSample, ImuSample, JointSample, OdometrySample, PoseSample, WrenchSample
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.codec import LITTLE_ENDIAN_CDR, sequence, text
 
 WORLD = "world"
+SITE = "site"
 
 _FLOAT64 = np.dtype(np.float64)
 _STRING = text(str)
@@ -114,6 +115,17 @@ def _twist(frame: str, _: Sequence[str]) -> Encode:
     return encode
 
 
+def _pose(_: str, __: Sequence[str]) -> Encode:
+    head = _frames(SITE)
+
+    def encode(sample: PoseSample) -> bytes:
+        quat = _doubles(sample.site_from_base, 4)
+        scalar_last = quat[8:] + quat[:8]
+        return _start(sample.t_ns) + head + _doubles(sample.position_m, 3) + scalar_last
+
+    return encode
+
+
 def _image(frame: str, _: Sequence[str]) -> Encode:
     head, layout = _frames(frame, align=4), struct.Struct("<III6s?xII").pack
 
@@ -168,6 +180,12 @@ STANDARDS: dict[type, Standard] = {
         ("velocity_mps",),
         _twist,
         lambda data: (_tail(data, 3, 312),),
+    ),
+    PoseSample: Standard(
+        "geometry_msgs/msg/PoseStamped",
+        ("position_m", "site_from_base"),
+        _pose,
+        lambda data: (_tail(data, 3, 32), np.roll(_tail(data, 4), 1)),
     ),
     DepthSample: Standard("sensor_msgs/msg/Image", ("depth_m",), _image, _image_from),
 }

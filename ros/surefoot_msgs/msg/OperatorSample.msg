@@ -1,0 +1,3 @@
+int64 t_ns
+string action
+string note

@@ -1,0 +1,71 @@
+"""Where the robot is on its site.
+
+`BodyState` is in the world frame, which is dead reckoning: smooth, and slowly drifting. Zones, docks and the map are
+in the site frame. `SitePosition` joins the two, as the transform from `map` to `odom` does in ROS.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from surefoot.core.numerics.quick import quick
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import Vec2, Vec3
+
+
+class PositionStatus(StrEnum):
+    """What the position rests on. In every status but FIXED that is dead reckoning, and σ grows."""
+
+    RECKONED = "RECKONED"
+    """The robot has no localisation, or its first fix has not come."""
+    FIXED = "FIXED"
+    LOST = "LOST"
+    """The fix has stopped coming, or has not been back for long enough."""
+    JUMPED = "JUMPED"
+    """The fix is at a new place that has not held for long enough. σ covers both places."""
+    DRIFTED = "DRIFTED"
+    """The fix has left dead reckoning by more than their σ explain, and is failed."""
+    UNCONFIRMED = "UNCONFIRMED"
+    """The robot stands until the operator confirms where it is."""
+
+
+@quick
+@dataclass(frozen=True, slots=True)
+class SitePosition:
+    """The site frame from the world frame: site = Rz(turn_rad) · world + offset_m.
+
+    The default says that the two frames are the same, with no doubt.
+    """
+
+    t_ns: int = 0
+    status: PositionStatus = PositionStatus.RECKONED
+    offset_m: Vec3 = (0.0, 0.0, 0.0)
+    turn_rad: float = 0.0
+    sigma_m: float = 0.0
+    """Of the robot's horizontal place on the site."""
+    sigma_heading_rad: float = 0.0
+    disagreement_m: float = 0.0
+    """How far the fix is from this position, while the fix is not trusted."""
+
+    def to_site(self, x_m: float, y_m: float) -> Vec2:
+        """A point of the world frame, on the site."""
+        cos = math.cos(self.turn_rad)
+        sin = math.sin(self.turn_rad)
+        return (cos * x_m - sin * y_m + self.offset_m[0], sin * x_m + cos * y_m + self.offset_m[1])
+
+    def to_world(self, x_m: float, y_m: float) -> Vec2:
+        """A point of the site, in the world frame."""
+        cos = math.cos(self.turn_rad)
+        sin = math.sin(self.turn_rad)
+        x_m -= self.offset_m[0]
+        y_m -= self.offset_m[1]
+        return (cos * x_m + sin * y_m, cos * y_m - sin * x_m)
+
+    def locate(self, state: BodyState) -> Vec3:
+        """The base's x, y and heading on the site."""
+        x_m, y_m = self.to_site(state.position_m.item(0), state.position_m.item(1))
+        return (x_m, y_m, math.remainder(state.heading_rad + self.turn_rad, math.tau))
+
+    def sigma_at(self, range_m: float) -> float:
+        """σ of the place on the site of something seen this far from the robot."""
+        return math.hypot(self.sigma_m, self.sigma_heading_rad * range_m)
