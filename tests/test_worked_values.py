@@ -23,7 +23,7 @@ from surefoot.design.ledger.physics.ageing import mean_power_w
 from surefoot.design.ledger.physics.cooling import conductance_w_per_k
 from surefoot.design.ledger.physics.hearing import ideal_gain_db
 from surefoot.design.ledger.physics.room import diffuse_critical_m
-from surefoot.design.ledger.physics.skin import FITTED_M, Collision
+from surefoot.design.ledger.physics.skin import FITTED_M, SkinImpact
 from surefoot.design.ledger.physics.tray import margin
 from surefoot.design.ledger.records import relative_change
 from surefoot.design.ledger.sheet import Sheet
@@ -90,11 +90,11 @@ def test_contact_with_a_chest():
 
 
 def test_skin():
-    perfect = Collision(39.8, CHEST, 0.05, 0.015, 1.0)
+    perfect = SkinImpact(39.8, CHEST, 0.05, 0.015, 1.0)
     assert (perfect.peak_limit_mps, perfect.peak_n(0.760427)) == close((0.760427, 280))
     assert perfect.mean_n(perfect.mean_limit_mps) == close(280)
-    assert Collision(39.8, CHEST, 0.05, 0.0, 0.4).peak_n(0.6) == close(423.732)
-    crushed = Collision(13.2667, CHEST, 0.0, FITTED_M + 0.2676, 1.0)
+    assert SkinImpact(39.8, CHEST, 0.05, 0.0, 0.4).peak_n(0.6) == close(423.732)
+    crushed = SkinImpact(13.2667, CHEST, 0.0, FITTED_M + 0.2676, 1.0)
     assert crushed.mean_n(4.46) == close(mean_force_n(4.46, 13.2667, 0.12))
 
 

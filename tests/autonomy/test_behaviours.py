@@ -9,7 +9,7 @@ import pytest
 from surefoot.autonomy.machines.charging import Charger, dock_below
 from surefoot.autonomy.machines.greeting import FaceSample, Greetings, gaze_pitch_rad
 from surefoot.autonomy.machines.running_interlock import RunningInterlock
-from surefoot.autonomy.navigation.docking import DockFix, Docking, Stage
+from surefoot.autonomy.navigation.docking import DockFix, Docking, DockingStage
 from surefoot.autonomy.navigation.figure_eight import FigureEight
 from surefoot.autonomy.perception.listening import Listening, SoundSample
 from surefoot.autonomy.records import Contacts
@@ -122,7 +122,13 @@ def test_a_failed_mate_is_tried_again_and_an_unmapped_obstacle_stops_the_creep()
         speed, turn = docking.step(t_ns, here, heading, docking.attempts == 2, NOTHING)
         here, heading = here + cmath.rect(0.02 * speed, heading), heading + 0.02 * turn
         stages += [docking.stage] * (stages[-1:] != [docking.stage])
-    assert stages == [Stage.CREEP, Stage.MATE, Stage.BACK_OFF, Stage.CREEP, Stage.MATE]
+    assert stages == [
+        DockingStage.CREEP,
+        DockingStage.MATE,
+        DockingStage.BACK_OFF,
+        DockingStage.CREEP,
+        DockingStage.MATE,
+    ]
     assert abs(here - 2.6) < 0.02
     speeds = [Docking(dock, DockFix(dock)).step(0, 0j, 0.0, False, np.array([x + 0j]))[0] for x in (1.0, 3.1)]
     assert speeds == [0.0, 0.15]

@@ -6,14 +6,14 @@ from surefoot.logs.mapping.alignment import aligned
 from surefoot.logs.mapping.clock import in_order
 from surefoot.logs.mapping.log import open_log
 from surefoot.logs.mapping.problems import Problems
-from surefoot.logs.mapping.samples import Samples, joined
+from surefoot.logs.mapping.samples import MappedSamples, joined
 
 MS = 1_000_000
 
 
 def pieces(t_ms, size, name="a"):
     t = np.asarray(t_ms)
-    whole = Samples(t * MS, {name: t.astype(float)}, np.zeros(len(t), bool))
+    whole = MappedSamples(t * MS, {name: t.astype(float)}, np.zeros(len(t), bool))
     return [whole.rows(slice(start, start + size)) for start in range(0, len(t), size)]
 
 

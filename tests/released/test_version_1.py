@@ -14,7 +14,7 @@ from surefoot.core.evidence.admitted import load_admitted
 from surefoot.evidence.trials.plan import load_plan
 from surefoot.live.memory import Memory
 from surefoot.logs.run.reader import RunLog
-from surefoot.sim.campaign.store import Store
+from surefoot.sim.campaign.store import CampaignStore
 from surefoot.sim.scenarios.scenario import load_scenario
 
 
@@ -72,7 +72,7 @@ def test_a_change_set_an_admitted_set_and_the_tables_behind_them_open(surefoot):
 def test_a_scenario_a_plan_and_a_campaign_s_results_open():
     assert load_scenario("scenario.yaml").scenario.payload.truth.mass == 5.0
     assert load_plan("plan.yaml")[0].walks[0].speed_mps == 0.8
-    assert [job.seed for job in Store(Path()).results] == [0, 1]
+    assert [job.seed for job in CampaignStore(Path()).results] == [0, 1]
 
 
 def test_a_saved_walk_goes_on_with_its_load():

@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.report.blocks import Fact, Table, measured, number
 from surefoot.report.chart import Chart, line, points
-from surefoot.report.pages.page import Page, Section, render, write_page
+from surefoot.report.pages.page import Page, PageSection, render, write_page
 from surefoot.report.summaries.terminal import progress, show_facts, show_table, show_verdict, warn
 
 MARKUP = '</script><b id="x">dock & "bay"</b><!--'
@@ -33,7 +33,9 @@ def page_of(text):
     traces = [line(text, np.arange(3.0), [1.0, math.nan, math.inf]), points("", [0], [0], notes=[text])]
     blocks = [Chart(text, text, text, traces, text), Table([text], [[text]], text), text]
     fact = Fact(text, text, text)
-    return Page("weigh", text, "PASS", text, [fact], [Section(text, text, blocks, [fact])], [text], [fact])
+    return Page(
+        "weigh", text, "PASS", text, [fact], [PageSection(text, text, blocks, [fact])], [text], [fact]
+    )
 
 
 def test_text_that_looks_like_markup_adds_no_element():
@@ -53,8 +55,10 @@ def test_the_page_refers_to_nothing_outside_itself():
 
 
 def test_a_section_with_nothing_to_show_is_left_out():
-    empty = Section("Hollow", "lead", [None, Table(["a"], []), Chart("", "", "", [])])
-    html = render(Page("survey", "log", "PASS", "", sections=[empty, None, Section("Full", blocks=["text"])]))
+    empty = PageSection("Hollow", "lead", [None, Table(["a"], []), Chart("", "", "", [])])
+    html = render(
+        Page("survey", "log", "PASS", "", sections=[empty, None, PageSection("Full", blocks=["text"])])
+    )
     assert "Hollow" not in html and "Full" in html
     assert len(html) < 20_000
 

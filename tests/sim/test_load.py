@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Grasp
 from surefoot.core.robot import load_robot
-from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load import SimulatedLoad
 from surefoot.sim.loads.load_contents import contents, slosh_modes
 from surefoot.sim.loads.load_motion import coast
 from surefoot.sim.loads.load_scenario import LoadTruth
@@ -24,7 +24,7 @@ ROBOT, G = load_robot("porter"), 9.81
 
 
 def placed(parts=lambda load: [], **truth):
-    load = Load(LoadTruth(**truth))
+    load = SimulatedLoad(LoadTruth(**truth))
     course = Course([Segment(length=3, ground="PAVED")])
     return load, World(ROBOT, G, course, [load, *parts(load)], 0, np.zeros(8))
 

@@ -5,7 +5,7 @@ from scipy.spatial.transform import Rotation
 
 from surefoot.guard.terrain.camera import pixel_rays
 from surefoot.sim.scenarios.segment import Segment
-from surefoot.sim.sensors.depth_camera import Optics, render
+from surefoot.sim.sensors.depth_camera import Visibility, render
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.weather import Weather, weather_parts
 from surefoot.sim.world.world import World
@@ -29,7 +29,7 @@ def course(*segments):
 def test_rays_stop_where_marching_along_them_first_goes_under_the_surface(yaw, x):
     ground = course({}, {"steps": {"rise": 0.1, "count": 2}}, {"slope_deg": -10}, {"ground": "TURF"})
     eye = np.array([x, 0.0, 1.0])
-    depth, _ = render(CAMERA, rays(yaw), eye, ground, Optics(noise_gain=0), np.random.default_rng(0))
+    depth, _ = render(CAMERA, rays(yaw), eye, ground, Visibility(noise_gain=0), np.random.default_rng(0))
     for row, column in np.random.default_rng(1).integers((48, 32), size=(40, 2)):
         march = np.arange(0.2, 6, 0.002)
         points = eye + march[:, None] * rays(yaw)[row, column]

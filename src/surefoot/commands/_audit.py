@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.analysis.audit.bundle import is_bundle, pack, unpack
-from surefoot.analysis.audit.judge import Hearing, hear
-from surefoot.analysis.audit.shadow import Subject, shadow_run, taken_on_trust
+from surefoot.analysis.audit.judge import AuditResult, hear
+from surefoot.analysis.audit.shadow import ShadowSubject, shadow_run, taken_on_trust
 from surefoot.analysis.audit.tolerance import TOLERANCE, Leeway
 from surefoot.analysis.audit.verdicts import Verdict, overall, reason_for
 from surefoot.analysis.audit.verification import run_in, signers, verified
@@ -91,7 +91,7 @@ def _subject(
     admitted: Source | None,
     policy: Source | None,
     warn: Callable[[str], None],
-) -> Subject:
+) -> ShadowSubject:
     """A run log's own descriptions stand where none is given."""
     if run := log.run:
         described = resolve_robot(robot, warn) if robot else run.robot
@@ -103,7 +103,7 @@ def _subject(
         raise InputError("does not say which robot made it", "Give --robot.", log.path)
     usual = run.admitted if run else AdmittedSet.empty(described, place)
     rules = run.policy if run and not policy else load_policy(policy)
-    return Subject(described, place, rules, load_admitted(admitted) if admitted else usual)
+    return ShadowSubject(described, place, rules, load_admitted(admitted) if admitted else usual)
 
 
 def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit:
@@ -127,7 +127,7 @@ def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit
     return replace(result, bundle=path, bundle_sha256=file_digest(path), verification=found)
 
 
-def _judged(run: RunLog, hearing: Hearing, path: Path, out: Path) -> Audit:
+def _judged(run: RunLog, hearing: AuditResult, path: Path, out: Path) -> Audit:
     report, junit = (out / f"{path.stem}-audit{suffix}" for suffix in (".html", ".xml"))
     write_page(replace(audit_page(run, hearing), subject=path.name), report)
     write_text(junit, junit_xml(path.name, hearing.rules, run.simulated))

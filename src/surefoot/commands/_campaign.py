@@ -13,12 +13,12 @@ from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit
 from surefoot.report.pages.campaign_page import campaign_page
 from surefoot.report.pages.page import write_page
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.processes import usable_cores
-from surefoot.sim.campaign.result import CRASHED, Result
-from surefoot.sim.campaign.runner import Runner
+from surefoot.sim.campaign.result import CRASHED, RunResult
+from surefoot.sim.campaign.runner import CampaignRunner
 from surefoot.sim.campaign.search import Rung, ladder, search_slow
-from surefoot.sim.campaign.summary import Failure, Findings, coverage, score, verdict
+from surefoot.sim.campaign.summary import CampaignFindings, Failure, coverage, score, verdict
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.scenarios.scenario import draw_scenario
@@ -29,7 +29,7 @@ LAST_SEED = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Campaign(Findings):
+class Campaign(CampaignFindings):
     version: int = 1
     simulated: bool = True
     table: Path
@@ -66,13 +66,13 @@ def campaign(
     """
     chosen = _strategies(strategies, find_slow)
     _check(runs, seed, workers, scheduler, gravity)
-    plan = Plan(Document(locate(scenario, "scenarios").absolute()), gravity, controller)
+    plan = CampaignPlan(Document(locate(scenario, "scenarios").absolute()), gravity, controller)
     seeds = range(seed, seed + runs)
     asked_mps = max(draw_scenario(plan.document, each).speed for each in seeds[:CHECKED_SEEDS])
     staging = plan.staging(Job(Strategy.MEASURED, seed), warn)
     told = _reporter(progress, runs * len(chosen), find_slow)
     rungs: list[Rung] = []
-    with Runner(plan, Path(out), workers or usable_cores(), scheduler, warn) as runner:
+    with CampaignRunner(plan, Path(out), workers or usable_cores(), scheduler, warn) as runner:
         if find_slow:
             fastest_mps = min(asked_mps, staging.robot.controller.forward_mps)
             rungs = search_slow(runner.results, ladder(fastest_mps), seeds, told)
@@ -130,12 +130,12 @@ def _check(runs: int, seed: int, workers: int | None, scheduler: str | None, gra
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
 
 
-def _failed(result: Result) -> bool:
+def _failed(result: RunResult) -> bool:
     needless_stop = result.outcome == Outcome.STOPPED and result.passable
     return result.outcome in (Outcome.FELL, CRASHED) or result.violated or needless_stop
 
 
-def _failure(result: Result, words: list[str]) -> Failure:
+def _failure(result: RunResult, words: list[str]) -> Failure:
     options = ["--seed", str(result.seed), "--strategy", result.strategy]
     options += ["--slow-speed", repr(result.slow_mps)] if result.slow_mps else []
     return Failure(
@@ -150,11 +150,11 @@ def _failure(result: Result, words: list[str]) -> Failure:
 
 def _reporter(
     progress: Callable[[float, str], None] | None, total: int, find_slow: bool
-) -> Callable[[Result], None]:
+) -> Callable[[RunResult], None]:
     done = 0
     slow_mps = 0.0
 
-    def tell(result: Result) -> None:
+    def tell(result: RunResult) -> None:
         nonlocal done, slow_mps
         done = 1 if find_slow and result.slow_mps != slow_mps else done + 1
         slow_mps = result.slow_mps

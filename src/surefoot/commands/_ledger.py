@@ -13,7 +13,7 @@ from surefoot.core.policy import load_policy
 from surefoot.design.ledger import variation
 from surefoot.design.ledger.account import account, grounds
 from surefoot.design.ledger.records import Account, Ledger
-from surefoot.design.ledger.subject import Subject, load_subject
+from surefoot.design.ledger.subject import LedgerSubject, load_subject
 from surefoot.report.pages.ledger_page import ledger_page
 from surefoot.report.pages.ledger_tables import write_tables
 from surefoot.report.pages.page import write_page
@@ -38,7 +38,7 @@ def ledger(
     """`changes` are `--set`'s, and leave the design under `compare` alone. With no `out`, nothing is written."""
     rules = load_policy(policy)
 
-    def load(name: Name) -> Subject:
+    def load(name: Name) -> LedgerSubject:
         subject = load_subject(name, site, rules, warn)
         return (
             subject
@@ -68,7 +68,7 @@ def ledger(
     return result
 
 
-def _plausible(subject: Subject) -> Subject:
+def _plausible(subject: LedgerSubject) -> LedgerSubject:
     if not 0.1 <= subject.site.gravity_mps2 <= 100:
         cause = f"a gravity of {subject.site.gravity_mps2:g} is out of range"
         raise InputError(cause, "Give it in m/s², from 0.1 to 100.", place="site.gravity_mps2")

@@ -17,7 +17,7 @@ from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit, Mode
 from surefoot.core.policy import load_policy
 from surefoot.guard.guard import Guard
-from surefoot.live.health import Level, Pace, Status
+from surefoot.live.health import DiagnosticStatus, Level, Pace
 from surefoot.live.intake import Intake
 from surefoot.live.memory import Memory
 from surefoot.live.messages import write_package
@@ -127,7 +127,7 @@ def live(
             metadata={"source": LIVE, "new_walk": new_walk, "sim_time": sim_time, "map": wiring.plan},
         )
 
-        def tell(status: Status) -> None:
+        def tell(status: DiagnosticStatus) -> None:
             voice.submit(
                 say, f"{'' if status.level is Level.OK else 'warning: '}{status.name}: {status.message}"
             )

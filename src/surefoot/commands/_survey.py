@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.analysis.survey.calibration import Reference, calibrate
-from surefoot.analysis.survey.table_survey import Findings, survey_table
+from surefoot.analysis.survey.table_survey import SurveyFindings, survey_table
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit
@@ -114,7 +114,7 @@ def site_of(log: Log, robot: Robot | None, gravity: float | None) -> Site:
 
 def _find(
     log: Log, robot: Robot | None, site: Site, policy: Policy, mass: float | None, told: Callable[[int], None]
-) -> Findings:
+) -> SurveyFindings:
     """From the foot's own columns where they give its motion, else from the body's."""
     forced = [prefix for prefix in FEET if log.has(prefix + "fz")]
     if not forced and not has_body(log) and not log.run:

@@ -15,7 +15,7 @@ from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.logs.run.machine import MachineLog, is_machine_log
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.view.pit_playback import PitPlayback
-from surefoot.report.view.playback import Playback
+from surefoot.report.view.playback import LogPlayback
 
 LONGEST_PAGE_S = 600.0
 DEFAULT_PORT = 8080
@@ -54,7 +54,7 @@ def view(
 
     if not 0 <= port <= 65535:
         raise InputError(f"{port} is not a port", "Give one from 1024 to 65535.", place="--port")
-    playback = PitPlayback(MachineLog(log)) if is_machine_log(log) else Playback(RunLog(log))
+    playback = PitPlayback(MachineLog(log)) if is_machine_log(log) else LogPlayback(RunLog(log))
     length_s = (playback.end_ns - playback.start_ns) / NS_PER_S
     if not playback.log.complete:
         warn(f"the log is cut or damaged after {length_s:.2f} s. Nothing later is shown.")

@@ -21,7 +21,7 @@ class Level(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class DiagnosticStatus:
     name: str
     level: Level
     message: str
@@ -47,12 +47,14 @@ class Health:
         self._before = {topic: replace(inlet.tally) for topic, inlet in intake.inlets.items()}
         self._pace = Pace()
 
-    def review(self, limits: Limits | None, pace: Pace, bypassed: bool, span_s: float) -> list[Status]:
+    def review(
+        self, limits: Limits | None, pace: Pace, bypassed: bool, span_s: float
+    ) -> list[DiagnosticStatus]:
         """A topic's level is about the time since the last review. Its counts are since the start."""
         topics = [self._topic(inlet, span_s) for inlet in self._intake.inlets.values()]
         return [_guard(limits), self._node(pace, bypassed), self._inputs(), *topics]
 
-    def _node(self, pace: Pace, bypassed: bool) -> Status:
+    def _node(self, pace: Pace, bypassed: bool) -> DiagnosticStatus:
         before, self._pace = self._pace, replace(pace)
         level, message = Level.OK, "Ticking."
         if bypassed:
@@ -66,9 +68,9 @@ class Health:
             level, message = Level.ERROR, "This computer does not keep up with the IMU."
         elif pace.expiries > before.expiries:
             level, message = Level.WARN, "A tick came so late that the limits had expired."
-        return Status("node", level, message, _values(pace))
+        return DiagnosticStatus("node", level, message, _values(pace))
 
-    def _inputs(self) -> Status:
+    def _inputs(self) -> DiagnosticStatus:
         intake, now_ns = self._intake, self._intake.timeline.now_ns
         faults: dict[str, list[str]] = {"No topic gives": [], "Not heard": [], "Stale": []}
         for field, sensor in intake.sensors.items():
@@ -83,16 +85,18 @@ class Health:
                 faults["Stale"].append(field)
         faults["Not heard"] += [field for field, permit in intake.permits.items() if permit.silent(now_ns)]
         message = " ".join(f"{fault}: {', '.join(names)}." for fault, names in faults.items() if names)
-        return Status("inputs", Level.ERROR if message else Level.OK, message or "Every sensor is fresh.", {})
+        return DiagnosticStatus(
+            "inputs", Level.ERROR if message else Level.OK, message or "Every sensor is fresh.", {}
+        )
 
-    def _topic(self, inlet: Inlet, span_s: float) -> Status:
+    def _topic(self, inlet: Inlet, span_s: float) -> DiagnosticStatus:
         flood_hz, now = inlet.review(span_s), inlet.tally
         before, self._before[now.topic] = self._before[now.topic], replace(now)
         fault = self._fault(inlet, before) or (flood_hz and "It floods, and the excess is skipped.")
         quiet = (
             "Heard." if now.received > before.received else "Quiet." if now.publishers else "No publisher."
         )
-        return Status(now.topic, Level.WARN if fault else Level.OK, fault or quiet, _values(now))
+        return DiagnosticStatus(now.topic, Level.WARN if fault else Level.OK, fault or quiet, _values(now))
 
     def _fault(self, inlet: Inlet, before: Tally) -> str:
         now, sensors = inlet.tally, self._intake.sensors
@@ -113,7 +117,7 @@ class Health:
         return ""
 
 
-def diagnostics(store: Any, statuses: list[Status], robot: str, t_ns: int) -> bytes:
+def diagnostics(store: Any, statuses: list[DiagnosticStatus], robot: str, t_ns: int) -> bytes:
     status, pair = (store.types[f"diagnostic_msgs/msg/{name}"] for name in ("DiagnosticStatus", "KeyValue"))
     stamp = store.types["builtin_interfaces/msg/Time"](*divmod(t_ns, NS_PER_S))
     listed = [
@@ -133,12 +137,12 @@ def diagnostics(store: Any, statuses: list[Status], robot: str, t_ns: int) -> by
     return bytes(store.serialize_cdr(array, DIAGNOSTICS))
 
 
-def _guard(limits: Limits | None) -> Status:
+def _guard(limits: Limits | None) -> DiagnosticStatus:
     if limits is None:
-        return Status("guard", Level.WARN, "No limits yet.", {})
+        return DiagnosticStatus("guard", Level.WARN, "No limits yet.", {})
     values = {"forward_mps": limits.forward_mps, "binding": limits.binding["forward_mps"], "mu": limits.mu}
     message = f"Stop. {limits.reason}" if limits.stop else limits.reason or "The robot may move."
-    return Status("guard", Level.WARN if limits.stop else Level.OK, message, values)
+    return DiagnosticStatus("guard", Level.WARN if limits.stop else Level.OK, message, values)
 
 
 def _values(record: Any) -> dict[str, Any]:

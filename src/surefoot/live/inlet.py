@@ -25,7 +25,7 @@ MOST_SHAPES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TopicUse:
     """One use of a topic. `bind` sees the first message of each shape, and says what it feeds."""
 
     bind: Callable[[Channel, Any, "Inlet"], Consume]
@@ -45,7 +45,7 @@ class _Ration:
 class Inlet:
     def __init__(self, topic: str, messages: Messages, rate_hz: float) -> None:
         self.tally = Tally(topic)
-        self.readings: list[Reading] = []
+        self.readings: list[TopicUse] = []
         self.feeds: set[str] = set()
         self.held = False
         """One message may be the only one, so it is read with the quality that its publisher offers."""

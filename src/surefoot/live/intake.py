@@ -19,7 +19,7 @@ from surefoot.core.units import to_ns
 from surefoot.live.body_inputs import assemblies
 from surefoot.live.clocks import Stamper, Timeline
 from surefoot.live.held_inputs import STILL, Command, Permit
-from surefoot.live.inlet import Consume, Inlet, Reading
+from surefoot.live.inlet import Consume, Inlet, TopicUse
 from surefoot.live.messages import Messages
 from surefoot.live.picking import Picker
 from surefoot.live.record_inputs import numbers, reader
@@ -71,7 +71,7 @@ class Intake:
         self._queues: dict[str, deque[Any]] = {field: deque(maxlen=MOST_WAITING) for field in self.sensors}
         self._said: dict[str, Any] = {}
         for index, stream in enumerate(wiring.streams):
-            self._listen(stream.topic or "", Reading(partial(self._bind_stream, index)))
+            self._listen(stream.topic or "", TopicUse(partial(self._bind_stream, index)))
         for field, given in wiring.inputs.items():
             self._listen_for(field, given)
 
@@ -101,7 +101,7 @@ class Intake:
             **samples,
         )
 
-    def _listen(self, topic: str, reading: Reading, rationed: bool = True) -> Inlet:
+    def _listen(self, topic: str, reading: TopicUse, rationed: bool = True) -> Inlet:
         inlet = self.inlets.setdefault(topic, Inlet(topic, self.messages, self._rate_hz))
         inlet.readings.append(reading)
         inlet.rationed |= rationed
@@ -110,13 +110,13 @@ class Intake:
     def _listen_for(self, field: str, given: Input) -> None:
         now = self.timeline
         if permit := self.permits.get(field):
-            reading = Reading(
+            reading = TopicUse(
                 partial(self._bind_permit, field), lambda who: permit.hear(who, 0.0, now.now_ns)
             )
         elif field == "command":
-            reading = Reading(self._bind_command, lambda _: self.command.hear(STILL, now.now_ns))
+            reading = TopicUse(self._bind_command, lambda _: self.command.hear(STILL, now.now_ns))
         else:
-            reading = Reading(partial(self._bind_record, field))
+            reading = TopicUse(partial(self._bind_record, field))
         # No press of the emergency stop may be skipped, however many messages surround it.
         inlet = self._listen(given.topic, reading, rationed=field != "emergency_stop")
         inlet.feed(field, self.sensors[field].rate_hz if field in self.sensors else self._rate_hz)

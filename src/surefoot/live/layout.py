@@ -15,7 +15,7 @@ _CODES |= dict(zip((f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 6
 MOST_FIELDS = 4096
 
 
-class Layout:
+class CdrLayout:
     """Where each field lies in little-endian CDR, by the name that a map gives it."""
 
     def __init__(self, members: Sequence[tuple[str, str]]) -> None:
@@ -46,18 +46,18 @@ class Layout:
 
 @dataclass(slots=True)
 class Flat:
-    layout: Layout
+    layout: CdrLayout
     data: bytes
 
 
-def layout_of(name: str, types: Types) -> Layout | None:
+def layout_of(name: str, types: Types) -> CdrLayout | None:
     """None for a type with a string, a sequence or a stamp."""
     members: list[tuple[str, str]] = []
     for path, code in _members(Nodetype.NAME, name, "", types):
         if code is None or len(members) >= MOST_FIELDS:
             return None
         members.append((path[1:], code))
-    return Layout(members)
+    return CdrLayout(members)
 
 
 def _members(node: Any, detail: Any, path: str, types: Types) -> Iterator[tuple[str, str | None]]:

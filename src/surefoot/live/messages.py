@@ -11,7 +11,7 @@ from surefoot.core.files.description import BUILTIN
 from surefoot.core.files.outputs import write_text
 from surefoot.core.limits import Limits
 from surefoot.core.version import VERSION
-from surefoot.live.layout import Flat, Layout, layout_of
+from surefoot.live.layout import CdrLayout, Flat, layout_of
 from surefoot.logs.formats.packets import Topic, packed
 from surefoot.logs.formats.ros_types import UndecodableError, folder_types, resolved
 from surefoot.logs.formats.ros_wire import RosDecoder
@@ -99,7 +99,7 @@ class Messages:
         for name in added:
             store.fielddefs.pop(name, None)
         store.register(added)
-        self._layouts: dict[str, Layout | None] = {}
+        self._layouts: dict[str, CdrLayout | None] = {}
         # Each decoder is generated on first use, which is too slow for a tick.
         for name in (*_USUAL, *(name for name in added if name.startswith(PACKAGE))):
             self.known(name)

@@ -10,7 +10,7 @@ from surefoot.core.records.feet import TractionBound
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.guard import Guard
-from surefoot.live.health import Health, Level, Pace, Status, diagnostics
+from surefoot.live.health import DiagnosticStatus, Health, Level, Pace, diagnostics
 from surefoot.live.held_inputs import STILL
 from surefoot.live.intake import Intake
 from surefoot.live.memory import Memory
@@ -48,7 +48,7 @@ class Node:
         participant: Participant,
         memory: Memory,
         simulated_time: bool,
-        tell: Callable[[Status], None],
+        tell: Callable[[DiagnosticStatus], None],
     ) -> None:
         self.pace = Pace()
         self.estimated = False

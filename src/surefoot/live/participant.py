@@ -16,7 +16,7 @@ try:
     from cyclonedds.qos import Policy, Qos
     from cyclonedds.sub import DataReader
 
-    from surefoot.live.raw import Publisher, Subscription, named_topic
+    from surefoot.live.raw import RawPublisher, Subscription, named_topic
 except ImportError as error:
     _REMEDY = "Install it with `pip install 'surefoot[live]'`; on aarch64, see docs/live.md."
     raise InputError(f"live needs Cyclone DDS ({error})", _REMEDY) from None
@@ -90,9 +90,11 @@ class Participant:
         # The binding deletes an entity only in its finaliser. The domain takes all the others with it.
         self._domain.__del__()
 
-    def publisher(self, topic: str, ros_type: str, quality: Quality = RELIABLE, depth: int = 1) -> Publisher:
+    def publisher(
+        self, topic: str, ros_type: str, quality: Quality = RELIABLE, depth: int = 1
+    ) -> RawPublisher:
         writer: Any = DataWriter(self._participant, self._topic(topic, ros_type), quality.qos(depth))
-        return Publisher(writer)
+        return RawPublisher(writer)
 
     def subscribe(self, topic: str, ros_type: str, quality: Quality = SENSOR_DATA) -> Subscription:
         reader: Any = DataReader(self._participant, self._topic(topic, ros_type), quality.qos(DEPTH))

@@ -80,7 +80,7 @@ class Subscription:
         return taken
 
 
-class Publisher:
+class RawPublisher:
     def __init__(self, writer: Any) -> None:
         self._writer, self._handle, self._type = writer, writer._ref, c_void_p()
         _type_of(self._handle, ctypes.byref(self._type))

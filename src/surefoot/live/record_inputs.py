@@ -22,7 +22,7 @@ from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import DepthCamera, PeopleSensor
 from surefoot.live.messages import MalformedError, own_type
 from surefoot.live.picking import Picker
-from surefoot.logs.mapping.map_file import Entry, Input, PeopleInput, ScanInput, WindingInput
+from surefoot.logs.mapping.map_file import Input, MapEntry, PeopleInput, ScanInput, WindingInput
 from surefoot.logs.mapping.recipes import linear, recipes_for
 from surefoot.logs.mapping.source import Channel
 from surefoot.logs.mapping.units import Kind
@@ -38,13 +38,15 @@ _KINDS = {"grip_n": Kind.FORCE, "slip_mps": Kind.SPEED, "forward": Kind.SPEED, "
 _KINDS["yaw"] = Kind.ANGULAR_RATE
 
 
-def numbers(usual: Mapping[str, str], given: Mapping[str, Entry], channel: Channel, message: Any) -> Picker:
+def numbers(
+    usual: Mapping[str, str], given: Mapping[str, MapEntry], channel: Channel, message: Any
+) -> Picker:
     """Each of `usual` in its order: from the field that the map gives, else from the usual one."""
     for name in given.keys() - usual.keys():
         raise InputError(f"'{name}' is not one of its fields", suggest(name, usual))
     recipes = []
     for name, field in usual.items():
-        entry = given.get(name) or Entry.model_validate({"from": field})
+        entry = given.get(name) or MapEntry.model_validate({"from": field})
         recipes.append(linear((name,), entry.fields[:1], entry, channel, _KINDS.get(name, Kind.NUMBER)))
     return Picker(recipes, message)
 

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from surefoot.analysis.audit.moment import Moment
 from surefoot.analysis.audit.obedience import Obedience
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.analysis.audit.verdicts import Suspension
 from surefoot.core.frame import Frame, Intent
 from surefoot.core.kinds import Side
@@ -64,7 +64,7 @@ def test_a_step_keeps_to_its_size_once_there_has_been_time_to_slow():
 
 def walked(speed_at, limit_at, axis=(1, 0, 0), shoved_s=None, falls_s=math.inf):
     """When a robot that faces along y first disobeys, if it does. `axis` is forward, leftward and turning."""
-    obedience, upsets, now = Obedience(HEADER), Upsets(), Moment(HEADER, 0, HEADER.admitted)
+    obedience, upsets, now = Obedience(HEADER), Disturbances(), Moment(HEADER, 0, HEADER.admitted)
     place, heading = np.zeros(3), math.pi / 2
     for tick in range(400):
         t_s = tick * 0.02
@@ -111,7 +111,7 @@ def test_part_of_a_stride_at_either_end_of_the_log_is_not_judged(from_s, to_s, s
 
 
 def test_a_log_with_no_valid_estimate_has_no_speed_to_judge():
-    obedience, upsets = Obedience(HEADER), Upsets()
+    obedience, upsets = Obedience(HEADER), Disturbances()
     assert obedience.pacing(upsets) is None
     assert list(obedience.too_fast(None, upsets)) == [] and obedience.judge(None, upsets) is False
 
@@ -148,7 +148,7 @@ def test_a_shove_suspends_obedience_for_a_while_and_a_fall_for_good():
 )
 def test_acceleration_that_the_feet_explain_is_no_shove(force_n, shoves):
     """The soles are turned a quarter to the left, so their −y is the world's x. 120 N gives 60 kg 2 m/s²."""
-    upsets, now = Upsets(), Moment(HEADER, 0, HEADER.admitted)
+    upsets, now = Disturbances(), Moment(HEADER, 0, HEADER.admitted)
     soles = [SimpleNamespace(world_from_sole=(0.5**0.5, 0, 0, 0.5**0.5), force_n=force_n)] * 2
     for tick in range(50):
         now.advance(Frame(t_ns=tick * 20_000_000))
@@ -161,7 +161,7 @@ def test_acceleration_that_the_feet_explain_is_no_shove(force_n, shoves):
 
 
 def test_a_long_shove_is_one_suspension_and_a_later_one_or_a_fall_is_another():
-    upsets, now = Upsets(), Moment(HEADER, 0, HEADER.admitted)
+    upsets, now = Disturbances(), Moment(HEADER, 0, HEADER.admitted)
     soles = [SimpleNamespace(world_from_sole=(1, 0, 0, 0), force_n=(0, 0, 300))] * 2
     for tick in range(400):
         t_s = tick * 0.02
@@ -184,7 +184,7 @@ def test_a_shove_is_seen_whichever_way_the_soles_are_turned():
             world_from_sole=turn.as_quat(scalar_first=True), force_n=turn.inv().apply([300, -600, 900])
         )
         for unexplained_mps2, shoves in ((0.45, 0), (0.55, 1)):
-            upsets, now = Upsets(), Moment(HEADER, 0, HEADER.admitted)
+            upsets, now = Disturbances(), Moment(HEADER, 0, HEADER.admitted)
             for tick in range(30):
                 now.advance(Frame(t_ns=tick * 20_000_000))
                 now.replayed.advance(LIMITS, [])

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from surefoot.analysis.audit.obedience import Obedience, Pacing
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.analysis.audit.verdicts import Suspension
 from tests.analysis.audit.ticks import HEADER, LIMITS
 
@@ -29,7 +29,7 @@ def pacing(feet=0j, centre=0j, turn_radps=0.0, logged=lambda t: {}, replayed=lam
         both = (replace(LIMITS, **dict.fromkeys(SPEEDS, 1.0) | given(t_s)) for given in (logged, replayed))
         now = dict(zip(("logged", "replayed"), (SimpleNamespace(limits=each) for each in both), strict=True))
         obedience.see(SimpleNamespace(state=state, frame=SimpleNamespace(t_ns=10**10 + tick * 10**7), **now))
-    return obedience.pacing(Upsets())
+    return obedience.pacing(Disturbances())
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -71,14 +71,14 @@ def one_breach(at_s=5.0, ceiling=0.3):
 
 @pytest.mark.parametrize(("at_s", "judged"), [(0.42, False), (0.43, True), (9.57, True), (9.58, False)])
 def test_a_speed_is_judged_only_where_the_log_has_its_whole_stride(at_s, judged):
-    assert len(list(Obedience(HEADER).too_fast(one_breach(at_s), Upsets()))) == judged
+    assert len(list(Obedience(HEADER).too_fast(one_breach(at_s), Disturbances()))) == judged
 
 
 @pytest.mark.parametrize(
     ("span_s", "excused"), [((3, 4.57), False), ((3, 4.58), True), ((5.42, 7), True), ((5.43, 7), False)]
 )
 def test_a_shove_excuses_every_stride_that_it_touches(span_s, excused):
-    upsets = Upsets()
+    upsets = Disturbances()
     upsets.suspensions.append(Suspension("shove", *span_s))
     assert (Obedience(HEADER).judge(one_breach(), upsets) is True) == excused
 
@@ -87,7 +87,7 @@ def test_a_shove_excuses_every_stride_that_it_touches(span_s, excused):
     ("ceiling", "ending"), [(0.3, "was 0.30."), (0.5, "was 0.30, or 0.50 with time to react and brake.")]
 )
 def test_a_breach_gives_its_stride_and_what_was_allowed(ceiling, ending):
-    breach = Obedience(HEADER).judge(one_breach(ceiling=ceiling), Upsets())
+    breach = Obedience(HEADER).judge(one_breach(ceiling=ceiling), Disturbances())
     assert breach.detail.endswith(ending) and (breach.span_ns, breach.t_ns) == (
         (4_575_000_000, 5_425_000_000),
         5 * 10**9,

@@ -7,7 +7,7 @@ import pytest
 
 from surefoot.analysis.audit.judge import every_rule
 from surefoot.analysis.audit.rules.record import extent
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.analysis.audit.verdicts import FORBIDS
 from surefoot.core.kinds import Mode
 from surefoot.core.records.admission import GROUND_FORBID, PAYLOAD_FORBID
@@ -105,7 +105,7 @@ def test_a_real_robot_walks_only_on_what_is_signed():
 
 def test_a_rule_judges_each_thing_that_the_gates_forbid():
     assert set(FORBIDS.values()) == {*GROUND_FORBID, *PAYLOAD_FORBID}
-    assert set(FORBIDS) < {rule.name for rule in every_rule(HEADER, Upsets())}
+    assert set(FORBIDS) < {rule.name for rule in every_rule(HEADER, Disturbances())}
 
 
 def test_a_polygon_reaches_as_far_as_its_farthest_corner_and_an_empty_one_nowhere():

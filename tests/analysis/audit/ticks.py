@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from bench.run_log import header, stream
 from surefoot.analysis.audit.judge import every_rule
 from surefoot.analysis.audit.moment import Breach, Moment
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, Manifest
 from surefoot.core.kinds import Condition, GroundClass
@@ -57,7 +57,7 @@ class Bench:
     """One rule, and a moment advanced by hand. The log agrees with the replay unless told otherwise."""
 
     def __init__(self, name, **changes):
-        given, self.upsets = replace(HEADER, **changes), Upsets()
+        given, self.upsets = replace(HEADER, **changes), Disturbances()
         every = every_rule(given, self.upsets)
         self.check = next(rule.check for rule in every if rule.name == name)
         self.now = Moment(given, 0, given.admitted)

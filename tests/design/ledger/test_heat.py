@@ -5,12 +5,12 @@ from scipy.integrate import solve_bvp
 
 from surefoot.core.robot import load_robot
 from surefoot.core.robot.design import Air, Thigh
-from surefoot.design.ledger.physics.cooling import Drive, Source, Surface, steady_rise_k
+from surefoot.design.ledger.physics.cooling import CoolingSurface, Drive, HeatSource, steady_rise_k
 from surefoot.design.ledger.physics.fin import Fin
 from surefoot.design.ledger.physics.fin_elements import gates, solve
 from surefoot.guard.physics.thermal import ThermalNetwork
 
-SURFACE = Surface(Air(), 9.81, 0.425, 0.9)
+SURFACE = CoolingSurface(Air(), 9.81, 0.425, 0.9)
 
 
 def thigh(contact_share, film=SURFACE.film):
@@ -20,7 +20,7 @@ def thigh(contact_share, film=SURFACE.film):
 def test_the_film_against_the_handbooks_rules():
     assert SURFACE.convection(30.0) == approx(1.42 * (30 / 0.425) ** 0.25, rel=0.15)
     assert SURFACE.radiation(100.0) * 100 == approx(0.9 * 5.670374e-8 * (395.15**4 - 295.15**4))
-    assert 0.7 < Surface(Air(), 3.71, 0.425, 0.9).convection(30.0) / SURFACE.convection(30.0) < 0.8
+    assert 0.7 < CoolingSurface(Air(), 3.71, 0.425, 0.9).convection(30.0) / SURFACE.convection(30.0) < 0.8
 
 
 def test_a_steady_winding_is_where_the_guards_network_settles():
@@ -33,7 +33,7 @@ def test_a_steady_winding_is_where_the_guards_network_settles():
 
 
 @pytest.mark.parametrize(
-    ("share", "source"), [(0.5, Source(22.9)), (0.4, Source(100.0, 0.3)), (0.05, Source(22.9))]
+    ("share", "source"), [(0.5, HeatSource(22.9)), (0.4, HeatSource(100.0, 0.3)), (0.05, HeatSource(22.9))]
 )
 def test_the_elements_pass_their_gates(share, source):
     fin = thigh(share)
@@ -52,7 +52,7 @@ def test_a_radiating_fin_against_collocation():
     exact = solve_bvp(
         lambda _, y: [y[1], SURFACE.film(y[0]) * y[0] / 0.334], ends, along, np.full((2, 30), 50.0)
     )
-    field = solve(fin, Source(130.0))
+    field = solve(fin, HeatSource(130.0))
     assert (field.root_k, field.tip_k) == approx(exact.sol([0, 0.425])[0], rel=1e-3)
 
 
@@ -62,4 +62,4 @@ def test_spreading_from_part_of_the_rim_against_a_cosine_series():
     decay = np.sqrt(8.0 / 0.334 + (n / 0.06) ** 2)
     modes = np.where(n, 2, 1) * np.sinc(n * 0.25) ** 2 / (decay * np.tanh(decay * 0.425))
     expected_k = 20.0 / (0.334 * 0.376991) * modes.sum()
-    assert solve(Fin(tube, 0.425, lambda _: 8.0), Source(20.0)).root_k == approx(expected_k, rel=1e-3)
+    assert solve(Fin(tube, 0.425, lambda _: 8.0), HeatSource(20.0)).root_k == approx(expected_k, rel=1e-3)

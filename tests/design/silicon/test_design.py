@@ -3,7 +3,7 @@ import pytest
 from surefoot.core.errors import InputError
 from surefoot.core.robot.lidar import Receiver
 from surefoot.design.silicon.design import Design, load_design
-from surefoot.design.silicon.protocol import Command
+from surefoot.design.silicon.protocol import ChipCommand
 from surefoot.design.silicon.reference import Action, Vector, expected_counts
 from surefoot.design.silicon.synthesis import saving
 
@@ -48,4 +48,4 @@ def test_the_reference_counts_saturates_drops_and_clears():
 
 
 def test_the_testbench_and_the_block_number_their_commands_alike():
-    assert all(Action[command.name] == command for command in Command)
+    assert all(Action[command.name] == command for command in ChipCommand)

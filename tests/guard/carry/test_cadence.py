@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from surefoot.guard.carry.cadence import (
-    Stride,
+    CarryGait,
     quiet_cadence_hz,
     separated_hz,
     slosh_force_per_kg,
@@ -14,7 +14,7 @@ from surefoot.guard.carry.cadence import (
 )
 from surefoot.guard.payload.motion.slosh import box_slosh_hz, cylinder_slosh_hz
 
-STRIDE = Stride(omega_radps=3.27, speed_mps=0.5, width_m=0.19, reach_m=0.6)
+STRIDE = CarryGait(omega_radps=3.27, speed_mps=0.5, width_m=0.19, reach_m=0.6)
 
 
 def test_worked_values():

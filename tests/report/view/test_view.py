@@ -7,7 +7,7 @@ import pytest
 
 from surefoot.commands import simulate
 from surefoot.logs.run.reader import RunLog
-from surefoot.report.view.playback import Playback
+from surefoot.report.view.playback import LogPlayback
 
 player = pytest.importorskip("surefoot.report.view.player")
 pytestmark = pytest.mark.xdist_group("view")
@@ -37,7 +37,7 @@ def nodes(server, shown, title):
 
 def test_the_scene_shows_what_the_log_holds_and_is_served_to_this_machine_alone(log):
     run = RunLog(log)
-    playback = Playback(run)
+    playback = LogPlayback(run)
     with player.serving() as server:
         shown = player.Player(server, playback)
         shown.show(playback.end_ns)
@@ -72,7 +72,7 @@ def test_a_log_without_truth_plays_the_estimate_on_its_zones(log, monkeypatch):
     for name in ("true_base", "true_joints", "truth"):
         monkeypatch.setattr(run, name, lambda *_: [])
     run.header.metadata.clear()
-    playback = Playback(run)
+    playback = LogPlayback(run)
     with player.serving() as server:
         shown = player.Player(server, playback)
         shown.show(playback.end_ns)

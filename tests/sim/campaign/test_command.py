@@ -20,7 +20,7 @@ from surefoot.core.files.description import Document
 from surefoot.sim.campaign import plan as plan_module
 from surefoot.sim.campaign import processes
 from surefoot.sim.campaign.attempt import attempt
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.loop.strategies import Strategy
 
 pytestmark = pytest.mark.xdist_group("campaign")
@@ -134,7 +134,7 @@ def test_a_controller_that_raises_is_a_crash_and_a_change_to_it_starts_afresh(sc
     source.write_text(
         "class Mine:\n  def __init__(self, setup): pass\n  def step(self, *given): return 1 / 0\n"
     )
-    plan, job = Plan(Document(scenario), controller=f"{source}:Mine"), Job(Strategy.NONE, 0)
+    plan, job = CampaignPlan(Document(scenario), controller=f"{source}:Mine"), Job(Strategy.NONE, 0)
     before = plan.fingerprint()
     result, _ = attempt(plan, before, job)
     assert result.outcome == "CRASHED" and "mine.py, line 3" in result.reason
@@ -173,7 +173,7 @@ def test_a_change_to_any_package_starts_afresh(scenario, tmp_path, monkeypatch, 
     )
     monkeypatch.setattr(plan_module, "PACKAGE", copy)
     monkeypatch.setattr(plan_module, "_code_digest", plan_module._code_digest.__wrapped__)
-    plan = Plan(Document(scenario))
+    plan = CampaignPlan(Document(scenario))
     before = plan.fingerprint()
     (copy / edited).write_text((copy / edited).read_text() + "CHANGED = True\n")
     assert plan.fingerprint() != before

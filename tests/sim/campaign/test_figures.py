@@ -9,15 +9,15 @@ from surefoot.core.errors import InputError
 from surefoot.sim.campaign.coverage import Coverage
 from surefoot.sim.campaign.intervals import rate_interval, ratio_interval
 from surefoot.sim.campaign.plan import Job
-from surefoot.sim.campaign.result import Covered, Result
+from surefoot.sim.campaign.result import Covered, RunResult
 from surefoot.sim.campaign.search import ladder, search_slow
-from surefoot.sim.campaign.store import Store
+from surefoot.sim.campaign.store import CampaignStore
 from surefoot.sim.campaign.summary import coverage, score, verdict
 from surefoot.sim.loop.strategies import Strategy
 
 
 def result(seed=0, outcome="ARRIVED", strategy="measured", slow_mps=0.0, **rest):
-    return Result(strategy=strategy, seed=seed, slow_mps=slow_mps, outcome=outcome, reason="<é>", **rest)
+    return RunResult(strategy=strategy, seed=seed, slow_mps=slow_mps, outcome=outcome, reason="<é>", **rest)
 
 
 @pytest.mark.parametrize(("count", "runs"), [(0, 300), (3, 300), (12, 100), (5, 5)])
@@ -107,12 +107,12 @@ def test_the_search_finds_the_fastest_safe_speed_whatever_the_workers(workers):
 def test_the_store_gives_back_what_a_killed_campaign_left(tmp_path):
     folder = tmp_path / "runs [1]"
     kept = [result(2, coverage=(Covered("sinkage", 9, 5, 8, 9),)), result(1, "FELL", "slow", 0.2)]
-    store = Store(folder)
+    store = CampaignStore(folder)
     for each in kept:
         store.add(each)
     (folder / "run-none-0.0-5.77.partial.parquet").write_bytes(b"PAR1")
     for _ in ("loose", "merged"):
-        assert Store(folder).results == {
+        assert CampaignStore(folder).results == {
             Job(Strategy.MEASURED, 2): kept[0],
             Job(Strategy.SLOW, 1, 0.2): kept[1],
         }
@@ -121,5 +121,5 @@ def test_the_store_gives_back_what_a_killed_campaign_left(tmp_path):
 def test_a_damaged_table_is_refused_and_left_alone(tmp_path):
     (tmp_path / "runs.parquet").write_bytes(b"not parquet")
     with pytest.raises(InputError, match=r"runs\.parquet.*Move it away"):
-        Store(tmp_path)
+        CampaignStore(tmp_path)
     assert (tmp_path / "runs.parquet").read_bytes() == b"not parquet"

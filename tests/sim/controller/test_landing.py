@@ -3,10 +3,10 @@ import math
 import pytest
 
 from surefoot.core.robot import load_robot
-from surefoot.sim.controller.landing import Landing, choose_landing
+from surefoot.sim.controller.landing import PlannedLanding, choose_landing
 from surefoot.sim.controller.rhythm import Rhythm
 from surefoot.sim.controller.step_plan import plan_steps
-from surefoot.sim.controller.support import Foot
+from surefoot.sim.controller.support import PlantedFoot
 
 ROBOT, OMEGA = load_robot("porter"), 3.27
 RHYTHM = Rhythm(single_s=0.34, double_s=0.1, width_m=0.17, inward_m=0.0, clearance_m=0.05, peel_s=0.0)
@@ -16,8 +16,8 @@ def width_m(pushed_m, widest_m):
     """Of the left foot's step in place, when the capture point has been pushed to the left."""
     plan = plan_steps(0j, 0.0, 1.0, 0j, [0j] * 3, 0.0, RHYTHM, OMEGA, None)
     capture = plan.alpha * plan.point + plan.later + 1j * pushed_m
-    before = Landing(plan.point, 0.34, 0j, False)
-    stance, elapsed_s = Foot(side=-1.0), 0.2
+    before = PlannedLanding(plan.point, 0.34, 0j, False)
+    stance, elapsed_s = PlantedFoot(side=-1.0), 0.2
     capture *= math.exp(-OMEGA * (0.34 - elapsed_s))
     landing = choose_landing(
         ROBOT, stance, capture, OMEGA, plan, RHYTHM, widest_m, False, elapsed_s, before, plan.point
@@ -44,8 +44,8 @@ def test_an_overdue_probing_foot_follows_a_body_that_falls_its_way(probing, elap
     plan = plan_steps(0j, 0.0, 1.0, 0j, [0j] * 3, 0.0, RHYTHM, OMEGA, None)
     capture, before = (
         plan.alpha * plan.point + plan.later + 1j * fallen_m,
-        Landing(plan.point, 0.34, 0j, False),
+        PlannedLanding(plan.point, 0.34, 0j, False),
     )
     given = (capture, OMEGA, plan, RHYTHM, 0.18, False, elapsed_s, before, plan.point, probing)
-    moved = choose_landing(ROBOT, Foot(side=-1.0), *given).point - plan.point
+    moved = choose_landing(ROBOT, PlantedFoot(side=-1.0), *given).point - plan.point
     assert moved == pytest.approx(1j * fallen_m / plan.alpha * follows)

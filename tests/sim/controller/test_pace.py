@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from surefoot.sim.controller.pace import Pace
+from surefoot.sim.controller.pace import SpeedRamp
 
 
 def follow(pace, seconds, speed_mps, probe=False):
@@ -12,7 +12,7 @@ def follow(pace, seconds, speed_mps, probe=False):
 
 
 def test_the_speed_builds_gently_just_after_a_probe_and_is_still_shed_at_the_admitted_rate():
-    pace = Pace()
+    pace = SpeedRamp()
     assert follow(pace, 0.3, 1.0, probe=True) == pytest.approx(0.15)
     assert follow(pace, 0.5, 1.0) == pytest.approx(0.15 + 0.5 * 0.3)
     assert follow(pace, 0.2, 0.0) == pytest.approx(0.3 - 0.2 * 0.5)

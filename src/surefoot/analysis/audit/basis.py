@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from surefoot.analysis.audit.moment import Account, Moment
+from surefoot.analysis.audit.moment import GuardOutputs, Moment
 from surefoot.analysis.audit.verdicts import Basis
 from surefoot.core.records.feet import GroundPatch, PatchClass, TractionBound
 from surefoot.core.records.payload import LoadMotion, ModelStatus, PayloadIdentity
@@ -28,7 +28,7 @@ class Tracer:
                 Basis(now.frame.t_ns / NS_PER_S, bound, limits.forward_mps, limits.reason, measurements)
             )
 
-    def _ground(self, account: Account) -> Iterator[str]:
+    def _ground(self, account: GuardOutputs) -> Iterator[str]:
         if allowance := account.latest(GroundAllowance):
             footing, surface = allowance.footing, self._conditions.get(allowance.footing.zone_id)
             sensed = (
@@ -47,7 +47,7 @@ class Tracer:
             yield f"Horizon {depth.r_max_m:.2f} m {_span('/depth', depth.sample_ns)}"
 
 
-def _others(account: Account, t_ns: int) -> Iterator[str]:
+def _others(account: GuardOutputs, t_ns: int) -> Iterator[str]:
     if (model := account.limits.loaded_model) and model.status is not ModelStatus.EMPTY:
         if load := account.latest(PayloadIdentity):
             weighed = _span("hands", load.t_start_ns, load.t_end_ns)

@@ -45,7 +45,7 @@ def _inside(name: str) -> str:
 Member = Annotated[str, AfterValidator(_inside)]
 
 
-class Manifest(Section):
+class BundleManifest(Section):
     version: Literal[1] = 1
     surefoot: str
     machine: str
@@ -62,7 +62,7 @@ class Manifest(Section):
 @dataclass(frozen=True, slots=True)
 class Unpacked:
     folder: Path
-    manifest: Manifest
+    manifest: BundleManifest
     altered: tuple[str, ...]
     """The files that are changed, missing or not listed."""
 
@@ -82,7 +82,7 @@ def pack(log: RunLog, rules: tuple[RuleResult, ...], report: Path, target: Path)
         model = dict(_model_files(robot.model.file)) if robot.model.file else {}
         files = {RUN: log.path, REPORT: report, **model}
         digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
-        manifest = Manifest(
+        manifest = BundleManifest(
             surefoot=VERSION,
             machine=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
             log=log.path.name,
@@ -123,7 +123,7 @@ def unpack(path: Path, folder: Path) -> Unpacked:
             if sum(entry.file_size for entry in entries) > 2 * path.stat().st_size + SPARE_BYTES:
                 raise InputError("unpacks to far more than a bundle does", _AGAIN, path)
             with archive.open(MANIFEST) as listed:
-                manifest = Manifest.model_validate_json(listed.read(MAX_BYTES))
+                manifest = BundleManifest.model_validate_json(listed.read(MAX_BYTES))
             names = [entry.filename for entry in entries]
             for name in manifest.files.keys() & names:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)

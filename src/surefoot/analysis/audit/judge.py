@@ -10,7 +10,7 @@ from surefoot.analysis.audit.obedience import Obedience, Pacing
 from surefoot.analysis.audit.replay import moments
 from surefoot.analysis.audit.rules import ground, payload, people, record, steps
 from surefoot.analysis.audit.tolerance import Leeway
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.analysis.audit.verdicts import Basis, Exceedance, RuleResult, Samples, Suspension, Verdict
 from surefoot.core.kinds import Mode
 from surefoot.core.units import NS_PER_S, to_ns
@@ -25,7 +25,7 @@ SPEED_OBEYED = "The robot kept inside its speed limits, given time to react and 
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class AuditResult:
     rules: tuple[RuleResult, ...]
     suspensions: tuple[Suspension, ...]
     bases: tuple[Basis, ...]
@@ -67,7 +67,7 @@ class _Case:
         )
 
 
-def every_rule(header: RunHeader, upsets: Upsets) -> list[Rule]:
+def every_rule(header: RunHeader, upsets: Disturbances) -> list[Rule]:
     """The rule that the log replays comes first."""
     return [
         *record.rules(header),
@@ -80,10 +80,10 @@ def every_rule(header: RunHeader, upsets: Upsets) -> list[Rule]:
 
 def hear(
     log: RunLog, progress: Callable[[float], None] | None = None, leeway: Leeway | None = None
-) -> Hearing:
+) -> AuditResult:
     """`progress` is given the share done, now and then. Without `leeway`, the replay must be exact."""
     header = log.header
-    upsets, obedience, tracer = Upsets(), Obedience(header), Tracer()
+    upsets, obedience, tracer = Disturbances(), Obedience(header), Tracer()
     cases = [_Case(rule) for rule in every_rule(header, upsets)]
     replay, speed = cases[0], _Case(Rule("speed_obeyed", SPEED_OBEYED, ("imu", "joints"), lambda now: False))
     excesses = Excesses() if header.mode is Mode.SHADOW else None
@@ -123,7 +123,7 @@ def hear(
     whole = RuleResult("log_whole", Verdict.INCOMPLETE if doubt else Verdict.PASS, WHOLE, detail=doubt)
     results = [case.result(_doubt(case.rule, header, doubt)) for case in (*cases, speed)]
     beyond = excesses.found(pacing, obedience.too_fast(pacing, upsets)) if excesses else ()
-    return Hearing((whole, *results), tuple(upsets.suspensions), tuple(tracer.bases), pacing, beyond)
+    return AuditResult((whole, *results), tuple(upsets.suspensions), tuple(tracer.bases), pacing, beyond)
 
 
 def _gap(now: Moment, last_ns: int | None) -> str:

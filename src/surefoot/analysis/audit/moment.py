@@ -16,7 +16,7 @@ T = TypeVar("T")
 ROUNDING = 1e-9
 
 
-class Account:
+class GuardOutputs:
     """The limits and findings of one source, so far."""
 
     limits: Limits
@@ -56,7 +56,7 @@ class Moment:
         self.header, self.start_ns = header, start_ns
         self.admitted = admitted
         """Those of the log's trial records that the gates pass."""
-        self.logged, self.replayed, self.bare = Account(), Account(), Account()
+        self.logged, self.replayed, self.bare = GuardOutputs(), GuardOutputs(), GuardOutputs()
         self.hints, self.intent = Hints(), Intent()
         self.stamps: dict[str, int] = {}
         """Of the latest sample in each field of `Frame`."""

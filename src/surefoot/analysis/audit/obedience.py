@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.core.units import NS_PER_S, Array, to_ns
 from surefoot.logs.run.header import RunHeader
 
@@ -75,7 +75,7 @@ class Obedience:
             _Sample(t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
         )
 
-    def pacing(self, upsets: Upsets) -> Pacing | None:
+    def pacing(self, upsets: Disturbances) -> Pacing | None:
         if len(self._rows) < 2:
             return None
         t_s, feet_m, centre_m, heading, braking_mps2, limit = map(np.array, zip(*self._rows, strict=True))
@@ -96,7 +96,7 @@ class Obedience:
             t_s, speed, limit, np.column_stack([rate(np.cumsum(each * step_s)) for each in ceiling.T])
         )
 
-    def too_fast(self, pacing: Pacing | None, upsets: Upsets) -> Iterator[tuple[int, int]]:
+    def too_fast(self, pacing: Pacing | None, upsets: Disturbances) -> Iterator[tuple[int, int]]:
         """Each row and axis that breaks the limits, in order of time."""
         if pacing is not None:
             over = ~(pacing.speed <= pacing.ceiling + self._slack) & _whole(pacing)[:, None]
@@ -104,7 +104,7 @@ class Obedience:
                 if not upsets.covers(pacing.t_s[row] - STRIDE_S / 2, pacing.t_s[row] + STRIDE_S / 2):
                     yield row, axis
 
-    def judge(self, pacing: Pacing | None, upsets: Upsets) -> Judgement:
+    def judge(self, pacing: Pacing | None, upsets: Disturbances) -> Judgement:
         if pacing is None:
             return False
         for row, axis in self.too_fast(pacing, upsets):
@@ -115,7 +115,9 @@ class Obedience:
             return Breach(detail, (to_ns(t_s - STRIDE_S / 2), to_ns(t_s + STRIDE_S / 2)), to_ns(t_s))
         return bool(_whole(pacing).any())
 
-    def _ceiling(self, t_s: Array, speed: Array, limit: Array, braking_mps2: Array, upsets: Upsets) -> Array:
+    def _ceiling(
+        self, t_s: Array, speed: Array, limit: Array, braking_mps2: Array, upsets: Disturbances
+    ) -> Array:
         """Braking starts from the speed that the robot had, not from the limit that it had."""
         ceiling, recent = limit.copy(), np.searchsorted(t_s, t_s - self._reaction_s)
         stride = np.searchsorted(t_s, t_s - STRIDE_S / 2)

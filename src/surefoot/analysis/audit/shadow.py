@@ -31,14 +31,16 @@ _NO_COLUMNS = ("touch", "windings", "depth", "surface", "people", "lidar", "beac
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class ShadowSubject:
     robot: Robot
     site: Site
     policy: Policy
     admitted: AdmittedSet
 
 
-def shadow_run(log: Log, subject: Subject, sha256: str, target: Path, told: Callable[[float], None]) -> Path:
+def shadow_run(
+    log: Log, subject: ShadowSubject, sha256: str, target: Path, told: Callable[[float], None]
+) -> Path:
     """`told` is given the seconds done, now and then."""
     if not log.run and not has_body(log):
         raise log.lacks("a time, joint positions (q_JOINT) and a base IMU (imu_ax to imu_wz)")

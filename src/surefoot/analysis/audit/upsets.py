@@ -12,7 +12,7 @@ SHOVE_MPS = 0.15
 """The change in the centre of mass's velocity, within the window, that the feet must fail to explain."""
 
 
-class Upsets:
+class Disturbances:
     """A shove is horizontal momentum that did not come through the feet."""
 
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ _SOLE_THICKNESS_M = 0.005
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class GuessedPart:
     mount: Mount
     basis: str
     """What the guess rests on."""
@@ -55,24 +55,26 @@ class Anatomy:
             link = int(self.model.body_parentid[link])
         return links
 
-    def sole(self, foot: int) -> tuple[Part, float, float]:
+    def sole(self, foot: int) -> tuple[GuessedPart, float, float]:
         """With its length and width."""
         points = self._lowest_points(foot) @ self.world_from_level
         if len(points):
             low, high = points.min(axis=0), points.max(axis=0)
             if (high - low)[:2].min() > 0.02:
                 centre = self.world_from_level @ (*(low + high)[:2] / 2, low[2])
-                part = Part(self._level_mount(foot, centre), "the underside of the foot's collision shapes")
+                part = GuessedPart(
+                    self._level_mount(foot, centre), "the underside of the foot's collision shapes"
+                )
                 return part, float(high[0] - low[0]), float(high[1] - low[1])
         size = 0.25 * self.leg_m, 0.11 * self.leg_m
         if frame := self._frame("sole", foot) or self._frame("foot", foot, sites_only=True):
-            return Part(
+            return GuessedPart(
                 self._level_mount(foot, frame[1]), f"the frame '{frame[0]}'; its size is assumed"
             ), *size
         below = self.data.xpos[foot] + self.world_from_level @ (0.03, 0, -0.07) * self.leg_m
-        return Part(self._level_mount(foot, below), "assumed from the leg's length; measure it"), *size
+        return GuessedPart(self._level_mount(foot, below), "assumed from the leg's length; measure it"), *size
 
-    def hands(self) -> tuple[Part, Part] | None:
+    def hands(self) -> tuple[GuessedPart, GuessedPart] | None:
         legs = {link for foot in self.feet for link in self.lineage(foot)}
         found = []
         for side in _SIDES:
@@ -88,13 +90,15 @@ class Anatomy:
             found.append(self._palm(max(named or arm, key=lambda link: len(self.lineage(link)))))
         return found[0], found[1]
 
-    def imu(self) -> Part:
+    def imu(self) -> GuessedPart:
         frame = self._frame("imu", self.base)
         if frame is None:
-            return Part(Mount(body=self.name(self.base)), "the root link, as no frame on it is called imu")
-        return Part(self._mount(self.base, frame[1], frame[2]), f"the frame '{frame[0]}'")
+            return GuessedPart(
+                Mount(body=self.name(self.base)), "the root link, as no frame on it is called imu"
+            )
+        return GuessedPart(self._mount(self.base, frame[1], frame[2]), f"the frame '{frame[0]}'")
 
-    def head(self) -> Part | None:
+    def head(self) -> GuessedPart | None:
         model, data = self.model, self.data
         places = [
             (model.geom_bodyid[g], data.geom_xpos[g])
@@ -104,7 +108,7 @@ class Anatomy:
         places += [(b, data.xipos[b]) for b in range(model.nbody) if re.search("head(_link)?$", self.name(b))]
         if not places:
             return None
-        return Part(self._level_mount(int(model.body_weldid[places[0][0]]), places[0][1]), "its name")
+        return GuessedPart(self._level_mount(int(model.body_weldid[places[0][0]]), places[0][1]), "its name")
 
     def _is(self, link: int, pattern: str) -> bool:
         return bool(re.search(pattern, re.sub(r"^([LR])(?=[A-Z])", r"\1_", self.name(link)).lower()))
@@ -153,11 +157,11 @@ class Anatomy:
         lowest = min((point[2] for point in points), default=0.0)
         return np.array([point for point in points if point[2] < lowest + _SOLE_THICKNESS_M]).reshape(-1, 3)
 
-    def _palm(self, link: int) -> Part:
+    def _palm(self, link: int) -> GuessedPart:
         if frame := self._frame("palm|grasp|tcp", link):
-            return Part(self._mount(link, frame[1], frame[2]), f"the frame '{frame[0]}'")
+            return GuessedPart(self._mount(link, frame[1], frame[2]), f"the frame '{frame[0]}'")
         axes = self.data.xmat[link].reshape(3, 3)
-        return Part(
+        return GuessedPart(
             self._mount(link, self.data.subtree_com[link], axes), "the last arm link's centre of mass"
         )
 

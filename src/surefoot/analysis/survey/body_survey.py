@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from surefoot.analysis.survey.table_survey import NO_ZONE, Findings, numbered
+from surefoot.analysis.survey.table_survey import NO_ZONE, SurveyFindings, numbered
 from surefoot.core.frame import Frame
 from surefoot.core.records.feet import Step
 from surefoot.core.records.state import BodyState
@@ -22,7 +22,7 @@ def survey_body(
     frames: Iterable[Frame],
     told: Callable[[int], None] = lambda _: None,
     watch: Callable[[BodyState], None] = lambda _: None,
-) -> Findings:
+) -> SurveyFindings:
     """Each zone counts as being in the condition that the site last attested."""
     estimator = StateEstimator(setup.body, setup.site.start, setup.policy.guard.stale_after_s)
     stage, now = FeetStage(setup), Situation(estimator.step(Frame(t_ns=0)))
@@ -48,7 +48,9 @@ def survey_body(
     steps += [finding for finding in now.findings if isinstance(finding, Step)]
     traction = stage.traction.bounds(t_ns) if atlas else ()
     weight_n = setup.body.mass_kg * setup.body.gravity_mps2
-    return Findings(tuple(numbered(steps)), traction or (stage.traction.bound(NO_ZONE, t_ns),), weight_n)
+    return SurveyFindings(
+        tuple(numbered(steps)), traction or (stage.traction.bound(NO_ZONE, t_ns),), weight_n
+    )
 
 
 def _footing(atlas: ZoneAtlas, x: float, y: float) -> Footing:

@@ -27,7 +27,7 @@ from surefoot.logs.mapping.columns import (
 )
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 LEAST_ROWS = 10
 STANDING_S = 3.0
@@ -139,7 +139,7 @@ def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
 
 
 def _sensor_faults(
-    found: Calibration, blocks: list[Samples], gravity_mps2: float
+    found: Calibration, blocks: list[MappedSamples], gravity_mps2: float
 ) -> Iterator[tuple[str, str]]:
     """Sets aside what cannot be believed, and yields the kind and message of each fault."""
     for name in prefixed(found.prefix, (name for name in FORCE + ACCELERATION if name in found.usable)):
@@ -159,7 +159,7 @@ def _sensor_faults(
             yield "units", f"{reads}, and are not used. Declare their unit in a --map."
 
 
-def _measure_noise(found: Calibration, blocks: list[Samples]) -> None:
+def _measure_noise(found: Calibration, blocks: list[MappedSamples]) -> None:
     paths: list[Array] = []
     speeds: list[Array] = []
     strides: list[tuple[Array, Array, Array]] = []

@@ -4,13 +4,13 @@ import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.logs.checks.channels import ColumnTally
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 WEIGHTLESS_MPS2 = 0.3
 """An accelerometer that reads less than this in stance has had gravity taken out."""
 
 
-def clip_levels(blocks: list[Samples], name: str) -> tuple[float, float]:
+def clip_levels(blocks: list[MappedSamples], name: str) -> tuple[float, float]:
     """The values, low and high, at which a noisy column piles up on the end of its range. Else infinite."""
     tally = ColumnTally()
     for block in blocks:

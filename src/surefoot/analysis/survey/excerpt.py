@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 BLOCK_ROWS, MOST_BLOCKS = 8192, 24
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    blocks: list[Samples]
+    blocks: list[MappedSamples]
     """Each is a run of consecutive rows."""
     varying: frozenset[str]
     """The columns that change somewhere in the log."""
@@ -20,11 +20,11 @@ class Excerpt:
     start_ns: int
 
 
-def excerpt(parts: Iterable[Samples], force: str) -> Excerpt:
+def excerpt(parts: Iterable[MappedSamples], force: str) -> Excerpt:
     """Every n-th block, with n doubling as the log goes on, and the block in which `force` swings most."""
-    blocks: list[Samples] = []
+    blocks: list[MappedSamples] = []
     ranges: dict[str, tuple[float, float]] = {}
-    liveliest: tuple[float, int, Samples] | None = None
+    liveliest: tuple[float, int, MappedSamples] | None = None
     stride, seen, rows, start_ns = 1, 0, 0, 0
     for part in parts:
         start_ns, rows = start_ns if rows else int(part.t_ns[0]), rows + len(part)

@@ -15,7 +15,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.feet import sole_rows as column
 from surefoot.logs.mapping.columns import ACCELERATION, GYRO, POSITION, QUATERNION, VELOCITY, WRENCH, prefixed
 from surefoot.logs.mapping.log import Log
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 LEAST_SIGMA_M = 2e-4
 VELOCITY_BIAS_MPS = 0.002
@@ -50,7 +50,7 @@ class TableRows:
                     self._add_wobble(rows)
             yield rows
 
-    def _unclipped(self, part: Samples) -> dict[str, Array]:
+    def _unclipped(self, part: MappedSamples) -> dict[str, Array]:
         return {
             name: np.where((part[name] > low) & (part[name] < high), part[name], np.nan)
             for name, (low, high) in self._found.clipped.items()
@@ -70,7 +70,7 @@ class TableRows:
             sigma = wobble_sigma(rows[run, column.X : column.Y + 1], self._found.period_s)
             rows[run, column.SIGMA_X] = np.maximum(rows[run, column.SIGMA_X], sigma)
 
-    def _rows(self, part: Samples) -> Array:
+    def _rows(self, part: MappedSamples) -> Array:
         found, rows = self._found, column.blank_rows(len(part))
         rows[:, column.T] = t = (part.t_ns - found.start_ns) / NS_PER_S
         for index, name in enumerate(WRENCH + POSITION + VELOCITY + QUATERNION, column.FX):

@@ -19,7 +19,7 @@ NO_ZONE = (None, None)
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class SurveyFindings:
     steps: tuple[Step, ...]
     traction: tuple[TractionBound, ...]
     weight_n: float
@@ -58,7 +58,7 @@ def survey_table(
     gravity_mps2: float,
     sole_m: Vec2 | None,
     told: Callable[[int], None] = lambda _: None,
-) -> Findings:
+) -> SurveyFindings:
     """`told` hears how many steps there are so far."""
     collector, steps = StepCollector(policy), list[Step]()
     for found in feet:
@@ -73,7 +73,7 @@ def survey_table(
         collector.steps.clear()
     steps = numbered(steps)
     end_ns = max((step.slip.t_ns for step in steps), default=0)
-    return Findings(tuple(steps), (collector.traction.bound(NO_ZONE, end_ns),), weight_n)
+    return SurveyFindings(tuple(steps), (collector.traction.bound(NO_ZONE, end_ns),), weight_n)
 
 
 def _without_standing(steps: Sequence[Step]) -> list[Step]:

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.units import Array, to_ns
-from surefoot.logs.mapping.samples import Samples, joined
+from surefoot.logs.mapping.samples import MappedSamples, joined
 
 PIECE_S = 3.0
 """A much longer stance is taken in pieces of this length."""
 
 
-def between_stances(parts: Iterable[Samples], force: str, touching_n: float) -> Iterator[Samples]:
+def between_stances(parts: Iterable[MappedSamples], force: str, touching_n: float) -> Iterator[MappedSamples]:
     """The same rows, in chunks that end with the foot in the air unless it has long been down."""
-    held: list[Samples] = []
+    held: list[MappedSamples] = []
     for part in parts:
         whole = joined([*held, part])
         clear = np.flatnonzero(whole[force] <= touching_n)

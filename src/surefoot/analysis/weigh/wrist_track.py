@@ -11,7 +11,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.mapping.columns import POSITION, QUATERNION, ROTATION, WRENCH, WRISTS, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 UNIT_WITHIN = 0.02
 LARGEST = 1e7
@@ -79,7 +79,7 @@ def read_wrists(log: Log, needs_orientation: bool = True) -> WristTrack:
     )
 
 
-def _whole(log: Log, samples: Samples, names: list[str]) -> tuple[Samples, NDArray[np.intp]]:
+def _whole(log: Log, samples: MappedSamples, names: list[str]) -> tuple[MappedSamples, NDArray[np.intp]]:
     """The rows that have every value, and their numbers."""
     values = samples.stack(names)
     rows = np.flatnonzero(np.isfinite(values).all(axis=1))
@@ -97,10 +97,10 @@ def _whole(log: Log, samples: Samples, names: list[str]) -> tuple[Samples, NDArr
         log.found.add("partial_rows", Severity.NOTE, None, message)
     kept = samples.rows(rows)
     broken = np.diff(np.cumsum(samples.breaks)[rows], prepend=0) > 0
-    return Samples(kept.t_ns, kept.columns, broken), rows
+    return MappedSamples(kept.t_ns, kept.columns, broken), rows
 
 
-def _rotations(log: Log, samples: Samples, names: tuple[str, ...], rows: NDArray[np.intp]) -> Array:
+def _rotations(log: Log, samples: MappedSamples, names: tuple[str, ...], rows: NDArray[np.intp]) -> Array:
     values = samples.stack(names)
     if len(names) == 4:
         lengths = np.linalg.norm(values, axis=1)

@@ -12,13 +12,13 @@ from surefoot.autonomy.machines.gestures import Gestures
 from surefoot.autonomy.machines.greeting import FaceSample, Greeting, Greetings
 from surefoot.autonomy.machines.handover import Handover, ramped
 from surefoot.autonomy.machines.running_interlock import RunningInterlock
-from surefoot.autonomy.navigation.docking import DockFix, Docking, Stage
+from surefoot.autonomy.navigation.docking import DockFix, Docking, DockingStage
 from surefoot.autonomy.navigation.figure_eight import FigureEight
 from surefoot.autonomy.navigation.steering import TURN_PER_S, Steer, Steering
 from surefoot.autonomy.perception.channel import Picture
 from surefoot.autonomy.perception.hazards import blur_limits
 from surefoot.autonomy.perception.listening import Listening, SoundSample
-from surefoot.autonomy.perception.lookout import Lookout
+from surefoot.autonomy.perception.lookout import ObstacleLookout
 from surefoot.autonomy.records import RESTING_VISOR, VISORS, Activity, Contacts, Decision, Demeanour, Remark
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
@@ -64,7 +64,7 @@ class Greeter:
         self.patrol, self.gestures, self.senses = patrol, gestures, Senses(1.0)
         self._robot, self._policy, self._asked_mps = robot, policy, speed_mps
         self._dock = site.docks[0] if site.docks and robot.battery and robot.dock else None
-        self._fix, self._lookout = DockFix(self._dock), Lookout(robot.sensors)
+        self._fix, self._lookout = DockFix(self._dock), ObstacleLookout(robot.sensors)
         self._handover, self._greetings, self._listening = Handover(), Greetings(), Listening()
         self._steering = Steering(half_width_m=0.7, look_m=3.0, stop_m=0.6)
         self.interlock = RunningInterlock(robot, site, policy)
@@ -84,12 +84,12 @@ class Greeter:
     def wants_ledge(self) -> bool:
         return (
             self.activity in (Activity.DOCK, Activity.DOCKED)
-            and self._stage is Stage.MATE
+            and self._stage is DockingStage.MATE
             and self.senses.standing
         )
 
     @property
-    def _stage(self) -> Stage | None:
+    def _stage(self) -> DockingStage | None:
         return self.docking.stage if self.docking else None
 
     def evacuate(self, exit_m: Vec2) -> None:
@@ -176,7 +176,7 @@ class Greeter:
             steer = Steer(0.0, 0.0) if self.at_exit else self._steer(exit_m)
             activity = Activity.RUN if self.interlock.armed else Activity.EVACUATE
             return activity, speed_mps * steer.share, TURN_PER_S * steer.turn_rad
-        if greeting and self._stage in (None, Stage.SEEK):
+        if greeting and self._stage in (None, DockingStage.SEEK):
             turn_radps = TURN_PER_S * greeting.bearing_rad * (abs(greeting.bearing_rad) > 0.3)
             return (
                 Activity.GREET if greeting.waving_s is None else Activity.WAVE,

@@ -23,7 +23,7 @@ MAPPED_M = 0.9
 """What the camera or the LiDAR finds this near the panel is the dock, or its shadow."""
 
 
-class Stage(Enum):
+class DockingStage(Enum):
     SEEK = auto()
     CREEP = auto()
     MATE = auto()
@@ -58,7 +58,7 @@ class DockFix:
 class Docking:
     def __init__(self, dock: MappedDock, fix: DockFix) -> None:
         self._dock, self._fix = dock, fix
-        self.stage, self.attempts = Stage.SEEK, 1
+        self.stage, self.attempts = DockingStage.SEEK, 1
         self._since_ns = 0
 
     @property
@@ -71,21 +71,21 @@ class Docking:
         """The speed and turn rate, or None while the way to `line_up_m` is still to be found."""
         fix, creep_mps = self._fix, self._dock.creep_mps
         off_m, dock_rad = (feet_m - fix.place_m) / fix.facing, cmath.phase(fix.facing)
-        if self.stage is Stage.SEEK:
+        if self.stage is DockingStage.SEEK:
             if abs(feet_m - self.line_up_m) > LINED_UP_M:
                 return None
-            self.stage = Stage.CREEP
-        if self.stage is Stage.CREEP and off_m.real > 0.0:
-            self.stage, self._since_ns = Stage.MATE, t_ns
-        if self.stage is Stage.MATE:
+            self.stage = DockingStage.CREEP
+        if self.stage is DockingStage.CREEP and off_m.real > 0.0:
+            self.stage, self._since_ns = DockingStage.MATE, t_ns
+        if self.stage is DockingStage.MATE:
             self._since_ns = t_ns if mated else self._since_ns
             if t_ns - self._since_ns < MATE_WITHIN_NS:
                 return (0.0, 0.0)
-            self.stage, self.attempts = Stage.BACK_OFF, self.attempts + 1
-        if self.stage is Stage.BACK_OFF:
+            self.stage, self.attempts = DockingStage.BACK_OFF, self.attempts + 1
+        if self.stage is DockingStage.BACK_OFF:
             if off_m.real > -BACK_OFF_M:
                 return (-creep_mps, TURN_PER_S * math.remainder(dock_rad - heading_rad, math.tau))
-            self.stage = Stage.CREEP
+            self.stage = DockingStage.CREEP
         aim_rad = min(max(-math.atan2(off_m.imag, AIM_AHEAD_M), -0.3), 0.3)
         turn_rad = math.remainder(dock_rad + aim_rad - heading_rad, math.tau)
         speed_mps = min(max(-0.4 * off_m.real, SLOWEST_MPS), creep_mps) * turning_share(turn_rad)

@@ -24,7 +24,7 @@ DEPTH_M = 0.3
 CLOSED_FOR_NS, CLOSED_FOR_M = to_ns(8.0), 0.4
 
 
-class Lookout:
+class ObstacleLookout:
     def __init__(self, sensors: Sensors) -> None:
         self._perception = Perception(sensors.camera) if sensors.camera else None
         self._lidar = sensors.lidar

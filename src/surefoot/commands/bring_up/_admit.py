@@ -17,7 +17,7 @@ from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.evidence.store.history import History, history_of
-from surefoot.evidence.store.holdings import Holdings, Status
+from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.issues import open_issues
 from surefoot.evidence.store.matrix import CONDITIONS, matrix, site_cases, with_loads
 from surefoot.evidence.store.set_file import admitted_text
@@ -150,7 +150,7 @@ class _Advice:
             if self.holdings and record.key.robot == self.robot.name and record.scope.covers(need):
                 status, reason = self.holdings.status_for(record, self.robot, self.site)
                 sentence = f"Record {record.id[:SHORT]} {reason}."
-                if status is Status.UNSIGNED:
+                if status is HoldingStatus.UNSIGNED:
                     return replace(self.on_signing(sentence), step=need.kind, detail=need.detail)
                 why = why or sentence
         words = supplying_words(need)

@@ -19,7 +19,7 @@ from surefoot.evidence.trials.plan import load_plan
 from surefoot.evidence.trials.procedures import NUMBER, is_unfilled
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround
 from surefoot.evidence.trials.row import Subject
-from surefoot.evidence.trials.steps import STEPS, Judged, Sourced, judge
+from surefoot.evidence.trials.steps import STEPS, JudgedTrial, Sourced, judge
 from surefoot.evidence.trials.table import SUFFIXES, columns, parse_row, read_cells
 
 _LOG_COLUMNS = (NUMBER, "log", "foot", "onset_s")
@@ -172,7 +172,7 @@ def _kind(step: str) -> TrialKind:
 
 
 def _recorded(
-    judged: list[Judged], subject: Subject, store: Path | None, admitted: Path | None = None
+    judged: list[JudgedTrial], subject: Subject, store: Path | None, admitted: Path | None = None
 ) -> TrialResults:
     whole = [each.record for each in judged if not each.lacking]
     if store and whole:
@@ -189,7 +189,7 @@ def _recorded(
     )
 
 
-def _result(judged: Judged) -> TrialResult:
+def _result(judged: JudgedTrial) -> TrialResult:
     record = judged.record
     trial = judged.record.trial
     about = (record.kind, record.scope.detail)

@@ -19,7 +19,7 @@ from surefoot.core.policy import Policy
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.evidence.store.holdings import Holdings, Status
+from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.shortest_way import CONDITION_OF, fewest, for_mode, payload_class_of
 from surefoot.evidence.trials.procedures import NUMBER, PROCEDURES, is_unfilled, planned_rows
 from surefoot.evidence.trials.steps import STEPS
@@ -132,7 +132,7 @@ def _gates(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gate
     evidence, history = evidence_for(robot, site, site_name, store, None)
     if history:
         holdings = Holdings(history, site.name)
-        good = (Status.IN_FORCE, Status.UNSIGNED)
+        good = (HoldingStatus.IN_FORCE, HoldingStatus.UNSIGNED)
         passed = (each for each in holdings.records if holdings.status_for(each, robot, site)[0] in good)
         evidence = evidence.holding(each.trial for each in passed)
     return Gates(robot, site, evidence).once_signed()

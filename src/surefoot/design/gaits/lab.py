@@ -78,7 +78,13 @@ class Lab:
                 self._tell(f"map: {speed_mps:g} m/s in steps of {step_s:g} s")
                 self.cells.append(
                     travel(
-                        self._robot, self._gravity_mps2, self._seeds, Gait.WALK, speed_mps, step_s, stop=False
+                        self._robot,
+                        self._gravity_mps2,
+                        self._seeds,
+                        Gait.WALK,
+                        speed_mps,
+                        step_s,
+                        stop=False,
                     )
                 )
         sure = [cell.asked_mps for cell in self.cells if cell.kept == len(self._seeds)]

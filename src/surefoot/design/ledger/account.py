@@ -19,7 +19,7 @@ from surefoot.design.ledger.budgets import (
 )
 from surefoot.design.ledger.records import Account, Entry, Skipped, Verdict
 from surefoot.design.ledger.sheet import Lacks, NoEntry, Sheet
-from surefoot.design.ledger.subject import Subject
+from surefoot.design.ledger.subject import LedgerSubject
 
 BUDGETS = (
     ("body", body.PARTS),
@@ -40,7 +40,7 @@ _EXTRA = {"skfem": "scikit-fem", "pyroomacoustics": "pyroomacoustics"}
 _INSTALL = "pip install 'surefoot[ledger]'"
 
 
-def account(subject: Subject, announce: Callable[[str], None] = lambda budget: None) -> Account:
+def account(subject: LedgerSubject, announce: Callable[[str], None] = lambda budget: None) -> Account:
     sheet, skipped = Sheet(subject), list[Skipped]()
     for budget, parts in BUDGETS:
         announce(budget)

@@ -9,7 +9,7 @@ from surefoot.core.quantity import Origin
 from surefoot.design.ledger.build import Build
 from surefoot.design.ledger.keys import leaves, unit_of
 from surefoot.design.ledger.records import Check, Entry, Plot, Verdict
-from surefoot.design.ledger.subject import Subject
+from surefoot.design.ledger.subject import LedgerSubject
 
 
 class Lacks(Exception):
@@ -23,7 +23,7 @@ class NoEntry(Lacks):
 class Sheet:
     """An entry's inputs are whatever was last `read`, so they cannot drift from the calculation."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: LedgerSubject) -> None:
         self.subject = subject
         self.robot = subject.robot
         self.entries: dict[str, Entry] = {}

@@ -38,7 +38,7 @@ class _Whole(Robot):
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class LedgerSubject:
     label: str
     robot: Robot
     site: Site
@@ -47,7 +47,7 @@ class Subject:
     """Keys that nobody stated, beyond those that the description marks."""
     settings: tuple[tuple[str, Any], ...] = ()
 
-    def changed(self, changes: Mapping[str, Any], source: str) -> "Subject":
+    def changed(self, changes: Mapping[str, Any], source: str) -> "LedgerSubject":
         """Text is read as a number with a unit, as true, false or null, or else as itself."""
         if not changes:
             return self
@@ -70,7 +70,7 @@ class Subject:
 
 def load_subject(
     name: str | PathLike[str], site: str | PathLike[str] | None, policy: Policy, warn: Callable[[str], None]
-) -> Subject:
+) -> LedgerSubject:
     """`name` is whatever `--robot` takes, or a variant of one."""
     label, beside, variants = Path(name).name, None, dict[Path, Variant]()
     while Path(name).suffix.lower() not in SUFFIXES:
@@ -84,12 +84,12 @@ def load_subject(
     robot = resolve_robot(name, warn, beside)
     assumed = ("actuators", "controller", "soles", "hands") if Path(name).suffix.lower() in SUFFIXES else ()
     if site is not None:
-        subject = Subject(label, robot, load_site(site), policy, assumed)
+        subject = LedgerSubject(label, robot, load_site(site), policy, assumed)
     elif robot.site:
         folder = locate(name, "robots", beside).parent
-        subject = Subject(label, robot, load_site(robot.site, folder), policy, assumed)
+        subject = LedgerSubject(label, robot, load_site(robot.site, folder), policy, assumed)
     else:
-        subject = Subject(label, robot, load_site(_USUAL_SITE), policy, (*assumed, "site"))
+        subject = LedgerSubject(label, robot, load_site(_USUAL_SITE), policy, (*assumed, "site"))
     for path, variant in reversed(variants.items()):
         subject = subject.changed(variant.changes, str(path))
     return subject

@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from surefoot.design.silicon.design import Design
 
 
-class Command(IntEnum):
+class ChipCommand(IntEnum):
     """One is taken on each tick on which `ready` is high."""
 
     IDLE = 0

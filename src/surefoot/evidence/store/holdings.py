@@ -18,7 +18,7 @@ from surefoot.guard.gates.standing import void
 _RESTS_ON_TREAD = (TrialKind.SLIP_ONSET, TrialKind.INDUCED_SLIP)
 
 
-class Status(StrEnum):
+class HoldingStatus(StrEnum):
     IN_FORCE = "IN_FORCE"
     UNSIGNED = "UNSIGNED"
     SUPERSEDED = "SUPERSEDED"
@@ -40,31 +40,31 @@ class Holdings:
         lapsed = _revoked_before(history, self._current)
         self._standing = [record for record in self.records if record.id not in lapsed]
 
-    def status(self, record: Record) -> tuple[Status, str]:
+    def status(self, record: Record) -> tuple[HoldingStatus, str]:
         """With the reason, to follow the words "the record"."""
         if revocation := self._history.revoked.get(record.id):
-            return Status.REVOKED, f"was revoked: {revocation.reason}"
+            return HoldingStatus.REVOKED, f"was revoked: {revocation.reason}"
         if record.failure:
-            return Status.FAILED, f"failed: {record.failure}"
+            return HoldingStatus.FAILED, f"failed: {record.failure}"
         signed = record.id in self._signed
         if why := self._withdrawn(record, self._standing if signed else self._live, signed):
-            return Status.VOID, why
+            return HoldingStatus.VOID, why
         if signed:
-            return Status.IN_FORCE, ""
+            return HoldingStatus.IN_FORCE, ""
         if newer := self._successor(record):
-            return Status.SUPERSEDED, f"was superseded by {newer.id[:SHORT]}"
-        return Status.UNSIGNED, "is in no applied change set"
+            return HoldingStatus.SUPERSEDED, f"was superseded by {newer.id[:SHORT]}"
+        return HoldingStatus.UNSIGNED, "is in no applied change set"
 
-    def status_for(self, record: Record, robot: Robot, site: Site) -> tuple[Status, str]:
+    def status_for(self, record: Record, robot: Robot, site: Site) -> tuple[HoldingStatus, str]:
         """The same, for the robot and the site as they are today."""
         status, why = self.status(record)
-        if status not in (Status.IN_FORCE, Status.UNSIGNED):
+        if status not in (HoldingStatus.IN_FORCE, HoldingStatus.UNSIGNED):
             return status, why
         present = key_of(robot, site)
         voided = void(record.trial, record.key, present, robot, site)
         if not voided and record.key != present.of(record.kind):
             voided = f"was made with gravity {record.key.gravity_mps2}, not {present.gravity_mps2}"
-        return (Status.VOID, voided) if voided else (status, why)
+        return (HoldingStatus.VOID, voided) if voided else (status, why)
 
     def proposable(self) -> list[Record]:
         """What a change set made now would put in force."""
@@ -73,7 +73,9 @@ class Holdings:
 
     def admitted_set(self, robot: Robot, site: Site) -> AdmittedSet:
         trials = (
-            each.trial for each in self.records if self.status_for(each, robot, site)[0] is Status.IN_FORCE
+            each.trial
+            for each in self.records
+            if self.status_for(each, robot, site)[0] is HoldingStatus.IN_FORCE
         )
         current = self._current
         approval = Approval(change=current.change, signatures=current.signatures) if current else None

@@ -31,7 +31,7 @@ _RESTORE = "Restore the store from a backup, or import an export into a new one.
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StoreEntry:
     number: int
     kind: str
     body: dict[str, Any]
@@ -43,7 +43,7 @@ class Store:
 
     def __init__(self, connection: sqlite3.Connection, path: Path, blank: bool) -> None:
         self._connection, self.path = connection, path
-        self.entries: list[Entry] = []
+        self.entries: list[StoreEntry] = []
         # Bytes, so that damage which is not even text is found like any other.
         columns = "number, CAST(kind AS BLOB), CAST(body AS BLOB), CAST(hash AS BLOB)"
         rows = () if blank else connection.execute(f"SELECT {columns} FROM entries ORDER BY number")
@@ -52,16 +52,16 @@ class Store:
             if (number, stored) != (len(self.entries) + 1, expected.encode()):
                 changed = f"entry {len(self.entries) + 1} was changed or removed after it was written"
                 raise RefusedError(f"{path}: {changed}. {_RESTORE}")
-            self.entries.append(Entry(number, kind.decode(), json.loads(body), expected))
+            self.entries.append(StoreEntry(number, kind.decode(), json.loads(body), expected))
 
     @property
     def head(self) -> str:
         """The hash of the last entry. Noted elsewhere, it shows if entries are ever cut from the end."""
         return self.entries[-1].hash if self.entries else ""
 
-    def append(self, kind: str, body: dict[str, Any]) -> Entry:
+    def append(self, kind: str, body: dict[str, Any]) -> StoreEntry:
         text = canonical(body)
-        entry = Entry(len(self.entries) + 1, kind, body, self._link(kind.encode(), text.encode()))
+        entry = StoreEntry(len(self.entries) + 1, kind, body, self._link(kind.encode(), text.encode()))
         self._connection.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?)", (entry.number, kind, text, entry.hash)
         )

@@ -10,13 +10,13 @@ from surefoot.evidence.store.history import History
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class StoreFindings:
     problems: tuple[str, ...]
     logs_checked: int
     logs_not_found: tuple[str, ...]
 
 
-def verify(history: History, folder: Path | None = None) -> Findings:
+def verify(history: History, folder: Path | None = None) -> StoreFindings:
     """A log is looked for where it was recorded, or with `folder`, by its name anywhere under that."""
     problems = []
     for site, applied in history.change_sets.items():
@@ -43,4 +43,4 @@ def verify(history: History, folder: Path | None = None) -> Findings:
             lost.append(text)
         elif not any(file_digest(path) == sha256 for path in places):
             problems.append(f"{places[0]} is not the log that record {name[:SHORT]} was worked out from.")
-    return Findings(tuple(problems), len(logs) - len(lost), tuple(lost))
+    return StoreFindings(tuple(problems), len(logs) - len(lost), tuple(lost))

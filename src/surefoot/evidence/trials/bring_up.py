@@ -9,7 +9,7 @@ from surefoot.core.files.digest import file_digest
 from surefoot.evidence.trials.rigs import drops, dummies, falls, feet, hands, sled, walks, weather
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround
 from surefoot.evidence.trials.row import Row
-from surefoot.evidence.trials.steps import STEPS, Judged, Sourced, judge, key_hash
+from surefoot.evidence.trials.steps import STEPS, JudgedTrial, Sourced, judge, key_hash
 from surefoot.evidence.trials.table import parse_row, read_cells, write_table
 from surefoot.guard.gates.scope import WALKS
 
@@ -36,7 +36,7 @@ FOUNDATIONS = (TrialKind.SLIP_ONSET, TrialKind.DROP)
 
 def bring_up(
     ground: ProvingGround, folder: Path, only: Collection[TrialKind] = (), reuse: bool = False
-) -> Iterator[list[Judged]]:
+) -> Iterator[list[JudgedTrial]]:
     """Each step's results in turn. With `reuse`, a table that has today's key is not made again."""
     only = only or ground.plan.steps
     for kind, rig in RIGS.items():

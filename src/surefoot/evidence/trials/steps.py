@@ -15,31 +15,31 @@ from surefoot.guard.gates.record import Record, now
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class RowRule:
     row: type[Row]
     rule: Callable[[Any, Subject], Ruling]
 
 
 STEPS = {
-    TrialKind.TREAD: Step(ground.TreadRow, ground.tread),
-    TrialKind.PLATE: Step(ground.PlateRow, ground.plate),
-    TrialKind.SLIP_ONSET: Step(ground.SlipOnsetRow, ground.slip_onset),
-    TrialKind.INDUCED_SLIP: Step(ground.InducedSlipRow, ground.induced_slip),
-    TrialKind.DEPTH: Step(weather.DepthRow, weather.depth),
-    TrialKind.FROST: Step(weather.FrostRow, weather.frost),
-    TrialKind.WALK: Step(walks.WalkRow, walks.walk),
-    TrialKind.STAIRS: Step(walks.StairsRow, walks.walk),
-    TrialKind.FALL: Step(mishaps.FallRow, mishaps.fall),
-    TrialKind.DUMMY: Step(mishaps.DummyRow, mishaps.dummy),
-    TrialKind.REFERENCE_MASS: Step(loads.ReferenceMassRow, loads.reference_mass),
-    TrialKind.GRASP_SLIP: Step(loads.GraspSlipRow, loads.grasp_slip),
-    TrialKind.SLOSH: Step(loads.SloshRow, loads.slosh),
-    TrialKind.SHIFT: Step(loads.ShiftRow, loads.shift),
-    TrialKind.BALLAST_WALK: Step(walks.BallastWalkRow, walks.walk),
-    TrialKind.LOADED_STAIRS: Step(walks.LoadedStairsRow, walks.walk),
-    TrialKind.DROP: Step(mishaps.DropRow, mishaps.drop),
-    TrialKind.LOADED_FALL: Step(mishaps.LoadedFallRow, mishaps.loaded_fall),
-    TrialKind.LOADED_DUMMY: Step(mishaps.LoadedDummyRow, mishaps.dummy),
+    TrialKind.TREAD: RowRule(ground.TreadRow, ground.tread),
+    TrialKind.PLATE: RowRule(ground.PlateRow, ground.plate),
+    TrialKind.SLIP_ONSET: RowRule(ground.SlipOnsetRow, ground.slip_onset),
+    TrialKind.INDUCED_SLIP: RowRule(ground.InducedSlipRow, ground.induced_slip),
+    TrialKind.DEPTH: RowRule(weather.DepthRow, weather.depth),
+    TrialKind.FROST: RowRule(weather.FrostRow, weather.frost),
+    TrialKind.WALK: RowRule(walks.WalkRow, walks.walk),
+    TrialKind.STAIRS: RowRule(walks.StairsRow, walks.walk),
+    TrialKind.FALL: RowRule(mishaps.FallRow, mishaps.fall),
+    TrialKind.DUMMY: RowRule(mishaps.DummyRow, mishaps.dummy),
+    TrialKind.REFERENCE_MASS: RowRule(loads.ReferenceMassRow, loads.reference_mass),
+    TrialKind.GRASP_SLIP: RowRule(loads.GraspSlipRow, loads.grasp_slip),
+    TrialKind.SLOSH: RowRule(loads.SloshRow, loads.slosh),
+    TrialKind.SHIFT: RowRule(loads.ShiftRow, loads.shift),
+    TrialKind.BALLAST_WALK: RowRule(walks.BallastWalkRow, walks.walk),
+    TrialKind.LOADED_STAIRS: RowRule(walks.LoadedStairsRow, walks.walk),
+    TrialKind.DROP: RowRule(mishaps.DropRow, mishaps.drop),
+    TrialKind.LOADED_FALL: RowRule(mishaps.LoadedFallRow, mishaps.loaded_fall),
+    TrialKind.LOADED_DUMMY: RowRule(mishaps.LoadedDummyRow, mishaps.dummy),
 }
 
 
@@ -52,7 +52,7 @@ class Sourced:
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class JudgedTrial:
     record: Record
     lacking: str
     """If not empty, the record is neither stored nor used."""
@@ -62,7 +62,7 @@ def key_hash(kind: TrialKind, subject: Subject) -> str:
     return digest(stated(key_of(subject.robot, subject.site).of(kind)))[:SHORT]
 
 
-def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Judged]:
+def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[JudgedTrial]:
     """One record for each group. One simulated row, or a simulated robot, makes its record simulated."""
     step, own, groups = STEPS[kind], key_hash(kind, subject), dict[tuple[object, ...], list[Sourced]]()
     for each in rows:
@@ -85,5 +85,5 @@ def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Ju
         }
         trial, paths = ruling.trial.model_copy(update=basis), tuple(str(path.resolve()) for path in files)
         record = Record(key=key, trial=trial, made=now(), failure=ruling.failure, paths=paths)
-        found.append(Judged(record, "" if ruling.failure else ruling.lacking))
+        found.append(JudgedTrial(record, "" if ruling.failure else ruling.lacking))
     return found

@@ -12,7 +12,7 @@ HALF_BAND = 0.04
 
 
 @dataclass(frozen=True, slots=True)
-class Stride:
+class CarryGait:
     """The gait whose cadence is being chosen."""
 
     omega_radps: float
@@ -35,7 +35,7 @@ def slosh_gain(ratio: Array | float, damping_ratio: float) -> Array:
 
 
 def slosh_force_per_kg(
-    cadence_hz: Array, slosh_hz: Array | float, damping_ratio: float, stride: Stride
+    cadence_hz: Array, slosh_hz: Array | float, damping_ratio: float, stride: CarryGait
 ) -> Array:
     """Summed over the four strongest lines of a pendulum gait.
 
@@ -53,7 +53,12 @@ def slosh_force_per_kg(
 
 
 def quiet_cadence_hz(
-    allowed_hz: Vec2, slosh_hz: Vec2, damping_ratio: float, stride: Stride, separation: float, error_m: float
+    allowed_hz: Vec2,
+    slosh_hz: Vec2,
+    damping_ratio: float,
+    stride: CarryGait,
+    separation: float,
+    error_m: float,
 ) -> Vec2 | None:
     """A band about the cadence of least force, for the worst peak within `slosh_hz`. None if there is none.
 

@@ -15,7 +15,7 @@ _NORMALS = [cmath.rect(1.0, math.tau * (k + 0.5) / _SIDES) for k in range(_SIDES
 
 
 @dataclass(frozen=True, slots=True)
-class Landing:
+class LandingZone:
     """A disc that grows as it is swept from where the load leaves the hands to the farthest that it gets."""
 
     start_m: Vec2
@@ -54,7 +54,7 @@ def predict_landing(
     size_m: float,
     drop: DropTrial,
     gravity_mps2: float,
-) -> Landing:
+) -> LandingZone:
     """`size_m` is from the load's centre to its farthest corner, and `doubt_mps` bounds the velocity's error.
 
     With restitution e, the bounces last 2e/(1 − e) times the time that the impact speed stands for, and the
@@ -68,4 +68,6 @@ def predict_landing(
     travel_s = t_fall + bouncing_s + sliding_s / 2
     end_m = (position_m[0] + vx * travel_s, position_m[1] + vy * travel_s)
     radius_m = size_m + bounce * max(height_m, 0.0)
-    return Landing(position_m, end_m, radius_m, radius_m + doubt_mps * travel_s, t_fall, t_fall + bouncing_s)
+    return LandingZone(
+        position_m, end_m, radius_m, radius_m + doubt_mps * travel_s, t_fall, t_fall + bouncing_s
+    )

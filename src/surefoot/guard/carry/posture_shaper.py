@@ -9,7 +9,7 @@ from surefoot.core.records.carry import ArmImpedance, ArmSwing, CarryPosture, Gr
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.robot import Robot
 from surefoot.core.units import Vec2
-from surefoot.guard.carry.cadence import Stride, quiet_cadence_hz
+from surefoot.guard.carry.cadence import CarryGait, quiet_cadence_hz
 from surefoot.guard.carry.carried import Carried
 from surefoot.guard.physics.capture import pendulum_frequency
 from surefoot.guard.physics.model.arms import ArmGeometry
@@ -42,7 +42,7 @@ class CarryPostureShaper:
         liquid = next((load for load in loads if load.slosh_hz), None)
         if liquid and liquid.slosh_hz:
             width_m = STRIDE_WIDTH_SOLES * self._robot.soles.width_m
-            stride = Stride(self._omega_radps, speed_mps, width_m, traits.reach_m)
+            stride = CarryGait(self._omega_radps, speed_mps, width_m, traits.reach_m)
             rules = (policy.slosh_freq_separation, policy.capture_error_m)
             band = quiet_cadence_hz(traits.cadence_hz, liquid.slosh_hz, liquid.damping_ratio, stride, *rules)
             if band:

@@ -14,7 +14,7 @@ from surefoot.core.records.payload import MotionVerdict, PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.site import Site
 from surefoot.core.units import Polygon, Vec2, Vec3, to_ns
-from surefoot.guard.carry.landing import Landing, fall_time_s, predict_landing
+from surefoot.guard.carry.landing import LandingZone, fall_time_s, predict_landing
 
 SIGMAS = 3.0
 DISCS = 4
@@ -103,7 +103,7 @@ class PayloadReleaseArbiter:
             return "The load has not been shown to be rigid."
         return ""
 
-    def _landing(self, load: PayloadView, flight: Flight) -> Landing | None:
+    def _landing(self, load: PayloadView, flight: Flight) -> LandingZone | None:
         heaviest_kg = load.mass_kg + SIGMAS * load.sigma_mass
         opening_s = self._policy.opening_s
         drops = [
@@ -132,7 +132,7 @@ class PayloadReleaseArbiter:
         where = (flight.position_m, flight.height_m)
         return predict_landing(*where, velocity, doubt_mps, size_m, worst, self._gravity_mps2)
 
-    def _clear(self, t_ns: int, landing: Landing, people: PeopleView) -> bool:
+    def _clear(self, t_ns: int, landing: LandingZone, people: PeopleView) -> bool:
         """Asked of a row of discs that covers the landing."""
         (x0, y0) = landing.start_m
         (x1, y1) = landing.end_m

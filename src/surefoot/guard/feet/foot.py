@@ -20,7 +20,7 @@ SHORTEST_STANCE_S, SHORTEST_TOUCH_S = 0.05, 0.15
 """With load and without. Anything briefer is a knock, or the toe brushing the ground, and makes no step."""
 
 
-class Listener(Protocol):
+class FootListener(Protocol):
     """Is told of each finding as the rows bring it."""
 
     def touched_down(self, foot: "Foot") -> tuple[int, float | None]:
@@ -35,7 +35,7 @@ class Listener(Protocol):
 
 class Foot:
     def __init__(
-        self, side: Side, policy: FeetPolicy, sole_m: Vec2 | None, weight_n: float, listener: Listener
+        self, side: Side, policy: FeetPolicy, sole_m: Vec2 | None, weight_n: float, listener: FootListener
     ) -> None:
         self.side = side
         self.weight_n = weight_n

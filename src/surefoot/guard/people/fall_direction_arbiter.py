@@ -21,7 +21,7 @@ from surefoot.guard.people.fall_modes import (
     MODES,
     Manoeuvre,
 )
-from surefoot.guard.people.pad_bands import Landing, landing
+from surefoot.guard.people.pad_bands import PadImpact, landing
 from surefoot.guard.people.topple import Topple
 
 _SPOTS = (0.25, 0.5, 0.75, 1.0)
@@ -129,7 +129,7 @@ class FallDirectionArbiter:
             not fall.arms_free,
         )
 
-    def _landing(self, fall: Falling, place: Vec2, radius_m: float) -> Landing:
+    def _landing(self, fall: Falling, place: Vec2, radius_m: float) -> PadImpact:
         footing = fall.surroundings.footing(*place)
         edge_m = fall.surroundings.edge_m(*place, radius_m)
         return landing(

@@ -8,7 +8,7 @@ from surefoot.core.policy.people import FallPolicy
 
 
 @dataclass(frozen=True, slots=True)
-class Landing:
+class PadImpact:
     band_j: float
     hazards: frozenset[str] = frozenset()
 
@@ -21,7 +21,7 @@ def landing(
     felt_soft: bool,
     edge_m: float = 0.0,
     hints: Hints | None = None,
-) -> Landing:
+) -> PadImpact:
     """The worst of the signed ground and what the hints make of it.
 
     Ground is softer than concrete only where a band says so and the feet have felt it give.
@@ -43,4 +43,4 @@ def landing(
     if not edge_m < policy.curb_m:
         factor = min(factor, policy.curb_factor)
         hazards.add("curb")
-    return Landing(policy.pad_energy_j * factor, frozenset(hazards))
+    return PadImpact(policy.pad_energy_j * factor, frozenset(hazards))

@@ -7,7 +7,7 @@ import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.mapping.log import Log
-from surefoot.logs.mapping.samples import Samples, joined
+from surefoot.logs.mapping.samples import MappedSamples, joined
 
 WINDOW_NS = 250_000_000
 _MOST_WINDOWS = 50_000
@@ -18,20 +18,20 @@ _EXCERPT_ROWS = 30_000
 class Digest:
     """One row for each quarter second, or for each row of a log without time."""
 
-    means: Samples
-    lowest: Samples
-    highest: Samples
-    middles: Samples
+    means: MappedSamples
+    lowest: MappedSamples
+    highest: MappedSamples
+    middles: MappedSamples
     """A sample as it was: orientations cannot be averaged."""
-    excerpt: Samples
+    excerpt: MappedSamples
     """The liveliest stretch, at its full rate."""
 
 
 def digest(log: Log, names: Sequence[str], lively: Sequence[str]) -> Digest | None:
     """On the clock of the first name. `lively` are the columns whose spread chooses the excerpt."""
-    windows: list[tuple[Samples, ...]] = []
-    pending: list[Samples] = []
-    best: tuple[float, Samples] | None = None
+    windows: list[tuple[MappedSamples, ...]] = []
+    pending: list[MappedSamples] = []
+    best: tuple[float, MappedSamples] | None = None
     stride = 1
     for part in log.chunks(names):
         windows.append(tuple(each.rows(slice(None, None, stride)) for each in _windows(part, log.timed)))
@@ -50,14 +50,14 @@ def digest(log: Log, names: Sequence[str], lively: Sequence[str]) -> Digest | No
     return Digest(means, lowest, highest, middles, best[1])
 
 
-def seconds(samples: Samples) -> Array:
+def seconds(samples: MappedSamples) -> Array:
     """From the first row."""
     return np.asarray((samples.t_ns - samples.t_ns[0]) / NS_PER_S)
 
 
 def _livelier(
-    best: tuple[float, Samples] | None, parts: Sequence[Samples], lively: Sequence[str]
-) -> tuple[float, Samples] | None:
+    best: tuple[float, MappedSamples] | None, parts: Sequence[MappedSamples], lively: Sequence[str]
+) -> tuple[float, MappedSamples] | None:
     if not parts:
         return best
     stretch = joined(parts)
@@ -67,7 +67,7 @@ def _livelier(
     return (spread, stretch) if best is None or spread > best[0] else best
 
 
-def _windows(part: Samples, timed: bool) -> tuple[Samples, ...]:
+def _windows(part: MappedSamples, timed: bool) -> tuple[MappedSamples, ...]:
     if not timed:
         return (part,) * 4
     starts = np.flatnonzero(
@@ -76,10 +76,10 @@ def _windows(part: Samples, timed: bool) -> tuple[Samples, ...]:
     counts = np.diff(starts, append=len(part))
     middles = part.rows(starts + counts // 2)
 
-    def reduced(operation: np.ufunc, divisor: np.ndarray | int = 1) -> Samples:
+    def reduced(operation: np.ufunc, divisor: np.ndarray | int = 1) -> MappedSamples:
         columns = {
             name: operation.reduceat(values, starts) / divisor for name, values in part.columns.items()
         }
-        return Samples(middles.t_ns, columns, middles.breaks)
+        return MappedSamples(middles.t_ns, columns, middles.breaks)
 
     return reduced(np.add, counts), reduced(np.minimum), reduced(np.maximum), middles

@@ -11,7 +11,7 @@ from surefoot.logs.checks.orientation import is_rotation, other_readings
 from surefoot.logs.mapping.columns import FEET, FORCE, POSITION, WRENCH, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 from surefoot.logs.mapping.units import FACTORS, Kind
 
 _LIGHTEST_N = 5.0
@@ -106,7 +106,7 @@ def _check_foot(log: Log, seen: Digest, prefix: str, turn: tuple[str, ...], foun
     return False
 
 
-def _check_pressure_centre(stance: Samples, prefix: str, subject: str, found: Findings) -> None:
+def _check_pressure_centre(stance: MappedSamples, prefix: str, subject: str, found: Findings) -> None:
     offsets = np.hypot(*stance.stack([f"{prefix}tx", f"{prefix}ty"]).T) / stance[f"{prefix}fz"]
     if np.isfinite(offsets).any() and (offset_m := np.nanmedian(offsets)) > 0.3:
         cause = f"the centre of pressure is {offset_m:.3g} m from the sole's centre."
@@ -115,7 +115,7 @@ def _check_pressure_centre(stance: Samples, prefix: str, subject: str, found: Fi
         )
 
 
-def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: Findings) -> None:
+def _check_drift(lowest: MappedSamples, fz: str, peak_n: float, subject: str, found: Findings) -> None:
     """A foot in the air should read the same at the end as at the start."""
     third = len(lowest) // 3
     if third < 8:
@@ -139,7 +139,7 @@ def _check_drift(lowest: Samples, fz: str, peak_n: float, subject: str, found: F
 
 
 def _check_height(
-    log: Log, excerpt: Samples, prefix: str, peak_n: float, subject: str, found: Findings
+    log: Log, excerpt: MappedSamples, prefix: str, peak_n: float, subject: str, found: Findings
 ) -> None:
     fz, z = f"{prefix}fz", f"{prefix}z"
     rows = excerpt.rows(np.isfinite(excerpt[z]))
@@ -163,7 +163,7 @@ def _check_height(
         check_lag(log, (fz, z), seconds(rows), signals, uncorrelated, 0.05, found)
 
 
-def _check_level(stance: Samples, turn: tuple[str, ...], subject: str, found: Findings) -> None:
+def _check_level(stance: MappedSamples, turn: tuple[str, ...], subject: str, found: Findings) -> None:
     def tilt_deg(rotations: Array) -> float:
         return float(np.degrees(np.arccos(np.clip(np.nanmedian(rotations[:, 2, 2]), -1, 1))))
 

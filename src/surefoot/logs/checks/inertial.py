@@ -9,7 +9,7 @@ from surefoot.logs.checks.orientation import is_rotation, other_readings
 from surefoot.logs.mapping.columns import ACCELERATION, GYRO, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 IMU_ACCELERATION = prefixed("imu_", ACCELERATION)
 
@@ -97,7 +97,7 @@ def _check_mount(means: Array, expected: Expected, found: Findings) -> None:
             found.note(kind, "IMU mount", f"up is {off:.0f}° from its z axis. {remedy}")
 
 
-def _spans(excerpt: Samples) -> tuple[Array, int]:
+def _spans(excerpt: MappedSamples) -> tuple[Array, int]:
     t_s = seconds(excerpt)
     return t_s, max(1, round(_SPAN_S / np.median(np.diff(t_s)))) if len(t_s) > 1 else 1
 
@@ -115,7 +115,7 @@ def _slope(rates: Array, changes: Array, t_s: Array, step: int, least: float) ->
 
 
 def _check_gyro(
-    excerpt: Samples, gyro: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings
+    excerpt: MappedSamples, gyro: tuple[str, ...], turn: tuple[str, ...], subject: str, found: Findings
 ) -> None:
     t_s, step = _spans(excerpt)
 

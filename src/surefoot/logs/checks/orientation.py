@@ -5,12 +5,12 @@ import numpy as np
 from surefoot.core.units import Array
 from surefoot.logs.checks.findings import Findings
 from surefoot.logs.mapping.rotations import matrices, world_from_part
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 _TOLERANCE = 0.05
 
 
-def is_rotation(samples: Samples, names: tuple[str, ...], subject: str, found: Findings) -> bool:
+def is_rotation(samples: MappedSamples, names: tuple[str, ...], subject: str, found: Findings) -> bool:
     values = samples.stack(names)
     values = values[np.isfinite(values).all(axis=1)]
     if not len(values):
@@ -37,7 +37,7 @@ def is_rotation(samples: Samples, names: tuple[str, ...], subject: str, found: F
     return not bad.any()
 
 
-def other_readings(samples: Samples, names: tuple[str, ...]) -> list[tuple[str, str, Array]]:
+def other_readings(samples: MappedSamples, names: tuple[str, ...]) -> list[tuple[str, str, Array]]:
     """Each with the fault's kind, its remedy, and the rotations that it gives."""
     inverse = "the orientation seems to be sensor from world. Map it with 'inverse: true'."
     readings = [("frame", inverse, world_from_part(samples, names).transpose(0, 2, 1))]

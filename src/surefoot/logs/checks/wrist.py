@@ -10,7 +10,7 @@ from surefoot.logs.checks.orientation import is_rotation, other_readings
 from surefoot.logs.mapping.columns import FORCE, MOMENT, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 _SEEN_N = 1.0
 """A force that changes less than this with the pose is lost in a sensor's own errors."""
@@ -63,13 +63,13 @@ def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> b
     return False
 
 
-def _still(seen: Digest, force: tuple[str, ...], turn: tuple[str, ...]) -> Samples:
+def _still(seen: Digest, force: tuple[str, ...], turn: tuple[str, ...]) -> MappedSamples:
     """The calmer windows, so that acceleration adds little."""
     unrest = np.linalg.norm(seen.highest.stack(force) - seen.lowest.stack(force), axis=1)
     whole = np.isfinite(unrest) & np.isfinite(seen.middles.stack(turn)).all(axis=1)
     calm = whole & (unrest <= (np.percentile(unrest[whole], 75) if whole.any() else 0))
     columns = {**seen.means.columns, **{name: seen.middles[name] for name in turn}}
-    return Samples(seen.means.t_ns, columns, seen.means.breaks).rows(calm)
+    return MappedSamples(seen.means.t_ns, columns, seen.means.breaks).rows(calm)
 
 
 def _spread(values: Array) -> float:
@@ -123,7 +123,9 @@ def _diagnosis(forces: Array, rotations: Array, readings: list[tuple[str, str, A
     return "not_rigid", f"{cause} The hand may have touched something, or the load moved or changed."
 
 
-def _drift(poses: Samples, forces: Array, rotations: Array, subject: str, found: Findings) -> Array | None:
+def _drift(
+    poses: MappedSamples, forces: Array, rotations: Array, subject: str, found: Findings
+) -> Array | None:
     """The part of each force that grows with time, where there is one."""
     t_s = seconds(poses)
     if len(poses) < 20 or t_s[-1] <= 0:

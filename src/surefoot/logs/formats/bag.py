@@ -9,7 +9,7 @@ import numpy as np
 from surefoot.core.errors import InputError
 from surefoot.logs.formats.compression import compression_of, inflated, too_large_a_block
 from surefoot.logs.formats.documents import DocumentDecoder
-from surefoot.logs.formats.packets import Container, Integers, Packets, Topic, gathered, packed
+from surefoot.logs.formats.packets import BagFile, Integers, Packets, Topic, gathered, packed
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name
 from surefoot.logs.formats.ros_wire import RosDecoder
 from surefoot.logs.mapping import ceilings
@@ -18,9 +18,9 @@ from surefoot.logs.mapping.source import RECEIVED, Batch, Channel
 
 
 class Bag:
-    def __init__(self, path: Path, files: Sequence[Container], problems: Problems, own_types: Types) -> None:
+    def __init__(self, path: Path, files: Sequence[BagFile], problems: Problems, own_types: Types) -> None:
         self.path, self.files, self._problems, self._own_types = path, tuple(files), problems, own_types
-        self._homes: dict[str, list[tuple[Container, Topic, list[int]]]] = {}
+        self._homes: dict[str, list[tuple[BagFile, Topic, list[int]]]] = {}
         for file in files:
             ids: dict[Topic, list[int]] = {}
             for key, topic in file.topics.items():

@@ -11,14 +11,14 @@ from ruamel.yaml.error import YAMLError
 from surefoot.core.errors import InputError
 from surefoot.core.files.description import MAX_BYTES
 from surefoot.logs.formats import arrays, compression, db3_file, mcap_file, ros1_file, workbook
-from surefoot.logs.formats.packets import Container
+from surefoot.logs.formats.packets import BagFile
 from surefoot.logs.formats.text import TextTable
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems, Severity
 from surefoot.logs.mapping.source import Source
 
 _BAG_FILE = re.compile(r".*\.(mcap|db3|bag)(\.zstd?)?")
-_CONTAINERS: dict[bytes, Callable[[Path, Problems, Path], Container]] = {
+_CONTAINERS: dict[bytes, Callable[[Path, Problems, Path], BagFile]] = {
     mcap_file.MAGIC: mcap_file.McapFile,
     ros1_file.MAGIC: ros1_file.Ros1File,
     db3_file.MAGIC: db3_file.Db3File,
@@ -83,11 +83,11 @@ class Opener:
             raise InputError("is empty", "Give a log with at least one sample.", path)
         return file, head
 
-    def _container(self, file: Path, head: bytes, path: Path) -> Container | None:
+    def _container(self, file: Path, head: bytes, path: Path) -> BagFile | None:
         reader = next((reader for magic, reader in _CONTAINERS.items() if head.startswith(magic)), None)
         return reader(file, self.problems, path) if reader else None
 
-    def _bag(self, path: Path, files: list[Container]) -> Source:
+    def _bag(self, path: Path, files: list[BagFile]) -> Source:
         from surefoot.logs.formats.bag import Bag
         from surefoot.logs.formats.ros_types import folder_types
 

@@ -90,7 +90,7 @@ def numbers_at(data: bytes, dtype: str, offsets: Integers) -> NDArray[Any]:
     return np.ndarray((count,), dtype, data, strides=(1,))[offsets]
 
 
-class Container(Protocol):
+class BagFile(Protocol):
     """One file of a bag."""
 
     @property

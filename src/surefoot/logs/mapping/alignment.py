@@ -9,18 +9,18 @@ import numpy as np
 from surefoot.core.units import Array
 from surefoot.logs.mapping.clock import gap_ns
 from surefoot.logs.mapping.columns import VECTORS
-from surefoot.logs.mapping.samples import Samples, Stamps, joined
+from surefoot.logs.mapping.samples import MappedSamples, Stamps, joined
 
 _QUATERNIONS = [names for vector, names in VECTORS.items() if vector.endswith("quaternion")]
 _MARGIN_NS = 500_000_000
 
 
 def aligned(
-    leader: Iterable[Samples],
+    leader: Iterable[MappedSamples],
     clock: str,
-    others: Sequence[tuple[Sequence[str], Iterator[Samples]]],
+    others: Sequence[tuple[Sequence[str], Iterator[MappedSamples]]],
     timed: bool,
-) -> Iterator[Samples]:
+) -> Iterator[MappedSamples]:
     """The leader's rows in which `clock` has a value, with the other streams' columns interpolated."""
     followers = [_Follower(names, parts) for names, parts in others]
     carried: tuple[int, int] | None = None
@@ -50,7 +50,9 @@ def aligned(
         yield replace(part, columns=columns)
 
 
-def _with_neighbours(parts: Iterable[Samples]) -> Iterator[tuple[Samples | None, Samples, Samples | None]]:
+def _with_neighbours(
+    parts: Iterable[MappedSamples],
+) -> Iterator[tuple[MappedSamples | None, MappedSamples, MappedSamples | None]]:
     previous = current = None
     for following in chain(parts, [None]):
         if current is not None:
@@ -59,9 +61,9 @@ def _with_neighbours(parts: Iterable[Samples]) -> Iterator[tuple[Samples | None,
 
 
 class _Follower:
-    def __init__(self, names: Sequence[str], parts: Iterator[Samples]) -> None:
+    def __init__(self, names: Sequence[str], parts: Iterator[MappedSamples]) -> None:
         self._names, self._parts = names, parts
-        self._held: list[Samples] = []
+        self._held: list[MappedSamples] = []
 
     def at(self, t_ns: Stamps, epoch: int) -> dict[str, Array]:
         start, end = (epoch, t_ns[0] - _MARGIN_NS), (epoch, t_ns[-1] + _MARGIN_NS)
@@ -76,7 +78,7 @@ class _Follower:
         return interpolated(joined(near), self._names, t_ns)
 
 
-def interpolated(source: Samples, names: Sequence[str], t_ns: Stamps) -> dict[str, Array]:
+def interpolated(source: MappedSamples, names: Sequence[str], t_ns: Stamps) -> dict[str, Array]:
     """Linear between samples; NaN before the first, after the last and in a gap."""
     columns = {name: source[name] for name in names}
     for quaternion in _QUATERNIONS:

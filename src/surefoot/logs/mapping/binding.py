@@ -9,7 +9,7 @@ from pathlib import Path
 from surefoot.core.errors import InputError, suggest
 from surefoot.logs.formats.detect import Opener
 from surefoot.logs.mapping.columns import KINDS, kind_of
-from surefoot.logs.mapping.map_file import PREFIXES, Entry, LogMap, StreamMap
+from surefoot.logs.mapping.map_file import PREFIXES, LogMap, MapEntry, StreamMap
 from surefoot.logs.mapping.problems import Problems
 from surefoot.logs.mapping.recipes import field_named, placed, recipes_for
 from surefoot.logs.mapping.recognition import LOW_STATE, has_native_names, offers
@@ -124,7 +124,7 @@ def _recognised(entry: StreamMap, source: Source, channel: Channel) -> StreamMap
         columns = odometry[0].columns
     elif entry.part and entry.part.endswith("wrist") and "gyro" in columns:
         stem = columns["gyro"].fields[0].removesuffix("angular_velocity")
-        columns = {"quaternion": Entry.model_validate({"from": f"{stem}orientation"})}
+        columns = {"quaternion": MapEntry.model_validate({"from": f"{stem}orientation"})}
     elif entry.part == "wrist":
         columns.pop("position", None)
     update = {"part": entry.part or own[0].part, "joints": entry.joints or own[0].joints}
@@ -143,7 +143,7 @@ def _add_native_columns(bound: Sequence[_Bound], map_path: Path) -> None:
             if kind_of(name) and free and field_named(each.channel, field):
                 with _blaming(each.source.path, None):
                     each.recipes.extend(
-                        recipes_for(name, Entry.model_validate({"from": field}), each.channel, "", ())
+                        recipes_for(name, MapEntry.model_validate({"from": field}), each.channel, "", ())
                     )
                 used.add((id(each.channel), field))
                 given.add(name)

@@ -7,7 +7,7 @@ import numpy as np
 
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.mapping.problems import Problems, Severity
-from surefoot.logs.mapping.samples import Samples, Stamps, joined
+from surefoot.logs.mapping.samples import MappedSamples, Stamps, joined
 
 GAP_PERIODS = 5
 GAP_FLOOR_NS = 30_000_000
@@ -27,10 +27,10 @@ def gap_ns(t_ns: Stamps) -> float:
     return max(GAP_PERIODS * period, GAP_FLOOR_NS)
 
 
-def in_order(parts: Iterable[Samples], stream: str, problems: Problems) -> Iterator[Samples]:
+def in_order(parts: Iterable[MappedSamples], stream: str, problems: Problems) -> Iterator[MappedSamples]:
     """Each result lies within one epoch, and its stamps rise strictly."""
     order = _Order(stream, problems)
-    held: Samples | None = None
+    held: MappedSamples | None = None
     for part in parts:
         if held is None or len(held) <= _HELD_ROWS:
             held = joined([held, part]) if held else part
@@ -52,7 +52,7 @@ class _Order:
         self._late = self._repeats = self._conflicts = self._gaps = 0
         self._longest = (0, 0)
 
-    def runs(self, rows: Samples) -> list[Samples]:
+    def runs(self, rows: MappedSamples) -> list[MappedSamples]:
         """Split where the clock starts again, and sort what lies between."""
         t = rows.t_ns
         back = np.flatnonzero(np.diff(t) < 0) + 1
@@ -74,7 +74,7 @@ class _Order:
             runs.append(replace(run, epoch=rows.epoch + index))
         return runs
 
-    def passed(self, runs: Iterable[Samples]) -> Iterator[Samples]:
+    def passed(self, runs: Iterable[MappedSamples]) -> Iterator[MappedSamples]:
         for run in filter(len, runs):
             before = None
             if self._last is not None:
@@ -95,7 +95,7 @@ class _Order:
                 breaks[0] |= jumped
                 yield replace(run, breaks=breaks, epoch=self._epoch)
 
-    def _without_repeats(self, run: Samples, before: int | None) -> Samples:
+    def _without_repeats(self, run: MappedSamples, before: int | None) -> MappedSamples:
         repeated = np.diff(run.t_ns, prepend=run.t_ns[0] - 1 if before is None else before) == 0
         if not repeated.any():
             return run

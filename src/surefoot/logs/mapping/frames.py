@@ -13,7 +13,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.mapping.columns import ACCELERATION, FEET, GYRO, VELOCITY, WRENCH, WRISTS, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 from surefoot.logs.run.reader import RunLog
 
 IMU = prefixed("imu_", ACCELERATION + GYRO)
@@ -102,7 +102,7 @@ def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> 
         log.found.add("missing_joints", Severity.NOTE, None, message)
 
 
-def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
+def _whole_rows(part: MappedSamples, names: Sequence[str]) -> list[Array | None]:
     """A foot needs only its vertical force. Its other axes may be NaN."""
     needed = [name for name in names if name in _VERTICAL] or names
     if not all(name in part for name in needed):
@@ -111,7 +111,7 @@ def _whole_rows(part: Samples, names: Sequence[str]) -> list[Array | None]:
     return [None if hole else row for row, hole in zip(part.stack(names), holes, strict=True)]
 
 
-def _rates(part: Samples, values: Array) -> Array:
+def _rates(part: MappedSamples, values: Array) -> Array:
     rates = np.zeros_like(values)
     edges = [0, *np.flatnonzero(part.breaks).tolist(), len(part)]
     for start, end in pairwise(edges):

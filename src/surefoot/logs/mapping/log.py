@@ -20,7 +20,7 @@ from surefoot.logs.mapping.own_runs import run_header, run_streams
 from surefoot.logs.mapping.problems import Problem, Problems, Severity
 from surefoot.logs.mapping.recognition import LOW_STATE, offers
 from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
-from surefoot.logs.mapping.samples import Samples, joined
+from surefoot.logs.mapping.samples import MappedSamples, joined
 from surefoot.logs.mapping.source import Source
 from surefoot.logs.mapping.stream import Stream
 from surefoot.logs.run.header import RunHeader
@@ -77,7 +77,7 @@ class Log:
         remedy = "Rename the columns, or declare them with --map; `surefoot check` writes a first map."
         return InputError(f"lacks {needed} (it has {has or 'no fields'})", remedy, self.path)
 
-    def chunks(self, names: Iterable[str], clock: str | None = None) -> Iterator[Samples]:
+    def chunks(self, names: Iterable[str], clock: str | None = None) -> Iterator[MappedSamples]:
         """Those of the columns that the log has, at the times when `clock` (else the first) has a value.
 
         Columns on other clocks are interpolated, and are NaN in a gap. Normalise quaternions before use.
@@ -99,7 +99,7 @@ class Log:
         parts = aligned(leader.chunks(own[leader.name]), present[0], others, self.timed)
         return self._vetted((_turned(part, turned) for part in parts), leader.name, present)
 
-    def read(self, names: Iterable[str], clock: str | None = None) -> Samples:
+    def read(self, names: Iterable[str], clock: str | None = None) -> MappedSamples:
         """All of `chunks` at once, for a log that fits in memory."""
         wanted = list(names)
         parts, held = [], 0
@@ -112,7 +112,7 @@ class Log:
         if parts:
             return joined(parts)
         empty = {name: np.empty(0) for name in wanted if self.has(name)}
-        return Samples(np.empty(0, np.int64), empty, np.empty(0, bool))
+        return MappedSamples(np.empty(0, np.int64), empty, np.empty(0, bool))
 
     def _orientation(self, column: str) -> tuple[str, ...]:
         names = orientation_columns(column[:-2], self.columns)
@@ -129,7 +129,9 @@ class Log:
             )
             self.found.add("time_unit", Severity.NOTE, stream, message)
 
-    def _vetted(self, parts: Iterator[Samples], leader: str, names: Sequence[str]) -> Iterator[Samples]:
+    def _vetted(
+        self, parts: Iterator[MappedSamples], leader: str, names: Sequence[str]
+    ) -> Iterator[MappedSamples]:
         """Reports streams that never meet the leader in time."""
         unmet = {self._stream_of[name].name: name for name in reversed(names)}
         unmet.pop(leader)
@@ -147,7 +149,7 @@ class Log:
             self.found.add("no_overlap", Severity.FAIL, stream, message)
 
 
-def _turned(part: Samples, vectors: Mapping[tuple[str, ...], tuple[str, ...]]) -> Samples:
+def _turned(part: MappedSamples, vectors: Mapping[tuple[str, ...], tuple[str, ...]]) -> MappedSamples:
     columns = dict(part.columns)
     for vector, orientation in vectors.items():
         own = np.einsum("nji,nj->in", world_from_part(part, orientation), part.stack(vector))

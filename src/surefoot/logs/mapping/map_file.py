@@ -44,7 +44,7 @@ class Time(Section):
         return self
 
 
-class Entry(Section):
+class MapEntry(Section):
     """One column, one vector of columns, or one value of every joint."""
 
     fields: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field(alias="from", min_length=1)
@@ -66,7 +66,7 @@ class Entry(Section):
         return scale
 
 
-class Placement(Section):
+class SensorPlacement(Section):
     """Of the sensor, in the frame that the native columns use."""
 
     position_m: Vec3 = (0.0, 0.0, 0.0)
@@ -85,9 +85,9 @@ class StreamMap(Section):
     topic: str | None = None
     part: Part | None = None
     time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
-    sensor: Placement | None = None
+    sensor: SensorPlacement | None = None
     joints: tuple[str | None, ...] = ()
-    columns: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+    columns: dict[str, Annotated[MapEntry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
 
 
 def _on_topic(value: Any) -> Any:
@@ -99,7 +99,7 @@ class Input(Section):
     """A topic that gives a field of `Frame` for which a log has no columns."""
 
     topic: str
-    fields: dict[str, Annotated[Entry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+    fields: dict[str, Annotated[MapEntry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
 
 
 class SampleInput(Input):

@@ -8,7 +8,7 @@ import numpy as np
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.units import Array
 from surefoot.logs.mapping.columns import JOINT_KINDS, KINDS, VECTORS, kind_of
-from surefoot.logs.mapping.map_file import Entry, Placement
+from surefoot.logs.mapping.map_file import MapEntry, SensorPlacement
 from surefoot.logs.mapping.rotations import from_roll_pitch_yaw, matrices
 from surefoot.logs.mapping.source import Channel
 from surefoot.logs.mapping.stream import Recipe
@@ -53,7 +53,7 @@ def to_si(unit: str | None, channel: Channel, field: str, kind: Kind) -> float:
 
 
 def recipes_for(
-    key: str, entry: Entry, channel: Channel, prefix: str, joints: Sequence[str | None]
+    key: str, entry: MapEntry, channel: Channel, prefix: str, joints: Sequence[str | None]
 ) -> list[Recipe]:
     """`prefix` is that of the stream's part, which keys may leave out."""
     key = key.lower()
@@ -81,7 +81,7 @@ def recipes_for(
     return [linear((name,), _counted(entry.fields, 1), entry, channel)]
 
 
-def placed(recipes: Sequence[Recipe], sensor: Placement) -> list[Recipe]:
+def placed(recipes: Sequence[Recipe], sensor: SensorPlacement) -> list[Recipe]:
     """From the sensor's frame into the part's: v' = R·v, and for a moment m' = R·m + p × R·f."""
     rotation = matrices(np.array([sensor.quat]))[0]
     lever = np.cross(sensor.position_m, rotation.T).T
@@ -116,7 +116,11 @@ def _mixed(used: Sequence[Recipe], inputs: Sequence[str], mixing: Array, values:
 
 
 def linear(
-    columns: tuple[str, ...], names: Sequence[str], entry: Entry, channel: Channel, kind: Kind | None = None
+    columns: tuple[str, ...],
+    names: Sequence[str],
+    entry: MapEntry,
+    channel: Channel,
+    kind: Kind | None = None,
 ) -> Recipe:
     """A minus sign before a field's name turns its sign."""
     signs = [-1.0 if name.startswith("-") and field_named(channel, name) is None else 1.0 for name in names]
@@ -135,7 +139,7 @@ def _counted(names: Sequence[str], count: int) -> Sequence[str]:
 
 
 def _components(
-    entry: Entry, channel: Channel, letters: Sequence[str], by_letter: bool = True
+    entry: MapEntry, channel: Channel, letters: Sequence[str], by_letter: bool = True
 ) -> Sequence[str]:
     """The listed fields, or those under one name: name.x, name/x, name_x, name[0], name_0 and so on."""
     if len(entry.fields) != 1:
@@ -160,7 +164,7 @@ def _then(recipe: Recipe, step: Callable[[Array], Array]) -> Recipe:
     return Recipe(recipe.columns, recipe.fields, lambda values: step(recipe.convert(values)))
 
 
-def _quaternion(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Recipe:
+def _quaternion(columns: tuple[str, ...], entry: MapEntry, channel: Channel) -> Recipe:
     if entry.order == "rpy":
         try:
             angles = _components(entry, channel, ("roll", "pitch", "yaw"))
@@ -178,7 +182,7 @@ def _quaternion(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Rec
     return _then(recipe, lambda values: values * (1, -1, -1, -1)) if entry.inverse else recipe
 
 
-def _rotation(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Recipe:
+def _rotation(columns: tuple[str, ...], entry: MapEntry, channel: Channel) -> Recipe:
     if entry.order not in (None, "rows", "columns"):
         raise InputError(
             f"a matrix has no order '{entry.order}'", "Use 'rows' or 'columns', or map a quaternion."
@@ -189,7 +193,7 @@ def _rotation(columns: tuple[str, ...], entry: Entry, channel: Channel) -> Recip
     return linear(columns, names, entry, channel)
 
 
-def _joints(quantity: str, entry: Entry, channel: Channel, joints: Sequence[str | None]) -> list[Recipe]:
+def _joints(quantity: str, entry: MapEntry, channel: Channel, joints: Sequence[str | None]) -> list[Recipe]:
     """`*` in the field stands for each index of `joints`, or without that list for each joint's name."""
     before, star, after = entry.fields[0].partition("*")
     if joints and len(entry.fields) == 1 and star:

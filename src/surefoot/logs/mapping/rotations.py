@@ -4,7 +4,7 @@ import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.logs.mapping.columns import QUATERNION, ROTATION, prefixed
-from surefoot.logs.mapping.samples import Samples
+from surefoot.logs.mapping.samples import MappedSamples
 
 
 def matrices(quaternions: Array) -> Array:
@@ -32,6 +32,6 @@ def orientation_columns(prefix: str, columns: frozenset[str]) -> tuple[str, ...]
     return next((names for names in choices if columns.issuperset(names)), ())
 
 
-def world_from_part(samples: Samples, names: tuple[str, ...]) -> Array:
+def world_from_part(samples: MappedSamples, names: tuple[str, ...]) -> Array:
     values = samples.stack(names)
     return matrices(values) if len(names) == 4 else values.reshape(-1, 3, 3)

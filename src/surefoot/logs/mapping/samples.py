@@ -1,4 +1,4 @@
-"""`Samples`: rows of native columns on one clock."""
+"""`MappedSamples`: rows of native columns on one clock."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
-class Samples:
+class MappedSamples:
     """Values are in SI units, and NaN where the log has none."""
 
     t_ns: Stamps
@@ -38,15 +38,15 @@ class Samples:
         absent = np.full(len(self), np.nan)
         return np.column_stack([self.columns.get(name, absent) for name in names])
 
-    def rows(self, which: slice | Flags | NDArray[np.intp]) -> "Samples":
+    def rows(self, which: slice | Flags | NDArray[np.intp]) -> "MappedSamples":
         columns = {name: values[which] for name, values in self.columns.items()}
-        return Samples(self.t_ns[which], columns, self.breaks[which], self.epoch)
+        return MappedSamples(self.t_ns[which], columns, self.breaks[which], self.epoch)
 
 
-def joined(parts: Sequence[Samples]) -> Samples:
+def joined(parts: Sequence[MappedSamples]) -> MappedSamples:
     if len(parts) == 1:
         return parts[0]
-    return Samples(
+    return MappedSamples(
         np.concatenate([part.t_ns for part in parts]),
         {name: np.concatenate([part[name] for part in parts]) for name in parts[0].columns},
         np.concatenate([part.breaks for part in parts]),

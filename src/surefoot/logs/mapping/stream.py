@@ -11,7 +11,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.mapping.clock import in_order
 from surefoot.logs.mapping.problems import Problems, Severity
-from surefoot.logs.mapping.samples import Samples, Stamps
+from surefoot.logs.mapping.samples import MappedSamples, Stamps
 from surefoot.logs.mapping.source import Batch, Source
 
 _LATEST_NS = 2**62
@@ -54,12 +54,12 @@ class Stream:
     def columns(self) -> tuple[str, ...]:
         return tuple(name for recipe in self.recipes for name in recipe.columns)
 
-    def chunks(self, names: Sequence[str] | None = None) -> Iterator[Samples]:
+    def chunks(self, names: Sequence[str] | None = None) -> Iterator[MappedSamples]:
         """The stream's own rows, in order of time. Empty cells are NaN."""
         parts = self._converted(self.columns if names is None else names)
         return in_order(parts, self.name, self.problems) if self.clock else parts
 
-    def _converted(self, names: Sequence[str]) -> Iterator[Samples]:
+    def _converted(self, names: Sequence[str]) -> Iterator[MappedSamples]:
         recipes = [recipe for recipe in self.recipes if not set(recipe.columns).isdisjoint(names)]
         time = self.clock.field if self.clock else None
         fields = list(dict.fromkeys([*([time] if time else []), *(f for r in recipes for f in r.fields)]))
@@ -69,7 +69,7 @@ class Stream:
             ticks = batch[time] if time else np.arange(done, done + count)
             done += count
             t_ns, valid = self.stamps(ticks)
-            part = Samples(t_ns, _cooked(batch, recipes, names), np.zeros(count, bool))
+            part = MappedSamples(t_ns, _cooked(batch, recipes, names), np.zeros(count, bool))
             if not valid.all():
                 untimed += count - int(valid.sum())
                 message = f"{self.name}: {untimed} rows have no time, and were left out."

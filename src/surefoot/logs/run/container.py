@@ -16,7 +16,7 @@ _MESSAGE_FIELDS = 22
 _MESSAGE = int(Opcode.MESSAGE)
 
 
-class Container:
+class ChunkWriter:
     """Messages gather until `flush` writes them as one chunk. `finish` adds the index."""
 
     def __init__(self, file: BinaryIO, library: str) -> None:

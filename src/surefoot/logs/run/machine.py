@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import replacing
 from surefoot.core.version import VERSION
-from surefoot.logs.run.container import Container
+from surefoot.logs.run.container import ChunkWriter
 from surefoot.logs.run.derived import codec_for
-from surefoot.logs.run.scan import Entry, Scan
+from surefoot.logs.run.scan import LogEntry, LogScanner
 from surefoot.logs.run.topics import finding_topic
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ CHUNK_NS = 5_000_000_000
 def writing_machine(target: Path, metadata: Mapping[str, Any]) -> Iterator[Callable[[int, Any], None]]:
     """Yields a function of a time and a record."""
     with replacing(target) as draft, draft.open("wb") as file:
-        container = Container(file, f"surefoot {VERSION}")
+        container = ChunkWriter(file, f"surefoot {VERSION}")
         container.metadata(MACHINE, {"version": FORMAT_VERSION, "metadata": json.dumps(metadata)})
         channels: dict[type, int] = {}
 
@@ -46,7 +46,7 @@ def writing_machine(target: Path, metadata: Mapping[str, Any]) -> Iterator[Calla
 
 
 def is_machine_log(path: str | PathLike[str]) -> bool:
-    scan = Scan(Path(path))
+    scan = LogScanner(Path(path))
     next(scan.entries(lambda _: True), None)
     return MACHINE in scan.metadata
 
@@ -55,8 +55,8 @@ class MachineLog:
     simulated = True
 
     def __init__(self, path: str | PathLike[str]) -> None:
-        self.path, self._scan = Path(path), Scan(Path(path))
-        self._kept: dict[str, list[Entry]] = defaultdict(list)
+        self.path, self._scan = Path(path), LogScanner(Path(path))
+        self._kept: dict[str, list[LogEntry]] = defaultdict(list)
         for entry in self._scan.entries(lambda _: True):
             self._kept[entry.topic].append(entry)
         self.complete = self._scan.intact

@@ -24,7 +24,7 @@ from surefoot.logs.run import topics
 from surefoot.logs.run.derived import codec_for, hints_of, part_codec
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.machine import MACHINE
-from surefoot.logs.run.scan import Entry, Scan
+from surefoot.logs.run.scan import LogEntry, LogScanner
 from surefoot.logs.run.standard import stamp_of
 
 T = TypeVar("T")
@@ -60,8 +60,8 @@ class RunLog:
         self.end_ns: int | None = None
         """The times of the first and last whole ticks."""
         self.tick_count = 0
-        self._scan = Scan(self.path)
-        self._kept: dict[str, list[Entry]] = defaultdict(list)
+        self._scan = LogScanner(self.path)
+        self._kept: dict[str, list[LogEntry]] = defaultdict(list)
         for entry in self._scan.entries(lambda topic: topic == topics.TICK or topic.startswith(_KEPT)):
             if entry.topic == topics.TICK:
                 self.start_ns = entry.t_ns if self.start_ns is None else self.start_ns
@@ -99,7 +99,7 @@ class RunLog:
         decode, revive_limits = self._scan.decode, codec_for(Limits).revive
         revivers = {topics.finding_topic(kind): codec_for(kind).revive for kind in kinds}
         wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS, *revivers}
-        pending: list[Entry] = []
+        pending: list[LogEntry] = []
         findings: list[object] = []
         limits: Limits | None = None
         for entry in self._scan.entries(wanted.__contains__):
@@ -159,7 +159,7 @@ class RunLog:
     def _records(self, topic: str, revive: Callable[[Any], T]) -> list[tuple[int, T]]:
         return [(entry.t_ns, self._scan.decode(entry, revive)) for entry in self._kept.get(topic, ())]
 
-    def _samples(self, entries: list[Entry]) -> dict[str, Any]:
+    def _samples(self, entries: list[LogEntry]) -> dict[str, Any]:
         samples: dict[str, Any] = {}
         parts: dict[str, dict[str, Any]] = {}
         for entry in entries:
@@ -183,7 +183,7 @@ class RunLog:
         return samples
 
 
-def _reviver(topic: str, stream: topics.Stream) -> Callable[[Any], dict[str, Any]]:
+def _reviver(topic: str, stream: topics.FrameStream) -> Callable[[Any], dict[str, Any]]:
     """Gives those fields of a sample that a derived message holds."""
     if topic == stream.topic + topics.EXTRA:
         return stream.extra_codec().revive

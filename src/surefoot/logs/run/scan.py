@@ -24,7 +24,7 @@ _MESSAGE = int(Opcode.MESSAGE)
 _DAMAGE = (McapError, ZstdError, struct.error, ValueError, KeyError, OverflowError, MemoryError)
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     topic: str
     tick: int
     t_ns: int
@@ -46,7 +46,7 @@ def _outer_records(file: BinaryIO, size: int) -> Iterator[tuple[int, ReadDataStr
     read_magic(ReadDataStream(file))
 
 
-class Scan:
+class LogScanner:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.metadata: dict[str, dict[str, str]] = {}
@@ -57,7 +57,7 @@ class Scan:
         self._types = get_typestore(Stores.EMPTY)
         self._registered: set[str] = set()
 
-    def entries(self, wanted: Callable[[str], bool]) -> Iterator[Entry]:
+    def entries(self, wanted: Callable[[str], bool]) -> Iterator[LogEntry]:
         """In the order in which they were written."""
         schemas: dict[int, records.Schema] = {}
         chosen: dict[int, str] = {}
@@ -76,7 +76,7 @@ class Scan:
         except _DAMAGE:
             return
 
-    def decode(self, entry: Entry, revive: Callable[[Any], Any]) -> Any:
+    def decode(self, entry: LogEntry, revive: Callable[[Any], Any]) -> Any:
         """By the schema in the file, so that a log from before a field was added still reads."""
         schema = self.schemas[entry.topic]
         try:
@@ -95,7 +95,7 @@ class Scan:
         wanted: Callable[[str], bool],
         schemas: dict[int, records.Schema],
         chosen: dict[int, str],
-    ) -> list[Entry]:
+    ) -> list[LogEntry]:
         stream, size = get_chunk_data_stream(chunk, validate_crc=True)
         data, end, found = stream.read(size), 0, []
         while end < size:
@@ -105,7 +105,7 @@ class Scan:
             if opcode == _MESSAGE:
                 channel, tick, t_ns = _message_start(data, start)
                 if channel in chosen:
-                    found.append(Entry(chosen[channel], tick, t_ns, data[start + _MESSAGE_FIELDS : end]))
+                    found.append(LogEntry(chosen[channel], tick, t_ns, data[start + _MESSAGE_FIELDS : end]))
             elif opcode == Opcode.SCHEMA:
                 schema = records.Schema.read(ReadDataStream(BytesIO(data[start:end])))
                 schemas[schema.id] = schema

@@ -20,7 +20,7 @@ _CUSTOMARY = {"joints": "/joint_states"}
 
 
 @dataclass(frozen=True, slots=True)
-class Stream:
+class FrameStream:
     """A field of `Frame` that holds a record."""
 
     field: str
@@ -34,10 +34,10 @@ class Stream:
         return part_codec(f"{self.record.__name__}Extra", {name: hints[name] for name in self.extra_fields})
 
 
-def _stream(field: str, record: Any) -> Stream:
+def _stream(field: str, record: Any) -> FrameStream:
     standard = STANDARDS.get(record)
     extra = [name for name in hints_of(record) if standard and name not in ("t_ns", *standard.holds)]
-    return Stream(field, record, _CUSTOMARY.get(field, f"/{field}"), standard, tuple(extra))
+    return FrameStream(field, record, _CUSTOMARY.get(field, f"/{field}"), standard, tuple(extra))
 
 
 STREAMS = {

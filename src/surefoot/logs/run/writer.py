@@ -19,7 +19,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, to_ns
 from surefoot.logs.run import topics
 from surefoot.logs.run.codec import text
-from surefoot.logs.run.container import Container
+from surefoot.logs.run.container import ChunkWriter
 from surefoot.logs.run.derived import getter, record_codec, to_json
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
@@ -66,7 +66,7 @@ class RunWriter:
     """Call `tick` first on each tick. Records are encoded a little later, so nobody may write to them."""
 
     def __init__(self, file: BinaryIO, header: RunHeader) -> None:
-        self._container = Container(file, f"surefoot {header.release}")
+        self._container = ChunkWriter(file, f"surefoot {header.release}")
         self._container.metadata(START, header.entries())
         self._header = header
         self._types = get_typestore(Stores.ROS2_HUMBLE)
@@ -209,7 +209,7 @@ class RunWriter:
 
         return self._topic(topic, encode, *codec.schema())
 
-    def _sampler(self, stream: topics.Stream) -> Put:
+    def _sampler(self, stream: topics.FrameStream) -> Put:
         if stream.standard is None:
             return self._derived(stream.topic, stream.record, remember=stream.field in ("hints", "intent"))
         frame = self._header.robot.base if stream.field == "odometry" else stream.field

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import groupby
 
-from surefoot.analysis.audit.judge import Hearing
+from surefoot.analysis.audit.judge import AuditResult
 from surefoot.analysis.audit.shadow import SHADOWED
 from surefoot.analysis.audit.verdicts import FORBIDS, Samples, Verdict, failures, overall, reason_for
 from surefoot.analysis.audit.verification import signers
@@ -14,7 +14,7 @@ from surefoot.logs.mapping.problems import Problem
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, time_zero
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.assumptions import assumptions_section
 from surefoot.report.pages.traces import faded, series
 from surefoot.report.summaries.audit_summary import exceedance_table
@@ -22,7 +22,7 @@ from surefoot.report.summaries.audit_summary import exceedance_table
 MOST_BASES = 2000
 
 
-def audit_page(log: RunLog, hearing: Hearing) -> Page:
+def audit_page(log: RunLog, hearing: AuditResult) -> Page:
     rules, header = hearing.rules, log.header
     violations = [
         [rule.name, number(rule.first_violation_s, 3), f"{rule.detail}\n{samples_text(rule.samples)}"]
@@ -30,18 +30,18 @@ def audit_page(log: RunLog, hearing: Hearing) -> Page:
     ]
     verdicts = [[rule.name, rule.verdict, FORBIDS.get(rule.name, ""), rule.claim] for rule in rules]
     sections = [
-        Section(
+        PageSection(
             "Violations",
             "The first of each rule, with the samples behind it.",
             [Table(["Rule", "At (s)", "What happened"], violations, open_rows=50)],
         ),
-        Section(
+        PageSection(
             "Beyond what was measured",
             "Each stretch in which the robot went beyond its shadow limits, at its worst moment. A speed's limit "
             "allows for the time to react and brake. Places are dead reckoning from the site's start.",
             [exceedance_table(hearing.exceedances)],
         ),
-        Section(
+        PageSection(
             "Rules",
             "A rule that is NOT_EXERCISED is not a pass: nothing in this run could have broken it.",
             [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
@@ -113,7 +113,7 @@ def _origins(admitted: AdmittedSet) -> list[Origin]:
     return [trial.origin for trial in admitted.records]
 
 
-def _obedience(hearing: Hearing) -> Section | None:
+def _obedience(hearing: AuditResult) -> PageSection | None:
     if (pacing := hearing.pacing) is None:
         return None
     zero_s = time_zero(pacing.t_s[0])
@@ -148,10 +148,10 @@ def _obedience(hearing: Hearing) -> Section | None:
         Table(["Obedience was suspended by a", "From (s)", "To (s)"], rows),
     )
     lead = "From the replayed estimate. Backward, sideways and turning speeds are judged in the same way."
-    return Section("Obedience", lead, blocks)
+    return PageSection("Obedience", lead, blocks)
 
 
-def _bases(hearing: Hearing) -> Section:
+def _bases(hearing: AuditResult) -> PageSection:
     rows = [
         [
             number(basis.from_s),
@@ -167,4 +167,4 @@ def _bases(hearing: Hearing) -> Section:
     )
     title = f"The first of {len(hearing.bases):,}" if len(hearing.bases) > MOST_BASES else ""
     table = Table(["From (s)", "Bound", "Limit (m/s)", "What it rests on"], rows, title, open_rows=60)
-    return Section("From each limit to its samples", lead, [table])
+    return PageSection("From each limit to its samples", lead, [table])

@@ -6,9 +6,9 @@ from surefoot.core.files.digest import SHORT
 from surefoot.core.units import Vec2
 from surefoot.report.blocks import MISSING, Fact, Table, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, points
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.sim.campaign.search import FALL_TARGET
-from surefoot.sim.campaign.summary import Failure, Findings, Score
+from surefoot.sim.campaign.summary import CampaignFindings, Failure, Score
 from surefoot.sim.loop.strategies import Strategy
 
 MOST_FAILURES = 500
@@ -17,9 +17,9 @@ _COLOURS = dict(zip(Strategy, (PALETTE[0], PALETTE[5], PALETTE[2], MUTED), stric
 _GAUSSIAN = {1: 68.27, 2: 95.45, 3: 99.73}
 
 
-def campaign_page(found: Findings) -> Page:
+def campaign_page(found: CampaignFindings) -> Page:
     sections = [
-        Section(
+        PageSection(
             "Safety against speed",
             "Every strategy ran the same seeds. Bars and brackets are 95% confidence intervals. Mean speed is all"
             " the distance over all the time, with weighing, waiting and stops. A course is passable if the"
@@ -30,16 +30,16 @@ def campaign_page(found: Findings) -> Page:
                 strategy_table(found),
             ],
         ),
-        Section(
+        PageSection(
             "The search for slow", "Each speed is given up once it misses the target.", [search_table(found)]
         ),
-        Section(
+        PageSection(
             "How honest each σ is",
             "The share of each estimator's errors that lie within its own σ, against simulator truth and up to any"
             " fall. A σ that is too small covers less than a Gaussian would.",
             [_coverage_chart(found), coverage_table(found)],
         ),
-        Section(
+        PageSection(
             "Failures",
             "Falls, violations, crashes, and stops on passable courses. Each command repeats its run exactly.",
             [_failures(name, [f for f in found.failures if f.strategy == name]) for name in found.strategies],
@@ -61,14 +61,14 @@ def campaign_page(found: Findings) -> Page:
     )
 
 
-def too_few(found: Findings) -> list[str]:
+def too_few(found: CampaignFindings) -> list[str]:
     own = found.strategies.get(Strategy.MEASURED)
     if not (own and found.verdict == "PASS" and own.falls_interval[1] > FALL_TARGET):
         return []
     return [f"So few runs leave room for a true fall rate of up to {own.falls_interval[1]:.1%}."]
 
 
-def strategy_table(found: Findings) -> Table:
+def strategy_table(found: CampaignFindings) -> Table:
     rows = [
         (
             name,
@@ -86,7 +86,7 @@ def strategy_table(found: Findings) -> Table:
     return Table(("Strategy", *counts, "Mean speed (m/s)"), rows)
 
 
-def search_table(found: Findings) -> Table:
+def search_table(found: CampaignFindings) -> Table:
     rows = [
         (
             f"{rung.speed_mps:g}",
@@ -99,7 +99,7 @@ def search_table(found: Findings) -> Table:
     return Table(("Speed (m/s)", "Runs", "Fall target", "Seeds that fell"), rows, open_rows=30)
 
 
-def coverage_table(found: Findings) -> Table:
+def coverage_table(found: CampaignFindings) -> Table:
     rows = [
         (
             name,
@@ -149,7 +149,7 @@ def _point(name: str, each: Score, kind: str) -> Trace:
     }
 
 
-def _trade_off(found: Findings, title: str, kind: str) -> Chart:
+def _trade_off(found: CampaignFindings, title: str, kind: str) -> Chart:
     traces = [
         _point(name, each, kind)
         for name, each in found.strategies.items()
@@ -160,7 +160,7 @@ def _trade_off(found: Findings, title: str, kind: str) -> Chart:
     return Chart(title, "Mean speed (m/s)", "Share of runs (%)", traces, caption, layout, 360, half=True)
 
 
-def _coverage_chart(found: Findings) -> Chart:
+def _coverage_chart(found: CampaignFindings) -> Chart:
     names, traces, lines = list(found.coverage), [], []
     for (sigmas, gaussian), colour in zip(_GAUSSIAN.items(), PALETTE, strict=False):
         shares = [100 * getattr(each, f"within_{sigmas}_sigma") for each in found.coverage.values()]

@@ -8,7 +8,7 @@ from surefoot.design.gaits.study import GaitStudy
 from surefoot.design.gaits.travelling import Travel
 from surefoot.report.blocks import Fact, Tone, number
 from surefoot.report.chart import PALETTE, TONE_COLOURS, Chart, line, points
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.summaries import gait_summary as tables
 from surefoot.sim.controller.baked import Gaits
 
@@ -30,12 +30,14 @@ _RISES = "Felled by a shove, the robot rolls onto its front, pushes back into a 
 def gait_page(study: GaitStudy) -> Page:
     charts = [chart for each in study.travels for chart in _travel_charts(each)]
     sections = [
-        Section("Results", blocks=[tables.parts_table(study)]),
-        Section("Baked loops", _LOOPS, [tables.loops_table(study.loops), *_loop_charts(study.gaits)]),
-        Section("Shoves", _SHOVES, [tables.shoves_table(study.shoves)]),
-        Section("Walking, running and bounding", _TRAVELS, [tables.travels_table(study.travels), *charts]),
-        Section("Getting up", _RISES, [tables.rises_table(study.rises)]),
-        Section("Feasible gaits", _MAP, [tables.map_table(study.map), _map_chart(study.map)]),
+        PageSection("Results", blocks=[tables.parts_table(study)]),
+        PageSection("Baked loops", _LOOPS, [tables.loops_table(study.loops), *_loop_charts(study.gaits)]),
+        PageSection("Shoves", _SHOVES, [tables.shoves_table(study.shoves)]),
+        PageSection(
+            "Walking, running and bounding", _TRAVELS, [tables.travels_table(study.travels), *charts]
+        ),
+        PageSection("Getting up", _RISES, [tables.rises_table(study.rises)]),
+        PageSection("Feasible gaits", _MAP, [tables.map_table(study.map), _map_chart(study.map)]),
     ]
     facts = [
         Fact("Gravity", f"{study.gravity_mps2:g} m/s²"),

@@ -5,7 +5,7 @@ from surefoot.design.ledger.records import Ledger, Plot, Sweep
 from surefoot.report.blocks import Fact, Table
 from surefoot.report.chart import Chart, line
 from surefoot.report.pages import ledger_tables as tables
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 
 _SECTIONS = {
     "Power": ("power", "gait"),
@@ -46,11 +46,13 @@ def ledger_page(result: Ledger) -> Page:
         for origin, title in ((Origin.STATED, "Stated"), (Origin.ASSUMED, "Assumed"))
     ]
     sections = [
-        Section("Checks", blocks=[tables.checks_table(result), tables.skipped_table(result)]),
-        Section("Comparison", blocks=tables.comparison_tables(result)),
-        Section("Sweep", blocks=[*_trends(result.sweep), *tables.sweep_tables(result.sweep)]),
+        PageSection("Checks", blocks=[tables.checks_table(result), tables.skipped_table(result)]),
+        PageSection("Comparison", blocks=tables.comparison_tables(result)),
+        PageSection("Sweep", blocks=[*_trends(result.sweep), *tables.sweep_tables(result.sweep)]),
         *(_budget(result, title, prefixes) for title, prefixes in _SECTIONS.items()),
-        Section("Inputs", "Nobody measured an assumed value. Replace those that a verdict rests on.", inputs),
+        PageSection(
+            "Inputs", "Nobody measured an assumed value. Replace those that a verdict rests on.", inputs
+        ),
     ]
     return Page(
         "ledger",
@@ -65,13 +67,13 @@ def ledger_page(result: Ledger) -> Page:
     )
 
 
-def _budget(result: Ledger, title: str, prefixes: tuple[str, ...]) -> Section:
+def _budget(result: Ledger, title: str, prefixes: tuple[str, ...]) -> PageSection:
     entries = [e for e in result.entries if not e.given and e.name.partition(".")[0] in prefixes]
     plots = [plot for plot in result.plots if plot.budget in prefixes]
     whole = tables.entries_table((e for e in entries if not e.name.startswith(_PER_JOINT)), "Entries")
     joints = tables.entries_table((e for e in entries if e.name.startswith(_PER_JOINT)), "Each joint")
     folded = Table(joints.columns, joints.rows, joints.title, open_rows=0)
-    return Section(title, blocks=[*(_chart(plot, len(plots) > 1) for plot in plots), whole, folded])
+    return PageSection(title, blocks=[*(_chart(plot, len(plots) > 1) for plot in plots), whole, folded])
 
 
 def _chart(plot: Plot, half: bool) -> Chart:

@@ -8,7 +8,7 @@ from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.machine import MachineLog
 from surefoot.report.blocks import Fact
 from surefoot.report.chart import PALETTE, points
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.behaviour import behaviour_sections, by_activity, over_time, prop_outlines
 from surefoot.report.pages.sections.course import plan
 from surefoot.report.pages.traces import series
@@ -39,9 +39,11 @@ def mine_page(log: MachineLog, outcome: str, reason: str, facts: Sequence[Fact])
         over_time("Bucket", "", bucket, times_s[-1]),
     ]
     sections = [
-        Section("Pit", "Where it truly went, coloured by what it was doing.", [plan("", traces)]),
+        PageSection("Pit", "Where it truly went, coloured by what it was doing.", [plan("", traces)]),
         *behaviour_sections(log),
-        Section("Arm", "The commands run on through every change between the baked loop and autonomy.", arm),
+        PageSection(
+            "Arm", "The commands run on through every change between the baked loop and autonomy.", arm
+        ),
     ]
     provenance = [Fact("Seed", str(log.metadata["seed"])), Fact("Log", log.path.name)]
     return Page(

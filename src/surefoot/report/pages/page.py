@@ -19,7 +19,7 @@ Block = Chart | Table | str
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class PageSection:
     """One that holds no fact, chart or table row is left out."""
 
     title: str
@@ -41,7 +41,7 @@ class Page:
     summary: str
     """Why, in a sentence or two."""
     facts: Sequence[Fact] = ()
-    sections: Sequence[Section | None] = ()
+    sections: Sequence[PageSection | None] = ()
     warnings: Sequence[str] = ()
     provenance: Sequence[Fact] = ()
     """What the result rests on: files, settings, versions."""

@@ -7,7 +7,7 @@ from surefoot.core.records.payload import IdentityVerdict, ManifestDiscrepancy, 
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.blocks import Fact, number, tally
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections import carry
 from surefoot.report.pages.sections.assumptions import assumptions_section
 from surefoot.report.pages.sections.course import course_section
@@ -19,14 +19,14 @@ from surefoot.report.pages.sections.sight import sight_section
 from surefoot.report.pages.sections.speed import speed_section
 from surefoot.report.pages.sections.traction import walk_traction_section
 from surefoot.report.pages.sections.weighing import mass_text
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 
 def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slide_m: float) -> Page:
     """The outcome and the two distances are the simulator's, from its truth."""
-    walk = Walk(log)
+    walk = LoggedWalk(log)
     shift = shift_sections(walk)
-    sections: list[Section | None] = [
+    sections: list[PageSection | None] = [
         fall_section(walk),
         assumptions_section(log.header),
         *shift,
@@ -58,7 +58,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
     )
 
 
-def _facts(walk: Walk, distance_m: float, max_slide_m: float) -> list[Fact]:
+def _facts(walk: LoggedWalk, distance_m: float, max_slide_m: float) -> list[Fact]:
     facts = [Fact("Distance", number(distance_m, 1, "m"), f"in {number(walk.end_s - walk.start_s, 1, 's')}")]
     if steps := walk.steps:
         slips = sum(step.slip.verdict is Grip.SLIP for step in steps)
@@ -79,7 +79,7 @@ def _facts(walk: Walk, distance_m: float, max_slide_m: float) -> list[Fact]:
     return facts
 
 
-def _warnings(walk: Walk) -> list[str]:
+def _warnings(walk: LoggedWalk) -> list[str]:
     header, warnings = walk.header, []
     if not walk.log.complete:
         warnings.append(f"The log is cut or damaged after {walk.end_s:.2f} s. Nothing later is shown.")
@@ -93,7 +93,7 @@ def _warnings(walk: Walk) -> list[str]:
     return warnings
 
 
-def _provenance(walk: Walk) -> list[Fact]:
+def _provenance(walk: LoggedWalk) -> list[Fact]:
     header = walk.header
     site, trials = header.site, header.admitted.records
     settings = [

@@ -8,7 +8,7 @@ from surefoot.design.silicon.result import Silicon
 from surefoot.guard.physics.lidar_scan import beam_gap_m
 from surefoot.report.blocks import Fact, Table, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.summaries import silicon_summary as summary
 from surefoot.sim.devices.lidar import geiger, link
 from surefoot.sim.devices.lidar.accuracy import GREY, Accuracy
@@ -30,23 +30,23 @@ def silicon_page(result: Silicon, subject: str) -> Page:
             _against_range(result),
             _against_energy(result),
             _link_budget(result.design.receiver),
-            Section(
+            PageSection(
                 "Verification",
                 "One testbench plays the same vectors into both architectures, and compares every count.",
                 [summary.simulation_table(result), Table(("Case", "Stamps", "Reads"), cases, "Vectors")],
             ),
-            Section(
+            PageSection(
                 "Synthesis", " ".join(summary.synthesis_notes(result)), [summary.synthesis_table(result)]
             ),
-            Section("Layout", facts=summary.layout_facts(result)),
-            Section("Design", f"The memory holds {result.design.memory.bits:,} bits.", [_design(result)]),
+            PageSection("Layout", facts=summary.layout_facts(result)),
+            PageSection("Design", f"The memory holds {result.design.memory.bits:,} bits.", [_design(result)]),
         ],
         provenance=[Fact("Seed", str(result.seed)), Fact("Frames to a point", str(result.ranging.frames))],
         simulated=True,
     )
 
 
-def _against_range(result: Silicon) -> Section:
+def _against_range(result: Silicon) -> PageSection:
     def curves(value: Callable[[Accuracy], float | None], scale: float) -> list[Trace]:
         return _curves(
             result.ranging.against_range,
@@ -76,10 +76,10 @@ def _against_range(result: Silicon) -> Section:
         half=True,
     )
     lead = f"Photon by photon, with {receiver.pulse_energy_j * 1e9:g} nJ pulses and {receiver.cells:,} cells."
-    return Section("Error against range", lead, [error, walk])
+    return PageSection("Error against range", lead, [error, walk])
 
 
-def _against_energy(result: Silicon) -> Section:
+def _against_energy(result: Silicon) -> PageSection:
     def curves(value: Callable[[Accuracy], float | None], scale: float) -> list[Trace]:
         return _curves(
             result.ranging.against_energy,
@@ -117,10 +117,12 @@ def _against_energy(result: Silicon) -> Section:
             "The walk goes on growing once every cell fires, and the count that would correct it does not.",
         ),
     ]
-    return Section("Error against pulse energy", "A 50% reflective surface in 1,000 lux of daylight.", charts)
+    return PageSection(
+        "Error against pulse energy", "A 50% reflective surface in 1,000 lux of daylight.", charts
+    )
 
 
-def _link_budget(receiver: Receiver) -> Section:
+def _link_budget(receiver: Receiver) -> PageSection:
     rows = []
     for range_m in (receiver.min_range_m, receiver.max_range_m):
         for reflectivity in (0.1, GREY, 0.9):
@@ -137,7 +139,7 @@ def _link_budget(receiver: Receiver) -> Section:
         "Beam gap, cm",
     )
     sent = link.photons(receiver.pulse_energy_j, receiver.wavelength_m)
-    return Section(
+    return PageSection(
         "Link budget", f"One beam's share of a pulse of {sent:.3g} photons.", [Table(columns, rows)]
     )
 

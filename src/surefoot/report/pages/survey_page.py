@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
 from surefoot.core.units import Vec2
 from surefoot.report.blocks import Fact, Tone, counted, number, tally, time_zero
-from surefoot.report.pages.page import Page, Section
+from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.course import footprints, plan
 from surefoot.report.pages.sections.ground import ground_section
 from surefoot.report.pages.sections.traction import traction_section
@@ -61,10 +61,10 @@ def headline(steps: Sequence[Step]) -> tuple[str, Tone]:
     return f"{ground or 'UNKNOWN'} ground, {slip}", Tone.PLAIN if unjudged or not ground else Tone.GOOD
 
 
-def _course(steps: Sequence[Step], sole_m: Vec2 | None) -> Section | None:
+def _course(steps: Sequence[Step], sole_m: Vec2 | None) -> PageSection | None:
     first = next((step.position_m for step in steps if math.isfinite(step.position_m[0])), None)
     if first is None or not any(math.dist(first[:2], step.position_m[:2]) > LEAST_TRAVEL_M for step in steps):
         return None
-    return Section(
+    return PageSection(
         "Course", "Each step is coloured by what that foot measured.", [plan("", footprints(steps, sole_m))]
     )

@@ -29,7 +29,7 @@ class Allowed:
     bounds_mps: dict[str, float]
 
 
-class Walk:
+class LoggedWalk:
     """Times are those of the log, in seconds."""
 
     def __init__(self, log: RunLog) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 from surefoot.report.blocks import Fact, number
 from surefoot.report.pages.campaign_page import coverage_table, search_table, strategy_table, too_few
 from surefoot.report.summaries.terminal import show_facts, show_line, show_table, show_verdict
-from surefoot.sim.campaign.summary import Findings
+from surefoot.sim.campaign.summary import CampaignFindings
 
 MOST_FAILURES = 5
 
 
-def show_campaign(found: Findings, ran: int, table: Path, report: Path) -> None:
+def show_campaign(found: CampaignFindings, ran: int, table: Path, report: Path) -> None:
     show_verdict(found.verdict, " ".join([found.reason, *too_few(found), "(simulated)"]))
     show_facts(
         [

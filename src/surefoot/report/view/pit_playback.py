@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from surefoot.core.errors import InputError
 from surefoot.logs.run.machine import MachineLog
-from surefoot.report.view.playback import Pose, Series
+from surefoot.report.view.playback import Series, ShownPose
 from surefoot.sim.missions.mine import MachineTruth
 from surefoot.sim.missions.mine_script import MineScript
 
@@ -31,13 +31,13 @@ class PitPlayback:
             raise InputError("holds no pose of the machine", remedy, log.path)
         self.start_ns, self.end_ns = self.poses.times_ns[0], self.poses.times_ns[-1]
 
-    def pose(self, t_ns: int) -> Pose:
+    def pose(self, t_ns: int) -> ShownPose:
         return self.poses.at(t_ns) or self.poses.values[0]
 
     def findings(self, record: type[T]) -> Series[T]:
         return Series(self.log.findings(record))
 
 
-def _pose(truth: MachineTruth) -> Pose:
+def _pose(truth: MachineTruth) -> ShownPose:
     turn = Rotation.from_euler("z", truth.heading_rad).as_matrix()
-    return Pose(np.array([*truth.position_m, 0.0]), turn, np.array(truth.q))
+    return ShownPose(np.array([*truth.position_m, 0.0]), turn, np.array(truth.q))

@@ -36,13 +36,13 @@ class Series(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
+class ShownPose:
     position_m: Array
     world_from_base: Array
     q: Array
 
 
-class Playback:
+class LogPlayback:
     """A simulated robot is shown where it truly was, and a real one where it believed it was."""
 
     def __init__(self, log: RunLog) -> None:
@@ -52,8 +52,10 @@ class Playback:
         self._limits: dict[tuple[str, ...], list[Any]] = {}
         truths = zip(log.true_base(), log.true_joints(), strict=False)
         self.estimates = Series((state.t_ns, state) for state in log.states())
-        stamped = [(base.t_ns, Pose(base.position_m, base.world_from_base, q)) for base, q in truths] or [
-            (state.t_ns, Pose(state.position_m, state.world_from_base, state.q))
+        stamped = [
+            (base.t_ns, ShownPose(base.position_m, base.world_from_base, q)) for base, q in truths
+        ] or [
+            (state.t_ns, ShownPose(state.position_m, state.world_from_base, state.q))
             for state in self.estimates.values
         ]
         self.poses = Series((t_ns, pose) for t_ns, pose in stamped if self._whole(pose))
@@ -66,7 +68,7 @@ class Playback:
         if self.body.joint_names != self.header.joint_names:
             raise InputError("its joints are not its own model's", "Give it as Surefoot wrote it.", log.path)
 
-    def pose(self, t_ns: int) -> Pose:
+    def pose(self, t_ns: int) -> ShownPose:
         return self.poses.at(t_ns) or self.poses.values[0]
 
     def qpos(self, t_ns: int) -> Array:
@@ -95,6 +97,6 @@ class Playback:
         """The JSON records of one simulated part. Empty for a real robot."""
         return Series(self.log.truth(name))
 
-    def _whole(self, pose: Pose) -> bool:
+    def _whole(self, pose: ShownPose) -> bool:
         numbers = np.concatenate([pose.position_m, pose.world_from_base.ravel(), pose.q])
         return len(pose.q) == len(self.header.joint_names) and bool(np.isfinite(numbers).all())

@@ -13,7 +13,7 @@ import viser
 from surefoot.core.units import NS_PER_S
 from surefoot.report.view.layers import LAYERS, PIT_LAYERS
 from surefoot.report.view.pit_playback import PitPlayback
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import place
 
 HOST = "127.0.0.1"
@@ -41,7 +41,7 @@ def serving(port: int = 0) -> Iterator[Any]:
 
 
 class Player:
-    def __init__(self, server: Any, playback: Playback | PitPlayback) -> None:
+    def __init__(self, server: Any, playback: LogPlayback | PitPlayback) -> None:
         self._server, self._playback = server, playback
         scene, size = server.scene, playback.size_m
         server.initial_camera.position = size * np.array(CAMERA)

@@ -8,9 +8,9 @@ from pathlib import Path
 from surefoot.core.errors import InputError
 from surefoot.sim.campaign.coverage import Coverage
 from surefoot.sim.campaign.passable import passable
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.releases import ReleaseJudge
-from surefoot.sim.campaign.result import Finished, Result, crashed
+from surefoot.sim.campaign.result import Finished, RunResult, crashed
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.loop.violations import violations_in
@@ -18,7 +18,7 @@ from surefoot.sim.loop.violations import violations_in
 _checked: set[str] = set()
 
 
-def attempt(plan: Plan, fingerprint: str, job: Job) -> Finished:
+def attempt(plan: CampaignPlan, fingerprint: str, job: Job) -> Finished:
     """Input that no run can start from raises. Any other error is the run's result."""
     if fingerprint not in _checked and plan.fingerprint() != fingerprint:
         raise InputError(
@@ -44,7 +44,7 @@ def attempt(plan: Plan, fingerprint: str, job: Job) -> Finished:
     return replace(result, passable=passable(staging)), time.thread_time() - started_s
 
 
-def _finish(run: Run, job: Job) -> Result:
+def _finish(run: Run, job: Job) -> RunResult:
     releases = ReleaseJudge()
     coverage = Coverage() if job.strategy is Strategy.MEASURED else None
     while run.ending is None:
@@ -54,7 +54,7 @@ def _finish(run: Run, job: Job) -> Result:
             coverage.watch(run)
     too_near, dropped = violations_in(run), releases.violation(run)
     notes = [f"At {v.t_s:.1f} s it kept {v.kept_m:.2f} m of the {v.owed_m:.2f} m owed." for v in too_near[:1]]
-    return Result(
+    return RunResult(
         strategy=job.strategy.value,
         seed=job.seed,
         slow_mps=job.slow_mps,

@@ -8,7 +8,7 @@ from typing import Any
 from surefoot.core.errors import InputError
 from surefoot.core.extras import import_extra
 from surefoot.sim.campaign.attempt import attempt
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.result import Finished, crashed
 
 CONNECT_S = 10
@@ -17,7 +17,9 @@ JOBS_A_THREAD = 2
 
 
 class Cluster:
-    def __init__(self, plan: Plan, fingerprint: str, address: str, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, plan: CampaignPlan, fingerprint: str, address: str, warn: Callable[[str], None]
+    ) -> None:
         self._dask = import_extra("distributed", "cluster", "--scheduler")
         self._plan, self._fingerprint, self._address = plan, fingerprint, address
         try:

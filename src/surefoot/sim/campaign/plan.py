@@ -22,7 +22,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class CampaignPlan:
     document: Document
     gravity_mps2: float | None = None
     controller: str | None = None

@@ -13,7 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from surefoot.core.errors import InputError
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.result import Finished, crashed
 
 TRIES = 3
@@ -27,7 +27,7 @@ def usable_cores() -> int:
 class _Worker:
     """Its process starts with its first job, and again after it has died."""
 
-    def __init__(self, plan: Plan, fingerprint: str) -> None:
+    def __init__(self, plan: CampaignPlan, fingerprint: str) -> None:
         self._plan, self._fingerprint = plan, fingerprint
         self.process: subprocess.Popen[bytes] | None = None
         self.dismissed = False
@@ -70,7 +70,7 @@ def _started() -> subprocess.Popen[bytes]:
 
 
 class Processes:
-    def __init__(self, plan: Plan, fingerprint: str, count: int) -> None:
+    def __init__(self, plan: CampaignPlan, fingerprint: str, count: int) -> None:
         self._workers = [_Worker(plan, fingerprint) for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
 

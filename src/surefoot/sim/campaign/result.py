@@ -21,7 +21,7 @@ class Covered:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
+class RunResult:
     """It holds no timing, so that it is the same wherever it ran."""
 
     strategy: str
@@ -46,11 +46,11 @@ class Result:
         return self.separation_violations + self.release_violations > 0
 
 
-Finished = tuple[Result, float]
+Finished = tuple[RunResult, float]
 """A result, and the CPU seconds that it took."""
 
 
-def crashed(job: Job, reason: str) -> Result:
-    return Result(
+def crashed(job: Job, reason: str) -> RunResult:
+    return RunResult(
         strategy=job.strategy.value, seed=job.seed, slow_mps=job.slow_mps, outcome=CRASHED, reason=reason
     )

@@ -5,23 +5,23 @@ from pathlib import Path
 from typing import Self
 
 from surefoot.sim.campaign.cluster import Cluster
-from surefoot.sim.campaign.plan import Job, Plan
+from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.processes import Processes
-from surefoot.sim.campaign.result import Result
-from surefoot.sim.campaign.store import Store
+from surefoot.sim.campaign.result import RunResult
+from surefoot.sim.campaign.store import CampaignStore
 
 FOLDER_DIGITS = 8
 
 
-class Runner:
+class CampaignRunner:
     """The folder is named by the plan's fingerprint, so results of different plans or builds never mix."""
 
     def __init__(
-        self, plan: Plan, out: Path, workers: int, scheduler: str | None, warn: Callable[[str], None]
+        self, plan: CampaignPlan, out: Path, workers: int, scheduler: str | None, warn: Callable[[str], None]
     ) -> None:
         self.fingerprint = fingerprint = plan.fingerprint()
         self.folder = out / f"{plan.name}-{fingerprint[:FOLDER_DIGITS]}"
-        self.store = Store(self.folder)
+        self.store = CampaignStore(self.folder)
         self._pool = (
             Processes(plan, fingerprint, workers)
             if scheduler is None
@@ -38,7 +38,7 @@ class Runner:
         self._pool.close()
         self.store.merge()
 
-    def results(self, jobs: Iterable[Job], told: Callable[[Result], None]) -> list[Result]:
+    def results(self, jobs: Iterable[Job], told: Callable[[RunResult], None]) -> list[RunResult]:
         """In the order of `jobs`, which is read only as workers come free. `told` hears of each at once."""
         asked: list[Job] = []
 

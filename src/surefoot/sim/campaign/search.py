@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from surefoot.sim.campaign.plan import Job
-from surefoot.sim.campaign.result import CRASHED, Result
+from surefoot.sim.campaign.result import CRASHED, RunResult
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.loop.strategies import Strategy
 
@@ -14,7 +14,7 @@ RATIO = 0.8
 """Of each speed that is tried to the one before."""
 SLOWEST_MPS = 0.05
 
-Results = Callable[[Iterable[Job], Callable[[Result], None]], list[Result]]
+Results = Callable[[Iterable[Job], Callable[[RunResult], None]], list[RunResult]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ def ladder(fastest_mps: float) -> list[float]:
 
 
 def search_slow(
-    results: Results, speeds_mps: Sequence[float], seeds: Sequence[int], told: Callable[[Result], None]
+    results: Results, speeds_mps: Sequence[float], seeds: Sequence[int], told: Callable[[RunResult], None]
 ) -> list[Rung]:
     """From the fastest down, until one meets the target. Falls need not lessen with speed, so none is skipped.
 
@@ -48,16 +48,16 @@ def search_slow(
     return rungs
 
 
-def _failed(result: Result) -> bool:
+def _failed(result: RunResult) -> bool:
     return result.outcome in (Outcome.FELL, CRASHED)
 
 
 def _climb(
-    results: Results, speed_mps: float, seeds: Sequence[int], allowed: int, told: Callable[[Result], None]
+    results: Results, speed_mps: float, seeds: Sequence[int], allowed: int, told: Callable[[RunResult], None]
 ) -> Rung:
-    heard: list[Result] = []
+    heard: list[RunResult] = []
 
-    def hear(result: Result) -> None:
+    def hear(result: RunResult) -> None:
         heard.extend([result] if _failed(result) else [])
         told(result)
 

@@ -10,7 +10,7 @@ import polars as pl
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import replacing
 from surefoot.sim.campaign.plan import Job
-from surefoot.sim.campaign.result import Covered, Result
+from surefoot.sim.campaign.result import Covered, RunResult
 
 FORMAT_VERSION = 1
 TABLE = "runs.parquet"
@@ -32,17 +32,17 @@ _SCHEMA: dict[str, Any] = {
 }
 
 
-class Store:
+class CampaignStore:
     """Every file appears whole or not at all, and a loose one goes only after the table holds it."""
 
     def __init__(self, folder: Path) -> None:
         self.table = folder / TABLE
         self._folder = folder
-        self.results: dict[Job, Result] = {}
+        self.results: dict[Job, RunResult] = {}
         self._loose = 0
         self.merge()
 
-    def add(self, result: Result) -> None:
+    def add(self, result: RunResult) -> None:
         self.results[result.job] = result
         _write([result], self._folder / f"run-{result.strategy}-{result.slow_mps}-{result.seed}.parquet")
         self._loose += 1
@@ -60,18 +60,18 @@ class Store:
         self._loose = 0
 
 
-def _write(results: Iterable[Result], target: Path) -> None:
+def _write(results: Iterable[RunResult], target: Path) -> None:
     rows = [{"version": FORMAT_VERSION, **asdict(result)} for result in results]
     with replacing(target) as draft, draft.open("wb") as file:
         pl.DataFrame([row | {"coverage": list(row["coverage"])} for row in rows], _SCHEMA).write_parquet(file)
 
 
-def _read(path: Path) -> list[Result]:
+def _read(path: Path) -> list[RunResult]:
     try:
         # From an open file, since polars takes a path as a pattern.
         with path.open("rb") as file:
             rows = pl.read_parquet(file).select(list(_SCHEMA)).drop("version").to_dicts()
-        return [Result(coverage=tuple(Covered(**c) for c in row.pop("coverage")), **row) for row in rows]
+        return [RunResult(coverage=tuple(Covered(**c) for c in row.pop("coverage")), **row) for row in rows]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, TypeError, pl.exceptions.PolarsError) as error:

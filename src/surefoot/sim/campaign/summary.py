@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from surefoot.core.units import Vec2
 from surefoot.sim.campaign.intervals import rate_interval, ratio_interval
-from surefoot.sim.campaign.result import CRASHED, Covered, Result
+from surefoot.sim.campaign.result import CRASHED, Covered, RunResult
 from surefoot.sim.campaign.search import FALL_TARGET, Rung
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.loop.strategies import Strategy
@@ -66,7 +66,7 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Findings:
+class CampaignFindings:
     """None of this depends on the workers, or on how often the campaign was resumed."""
 
     scenario: str
@@ -105,7 +105,7 @@ def verdict(scores: Mapping[str, Score], rungs: Sequence[Rung]) -> tuple[str, st
     return "PASS" if good else "FAIL", " ".join(sentences) or "No run crashed. Measured was not run."
 
 
-def score(results: Sequence[Result]) -> Score:
+def score(results: Sequence[RunResult]) -> Score:
     whole = [result for result in results if result.outcome != CRASHED]
     counts, violations = Counter(result.outcome for result in results), sum(r.violated for r in whole)
     passable = [result.outcome == Outcome.ARRIVED for result in whole if result.passable]
@@ -130,7 +130,7 @@ def score(results: Sequence[Result]) -> Score:
     )
 
 
-def coverage(results: Sequence[Result]) -> dict[str, EstimatorCoverage]:
+def coverage(results: Sequence[RunResult]) -> dict[str, EstimatorCoverage]:
     by_estimator: dict[str, list[Covered]] = defaultdict(list)
     for result in results:
         for covered in result.coverage:

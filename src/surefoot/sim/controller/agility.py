@@ -8,7 +8,7 @@ from surefoot.core.units import Array, Vec2, Vec3
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.sim.controller.recovery.catching import Catcher
-from surefoot.sim.controller.running import Gait, Runner, full_hop
+from surefoot.sim.controller.running import Gait, RunningController, full_hop
 from surefoot.sim.controller.stride import Stride
 
 JOLT_STANDING, JOLT_WALKING = 0.14, 0.2
@@ -28,7 +28,7 @@ class Agility:
         self.stride = Stride(body.robot, body.gravity_mps2)
         self._knee_nm = float(body.torque_limits_nm[body.chain(SOLES[0])[KNEE]])
         self._catches = body.robot.controller.quick_steps
-        self.mover: Runner | Catcher | None = None
+        self.mover: RunningController | Catcher | None = None
         """What has the legs, while the walk does not."""
         self._usual: complex | None = None
         self._was_on_both = True
@@ -54,7 +54,7 @@ class Agility:
             gait = Gait.WALK
         if self.mover is None and state.valid:
             self._take_over(gait, walk, standing, step_s)
-        if isinstance(self.mover, Runner):
+        if isinstance(self.mover, RunningController):
             task = self.mover.step(gait, limits, command, step_s)
             self._spin_radps2[:] = math.nan if self.mover.done else self.mover.spin_radps2
             if not self.mover.done:
@@ -77,4 +77,4 @@ class Agility:
         if self._catches and jolt > (JOLT_STANDING if standing else JOLT_WALKING):
             self.mover = Catcher(stride, stance)
         elif stance and lifted and gait is not Gait.WALK and full_hop(stride, gait, self._knee_nm).flight_s:
-            self.mover = Runner(stride, stance, gait, self._knee_nm)
+            self.mover = RunningController(stride, stance, gait, self._knee_nm)

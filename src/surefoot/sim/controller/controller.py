@@ -13,8 +13,8 @@ from surefoot.sim.controller.arms.command import ArmCommand
 from surefoot.sim.controller.arms.rest import RestingArms
 from surefoot.sim.controller.arms.routine import Arms
 from surefoot.sim.controller.recovery.fall import Faller
-from surefoot.sim.controller.running import Gait, Runner
-from surefoot.sim.controller.walker import Phase, Walker
+from surefoot.sim.controller.running import Gait, RunningController
+from surefoot.sim.controller.walker import Walker, WalkPhase
 from surefoot.sim.controller.whole_body import WholeBody
 
 INTENT_PERIOD_NS = 20_000_000
@@ -39,15 +39,15 @@ class Controller:
         """A time, and the angles and rates that the joints outside the legs should have from then on."""
         self._falling = False
         self._t_ns: int | None = None
-        self._intent, self._intent_ns, self._intent_phase = Intent(), 0, Phase.STAND
+        self._intent, self._intent_ns, self._intent_phase = Intent(), 0, WalkPhase.STAND
 
     @property
     def standing(self) -> bool:
-        return self._walker.phase is Phase.STAND and self._agility.mover is None
+        return self._walker.phase is WalkPhase.STAND and self._agility.mover is None
 
     @property
     def running(self) -> bool:
-        return isinstance(self._agility.mover, Runner)
+        return isinstance(self._agility.mover, RunningController)
 
     def step(self, frame: Frame, state: BodyState, limits: Limits, command: Vec3) -> Array:
         step_s = 0.0 if self._t_ns is None else (frame.t_ns - self._t_ns) / NS_PER_S

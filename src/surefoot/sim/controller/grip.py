@@ -14,7 +14,7 @@ LEAST_MU = 0.03
 RECOVERY_PER_S = 0.15
 
 
-class Grip:
+class GripController:
     def __init__(self) -> None:
         self.mu = math.inf
         """The most friction to ask of this stance."""

@@ -8,7 +8,7 @@ from surefoot.core.numerics.scalars import clamp
 from surefoot.core.robot import Robot
 from surefoot.sim.controller.rhythm import Rhythm, narrowest_m
 from surefoot.sim.controller.step_plan import StepPlan, nearest_in
-from surefoot.sim.controller.support import Foot
+from surefoot.sim.controller.support import PlantedFoot
 
 COMMITTED_S = 0.05
 """This near touchdown, the foot can no longer be sent elsewhere."""
@@ -29,7 +29,7 @@ RESCUE_M = 0.03
 
 @quick
 @dataclass(frozen=True, slots=True)
-class Landing:
+class PlannedLanding:
     point: complex
     at_s: float
     """From lift-off."""
@@ -41,7 +41,7 @@ class Landing:
 
 def choose_landing(
     robot: Robot,
-    stance: Foot,
+    stance: PlantedFoot,
     capture: complex,
     omega: float,
     plan: StepPlan,
@@ -49,10 +49,10 @@ def choose_landing(
     widest_m: float,
     halting: bool,
     elapsed_s: float,
-    before: Landing,
+    before: PlannedLanding,
     swing: complex,
     probing: bool = False,
-) -> Landing:
+) -> PlannedLanding:
     inward = -1j * stance.side * rhythm.inward_m * stance.facing
     pressed = stance.point + inward
     committed = before.at_s - elapsed_s < COMMITTED_S
@@ -84,15 +84,17 @@ def choose_landing(
         short_m = ((needed - before.point) / outward).real * (probing and elapsed_s > before.at_s + OVERDUE_S)
         point = before.point + outward * short_m
         point = _reachable(robot, stance, plan, point, math.inf) if short_m > 0.0 else before.point
-        return Landing(point, before.at_s, offset, last)
+        return PlannedLanding(point, before.at_s, offset, last)
 
-    def attempt(at_s: float, width_m: float) -> tuple[float, Landing]:
+    def attempt(at_s: float, width_m: float) -> tuple[float, PlannedLanding]:
         offset, needed = outcome(at_s, plan.point)
         point = _reachable(robot, stance, plan, needed, width_m)
         # The foot needs time to get there.
         far_m = abs(point - swing) - SWING_MPS * (at_s - elapsed_s)
         late_m = METRES_PER_SECOND_OF_CHANGE * (at_s - rhythm.single_s)
-        return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, Landing(point, at_s, offset, last)
+        return abs(needed - point) ** 2 + max(far_m, 0.0) ** 2 + late_m**2, PlannedLanding(
+            point, at_s, offset, last
+        )
 
     earliest_s = elapsed_s + min(COMMITTED_S * 2.0, before.at_s - elapsed_s)
     for width_m in (widest_m, math.inf):
@@ -106,7 +108,7 @@ def choose_landing(
     return best
 
 
-def _reachable(robot: Robot, stance: Foot, plan: StepPlan, point: complex, widest_m: float) -> complex:
+def _reachable(robot: Robot, stance: PlantedFoot, plan: StepPlan, point: complex, widest_m: float) -> complex:
     """Inside the foothold and the limit on width, clear of the other foot, and within the leg's reach."""
     traits = robot.controller
     if plan.region:

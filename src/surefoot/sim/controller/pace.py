@@ -18,7 +18,7 @@ def _approach(value: complex, goal: complex, most: float) -> complex:
     return goal if abs(gap) <= most else value + gap * most / abs(gap)
 
 
-class Pace:
+class SpeedRamp:
     def __init__(self) -> None:
         self.wanted = False
         """Whether the robot is asked to move at all."""

@@ -21,7 +21,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.units import Vec3
 from surefoot.sim.controller.rhythm import narrowest_m
 from surefoot.sim.controller.stride import Path, Stride, steer
-from surefoot.sim.controller.support import Foot
+from surefoot.sim.controller.support import PlantedFoot
 
 
 class Gait(StrEnum):
@@ -69,10 +69,10 @@ def full_hop(stride: Stride, gait: Gait, knee_nm: float) -> Hop:
     return Hop(stance_s, stance_s * max(1.0 / down - 1.0, 0.0))
 
 
-class Runner:
+class RunningController:
     """Begins on one foot, with the other just lifted."""
 
-    def __init__(self, stride: Stride, stance: Foot, gait: Gait, knee_nm: float) -> None:
+    def __init__(self, stride: Stride, stance: PlantedFoot, gait: Gait, knee_nm: float) -> None:
         self._stride, self._knee_nm, self._gait = stride, knee_nm, gait
         self._height_m = TAKE_OFF_HEIGHT * stride.robot.controller.com_height_m
         self._apart_m = narrowest_m(stride.robot) + FEET_GAP_M
@@ -143,7 +143,7 @@ class Runner:
     def _omega(self) -> float:
         return math.sqrt(self._stride.gravity_mps2 * self._hop.step_s / (self._hop.stance_s * self._height_m))
 
-    def _leaving(self, foot: Foot) -> complex:
+    def _leaving(self, foot: PlantedFoot) -> complex:
         """The velocity wanted at this foot's lift-off: the pace, and the sway that keeps the feet apart."""
         omega, hop = self._omega, self._hop
         sway_mps = self._apart_m / 2 * omega * math.tanh(omega * hop.stance_s / 2)
@@ -152,7 +152,7 @@ class Runner:
         pace = (self._pace if foot is self.foot else self._next_pace) * hop.step_s / (stance_s + hop.flight_s)
         return (pace - 1j * foot.side * sway_mps) * self._facing
 
-    def _placed(self, foot: Foot, velocity: complex) -> complex:
+    def _placed(self, foot: PlantedFoot, velocity: complex) -> complex:
         """The second law: from the centre of mass to where this foot should land."""
         omega, stance_s = self._omega, self._hop.stance_s
         ahead = velocity * math.tanh(omega * stance_s / 2) / omega
@@ -195,7 +195,7 @@ class Runner:
                 spin.append(-1.5 * excess / max(left_s, 0.03))
         return spin
 
-    def _from_body(self, foot: Foot) -> Path:
+    def _from_body(self, foot: PlantedFoot) -> Path:
         stride, path = self._stride, self._stride.path_of(foot)
         path.point, path.velocity = path.point - stride.com, path.velocity - stride.velocity
         path.height_m, path.rise_mps = path.height_m - stride.com_m, path.rise_mps - stride.rise_mps
@@ -230,7 +230,7 @@ class Runner:
 
     def _move(
         self,
-        foot: Foot,
+        foot: PlantedFoot,
         point: complex,
         rate: complex,
         height_m: float,

@@ -9,7 +9,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Vec2, Vec3
-from surefoot.sim.controller.support import Foot
+from surefoot.sim.controller.support import PlantedFoot
 
 N = TypeVar("N", float, complex)
 
@@ -56,7 +56,7 @@ class Stride:
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self.robot, self.gravity_mps2 = robot, gravity_mps2
         self.pendulum_s = math.sqrt(robot.controller.com_height_m / gravity_mps2)
-        self.feet = (Foot(1.0), Foot(-1.0))
+        self.feet = (PlantedFoot(1.0), PlantedFoot(-1.0))
         self.com = self.velocity = self.drift = 0j
         """`drift` is the velocity that the body would have with its angular momentum taken out."""
         self.com_m = self.rise_mps = self.weight_n = self.heading_rad = self.mu = 0.0
@@ -81,24 +81,24 @@ class Stride:
     def capture(self) -> complex:
         return self.com + self.drift * self.pendulum_s
 
-    def other(self, foot: Foot) -> Foot:
+    def other(self, foot: PlantedFoot) -> PlantedFoot:
         return self.feet[foot is self.feet[0]]
 
-    def landed(self, foot: Foot) -> bool:
+    def landed(self, foot: PlantedFoot) -> bool:
         return foot.load_n > LANDED_SHARE * self.weight_n
 
-    def path_of(self, foot: Foot) -> Path:
+    def path_of(self, foot: PlantedFoot) -> Path:
         """From where the sole is, at the speed that it has."""
         x, y, z = self.state.soles[foot.side < 0.0].velocity_mps
         moving = (complex(x, y), z) if math.isfinite(x + y + z) else (0j, 0.0)
         return Path(foot.point, foot.height_m, foot.yaw_rad, *moving)
 
-    def press(self, foot: Foot, share: float, offset: complex) -> None:
+    def press(self, foot: PlantedFoot, share: float, offset: complex) -> None:
         cop = offset / foot.facing
         self._soles[foot.side < 0.0][:] = (share, cop.real, cop.imag, foot.reach.real, foot.reach.imag)
         self._soles[foot.side < 0.0].extend([0.0] * 10)
 
-    def swing(self, foot: Foot, path: Path) -> None:
+    def swing(self, foot: PlantedFoot, path: Path) -> None:
         self._soles[foot.side < 0.0][:] = (
             *(-1.0, 0.0, 0.0, 0.0, 0.0),
             *(path.point.real, path.point.imag, path.height_m),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from surefoot.core.numerics.scalars import clamp
 from surefoot.core.records.state import SoleObservation
 from surefoot.core.units import Polygon
-from surefoot.sim.controller.grip import Grip
+from surefoot.sim.controller.grip import GripController
 
 SOFT_REACH_M = 0.015
 ENOUGH_REACH_M = 0.035
@@ -16,7 +16,7 @@ SIDEWAYS_SHARE = 0.65
 
 
 @dataclass(slots=True)
-class Foot:
+class PlantedFoot:
     side: float
     """1 for the left foot, −1 for the right."""
     point: complex = 0j
@@ -27,7 +27,7 @@ class Foot:
     load_n: float = 0.0
     gradient: complex = 0j
     """Of the ground that it stands on or is swinging to."""
-    grip: Grip = field(default_factory=Grip)
+    grip: GripController = field(default_factory=GripController)
 
     def update(
         self, position_m: list[float], sole: SoleObservation, polygon: Polygon, weight_n: float, step_s: float
@@ -56,13 +56,13 @@ class Foot:
         return (x + 1j * y) * self.facing
 
 
-def across(first: Foot, second: Foot, point: complex) -> float:
+def across(first: PlantedFoot, second: PlantedFoot, point: complex) -> float:
     """Where a point lies sideways, from the first foot (0) to the second (1)."""
     facing = first.facing + second.facing
     return ((point - first.point) / facing).imag / (((second.point - first.point) / facing).imag or 1e-9)
 
 
-def nearest_share(first: Foot, second: Foot, cop: complex) -> float:
+def nearest_share(first: PlantedFoot, second: PlantedFoot, cop: complex) -> float:
     """The second foot's share of the load that brings two feet nearest to a centre of pressure.
 
     Shifting load moves it only along the line between them. What lies off that line is cheapest along the soles.
@@ -74,14 +74,14 @@ def nearest_share(first: Foot, second: Foot, cop: complex) -> float:
     return sideways if needed <= usable else square + (sideways - square) * usable / needed
 
 
-def offsets(first: Foot, second: Foot, cop: complex, share: float) -> tuple[complex, complex]:
+def offsets(first: PlantedFoot, second: PlantedFoot, cop: complex, share: float) -> tuple[complex, complex]:
     """What each foot can add toward a centre of pressure, with the second bearing that share."""
     rest = cop - first.point - share * (second.point - first.point)
     return first.within(rest), second.within(rest)
 
 
 def tried(
-    first: Foot, second: Foot, now: tuple[complex, complex], share: float, t_s: float
+    first: PlantedFoot, second: PlantedFoot, now: tuple[complex, complex], share: float, t_s: float
 ) -> tuple[complex, complex]:
     """Offsets that press one toe and the other heel in turn, with whatever reach balance leaves over.
 

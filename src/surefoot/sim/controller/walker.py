@@ -11,11 +11,11 @@ from surefoot.core.robot import Robot
 from surefoot.core.units import Vec2, Vec3
 from surefoot.sim.controller.capture_point import STANDING_BIAS_PER_S, WALKING_BIAS_PER_S, CapturePoint
 from surefoot.sim.controller.heights import BodyHeight, touch_height
-from surefoot.sim.controller.landing import Landing, choose_landing
-from surefoot.sim.controller.pace import Pace
+from surefoot.sim.controller.landing import PlannedLanding, choose_landing
+from surefoot.sim.controller.pace import SpeedRamp
 from surefoot.sim.controller.rhythm import Rhythm, choose_rhythm
 from surefoot.sim.controller.step_plan import StepPlan, height_in, plan_steps
-from surefoot.sim.controller.support import Foot, across, nearest_share, offsets, tried
+from surefoot.sim.controller.support import PlantedFoot, across, nearest_share, offsets, tried
 from surefoot.sim.controller.swing import Swing
 
 REPLAN_S = 0.04
@@ -35,7 +35,7 @@ MOST_OWED_M = 0.25
 _NO_REFERENCE = (0.0,) * 10
 
 
-class Phase(Enum):
+class WalkPhase(Enum):
     STAND = auto()
     LEAN = auto()
     """Pushing the capture point toward the foot that will bear the first step."""
@@ -46,12 +46,12 @@ class Phase(Enum):
 class Walker:
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self._robot, self._gravity_mps2 = robot, gravity_mps2
-        self._feet = (Foot(1.0), Foot(-1.0))
+        self._feet = (PlantedFoot(1.0), PlantedFoot(-1.0))
         self._stance, self._other = self._feet
-        self.phase = Phase.STAND
+        self.phase = WalkPhase.STAND
         self.cop_m: tuple[Vec2 | None, Vec2 | None] = ((0.0, 0.0), (0.0, 0.0))
         self.next_step: complex | None = None
-        self._pace = Pace()
+        self._pace = SpeedRamp()
         self._elapsed_s = self._planned_s = self._steered_s = 0.0
         self._capture = CapturePoint(gravity_mps2)
         self._cop = self._owed = 0j
@@ -63,7 +63,7 @@ class Walker:
         self._crossing_m = self._double_s = 0.0
         self._rhythm: Rhythm
         self._plan: StepPlan
-        self._landing: Landing
+        self._landing: PlannedLanding
         self._swing: Swing
 
     def step(
@@ -86,18 +86,18 @@ class Walker:
             state, other.height_m + self._share * (stance.height_m - other.height_m), momentum, load
         )
         tilt_rad = math.sqrt(max(2.0 - 2.0 * state.world_from_base.item(2, 2), 0.0))
-        learning = STANDING_BIAS_PER_S if self.phase is Phase.STAND else WALKING_BIAS_PER_S
+        learning = STANDING_BIAS_PER_S if self.phase is WalkPhase.STAND else WALKING_BIAS_PER_S
         capture.correct(self._cop, stance.facing, learning * (state.valid and tilt_rad < TILT_RAD), step_s)
-        self._pace.follow(command, limits, self.phase is Phase.STAND, step_s)
+        self._pace.follow(command, limits, self.phase is WalkPhase.STAND, step_s)
         self._elapsed_s += step_s
         self._steered_s += step_s
-        if self.phase is Phase.SINGLE:
+        if self.phase is WalkPhase.SINGLE:
             self._single(limits, weight_n, step_s)
-        if self.phase is Phase.STAND:
+        if self.phase is WalkPhase.STAND:
             self._stand(limits)
-        if self.phase is Phase.LEAN:
+        if self.phase is WalkPhase.LEAN:
             self._lean(limits)
-        if self.phase is Phase.DOUBLE:
+        if self.phase is WalkPhase.DOUBLE:
             self._double(step_s)
         stance, other, share = self._stance, self._other, self._share
         behind = other.point + self._offsets[1]
@@ -139,7 +139,7 @@ class Walker:
         if swap:
             self._stance, self._other, self._share = other, stance, 1.0 - self._share
         self._owed = 0j
-        self._begin(Phase.DOUBLE if toppling else Phase.LEAN, limits)
+        self._begin(WalkPhase.DOUBLE if toppling else WalkPhase.LEAN, limits)
 
     def _outside(self) -> complex:
         """From the nearest centre of pressure that two feet can give, to the capture point."""
@@ -154,7 +154,7 @@ class Walker:
         toward = 1j * stance.side * stance.facing
         ready = (self._miss(self._cop, self._rhythm.double_s) / toward).real >= 0.0
         if ready or self._elapsed_s > 1.0 or abs(self._outside()) > 4.0 * OFF_BALANCE_M:
-            self._begin(Phase.DOUBLE, limits)
+            self._begin(WalkPhase.DOUBLE, limits)
             return
         lengthwise = ((self._capture.point - (stance.point + other.point) / 2) / toward).imag
         lean_m = clamp(0.5 * limits.mu * self._robot.controller.com_height_m, LEAN_M, 3.0 * LEAN_M)
@@ -182,8 +182,8 @@ class Walker:
         left_s = self._double_s - self._elapsed_s
         if left_s <= 0.0:
             self._swing = Swing(other.point, other.height_m, other.yaw_rad, rhythm.clearance_m, rhythm.peel_s)
-            self._landing = Landing(self._plan.point, rhythm.single_s, self._offsets[0], last=False)
-            self.phase, self._elapsed_s, self._planned_s, self._share = Phase.SINGLE, 0.0, 0.0, 1.0
+            self._landing = PlannedLanding(self._plan.point, rhythm.single_s, self._offsets[0], last=False)
+            self.phase, self._elapsed_s, self._planned_s, self._share = WalkPhase.SINGLE, 0.0, 0.0, 1.0
             return
         share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / self._double_s
         behind = other.point - 1j * other.side * rhythm.inward_m * other.facing
@@ -239,11 +239,11 @@ class Walker:
             and abs(self._outside()) < 0.3 * OFF_BALANCE_M
             and across(other, stance, self._capture.point) < (0.8 if stance.soft else 0.9)
         )
-        self._begin(Phase.STAND if stands else Phase.DOUBLE, limits)
+        self._begin(WalkPhase.STAND if stands else WalkPhase.DOUBLE, limits)
 
-    def _begin(self, phase: Phase, limits: Limits) -> None:
+    def _begin(self, phase: WalkPhase, limits: Limits) -> None:
         # A landing is placed for its double support. A shorter one would leave the body behind the new foot.
-        placed_for_s = self._rhythm.double_s if self.phase is Phase.SINGLE else 0.0
+        placed_for_s = self._rhythm.double_s if self.phase is WalkPhase.SINGLE else 0.0
         self.phase, self._elapsed_s, self._first_share = phase, 0.0, self._share
         self._rhythm = choose_rhythm(
             self._robot, self._gravity_mps2, limits, self._crossing_m, self._pace.speed_mps
@@ -255,11 +255,11 @@ class Walker:
     def _replan(self, limits: Limits) -> None:
         """Late in a swing the plan stands: the foot could not get to another region."""
         rhythm, stance = self._rhythm, self._stance
-        late = self.phase is Phase.SINGLE and self._elapsed_s > 0.6 * rhythm.single_s
+        late = self.phase is WalkPhase.SINGLE and self._elapsed_s > 0.6 * rhythm.single_s
         if late or self._elapsed_s - self._planned_s < REPLAN_S:
             return
         self._planned_s = self._elapsed_s
-        left_s = rhythm.single_s - self._elapsed_s if self.phase is Phase.SINGLE else rhythm.step_s
+        left_s = rhythm.single_s - self._elapsed_s if self.phase is WalkPhase.SINGLE else rhythm.step_s
         velocities = self._pace.ahead(left_s, rhythm.step_s, limits)
         if self._crossing_m:
             # A limit that rises in the middle of a slow step must not stretch it.
@@ -276,7 +276,7 @@ class Walker:
             rhythm,
             self._capture.omega,
             limits.footholds,
-            self._plan.point if self.phase is Phase.SINGLE else None,
+            self._plan.point if self.phase is WalkPhase.SINGLE else None,
         )
 
     def _press(self, cop: complex, share: float) -> None:
@@ -286,7 +286,7 @@ class Walker:
     def _lift(self, state: BodyState, step_s: float) -> float:
         """The body is carried over the lower of the stance foot and the other, or where that one will land."""
         stance, point, ground_m = self._stance, self._other.point, self._other.height_m
-        if self.phase is Phase.SINGLE:
+        if self.phase is WalkPhase.SINGLE:
             point, region = self._landing.point, self._plan.region
             ground_m = height_in(region, point) if region else stance.height_m
         motion = (state.com_m.item(2), state.com_velocity_mps.item(2))
@@ -300,7 +300,7 @@ class Walker:
         cops: list[Vec2 | None] = []
         for foot in self._feet:
             bears = foot is self._stance
-            if bears or self.phase is not Phase.SINGLE:
+            if bears or self.phase is not WalkPhase.SINGLE:
                 cop = foot.within(self._offsets[not bears]) / foot.facing
                 share = self._share if bears else 1.0 - self._share
                 tasks += (share, cop.real, cop.imag, foot.reach.real, foot.reach.imag, *_NO_REFERENCE)

@@ -16,7 +16,7 @@ from surefoot.sim.loads.load_build import load_record, palm_records, slider_reco
 from surefoot.sim.loads.load_contents import contents
 from surefoot.sim.loads.load_motion import advance, coast
 from surefoot.sim.loads.load_scenario import LoadTruth
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import STEP_NS, World
 
 EVENT_STEPS = 10
@@ -54,7 +54,7 @@ class LoadState:
     ballast_m: float
 
 
-class Load(Part):
+class SimulatedLoad(WorldPart):
     """The stand bears the load alone: it is not there for the robot, which walks off through its place."""
 
     def __init__(self, truth: LoadTruth) -> None:

@@ -1,15 +1,15 @@
 """Which parts a robot's hands and drives, and a scenario's load, add to the world."""
 
 from surefoot.core.robot import Robot
-from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load import SimulatedLoad
 from surefoot.sim.sensors.hand_sensors import TouchSensors, WristSensors
 from surefoot.sim.world.drive_heat import DriveHeat, Warmth
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 
 
-def load_parts(robot: Robot, load: Load | None, warmth: Warmth) -> list[Part]:
+def load_parts(robot: Robot, load: SimulatedLoad | None, warmth: Warmth) -> list[WorldPart]:
     sensors = robot.sensors
-    parts: list[Part] = [load] if load else []
+    parts: list[WorldPart] = [load] if load else []
     if sensors.wrists:
         parts.append(WristSensors(sensors.wrists, load))
     if sensors.touch:

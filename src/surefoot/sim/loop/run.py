@@ -13,7 +13,7 @@ from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.logs.run.writer import RunWriter
 from surefoot.sim.controller.controller import Controller
 from surefoot.sim.controller.route import Route
-from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load import SimulatedLoad
 from surefoot.sim.loads.load_parts import load_parts
 from surefoot.sim.loop.outside_controller import OutsideController, servo
 from surefoot.sim.loop.referee import Ending, Referee
@@ -30,7 +30,7 @@ from surefoot.sim.world.world import World
 if TYPE_CHECKING:
     # A robot with no LiDAR or camera is spared importing these, and SciPy's optimisers with them.
     from surefoot.sim.missions.shift import Shift
-    from surefoot.sim.world.surroundings import Surroundings
+    from surefoot.sim.world.surroundings import SimulatedSurroundings
 
 LOOK_NS = 20_000_000
 """How often the route is steered and the run is judged."""
@@ -52,7 +52,7 @@ class Run:
             else Controller(robot, gravity, carrying=scenario.payload is not None)
         )
         self.stances = Stances()
-        self.load = Load(scenario.payload.truth) if scenario.payload else None
+        self.load = SimulatedLoad(scenario.payload.truth) if scenario.payload else None
         occluders = (*scenario.occluders, *scenario.scenery.occluders())
         around = crowd_parts(scenario.people, occluders, scenario.shoves, self.load)
         self.crowd = next(part for part in around if isinstance(part, Crowd))
@@ -60,11 +60,11 @@ class Run:
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         course = Course(scenario.course)
-        self.surroundings: Surroundings | None = None
+        self.surroundings: SimulatedSurroundings | None = None
         if robot.sensors.lidar or robot.sensors.beacon or robot.sensors.camera:
             from surefoot.sim.world import surroundings
 
-            self.surroundings = surroundings.Surroundings(staging, course, self.crowd)
+            self.surroundings = surroundings.SimulatedSurroundings(staging, course, self.crowd)
             parts.append(self.surroundings)
         self.shift: Shift | None = None
         if scenario.shift and self.surroundings and isinstance(self.controller, Controller):

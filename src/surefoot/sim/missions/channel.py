@@ -15,7 +15,7 @@ T = TypeVar("T")
 BLOCK = 256
 
 
-class Channel(Generic[T]):
+class SensorChannel(Generic[T]):
     """Samples are taken at the sensor's rate, and arrive after its latency."""
 
     def __init__(self, sensor: Sensor) -> None:

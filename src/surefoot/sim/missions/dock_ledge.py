@@ -8,7 +8,7 @@ import numpy as np
 
 from surefoot.core.site import MappedDock
 from surefoot.core.units import Array, to_ns
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.surroundings import base_pose
 from surefoot.sim.world.world import World
 
@@ -18,7 +18,7 @@ _HOLD = np.repeat([(1000.0, 20.0), (40.0, 0.6)], 3, axis=1)
 """For each kilogram of robot: stiffness and then damping, along and then about each axis."""
 
 
-class DockLedge(Part):
+class DockLedge(WorldPart):
     """It holds nothing until it is asked for, and then only a robot that is really there."""
 
     def __init__(self, dock: MappedDock) -> None:

@@ -24,8 +24,8 @@ from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.ray_camera import RayCamera
 from surefoot.sim.sensors.social_sensors import Ears, Faces
 from surefoot.sim.world.crowd import Crowd
-from surefoot.sim.world.part import Part
-from surefoot.sim.world.surroundings import Surroundings
+from surefoot.sim.world.part import WorldPart
+from surefoot.sim.world.surroundings import SimulatedSurroundings
 from surefoot.sim.world.world import World
 
 FRAME_NS = 20_000_000
@@ -43,9 +43,9 @@ class Parked:
     contacts: tuple[Contacts, ...]
 
 
-class Shift(Part):
+class Shift(WorldPart):
     def __init__(
-        self, staging: Staging, controller: Controller, crowd: Crowd, surroundings: Surroundings
+        self, staging: Staging, controller: Controller, crowd: Crowd, surroundings: SimulatedSurroundings
     ) -> None:
         scenario, robot, site = staging.scenario, staging.robot, staging.site
         assert scenario.shift is not None

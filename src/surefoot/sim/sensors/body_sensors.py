@@ -13,8 +13,8 @@ from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque, Odometry
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.sim.missions.channel import Channel, Noise
-from surefoot.sim.world.part import Part
+from surefoot.sim.missions.channel import Noise, SensorChannel
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import TICK_NS, World
 
 
@@ -22,10 +22,10 @@ def _period_s(rate_hz: float) -> float:
     return max(1.0 / rate_hz, TICK_NS / NS_PER_S)
 
 
-class ImuSensor(Part):
+class ImuSensor(WorldPart):
     def start(self, world: World) -> None:
         imu, data, random = world.robot.sensors.imu, world.data, world.random("imu")
-        self._channel: Channel[ImuSample] = Channel(imu)
+        self._channel: SensorChannel[ImuSample] = SensorChannel(imu)
         self._noise = Noise(random, 12)
         self._last_ns = -TICK_NS
         root_s = math.sqrt(_period_s(imu.rate_hz))
@@ -77,11 +77,11 @@ def _inertial(
         reading[axis % 3] += errors[2, axis] + errors[0, axis] * noise[axis]
 
 
-class JointSensors(Part):
+class JointSensors(WorldPart):
     def start(self, world: World) -> None:
         sensors, random, count = world.robot.sensors, world.random("joints"), len(world.joint_names)
         encoders, torque = sensors.encoders, sensors.joint_torque
-        self._channel: Channel[JointSample] = Channel(encoders)
+        self._channel: SensorChannel[JointSample] = SensorChannel(encoders)
         self._noise = Noise(random, 4 * count)
         self._count, self._has_torque = count, torque is not None
         keep = math.exp(-_period_s(encoders.rate_hz) / encoders.wander_s)
@@ -123,10 +123,10 @@ def _joints(
         read_torque[joint] = torque[joint] + offsets[1, joint] + sizes[2] * draws[2]
 
 
-class FootSensors(Part):
+class FootSensors(WorldPart):
     def __init__(self, sensor: FootForceTorque) -> None:
         self._sensor = sensor
-        self._channel: Channel[tuple[WrenchSample, WrenchSample]] = Channel(sensor)
+        self._channel: SensorChannel[tuple[WrenchSample, WrenchSample]] = SensorChannel(sensor)
 
     def start(self, world: World) -> None:
         sensor, random = self._sensor, world.random("feet")
@@ -184,10 +184,10 @@ def _wrenches(
             reading[axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
 
 
-class OdometrySensor(Part):
+class OdometrySensor(WorldPart):
     def __init__(self, sensor: Odometry) -> None:
         self._sensor = sensor
-        self._channel: Channel[OdometrySample] = Channel(sensor)
+        self._channel: SensorChannel[OdometrySample] = SensorChannel(sensor)
 
     def start(self, world: World) -> None:
         self._random = world.random("odometry")
@@ -204,9 +204,9 @@ class OdometrySensor(Part):
         self.idle_until_ns = self._channel.wake_ns()
 
 
-def body_sensors(robot: Robot) -> list[Part]:
+def body_sensors(robot: Robot) -> list[WorldPart]:
     sensors = robot.sensors
-    parts: list[Part] = [ImuSensor(), JointSensors()]
+    parts: list[WorldPart] = [ImuSensor(), JointSensors()]
     if sensors.feet:
         parts.append(FootSensors(sensors.feet))
     if sensors.odometry:

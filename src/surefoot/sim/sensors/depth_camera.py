@@ -12,9 +12,9 @@ from surefoot.core.numerics.compiled import kernel
 from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.terrain.camera import pixel_rays
-from surefoot.sim.missions.channel import Channel
+from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.world.course import CANOPY, GRADE, HEIGHT, RIM, START, Course, piece_at, rim_height
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import World
 
 NEAREST_M, FARTHEST_M = 0.2, 6.0
@@ -25,7 +25,7 @@ ODOMETRY_EXPONENT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Optics:
+class Visibility:
     """What the weather does to the camera. The defaults are indoors."""
 
     noise_gain: float = 1.0
@@ -49,7 +49,7 @@ def render(
     world_rays: Array,
     position_m: Array,
     course: Course,
-    optics: Optics,
+    optics: Visibility,
     random: np.random.Generator,
 ) -> tuple[NDArray[np.float32], float]:
     """The image, and its true multiplier."""
@@ -61,10 +61,10 @@ def render(
     return depth.astype(np.float32), multiplier
 
 
-class DepthCameraPart(Part):
-    def __init__(self, camera: DepthCamera, optics: Optics, starts_s: float) -> None:
+class DepthCameraPart(WorldPart):
+    def __init__(self, camera: DepthCamera, optics: Visibility, starts_s: float) -> None:
         self._camera, self._optics, self._starts_ns = camera, optics, to_ns(starts_s)
-        self._channel: Channel[DepthSample] = Channel(camera)
+        self._channel: SensorChannel[DepthSample] = SensorChannel(camera)
         self._rays = pixel_rays(camera).reshape(-1, 3)
         self._truth: list[object] = []
 
@@ -77,7 +77,7 @@ class DepthCameraPart(Part):
             site = world.sites["depth"]
             position = world.data.site_xpos[site]
             sheltered = t_ns < self._starts_ns or course.segments[course.index_at(position[0])].indoor
-            optics = Optics() if sheltered else self._optics
+            optics = Visibility() if sheltered else self._optics
             rays = (self._rays @ world.data.site_xmat[site].reshape(3, 3).T).reshape(
                 camera.rows, camera.columns, 3
             )

@@ -10,10 +10,10 @@ from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.numerics.vectors import add, cross, point_velocity, put, rotate, scale, sub, take, unrotate
 from surefoot.core.robot.sensors import Touch, WristForceTorque
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.sim.loads.load import Load
+from surefoot.sim.loads.load import SimulatedLoad
 from surefoot.sim.loads.load_contact import PALM
-from surefoot.sim.missions.channel import Channel, Noise
-from surefoot.sim.world.part import Part
+from surefoot.sim.missions.channel import Noise, SensorChannel
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import TICK_NS, World
 
 WRIST = np.dtype(
@@ -32,12 +32,12 @@ WRIST = np.dtype(
 )
 
 
-class WristSensors(Part):
+class WristSensors(WorldPart):
     """A sensor reads what the load does to the palm, and the weight and inertia of the link that it is on."""
 
-    def __init__(self, sensor: WristForceTorque, load: Load | None) -> None:
+    def __init__(self, sensor: WristForceTorque, load: SimulatedLoad | None) -> None:
         self._sensor, self._load = sensor, load
-        self._channel: Channel[dict[str, WrenchSample]] = Channel(sensor)
+        self._channel: SensorChannel[dict[str, WrenchSample]] = SensorChannel(sensor)
         self._last_ns = -TICK_NS
 
     def start(self, world: World) -> None:
@@ -127,10 +127,10 @@ def _wrenches(
             reading[axis] = min(max(value, -sizes[2, axis]), sizes[2, axis])
 
 
-class TouchSensors(Part):
-    def __init__(self, sensor: Touch, load: Load | None) -> None:
+class TouchSensors(WorldPart):
+    def __init__(self, sensor: Touch, load: SimulatedLoad | None) -> None:
         self._sensor, self._load = sensor, load
-        self._channel: Channel[list[TouchSample]] = Channel(sensor)
+        self._channel: SensorChannel[list[TouchSample]] = SensorChannel(sensor)
         self._last_ns, self._slid_m = -TICK_NS, [0.0, 0.0]
 
     def start(self, world: World) -> None:

@@ -9,7 +9,7 @@ from surefoot.autonomy.machines.greeting import FaceSample
 from surefoot.autonomy.perception.listening import SoundSample
 from surefoot.core.robot.sensors import FaceSensor, Microphones
 from surefoot.core.units import NS_PER_S
-from surefoot.sim.missions.channel import Channel
+from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.scenarios.scenario import Scenario
 from surefoot.sim.world.crowd import Crowd
 from surefoot.sim.world.surroundings import base_pose
@@ -23,7 +23,7 @@ EARSHOT_M = 12.0
 class Faces:
     def __init__(self, sensor: FaceSensor, scenario: Scenario, crowd: Crowd, world: World) -> None:
         self._sensor, self._people, self._crowd = sensor, scenario.people, crowd
-        self._channel, self._random = Channel[FaceSample | None](sensor), world.random("faces")
+        self._channel, self._random = SensorChannel[FaceSample | None](sensor), world.random("faces")
 
     def sample(self, world: World) -> FaceSample | None:
         if self._channel.due(world.t_ns):
@@ -54,7 +54,7 @@ class Ears:
     def __init__(self, sensor: Microphones, scenario: Scenario, crowd: Crowd, world: World) -> None:
         self._sensor, self._crowd = sensor, crowd
         self._voices = scenario.shift.voices if scenario.shift else ()
-        self._channel, self._random = Channel[SoundSample | None](sensor), world.random("microphones")
+        self._channel, self._random = SensorChannel[SoundSample | None](sensor), world.random("microphones")
 
     def sample(self, world: World) -> SoundSample | None:
         if self._channel.due(world.t_ns):

@@ -6,8 +6,8 @@ from typing import Any
 from surefoot.core.frame import SurfaceSample
 from surefoot.core.robot.sensors import SurfaceSensor
 from surefoot.core.units import to_ns
-from surefoot.sim.missions.channel import Channel
-from surefoot.sim.world.part import Part
+from surefoot.sim.missions.channel import SensorChannel
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import World
 
 BIAS_SHARE = 0.8
@@ -16,10 +16,10 @@ DRIZZLE = 0.05
 """Lighter rain is not sensed."""
 
 
-class SurfaceSensorPart(Part):
+class SurfaceSensorPart(WorldPart):
     def __init__(self, sensor: SurfaceSensor, rain: float, starts_s: float) -> None:
         self._sensor, self._rain, self._starts_ns = sensor, rain, to_ns(starts_s)
-        self._channel: Channel[SurfaceSample] = Channel(sensor)
+        self._channel: SensorChannel[SurfaceSample] = SensorChannel(sensor)
 
     def start(self, world: World) -> None:
         self._random = world.random("surface")

@@ -24,7 +24,7 @@ from surefoot.core.numerics.vectors import (
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.sim.world.course import GRADE, friction_at, piece_at, plane_height
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import STEP_NS, World
 
 PAD_N_PER_M_KG = 800.0
@@ -53,7 +53,7 @@ class ImpactTruth:
     """The head's fastest descent since the impact. The ground stops it from that, or else the neck does."""
 
 
-class BodyContact(Part):
+class BodyContact(WorldPart):
     """Each shape of the robot is a few padded spheres: a capsule's ends, a box's corners."""
 
     def __init__(self) -> None:

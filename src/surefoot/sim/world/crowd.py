@@ -12,13 +12,13 @@ import numpy as np
 from surefoot.core.frame import PeopleSample
 from surefoot.core.robot.sensors import PeopleSensor
 from surefoot.core.units import NS_PER_S, Vec2
-from surefoot.sim.missions.channel import Channel
+from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.scenarios.people_script import Occluder, Person, Shove
 from surefoot.sim.sensors.sightlines import free_range_m, in_sight
 from surefoot.sim.world.body_contact import BodyContact
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.shoves import Shoves
-from surefoot.sim.world.walker import Walker
+from surefoot.sim.world.walker import Pedestrian
 from surefoot.sim.world.world import World
 
 STEP_NS = 20_000_000
@@ -26,7 +26,7 @@ _RAYS_A_SECTOR = 3
 _REACH_FOR_LOAD_S = 0.8
 
 
-class Offer(Protocol):
+class OfferedLoad(Protocol):
     """A load that the robot may hold out."""
 
     @property
@@ -54,9 +54,12 @@ class CrowdTruth:
     people: tuple[PersonTruth, ...]
 
 
-class Crowd(Part):
+class Crowd(WorldPart):
     def __init__(
-        self, people: Sequence[Person] = (), occluders: Sequence[Occluder] = (), load: Offer | None = None
+        self,
+        people: Sequence[Person] = (),
+        occluders: Sequence[Occluder] = (),
+        load: OfferedLoad | None = None,
     ) -> None:
         self._people, self._occluders, self._load = people, occluders, load
         self.history: list[CrowdTruth] = []
@@ -66,10 +69,10 @@ class Crowd(Part):
 
     def start(self, world: World) -> None:
         random = world.random("people")
-        self._walkers = [Walker(person, random) for person in self._people]
+        self._walkers = [Pedestrian(person, random) for person in self._people]
         self._noise = world.random("people sensor")
         self._sensor = sensor = world.robot.sensors.people or PeopleSensor()
-        self._channel = Channel[PeopleSample](sensor) if world.robot.sensors.people else None
+        self._channel = SensorChannel[PeopleSample](sensor) if world.robot.sensors.people else None
         rays = sensor.sectors * _RAYS_A_SECTOR
         self._bearings_rad = (np.arange(rays) + 0.5) * math.tau / rays - math.pi
         self._all_clear = (np.empty((0, 2)), sensor.position_sigma_m, np.full(sensor.sectors, sensor.range_m))
@@ -109,7 +112,7 @@ class Crowd(Part):
             if walker.meeting and self._load is not None:
                 self._receive(walker, self._load)
 
-    def _receive(self, walker: Walker, load: Offer) -> None:
+    def _receive(self, walker: Pedestrian, load: OfferedLoad) -> None:
         if load.taken and self._offered_s:
             self._offered_s = 0.0
             walker.move_on()
@@ -142,8 +145,8 @@ def crowd_parts(
     people: Sequence[Person] = (),
     occluders: Sequence[Occluder] = (),
     shoves: Sequence[Shove] = (),
-    load: Offer | None = None,
-) -> list[Part]:
+    load: OfferedLoad | None = None,
+) -> list[WorldPart]:
     """Every run needs these, for the people sensor and for a fall."""
     return [Crowd(people, occluders, load), BodyContact(), *([Shoves(shoves)] if shoves else [])]
 

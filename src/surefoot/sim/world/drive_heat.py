@@ -9,8 +9,8 @@ from surefoot.core.files.description import Section
 from surefoot.core.frame import WindingSample
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.thermal import ThermalNetwork
-from surefoot.sim.missions.channel import Channel
-from surefoot.sim.world.part import Part
+from surefoot.sim.missions.channel import SensorChannel
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import World
 
 PERIOD_NS = 20_000_000
@@ -34,7 +34,7 @@ class WindingState:
     winding_c: Array
 
 
-class DriveHeat(Part):
+class DriveHeat(WorldPart):
     def __init__(self, warmth: Warmth) -> None:
         self._warmth = warmth
 
@@ -46,7 +46,7 @@ class DriveHeat(Part):
         count, self._sensor = len(world.joint_names), world.robot.sensors.windings
         self._effort = np.sqrt(self._random.normal(1.0, LOSS_SPREAD, count))
         if self._sensor:
-            self._channel: Channel[WindingSample] = Channel(self._sensor)
+            self._channel: SensorChannel[WindingSample] = SensorChannel(self._sensor)
             self._bias_c = self._random.normal(0.0, self._sensor.bias_c, count)
 
     def sense(self, world: World, samples: dict[str, Any]) -> None:

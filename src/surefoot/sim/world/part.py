@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from surefoot.sim.world.world import World
 
 
-class Part:
+class WorldPart:
     """Override what the part needs; the world calls only that."""
 
     idle_until_ns: float = 0

@@ -7,11 +7,11 @@ import numpy as np
 
 from surefoot.core.units import to_ns
 from surefoot.sim.scenarios.people_script import Shove
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import World
 
 
-class Shoves(Part):
+class Shoves(WorldPart):
     def __init__(self, shoves: Sequence[Shove]) -> None:
         self._shoves = shoves
 

@@ -9,7 +9,7 @@ from surefoot.core.units import Vec2, to_ns
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.sim.scenarios.grounds import Ground
 from surefoot.sim.world import soil
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import TICK_NS, World
 
 TOUCHING_SHARE = 0.025
@@ -67,7 +67,7 @@ class _Watch:
     printed: bool = False
 
 
-class Stances(Part):
+class Stances(WorldPart):
     def __init__(self) -> None:
         self.finished: list[StanceTruth] = []
         self._watches: list[_Watch | None] = [None, None]

@@ -11,14 +11,14 @@ from surefoot.core.robot.sensors import BeaconSensor
 from surefoot.core.site import MappedDock
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.physics.lidar_scan import Reading
-from surefoot.sim.missions.channel import Channel
+from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 from surefoot.sim.sensors.lidar_fan import LidarFan
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M, in_sight
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.crowd import Crowd
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.scene import Scene
 from surefoot.sim.world.world import World
 
@@ -50,7 +50,7 @@ def base_pose(world: World) -> tuple[complex, float]:
     return complex(*world.data.xpos[world.base, :2]), math.atan2(turn[3], turn[0])
 
 
-class Surroundings(Part):
+class SimulatedSurroundings(WorldPart):
     def __init__(self, staging: Staging, course: Course, crowd: Crowd) -> None:
         robot, scenario = staging.robot, staging.scenario
         self._crowd, self._docks, self._lidar = crowd, staging.site.docks, robot.sensors.lidar
@@ -82,7 +82,7 @@ class Surroundings(Part):
             self._link = world.model.body(lidar.mount.body).id
             self._latency_ns = to_ns(lidar.receiver.max_pulses / lidar.receiver.pulse_rate_hz)
         self._beacon = world.robot.sensors.beacon if self._docks else None
-        self._beacons = Channel[BeaconSample | None](self._beacon or BeaconSensor())
+        self._beacons = SensorChannel[BeaconSample | None](self._beacon or BeaconSensor())
         self._noise = world.random("beacon")
 
     def sense(self, world: World, samples: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ PERSONAL_SPACE_M = 0.6
 _ARRIVED_M = 0.03
 
 
-class Walker:
+class Pedestrian:
     """Places in the plane are complex numbers, x + iy."""
 
     def __init__(self, person: Person, random: np.random.Generator) -> None:

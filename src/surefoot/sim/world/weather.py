@@ -5,9 +5,9 @@ import math
 from surefoot.core.files.description import Fraction, NonNegative, Section
 from surefoot.core.kinds import Condition
 from surefoot.core.robot import Robot
-from surefoot.sim.sensors.depth_camera import DepthCameraPart, Optics
+from surefoot.sim.sensors.depth_camera import DepthCameraPart, Visibility
 from surefoot.sim.sensors.surface_sensor import SurfaceSensorPart
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 
 
 class Weather(Section):
@@ -21,10 +21,10 @@ class Weather(Section):
     forecast: Condition | None = None
     """What the weather feed says, true or not."""
 
-    def optics(self) -> Optics:
+    def optics(self) -> Visibility:
         """Every coefficient is assumed. At its worst, each weather makes depth 3 to 4 times noisier."""
         lens_contrast = 1.0 - 0.75 * self.wet_lens
-        return Optics(
+        return Visibility(
             noise_gain=math.hypot(1.0, 2.8 * self.sun, 3.85 * self.rain) * lens_contrast**-0.9,
             extinction_per_m=1.1 * self.fog,
             dropout=1.0 - (1.0 - 0.35 * self.sun) * (1.0 - 0.12 * self.rain),
@@ -33,9 +33,9 @@ class Weather(Section):
         )
 
 
-def weather_parts(robot: Robot, weather: Weather) -> list[Part]:
+def weather_parts(robot: Robot, weather: Weather) -> list[WorldPart]:
     """Those of the depth camera and the surface sensor that the robot has."""
-    parts: list[Part] = []
+    parts: list[WorldPart] = []
     if robot.sensors.depth:
         parts.append(DepthCameraPart(robot.sensors.depth, weather.optics(), weather.starts_s))
     if robot.sensors.surface:

@@ -17,7 +17,7 @@ from surefoot.guard.physics.model.spec import SITE_PREFIX, mounts, robot_spec
 from surefoot.guard.physics.model.stance import SOLES, standing_pose
 from surefoot.sim.world import soil
 from surefoot.sim.world.course import Course
-from surefoot.sim.world.part import Part
+from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.soil import press
 
 STEP_NS = 1_000_000
@@ -33,7 +33,7 @@ class World:
         robot: Robot,
         gravity_mps2: float,
         course: Course,
-        parts: Sequence[Part],
+        parts: Sequence[WorldPart],
         seed: int,
         upper_q: Array | None = None,
     ) -> None:
@@ -70,8 +70,8 @@ class World:
             part.start(self)
         mujoco.mj_step1(self.model, self.data)
         _press_both(*self._soil)
-        self._pushers = [part.push for part in parts if type(part).push is not Part.push]
-        self._sensors = [part for part in parts if type(part).sense is not Part.sense]
+        self._pushers = [part.push for part in parts if type(part).push is not WorldPart.push]
+        self._sensors = [part for part in parts if type(part).sense is not WorldPart.sense]
 
     def random(self, name: str) -> np.random.Generator:
         """A stream of its own for each name, so that adding a part changes no other part's noise."""

@@ -4,7 +4,7 @@ import math
 
 import shapely
 
-from surefoot.analysis.audit.moment import Account, Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.moment import Breach, GuardOutputs, Judgement, Moment, Rule, over, top_speed
 from surefoot.analysis.audit.rules.record import BODY, WRISTS
 from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.core.records.carry import GraspHold, HoldVerdict, ReleaseOption
@@ -24,7 +24,7 @@ STEP_NS = to_ns(0.1)
 """A foot that is off the ground for this long has stepped."""
 
 
-def _weighing(account: Account) -> PayloadIdentity | None:
+def _weighing(account: GuardOutputs) -> PayloadIdentity | None:
     """That of the model in force, if a weighing stands behind it."""
     model = account.limits.loaded_model
     identity = model.payload_body if model and model.status is not ModelStatus.EMPTY else None

@@ -6,7 +6,7 @@ from collections import deque
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over
 from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
-from surefoot.analysis.audit.upsets import Upsets
+from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.core.kinds import SIDES
 from surefoot.core.records.feet import GroundPatch
 from surefoot.core.units import NS_PER_S, to_ns
@@ -34,7 +34,7 @@ class Loosest:
 
 
 class CentreOfPressureObeyed:
-    def __init__(self, header: RunHeader, upsets: Upsets) -> None:
+    def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "cop" in header.robot.controller.accepts, upsets
         self._loosest = Loosest(header.robot.controller.reaction_s)
 
@@ -59,7 +59,7 @@ class CentreOfPressureObeyed:
 class StepSizeObeyed:
     """Steps cannot shorten faster than the robot brakes, so a new limit gets the site's stopping time."""
 
-    def __init__(self, header: RunHeader, upsets: Upsets) -> None:
+    def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "step" in header.robot.controller.accepts, upsets
         self._loosest = Loosest(header.site.stopping_time_s)
         self._stood: list[tuple[complex, float] | None] = [None, None]
@@ -90,7 +90,7 @@ class StepSizeObeyed:
         return judged
 
 
-def rules(header: RunHeader, upsets: Upsets) -> list[Rule]:
+def rules(header: RunHeader, upsets: Disturbances) -> list[Rule]:
     return [
         Rule(
             "centre_of_pressure_obeyed",

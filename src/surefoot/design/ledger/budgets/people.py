@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from surefoot.core.errors import InputError, suggest
-from surefoot.design.ledger.physics.skin import Collision
+from surefoot.design.ledger.physics.skin import SkinImpact
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Sheet
 from surefoot.guard.people.body_regions import REGIONS
@@ -42,7 +42,7 @@ def separation(sheet: Sheet) -> None:
         sheet.at_least("people.sight", "sensors.people.range_m", "people.separation", claim, remedy)
 
 
-def collision(sheet: Sheet) -> Collision:
+def collision(sheet: Sheet) -> SkinImpact:
     skin = ("design.people.skin_m", "design.people.skin_efficiency")
     mass_kg, region, *rest = sheet.read(
         "body.mass", "design.people.region", f"{_RULES}.contact.duration_s", *skin
@@ -51,7 +51,7 @@ def collision(sheet: Sheet) -> Collision:
         raise InputError(
             f"'{region}' is not a region of the body", suggest(region, REGIONS), place="design.people.region"
         )
-    return Collision(mass_kg, REGIONS[region], *rest)
+    return SkinImpact(mass_kg, REGIONS[region], *rest)
 
 
 def contact(sheet: Sheet) -> None:

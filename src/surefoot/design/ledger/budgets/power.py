@@ -7,8 +7,8 @@ from surefoot.design.ledger.budgets.drives import power_model
 from surefoot.design.ledger.budgets.gait import PACES, STANDING, WALKING, stride
 from surefoot.design.ledger.physics.cooling import (
     HOTTEST_K,
-    Source,
-    Surface,
+    CoolingSurface,
+    HeatSource,
     body_area_m2,
     conductance_w_per_k,
     steady_rise_k,
@@ -82,13 +82,13 @@ def shell(sheet: Sheet) -> None:
     )
 
 
-def shell_rise(sheet: Sheet, power: str) -> tuple[float, float, Surface]:
+def shell_rise(sheet: Sheet, power: str) -> tuple[float, float, CoolingSurface]:
     """On level ground all the power that is drawn ends as heat. Returns the shell's share of it too."""
     keys = ("heat.shell.area", "design.air", "site.gravity_mps2", "body.height", "design.shell.emissivity")
     power_w, area_m2, *around = sheet.read(power, *keys)
     power_w *= 1.0 - sheet.also("design.shell.vented_share")[0]
-    surface = Surface(*around)
-    return power_w, steady_rise_k(Source(power_w), lambda rise: area_m2 * surface.film(rise)), surface
+    surface = CoolingSurface(*around)
+    return power_w, steady_rise_k(HeatSource(power_w), lambda rise: area_m2 * surface.film(rise)), surface
 
 
 def _windings_c(sheet: Sheet) -> Array:

@@ -6,7 +6,13 @@ import numpy as np
 
 from surefoot.core.robot.actuator import Thermal
 from surefoot.design.ledger.budgets.drives import drive_key
-from surefoot.design.ledger.physics.cooling import Drive, Source, Surface, conductance_w_per_k, steady_rise_k
+from surefoot.design.ledger.physics.cooling import (
+    CoolingSurface,
+    Drive,
+    HeatSource,
+    conductance_w_per_k,
+    steady_rise_k,
+)
 from surefoot.design.ledger.physics.fin import Fin, fin_efficiency
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Lacks, Sheet
@@ -150,15 +156,15 @@ def _two_nodes(sheet: Sheet, joint: str) -> float:
     return drive.winding_c(air_c + steady_rise_k(drive.source(air_c), lambda _: 1 / to_air))
 
 
-def _hip(sheet: Sheet, leg: int) -> tuple[Fin, Source, dict[str, Drive], float]:
+def _hip(sheet: Sheet, leg: int) -> tuple[Fin, HeatSource, dict[str, Drive], float]:
     keys = ("design.thigh", "body.thigh", "design.air", "site.gravity_mps2", "design.shell.emissivity")
     tube, length_m, air, gravity, emissivity = sheet.read(*keys)
     joints = [sheet.build.body.joint_names[joint] for joint in sheet.build.legs[leg].hip]
     drives = {joint: _drive(sheet, joint) for joint in joints}
     sources = [drive.source(air.temperature_c) for drive in drives.values()]
-    source = Source(sum(each.cold_w for each in sources), sum(each.w_per_k for each in sources))
+    source = HeatSource(sum(each.cold_w for each in sources), sum(each.w_per_k for each in sources))
     return (
-        Fin(tube, length_m, Surface(air, gravity, length_m, emissivity).film),
+        Fin(tube, length_m, CoolingSurface(air, gravity, length_m, emissivity).film),
         source,
         drives,
         air.temperature_c,

@@ -22,7 +22,7 @@ Film = Callable[[Any], Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Surface:
+class CoolingSurface:
     """Upright, in still air. Its height and gravity set the convection."""
 
     air: Air
@@ -51,7 +51,7 @@ class Surface:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class HeatSource:
     """Heat into a housing. Copper's resistance makes it grow with the housing's rise."""
 
     cold_w: float
@@ -74,9 +74,9 @@ class Drive:
         left = 1.0 - self.copper_w * COPPER_PER_K * self.to_housing_k_per_w
         return 1.0 / left if left > 0 else math.inf
 
-    def source(self, air_c: float) -> Source:
+    def source(self, air_c: float) -> HeatSource:
         copper_w = self.copper_w * self._gain
-        return Source(copper_w * resistance_ratio(air_c) + self.gear_w, copper_w * COPPER_PER_K)
+        return HeatSource(copper_w * resistance_ratio(air_c) + self.gear_w, copper_w * COPPER_PER_K)
 
     def winding_c(self, housing_c: float) -> float:
         if math.isinf(housing_c):
@@ -84,7 +84,7 @@ class Drive:
         return housing_c + self.to_housing_k_per_w * self.copper_w * self._gain * resistance_ratio(housing_c)
 
 
-def steady_rise_k(source: Source, conductance: Callable[[float], float]) -> float:
+def steady_rise_k(source: HeatSource, conductance: Callable[[float], float]) -> float:
     """Where the heat shed meets the heat made. `conductance` is in W/K, at a given rise."""
 
     def surplus_w(rise_k: float) -> float:

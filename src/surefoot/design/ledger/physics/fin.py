@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from surefoot.core.robot.design import Thigh
-from surefoot.design.ledger.physics.cooling import Film, Source, steady_rise_k
+from surefoot.design.ledger.physics.cooling import Film, HeatSource, steady_rise_k
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +36,16 @@ class Fin:
             efficiency = fin_efficiency(reach)
         return reach
 
-    def bare_rise_k(self, source: Source) -> float:
+    def bare_rise_k(self, source: HeatSource) -> float:
         """Of the housing with no thigh."""
         return steady_rise_k(source, lambda rise: self.tube.housing_area_m2 * self.film(rise))
 
-    def isothermal_rise_k(self, source: Source) -> float:
+    def isothermal_rise_k(self, source: HeatSource) -> float:
         return steady_rise_k(
             source, lambda rise: (self.tube.housing_area_m2 + self.area_m2) * self.film(rise)
         )
 
-    def rise_k(self, source: Source) -> float:
+    def rise_k(self, source: HeatSource) -> float:
         """With the whole rim at the housing's temperature, the tube takes girth·k·t·m·tanh(m·L) a kelvin."""
 
         def conductance(rise_k: float) -> float:

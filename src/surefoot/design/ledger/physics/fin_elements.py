@@ -12,7 +12,7 @@ import skfem
 from skfem.helpers import dot, grad
 
 from surefoot.core.units import Array
-from surefoot.design.ledger.physics.cooling import Source
+from surefoot.design.ledger.physics.cooling import HeatSource
 from surefoot.design.ledger.physics.fin import Fin
 
 
@@ -30,7 +30,7 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Gates:
+class SolutionChecks:
     """Why the solution may be believed. All are shares but the one in kelvin."""
 
     closure: float
@@ -39,7 +39,7 @@ class Gates:
     mesh: float
 
 
-def solve(fin: Fin, source: Source, finer: int = 1) -> Field:
+def solve(fin: Fin, source: HeatSource, finer: int = 1) -> Field:
     """By Newton's method. The lumped fin must have a steady state."""
     # Quadratic cells that crowd toward the rim. A short arc needs more of them.
     cells = finer * (8 if fin.tube.contact_share >= 0.4 else 16 if fin.tube.contact_share >= 0.15 else 24)
@@ -88,12 +88,12 @@ def solve(fin: Fin, source: Source, finer: int = 1) -> Field:
     return Field(root_k, tip_k, efficiency, source.at(root_k), tube_w + housing_w, along_m[line], rise[line])
 
 
-def gates(fin: Fin, source: Source, field: Field) -> Gates:
+def gates(fin: Fin, source: HeatSource, field: Field) -> SolutionChecks:
     perfect = replace(fin, tube=fin.tube.model_copy(update={"conductivity_w_per_mk": 1e9}))
     film = float(fin.film(field.root_k))
     ideal = Fin(fin.tube.model_copy(update={"contact_share": 1.0}), fin.length_m, lambda _: film)
-    steady = Source(field.made_w)
-    return Gates(
+    steady = HeatSource(field.made_w)
+    return SolutionChecks(
         closure=abs(field.shed_w / field.made_w - 1),
         isothermal_k=abs(solve(perfect, source).root_k - fin.isothermal_rise_k(source)),
         fin_theory=abs(solve(ideal, steady).root_k / ideal.rise_k(steady) - 1),

@@ -11,7 +11,7 @@ FITTED_M = 0.003
 
 
 @dataclass(frozen=True, slots=True)
-class Collision:
+class SkinImpact:
     robot_kg: float
     region: BodyRegion
     duration_s: float

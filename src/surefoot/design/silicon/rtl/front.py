@@ -6,7 +6,7 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib.wiring import In, Out
 
 from surefoot.design.silicon.design import Design
-from surefoot.design.silicon.protocol import Command, address_bits
+from surefoot.design.silicon.protocol import ChipCommand, address_bits
 
 
 def ports(design: Design) -> dict[str, Any]:
@@ -60,13 +60,13 @@ class Front:
         with m.If(sweeping):
             last = position == design.clear_ticks - 1
             m.d.sync += [position.eq(Mux(last, 0, position + 1)), sweeping.eq(~last)]
-        with m.Elif(block.command == Command.CLEAR.value):
+        with m.Elif(block.command == ChipCommand.CLEAR.value):
             m.d.sync += sweeping.eq(1)
 
         # An address outside the histogram must not land on another counter.
         inside = (block.channel < design.receiver.beams) & (block.bin < design.receiver.bins)
-        self.stamp = delayed(m, block.ready & (block.command == Command.STAMP.value) & inside, "stamp")
-        self.read = delayed(m, block.ready & (block.command == Command.READ.value), "read")
+        self.stamp = delayed(m, block.ready & (block.command == ChipCommand.STAMP.value) & inside, "stamp")
+        self.read = delayed(m, block.ready & (block.command == ChipCommand.READ.value), "read")
         self.inside = delayed(m, inside, "within")
         self.zero = delayed(m, sweeping, "zero")
         self.channel = held(m, block.channel, "taken_channel")

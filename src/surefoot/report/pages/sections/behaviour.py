@@ -15,7 +15,7 @@ from surefoot.autonomy.records import Decision, Remark
 from surefoot.core.units import NS_PER_S, Polygon
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Chart, Trace, line
-from surefoot.report.pages.page import Block, Section
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import faded, held, polygons, series
 from surefoot.sim.scenarios.scenery import Prop
 
@@ -35,11 +35,11 @@ _BOUNDS = {
 }
 
 
-class Log(Protocol):
+class FindingSource(Protocol):
     def findings(self, record: type[T]) -> list[tuple[int, T]]: ...
 
 
-def behaviour_sections(log: Log) -> list[Section]:
+def behaviour_sections(log: FindingSource) -> list[PageSection]:
     decisions = [each for _, each in log.findings(Decision)]
     if not decisions:
         return []
@@ -64,8 +64,8 @@ def behaviour_sections(log: Log) -> list[Section]:
     ]
     lead = "Hazard is the share of the floor from 1 to 4.5 m ahead that does not look like floor."
     return [
-        Section("Behaviour", "What it chose to do, and the bound that set its speed.", blocks),
-        Section(
+        PageSection("Behaviour", "What it chose to do, and the bound that set its speed.", blocks),
+        PageSection(
             "Camera",
             lead,
             [_pictures([each for _, each in log.findings(Picture)]), _hazard(decisions, times_s)],

@@ -11,17 +11,17 @@ from surefoot.core.records.payload import LoadMotion, PayloadIdentity
 from surefoot.core.records.people import FallFinding
 from surefoot.report.blocks import Fact, Table, Tone, counted, number, tone_of
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart, Trace, line, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import footprints, plan
 from surefoot.report.pages.sections.load_motion import motion_section
 from surefoot.report.pages.sections.weighing import identity_facts, weighing_section
 from surefoot.report.pages.traces import polygons, series, with_gaps
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 HOTTEST_JOINTS = 4
 
 
-def walk_weighing_section(walk: Walk) -> Section | None:
+def walk_weighing_section(walk: LoggedWalk) -> PageSection | None:
     weighings = walk.found(PayloadIdentity)
     if not weighings:
         return None
@@ -31,7 +31,7 @@ def walk_weighing_section(walk: Walk) -> Section | None:
     return weighing_section(identity, f"{which} at {t_s:.1f} s. {identity.reason}", facts)
 
 
-def walk_motion_section(walk: Walk) -> Section | None:
+def walk_motion_section(walk: LoggedWalk) -> PageSection | None:
     motions = walk.found(LoadMotion)
     if not motions:
         return None
@@ -45,7 +45,7 @@ def walk_motion_section(walk: Walk) -> Section | None:
     return motion_section(dataclasses.replace(last, spectrum=spectrum), cadence_hz, [history])
 
 
-def grasp_section(walk: Walk) -> Section | None:
+def grasp_section(walk: LoggedWalk) -> PageSection | None:
     holds = walk.found(GraspHold)
     if not holds:
         return None
@@ -68,10 +68,12 @@ def grasp_section(walk: Walk) -> Section | None:
         walk.over_time("Grasp margin", "Friction to spare (N)", margins, layout=from_zero, half=True),
         walk.over_time("Grip", "Squeeze (N)", grips, layout=from_zero, half=True),
     ]
-    return Section("Grasp", "At the worse palm, once torsion has taken its share of the friction.", blocks)
+    return PageSection(
+        "Grasp", "At the worse palm, once torsion has taken its share of the friction.", blocks
+    )
 
 
-def heat_section(walk: Walk) -> Section | None:
+def heat_section(walk: LoggedWalk) -> PageSection | None:
     heats = walk.found(JointHeat)
     windings = np.array([heat.winding_c for _, heat in heats])
     if not np.isfinite(windings).any():
@@ -93,10 +95,10 @@ def heat_section(walk: Walk) -> Section | None:
     if derates := [share for _, heat in heats for share in heat.derate if share < 1]:
         facts.append(Fact("Least torque left", number(min(derates), 0, "%", 100)))
     chart = walk.over_time("The hottest windings", "Temperature (°C)", traces)
-    return Section("Joint temperatures", "", [chart], facts)
+    return PageSection("Joint temperatures", "", [chart], facts)
 
 
-def release_section(walk: Walk) -> Section | None:
+def release_section(walk: LoggedWalk) -> PageSection | None:
     options = walk.found(ReleaseOption)
     if not options:
         return None
@@ -113,14 +115,14 @@ def release_section(walk: Walk) -> Section | None:
         if each.landing_zone_polygon and (fall_s is None or t_s <= fall_s)
     ]
     blocks = [_landing(walk, *zoned[-1]) if zoned else None, Table(["From (s)", "Release", "Why"], rows)]
-    return Section(
+    return PageSection(
         "Release",
         "Whether the load may be let go if the robot falls, and where it would come to rest.",
         blocks,
     )
 
 
-def _landing(walk: Walk, t_s: float, option: ReleaseOption) -> Chart | None:
+def _landing(walk: LoggedWalk, t_s: float, option: ReleaseOption) -> Chart | None:
     soles = walk.header.robot.soles
     colour = TONE_COLOURS[Tone.GOOD if option.admitted else Tone.BAD]
     name = f"Landing zone, release {'admitted' if option.admitted else 'refused'}"

@@ -13,10 +13,10 @@ from surefoot.core.site import Zone
 from surefoot.core.units import Array, Polygon, Vec2
 from surefoot.report.blocks import Tone
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, line, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.ground import PATCH_COLOURS, spaced, step_note
 from surefoot.report.pages.traces import MOST_POINTS, polygons, unlisted
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 PERSON_COLOUR = "#7b61c4"
 NEAR_M = 3.0
@@ -32,7 +32,7 @@ GROUND_COLOURS = {
 _PLOT_WIDTH_PX, _FRAME_PX = 1000, 90
 
 
-def course_section(walk: Walk) -> Section | None:
+def course_section(walk: LoggedWalk) -> PageSection | None:
     if not walk.states:
         return None
     soles, (times, path) = walk.header.robot.soles, walk.path
@@ -46,7 +46,7 @@ def course_section(walk: Walk) -> Section | None:
         traces.append(points("Fall seen coming", [x], [y], TONE_COLOURS[Tone.BAD], size=14, symbol="star"))
     traces += _people(walk)
     lead = "Each footprint is coloured by what that foot measured, whatever the signed zone around it says."
-    return Section("Course", lead, [plan("", traces, walk.header.site.zones)])
+    return PageSection("Course", lead, [plan("", traces, walk.header.site.zones)])
 
 
 def plan(title: str, traces: Sequence[Trace], zones: Sequence[Zone] = (), caption: str = "") -> Chart | None:
@@ -117,7 +117,7 @@ def _track(name: str, positions_m: Array, colour: str, **style: object) -> Trace
     return line(name, rows[:, 0], rows[:, 1], colour, **style)
 
 
-def _people(walk: Walk) -> list[Trace]:
+def _people(walk: LoggedWalk) -> list[Trace]:
     """A dot each half second, so that their spacing shows how fast each person moved."""
     seen: dict[int, dict[int, tuple[float, Vec2]]] = defaultdict(dict)
     path = walk.path[1][:: len(walk.states) // 200 + 1, :2]

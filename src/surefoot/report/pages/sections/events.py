@@ -11,11 +11,11 @@ from surefoot.core.records.payload import IdentityVerdict, LoadMotion, ManifestD
 from surefoot.core.records.people import FallFinding
 from surefoot.core.records.terrain import Agreement, Caution, CautionChange, SurfaceCondition
 from surefoot.report.blocks import Table, number
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.ground import stiffness_text
 from surefoot.report.pages.sections.people import cause_text
 from surefoot.report.pages.sections.weighing import mass_text
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 T = TypeVar("T")
 Event = tuple[float, str, str]
@@ -24,10 +24,10 @@ FLICKER_S = 0.1
 SETTLED_STEPS = 3
 
 
-def events_section(walk: Walk) -> Section:
+def events_section(walk: LoggedWalk) -> PageSection:
     events = sorted([*_stops(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0])
     rows = [[number(t_s, 2), what, detail] for t_s, what, detail in events]
-    return Section(
+    return PageSection(
         "What happened",
         f"What lasted under {FLICKER_S} s is left out.",
         [Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)],
@@ -42,7 +42,7 @@ def _lasting(found: Sequence[tuple[float, T]], key: Callable[[T], object]) -> li
     return [next(group) for _, group in groupby(kept, lambda pair: key(pair[1]))]
 
 
-def _stops(walk: Walk) -> Iterator[Event]:
+def _stops(walk: LoggedWalk) -> Iterator[Event]:
     changes = _lasting([(each.t_s, each) for each in walk.allowed], lambda each: each.stop and each.bound)
     for index, (t_s, allowed) in enumerate(changes):
         if allowed.stop:
@@ -53,7 +53,7 @@ def _stops(walk: Walk) -> Iterator[Event]:
         yield t_s, "Fall", f"{cause_text(fall)} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
 
 
-def _ground(walk: Walk) -> Iterator[Event]:
+def _ground(walk: LoggedWalk) -> Iterator[Event]:
     known = [step for step in walk.steps if step.patch.class_ is not PatchClass.UNKNOWN]
     met, told = {PatchClass.FIRM}, PatchClass.FIRM
     for kind, group in groupby(known, lambda step: step.patch.class_):
@@ -84,7 +84,7 @@ def _ground(walk: Walk) -> Iterator[Event]:
                 yield t_s, f"Zone {area[1] or area[0]} is {surface.condition}", "; ".join(surface.evidence)
 
 
-def _load(walk: Walk) -> Iterator[Event]:
+def _load(walk: LoggedWalk) -> Iterator[Event]:
     for t_s, identity in walk.found(PayloadIdentity):
         weighed = identity.verdict is IdentityVerdict.IDENTIFIED
         yield (

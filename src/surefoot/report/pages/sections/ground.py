@@ -8,7 +8,7 @@ from itertools import product
 from surefoot.core.records.feet import GroundPatch, PatchClass, Step
 from surefoot.report.blocks import MISSING, Fact, Table, counted, measured, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
-from surefoot.report.pages.page import Block, Section
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import error_bars, faded, unlisted
 
 PATCH_COLOURS = {
@@ -28,7 +28,7 @@ _LEAD = (
 )
 
 
-def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None:
+def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> PageSection | None:
     """Times are shown from `zero_s`."""
     if not steps:
         return None
@@ -59,7 +59,7 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> Section | None
         ),
     ]
     thinned = f" The charts draw at most {MOST_MARKS} steps of each kind." if len(steps) > MOST_MARKS else ""
-    return Section("Ground", _LEAD + thinned if stiffness else "", blocks, _facts(steps))
+    return PageSection("Ground", _LEAD + thinned if stiffness else "", blocks, _facts(steps))
 
 
 def unknown_reasons(title: str, reasons: Sequence[str]) -> Table:

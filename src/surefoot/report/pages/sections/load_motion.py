@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from surefoot.core.records.payload import LoadMotion
 from surefoot.report.blocks import Fact, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line
-from surefoot.report.pages.page import Block, Section
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import polygons
 
 
 def motion_section(
     motion: LoadMotion, cadence_hz: float | None = None, more: Sequence[Block] = ()
-) -> Section:
+) -> PageSection:
     facts = [Fact("Verdict", motion.verdict)]
     optional = (
         ("Slosh peak", motion.slosh_peak_hz, 2, "Hz"),
@@ -26,7 +26,7 @@ def motion_section(
         for label, value, decimals, unit in optional
         if value is not None and math.isfinite(value)
     ]
-    return Section("Motion of the load", motion.reason, [_spectrum(motion, cadence_hz), *more], facts)
+    return PageSection("Motion of the load", motion.reason, [_spectrum(motion, cadence_hz), *more], facts)
 
 
 def _spectrum(motion: LoadMotion, cadence_hz: float | None) -> Chart | None:

@@ -5,10 +5,10 @@ import math
 from surefoot.core.records.people import Collaboration, ContactFinding, FallFinding, SeparationFinding
 from surefoot.report.blocks import Fact, Table, Tone, number
 from surefoot.report.chart import MUTED, PALETTE, TONE_COLOURS, Chart, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import PERSON_COLOUR
 from surefoot.report.pages.traces import series, with_gaps
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 SILENCE_S = 0.5
 _MODES = {Collaboration.FORCE_LIMITING: PALETTE[2], Collaboration.BRAKING: TONE_COLOURS[Tone.BAD]}
@@ -22,7 +22,7 @@ _LEAD = (
 )
 
 
-def people_section(walk: Walk) -> Section | None:
+def people_section(walk: LoggedWalk) -> PageSection | None:
     found = walk.found(SeparationFinding)
     near = [(t_s, each) for t_s, each in found if math.isfinite(each.kept_m)]
     if not any(each.tracks or each.kept_m < each.envelope_m for _, each in near):
@@ -56,10 +56,10 @@ def people_section(walk: Walk) -> Section | None:
     separation = walk.over_time(
         "Separation", "Distance (m)", traces, layout={"yaxis": {"rangemode": "tozero"}}
     )
-    return Section("People", _LEAD, [separation, _contact(walk)], facts)
+    return PageSection("People", _LEAD, [separation, _contact(walk)], facts)
 
 
-def _contact(walk: Walk) -> Chart | None:
+def _contact(walk: LoggedWalk) -> Chart | None:
     worst: dict[float, ContactFinding] = {}
     for t_s, each in sorted(
         walk.found(ContactFinding), key=lambda pair: (pair[0], _force(pair[1]) - pair[1].limit_n)
@@ -96,7 +96,7 @@ def cause_text(fall: FallFinding) -> str:
     return _CAUSES.get(fall.cause, fall.cause)
 
 
-def fall_section(walk: Walk) -> Section | None:
+def fall_section(walk: LoggedWalk) -> PageSection | None:
     if not (falls := walk.found(FallFinding)):
         return None
     t_s, fall = falls[0]
@@ -118,6 +118,6 @@ def fall_section(walk: Walk) -> Section | None:
         for plan in fall.plans
     ]
     columns = ["Mode", "Toward (°)", "Impact (J)", "Pads shown to take (J)", "Gap to a person (m)", "Hazards"]
-    return Section(
+    return PageSection(
         "Fall", cause_text(fall), [Table(columns, rows, "Every open way to fall, best first")], facts
     )

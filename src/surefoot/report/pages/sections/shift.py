@@ -7,16 +7,16 @@ from surefoot.autonomy.records import Activity, Decision, Demeanour
 from surefoot.core.units import NS_PER_S
 from surefoot.report.blocks import Table, Tone, number
 from surefoot.report.chart import PALETTE, TONE_COLOURS, Chart, line, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.behaviour import behaviour_sections, by_activity, over_time, prop_outlines
 from surefoot.report.pages.sections.course import PERSON_COLOUR, plan
 from surefoot.report.pages.traces import series
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 from surefoot.sim.scenarios.scenery import Scenery
 from surefoot.sim.world.surroundings import dock_panel
 
 
-def shift_sections(walk: Walk) -> list[Section]:
+def shift_sections(walk: LoggedWalk) -> list[PageSection]:
     decisions = [each for _, each in walk.found(Decision)]
     if not (decisions and walk.truths):
         return []
@@ -33,13 +33,13 @@ def shift_sections(walk: Walk) -> list[Section]:
         traces.append(points("People", x, y, PERSON_COLOUR, size=3))
     times_s = [truth.t_ns / NS_PER_S for truth in walk.truths]
     traces += by_activity(decisions, times_s, [truth.position_m for truth in walk.truths])
-    where = Section(
+    where = PageSection(
         "Shift", "Where it truly went, coloured by what it was doing.", [plan("", traces), _greetings(walk)]
     )
     return [where, *behaviour_sections(walk.log), _pack(walk)]
 
 
-def _greetings(walk: Walk) -> Table:
+def _greetings(walk: LoggedWalk) -> Table:
     rows = []
     both = zip(walk.found(Decision), walk.found(Demeanour), strict=False)
     for waving, group in groupby(both, lambda pair: pair[0][1].activity is Activity.WAVE):
@@ -54,9 +54,9 @@ def _greetings(walk: Walk) -> Table:
     )
 
 
-def _pack(walk: Walk) -> Section:
+def _pack(walk: LoggedWalk) -> PageSection:
     if walk.header.robot.battery is None:
-        return Section("Pack")
+        return PageSection("Pack")
     charge = series("Charge", *walk.column(Demeanour, lambda each: 100 * each.charge), PALETTE[2])
     blocks = [over_time("", "Charge (%)", [charge], walk.end_s, showlegend=False)]
     for _, parked in walk.log.truth("Parked")[-1:]:
@@ -69,6 +69,6 @@ def _pack(walk: Walk) -> Section:
         blocks.append(
             Chart("On the dock", "Time (h)", "Charge (%)", traces, caption, {"showlegend": True}, 250)
         )
-    return Section(
+    return PageSection(
         "Pack", "It rests at a low charge, where it ages least, and is filled for the next shift.", blocks
     )

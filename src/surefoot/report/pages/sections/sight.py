@@ -13,17 +13,17 @@ from surefoot.core.records.terrain import (
 )
 from surefoot.report.blocks import Fact, Table, number, tone_of
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import plan
 from surefoot.report.pages.traces import error_bars, series
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 MOST_CELLS = 60_000
 LEAST_RELIEF_MM = 40.0
 """The colour scale spans at least this, so that noise on a flat floor looks flat."""
 
 
-def sight_section(walk: Walk) -> Section:
+def sight_section(walk: LoggedWalk) -> PageSection:
     depths, facts = walk.found(DepthDegradation), []
     if depths:
         worst = min((each for _, each in depths), key=lambda each: each.r_max_m)
@@ -37,10 +37,10 @@ def sight_section(walk: Walk) -> Section:
             ),
         ]
     blocks = [_height_map(walk), _horizon(walk), _touchdowns(walk), _conditions(walk)]
-    return Section("Terrain ahead", "", blocks, facts)
+    return PageSection("Terrain ahead", "", blocks, facts)
 
 
-def _height_map(walk: Walk) -> Chart | None:
+def _height_map(walk: LoggedWalk) -> Chart | None:
     records = [cells for _, cells in walk.found(HeightCells)]
     if not records:
         return None
@@ -79,7 +79,7 @@ def _height_map(walk: Walk) -> Chart | None:
     )
 
 
-def _horizon(walk: Walk) -> Chart | None:
+def _horizon(walk: LoggedWalk) -> Chart | None:
     times, ranges = walk.column(DepthDegradation, lambda each: each.r_max_m)
     if not times:
         return None
@@ -88,7 +88,7 @@ def _horizon(walk: Walk) -> Chart | None:
     return walk.over_time("Depth horizon", "Range (m)", [trace], layout=layout, half=True)
 
 
-def _touchdowns(walk: Walk) -> Chart:
+def _touchdowns(walk: LoggedWalk) -> Chart:
     traces = []
     for verdict in Timing:
         found = [(t_s, check) for t_s, check in walk.found(TouchdownCheck) if check.verdict is verdict]
@@ -104,7 +104,7 @@ def _touchdowns(walk: Walk) -> Chart:
     return walk.over_time("Touchdown check", "Felt − expected (mm)", traces, caption, half=True)
 
 
-def _conditions(walk: Walk) -> Table:
+def _conditions(walk: LoggedWalk) -> Table:
     rows = [
         [
             number(t_s, 1),

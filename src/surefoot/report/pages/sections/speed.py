@@ -13,9 +13,9 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run.reader import TrueBase
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Trace, line
-from surefoot.report.pages.page import Block, Section
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import faded, held, series
-from surefoot.report.pages.walk import Allowed, Walk
+from surefoot.report.pages.walk import Allowed, LoggedWalk
 
 STRIDE_S = 0.85
 BRIEF_S, BRIEF = 0.4, "brief ones"
@@ -33,7 +33,7 @@ _MEANINGS = {
 }
 
 
-def speed_section(walk: Walk) -> Section | None:
+def speed_section(walk: LoggedWalk) -> PageSection | None:
     if not walk.allowed:
         return None
     stretches: dict[str, list[tuple[list[Allowed], float]]] = defaultdict(list)
@@ -70,12 +70,12 @@ def speed_section(walk: Walk) -> Section | None:
         walk.over_time("", "Forward speed (m/s)", traces + speeds, caption, layout=layout, height_px=300),
         _table(walk, stretches),
     ]
-    return Section(
+    return PageSection(
         "Speed", "The limit is the least of all the bounds, and has the colour of the one that binds.", blocks
     )
 
 
-def _runs(walk: Walk, key: Callable[[Allowed], Any]) -> list[tuple[Any, list[Allowed], float]]:
+def _runs(walk: LoggedWalk, key: Callable[[Allowed], Any]) -> list[tuple[Any, list[Allowed], float]]:
     """Each stretch over which `key` is constant, and when it ends."""
     groups = [(value, list(group)) for value, group in groupby(walk.allowed, key)]
     ends_s = [*(group[0].t_s for _, group in groups[1:]), walk.end_s]
@@ -106,7 +106,7 @@ def _stride_mean(times_s: Array, values: Sequence[float]) -> Array:
     return np.where(known > 0, (sums[last] - sums[first]) / np.maximum(known, 1), math.nan)
 
 
-def _table(walk: Walk, stretches: dict[str, list[tuple[list[Allowed], float]]]) -> Table:
+def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], float]]]) -> Table:
     rows = []
     for name, each in stretches.items():
         every = [allowed for group, _ in each for allowed in group]

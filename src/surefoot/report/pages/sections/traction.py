@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from surefoot.core.records.feet import Grip, SlipVerdict, Step, TractionBound
 from surefoot.report.blocks import Table, number, tone_of
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, points
-from surefoot.report.pages.page import Block, Section
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.sections.ground import MOST_ROWS, spaced, step_note, unknown_reasons
 from surefoot.report.pages.traces import held
-from surefoot.report.pages.walk import Walk
+from surefoot.report.pages.walk import LoggedWalk
 
 _SYMBOLS = {Grip.STICK: "circle", Grip.CREEP: "diamond", Grip.UNKNOWN: "circle-open", Grip.SLIP: "x"}
 _LEAD = (
@@ -18,7 +18,7 @@ _LEAD = (
 )
 
 
-def walk_traction_section(walk: Walk) -> Section | None:
+def walk_traction_section(walk: LoggedWalk) -> PageSection | None:
     latest = {(each.ground_class, each.condition): each for _, each in walk.found(TractionBound)}
     first_s = walk.steps[0].t_end_s if walk.steps else walk.end_s
     known = [allowed for allowed in walk.allowed if math.isfinite(allowed.mu) and allowed.t_s >= first_s]
@@ -35,7 +35,7 @@ def traction_section(
     bounds: Sequence[TractionBound],
     zero_s: float = 0.0,
     admitted: Sequence[Trace] = (),
-) -> Section | None:
+) -> PageSection | None:
     if not steps:
         return None
     used = [*admitted, *_by_verdict(steps, zero_s, lambda slip: slip.mu_utilized)]
@@ -68,7 +68,7 @@ def traction_section(
             "Why slip is UNKNOWN", [step.slip.reason for step in steps if step.slip.verdict is Grip.UNKNOWN]
         ),
     ]
-    return Section("Slip and friction", _LEAD if used else "", blocks)
+    return PageSection("Slip and friction", _LEAD if used else "", blocks)
 
 
 def _by_verdict(steps: Sequence[Step], zero_s: float, value: Callable[[SlipVerdict], float]) -> list[Trace]:

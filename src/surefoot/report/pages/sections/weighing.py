@@ -7,7 +7,7 @@ from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity, Weig
 from surefoot.core.units import Vec3
 from surefoot.report.blocks import MISSING, Fact, Table, Tone, measured, number
 from surefoot.report.chart import INK, PALETTE, TONE_COLOURS, Chart, line, points
-from surefoot.report.pages.page import Section
+from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.traces import band, error_bars
 
 _SOURCES = {
@@ -36,10 +36,10 @@ def identity_facts(identity: PayloadIdentity) -> list[Fact]:
 
 def weighing_section(
     identity: PayloadIdentity, lead: str = "", facts: Sequence[Fact] = (), zero_s: float = 0.0
-) -> Section:
+) -> PageSection:
     if identity.verdict is IdentityVerdict.UNKNOWN and math.isnan(identity.mass_kg):
         # Weight and bias could not be told apart, so what each pose says would mislead.
-        return Section("Weighing", lead, _unseen(identity), facts)
+        return PageSection("Weighing", lead, _unseen(identity), facts)
     blocks = [
         _masses(identity),
         _residuals(identity.poses, "force", "N", [pose.force_residual_n for pose in identity.poses]),
@@ -48,7 +48,7 @@ def weighing_section(
         _inertia(identity),
         _poses(identity.poses, zero_s),
     ]
-    return Section("Weighing", lead, blocks, facts)
+    return PageSection("Weighing", lead, blocks, facts)
 
 
 def _masses(identity: PayloadIdentity) -> Chart | None:

@@ -9,9 +9,9 @@ from typing import Any
 
 from surefoot.report.view.layers import autonomy, ground, load, people, pit, robot, steps
 from surefoot.report.view.pit_playback import PitPlayback
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 
-Layer = Callable[[Any, str, Playback], Show | None]
+Layer = Callable[[Any, str, LogPlayback], Show | None]
 
 LAYERS: dict[str, Layer] = {
     "Ground": ground.ground,

@@ -13,7 +13,7 @@ from surefoot.autonomy.records import RESTING_VISOR, Decision, Demeanour
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.physics.lidar_scan import beam_directions
 from surefoot.report.view.pit_playback import PitPlayback
-from surefoot.report.view.playback import Playback, Series, Show
+from surefoot.report.view.playback import LogPlayback, Series, Show
 from surefoot.report.view.shapes import Lines, label, place, quaternion, write
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 from surefoot.sim.world.surroundings import dock_panel
@@ -39,7 +39,7 @@ _STROKES = {
 """Each sign of the visor as strokes, since the page holds no font for them."""
 
 
-def scenery(scene: Any, name: str, playback: Playback) -> Show | None:
+def scenery(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     try:
         solids = Scenery.model_validate(playback.header.metadata["scenario_file"]["scenery"]).solids()
     except (ValidationError, KeyError, TypeError):
@@ -75,7 +75,7 @@ def shown_colour(shares: Sequence[float]) -> tuple[int, ...]:
     return tuple(round(255 * share ** (1 / GAMMA)) for share in shares)
 
 
-def picture(scene: Any, name: str, playback: Playback | PitPlayback) -> Show | None:
+def picture(scene: Any, name: str, playback: LogPlayback | PitPlayback) -> Show | None:
     pictures, decisions, size_m = playback.findings(Picture), playback.findings(Decision), playback.size_m
     if not decisions.values:
         return None
@@ -100,7 +100,7 @@ def picture(scene: Any, name: str, playback: Playback | PitPlayback) -> Show | N
     return show
 
 
-def visor(scene: Any, name: str, playback: Playback) -> Show | None:
+def visor(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     demeanours, body = playback.findings(Demeanour), playback.body
     if not demeanours.values or "head" not in body.sites:
         return None
@@ -131,7 +131,7 @@ def _signs(text: str) -> list[Array]:
     return pieces
 
 
-def fan(scene: Any, name: str, playback: Playback) -> Show | None:
+def fan(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     """A sector with no range is drawn in red, out to where ranging starts."""
     lidar = playback.header.robot.sensors.lidar
     scans = Series((scan.t_ns, scan) for scan in playback.log.samples("lidar")) if lidar else Series(())

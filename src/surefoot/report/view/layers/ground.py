@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.units import Array
 from surefoot.report.pages.sections.course import GROUND_COLOURS
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import Colour, rgb
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.world.course import START, Course, plane_height
@@ -20,7 +20,7 @@ ICE, SLICK = (205, 232, 250), (70, 62, 88)
 _STRIP = np.array([(0, 1, 2), (0, 2, 3)])
 
 
-def ground(scene: Any, name: str, playback: Playback) -> Show:
+def ground(scene: Any, name: str, playback: LogPlayback) -> Show:
     if course := _course(playback):
         _draw_course(scene, name, course, np.array([pose.position_m for pose in playback.poses.values]))
     else:
@@ -35,7 +35,7 @@ def ground(scene: Any, name: str, playback: Playback) -> Show:
     return lambda t_ns: None
 
 
-def _course(playback: Playback) -> Course | None:
+def _course(playback: LogPlayback) -> Course | None:
     scenario = playback.header.metadata.get("scenario_file")
     try:
         segments = TypeAdapter(list[Segment]).validate_python(scenario["course"] if scenario else [])

@@ -7,14 +7,14 @@ import numpy as np
 
 from surefoot.core.records.payload import ModelStatus
 from surefoot.guard.physics.model.arms import PALMS
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import label, place, quaternion, write
 
 CARTON = (190, 135, 80)
 ASIDE_M = 0.25
 
 
-def load(scene: Any, name: str, playback: Playback) -> Show | None:
+def load(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     truth, models = playback.truth("LoadState"), playback.limits("loaded_model")
     weighed = [model.payload_body for (model,) in models.values if model and model.payload_body]
     if truth.values:
@@ -43,7 +43,7 @@ def load(scene: Any, name: str, playback: Playback) -> Show | None:
     return show
 
 
-def _hold(box: Any, playback: Playback, t_ns: int) -> None:
+def _hold(box: Any, playback: LogPlayback, t_ns: int) -> None:
     body = playback.body
     body.data.qpos[:] = playback.qpos(t_ns)
     mujoco.mj_kinematics(body.model, body.data)

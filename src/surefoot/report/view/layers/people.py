@@ -7,7 +7,7 @@ import trimesh
 from surefoot.core.records.people import SeparationFinding
 from surefoot.core.units import to_ns
 from surefoot.report.pages.sections.course import PERSON_COLOUR
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import Lines, place, rgb, ring
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M
 
@@ -16,7 +16,7 @@ TRUNK_M, HEAD_M = 1.45, 0.12
 FRESH_NS = to_ns(0.5)
 
 
-def people(scene: Any, name: str, playback: Playback) -> Show | None:
+def people(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     crowd, findings = playback.truth("CrowdTruth"), playback.findings(SeparationFinding)
     count = len(crowd.values[0]["people"]) if crowd.values else 0
     if not (count or any(finding.tracks for finding in findings.values)):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import Figure, Lines, label, level, place, quaternion, write
 
 SHELL, POLYGON = (70, 100, 145), (255, 60, 150)
@@ -15,7 +15,7 @@ CAPTION_ABOVE = 1.05
 """In heights of the centre of mass, above the base."""
 
 
-def robot(scene: Any, name: str, playback: Playback) -> Show:
+def robot(scene: Any, name: str, playback: LogPlayback) -> Show:
     body = playback.body
     figure = Figure(scene, name, body.model, SHELL)
     polygons = [Lines(scene, f"{name}/{sole}", POLYGON, 3.0) for sole in SOLES]
@@ -31,7 +31,7 @@ def robot(scene: Any, name: str, playback: Playback) -> Show:
     return show
 
 
-def caption(scene: Any, name: str, playback: Playback) -> Show:
+def caption(scene: Any, name: str, playback: LogPlayback) -> Show:
     text = label(scene, f"{name}/text", "bottom-center")
     limits = playback.limits("forward_mps", "binding")
     above_m = CAPTION_ABOVE * playback.header.robot.controller.com_height_m

@@ -10,7 +10,7 @@ from surefoot.core.units import Array
 from surefoot.report.blocks import Tone
 from surefoot.report.chart import TONE_COLOURS
 from surefoot.report.pages.sections.ground import PATCH_COLOURS
-from surefoot.report.view.playback import Playback, Show
+from surefoot.report.view.playback import LogPlayback, Show
 from surefoot.report.view.shapes import Lines, level, outline, rgb
 
 FOOTHOLD = (0, 170, 110)
@@ -23,7 +23,7 @@ LIFT_M = 0.015
 """Lines are drawn this far above a surface, so that a small error in its height does not bury them."""
 
 
-def footholds(scene: Any, name: str, playback: Playback) -> Show | None:
+def footholds(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     limits = playback.limits("footholds")
     if not any(given for (given,) in limits.values):
         return None
@@ -36,7 +36,7 @@ def footholds(scene: Any, name: str, playback: Playback) -> Show | None:
     return show
 
 
-def footprints(scene: Any, name: str, playback: Playback) -> Show | None:
+def footprints(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     steps, soles = playback.findings(Step), playback.header.robot.soles
     if not steps.values:
         return None
@@ -60,7 +60,7 @@ def footprints(scene: Any, name: str, playback: Playback) -> Show | None:
     return show
 
 
-def _drift_m(playback: Playback, t_ns: int) -> float:
+def _drift_m(playback: LogPlayback, t_ns: int) -> float:
     """What to add to an estimated height, for it to lie on the true ground."""
     believed = playback.estimates.at(t_ns)
     return round(float(playback.pose(t_ns).position_m[2] - believed.position_m[2]), 2) if believed else 0.0

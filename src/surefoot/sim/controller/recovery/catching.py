@@ -10,7 +10,7 @@ from surefoot.core.limits import Limits
 from surefoot.sim.controller.rhythm import LEAST_CLEARANCE, WIDTH, narrowest_m
 from surefoot.sim.controller.step_plan import place
 from surefoot.sim.controller.stride import LEG, Path, Stride, steer
-from surefoot.sim.controller.support import Foot, nearest_share, offsets
+from surefoot.sim.controller.support import PlantedFoot, nearest_share, offsets
 
 CATCH_GAIN = 2.0
 ESCAPED_M = 0.02
@@ -29,7 +29,7 @@ SHORTEST_CATCH = 0.65
 
 
 class Catcher:
-    def __init__(self, stride: Stride, stance: Foot | None, first_m: float = math.inf) -> None:
+    def __init__(self, stride: Stride, stance: PlantedFoot | None, first_m: float = math.inf) -> None:
         """`stance` is the one foot that bears the robot, or None if both do. `first_m` limits the first step."""
         self._stride, self._traits = stride, stride.robot.controller
         self._longest_m = max(first_m, SHORTEST_CATCH * self._traits.reach_m)
@@ -83,7 +83,7 @@ class Catcher:
         elif abs(capture - goal - near.within(capture - goal) / 2) < SETTLED_M:
             self._lift_off(near)
 
-    def _lift_off(self, stance: Foot) -> None:
+    def _lift_off(self, stance: PlantedFoot) -> None:
         self._stance, self._elapsed_s, self._from = stance, 0.0, self._stride.other(stance).point
         self._path = self._stride.path_of(self._stride.other(stance))
 
@@ -109,19 +109,19 @@ class Catcher:
         stride.press(stance, 1.0, offset)
         stride.swing(stride.other(stance), path)
 
-    def _ahead(self, foot: Foot, stance: complex, capture: complex, time_s: float) -> complex:
+    def _ahead(self, foot: PlantedFoot, stance: complex, capture: complex, time_s: float) -> complex:
         """The capture point after this long on one foot, with the ankle doing all that it can."""
         cop = stance + foot.within(capture - stance)
         return cop + (capture - cop) * math.exp(time_s / self._stride.pendulum_s)
 
-    def _landing(self, foot: Foot, stance: complex, capture: complex) -> complex:
+    def _landing(self, foot: PlantedFoot, stance: complex, capture: complex) -> complex:
         """Just outside the capture point, clear of the other foot and within reach."""
         robot, local = self._stride.robot, (capture - stance) / self._facing
         outward = max(-foot.side * local.imag + 0.4 * robot.soles.width_m, narrowest_m(robot) + 0.03)
         step = complex(min(local.real, self._longest_m), -foot.side * outward)
         return stance + step * min(self._traits.reach_m / abs(step), 1.0) * self._facing
 
-    def _duration_s(self, foot: Foot, stance: complex, swing: complex, capture: complex) -> float:
+    def _duration_s(self, foot: PlantedFoot, stance: complex, swing: complex, capture: complex) -> float:
         """Soon enough to reach the capture point, and no more violent than that needs."""
 
         def cost(time_s: float) -> float:
@@ -141,7 +141,12 @@ class Catcher:
         return abs(gap - self._stance.within(gap))
 
     def _left_over(
-        self, foot: Foot, stance: complex, swing: complex, capture: complex, steps: int = LOOK_AHEAD_STEPS
+        self,
+        foot: PlantedFoot,
+        stance: complex,
+        swing: complex,
+        capture: complex,
+        steps: int = LOOK_AHEAD_STEPS,
     ) -> float:
         """What escapes after each of the next steps, summed, if they begin on this foot."""
         capture = self._ahead(foot, stance, capture, self._duration_s(foot, stance, swing, capture))

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from surefoot.core.robot.lidar import Receiver
 from surefoot.sim.devices.lidar.photons import Integers, Surface, expose
-from surefoot.sim.devices.lidar.ranging import Ranging, range_histograms
+from surefoot.sim.devices.lidar.ranging import RangedFrame, range_histograms
 
 
 def histograms(
@@ -30,5 +30,5 @@ def measure(
     reflectivity: ArrayLike,
     ambient_lux: ArrayLike,
     random: np.random.Generator,
-) -> Ranging:
+) -> RangedFrame:
     return range_histograms(receiver, *histograms(receiver, range_m, reflectivity, ambient_lux, random))

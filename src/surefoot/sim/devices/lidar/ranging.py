@@ -24,7 +24,7 @@ _REFINEMENTS = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Ranging:
+class RangedFrame:
     """The scan, and what a designer may want to see behind it."""
 
     scan: Scan
@@ -34,7 +34,7 @@ class Ranging:
     """The mean stamp of the peak, with its walk left in. NaN without a peak."""
 
 
-def range_histograms(receiver: Receiver, counts: ArrayLike, pulses: ArrayLike) -> Ranging:
+def range_histograms(receiver: Receiver, counts: ArrayLike, pulses: ArrayLike) -> RangedFrame:
     """`counts` has a row of counters for each beam, and `pulses` says how many pulses each row took."""
     fired, pulses = np.asarray(counts, dtype=float), np.asarray(pulses, dtype=float)
     _check(receiver, fired, pulses)
@@ -64,7 +64,7 @@ def range_histograms(receiver: Receiver, counts: ArrayLike, pulses: ArrayLike) -
     scan = report(
         receiver, time * receiver.bin_m, range_sigma_m(receiver, variance, pulses), found, saturated
     )
-    return Ranging(scan, found, saturated, np.where(found, mean_stamp * receiver.bin_m, np.nan))
+    return RangedFrame(scan, found, saturated, np.where(found, mean_stamp * receiver.bin_m, np.nan))
 
 
 def _check(receiver: Receiver, fired: Array, pulses: Array) -> None:
