@@ -15,6 +15,8 @@ from surefoot.cli._overview import COMMANDS, module_of
 RECORDED = Path(__file__).with_name("surface.txt")
 PACKAGES = ("surefoot", "surefoot.commands", "surefoot.autonomy")
 EXPORTED = {name for package in PACKAGES for name in import_module(package).__all__}
+DOCUMENTED = {"RunLog": {"__init__", "simulated", "ticks"}}
+"""Exported classes of which only these members are public."""
 DESCRIPTIONS = (
     "core.robot:Robot",
     "core.site:Site",
@@ -61,8 +63,9 @@ def _visit(thing, found, seen):
                 names.add(name)
                 _visit(kind, found, seen)
         if thing.__name__ in EXPORTED:
-            names |= {name for name in vars(thing) if not name.startswith(("_", "model_"))}
-            for name, method in vars(thing).items():
+            members = {name: vars(thing)[name] for name in DOCUMENTED.get(thing.__name__, vars(thing))}
+            names |= {name for name in members if not name.startswith(("_", "model_"))}
+            for name, method in members.items():
                 if inspect.isfunction(method) and (name == "__init__" or not name.startswith("_")):
                     _function(f"{thing.__name__}.{name}", method, found, seen, follow=name != "__init__")
 

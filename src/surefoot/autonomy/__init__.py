@@ -1,16 +1,6 @@
 """Machines that see, decide and move on their own, and the sensor channel that serves them."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from surefoot.core.lazy import lazy_names
-
-if TYPE_CHECKING:
-    from surefoot.autonomy.machines.handover import Handover, Slew
-    from surefoot.autonomy.perception.channel import Asset, Engine, Picture
-    from surefoot.core.robot.camera import Camera
-else:
-    __getattr__ = lazy_names(
-        __name__, {"perception.channel": "Asset Camera Engine Picture", "machines.handover": "Handover Slew"}
-    )
-
-__all__ = ["Asset", "Camera", "Engine", "Handover", "Picture", "Slew"]
+# The names are listed in __init__.pyi. They load on first use, so that `surefoot --help` imports no numerics.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -237,7 +237,7 @@ def test_every_conformance_file_reads_as_its_json_says(data):
         assert got == [
             (int(m["channel_id"]), int(m["log_time"]), bytes(map(int, m["data"]))) for m in records["Message"]
         ]
-        assert all(file.metadata(m["name"]) == m["metadata"] for m in records["Metadata"])
+        assert all(file.metadata[m["name"]] == m["metadata"] for m in records["Metadata"])
         assert (file.counts.total(), list(problems)) == (len(got), [])
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from surefoot.core.errors import InputError, suggest
-from surefoot.core.robot.camera import Camera
+from surefoot.core.robot.camera import Camera as Camera
 from surefoot.core.units import NS_PER_S
 
 GAMMA = 2.2

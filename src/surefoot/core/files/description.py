@@ -1,6 +1,5 @@
 """YAML descriptions: the base model, and a loader whose errors name the line."""
 
-import codecs
 import re
 import typing
 from collections.abc import Callable, Sequence
@@ -15,6 +14,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from surefoot.core.errors import InputError, suggest
+from surefoot.core.files.text import encoding_of, read_bytes
 
 PACKAGE = Path(str(files("surefoot")))
 """The folder of the whole package, wherever the module that asks for it lives."""
@@ -103,19 +103,8 @@ def _first(error: ValidationError) -> ErrorDetails:
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", "Check the path.", path) from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"is over {MAX_BYTES >> 20} MiB", "Give a YAML description, not a log.", path)
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+    raw = read_bytes(path, MAX_BYTES, "Give a YAML description, not a log.")
+    return raw.decode(encoding_of(raw), errors="replace")
 
 
 def _unpasted(text: str) -> str:

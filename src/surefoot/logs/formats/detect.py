@@ -25,10 +25,6 @@ _CONTAINERS: dict[bytes, Callable[[Path, Problems, Path], BagFile]] = {
 }
 
 
-def is_bag_folder(path: Path) -> bool:
-    return path.is_dir() and ((path / "metadata.yaml").is_file() or bool(_bag_files(path)))
-
-
 class Opener:
     """Opens each path once, and keeps unpacked copies for as long as it lives."""
 

@@ -1,6 +1,5 @@
-"""How a text table is written: its encoding, its separator and its decimal mark."""
+"""How a text table is written: its separator and its decimal mark."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -11,28 +10,8 @@ from surefoot.logs.formats.cells import is_number
 WHITESPACE = " "
 """As a separator, any run of spaces and tabs."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+([eE][-+]?\d+)?\s*")
-
-
-def encoding_of(head: bytes) -> str:
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[start::2].count(0) > len(head) // 3 > head[1 - start :: 2].count(0):
-            return name
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
 
 
 def split(line: str, separator: str) -> list[str]:

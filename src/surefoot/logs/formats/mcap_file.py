@@ -1,7 +1,12 @@
-"""One MCAP file, of any profile. Only the messages' offsets are found in Python; NumPy does the rest."""
+"""One MCAP file, of any profile. Only the messages' offsets are found in Python; NumPy does the rest.
+
+The `mcap` package's reader makes an object of every message and index entry, which takes 4.8 µs a message
+against 0.8 µs here, and it gives up at the first damaged byte.
+"""
 
 import struct
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -15,93 +20,86 @@ from mcap.records import Metadata
 
 from surefoot.logs.formats.chunked import ChunkedFile
 from surefoot.logs.formats.compression import inflated, too_large_a_block
-from surefoot.logs.formats.packets import Packets, Topic, numbers_at
+from surefoot.logs.formats.packets import Integers, Packets, Topic, numbers_at
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems
 
 MAGIC = b"\x89MCAP0\r\n"
 
 _RECORD = struct.Struct("<BQ")
+_length_at = struct.Struct("<xQ").unpack_from
 _CHUNK = struct.Struct("<QQQII")
 _MESSAGE_HEAD = 22
 """Channel (2 bytes), sequence (4), log time (8) and publish time (8)."""
 _LOOSE = (Opcode.SCHEMA, Opcode.CHANNEL, Opcode.MESSAGE)
 
 
-class McapFile(ChunkedFile):
-    def __init__(self, file: Path, problems: Problems, path: Path) -> None:
-        self._schemas: dict[int, tuple[str, str, bytes]] = {}
-        self._promised = 0
-        self._metadata: list[tuple[int, int]] = []
-        super().__init__(file, problems, path)
-        if self._promised > self.counts.total():
-            self.report(
-                "missing_messages", f"lists {self._promised} messages, but holds {self.counts.total()}."
-            )
+def outer_records(stream: BinaryIO, size: int) -> Iterator[tuple[int, int, int]]:
+    """The opcode, body offset and length of each record outside the chunks, with the stream at its body.
 
-    def metadata(self, name: str) -> dict[str, str] | None:
-        """The entries of the first metadata record of that name."""
-        with self._file.open("rb") as stream:
-            for offset, length in self._metadata:
-                stream.seek(offset)
-                with suppress(McapError, ValueError, struct.error):
-                    record = Metadata.read(ReadDataStream(BytesIO(stream.read(length))))
-                    if record.name == name:
-                        return dict(record.metadata)
-        return None
-
-    def _walk(self, stream: BinaryIO) -> bool:
-        offset = len(MAGIC)
-        while offset + _RECORD.size <= self.size:
+    The last one may reach past the end of a cut file. The footer comes only if the file ends as it should.
+    """
+    stream.seek(0)
+    offset = len(MAGIC) if stream.read(len(MAGIC)) == MAGIC else size
+    while offset + _RECORD.size <= size:
+        stream.seek(offset)
+        opcode, length = _RECORD.unpack(stream.read(_RECORD.size))
+        body = offset + _RECORD.size
+        offset = body + length
+        if opcode == 0 or (offset > size and opcode != Opcode.CHUNK):
+            return
+        if opcode == Opcode.FOOTER:
             stream.seek(offset)
-            head = stream.read(_RECORD.size + 8)
-            opcode, length = _RECORD.unpack_from(head)
-            body, end = offset + _RECORD.size, offset + _RECORD.size + length
-            if opcode == Opcode.CHUNK:
-                self._add(body, length, is_chunk=True)
-            if end > self.size or opcode == 0:
-                return False
-            if opcode in _LOOSE:
-                self._add(offset, end - offset, is_chunk=False)
-            elif opcode == Opcode.MESSAGE_INDEX and length >= 6:
-                channel, size = struct.unpack_from("<HI", head, _RECORD.size)
-                self._indexed(channel, min(size, length) // 16)
-            elif opcode == Opcode.METADATA and length <= ceilings.BLOCK_BYTES:
-                self._metadata.append((body, length))
-            elif opcode == Opcode.STATISTICS and length >= 8:
-                (self._promised,) = struct.unpack_from("<Q", head, _RECORD.size)
-            elif opcode == Opcode.FOOTER:
-                stream.seek(end)
-                return stream.read(len(MAGIC)) == MAGIC
-            offset = end
-        return False
+            if stream.read(len(MAGIC)) == MAGIC:
+                yield opcode, body, length
+            return
+        yield opcode, body, length
 
-    def _unpack(self, chunk: bytes, cut: bool) -> bytes | None:
-        if len(chunk) < _CHUNK.size + 8:
-            return None
-        _, _, size, checksum, named = _CHUNK.unpack_from(chunk)
-        start = _CHUNK.size + named + 8
-        if start > len(chunk):
-            return None
-        if size > ceilings.BLOCK_BYTES:
-            raise too_large_a_block(self.path)
-        method = chunk[_CHUNK.size : start - 8].decode(errors="replace")
-        records = inflated(
-            chunk[start : start + int.from_bytes(chunk[start - 8 : start], "little")], method, self.path
-        )
-        return records if cut or (len(records) == size and checksum in (0, zlib.crc32(records))) else None
 
-    def _scan(self, records: bytes) -> tuple[Packets, bool]:
+def read_metadata(stream: BinaryIO, length: int) -> dict[str, dict[str, str]]:
+    """The entries of the metadata record that the stream stands at, under its name. Empty if it is damaged."""
+    with suppress(McapError, ValueError, struct.error):
+        record = Metadata.read(ReadDataStream(BytesIO(stream.read(length))))
+        return {record.name: record.metadata}
+    return {}
+
+
+def chunk_records(chunk: bytes, path: Path, cut: bool = False) -> bytes | None:
+    """A chunk's records, or None if it is damaged. Of a chunk that is `cut`, whatever can be unpacked."""
+    if len(chunk) < _CHUNK.size + 8:
+        return None
+    _, _, size, checksum, named = _CHUNK.unpack_from(chunk)
+    start = _CHUNK.size + named + 8
+    if start > len(chunk):
+        return None
+    if size > ceilings.BLOCK_BYTES:
+        raise too_large_a_block(path)
+    method = chunk[_CHUNK.size : start - 8].decode(errors="replace")
+    end = start + int.from_bytes(chunk[start - 8 : start], "little")
+    records = inflated(chunk[start:end], method, path)
+    return records if cut or (len(records) == size and checksum in (0, zlib.crc32(records))) else None
+
+
+def sequence_numbers(packets: Packets) -> Integers:
+    """Of messages that `RecordParser` found."""
+    return numbers_at(packets.data, "<u4", packets.starts - _MESSAGE_HEAD + 2)
+
+
+class RecordParser:
+    """Finds the messages among records, and adds the topics that they declare to `topics`."""
+
+    def __init__(self, topics: dict[int, Topic]) -> None:
+        self._topics = topics
+        self._schemas: dict[int, tuple[str, str, bytes]] = {}
+
+    def messages(self, records: bytes) -> tuple[Packets, bool]:
+        """The messages, and whether every record made sense."""
         found: list[int] = []
-        offset, last, length_at, note = (
-            0,
-            len(records) - _RECORD.size,
-            struct.Struct("<xQ").unpack_from,
-            found.append,
-        )
+        offset = 0
+        last = len(records) - _RECORD.size
         while offset <= last:
-            note(offset)
-            offset += 9 + length_at(records, offset)[0]
+            found.append(offset)
+            offset += 9 + _length_at(records, offset)[0]
         if offset > len(records):
             found.pop()
         offsets = np.array(found, np.int64)
@@ -115,10 +113,8 @@ class McapFile(ChunkedFile):
         messages = opcodes == Opcode.MESSAGE
         whole = messages & (lengths >= _MESSAGE_HEAD)
         starts = bodies[whole]
-        received, ids = (
-            numbers_at(records, "<i8", starts + 6),
-            numbers_at(records, "<u2", starts).astype(np.int64),
-        )
+        received = numbers_at(records, "<i8", starts + 6)
+        ids = numbers_at(records, "<u2", starts).astype(np.int64)
         packets = Packets(records, starts + _MESSAGE_HEAD, lengths[whole] - _MESSAGE_HEAD, received, ids)
         return packets, sound and len(starts) == messages.sum()
 
@@ -137,5 +133,40 @@ class McapFile(ChunkedFile):
             self._schemas[key] = name, encoding, parts[2]
         else:
             kind, language, schema = self._schemas.get(int.from_bytes(body[2:4], "little"), ("", "", b""))
-            self.topics[key] = Topic(name, kind, encoding, language, schema)
+            self._topics[key] = Topic(name, kind, encoding, language, schema)
         return True
+
+
+class McapFile(ChunkedFile):
+    def __init__(self, file: Path, problems: Problems, path: Path) -> None:
+        self._promised = 0
+        self.metadata: dict[str, dict[str, str]] = {}
+        """The entries of the first metadata record of each name."""
+        super().__init__(file, problems, path)
+        if self._promised > self.counts.total():
+            self.report(
+                "missing_messages", f"lists {self._promised} messages, but holds {self.counts.total()}."
+            )
+
+    def _walk(self, stream: BinaryIO) -> bool:
+        self._parser = RecordParser(self.topics)
+        opcode = None
+        for opcode, body, length in outer_records(stream, self.size):
+            if opcode == Opcode.CHUNK:
+                self._add(body, length, is_chunk=True)
+            elif opcode in _LOOSE:
+                self._add(body - _RECORD.size, _RECORD.size + length, is_chunk=False)
+            elif opcode == Opcode.MESSAGE_INDEX and length >= 6:
+                channel, size = struct.unpack("<HI", stream.read(6))
+                self._indexed(channel, min(size, length) // 16)
+            elif opcode == Opcode.METADATA and length <= ceilings.BLOCK_BYTES:
+                self.metadata = read_metadata(stream, length) | self.metadata
+            elif opcode == Opcode.STATISTICS and length >= 8:
+                self._promised = int.from_bytes(stream.read(8), "little")
+        return opcode == Opcode.FOOTER
+
+    def _unpack(self, chunk: bytes, cut: bool) -> bytes | None:
+        return chunk_records(chunk, self.path, cut)
+
+    def _scan(self, records: bytes) -> tuple[Packets, bool]:
+        return self._parser.messages(records)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.core.errors import InputError
+from surefoot.core.files.text import encoding_of
 from surefoot.logs.formats import cells, dialect
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems, Severity
@@ -24,9 +25,10 @@ class TextTable:
     def __init__(self, path: Path, problems: Problems, shown: Path | None = None) -> None:
         self._file, self.path, self._problems = path, shown or path, problems
         with path.open("rb") as file:
-            self._encoding = dialect.encoding_of(file.read(2**16))
+            self._encoding = encoding_of(file.read(2**16))
         head = next(self._blocks(0), (0, ""))[1]
-        if "\0" in head[:1024].rstrip("\0"):
+        # Binary data can pass for UTF-16, and then reads as one endless line of foreign letters.
+        if "\0" in head[:1024].rstrip("\0") or not ("\n" in head or head.isascii()):
             remedy = "Give a text table, xlsx, Parquet, HDF5, MATLAB, MCAP or a ROS bag."
             raise InputError("is not in a format that Surefoot reads", remedy, self.path)
         lines = head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]

@@ -16,7 +16,7 @@ from surefoot.logs.run.header import START, RunHeader
 def run_header(source: Source, opener: Opener) -> RunHeader | None:
     """None for anyone else's log."""
     files = source.files if isinstance(source, Bag) else ()
-    if len(files) == 1 and isinstance(files[0], McapFile) and (entries := files[0].metadata(START)):
+    if len(files) == 1 and isinstance(files[0], McapFile) and (entries := files[0].metadata.get(START)):
         return _with_its_model(RunHeader.from_entries(entries, source.path), opener)
     return None
 

@@ -1,4 +1,8 @@
-"""Unit names, as people write them in headers and maps."""
+"""Unit names, as people write them in headers and maps.
+
+Pint does not serve: it reads `Nm` as a yarn count and `g` as a gram, knows neither `Nmm` nor `m/s2`, and takes
+0.4 s to load. Here the column's kind settles what a name means.
+"""
 
 import math
 import re

@@ -82,12 +82,12 @@ class RunLog:
         self._revivers = {
             topic: _reviver(topic, stream)
             for topic, stream in _SAMPLE_TOPICS.items()
-            if topic in self._scan.schemas
+            if topic in self._scan.topics
         }
 
     @property
     def simulated(self) -> bool:
-        has_truth = any(topic.startswith(topics.TRUTH) for topic in self._scan.schemas)
+        has_truth = any(topic.startswith(topics.TRUTH) for topic in self._scan.topics)
         return has_truth or self.header.metadata.get("simulated") is True
 
     def ticks(self) -> Iterator[tuple[Frame, Limits]]:

@@ -1,7 +1,9 @@
 """Runs jobs on local processes.
 
-A process pool breaks as a whole when one member dies, and cannot say which job that member had. So each
-worker here is a process of its own, with one job at a time.
+Each worker is a process of its own, with one job at a time, so that a death costs one run and names it. The pools
+of the standard library and of loky break as a whole when one member dies. One loky pool for each worker holds
+7 file descriptors against 2 here, which passes the usual limit of 1,024 on a machine with 146 cores. Pebble's
+workers import the caller's script again, so `campaign()` would fail in any script without a `__main__` guard.
 """
 
 import os

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import mujoco
 
 from surefoot.core.errors import InputError
+from surefoot.core.files.text import read_bytes
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 200
@@ -31,13 +32,7 @@ def load_spec(path: Path) -> Any:
 
 
 def _parsed(path: Path) -> ElementTree.Element:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})", "Check the path.", path) from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"is over the limit of {MAX_BYTES >> 20} MiB", "Give a URDF or MJCF file.", path)
+    raw = read_bytes(path, MAX_BYTES, "Give a URDF or MJCF file.")
     if b"<!ENTITY" in raw.replace(b"\0", b""):
         raise InputError("declares XML entities", "Write their values in place.", path)
     try:
