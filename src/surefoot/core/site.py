@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from surefoot.core.errors import suggest
 from surefoot.core.files.description import Description, NonNegative, Positive, Section, load, locate
-from surefoot.core.files.digest import digest, stated
+from surefoot.core.files.digest import digest
+from surefoot.core.files.values import NOT_SIGNED, signed
 from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
 from surefoot.core.site_map import SiteMap
 from surefoot.core.units import Polygon, Vec2, Vec3
@@ -113,8 +114,8 @@ class Site(Description):
     """Ground and load lower the speed until this holds. They never change it."""
     stopping_time_s: Positive
     """The longest that a stop may take, likewise."""
-    start: Vec3 = (0.0, 0.0, 0.0)
-    """Where the robot stands when the guard starts: x, y and heading."""
+    start: Annotated[Vec3, NOT_SIGNED] = (0.0, 0.0, 0.0)
+    """Where the robot stands when the guard starts: x, y and heading. A change set signs it beside `sha256`."""
     zones: tuple[Zone, ...] = ()
     enclosed: bool = False
     """Walls or barriers keep the robot inside the zones, so no drift of its position puts it outside."""
@@ -130,8 +131,8 @@ class Site(Description):
 
     @property
     def sha256(self) -> str:
-        """Of everything that a change set signs, which is all but `start`."""
-        return digest({name: value for name, value in stated(self).items() if name != "start"})
+        """Of the value in force of every key that is not marked `NOT_SIGNED`."""
+        return digest(signed(self))
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

@@ -15,7 +15,6 @@ from surefoot.analysis.audit.tolerance import difference
 from surefoot.commands import audit
 from surefoot.core.evidence.change_set import Approval, Change, Signature
 from surefoot.core.site import Signer, Trust
-from surefoot.guard.gates.approval import key_in
 from surefoot.guard.gates.record import trial_id
 from surefoot.guard.gates.signing import make_key, signer
 from surefoot.guard.guard import Guard
@@ -36,7 +35,7 @@ def signed(slick, tmp_path_factory):
     key = tmp_path_factory.mktemp("keys") / "safety.key"
     trust = Trust(signers=(Signer(name="safety", key=make_key(key)),))
     site, admitted = slick.header.site.model_copy(update={"trust": trust}), slick.header.admitted
-    records = tuple(trial_id(key_in(admitted), trial) for trial in admitted.records)
+    records = tuple(trial_id(admitted.key, trial) for trial in admitted.records)
     change = Change(
         site=site.name, number=1, site_sha256=site.sha256, records=records, reason="r", proposed="p"
     )

@@ -7,7 +7,6 @@ from pathlib import Path
 from surefoot.analysis.survey.body_source import body_frames, body_setup
 from surefoot.analysis.survey.calibration import calibrate
 from surefoot.core.evidence.admitted import AdmittedSet
-from surefoot.core.evidence.key import key_of
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
@@ -49,7 +48,7 @@ def shadow_run(
         calibrate(log, foot, site.gravity_mps2) for foot in FEET if not log.run and log.has(f"{foot}fz")
     )
     setup = body_setup(log, subject.robot, site, subject.policy, sensed)
-    robot = subject.robot if log.run else _as_recorded(setup.robot, subject.robot, site, log)
+    robot = subject.robot if log.run else _as_recorded(setup.robot, subject.robot, log)
     guard = Guard(robot, site, setup.policy, subject.admitted, Mode.SHADOW)
     snapshot = log.run.snapshot if log.run and log.run.site == site else None
     if snapshot:
@@ -115,12 +114,10 @@ def _shadowed(header: RunHeader) -> Iterator[Assumption]:
         yield Assumption("unlogged", f"Samples of these sensors: {', '.join(map(str, unlogged))}", statement)
 
 
-def _as_recorded(fitted: Robot, described: Robot, site: Site, log: Log) -> Robot:
+def _as_recorded(fitted: Robot, described: Robot, log: Log) -> Robot:
     absent = [*_NO_COLUMNS]
     absent += [] if log.has("odometry_vx") else ["odometry"]
     absent += [] if log.has("left_wrist_fz") or log.has("right_wrist_fz") else ["wrists"]
     absent += [] if any(name.startswith("tau_") for name in log.columns) else ["joint_torque"]
     sensors = fitted.sensors.model_copy(update=dict.fromkeys(absent))
-    return fitted.model_copy(
-        update={"sensors": sensors, "described_suite": key_of(described, site).sensor_suite}
-    )
+    return fitted.model_copy(update={"sensors": sensors, "described_sensors": described.sensors})

@@ -8,10 +8,11 @@ end_effector: "66da23c86a77"
 controller: "reference@30334afb22cb"
 gravity_mps2: 3.71
 site: "escape-route"
+parts: {model: "b1224a08fae2", soles: "bb9f984afb29", drives: "b1d5403df78e", reaction_s: "0602d7c813c1", com_height_m: "0003dc8ba4e3", sensors.imu: "b0a26cbd36d3", sensors.encoders: "44136fa355b3", sensors.joint_torque: "218162d0d0e6", sensors.feet: "dd9278e58dde", sensors.windings: "933bb188f9ec", sensors.odometry: "8a34a4746bb9", sensors.people: "d6a0ce260d83", sensors.lidar: "4e0e7d723d87", sensors.beacon: "85d3ce1643b5", sensors.camera: "152e49326fec", sensors.faces: "79becb12720e", sensors.microphones: "fed1ec9c18f1"}
 friction:
-  - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["cb66160fc7be1358f7649d25ef055b5c725ff283a4e5311d6171a5bb2eaaef49"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
+  - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["a2c5696b72c33a3682d2feb4479a9245b7bf3cbdbfc38ddc967eec8d3364bc36"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
 walks:
-  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.47 m and 1.22 s", logs: ["824c6c7dacae348517643ca5ae0d7ab415f376c204fa11bccee59a8c842e0471"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.65, braking_mps2: 0.6}
+  - {origin: "simulated", trials: 3, note: "brakes at 0.6 m/s², longest stop 0.47 m and 1.22 s", logs: ["59a7af3cb1f5515271b0bcdcb31730b74ce8e9c38486fb6ae5ee764100318428"], ground: "PAVED", conditions: ["DRY"], speed_mps: 0.65, braking_mps2: 0.6}
 checks:
-  - {origin: "simulated", trials: 3, note: "seen 0.25 s ahead at least, the pads took 65 J of 400", logs: ["838f2ec9a711de804d18ce3cc4f23ff648496e6193c6d0fece801a8fd85751dc"], kind: "fall", ground: "PAVED", condition: "DRY"}
-  - {origin: "simulated", trials: 3, note: "no violation, envelope 6.96 m", logs: ["8c01832b4b981ccc4285326e76891298c4ef8b7aff08efc2008b03780ea50113"], kind: "dummy", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "seen 0.25 s ahead at least, the pads took 65 J of 400", logs: ["c950c81ced5d9c1f5ca4dda46e0f559fa1b085462dac90da253b1c713c378fae"], kind: "fall", ground: "PAVED", condition: "DRY"}
+  - {origin: "simulated", trials: 3, note: "no violation, envelope 6.96 m", logs: ["4f1c837f131f038c90c23ba17e6bc3a136fc4664bcde79bcabb2edb2b215011e"], kind: "dummy", condition: "DRY"}

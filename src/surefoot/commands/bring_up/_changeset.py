@@ -8,8 +8,9 @@ from surefoot.commands.bring_up._subject import Name, safe_name
 from surefoot.core.errors import InputError
 from surefoot.core.evidence.bring_up_results import ChangeSummary, Issues, NewKey
 from surefoot.core.evidence.change_set import Signature
-from surefoot.core.files.digest import SHORT, file_digest, stated
+from surefoot.core.files.digest import SHORT, file_digest
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
+from surefoot.core.files.values import stated
 from surefoot.core.files.yaml_text import commented_yaml
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.site import Trust, load_site

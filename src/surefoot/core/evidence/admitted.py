@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import Field
 
 from surefoot.core.evidence.change_set import Approval, SignatureText
-from surefoot.core.evidence.key import Sky, TrialKind, key_of
+from surefoot.core.evidence.key import Key, Sky, TrialKind, key_of
 from surefoot.core.files.description import (
     Description,
     Fraction,
@@ -34,6 +34,8 @@ class Trial(Section):
     note: str = ""
     logs: tuple[Sha256, ...] = ()
     """The tables and logs that it was worked out from."""
+    key: Key | None = None
+    """Given in an admitted set where the set's own key does not give it, as for a record older than a sensor."""
 
 
 class FrictionTrial(Trial):
@@ -121,7 +123,7 @@ class Refusal(Section):
 
 
 class AdmittedSet(Description):
-    """The records for one robot, sensor suite, sole, pair of hands, controller, gravity and site."""
+    """The records for one robot at one site, under the fields of their `Key`."""
 
     robot: str
     sensor_suite: str = ""
@@ -130,6 +132,7 @@ class AdmittedSet(Description):
     controller: str
     gravity_mps2: Positive
     site: str
+    parts: dict[str, str] | None = None
     friction: tuple[FrictionTrial, ...] = ()
     walks: tuple[WalkTrial, ...] = ()
     drops: tuple[DropTrial, ...] = ()
@@ -144,6 +147,10 @@ class AdmittedSet(Description):
     @classmethod
     def empty(cls, robot: Robot, site: Site) -> Self:
         return cls(**key_of(robot, site).model_dump())
+
+    @property
+    def key(self) -> Key:
+        return Key(**{name: getattr(self, name) for name in Key.model_fields})
 
     @property
     def records(self) -> tuple[AnyTrial, ...]:

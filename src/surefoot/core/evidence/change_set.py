@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from surefoot.core.files.description import Section
-from surefoot.core.files.digest import Sha256, digest, stated
+from surefoot.core.files.digest import Sha256, digest
+from surefoot.core.files.values import stated
 from surefoot.core.site import PublicKey
 
 SignatureText = Annotated[str, Field(pattern="^[0-9a-f]{128}$")]

@@ -3,12 +3,13 @@
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from surefoot.core.files.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
-from surefoot.core.files.digest import SHORT, digest, file_digest
+from surefoot.core.files.digest import SHORT, digest, file_digest, model_digest
+from surefoot.core.files.values import NOT_SIGNED
 from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics
@@ -44,13 +45,20 @@ class Proportions(Section):
 
 class Model(Section):
     humanoid: Proportions | None = None
-    file: Path | None = None
-    """A URDF or MJCF file, relative to the description."""
+    file: Annotated[Path | None, NOT_SIGNED] = None
+    """A URDF or MJCF file, relative to the description. It is hashed into `digest` when that is read."""
+    digest: str = ""
 
-    @field_validator("file")
+    @model_validator(mode="before")
     @classmethod
-    def _beside_description(cls, file: Path | None, info: ValidationInfo) -> Path | None:
-        return (info.context["folder"] / file).resolve() if file and info.context else file
+    def _hashed(cls, given: Any, info: ValidationInfo) -> Any:
+        # A run log's header is JSON. It keeps the hash of its day, and names a file on another computer.
+        if info.mode == "json" or not isinstance(given, dict):
+            return given
+        if not (isinstance(file := given.get("file"), str | Path) and file):
+            return given
+        file = (info.context["folder"] / file).resolve() if info.context else Path(file)
+        return {**given, "file": file, "digest": model_digest(file)}
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -85,7 +93,7 @@ class ControllerTraits(Section):
     """What the guard must know of the walking controller."""
 
     name: str = "unstated"
-    files: tuple[Path, ...] = ()
+    files: Annotated[tuple[Path, ...], NOT_SIGNED] = ()
     """Its weights and gains, relative to the description. They are hashed into `digest` when it is read."""
     digest: str = ""
     """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
@@ -146,16 +154,19 @@ class Robot(Description):
     actuators: tuple[Actuator, ...] = ()
     sensors: Sensors
     controller: ControllerTraits
-    electronics: Electronics | None = None
-    battery: Battery | None = None
-    dock: Dock | None = None
-    design: Design = Design()
-    site: str | None = None
+    electronics: Annotated[Electronics | None, NOT_SIGNED] = None
+    battery: Annotated[Battery | None, NOT_SIGNED] = None
+    dock: Annotated[Dock | None, NOT_SIGNED] = None
+    design: Annotated[Design, NOT_SIGNED] = Design()
+    """The guard reads none of these four."""
+    site: Annotated[str | None, NOT_SIGNED] = None
     """The site to use where none is given."""
-    simulated: bool = False
+    simulated: Annotated[bool, NOT_SIGNED] = False
     """True of a built-in robot and of any robot in the simulator. Only then does simulated evidence count."""
-    described_suite: str | None = None
-    """Set where `sensors` are cut down to those in a log: the key of the whole suite, which its evidence has."""
+    described_sensors: Annotated[Sensors | None, NOT_SIGNED] = None
+    """Set where `sensors` are cut down to those in a log: the whole suite, which its evidence was made with."""
+    described_suite: Annotated[str | None, NOT_SIGNED] = None
+    """The hash of that suite, which is all that a run log of the first release holds of it."""
 
     @field_validator("simulated")
     @classmethod
@@ -164,9 +175,9 @@ class Robot(Description):
             raise ValueError("a file cannot declare a robot simulated. Remove this; the simulator sets it.")
         return simulated
 
-    @field_validator("described_suite")
+    @field_validator("described_sensors", "described_suite")
     @classmethod
-    def _only_for_a_log(cls, suite: str | None, info: ValidationInfo) -> str | None:
+    def _only_for_a_log(cls, suite: object, info: ValidationInfo) -> object:
         if suite and info.context:
             raise ValueError("a file cannot name another suite's evidence. Remove this; audit sets it.")
         return suite

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from surefoot.core.errors import InputError
-from surefoot.core.files.digest import stated
+from surefoot.core.files.values import stated
 from surefoot.core.site import Site
 from surefoot.evidence.store.change_sets import apply, require_own_site
 from surefoot.evidence.store.entries import KINDS, ChangeSet, kind_name

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from surefoot.core.errors import InputError
-from surefoot.core.files.digest import stated
+from surefoot.core.files.values import stated
 from surefoot.evidence.store.entries import KINDS, ChangeSet, Disagreement, Item, Revocation, kind_name
 from surefoot.evidence.store.store import Store, opened
 from surefoot.guard.gates.record import Record

@@ -62,7 +62,7 @@ class Holdings:
             return status, why
         present = key_of(robot, site)
         voided = void(record.trial, record.key, present, robot, site)
-        if not voided and record.key != present.of(record.kind):
+        if not voided and record.key.gravity_mps2 not in (None, present.gravity_mps2):
             voided = f"was made with gravity {record.key.gravity_mps2}, not {present.gravity_mps2}"
         return (HoldingStatus.VOID, voided) if voided else (status, why)
 
@@ -72,8 +72,11 @@ class Holdings:
         return [record for record in good if not self._withdrawn(record, self._live, signed=False)]
 
     def admitted_set(self, robot: Robot, site: Site) -> AdmittedSet:
+        present = key_of(robot, site)
         trials = (
             each.trial
+            if each.key == present.of(each.kind)
+            else each.trial.model_copy(update={"key": each.key})
             for each in self.records
             if self.status_for(each, robot, site)[0] is HoldingStatus.IN_FORCE
         )
@@ -109,7 +112,7 @@ def _same_world(one: Record, other: Record) -> bool:
 
 
 def _alike(one: Record, other: Record) -> bool:
-    return one.key == other.key and _same_world(one, other)
+    return one.key.may_be(other.key) and _same_world(one, other)
 
 
 def _contradicts(later: Record, earlier: Record) -> bool:

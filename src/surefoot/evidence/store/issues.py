@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from surefoot.core.evidence.bring_up_results import AttestationIssue
-from surefoot.core.files.digest import digest, stated
+from surefoot.core.files.digest import digest
+from surefoot.core.files.values import stated
 from surefoot.core.records.terrain import Agreement, SurfaceCondition
 from surefoot.core.site import Site
 from surefoot.evidence.store.entries import ChangeSet, Disagreement

@@ -3,7 +3,7 @@
 import json
 
 from surefoot.core.evidence.admitted import GROUPS, AdmittedSet
-from surefoot.core.files.digest import stated
+from surefoot.core.files.values import stated
 
 
 def admitted_text(admitted: AdmittedSet, heading: str) -> str:

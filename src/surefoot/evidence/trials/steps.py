@@ -7,7 +7,9 @@ from typing import Any
 
 from surefoot.core.errors import InputError
 from surefoot.core.evidence.key import TrialKind, key_of
-from surefoot.core.files.digest import SHORT, digest, stated
+from surefoot.core.evidence.parts import earlier_suites
+from surefoot.core.files.digest import SHORT, digest
+from surefoot.core.files.values import stated
 from surefoot.core.quantity import Origin
 from surefoot.evidence.trials.row import Row, Ruling, Subject
 from surefoot.evidence.trials.rules import ground, loads, mishaps, walks, weather
@@ -62,12 +64,24 @@ def key_hash(kind: TrialKind, subject: Subject) -> str:
     return digest(stated(key_of(subject.robot, subject.site).of(kind)))[:SHORT]
 
 
+def _first_release_hashes(kind: TrialKind, subject: Subject) -> set[str]:
+    """What the first release's rigs wrote for this robot, with today's sensors or before some were fitted."""
+    key = key_of(subject.robot, subject.site)
+    keys = (
+        key.model_copy(update={"parts": None, "sensor_suite": each}) for each in earlier_suites(subject.robot)
+    )
+    return {digest(stated(each.of(kind)))[:SHORT] for each in keys}
+
+
 def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[JudgedTrial]:
     """One record for each group. One simulated row, or a simulated robot, makes its record simulated."""
     step, own, groups = STEPS[kind], key_hash(kind, subject), dict[tuple[object, ...], list[Sourced]]()
+    fitting = {"", own}
+    if any(each.row.key not in fitting for each in rows):
+        fitting |= _first_release_hashes(kind, subject)
     for each in rows:
-        if each.row.key not in ("", own):
-            cause = "was made with another robot, sensor suite, sole, controller, gravity or site"
+        if each.row.key not in fitting:
+            cause = "was made with another robot, body, sensor, sole, controller, gravity or site"
             raise InputError(
                 cause, "Evidence is never pooled across these. Run the trial again.", each.files[0][0]
             )

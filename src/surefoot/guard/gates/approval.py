@@ -2,7 +2,6 @@
 
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.evidence.change_set import Approval
-from surefoot.core.evidence.key import Key
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, Trust
 from surefoot.guard.gates.record import trial_id
@@ -31,10 +30,6 @@ def short_of_signatures(approval: Approval, trust: Trust) -> str:
     )
 
 
-def key_in(admitted: AdmittedSet) -> Key:
-    return Key(**{name: getattr(admitted, name) for name in Key.model_fields})
-
-
 def unapproved(robot: Robot, site: Site, admitted: AdmittedSet) -> str:
     """Why the zones or the records are not the signed ones. Empty if they are.
 
@@ -56,7 +51,7 @@ def unapproved(robot: Robot, site: Site, admitted: AdmittedSet) -> str:
         return (
             f"The site's description is not the one that change set {change.number} of {change.site} signed."
         )
-    key = key_in(admitted)
+    key = admitted.key
     signed = set(change.records)
     for trial in admitted.records:
         if trial_id(key, trial) not in signed:

@@ -10,7 +10,7 @@ from surefoot.core.kinds import Condition, FallProtection, Mode, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.guard.gates.approval import key_in, unapproved
+from surefoot.guard.gates.approval import unapproved
 from surefoot.guard.gates.carry_gate import PayloadCarryAdmissionGate
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.fall_safe_gate import FallSafeAdmissionGate
@@ -34,7 +34,7 @@ class Gates:
         self._top = PayloadCarryAdmissionGate(
             OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people
         )
-        made_with = key_in(admitted)
+        made_with = admitted.key
         judged = [(trial, void(trial, made_with, self.key, robot, site)) for trial in admitted.records]
         self._void = [(scope, why) for trial, why in judged if why for scope in scopes_of(trial)]
         self._valid = [trial for trial, why in judged if not why]

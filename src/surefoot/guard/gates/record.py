@@ -9,7 +9,8 @@ from pydantic import AwareDatetime, model_validator
 from surefoot.core.evidence.admitted import AnyTrial, Attestation
 from surefoot.core.evidence.key import RESTS_ON, Key, TrialKind
 from surefoot.core.files.description import Section
-from surefoot.core.files.digest import digest, stated
+from surefoot.core.files.digest import digest
+from surefoot.core.files.values import stated
 from surefoot.guard.gates.scope import Scope, kind_of, scopes_of
 
 
@@ -17,9 +18,15 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def key_for(trial: AnyTrial, shared: Key) -> Key:
+    """What a trial rests on, given the key of the set or the record that holds it."""
+    return (trial.key or shared).of(kind_of(trial))
+
+
 def trial_id(key: Key, trial: AnyTrial, failure: str = "") -> str:
     """A change set signs this, and the guard works it out again from the admitted set."""
-    return digest(["surefoot record", stated(key.of(kind_of(trial))), stated(trial), failure])
+    result = {name: value for name, value in stated(trial).items() if name != "key"}
+    return digest(["surefoot record", stated(key_for(trial, key)), result, failure])
 
 
 def attested_text(key: Key, name: str, statement: str) -> str:
@@ -38,7 +45,11 @@ class Record(Section):
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        if set(stated(self.key)) != {"robot", "site", *RESTS_ON[self.kind]}:
+        basis = RESTS_ON[self.kind]
+        named = set(stated(self.key)) - {"robot", "site"}
+        sensed = named & {"parts", "sensor_suite"}
+        whole = named - sensed == set(basis.fields) and len(sensed) == bool(basis.uses or basis.tests)
+        if self.trial.key or not whole:
             raise ValueError(f"the key is not that of a {self.kind} trial. Record the trial again.")
         if len(scopes_of(self.trial)) != 1:
             raise ValueError("a record is for one condition. Record each by itself.")

@@ -7,7 +7,7 @@ from surefoot.core.evidence.key import Key
 from surefoot.core.quantity import Origin
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.guard.gates.record import attested_text
+from surefoot.guard.gates.record import attested_text, key_for
 from surefoot.guard.gates.scope import kind_of
 from surefoot.guard.gates.signing import verifies
 
@@ -22,8 +22,8 @@ def trials_to_bound(tail: float = TAIL, confidence: float = CONFIDENCE) -> int:
 
 def void(trial: AnyTrial, made_with: Key, present: Key, robot: Robot, site: Site) -> str:
     """Why the record does not count, to follow the words "the record". Empty if it does."""
-    key = made_with.of(kind_of(trial))
-    if differences := key.differences(present):
+    key = key_for(trial, made_with)
+    if differences := key.with_sensors_of(robot, kind_of(trial)).differences(present):
         return f"was made with {' and '.join(differences)}"
     if not robot.simulated and trial.origin is not Origin.MEASURED:
         return f"is {trial.origin}, and only measured evidence admits a real robot"

@@ -12,7 +12,8 @@ from surefoot.core.evidence.bring_up_results import (
     TrialSteps,
     Verification,
 )
-from surefoot.core.files.digest import SHORT, stated
+from surefoot.core.files.digest import SHORT
+from surefoot.core.files.values import stated
 from surefoot.report.blocks import MISSING, Fact, Table, counted, tally
 from surefoot.report.summaries.terminal import show_facts, show_line, show_table, show_verdict
 

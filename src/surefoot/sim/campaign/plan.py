@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from surefoot.core.files.description import PACKAGE, Document
-from surefoot.core.files.digest import digest, file_digest, stated
+from surefoot.core.files.digest import digest, file_digest
+from surefoot.core.files.values import stated
 from surefoot.sim.loop.controller_import import source_of
 from surefoot.sim.loop.strategies import Strategy, at_slow_speed
 from surefoot.sim.scenarios.scenario import Staging, draw_scenario, stage
