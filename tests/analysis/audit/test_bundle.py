@@ -13,6 +13,7 @@ import pytest
 from surefoot.analysis.audit.bundle import MANIFEST
 from surefoot.analysis.audit.tolerance import difference
 from surefoot.commands import audit
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.evidence.change_set import Approval, Change, Signature
 from surefoot.core.site import Signer, Trust
 from surefoot.guard.gates.record import trial_id
@@ -155,7 +156,9 @@ def test_a_model_that_includes_other_files_travels_whole(surefoot, slick, tmp_pa
     (folder / "body.xml").write_text(humanoid_spec(robot.model.humanoid, robot.soles).to_xml())
     (folder / "scenes/main.xml").write_text(text := '<mujoco><include file="../body.xml"/></mujoco>')
     model = robot.model.model_copy(update={"humanoid": None, "file": folder / "scenes/main.xml"})
-    run = guarded(slick.until(0.3), robot=robot.model_copy(update={"model": model}), model_text=text)
+    robot = robot.model_copy(update={"model": model})
+    admitted = AdmittedSet.empty(robot, slick.header.site).holding(slick.header.admitted.records)
+    run = guarded(slick.until(0.3), robot=robot, admitted=admitted, model_text=text)
     call = surefoot("audit", bundled(run, tmp_path), "--json")
     assert (call.code, call.json["verification"]["verified"], call.json["verification"]["signers"]) == (
         0,
