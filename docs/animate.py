@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.view.layers import LAYERS
-from surefoot.report.view.playback import Playback
+from surefoot.report.view.playback import LogPlayback
 
 SIZE, FINE = (520, 320), 2
 STEP_NS, FRAME_MS = 160_000_000, 80
@@ -93,7 +93,7 @@ def _shaded(colour, light):
 
 
 def main(log, target):
-    playback, scene = Playback(RunLog(log)), Scene()
+    playback, scene = LogPlayback(RunLog(log)), Scene()
     shows = [show for title, layer in LAYERS.items() if (show := layer(scene, title, playback))]
     pictures = []
     for t_ns in range(playback.start_ns, playback.end_ns, STEP_NS):

@@ -10,9 +10,11 @@ DOCK = Dock(voltage_v=48, current_a=3.1, charging="just-in-time")
 
 def test_the_window_and_what_it_lasts():
     pack = Pack(Battery(capacity_wh=380), 0.95)
-    assert pack.window_j == pytest.approx(957600, abs=96)
-    assert pack.endurance_s(74) == pytest.approx(12940.5, abs=1.3)
-    assert Pack(Battery(capacity_wh=480), 0.95, health=0.8).window_j == pytest.approx(967680, abs=97)
+    pack.discharge(74, 12940.5)
+    assert pack.charge == pytest.approx(pack.battery.floor, abs=7e-5)
+    worn = Pack(Battery(capacity_wh=480), 0.95, health=0.8)
+    worn.discharge(967680, 1)
+    assert worn.charge == pytest.approx(worn.battery.floor, abs=7e-5)
 
 
 def test_the_dock_feeds_the_robot_before_the_pack():

@@ -24,7 +24,7 @@ STEP_NS = 20_000_000
 
 def test_the_patrol_goes_round_both_loops():
     eight, here, path = FigureEight((6, 0), 9, 4.5), 1.5 + 0j, []
-    while eight.laps < 1:
+    while len(path) < 100 or abs(here - 1.5) > 0.3:
         way = eight.follow(here, 0.3) - here
         path.append(here := here + 0.05 * way / abs(way))
     quadrants = [(p.real > 6, p.imag > 0) for p in path if abs(p.imag) > 1.5]

@@ -22,10 +22,6 @@ class Pack:
         self.capacity_j = battery.capacity_wh * S_PER_H * health
 
     @property
-    def window_j(self) -> float:
-        return self.capacity_j * (self.battery.ceiling - self.battery.floor)
-
-    @property
     def low(self) -> bool:
         """It is time to set off for the dock."""
         return self.charge < self.battery.dock_below
@@ -33,11 +29,6 @@ class Pack:
     @property
     def full(self) -> bool:
         return self.charge >= self.battery.ceiling
-
-    def endurance_s(self, draw_w: float) -> float:
-        """Until the floor."""
-        left_j = max(self.charge - self.battery.floor, 0.0) * self.capacity_j
-        return left_j / draw_w if draw_w > 0 else math.inf
 
     def discharge(self, draw_w: float, dt_s: float) -> None:
         self.charge = min(max(self.charge - draw_w * dt_s / self.capacity_j, 0.0), 1.0)

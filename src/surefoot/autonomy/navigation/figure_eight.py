@@ -24,10 +24,6 @@ class FigureEight:
         self.places_m = np.interp(np.arange(count) * self.lap_m / count, along_m, curve)
         self._index = 0
 
-    @property
-    def laps(self) -> float:
-        return self._index / len(self.places_m)
-
     def follow(self, here_m: complex, look_ahead_m: float = LOOK_AHEAD_M) -> complex:
         """The place to head for. Progress never runs backward."""
         ahead = self.places_m.take(self._index + np.arange(round(_SEARCH_M / SPACING_M)), mode="wrap")

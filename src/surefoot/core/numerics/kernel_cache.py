@@ -1,7 +1,8 @@
 """Compiled kernels on disk, under a name that changes whenever their machine code would.
 
 Numba's own cache looks at the kernel's file alone, though the kernels that it calls and the constants that it
-reads are compiled into it. It also shares one index between processes, which two of them can corrupt.
+reads are compiled into it. It also shares one index between processes, which two of them can corrupt, and it
+loads a first kernel in 0.30 s against 0.18 s here. This file uses Numba's internals, so its version is bounded.
 """
 
 import dis

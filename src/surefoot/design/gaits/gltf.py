@@ -1,4 +1,7 @@
-"""Baked loops as binary glTF 2.0: a node for each link, and an animation for each loop, played on the spot."""
+"""Baked loops as binary glTF 2.0: a node for each link, and an animation for each loop, played on the spot.
+
+trimesh cannot export animations. pygltflib would replace only the last four lines of `glb`, and needs the same fields.
+"""
 
 import itertools
 import json
@@ -92,11 +95,9 @@ def _posed(body: Body, gaits: Gaits, loop: Loop) -> tuple[Array, Array]:
     model, data = body.model, body.data
     joints = [BASE_COORDINATES + body.joint_names.index(name) for name in gaits.joint_names]
     count = len(loop.q)
-    places, turns, back = (
-        np.zeros((count + 1, model.nbody, 3)),
-        np.zeros((count + 1, model.nbody, 4)),
-        np.empty(4),
-    )
+    places = np.zeros((count + 1, model.nbody, 3))
+    turns = np.zeros((count + 1, model.nbody, 4))
+    back = np.empty(4)
     for key in range(count + 1):
         base = loop.base[key % count]
         data.qpos[:3], data.qpos[joints] = base[:3], loop.q[key % count]

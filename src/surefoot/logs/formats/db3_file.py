@@ -1,6 +1,7 @@
 """One SQLite file of a ROS 2 bag."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -39,9 +40,7 @@ class Db3File:
             )
             if isinstance(key, int)
         }
-        self.counts: dict[int, int] = {}
-        for (key,) in self._rows("SELECT topic_id FROM messages"):
-            self.counts[key] = self.counts.get(key, 0) + 1
+        self.counts = Counter(key for (key,) in self._rows("SELECT topic_id FROM messages"))
 
     def sample(self, topic_id: int) -> Packets:
         return next(self._batches([topic_id], SAMPLE_BYTES, SAMPLE_MESSAGES), packed([], [], []))

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from surefoot.logs.formats.packets import Packets, Topic
 from surefoot.logs.formats.ros_types import UndecodableError
 from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.ceilings import LISTED_ELEMENTS
 from surefoot.logs.mapping.source import Batch
 
 _TIMES = ({"sec", "nanosec"}, {"sec", "nsec"}, {"secs", "nsecs"}, {"seconds", "nanos"})
-_LISTED_ELEMENTS = 256
 
 
 class DocumentDecoder:
@@ -61,10 +61,10 @@ def _flatten(node: Any, path: str, flat: dict[str, Any], depth: int) -> None:
             name = f"{path}.{key}" if path else str(key)
             _flatten(child, name, flat, depth + 1)
             if isinstance(labels, list) and isinstance(child, list) and key != "name":
-                for label, value in zip(labels[:_LISTED_ELEMENTS], child, strict=False):
+                for label, value in zip(labels[:LISTED_ELEMENTS], child, strict=False):
                     _flatten(value, f"{name}[{label}]", flat, depth + 1)
     elif isinstance(node, list):
-        for index, child in enumerate(node if len(node) <= _LISTED_ELEMENTS else ()):
+        for index, child in enumerate(node if len(node) <= LISTED_ELEMENTS else ()):
             _flatten(child, f"{path}[{index}]", flat, depth + 1)
     elif isinstance(node, int):
         flat[path or "value"] = int(node) if abs(node) < 2**63 else float(node)

@@ -10,12 +10,10 @@ from surefoot.core.errors import InputError
 from surefoot.logs.formats import cells
 from surefoot.logs.formats.refusal import library_errors
 from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.ceilings import LISTED_ELEMENTS
 from surefoot.logs.mapping.source import Batch, Channel, batch_rows
 from surefoot.logs.mapping.units import split_unit
 
-MAGIC = b"PAR1"
-
-_LISTED_ELEMENTS = 256
 _BATCHES_AT_ONCE = 16
 """Each slice decodes a whole row group, so slices are longer than batches."""
 
@@ -68,7 +66,7 @@ class ParquetTable:
         elif isinstance(kind, pl.List | pl.Array):
             items = column.arr.to_list() if isinstance(kind, pl.Array) else column
             longest = self._head.select(items.list.len().max()).item() or 0
-            for index in range(longest if longest <= _LISTED_ELEMENTS else 0):
+            for index in range(longest if longest <= LISTED_ELEMENTS else 0):
                 self._spread(
                     f"{name}[{index}]", items.list.get(index, null_on_oob=True), kind.inner, depth + 1
                 )

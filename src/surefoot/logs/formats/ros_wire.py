@@ -15,6 +15,7 @@ from rosbags.interfaces import Nodetype
 from surefoot.logs.formats.packets import Packets, Topic, numbers_at
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name, resolved, types_for
 from surefoot.logs.mapping import ceilings
+from surefoot.logs.mapping.ceilings import LISTED_ELEMENTS
 from surefoot.logs.mapping.source import Batch
 
 _CODES = {"bool": "u1", "byte": "u1", "octet": "u1", "char": "u1", "float32": "f4", "float64": "f8"}
@@ -22,8 +23,6 @@ _CODES |= {f"{u}int{8 * size}": f"{u or 'i'}{size}" for u in ("", "u") for size 
 _TIMES = ("builtin_interfaces/msg/Time", "builtin_interfaces/msg/Duration")
 _CDR = {0: (">", 8), 1: ("<", 8), 6: (">", 4), 7: ("<", 4)}
 """Byte order and largest alignment, by the encapsulation's second byte."""
-_LISTED_ELEMENTS = 256
-"""A longer array is a picture or a scan, and its elements are not fields."""
 
 Cursor = int | NDArray[np.int64]
 Mask = NDArray[np.bool_] | None
@@ -133,7 +132,7 @@ class _Walk:
         if most == 0:
             return
         at = self._advance(size, size * count, self._reaching(0, count, active))
-        if most > _LISTED_ELEMENTS or not (self._wanted is None or path in self._stems):
+        if most > LISTED_ELEMENTS or not (self._wanted is None or path in self._stems):
             return
         for index in range(most):
             if self._wants(f"{path}[{index}]"):
@@ -161,9 +160,9 @@ class _Walk:
         labels: dict[str, NDArray[np.int64]] = {}
         for row in firsts.values():
             alike = rows[kinds == row]
-            for index, (at, length) in enumerate(spans[: min(_of(count, row), _LISTED_ELEMENTS)]):
+            for index, (at, length) in enumerate(spans[: min(_of(count, row), LISTED_ELEMENTS)]):
                 label = self._text(row, at, length)
-                if label not in labels and len(labels) < 4 * _LISTED_ELEMENTS:
+                if label not in labels and len(labels) < 4 * LISTED_ELEMENTS:
                     labels[label] = np.full(len(self.sound), -1)
                 if label in labels:
                     labels[label][alike] = index

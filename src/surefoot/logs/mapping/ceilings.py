@@ -18,6 +18,8 @@ LOADED_BYTES = 2**29
 """A format that can only be read whole: xlsx, and MATLAB before 7.3."""
 WHOLE_VALUES = 2**26
 """Numbers that a command may hold at once."""
+LISTED_ELEMENTS = 256
+"""A longer array is a picture or a scan, and its elements are not fields."""
 
 
 def over(what: str, ceiling: int, remedy: str, file: Path, place: str | None = None) -> InputError:

@@ -41,7 +41,6 @@ def writing_machine(target: Path, metadata: Mapping[str, Any]) -> Iterator[Calla
             container.add(channels[kind], codec_for(kind).encode(record))
 
         yield put
-        container.flush()
         container.finish()
 
 

@@ -24,7 +24,6 @@ class DockLedge(WorldPart):
     def __init__(self, dock: MappedDock) -> None:
         self._dock = dock
         self._held: tuple[int, Array, Array] | None = None
-        self.borne_n = 0.0
 
     def miss(self, world: World) -> tuple[complex, float]:
         """Of the base from where it should stand: along plus i times across, and in heading."""
@@ -36,7 +35,7 @@ class DockLedge(WorldPart):
     def offer(self, world: World, wanted: bool) -> bool:
         """Returns the state of the pilot contact."""
         if not wanted:
-            self._held, self.borne_n = None, 0.0
+            self._held = None
         elif self._held is None:
             off_m, off_rad = self.miss(world)
             if max(abs(off_m.real), abs(off_m.imag)) <= FUNNEL_M and abs(off_rad) <= FUNNEL_RAD:
@@ -51,5 +50,4 @@ class DockLedge(WorldPart):
         off = np.concatenate([data.xipos[world.base] - self._held[1], turned])
         wrench = -world.mass_kg * (_HOLD[0] * off + _HOLD[1] * data.qvel[:6])
         wrench[3:] = data.xmat[world.base].reshape(3, 3) @ wrench[3:]
-        self.borne_n = float(wrench[2])
         data.xfrc_applied[world.base] += wrench
