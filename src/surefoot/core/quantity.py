@@ -1,6 +1,5 @@
-"""A value that carries its uncertainty and where it came from."""
+"""Where a value came from, so that no report shows an assumption or a simulation as a measurement."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -10,16 +9,3 @@ class Origin(StrEnum):
     ASSUMED = "assumed"
     COMPUTED = "computed"
     SIMULATED = "simulated"
-
-
-@dataclass(frozen=True, slots=True)
-class Quantity:
-    value: float
-    sigma: float
-    origin: Origin
-
-    def lower(self, sigmas: float) -> float:
-        return self.value - sigmas * self.sigma
-
-    def upper(self, sigmas: float) -> float:
-        return self.value + sigmas * self.sigma

@@ -1,4 +1,12 @@
-"""Follows a stance foot down from full load, and up against any suction."""
+"""Measures how fast a loaded foot goes on sinking, and how hard the ground pulls when it lifts.
+
+The sinking rate is the slope r of a least-squares line through the stance:
+
+    depth − give·load = r·t + constant
+
+where give is the ground's compliance in m/N. The load is taken out so that a shift of weight is not read as
+yielding ground. Suction is a normal force under the zero that the sensor reads in swing.
+"""
 
 import math
 
@@ -8,106 +16,106 @@ from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import GroundPatch, SinkageTag, SinkageTrack
 from surefoot.core.units import Array
+from surefoot.guard.feet import sole_rows as column
 from surefoot.guard.feet.compliance.first_contact import SwingForce
 from surefoot.guard.feet.contact_point import rotated
-from surefoot.guard.feet.sole_rows import (
-    FZ,
-    QW,
-    QX,
-    QY,
-    QZ,
-    REFERENCE,
-    ROLL_Z,
-    SIGMA_Z,
-    VZ,
-    Memory,
-    T,
-    Touchdown,
-    Z,
-    memory,
-)
+from surefoot.guard.feet.sole_rows import Memory, Touchdown, memory
 
-MEMORY_S = 2.0
+RATE_WINDOW_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
 PEEL_S = (0.2, 2.0)
 """How long after lift-off suction is watched for, and how long if the ground is still pulling."""
 LEAST_SPAN_S = 0.08
+"""A foot that is at full load for less than this has no measurable rate."""
 YIELDING_SIGMAS = 2.5
+"""One stance alone shows YIELDING ground only if its rate exceeds this many of its σ."""
 DIGGING_M_PER_RAD = 0.025
-"""A sole that tilts digs its edge in, on any ground. This is the σ of that."""
+"""The σ of depth for each radian of tilt: a sole that tilts digs its edge in, on any ground."""
 _LOAD = 3
 _PEAK = 4
+"""With `_LOAD`, an index into the sums, whose terms are 1, time, depth, load and highest load so far."""
 
 
 @lean_kernel
-def _sink(state: Memory, sums: Array, rows: Array) -> None:
-    """Sums the products of 1, time, depth, load and the highest load so far."""
+def _accumulate(state: Memory, sums: Array, rows: Array) -> None:
+    """Add rows to the normal equations: sums[i, j] = Σ termᵢ·termⱼ, forgetting over `RATE_WINDOW_S`.
+
+    Rows under 70% of the full load are left out, since the foot is then handing its weight over.
+    """
     m = state[0]
     for row in rows:
-        t = row[T] - m["start_s"]
-        depth = -row[Z] - row[ROLL_Z]
-        force = row[FZ]
+        t = row[column.T] - m["start_s"]
+        depth = -row[column.Z] - row[column.ROLL_Z]
+        force = row[column.FZ]
         if not (math.isfinite(depth + force) and force > 0.7 * m["load_n"]):
             continue
-        nx, ny, _ = rotated(row[QW], row[QX], row[QY], row[QZ], 0.0, 0.0, 1.0)
+        nx, ny, _ = rotated(row[column.QW], row[column.QX], row[column.QY], row[column.QZ], 0.0, 0.0, 1.0)
+        # Depth and tilt are measured from the first row at full load.
         if sums[0, 0] == 0:
             m["top_m"] = depth
             m["first_s"] = t
             m["last_s"] = t
-            m["reference"] = row[REFERENCE]
+            m["reference"] = row[column.REFERENCE]
             m["nx"] = nx
             m["ny"] = ny
-        if math.hypot(nx - m["nx"], ny - m["ny"]) > m["tilt"]:
-            m["tilt"] = math.hypot(nx - m["nx"], ny - m["ny"])
+        m["tilt"] = max(m["tilt"], math.hypot(nx - m["nx"], ny - m["ny"]))
         dt = t - m["last_s"]
         m["force"] += (force - m["force"]) * dt / (dt + 0.01)
         m["peak"] = max(m["peak"], m["force"])
         terms = (1.0, t, depth - m["top_m"], force, m["peak"])
-        keep = 1 / (1 + dt / MEMORY_S)
+        keep = 1 / (1 + dt / RATE_WINDOW_S)
         for i in range(5):
             for j in range(5):
                 sums[i, j] = keep * sums[i, j] + terms[i] * terms[j]
-        if row[REFERENCE] != m["reference"]:
-            m["reference"], m["spent_m"] = row[REFERENCE], m["sigma_m"]
+        if row[column.REFERENCE] != m["reference"]:
+            # The height's reference was renewed, which resets its σ. The error that it had reached stays in the fit.
+            m["reference"] = row[column.REFERENCE]
+            m["spent_m"] = m["sigma_m"]
         m["last_s"] = t
-        m["sigma_m"] = row[SIGMA_Z]
+        m["sigma_m"] = row[column.SIGMA_Z]
 
 
 @lean_kernel
-def _creep(sums: Array, load: int, give: float) -> tuple[float, float]:
-    """The slope over time of depth − give·load, and the squared residual of that line."""
+def _fit_creep(sums: Array, load: int, give: float) -> tuple[float, float]:
+    """Fit a line in time to y = depth − give·load. Returns its slope, S_ty/S_tt, and squared residual.
+
+    S is a sum of products about the means. `load` is the term that stands for the load: `_LOAD` or `_PEAK`.
+    """
     n = sums[0, 0]
-    t = sums[0, 1]
-    value = sums[0, 2] - give * sums[0, load]
-    moment = sums[1, 2] - give * sums[1, load] - t * value / n
-    square = sums[2, 2] - 2 * give * sums[2, load] + give**2 * sums[load, load] - value**2 / n
-    slope = moment / (sums[1, 1] - t * t / n)
-    return slope, square - slope * moment
+    sum_t = sums[0, 1]
+    sum_y = sums[0, 2] - give * sums[0, load]
+    s_ty = sums[1, 2] - give * sums[1, load] - sum_t * sum_y / n
+    s_yy = sums[2, 2] - 2 * give * sums[2, load] + give**2 * sums[load, load] - sum_y**2 / n
+    slope = s_ty / (sums[1, 1] - sum_t * sum_t / n)
+    return slope, s_yy - slope * s_ty
 
 
 @lean_kernel
-def _peel(state: Memory, rows: Array, lifted_s: float) -> int:
-    """Returns how many rows pass before the foot is clear."""
+def _watch_suction(state: Memory, rows: Array, lifted_s: float) -> int:
+    """Track the hardest pull of the ground, and how long it pulls. Returns the rows until the foot is clear."""
     m = state[0]
     for index, row in enumerate(rows):
-        since_s = row[T] - lifted_s
-        if since_s > PEEL_S[1 if m["pull"] > m["held_n"] else 0] or row[T] < m["pull_s"]:
+        since_s = row[column.T] - lifted_s
+        # The foot is clear once the watch has run out, or if the clock went back.
+        if since_s > PEEL_S[1 if m["pull"] > m["held_n"] else 0] or row[column.T] < m["pull_s"]:
             return index
-        pull = m["zero_n"] - row[FZ]
-        dt = row[T] - m["pull_s"]
+        pull = m["zero_n"] - row[column.FZ]
+        dt = row[column.T] - m["pull_s"]
         if not math.isfinite(pull):
             continue
         m["pull"] += (pull - m["pull"]) * dt / (dt + 0.004)
-        m["pull_s"] = row[T]
+        m["pull_s"] = row[column.T]
         if m["pull"] > m["held_n"]:
             m["held_s"] += dt
         if m["pull"] > m["hardest_n"]:
             m["hardest_n"] = m["pull"]
-            m["lift_mps"] = row[VZ]
+            m["lift_mps"] = row[column.VZ]
     return len(rows)
 
 
 class SinkageTracker:
+    """One foot's tracker. Call `begin`, `stance` and `bear` during a stance, then `lift` until the foot is clear."""
+
     def __init__(self, policy: FeetPolicy) -> None:
         self._policy = policy.sinkage
         self._flex = policy.compliance.flex_m_per_n
@@ -117,7 +125,7 @@ class SinkageTracker:
         self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
         self._patch: GroundPatch | None = None
         self.expects_yield = False
-        """The last steps on this ground, pooled, have shown it yielding. A stance then only has to agree."""
+        """Set when the last steps on this ground, pooled, show it yielding. A rate then counts from 1σ."""
 
     def begin(self, touchdown: Touchdown, swing: SwingForce) -> None:
         self._touchdown = touchdown
@@ -140,17 +148,17 @@ class SinkageTracker:
         m["peak"] = patch.load_n if patch.load_n > load_n else load_n
 
     def conclude(self, patch: GroundPatch) -> None:
-        """The patch was made at lift-off, of a load that never settled."""
+        """Take a patch that was made at lift-off. Its load never settled, so there is no rate to measure from it."""
         self._patch = patch
 
     def stance(self, rows: Array) -> None:
         if self._patch:
-            _sink(self._sinking, self._sums, rows)
-        _peel(self._peeling, rows, math.inf)
+            _accumulate(self._sinking, self._sums, rows)
+        _watch_suction(self._peeling, rows, math.inf)
 
     def lift(self, rows: Array, lifted_s: float) -> bool:
         """Takes rows of the swing that began at `lifted_s`. True once the foot is clear."""
-        return _peel(self._peeling, rows, lifted_s) < len(rows)
+        return _watch_suction(self._peeling, rows, lifted_s) < len(rows)
 
     @property
     def lift_mps(self) -> float:
@@ -160,11 +168,10 @@ class SinkageTracker:
     def track(self, t_s: float, lifted: bool) -> SinkageTrack:
         """What is known at `t_s`. Extraction is known once the foot has `lifted`."""
         patch = self._patch
-        (rate, sigma) = self._rate()
+        rate, sigma = self._rate()
         tags = []
-        if rate > max(
-            self._policy.yielding_rate_m_per_s, (1.0 if self.expects_yield else YIELDING_SIGMAS) * sigma
-        ):
+        sigmas = 1.0 if self.expects_yield else YIELDING_SIGMAS
+        if rate > max(self._policy.yielding_rate_m_per_s, sigmas * sigma):
             tags.append(SinkageTag.YIELDING)
         pull_n = float(self._peeling[0]["hardest_n"])
         held_s = float(self._peeling[0]["held_s"])
@@ -189,7 +196,7 @@ class SinkageTracker:
         )
 
     def _rate(self) -> tuple[float, float]:
-        """The slope of depth over time, less what the change in load explains."""
+        """The sinking rate and its σ: the slope of depth over time, less what the change in load explains."""
         m = self._sinking[0]
         sums = self._sums
         span_s = float(m["last_s"] - m["first_s"])
@@ -199,10 +206,11 @@ class SinkageTracker:
         give = 1 / self._patch.k_n_per_m if self._patch.sigma_k > 0 else 0.0
         # Elastic ground follows the load, and soil only its highest value. Where the shape of the
         # curve does not say which this is, believe the one that leaves the smaller rate.
-        elastic = _creep(sums, _LOAD, give + self._flex)
-        plastic = _creep(sums, _PEAK, give)
-        clear = min(elastic[1], plastic[1]) < 0.5 * max(elastic[1], plastic[1])
-        rate = min(elastic, plastic, key=lambda fit: fit[1] if clear else abs(fit[0]))[0]
-        explained = _creep(sums, _PEAK, 0.0)[0] - plastic[0]
+        elastic = _fit_creep(sums, _LOAD, give + self._flex)
+        plastic = _fit_creep(sums, _PEAK, give)
+        one_fits_better = min(elastic[1], plastic[1]) < 0.5 * max(elastic[1], plastic[1])
+        rate = min(elastic, plastic, key=lambda fit: fit[1] if one_fits_better else abs(fit[0]))[0]
+        rate_from_load = _fit_creep(sums, _PEAK, 0.0)[0] - plastic[0]
         sigma_m = math.hypot(sigma_m, DIGGING_M_PER_RAD * m["tilt"])
-        return rate, math.hypot(sigma_m / min(span_s, MEMORY_S), 0.3 * explained)
+        # σ² = (σ_depth/span)² + (30% of the correction for load)².
+        return rate, math.hypot(sigma_m / min(span_s, RATE_WINDOW_S), 0.3 * rate_from_load)

@@ -19,14 +19,21 @@ class Event(IntEnum):
     """The foot is loaded, and its landing was not seen."""
     LIFTOFF = 3
     BREAK = 4
+    """The samples stopped or jumped in time while the foot was down."""
 
 
 @lean_kernel
 def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
+    """Read rows up to the next event. Returns that row's index and the event.
+
+    The state holds whether the foot is `down`, and the times of the last row (`t`), of the last finite force
+    (`heard_s`), and at which the force fell under the lower threshold (`off_s`, inf while it is above).
+    """
     m = state[0]
     for index in range(len(rows)):
         t = rows[index, T]
         force = rows[index, FZ]
+        # The samples stopped for too long, or their clock went back.
         if m["down"] and not 0 <= t - m["t"] <= m["break_s"]:
             m["down"] = 0.0
             m["heard_s"] = -math.inf
@@ -34,13 +41,13 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
         m["t"] = t
         if not math.isfinite(force):
             continue
-        seen = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
+        continuous = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
         m["heard_s"] = t
         if not m["down"]:
             if force > m["on_share"] * weight_n:
                 m["down"] = 1.0
                 m["off_s"] = math.inf
-                return index, Event.TOUCHDOWN.value if seen else Event.ALREADY_DOWN.value
+                return index, Event.TOUCHDOWN.value if continuous else Event.ALREADY_DOWN.value
         elif force >= m["off_share"] * weight_n:
             m["off_s"] = math.inf
         else:
@@ -52,6 +59,8 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
 
 
 class StepDetector:
+    """A stance begins above `on_share` of the weight, and ends after `release_s` under `off_share` of it."""
+
     def __init__(self, policy: ContactPolicy) -> None:
         self._state = memory(
             on_share=policy.on_share,

@@ -1,4 +1,4 @@
-"""Bounded stores for a run of rows."""
+"""Two stores of fixed size for sole rows, so that memory does not grow however long a swing or a stance lasts."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class LatestRows:
 
 
 class ThinnedRows:
-    """Keeps the whole span. Each time it is full, it drops every second row."""
+    """Keeps rows from the whole span, evenly spaced. Each time it is full, it drops every second row."""
 
     def __init__(self, capacity: int) -> None:
         self._rows = np.empty((capacity, WIDTH))
@@ -42,10 +42,13 @@ class ThinnedRows:
         offered = self._offered + len(rows)
         while offered > self._stride * len(self._rows):
             kept = self.rows[::2].copy()
-            self._rows[: len(kept)], self._count, self._stride = kept, len(kept), 2 * self._stride
+            self._rows[: len(kept)] = kept
+            self._count = len(kept)
+            self._stride *= 2
+        # Keep the rows whose number, counted from the first one ever offered, is a multiple of the stride.
         rows = rows[-self._offered % self._stride :: self._stride]
         self._rows[self._count : self._count + len(rows)] = rows
-        self._count = self._count + len(rows)
+        self._count += len(rows)
         self._offered = offered
 
     def clear(self) -> None:

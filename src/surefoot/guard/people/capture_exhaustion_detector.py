@@ -5,8 +5,8 @@ import math
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
-from surefoot.core.units import to_ns
-from surefoot.guard.physics.capture import SIGMAS, pendulum_frequency
+from surefoot.core.units import SIGMAS, to_ns
+from surefoot.guard.physics.capture import pendulum_frequency
 
 OUTRUN = "The capture point has outrun the longest, quickest steps."
 COLLAPSE = "The feet no longer bear the body."

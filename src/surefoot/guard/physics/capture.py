@@ -2,20 +2,21 @@
 
 import math
 
-from surefoot.core.units import Polygon, Vec2
-
-SIGMAS = 3.0
+from surefoot.core.units import SIGMAS, Polygon, Vec2
 
 
 def pendulum_frequency(gravity_mps2: float, com_height_m: float) -> float:
-    """ω = √(g/z), in rad/s."""
+    """ω = √(g/z), in rad/s, of a linear inverted pendulum whose centre of mass is at height z."""
     return math.sqrt(gravity_mps2 / com_height_m)
 
 
 def capture_speed(omega_radps: float, reach_m: float, sigma_m: float, latency_s: float) -> float:
-    """v = ω·(x_far − 3σ)·e^(−ω·t_d): the capture point must still be in reach once the robot reacts.
+    """The fastest walk whose capture point is still in reach once the robot has reacted.
 
-    `reach_m` is the longest step plus the centre-of-pressure authority, and `sigma_m` is the capture point's.
+        v = ω·(x_far − 3σ)·e^(−ω·t_d)
+
+    x_far is `reach_m`, the longest step plus the centre-of-pressure authority. σ is the capture point's, and t_d
+    the latency.
     """
     speed = omega_radps * (reach_m - SIGMAS * sigma_m) * math.exp(-omega_radps * latency_s)
     return speed if speed > 0 else 0.0
@@ -41,20 +42,23 @@ def capture_regions(
     """
     dx = capture_point_m[0] - stance_m[0]
     dy = capture_point_m[1] - stance_m[1]
-    away = math.hypot(dx, dy)
-    if not math.isfinite(away + sigma_m + authority_m):
+    distance_m = math.hypot(dx, dy)
+    if not math.isfinite(distance_m + sigma_m + authority_m):
         return ((),) * steps
-    ux, uy = (dx / away, dy / away) if away else (1.0, 0.0)
+    ux, uy = (dx / distance_m, dy / distance_m) if distance_m else (1.0, 0.0)
     growth = math.exp(omega_radps * (latency_s + step_s))
-    earliest = authority_m + (away - authority_m) * growth if away > authority_m else away
+    # Where the capture point will be when the first step can land, with the ankle pushing back all it may.
+    at_landing_m = (
+        authority_m + (distance_m - authority_m) * growth if distance_m > authority_m else distance_m
+    )
     regions = []
-    slack = authority_m
+    slack_m = authority_m
     for _ in range(steps):
-        corners = _swept_disc(earliest, slack - SIGMAS * sigma_m, reach_m)
+        corners = _swept_disc(at_landing_m, slack_m - SIGMAS * sigma_m, reach_m)
         regions.append(
             tuple((stance_m[0] + a * ux - b * uy, stance_m[1] + a * uy + b * ux) for a, b in corners)
         )
-        slack = (reach_m - authority_m + slack) * math.exp(-omega_radps * step_s) + authority_m
+        slack_m = (reach_m - authority_m + slack_m) * math.exp(-omega_radps * step_s) + authority_m
     return tuple(regions)
 
 
@@ -67,6 +71,7 @@ def _swept_disc(start: float, radius: float, reach: float) -> Polygon:
     if start**2 + radius**2 < reach**2:
         side: Polygon = ((math.sqrt(reach**2 - radius**2), radius), (start, radius))
     else:
+        # The two circles cross at this x.
         x = (reach**2 - radius**2 + start**2) / (2 * start)
         side = ((x, math.sqrt(max(0.0, reach**2 - x**2))),)
     return ((reach, 0.0), *side, (start - radius, 0.0), *((x, -y) for x, y in reversed(side)))

@@ -4,27 +4,28 @@ import math
 
 
 def friction_braking(mu: float, slope_rad: float, gravity_mps2: float) -> float:
-    """a = g·(μ·cos θ − sin θ), along the slope. Zero where friction cannot even hold the robot."""
+    """a = g·(μ·cos θ − sin θ), along a slope θ with friction μ. Zero where friction cannot even hold the robot."""
     braking = gravity_mps2 * (mu * math.cos(slope_rad) - abs(math.sin(slope_rad)))
     return braking if braking > 0 else 0.0
 
 
 def steepest_slope(mu: float) -> float:
-    """In radians: where braking vanishes."""
+    """θ = atan μ, in radians: the slope on which friction leaves nothing for braking."""
     return math.atan(mu)
 
 
 def spare_friction(mu: float, slope_rad: float) -> float:
-    """How far the ground's force may lean from the vertical: tan(atan μ − θ)."""
+    """How far the ground's force may lean from the vertical on a slope θ: tan(atan μ − θ), and at least zero."""
     grade = abs(math.tan(slope_rad))
     spare = (mu - grade) / (1 + mu * grade)
     return spare if spare > 0 else 0.0
 
 
 def gait_friction(step_m: float, com_height_m: float) -> float:
-    """What a pendulum gait on point feet needs: the reach from centre of mass to foot, over the height."""
+    """μ = l/2z: the friction that steps of length l need, for a pendulum of height z on point feet."""
     return step_m / (2 * com_height_m)
 
 
 def longest_step(mu: float, slope_rad: float, com_height_m: float) -> float:
+    """l = 2·z·μ_spare: the longest step that the friction allows, with the centre of mass at height z."""
     return 2 * com_height_m * spare_friction(mu, slope_rad)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import Lidar
-from surefoot.core.units import Array
+from surefoot.core.units import SIGMAS, Array
 
 Flags = NDArray[np.bool_]
 
@@ -36,7 +36,7 @@ class Scan:
     @property
     def clear_m(self) -> Array:
         """How far each sector is known to be free. A saturated or unseen one is occupied."""
-        return np.asarray(np.fmax(self.range_m - 3 * self.sigma_m, 0.0))
+        return np.asarray(np.fmax(self.range_m - SIGMAS * self.sigma_m, 0.0))
 
 
 def report(receiver: Receiver, range_m: Array, sigma_m: Array, found: Flags, saturated: Flags) -> Scan:
@@ -52,7 +52,7 @@ def report(receiver: Receiver, range_m: Array, sigma_m: Array, found: Flags, sat
 
 
 def bearings_rad(receiver: Receiver) -> Array:
-    """Of each beam, counter-clockwise from straight ahead."""
+    """The bearing of each beam, counter-clockwise from straight ahead."""
     half = math.radians(receiver.fan_deg) / 2 if receiver.beams > 1 else 0.0
     return np.linspace(-half, half, receiver.beams)
 
@@ -66,5 +66,5 @@ def beam_directions(lidar: Lidar) -> Array:
 
 
 def beam_gap_m(receiver: Receiver, range_m: float) -> float:
-    """Between neighbouring beams' centres: 2·r·sin(Δθ/2). Anything narrower can stand unseen."""
+    """The gap between neighbouring beams at range r: 2·r·sin(Δθ/2). Anything narrower can stand unseen."""
     return 2 * range_m * math.sin(math.radians(receiver.fan_deg) / max(receiver.beams - 1, 1) / 2)

@@ -4,14 +4,18 @@ from surefoot.core.numerics.compiled import kernel
 
 REFERENCE_C = 25.0
 COPPER_PER_K = 0.00393
-"""The rise in copper's resistance."""
+"""The share by which copper's resistance rises for each kelvin."""
 TURNING_RADPS = 0.05
 """Well below this joint speed the gearbox only holds, and its losses neither help nor hinder."""
 
 
 @kernel
 def rotor_torque_nm(torque_nm: float, speed_radps: float, gear_ratio: float, efficiency: float) -> float:
-    """τ/(N·η) while the motor drives the joint, τ·η/N while the joint drives the motor, and τ/N at rest."""
+    """The rotor's torque for a joint torque τ, through a gearbox of ratio N and efficiency η.
+
+    It is τ/(N·η) while the motor drives the joint, τ·η/N while the joint drives the motor, and τ/N at rest.
+    """
+    # From 1 where the motor drives the joint to −1 where it is driven.
     driving = min(max(speed_radps / TURNING_RADPS, -1.0), 1.0) * (1.0 if torque_nm >= 0.0 else -1.0)
     gain = 1.0 + driving * (1.0 / efficiency - 1.0 if driving > 0.0 else 1.0 - efficiency)
     return torque_nm * gain / gear_ratio
@@ -25,4 +29,5 @@ def copper_loss_w(rotor_nm: float, motor_constant: float) -> float:
 
 @kernel
 def resistance_ratio(winding_c: float) -> float:
+    """The winding's resistance over that at the reference temperature: 1 + α·(T − T_ref)."""
     return 1.0 + COPPER_PER_K * (winding_c - REFERENCE_C)

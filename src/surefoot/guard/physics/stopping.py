@@ -7,12 +7,14 @@ import math
 
 
 def stopping_distance(speed_mps: float, braking_mps2: float, latency_s: float) -> float:
+    """d = v·t_d + v²/2a. It is inf for a moving robot that cannot brake."""
     if speed_mps == 0.0:
         return 0.0
     return speed_mps * latency_s + speed_mps**2 / (2 * braking_mps2) if braking_mps2 > 0 else math.inf
 
 
 def stopping_time(speed_mps: float, braking_mps2: float, latency_s: float) -> float:
+    """t = t_d + v/a. It is inf for a robot that cannot brake."""
     return latency_s + speed_mps / braking_mps2 if braking_mps2 > 0 else math.inf
 
 
@@ -25,8 +27,10 @@ def stopping_speed(distance_m: float, braking_mps2: float, latency_s: float, fin
         return final_mps
     if math.isinf(braking_mps2):
         return max(final_mps, distance_m / latency_s) if latency_s else math.inf
-    shed = braking_mps2 * latency_s
-    return max(final_mps, math.sqrt(shed**2 + 2 * braking_mps2 * distance_m + final_mps**2) - shed)
+    latency_mps = braking_mps2 * latency_s
+    return max(
+        final_mps, math.sqrt(latency_mps**2 + 2 * braking_mps2 * distance_m + final_mps**2) - latency_mps
+    )
 
 
 def budget_speed(budget_m: float, budget_s: float, braking_mps2: float, latency_s: float) -> float:

@@ -1,4 +1,7 @@
-"""Every joint's winding and housing temperature, the derate that follows, and the time left before it."""
+"""Every joint's winding and housing temperature, the derate that follows, and the time left before it.
+
+Each drive is two thermal masses: copper loss heats the winding, which heats the housing, which the air cools.
+"""
 
 import math
 from collections.abc import Sequence
@@ -48,27 +51,36 @@ class ThermalNetwork:
         """The share of each torque limit that is left."""
 
     def step(self, torque_nm: Array, speed_radps: Array, dt_s: float) -> None:
+        """Advance every joint by `dt_s`."""
         state = (self.winding_c, self.housing_c, self.loss_w, self.derate)
         _step(self._joints, torque_nm, speed_radps, self.ambient_c, dt_s, *state)
 
     def time_to_derate_s(self, loss_w: Array) -> Array:
-        """Under steady losses, given at the reference temperature. Infinite where that never comes."""
+        """How long each joint can bear these steady losses (at the reference temperature) before it derates, or inf."""
         times = np.full(len(loss_w), math.inf)
         _forecast(self._joints, loss_w, self.ambient_c, self.winding_c, self.housing_c, times)
         return times
 
 
 @kernel
-def _warmed(
+def _temperatures_after(
     joint: Any, winding_c: float, housing_c: float, loss_w: float, air_c: float, dt: float
 ) -> tuple[float, float]:
-    """Backward Euler on C_w·Ṫ_w = P − Q and C_h·Ṫ_h = Q − (T_h − T_air)/R_ha, with Q = (T_w − T_h)/R_wh."""
+    """The winding's and the housing's temperatures after `dt`, by backward Euler, which is stable for any step:
+
+        C_w·Ṫ_w = P − Q
+        C_h·Ṫ_h = Q − (T_h − T_air)/R_ha
+        Q = (T_w − T_h)/R_wh
+
+    C is a heat capacity, R a thermal resistance, and P the copper loss at the winding's temperature.
+    """
     inner = 1.0 / joint.winding_to_housing_k_per_w
     outer = 1.0 / joint.housing_to_air_k_per_w
     winding = joint.winding_j_per_k / dt
     housing = joint.housing_j_per_k / dt
     into_winding = winding * winding_c + loss_w * resistance_ratio(winding_c)
     into_housing = housing * housing_c + outer * air_c
+    # The 2 × 2 system [[a, −inner], [−inner, d]]·T = (into_winding, into_housing), by Cramer's rule.
     a = winding + inner
     d = housing + inner + outer
     determinant = a * d - inner**2
@@ -90,6 +102,7 @@ def _step(
     loss_w: Array,
     derate: Array,
 ) -> None:
+    """Advance the state arrays in place. The derate falls linearly from `derate_from_c` to `limit_c`."""
     for i in range(len(joints)):
         joint = joints[i]
         if joint.limit_c > joint.derate_from_c:
@@ -97,7 +110,9 @@ def _step(
             # A torque that was not read is taken to be the last one that was.
             if math.isfinite(rotor_nm + speed_radps[i]):
                 loss_w[i] = copper_loss_w(rotor_nm, joint.motor_constant)
-            winding_c[i], housing_c[i] = _warmed(joint, winding_c[i], housing_c[i], loss_w[i], air_c, dt)
+            winding_c[i], housing_c[i] = _temperatures_after(
+                joint, winding_c[i], housing_c[i], loss_w[i], air_c, dt
+            )
             over = (winding_c[i] - joint.derate_from_c) / (joint.limit_c - joint.derate_from_c)
             derate[i] = 1.0 - (1.0 - joint.derated_share) * min(max(over, 0.0), 1.0)
 
@@ -106,6 +121,7 @@ def _step(
 def _forecast(
     joints: Any, loss_w: Array, air_c: float, winding_c: Array, housing_c: Array, times: Array
 ) -> None:
+    """Integrate each joint forward, in growing steps, and write when it reaches `derate_from_c` into `times`."""
     for i in range(len(joints)):
         joint = joints[i]
         winding = winding_c[i]
@@ -116,7 +132,7 @@ def _forecast(
         while winding < joint.derate_from_c and elapsed < HORIZON_S:
             dt = 0.25 + 0.04 * elapsed
             before = winding
-            winding, housing = _warmed(joint, winding, housing, loss_w[i], air_c, dt)
+            winding, housing = _temperatures_after(joint, winding, housing, loss_w[i], air_c, dt)
             elapsed += dt
             if winding >= joint.derate_from_c:
                 times[i] = elapsed - dt * (winding - joint.derate_from_c) / (winding - before)

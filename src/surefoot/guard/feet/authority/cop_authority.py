@@ -15,8 +15,13 @@ def tilt_stiffness(k_n_per_m: float, span_m: float) -> float:
 def authority_from_stiffness(k_n_per_m: float, span_m: float, load_n: float, tilt_rad: float) -> float:
     """The offset Δx from the sole's centre at which it tilts by θ under load F. Zero for unknown ground.
 
-    Δx = k_θ·θ/F while the whole sole bears, which is within L/6. Beyond, the far edge lifts, and
-    Δx = L/2 − √(2·F·L/(k·θ))/3.
+    The sole spans L, on ground of stiffness k. While all of it bears, which is for Δx ≤ L/6:
+
+        Δx = k_θ·θ/F
+
+    Farther out the far edge lifts, and:
+
+        Δx = L/2 − √(2·F·L/(k·θ))/3
     """
     if not (k_n_per_m > 0 and load_n > 0):
         return 0.0
@@ -27,12 +32,12 @@ def authority_from_stiffness(k_n_per_m: float, span_m: float, load_n: float, til
 
 
 def soft_end(patch: GroundPatch, policy: AuthorityPolicy) -> float:
-    """The low end of a patch's stiffness. That of firm ground is a lower bound already."""
+    """The patch's stiffness less `k_sigmas` of its σ. Firm ground has no σ: its stiffness is a lower bound."""
     return patch.k_n_per_m - (policy.k_sigmas * patch.sigma_k if patch.sigma_k > 0 else 0.0)
 
 
 def stiffness_authority(k_n_per_m: float, sole_m: Vec2, weight_n: float, policy: AuthorityPolicy) -> Vec2:
-    """Along the sole and across it, under the whole weight."""
+    """The authority along the sole and across it, under the whole weight, kept clear of the sole's edge."""
     along, across = (
         min(
             authority_from_stiffness(k_n_per_m, span, weight_n, policy.foot_tilt_max_rad),

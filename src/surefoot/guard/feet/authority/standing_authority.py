@@ -8,10 +8,13 @@ from surefoot.guard.feet.authority.tilt_gauge import TiltGauge
 from surefoot.guard.feet.sole_rows import FZ, T
 
 STANDING_S = 0.08
-"""Longer than a walking step shares the load. A robot that halts on soft ground needs the room at once."""
-GROWTH = 2.5
-SHARED, ALONE = 0.65, 0.85
-"""Of the weight. Between these loads, what standing has shown fades out."""
+"""Both feet loaded for this long is standing. It is just over a step's double support, since a robot that halts on soft
+ground needs the wider authority at once.
+"""
+STANDING_GROWTH = 2.5
+"""How many times the largest torque that was tried a standing foot may be granted."""
+SHARED_LOAD, LONE_LOAD = 0.65, 0.85
+"""Shares of the weight on one foot. From the first to the second, what standing has shown fades out."""
 
 
 class StandingAuthority:
@@ -38,6 +41,7 @@ class StandingAuthority:
         return self.share > self._policy.contact.loaded_share
 
     def advance(self, rows: Array, weight_n: float, both_loaded: bool) -> None:
+        """Measure tilt against torque for as long as both feet stay loaded."""
         if not both_loaded:
             self._since_s = math.inf
         elif self._since_s > self._now_s:
@@ -47,16 +51,20 @@ class StandingAuthority:
             self._gauge.advance(rows)
 
     def widened(self, authority_m: Vec2) -> Vec2:
-        """`authority_m` is that under the whole weight."""
+        """Scale the authority under the whole weight to this foot's share of it, once the robot is standing."""
         if not self._now_s - self._since_s >= STANDING_S:
             return authority_m
         policy = self._policy.authority
-        measured = policy.cop_authority_from == "measured_tilt_vs_ankle_torque"
-        fade = min(max((ALONE - self.share) / (ALONE - SHARED), 0.0), 1.0) if measured else 0.0
+        trusts_tilt = policy.cop_authority_from == "measured_tilt_vs_ankle_torque"
+        fade = (
+            min(max((LONE_LOAD - self.share) / (LONE_LOAD - SHARED_LOAD), 0.0), 1.0) if trusts_tilt else 0.0
+        )
         # Rounded up, so that the force's noise does not keep changing the bound.
         share = min(max(math.ceil(10 * self.share - 0.3) / 10 + 0.03, 0.5), 1.0)
         along, across = (
             min(max(whole, fade * shown) / share, policy.edge_share * span / 2)
-            for whole, shown, span in zip(authority_m, self._gauge.on_soft(GROWTH), self._sole_m, strict=True)
+            for whole, shown, span in zip(
+                authority_m, self._gauge.on_soft(STANDING_GROWTH), self._sole_m, strict=True
+            )
         )
         return along, across

@@ -4,7 +4,7 @@ import math
 
 from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.policy.feet import FeetPolicy
-from surefoot.core.units import Array, Vec2
+from surefoot.core.units import SIGMAS, Array, Vec2
 from surefoot.guard.feet.contact_point import rotated
 from surefoot.guard.feet.sole_rows import COP_X, FZ, QW, QX, QY, QZ, Memory, T, memory
 
@@ -17,6 +17,11 @@ FIRM_GROWTH, SOFT_GROWTH = 3.0, 1.25
 
 @lean_kernel
 def _gauge(common: Memory, axes: Memory, rows: Array) -> None:
+    """Update each axis, along the sole and across it, from the loaded rows.
+
+    `offset` is the filtered ankle torque over the whole weight, `tried` its largest value, `tilt` the largest
+    tilt, and `shown` the largest authority that any one sample has proved.
+    """
     m = common[0]
     for row in rows:
         w = row[QW]
@@ -37,12 +42,15 @@ def _gauge(common: Memory, axes: Memory, rows: Array) -> None:
             axis["offset"] += (offset - axis["offset"]) * min(dt, FILTER_S) / (min(dt, FILTER_S) + FILTER_S)
             axis["tried"] = max(axis["tried"], abs(axis["offset"]))
             axis["tilt"] = max(axis["tilt"], abs(tilts[index]))
-            room = m["tilt_max"] / (axis["tilt"] + 3 * SIGMA_TILT_RAD)
+            room = m["tilt_max"] / (axis["tilt"] + SIGMAS * SIGMA_TILT_RAD)
             axis["shown"] = max(axis["shown"], abs(axis["offset"]) * min(room, FIRM_GROWTH))
 
 
 class TiltGauge:
-    """Authority is the offset tried, Δx = τ/F, scaled by θ_max over the tilt that it caused plus 3σ."""
+    """Authority measured from the sole's tilt: Δx = (τ/F)·θ_max/(θ + 3σ).
+
+    τ is the ankle torque that was tried, F the weight, θ the tilt that it caused, and θ_max the tilt allowed.
+    """
 
     def __init__(self, policy: FeetPolicy) -> None:
         self._tilt_max = policy.authority.foot_tilt_max_rad
@@ -71,18 +79,19 @@ class TiltGauge:
         _gauge(self._common, self._axes, rows)
 
     def on_firm(self) -> Vec2:
-        """What the stance has shown so far. A later roll off the toe does not take it back."""
+        """The authority on firm ground: the best so far, so that a later roll off the toe does not take it back."""
         along, across = self._axes["shown"].tolist()
         return along, across
 
     def on_soft(self, growth: float = SOFT_GROWTH) -> Vec2:
-        """What the whole stance showed. Soil keeps its tilt, so the largest torque answers for all of it."""
+        """The authority on soft ground. Soil keeps its tilt, so the largest tilt is set against the largest torque."""
         along, across = (
-            tried * min(self._tilt_max / (tilt + 3 * SIGMA_TILT_RAD), growth)
+            tried * min(self._tilt_max / (tilt + SIGMAS * SIGMA_TILT_RAD), growth)
             for _, tried, tilt, _ in self._axes.tolist()
         )
         return along, across
 
     def overrun(self) -> tuple[bool, bool]:
+        """Whether the sole has tilted beyond θ_max, along it and across it."""
         along, across = self._axes["tilt"].tolist()
         return along > self._tilt_max, across > self._tilt_max

@@ -1,4 +1,8 @@
-"""Fits the ground under each touchdown, from first contact to full load."""
+"""Fits the ground under each touchdown, from first contact to full load.
+
+The swing gives the force sensor's zero and noise. The loading ramp is kept until the load stops growing, then
+turned into a curve of force against sinkage (`loading_curve`), which `patch_fit` classifies.
+"""
 
 import math
 from typing import NamedTuple
@@ -13,15 +17,16 @@ from surefoot.guard.feet.compliance import ramp_rows
 from surefoot.guard.feet.compliance.first_contact import SwingForce, first_contact, swing_force
 from surefoot.guard.feet.compliance.loading_curve import LoadingCurve
 from surefoot.guard.feet.compliance.patch_fit import DISAGREE, Fields, dug_in, fit_patch
-from surefoot.guard.feet.compliance.patch_fit import firm_floor as firm_floor
 from surefoot.guard.feet.sole_rows import EPSILON_S, FZ, ROLL_Z, Memory, T, Touchdown, X, Z, memory
 from surefoot.guard.feet.trail import LatestRows, ThinnedRows
 
 FULL_SHARE = 0.85
-"""Of the weight. Such a load is full once it stops growing for `SETTLE_S`, a lighter one for `PLATEAU_S`."""
+"""A load over this share of the weight is full once it stops growing for `SETTLE_S`. A lighter one waits `PLATEAU_S`.
+"""
 SETTLE_S = 0.04
 PLATEAU_S = 0.25
 REFIT_GROWTH = 1.15
+"""A patch is fitted again once the load is this many times that of the last fit."""
 SLOW_REFIT_GROWTH = 1.05
 SLOW_S = 2.0
 """A ramp this long is a test of the ground, with no gait to shake the load, and is followed to its top."""
@@ -30,13 +35,18 @@ PRINT_M = 0.06
 NOWHERE = (math.nan, math.nan, math.nan)
 
 
-class _Print(NamedTuple):
+class _Footprint(NamedTuple):
     bearing_m: Vec3
     found: Fields
 
 
 @lean_kernel
 def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, bool]:
+    """Read rows until the load has settled at a level worth fitting. Returns the rows read, and whether it has.
+
+    Loads are shares of the weight: `load` is filtered over 10 ms, `grown` is its level when it last rose by 4%
+    (at `grew_s`), and `fitted` its level at the last fit. Once `done`, the stance has had its last fit.
+    """
     m = state[0]
     for index in range(len(rows)):
         t = rows[index, T]
@@ -44,14 +54,15 @@ def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, 
         if not math.isfinite(share):
             continue
         m["load"] += (share - m["load"]) * (t - m["t"]) / (t - m["t"] + 0.01)
-        m["t"], m["peak"] = t, max(m["peak"], m["load"])
+        m["t"] = t
+        m["peak"] = max(m["peak"], m["load"])
         if m["load"] > m["grown"] + 0.04:
             m["grown"] = m["load"]
             m["grew_s"] = t
         wait_s = SETTLE_S if m["load"] >= FULL_SHARE else PLATEAU_S
         slow = t - m["start_s"] > SLOW_S
-        more = not m["done"] and m["load"] > (SLOW_REFIT_GROWTH if slow else REFIT_GROWTH) * m["fitted"]
-        if more and m["load"] >= m["fit_share"] and t - m["grew_s"] + EPSILON_S >= wait_s:
+        heavier = not m["done"] and m["load"] > (SLOW_REFIT_GROWTH if slow else REFIT_GROWTH) * m["fitted"]
+        if heavier and m["load"] >= m["fit_share"] and t - m["grew_s"] + EPSILON_S >= wait_s:
             m["fitted"] = m["grown"] = m["load"]
             m["done"] = m["load"] >= (1.0 if slow else FULL_SHARE)
             return index + 1, True
@@ -59,7 +70,7 @@ def _until_full_load(state: Memory, rows: Array, weight_n: float) -> tuple[int, 
 
 
 class GroundComplianceEstimator:
-    """One foot's. A patch made under part of the weight is made again if the load then grows."""
+    """Makes one foot's patches. A patch made under part of the weight is made again if the load then grows."""
 
     def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
         self._policy = policy.compliance
@@ -67,34 +78,27 @@ class GroundComplianceEstimator:
         self._sole_m = sole_m
         self._swing = LatestRows(4096)
         self._ramp = ThinnedRows(2048)
-        self._state = memory(
-            fit_share=self._policy.fit_share,
-            t=0,
-            load=0,
-            peak=0,
-            grown=0,
-            grew_s=0,
-            fitted=0,
-            start_s=0,
-            done=0,
-        )
+        progress = ("t", "load", "peak", "grown", "grew_s", "fitted", "start_s", "done")
+        self._state = memory(fit_share=self._policy.fit_share, **dict.fromkeys(progress, 0.0))
         self._fresh = self._state.copy()
         self._approach = self._swing.rows
         self.swing_force = SwingForce(0.0, 0.0)
         self._swung = False
-        self._print: _Print | None = None
-        self._last_print: _Print | None = None
+        self._footprint: _Footprint | None = None
+        self._last_footprint: _Footprint | None = None
         self.curve: LoadingCurve | None = None
         self.contact_m: Vec3 = NOWHERE
         self.bearing_m: Vec3 = NOWHERE
 
     def swing(self, rows: Array) -> None:
+        """Keep rows of the swing, since first contact comes before the force crosses the touchdown threshold."""
         self._swing.add(rows)
 
     def begin(self, touchdown: Touchdown, row: Array) -> None:
+        """Start a stance at this row, and read the force's zero and noise from the swing that led to it."""
         self._touchdown = touchdown
         self.curve = None
-        self._last_print = self._print
+        self._last_footprint = self._footprint
         self._approach = self._swing.rows[: None if touchdown.seen else 0].copy()
         self._swing.clear()
         self._ramp.clear()
@@ -104,7 +108,7 @@ class GroundComplianceEstimator:
         floor_n = self._policy.noise_share * touchdown.weight_n
         self.swing_force = swing_force(self._approach[:, FZ], self._approach[:, Z], floor_n, last)
         self._swung |= touchdown.seen
-        self.contact_m = _place(row)
+        self.contact_m = _position_m(row)
         self.bearing_m = NOWHERE
 
     def advance(self, rows: Array) -> tuple[int, GroundPatch | None]:
@@ -112,7 +116,7 @@ class GroundComplianceEstimator:
         taken, full = _until_full_load(self._state, rows, self._touchdown.weight_n)
         if full or not self._state[0]["done"]:
             self._ramp.add(rows[:taken])
-        return taken, self._patch(self._ramp.rows) if full else None
+        return taken, self._make_patch(self._ramp.rows) if full else None
 
     def finish(self) -> GroundPatch | None:
         """At lift-off: the patch of a load that never settled, if there was one."""
@@ -125,42 +129,43 @@ class GroundComplianceEstimator:
         lasted = heavy.size and rows[heavy[-1], T] - rows[heavy[0], T] >= SETTLE_S
         if fitted and not lasted:
             return None
-        return self._patch(rows[: heavy[-1] + 1] if heavy.size else rows)
+        return self._make_patch(rows[: heavy[-1] + 1] if heavy.size else rows)
 
     @property
     def peak_load_n(self) -> float:
         return float(self._state[0]["peak"]) * self._touchdown.weight_n
 
-    def _patch(self, ramp: Array) -> GroundPatch:
-        self.bearing_m = _place(ramp[-1])
+    def _make_patch(self, ramp: Array) -> GroundPatch:
+        self.bearing_m = _position_m(ramp[-1])
         end_s = float(ramp[-1, T])
         with np.errstate(all="ignore"):
-            found = self._judge(ramp)
+            found = self._fit(ramp)
         if isinstance(found, str):
             found = {"class_": PatchClass.UNKNOWN, "reason": found}
         elif found["class_"] is PatchClass.FIRM and self._in_own_print():
-            found = self._as_printed(found)
+            found = self._from_footprint(found)
         age_ms = 1e3 * (end_s - self._touchdown.t_s)
         if found["class_"] is not PatchClass.UNKNOWN or not self._touchdown.seen:
-            self._print = _Print(self.bearing_m, found)
+            self._footprint = _Footprint(self.bearing_m, found)
         return GroundPatch(**self._touchdown.naming(end_s), age_ms=age_ms, **found)
 
     def _in_own_print(self) -> bool:
         """Soil that has borne the robot once is hard the second time, which says nothing of the soil."""
-        last = self._last_print
+        last = self._last_footprint
         if last is None or not math.dist(last.bearing_m[:2], self.bearing_m[:2]) < PRINT_M:
             return False
         if last.found["class_"] is PatchClass.COMPLIANT:
             return bool(self.contact_m[2] < last.bearing_m[2] + last.found["sinkage_m"] / 2)
         return last.found["class_"] is PatchClass.UNKNOWN or "own_print" in last.found
 
-    def _as_printed(self, found: Fields) -> Fields:
-        assert self._last_print is not None
-        before = self._last_print.found
+    def _from_footprint(self, found: Fields) -> Fields:
+        """A FIRM fit in the foot's own print gives way to the soft ground that the earlier step measured there."""
+        assert self._last_footprint is not None
+        before = self._last_footprint.found
         known = before if before["class_"] is PatchClass.COMPLIANT else found
         return known | {"own_print": True, "reason": "the foot came down in its own print"}
 
-    def _judge(self, ramp: Array) -> Fields | str:
+    def _fit(self, ramp: Array) -> Fields | str:
         """The patch's fields, or why it is UNKNOWN."""
         policy = self._policy
         touchdown = self._touchdown
@@ -177,9 +182,10 @@ class GroundComplianceEstimator:
         if crossing == 0 or len(rows) - crossing < 3 or gap_s > self._longest_gap_s(ramp):
             return "samples are missing from the loading ramp"
         force = rows[:, FZ] - self.swing_force.zero_n
+        # The height of the contact point, with the leg's own give under load added back.
         height = rows[:, Z] + rows[:, ROLL_Z] + policy.flex_m_per_n * force
         first, top_m, sigma_top = first_contact(force, height, crossing, self.swing_force.sigma_n)
-        self.contact_m = (*_place(rows[first])[:2], top_m - float(rows[-1, ROLL_Z]))
+        self.contact_m = (*_position_m(rows[first])[:2], top_m - float(rows[-1, ROLL_Z]))
         self.curve = curve = LoadingCurve(rows[first:, T], top_m - height[first:], force[first:])
         if not curve.settled_n >= 0.9 * policy.fit_share * touchdown.weight_n:
             return f"the load reached only {curve.settled_n / touchdown.weight_n:.0%} of the weight"
@@ -194,6 +200,6 @@ class GroundComplianceEstimator:
         return max(self._max_gap_s + EPSILON_S, float(ramp[-1, T] - ramp[0, T]) / 400)
 
 
-def _place(row: Array) -> Vec3:
+def _position_m(row: Array) -> Vec3:
     x, y, z = row[X : Z + 1].tolist()
     return x, y, z

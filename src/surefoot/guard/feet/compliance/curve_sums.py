@@ -14,7 +14,7 @@ TIME, SINKAGE, FORCE = range(3)
 
 @lean_kernel
 def first_at_least(values: Array, level: float) -> int:
-    """Zero if none is."""
+    """The index of the first value at or above the level, or zero if there is none."""
     for index in range(len(values)):
         if values[index] >= level:
             return index
@@ -45,24 +45,31 @@ def smoothed(curve: Array, span_s: float) -> tuple[Array, float]:
 
 @kernel
 def viscous_fit(curve: Array, end: int, deepest_m: float) -> tuple[float, float]:
-    """Least squares of ∫F = k₁·∫s + k₂·∫s²/deepest + c·Δs over the first `end` samples: c, and its σ."""
+    """The damping c and its σ, by least squares over the first `end` samples:
+
+        ∫F dt = k₁·∫s dt + k₂·∫s²/deepest dt + c·Δs
+
+    F is the force and s the sinkage. Each of `rows` holds the three terms and then ∫F, by the trapezoid rule.
+    """
     t = curve[TIME]
     s = curve[SINKAGE]
     force = curve[FORCE]
     rows = np.zeros((end, 4))
     sums = np.zeros((4, 4))
     for i in range(1, end):
-        half_s = (t[i] - t[i - 1]) / 2
-        rows[i, 0] = rows[i - 1, 0] + (s[i] + s[i - 1]) * half_s
-        rows[i, 1] = rows[i - 1, 1] + (s[i] ** 2 + s[i - 1] ** 2) * half_s / deepest_m
+        half_step_s = (t[i] - t[i - 1]) / 2
+        rows[i, 0] = rows[i - 1, 0] + (s[i] + s[i - 1]) * half_step_s
+        rows[i, 1] = rows[i - 1, 1] + (s[i] ** 2 + s[i - 1] ** 2) * half_step_s / deepest_m
         rows[i, 2] = s[i] - s[0]
-        rows[i, 3] = rows[i - 1, 3] + (force[i] + force[i - 1]) * half_s
+        rows[i, 3] = rows[i - 1, 3] + (force[i] + force[i - 1]) * half_step_s
         for j in range(3):
             for k in range(4):
                 sums[j, k] += rows[i, j] * rows[i, k]
     for j in range(3):
+        # A slight ridge keeps the normal equations solvable.
         sums[j, j] += 1e-9 * sums[j, j] + 1e-30
     for j in range(3):
+        # Gaussian elimination.
         for below in range(j + 1, 3):
             factor = sums[below, j] / sums[j, j]
             for k in range(4):
@@ -88,7 +95,10 @@ def _speed(curve: Array, lag: int, first: int) -> tuple[float, float]:
 
 @lean_kernel
 def static_peak(curve: Array, lag: int, c_ns_per_m: float, from_m: float) -> tuple[float, float]:
-    """The largest F − c·ṡ at `from_m` or deeper, and its c·ṡ. The speed is interpolated between spans of `lag`."""
+    """The largest static force F − c·ṡ at a sinkage of `from_m` or more, and the viscous force c·ṡ there.
+
+    The speed ṡ is interpolated between spans of `lag` samples. The viscous part is capped at 30% of the force.
+    """
     size = curve.shape[1]
     span = 0
     best_n = 0.0
@@ -116,6 +126,7 @@ def static_peak(curve: Array, lag: int, c_ns_per_m: float, from_m: float) -> tup
 
 @lean_kernel
 def farthest_under_chord(curve: Array, end: int, depth_m: float, load_n: float) -> int:
+    """The index, before `end`, of the point farthest under the straight line from the origin to (depth, load)."""
     corner = 0
     most = -math.inf
     for index in range(end):

@@ -9,7 +9,9 @@ from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.units import Array
 
 MAD_TO_SIGMA = 1.4826
+"""The σ of a normal distribution over its median absolute deviation."""
 LOW_SWING_M = 0.015
+"""A foot that rises less than this may never have left the grass or the mud."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +22,15 @@ class SwingForce:
     sigma_n: float
 
 
-def middle(values: Array) -> float:
+def quick_median(values: Array) -> float:
     """The median, or the upper of the middle two. It costs a tenth of NumPy's."""
     return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
 def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce | None) -> SwingForce:
-    """Read at the top of the swing, above any canopy and after any suction. A low swing leaves the `last`.
+    """The force's zero and noise, read at the top of the swing: above any canopy, and after any suction.
 
-    `floor` is the least noise that the force is taken to have.
+    A swing too low or too short to show them returns the `last`. `floor` is the least noise to assume.
     """
     known = np.isfinite(force_n)
     force = force_n[known]
@@ -43,9 +45,9 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
         if np.count_nonzero(high) >= 5:
             top = force[high]
             falling = force[np.argmax(high) :]
-    zero = middle(top)
+    zero = quick_median(top)
     # On the way down the ground only pushes, so readings under the zero show the error of the swing.
-    spread = max(middle(np.abs(top - zero)), middle(zero - falling[falling <= zero]))
+    spread = max(quick_median(np.abs(top - zero)), quick_median(zero - falling[falling <= zero]))
     return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor))
 
 
@@ -80,21 +82,21 @@ def first_contact(force_n: Array, height_m: Array, crossing: int, sigma_n: float
             break
         least_n = min(least_n, force_n[index])
     last = first
-    while last < len(force_n) and not force_n[last] - lull_n > max(
-        10 * sigma_n, 3 * (force_n[first] - lull_n)
-    ):
+    risen_n = max(10 * sigma_n, 3 * (force_n[first] - lull_n))
+    while last < len(force_n) and not force_n[last] - lull_n > risen_n:
         last += 1
     last = min(max(last, first + 4), len(force_n))
     half = (first + last) // 2
     if half == first:
         return first, float(height_m[first]), 0.0
-    high = _mean(height_m, first, half)
-    low = _mean(height_m, half, last)
-    light = _mean(force_n, first, half) - lull_n
-    heavy = _mean(force_n, half, last) - lull_n
-    reach = (high - low) * light / (heavy - light) if heavy > light else math.inf
+    high_m = _mean(height_m, first, half)
+    low_m = _mean(height_m, half, last)
+    light_n = _mean(force_n, first, half) - lull_n
+    heavy_n = _mean(force_n, half, last) - lull_n
+    # The line through the two halves' means meets zero force this far above `high_m`.
+    reach_m = (high_m - low_m) * light_n / (heavy_n - light_n) if heavy_n > light_n else math.inf
     # The contact cannot lie much above the last sample that bore no load.
-    unloaded = float(height_m[max(first - 1, 0)])
-    most = max(unloaded - high, 0.0) + (2 * max(high - low, 0.0) if half - first > 2 else 0.0)
-    reach = min(max(reach, 0.0), most) if high > low else 0.0
-    return first, high + reach, reach / 4
+    unloaded_m = float(height_m[max(first - 1, 0)])
+    most_m = max(unloaded_m - high_m, 0.0) + (2 * max(high_m - low_m, 0.0) if half - first > 2 else 0.0)
+    reach_m = min(max(reach_m, 0.0), most_m) if high_m > low_m else 0.0
+    return first, high_m + reach_m, reach_m / 4

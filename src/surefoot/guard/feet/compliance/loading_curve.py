@@ -16,6 +16,8 @@ LAYER_RATIO = 7.0
 
 @dataclass(frozen=True, slots=True)
 class Damping:
+    """The viscous coefficient c of F = k·s + c·ṡ, and its σ."""
+
     c_ns_per_m: float
     sigma_c: float
 
@@ -32,6 +34,8 @@ class Knee:
 
 
 class LoadingCurve:
+    """One touchdown's samples. `deepest_m` and the `settled_` values (the last) are means over `SMOOTHING_S`."""
+
     def __init__(self, t_s: Array, sinkage_m: Array, force_n: Array) -> None:
         self._curve = np.array((t_s, sinkage_m, force_n), dtype=float)
         self._sinkage = self._curve[SINKAGE]
@@ -62,6 +66,7 @@ class LoadingCurve:
         return curve_sums.static_peak(self._smooth, lag, c_ns_per_m, 0.9 * self.deepest_m)
 
     def depth_at(self, force_n: float) -> float:
+        """The sinkage at which the force first reached this value."""
         return float(self._sinkage[first_at_least(self._force, force_n)])
 
     def knee(self, depth_m: float, load_n: float, least_m: float) -> Knee | None:
@@ -74,6 +79,7 @@ class LoadingCurve:
         borne = float(force[corner])
         if depth < least_m or borne > load_n / 2:
             return None
+        # The stiffness below the corner, (F − F_c)/(s − s_c), must be `LAYER_RATIO` times that above it, F_c/s_c.
         if (load_n - borne) * depth < LAYER_RATIO * borne * (depth_m - depth):
             return None
         # The ground lies between this sample and the next, and a soft one rounds the corner off.

@@ -11,7 +11,11 @@ from surefoot.guard.feet.sole_rows import COP_X, DISPUTED, FZ, QW, QZ, REFERENCE
 
 @lean_kernel
 def tally(ramp: Array, end_m: float) -> tuple[int, int, bool]:
-    """The rows with a height, those disputed, and whether the pressure is beyond `end_m` all the second half."""
+    """Count the rows that have a height, and those disputed.
+
+    The third value is whether the centre of pressure is beyond `end_m`, on the toe or the heel, for the whole
+    second half of the ramp.
+    """
     located = 0
     disputed = 0
     on_an_end = True
@@ -33,8 +37,8 @@ def usable(approach: Array, ramp: Array, touchdown_s: float) -> tuple[Array, int
         if math.isfinite(row[FZ] + row[Z]):
             for column in range(WIDTH):
                 rows[count, column] = row[column]
-            count = count + 1
-            crossing = crossing + (row[T] < touchdown_s)
+            count += 1
+            crossing += row[T] < touchdown_s
     gap_s = ramp[-1, T] - rows[count - 1, T] if count else math.inf
     for index in range(max(crossing, 1), count):
         gap_s = max(gap_s, rows[index, T] - rows[index - 1, T])
@@ -43,12 +47,13 @@ def usable(approach: Array, ramp: Array, touchdown_s: float) -> tuple[Array, int
 
 @lean_kernel
 def height_sigma(rows: Array) -> float:
-    """Of the change in height over the rows: each reference's error, and any roll that was not taken out."""
+    """The σ of the change in height over the rows: each reference's error, and any roll that was not taken out."""
     variance = rows[-1, SIGMA_Z] ** 2
     for index in range(1, len(rows)):
         # What came before touchdown rested on the other foot, and its σ is that of an older stance.
         if rows[index - 1, REFERENCE] != rows[index, REFERENCE] > rows[0, T] + 0.5:
             variance += rows[index - 1, SIGMA_Z] ** 2
+    # Without a centre of pressure, rolling by θ = 2·acos|q₀·q₁| may have moved the height by 40 mm for each radian.
     if math.isnan(rows[-1, COP_X]):
         cosine = 0.0
         for part in range(QW, QZ + 1):
@@ -63,6 +68,6 @@ def pressure_offset(rows: Array) -> float:
     moment = total = 0.0
     for row in rows:
         if math.isfinite(row[COP_X]):
-            moment = moment + row[FZ] ** 2 * row[COP_X]
-            total = total + row[FZ] ** 2
+            moment += row[FZ] ** 2 * row[COP_X]
+            total += row[FZ] ** 2
     return moment / total if total else 0.0

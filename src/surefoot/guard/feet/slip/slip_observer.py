@@ -12,6 +12,7 @@ from surefoot.guard.feet.slip.slip_table import CAUSES, GRIPS, SLIP, TRAIL_ROWS,
 from surefoot.guard.feet.sole_rows import Touchdown
 
 SLOW_SLIDE_S = 0.25
+"""A slide that takes longer than this to confirm is mostly pauses."""
 REASONS = {
     "none": "",
     "unloaded": "the foot never bore enough load to be judged",
@@ -25,7 +26,7 @@ REASONS = {
 
 
 class FootSlipObserver:
-    """One foot's. `slip_table.judge` decides each sample; this keeps the worst of the stance."""
+    """Keeps the worst verdict of one foot's stance. `slip_table.judge` decides each sample."""
 
     def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
         self._policy = policy
@@ -33,9 +34,10 @@ class FootSlipObserver:
         self._state = self._fresh.copy()
         self._now = self._state[0]
         self._trail = np.empty((TRAIL_ROWS, 4))
+        """A ring of recent samples (time, slide x, slide y, friction used), in which to find a slip's onset."""
 
     def begin(self, touchdown: Touchdown, band_m: float | None = None) -> None:
-        """`band_m` is the creep band that trials found on this ground."""
+        """Start a stance. `band_m` is the creep band that trials found on this ground, if they found one."""
         self._touchdown = touchdown
         self._onset_s = math.nan
         self._mu_onset = math.nan
@@ -60,20 +62,20 @@ class FootSlipObserver:
         return onsets
 
     def interrupt(self) -> None:
-        """The samples stopped with the foot still down."""
+        """The samples stopped with the foot still down, so a STICK or a CREEP becomes UNKNOWN."""
         if self.worst in (Grip.STICK, Grip.CREEP):
             self._now["worst"] = GRIPS.index(Grip.UNKNOWN)
             self._now["cause"] = CAUSES.index("invalid")
 
     @property
     def worst(self) -> Grip | None:
-        """None until the foot has been judged."""
+        """The worst verdict of the stance. None until the foot has been judged."""
         rank = int(self._now["worst"])
         return GRIPS[rank] if rank >= 0 else None
 
     @property
     def latest(self) -> Grip | None:
-        """Of the last sample that was judged."""
+        """The verdict on the last sample that was judged."""
         rank = int(self._now["grip"])
         return GRIPS[rank] if rank >= 0 else None
 
@@ -84,6 +86,7 @@ class FootSlipObserver:
 
     @property
     def sliding(self) -> bool:
+        """Whether the foot has slipped in this stance, and was still moving in the last 50 ms."""
         return bool(self._now["worst"] == SLIP and self._now["t"] - self._now["slid_s"] < 0.05)
 
     @property
@@ -92,6 +95,7 @@ class FootSlipObserver:
         return float(self._now["mu_held"]) if self.worst is Grip.STICK else math.nan
 
     def verdict(self, t_s: float) -> SlipVerdict:
+        """The finding for the stance up to `t_s`."""
         m = dict(zip(self._state.dtype.names or (), self._now.item(), strict=True))
         worst = self.worst or Grip.UNKNOWN
         located = m["located"] > 0
@@ -119,14 +123,16 @@ class FootSlipObserver:
         """
         count = int(self._now["trail_count"])
         trail = np.roll(self._trail, -count, axis=0) if count > TRAIL_ROWS else self._trail[:count]
+        # Each sample's progress in the direction of the whole slide.
         along = trail[:, 1:3] @ trail[-1, 1:3]
 
         def since(share: float) -> Array:
+            """The trail from when the slide had gone this share of its way."""
             before = np.flatnonzero(along <= share * along[-1])
             return trail[before[-1] if before.size else 0 :]
 
         spun = abs(self._now["twist"]) > self._policy.slip.creep_band_rad
         slide = trail[-8:] if spun else since(0.25)
         used = slide[np.isfinite(slide[:, 3]), 3]
-        rank = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75
-        return float(since(0.1)[0, 0]), float(np.quantile(used, rank)) if used.size else math.nan
+        quantile = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75
+        return float(since(0.1)[0, 0]), float(np.quantile(used, quantile)) if used.size else math.nan

@@ -10,19 +10,41 @@ from surefoot.guard.feet.contact_point import rotated
 from surefoot.guard.feet.sole_rows import EPSILON_S, Memory, memory
 
 LEAP_M, LEAP_MPS = 0.04, 4.0
-"""No sole slides this far and fast between two samples. It is the reference that has jumped."""
+"""A step of over LEAP_M + LEAP_MPS·Δt between samples is a jump of the reference, since no sole slides so fast."""
 STEEPEST_COSINE = 0.8
+"""A sole tilted further than this (37°) does not lie along the ground, so its normal is not the ground's."""
 
 
 def planar_sigmas(sigmas: float) -> float:
-    """The radius, in σ, that two-axis noise exceeds as rarely as one axis exceeds `sigmas`: 3.44 for 3."""
+    """The radius, in σ, that two-axis noise exceeds as rarely as one axis exceeds `sigmas`: 3.44 for 3.
+
+    It solves exp(−r²/2) = erfc(sigmas/√2), which is a χ² test with two degrees of freedom.
+    """
     return math.sqrt(-2 * math.log(max(math.erfc(sigmas / math.sqrt(2)), 1e-300)))
 
 
 def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
-    """A sole of unknown size is not judged for twisting."""
+    """The state of one stance before its first sample. A sole of unknown size is not judged for twisting.
+
+    Beside the policy's thresholds, it holds:
+
+        x, y, z             the last position of the contact point
+        dx, dy, dz          its travel since touchdown, under load
+        ox, oy, oz          that travel when the present reference began
+        fx, fy; vx, vy      the filtered slide since then, and its velocity
+        total_*             the slide and the σ summed over earlier references
+        light_*             the slide under too little load to judge friction by
+        gain_mps            the speed that the positions alone give
+        shear_*, normal     the filtered force, in the sole's frame; mu is their ratio
+        pull_*              that shear in the world
+        push_*              the sum of −shear × distance slid: the way that a real slide must go
+        drift_*             the filtered distance of the centre of pressure from its command
+        twist, torque       the turn about the sole's normal, and the torque about it; ahead_* is the last heading
+        heard_s, window_s   when the last usable sample came, and when the present reference began
+        the clocks          when each test of `slip_table` last became true, or inf while it is false
+    """
     slip = policy.slip
-    (length, width) = sole_m or (0.0, 0.0)
+    length, width = sole_m or (0.0, 0.0)
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist torque gain_mps
@@ -59,12 +81,16 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
 
 @lean_kernel
 def _most(so_far: float, value: float) -> float:
+    """The larger of the two, where a NaN `so_far` means that there has been no value yet."""
     return value if value > so_far or math.isnan(so_far) else so_far
 
 
 @lean_kernel
 def follow_force(state: Memory, row: Array, blend: float) -> None:
-    """The friction in use, and how far the centre of pressure is from its command."""
+    """Update the friction in use, μ = |shear|/normal, and the distance of the centre of pressure from its command.
+
+    `blend` is the gain of a first-order filter for this sample, Δt/(Δt + τ).
+    """
     m = state[0]
     if math.isfinite(row[column.FX] + row[column.FY]):
         m["shear_x"] += blend * (row[column.FX] - m["shear_x"])
@@ -121,10 +147,12 @@ def travel(state: Memory, row: Array, loaded: bool) -> bool:
         if math.hypot(x - m["x"], y - m["y"]) > LEAP_M + LEAP_MPS * since_s:
             return False
         if loaded:
-            m["dx"], m["dy"] = m["dx"] + x - m["x"], m["dy"] + y - m["y"]
+            m["dx"] = m["dx"] + x - m["x"]
+            m["dy"] = m["dy"] + y - m["y"]
             m["dz"] += z - m["z"] if math.isfinite(z - m["z"]) else 0.0
         elif row[column.FZ] > m["touching_n"]:
-            m["light_x"], m["light_y"] = m["light_x"] + x - m["x"], m["light_y"] + y - m["y"]
+            m["light_x"] = m["light_x"] + x - m["x"]
+            m["light_y"] = m["light_y"] + y - m["y"]
     m["x"] = x
     m["y"] = y
     m["z"] = z
@@ -136,9 +164,11 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
     """The filtered slide (fx, fy) since this reference began, its velocity, and the push behind it."""
     m = state[0]
     t = row[column.T]
+    # The reference was renewed: bank the slide so far with its σ, and measure from zero again.
     if row[column.REFERENCE] != m["reference"]:
         if m["located"]:
-            m["total_x"], m["total_y"] = m["total_x"] + m["fx"], m["total_y"] + m["fy"]
+            m["total_x"] += m["fx"]
+            m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
         m["twist"] = 0.0
@@ -167,7 +197,9 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
         y = y - sunk * ny
     step_x = blend * (x - m["fx"])
     step_y = blend * (y - m["fy"])
-    m["fx"], m["fy"] = m["fx"] + step_x, m["fy"] + step_y
+    m["fx"] += step_x
+    m["fy"] += step_y
+    # A source with no velocity has its positions differenced, under a slower filter.
     if math.isfinite(row[column.VX] + row[column.VY]):
         m["vx"] += blend * (row[column.VX] - m["vx"])
         m["vy"] += blend * (row[column.VY] - m["vy"])
@@ -182,7 +214,8 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
         m["pull_y"] = shear_y
         m["push_x"] -= shear_x * math.hypot(step_x, step_y)
         m["push_y"] -= shear_y * math.hypot(step_x, step_y)
-    m["sigma_m"] = max(row[column.SIGMA_X], row[column.SIGMA_Y]) + 0 * (
-        row[column.SIGMA_X] + row[column.SIGMA_Y]
-    )
+    # The larger σ. Adding zero times their sum makes it NaN if either is, which `max` alone would not.
+    sigma_x = row[column.SIGMA_X]
+    sigma_y = row[column.SIGMA_Y]
+    m["sigma_m"] = max(sigma_x, sigma_y) + 0 * (sigma_x + sigma_y)
     m["sigma_v"] = row[column.SIGMA_V]

@@ -21,20 +21,22 @@ from surefoot.guard.feet.sole_rows import EPSILON_S, Memory
 
 GRIPS = tuple(Grip)
 PENDING, STICK, CREEP, UNKNOWN, SLIP = range(-1, 4)
+"""Indices into `GRIPS`, from best to worst. PENDING is a test that is true and has not yet been held."""
 CAUSES = ("none", "no_reference", "invalid", "disputed", "blind", "cop_drift", "unconfirmed")
 NONE, NO_REFERENCE, INVALID, DISPUTED, BLIND, COP_DRIFT, UNCONFIRMED = range(len(CAUSES))
 
 TRAIL_ROWS = 256
 TRAIL_STEP_S = 0.004
 FILTER_S = 0.008
+"""The time constant with which force and motion are filtered."""
 LIFTED_M = 0.03
 """A loaded sole that has risen this far is not where the force says it is."""
 RUNNING_HOLDS = 3
-"""A rate just beyond its band must last this many holds."""
+"""A speed just beyond its band must last this many times `hold_s` to be a slip."""
 SHOT_BANDS = 3
-"""A rate this many times its band needs no holding."""
+"""A speed this many times its band is a slip at once, without waiting for `hold_s`."""
 PLAIN_BANDS = 3
-"""A slide this far beyond the reference's error needs no holding."""
+"""A slide of this many creep bands, beyond the reference's error, is judged without waiting for `hold_s`."""
 LIGHT_SLIDE_M = 0.012
 """A slide this long under too little load to judge friction by is CREEP."""
 OPPOSED = 0.5
@@ -42,79 +44,85 @@ OPPOSED = 0.5
 
 
 @lean_kernel
-def _since(began_s: float, t: float, true: bool) -> float:
+def _since(began_s: float, t: float, holds: bool) -> float:
     """When a test last became true; inf while it is false."""
-    return min(began_s, t) if true else math.inf
+    return min(began_s, t) if holds else math.inf
 
 
 @lean_kernel
 def _decide(state: Memory, row: Array) -> tuple[int, int]:
-    """The verdict and its cause. There is none while a test is true and has not yet been held."""
+    """The verdict on one loaded sample, and its cause. See `slip_memory` for the state's fields."""
     m = state[0]
     t = row[column.T]
-    held_s = t - m["hold_s"] + EPSILON_S
+    # A test has been held for long enough if it became true no later than this.
+    held_since_s = t - m["hold_s"] + EPSILON_S
     slide = math.hypot(m["fx"], m["fy"])
     speed = math.hypot(m["vx"], m["vy"])
     total = math.hypot(m["total_x"] + m["fx"], m["total_y"] + m["fy"])
     if total >= m["farthest_m"]:
-        m["farthest_m"], m["farthest_sigma"] = total, m["sigma_m"] + m["total_sigma"]
+        m["farthest_m"] = total
+        m["farthest_sigma"] = m["sigma_m"] + m["total_sigma"]
     m["fastest_mps"] = max(m["fastest_mps"], speed)
     noise_m = m["radius"] * m["sigma_m"]
     # What is left of the slide once the reference's error has been allowed for.
-    sure_m = slide - noise_m
+    proven_m = slide - noise_m
+    # A slow slide spans several references. Judge their sum where it proves more than the present one.
     earlier_m = m["radius"] * m["total_sigma"]
     if total - earlier_m > slide:
         noise_m += earlier_m
-        sure_m = total - noise_m
-    far = sure_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
+        proven_m = total - noise_m
+    beyond_band = proven_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
     fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
-    sharp = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
-    sharp &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
+    precise = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
+    precise &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
     moving = slide > m["moving_m"] or speed > m["band_mps"] or abs(m["twist"]) > 2 / 3 * m["twist_rad"]
-    light = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
+    slid_lightly = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
 
     m["disputed_s"] = _since(m["disputed_s"], t, row[column.DISPUTED] != 0 or m["dz"] - m["oz"] > LIFTED_M)
-    m["beyond_s"] = _since(m["beyond_s"], t, far)
+    m["beyond_s"] = _since(m["beyond_s"], t, beyond_band)
     m["fast_s"] = _since(m["fast_s"], t, fast)
-    m["moving_s"] = _since(m["moving_s"], t, moving or light)
-    m["blind_s"] = _since(m["blind_s"], t, not sharp)
+    m["moving_s"] = _since(m["moving_s"], t, moving or slid_lightly)
+    m["blind_s"] = _since(m["blind_s"], t, not precise)
     m["drifting_s"] = _since(m["drifting_s"], t, math.hypot(m["drift_x"], m["drift_y"]) > m["drift_limit_m"])
 
     if not (m["sigma_m"] >= 0 and m["sigma_v"] >= 0):
         return UNKNOWN, INVALID
     if m["disputed_s"] <= t:
-        return (UNKNOWN if m["disputed_s"] <= held_s else PENDING), DISPUTED
-    if abs(m["twist"]) > m["twist_rad"] and sharp:
+        return (UNKNOWN if m["disputed_s"] <= held_since_s else PENDING), DISPUTED
+    if abs(m["twist"]) > m["twist_rad"] and precise:
         return SLIP, NONE
     # A sole that rocks is fast for a moment, and goes nowhere.
-    running = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
+    sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
     # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
-    shot = (
+    shooting = (
         fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and slide > m["sudden"] * m["band_m"]
     )
-    if shot and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
+    # The ground's shear opposes a real slide.
+    if shooting and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
         return SLIP, NONE
-    if m["beyond_s"] <= held_s or running or sure_m > PLAIN_BANDS * m["band_m"]:
+    if m["beyond_s"] <= held_since_s or sustained or proven_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
         opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
+        # So a slide that does line up needs less margin over the noise.
         margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
-        return (SLIP, NONE) if sure_m > margin_m or (running and opposed) else (UNKNOWN, UNCONFIRMED)
-    if m["blind_s"] <= held_s:
+        return (SLIP, NONE) if proven_m > margin_m or (sustained and opposed) else (UNKNOWN, UNCONFIRMED)
+    if m["blind_s"] <= held_since_s:
         return UNKNOWN, BLIND
-    if m["drifting_s"] <= held_s:
+    if m["drifting_s"] <= held_since_s:
         return UNKNOWN, COP_DRIFT
-    if m["moving_s"] <= held_s:
+    if m["moving_s"] <= held_since_s:
         return CREEP, NONE
     return (STICK if min(m["moving_s"], m["blind_s"], m["beyond_s"]) > t else PENDING), NONE
 
 
 @lean_kernel
-def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
+def _record_verdict(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
-    # A renewed reference has no trail yet, so the slide that was confirmed before it shows no friction again.
-    anew = (
+    # After a confirmed slip, a renewed reference starts with an empty trail. The same slide must not be confirmed
+    # again from it, so the foot has to leave the band once more.
+    new_slide = (
         m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
     )
     if grip != PENDING:
@@ -124,7 +132,7 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
         m["cause"] = cause
     if grip == STICK:
         m["mu_held"] = m["mu_most"]
-    confirmed = grip == SLIP and anew and not m["confirmed"]
+    confirmed = grip == SLIP and new_slide and not m["confirmed"]
     if grip == SLIP and (confirmed or math.hypot(m["vx"], m["vy"]) > m["blind_mps"]):
         m["slid_s"] = m["doubted_s"] = t
     if grip == UNKNOWN:
@@ -135,7 +143,7 @@ def _note(state: Memory, trail: Array, t: float, grip: int, cause: int) -> bool:
         trail[at, 1] = m["fx"]
         trail[at, 2] = m["fy"]
         trail[at, 3] = m["mu"]
-        m["trail_count"] = m["trail_count"] + 1
+        m["trail_count"] += 1
         m["trail_s"] = t
     if confirmed:
         m["confirmed"] = 1.0
@@ -153,6 +161,7 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
         dt = t - m["t"]
         m["t"] = t
         blend = dt / (dt + FILTER_S)
+        # A foot may land moving. That scuff is measured, and not judged.
         if t - m["start_s"] + EPSILON_S < m["scuff_s"]:
             if travel(state, row, True):
                 m["scuff_m"] = math.hypot(m["dx"], m["dy"])
@@ -180,13 +189,10 @@ def judge(state: Memory, trail: Array, rows: Array) -> int:
                 # `moving_s` runs on: a foot that is moving on both sides of a bounce has not stuck.
                 m["beyond_s"] = m["fast_s"] = math.inf
                 m["disputed_s"] = m["blind_s"] = m["drifting_s"] = math.inf
-                if (
-                    placed
-                    and m["located"]
-                    and math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"]) > LIGHT_SLIDE_M
-                ):
+                light_m = math.hypot(m["light_x"] + m["fx"], m["light_y"] + m["fy"])
+                if placed and m["located"] and light_m > LIGHT_SLIDE_M:
                     m["worst"] = max(m["worst"], CREEP)
             continue
-        if _note(state, trail, t, grip, cause):
+        if _record_verdict(state, trail, t, grip, cause):
             return index + 1
     return -1

@@ -12,7 +12,10 @@ Surface = tuple[GroundClass | None, Condition | None]
 
 
 class TractionBoundEstimator:
-    """`trial_mu` gives the raw 5th-percentile friction of a surface, or NaN where it has no trial."""
+    """Admitted friction: μ = min(trial's 5th percentile, least friction at any slip) / safety factor.
+
+    `trial_mu` gives the raw 5th-percentile friction of a surface, or NaN where it has no trial.
+    """
 
     def __init__(
         self, policy: TractionPolicy, trial_mu: Callable[[Surface], float] = lambda _: math.nan
@@ -38,9 +41,11 @@ class TractionBoundEstimator:
 
     @property
     def ceilings(self) -> tuple[tuple[GroundClass | None, float], ...]:
+        """For each ground class on which a foot has slipped, the least friction at the onset of a slip."""
         return tuple(self._ceilings.items())
 
     def bound(self, surface: Surface, t_ns: int) -> TractionBound:
+        """What is known of one surface. A slip outside every zone (ground None) caps every ground class."""
         trial = self._trial_mu(surface)
         ceiling = min(self._ceilings.get(ground, math.inf) for ground in (surface[0], None))
         least = min((mu for mu in (trial, ceiling) if math.isfinite(mu)), default=math.nan)

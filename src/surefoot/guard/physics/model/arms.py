@@ -38,6 +38,7 @@ class ArmGeometry:
         data = body.data
         data.qpos[:BASE_COORDINATES] = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
         body.place()
+        # An arm is the joints on the way to one palm alone. Those on the way to both are the waist.
         left, right = (body.chain(palm) for palm in PALMS)
         self.chains = ([j for j in left if j not in right], [j for j in right if j not in left])
         if min(map(len, self.chains)) < 4:
@@ -66,6 +67,7 @@ class ArmGeometry:
             data.qpos[BASE_COORDINATES + self.joints], self.pick_m, self.open_half_width_m
         )
         self._pose(self.open_q)
+        # A squeeze F needs the torque lever·F of each joint, so the weakest joint sets the limit.
         levers_m = np.abs(np.add(*(body.jacobian(palm)[1] for palm in PALMS))[BASE_DOFS + self.joints])
         strongest_n = float((body.torque_limits_nm[self.joints] / np.maximum(levers_m, 1e-6)).min())
         self.grip_limit_n = min(robot.hands.grip_limit_n, SQUEEZE_SHARE * strongest_n)
@@ -74,7 +76,11 @@ class ArmGeometry:
     def solve(
         self, q: Array, palms_m: Vec2, half_width_m: float, pitch_rad: float = 0.0, steps: int = 30
     ) -> Array:
-        """Joint angles near `q` that bring the palms there, by damped least squares. Pitch tips down."""
+        """Joint angles near `q` that bring the palms to a place (ahead, above), this far either side of the middle.
+
+        A positive pitch tips the palms down. Each step is damped least squares, Δq = (JᵀJ + λ·1)⁻¹·Jᵀ·e, on the
+        error e in position and weighted turn, and is cut to 0.3 rad.
+        """
         body = self._body
         cos = np.cos(pitch_rad)
         sin = np.sin(pitch_rad)
@@ -86,6 +92,7 @@ class ArmGeometry:
             for palm, level, sign in zip(PALMS, self._level, (1.0, -1.0), strict=True):
                 turn = pitched @ level @ body.rotation(palm).T
                 errors.append(np.array((palms_m[0], sign * half_width_m, palms_m[1])) - body.position(palm))
+                # The skew part of a rotation matrix is its axis times the sine of its angle.
                 errors.append(0.5 * (turn - turn.T)[(2, 0, 1), (1, 2, 0)])
             rows = np.vstack([body.jacobian(palm) for palm in PALMS])[:, BASE_DOFS + self.joints]
             rows *= weights[:, None]
@@ -98,6 +105,7 @@ class ArmGeometry:
         return q
 
     def palms(self, q: Array) -> tuple[Array, Array]:
+        """The left and right palms' positions at these arm angles."""
         self._pose(q)
         return self._body.position(PALMS[0]), self._body.position(PALMS[1])
 
@@ -108,6 +116,9 @@ class ArmGeometry:
         mujoco.mj_comPos(body.model, body.data)
 
     def _place(self, ahead: float, below: float) -> Vec2:
+        """A place given in shares of the arm's length, ahead and below the shoulder, as metres ahead and above the
+        base.
+        """
         return (ahead * self.length_m, self.shoulder_height_m - below * self.length_m)
 
     def _front_m(self) -> float:

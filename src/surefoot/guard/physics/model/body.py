@@ -14,10 +14,14 @@ from surefoot.guard.physics.model.spec import SITE_PREFIX, mounts, robot_spec
 
 BASE_DOFS = 6
 BASE_COORDINATES = 7
+"""The floating base takes the first 7 entries of `qpos` and the first 6 (`BASE_DOFS`) of `qvel`."""
 
 
 class Body:
-    """Velocities are the base's (linear in the world, angular in the base frame), then the joints'."""
+    """A MuJoCo model of the robot, and its pose.
+
+    Velocities are the base's (linear in the world, angular in the base frame), then the joints'.
+    """
 
     def __init__(self, robot: Robot, gravity_mps2: float) -> None:
         self.robot = robot
@@ -81,17 +85,18 @@ class Body:
         model = self.model
         model.body_mass[:], model.body_ipos[:], model.body_iquat[:], model.body_inertia[:] = self._empty
         for share in shares:
-            self._add(model.body(share.body).id, share)
+            self._add_mass(model.body(share.body).id, share)
         subtree = model.body_mass.copy()
         for link, parent in reversed(list(enumerate(model.body_parentid.tolist()))[1:]):
             subtree[parent] += subtree[link]
         model.body_subtreemass[:] = subtree
         self.mass_kg = float(subtree[self.base])
 
-    def _add(self, link: int, share: BodyShare) -> None:
+    def _add_mass(self, link: int, share: BodyShare) -> None:
+        """Merge a share of the payload into a link's mass, centre of mass and inertia."""
         model = self.model
         own_kg = model.body_mass[link]
-        total_kg = model.body_mass[link] + share.mass_kg
+        total_kg = own_kg + share.mass_kg
         axes = np.empty(9)
         mujoco.mju_quat2Mat(axes, model.body_iquat[link])
         own = axes.reshape(3, 3) @ np.diag(model.body_inertia[link]) @ axes.reshape(3, 3).T

@@ -30,6 +30,8 @@ def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = Non
             data.qpos[BASE_COORDINATES + joint] = 0.5 * model.jnt_range[joint + 1].mean()
     free = [0, 1, 2, *(BASE_DOFS + joint for joint in legs)]
     com_jacobian = np.empty((3, model.nv))
+    # Damped Gauss-Newton on the base's position and the legs' joints, until the centre of mass and both soles are in
+    # place.
     for _ in range(100):
         body.place()
         mujoco.mj_jacSubtreeCom(model, data, com_jacobian, body.base)
