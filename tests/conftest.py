@@ -1,5 +1,7 @@
 import json
 import os
+import resource
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,3 +53,19 @@ def surefoot(capsys, tmp_path, monkeypatch):
         return Call(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def full_disk():
+    """Within `full_disk(size)`, no file can grow past that many bytes."""
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from surefoot import cli, demo
+from surefoot import cli, demo, simulate
 from surefoot.core.records.feet import Step
 from surefoot.core.records.payload import LoadedModel, ManifestDiscrepancy
 from surefoot.logs.run.reader import RunLog
@@ -108,3 +108,22 @@ def test_help_lists_every_command_and_each_has_its_own(surefoot):
         call = surefoot(name, "--help")
         assert call.code == 0 and f"Usage: surefoot {name}" in call.out
     assert "simulate" in surefoot("simulat").err
+
+
+def test_a_run_that_arrives_with_a_violation_is_bad_and_its_page_shows_the_people(surefoot, tmp_path):
+    scenario = tmp_path / "near.yaml"
+    scenario.write_text(
+        "{robot: porter, speed: 0.8, course: [{length: 1.2, ground: PAVED}], people: [{start: [2.4, 0.3]}]}"
+    )
+    call = surefoot("simulate", scenario, "--strategy", "none", "--out", tmp_path, "--json")
+    assert (call.code, call.json["outcome"]) == (1, "ARRIVED") and call.json["violations"]
+    page = (tmp_path / "near-seed0-none.html").read_text(encoding="utf-8")
+    assert '<header class="bad">' in page and "of separation" in page and "Nearest person" in page
+
+
+def test_a_run_that_is_given_up_ends_with_the_robot_at_rest(tmp_path):
+    scenario = tmp_path / "short.yaml"
+    scenario.write_text("{robot: porter, speed: 0.8, course: [{length: 9, ground: PAVED}], time_limit: 2}")
+    result = simulate(scenario, strategy="none", out=tmp_path)
+    places = [each.position_m[0] for each in RunLog(result.log).true_base()]
+    assert result.outcome == "STOPPED" and places[-1] > 0.5 and abs(places[-1] - places[-10]) < 0.03

@@ -19,7 +19,7 @@ def follow(velocity_filter, limits, wanted, from_s, to_s):
 
 
 def test_speed_is_gained_at_the_admitted_acceleration():
-    assert follow(VelocityFilter(), GENTLE, (0.8, 0, 0.2), 0, 1) == pytest.approx((0.5, 0, 0.2))
+    assert follow(VelocityFilter(), GENTLE, (0.8, 0, 0.2), 0, 1) == pytest.approx((0.5, 0, 0.125))
     assert follow(VelocityFilter(), GENTLE, (0.8, 0, 0), 0, 3) == pytest.approx((0.8, 0, 0))
 
 
@@ -45,3 +45,22 @@ def test_a_pause_or_a_clock_that_runs_back_earns_no_speed():
     velocity_filter = VelocityFilter()
     speeds = [velocity_filter.step(GENTLE, (1, 0, 0), t_s * 10**9)[0] for t_s in (0, 60, 30)]
     assert speeds == pytest.approx([0.0, 0.05, 0.05])
+
+
+@pytest.mark.parametrize(
+    ("change", "wanted", "given"),
+    [
+        ({"forward_mps": 0.25}, (1.0, 0.0, 0.5), (0.25, 0.0, 0.125)),
+        ({"yaw_radps": 0.1}, (1.0, 0.0, -0.5), (0.2, 0.0, -0.1)),
+        ({"backward_mps": 0.1}, (-0.4, 0.0, 0.2), (-0.1, 0.0, 0.05)),
+        ({"forward_mps": 0.5, "sideways_mps": 0.1}, (1.5, 0.4, 0.5), (0.3, 0.08, 0.1)),
+        ({"forward_mps": 0.0}, (1.0, 0.0, 0.5), (0.0, 0.0, 0.0)),
+        ({"forward_mps": 0.0}, (0.0, 0.0, 0.5), (0.0, 0.0, 0.5)),
+        ({"sideways_mps": 0.0}, (0.5, 0.2, 0.0), (0.0, 0.0, 0.0)),
+        ({"sideways_mps": 0.0}, (0.5, 0.01, 0.1), (0.5, 0.0, 0.1)),
+    ],
+)
+def test_a_command_is_slowed_along_its_own_path(change, wanted, given):
+    limits = replace(GENTLE, **change)
+    assert limits.clamp(wanted) == pytest.approx(given)
+    assert follow(VelocityFilter(), limits, wanted, 0, 3) == pytest.approx(given)

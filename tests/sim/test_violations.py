@@ -6,8 +6,9 @@ import pytest
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.sim.loop.violations import violations
+from surefoot.sim.loop.violations import true_braking_mps2, violations
 from surefoot.sim.world.crowd import CrowdTruth, PersonTruth
+from tests.scenes import scene
 
 SETTING = (62.0, load_robot("porter"), load_site("yard"), Policy())
 T = np.arange(0, 4, 0.02)
@@ -62,3 +63,12 @@ def test_someone_who_steps_out_is_excused_only_by_braking_as_admitted(delay, bra
 def test_hidden_space_counts_as_occupied():
     assert judge(1.0, (5.0, 1.0), seen_from=9.0)
     assert not judge(1.0, (-1.0, 1.0), seen_from=9.0)
+
+
+@pytest.mark.parametrize(
+    ("truth", "held_kg", "braking_mps2"),
+    [({}, 0.0, 1.0), ({}, 8.0, 0.8), ({"ground": "SAND"}, 0.0, 0.5), ({"friction": 0.02}, 0.0, 0.02 * 9.81)],
+)
+def test_braking_is_that_of_the_true_ground_and_load_whatever_the_zone_says(truth, held_kg, braking_mps2):
+    run = scene([{"length": 3, "ground": "PAVED", "truth": truth}])
+    assert true_braking_mps2(run.staging, run.world.course.grounds[0], held_kg) == pytest.approx(braking_mps2)

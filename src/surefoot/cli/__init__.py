@@ -54,6 +54,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        from surefoot.core.files.outputs import DISK_FULL, unwritable
+
+        if isinstance(error, OSError) and error.errno in DISK_FULL:
+            return _refuse(unwritable(error.filename or "a temporary file", error), words)
         import traceback
 
         traceback.print_exc()

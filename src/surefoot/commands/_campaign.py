@@ -132,7 +132,7 @@ def _check(runs: int, seed: int, workers: int | None, scheduler: str | None, gra
 
 def _failed(result: RunResult) -> bool:
     needless_stop = result.outcome == Outcome.STOPPED and result.passable
-    return result.outcome in (Outcome.FELL, CRASHED) or result.violated or needless_stop
+    return result.outcome in (Outcome.FELL, Outcome.RUNAWAY, CRASHED) or result.violated or needless_stop
 
 
 def _failure(result: RunResult, words: list[str]) -> Failure:

@@ -1,11 +1,13 @@
 """`record`: an auditable log of a guard that runs in the caller's own loop."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
 from surefoot.core.errors import InputError
+from surefoot.core.files.outputs import unwritable
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
 from surefoot.guard.guard import Guard, origin_of
@@ -17,7 +19,11 @@ STATE_EVERY_NS = 40_000_000
 
 @contextmanager
 def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame], Limits]]:
-    """Gives a function to call in place of `guard.step`, which also writes the run log at `path`."""
+    """Gives a function to call in place of `guard.step`, which also writes the run log at `path`.
+
+    A log that is already there is kept, as NAME.1.mcap or the next free number. If the disk fails, the function
+    warns once and goes on giving limits, and the error is raised when the block ends.
+    """
     origin = origin_of(guard)
     if origin is None:
         remedy = "Record from its first step, or restore its snapshot into a new guard and record that."
@@ -33,16 +39,26 @@ def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame]
         model_text=model_text_of(robot),
         snapshot=snapshot,
     )
-    with writing_run(Path(path), header) as log:
+    with writing_run(Path(path), header, keep_earlier=True) as log:
         stated_ns: int | None = None
+        disk_error: OSError | None = None
 
         def step(frame: Frame) -> Limits:
-            nonlocal stated_ns
+            nonlocal stated_ns, disk_error
             limits = guard.step(frame)
-            log.tick(frame, limits, guard.findings)
+            if disk_error:
+                return limits
+            try:
+                log.tick(frame, limits, guard.findings)
+            except OSError as error:
+                disk_error = error
+                warnings.warn(f"The guard goes on, unrecorded. {unwritable(Path(path), error)}", stacklevel=2)
+                return limits
             if stated_ns is None or not 0 <= frame.t_ns - stated_ns < STATE_EVERY_NS:
                 stated_ns = frame.t_ns
                 log.state(guard.state)
             return limits
 
         yield step
+        if disk_error:
+            raise unwritable(Path(path), disk_error) from disk_error

@@ -16,6 +16,7 @@ from surefoot.core.site import load_site
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
+from surefoot.sim.campaign.releases import ReleaseJudge
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy, at_slow_speed
@@ -51,12 +52,14 @@ class Simulation:
     payload: Weighed | None
     violations: tuple[Violation, ...]
     """Of separation from people, by simulator truth."""
+    release_violation: str | None = None
+    """What was wrong with the way that the load was let go, by simulator truth."""
     audit: Audit | None = None
     """Only `demo` audits its run."""
 
     @property
     def exit_code(self) -> Exit:
-        if self.outcome is not Outcome.ARRIVED:
+        if self.outcome is not Outcome.ARRIVED or self.violations or self.release_violation:
             return Exit.BAD
         return self.audit.exit_code if self.audit else Exit.GOOD
 
@@ -95,20 +98,32 @@ def simulate(
     run = Run(staging, seed, Strategy(strategy))
     stem = f"{staging.name}-seed{seed}" + ("" if strategy == Strategy.MEASURED else f"-{strategy}")
     log_path, report_path = (Path(out) / f"{stem}{suffix}" for suffix in (".mcap", ".html"))
+    releases = ReleaseJudge()
+
+    def watch(run: Run) -> None:
+        releases.watch(run)
+        if progress and run.world.t_ns % PROGRESS_NS == 0:
+            _report_progress(run, progress)
+
     with writing_run(log_path, _header(run, seed, strategy)) as log:
-        loop_s = run.finish(log, _reporter(progress) if progress else None)
+        loop_s = run.finish(log, watch) + run.come_to_rest(log, watch)
         if run.shift and (parked := run.shift.parked()):
             log.truth_record("Parked", parked)
     assert run.ending is not None
     outcome = run.ending.outcome
     reason = run.ending.reason
     distance_m = run.referee.distance_m
+    violations = tuple(violations_in(run))
+    release_violation = releases.violation(run) or None
     # These are slow to import, and the first tick need not wait for them.
     from surefoot.logs.run.reader import RunLog
     from surefoot.report.pages.page import write_page
     from surefoot.report.pages.run_page import run_page
 
-    write_page(run_page(RunLog(log_path), outcome, reason, distance_m, run.max_slide_m), report_path)
+    page = run_page(
+        RunLog(log_path), outcome, reason, distance_m, run.max_slide_m, violations, release_violation
+    )
+    write_page(page, report_path)
     return Simulation(
         scenario=staging.name,
         seed=seed,
@@ -123,7 +138,8 @@ def simulate(
         log=log_path,
         report=report_path,
         payload=weighed_by_guard(run.findings, staging.site.gravity_mps2),
-        violations=tuple(violations_in(run)),
+        violations=violations,
+        release_violation=release_violation,
     )
 
 
@@ -188,13 +204,9 @@ def _header(run: Run, seed: int, strategy: str) -> RunHeader:
     )
 
 
-def _reporter(progress: Callable[[float, str], None]) -> Callable[[Run], None]:
-    def watch(run: Run) -> None:
-        if run.world.t_ns % PROGRESS_NS == 0:
-            limit = f"{run.limits.forward_mps:.2f} m/s by {run.limits.binding['forward_mps']}"
-            share = run.referee.distance_m / run.way_m
-            if run.shift:
-                share = run.duration_s / cast("ShiftReferee", run.referee).limit_s
-            progress(min(share, 1.0), f"{run.duration_s:.0f} s, {limit}")
-
-    return watch
+def _report_progress(run: Run, progress: Callable[[float, str], None]) -> None:
+    limit = f"{run.limits.forward_mps:.2f} m/s by {run.limits.binding['forward_mps']}"
+    share = run.referee.distance_m / run.way_m
+    if run.shift:
+        share = run.duration_s / cast("ShiftReferee", run.referee).limit_s
+    progress(min(share, 1.0), f"{run.duration_s:.0f} s, {limit}")

@@ -49,7 +49,8 @@ def view(
     warn: Callable[[str], None] = lambda _: None,
 ) -> Viewing:
     """Write a page that plays the run. With `serve`, tell `listening` the address and play until interrupted."""
-    import_extra("mjviser", "view", "`view`")
+    for module in ("trimesh", "viser"):
+        import_extra(module, "view", "`view`")
     from surefoot.report.view.player import HOST, Player, serving
 
     if not 0 <= port <= 65535:

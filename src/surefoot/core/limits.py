@@ -11,6 +11,9 @@ from surefoot.core.records.people import FallPlan
 from surefoot.core.records.terrain import Foothold
 from surefoot.core.units import NS_PER_S, Polygon, Vec2, Vec3
 
+PLANNER_NOISE = 0.02
+"""In m/s or rad/s. This little of a command along a closed direction is dropped, and does not halt the rest."""
+
 
 @quick
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,26 +67,37 @@ class Limits:
     """Why the robot must stop, or why the forward speed is what it is."""
 
     def clamp(self, velocity: Sequence[float], t_ns: int | None = None) -> Vec3:
-        """The command (forward, leftward, yaw rate), brought inside the limits.
+        """The command (forward, leftward, yaw rate), slowed along its own path until it is inside the limits.
 
-        Pass the present time as `t_ns`: once the limits expire, the result ramps to zero at the
-        admitted deceleration. A command that is not finite gives zero.
+        All three parts are scaled by one factor, so an arc keeps its radius. A command that needs a direction
+        whose limit is zero gives zero, and so does one that is not finite. Pass the present time as `t_ns`:
+        once the limits expire, the result ramps to zero at the admitted deceleration.
         """
         forward, left, yaw = velocity
         if self.stop or not math.isfinite(forward + left + yaw):
             return (0.0, 0.0, 0.0)
-        along = self.forward_mps if forward >= 0 else self.backward_mps
-        forward = math.copysign(min(abs(forward), along), forward)
-        left = math.copysign(min(abs(left), self.sideways_mps), left)
-        yaw = math.copysign(min(abs(yaw), self.yaw_radps), yaw)
-        # The two axes share one budget, so a diagonal command stays inside their ellipse.
-        use = math.hypot(forward / along if forward else 0.0, left / self.sideways_mps if left else 0.0)
+        forward, forward_use = _use_of(forward, self.forward_mps if forward >= 0 else self.backward_mps)
+        left, left_use = _use_of(left, self.sideways_mps)
+        yaw, yaw_use = _use_of(yaw, self.yaw_radps)
+        # The two level axes share one budget, so a diagonal command stays inside their ellipse.
+        use = max(math.hypot(forward_use, left_use), yaw_use)
+        if use == math.inf:
+            return (0.0, 0.0, 0.0)
         if use > 1.0:
-            forward = forward / use
-            left = left / use
+            # Rounding must not leave a part a hair over its limit.
+            forward = min(max(forward / use, -self.backward_mps), self.forward_mps)
+            left = min(max(left / use, -self.sideways_mps), self.sideways_mps)
+            yaw = min(max(yaw / use, -self.yaw_radps), self.yaw_radps)
         if t_ns is None or t_ns <= self.valid_until_ns:
             return (forward, left, yaw)
         fastest = max(self.forward_mps, self.backward_mps, self.sideways_mps)
         shed = self.acceleration_mps2 * (t_ns - self.valid_until_ns) / NS_PER_S
         share = 1.0 - shed / fastest if 0.0 < shed < fastest else 0.0
         return (forward * share, left * share, yaw * share)
+
+
+def _use_of(asked: float, limit: float) -> tuple[float, float]:
+    """One part of a command, and how many times its limit it is."""
+    if limit > 0.0:
+        return asked, abs(asked) / limit
+    return 0.0, (0.0 if abs(asked) <= PLANNER_NOISE else math.inf)

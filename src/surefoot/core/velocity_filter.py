@@ -13,7 +13,8 @@ LONGEST_STEP_S = 0.1
 class VelocityFilter:
     """`Limits.clamp`, and a command that gains speed no faster than the admitted acceleration.
 
-    The result is never outside the limits, so a limit that drops takes effect at once.
+    The result is never outside the limits, so a limit that drops takes effect at once. The yaw rate is
+    scaled with the speed, so that the robot keeps to the arc that was asked for.
     """
 
     def __init__(self) -> None:
@@ -28,6 +29,8 @@ class VelocityFilter:
         step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)
         most_mps = had_mps + limits.acceleration_mps2 * step_s
         if abs(wanted) > most_mps:
-            wanted *= most_mps / abs(wanted)
+            share = most_mps / abs(wanted)
+            wanted *= share
+            yaw *= share
         self._last = (t_ns, wanted)
         return (wanted.real, wanted.imag, yaw) if math.isfinite(most_mps) else (0.0, 0.0, 0.0)

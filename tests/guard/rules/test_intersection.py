@@ -71,7 +71,7 @@ def test_another_bound_never_loosens(some, another):
 def test_clamp_keeps_a_command_inside_the_ellipse():
     found = limits()
     assert found.clamp((0.5, 0.1, -0.2)) == (0.5, 0.1, -0.2)
-    assert found.clamp((-2.0, 0.0, 5.0)) == (-0.3, 0.0, 0.6)
+    assert found.clamp((-2.0, 0.0, 5.0)) == pytest.approx((-0.24, 0.0, 0.6))
     assert found.clamp((1.0, 0.2, 0.0)) == pytest.approx((1.0 / math.sqrt(2), 0.2 / math.sqrt(2), 0.0))
     assert found.clamp((math.nan, 0.0, 0.0)) == replace(found, stop=True).clamp((1.0, 0.0, 0.0)) == (0, 0, 0)
 

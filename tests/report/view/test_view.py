@@ -93,6 +93,6 @@ def test_the_command_writes_one_page(log, surefoot):
 def test_what_cannot_be_played_exits_2(log, surefoot, monkeypatch):
     assert "between 0 and" in surefoot("view", log, "--start", 50).err
     assert surefoot("view", log.with_name("short.yaml")).code == 2
-    monkeypatch.setitem(sys.modules, "mjviser", None)
+    monkeypatch.setitem(sys.modules, "viser", None)
     call = surefoot("view", log)
     assert call.code == 2 and "surefoot[view]" in call.err

@@ -148,8 +148,11 @@ class Greeter:
         greeting = self._greeting(step_s)
         speed_mps, bound, most_radps = self._speed()
         self.activity, forward_mps, turn_radps = self._choose(greeting, speed_mps)
-        wanted = (min(forward_mps, speed_mps), 0.0, min(max(turn_radps, -most_radps), most_radps))
-        forward_mps, _, turn_radps = self._limits.clamp(wanted) if self._state.valid else (0.0, 0.0, 0.0)
+        if not self._state.valid:
+            forward_mps = turn_radps = 0.0
+        # It steers for a bearing, not along an arc, so each part is limited alone: it can turn from an obstacle.
+        forward_mps, _, _ = self._limits.clamp((min(forward_mps, speed_mps), 0.0, 0.0))
+        _, _, turn_radps = self._limits.clamp((0.0, 0.0, min(max(turn_radps, -most_radps), most_radps)))
         self.command = (
             ramped(self.command[0], forward_mps, SPEEDING_MPS2 * step_s),
             0.0,

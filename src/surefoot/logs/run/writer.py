@@ -1,6 +1,6 @@
 """Writes a run as it happens."""
 
-import errno
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from operator import is_
@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rosbags.typesys import Stores, get_typestore
 
-from surefoot.core.errors import InputError
-from surefoot.core.files.outputs import replacing
+from surefoot.core.files.outputs import DISK_FULL, new_draft, set_aside, unwritable
 from surefoot.core.frame import Frame, JointSample
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -40,26 +39,39 @@ _scalars_of = getter(list(topics.TICK_FIELDS))
 
 
 @contextmanager
-def writing_run(target: Path, header: RunHeader) -> Iterator["RunWriter"]:
-    """The log takes `target`'s place if the block succeeds, and else stays as NAME.unfinished.mcap."""
-    with replacing(target) as draft:
-        try:
-            with draft.open("wb") as file:
-                writer = RunWriter(file, header)
-                try:
-                    yield writer
-                except BaseException:
-                    with suppress(OSError):
-                        writer.close(whole=False)
-                    raise
-                writer.close()
-        except BaseException as error:
-            with suppress(OSError):
-                draft.replace(target.with_stem(f"{target.stem}.unfinished"))
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                remedy = "Free some space, or give --out another folder."
-                raise InputError(f"cannot be written ({error.strerror})", remedy, target) from error
-            raise
+def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> Iterator["RunWriter"]:
+    """The log takes `target`'s place if the block succeeds, and else stays as NAME.unfinished.mcap.
+
+    An earlier unfinished log is always set aside under a number. So is an earlier `target`, with
+    `keep_earlier`, which every run needs that cannot be made again.
+    """
+    draft = new_draft(target)
+    ran = False
+    try:
+        with draft.open("wb") as file:
+            writer = RunWriter(file, header)
+            try:
+                yield writer
+            except BaseException:
+                with suppress(OSError):
+                    writer.close(whole=False)
+                raise
+            ran = True
+            writer.close()
+            if keep_earlier:
+                os.fsync(file.fileno())
+        if keep_earlier:
+            set_aside(target)
+        draft.replace(target)
+    except BaseException as error:
+        unfinished = target.with_stem(f"{target.stem}.unfinished")
+        # Where even this fails, the draft stays under its own name.
+        with suppress(OSError):
+            set_aside(unfinished)
+            draft.replace(unfinished)
+        if isinstance(error, OSError) and (ran or error.errno in DISK_FULL):
+            raise unwritable(target, error) from error
+        raise
 
 
 class RunWriter:

@@ -76,13 +76,14 @@ def strategy_table(found: CampaignFindings) -> Table:
             _share(each.falls, each.falls_interval),
             _share(each.violations, each.violations_interval),
             _share(each.stops, each.stops_interval),
+            f"{each.runaways:,}",
             f"{each.crashes:,}",
             f"{each.passable_arrived:,} of {each.passable:,}",
             f"{number(each.mean_speed_mps, 3)} {_span(each.mean_speed_interval_mps, 3)}".rstrip(),
         )
         for name, each in found.strategies.items()
     ]
-    counts = ("Runs", "Falls", "Violations", "Stops", "Crashes", "Passable, arrived")
+    counts = ("Runs", "Falls", "Violations", "Stops", "Runaways", "Crashes", "Passable, arrived")
     return Table(("Strategy", *counts, "Mean speed (m/s)"), rows)
 
 

@@ -1,12 +1,13 @@
 """The report of a simulated run, built from its log."""
 
 import json
+from collections.abc import Sequence
 
 from surefoot.core.records.feet import Grip
 from surefoot.core.records.payload import IdentityVerdict, ManifestDiscrepancy, PayloadIdentity
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.logs.run.reader import RunLog
-from surefoot.report.blocks import Fact, number, tally
+from surefoot.report.blocks import Fact, Tone, number, tally
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections import carry
 from surefoot.report.pages.sections.assumptions import assumptions_section
@@ -18,16 +19,29 @@ from surefoot.report.pages.sections.shift import shift_sections
 from surefoot.report.pages.sections.sight import sight_section
 from surefoot.report.pages.sections.speed import speed_section
 from surefoot.report.pages.sections.traction import walk_traction_section
+from surefoot.report.pages.sections.violations import true_people_section, violations_text
 from surefoot.report.pages.sections.weighing import mass_text
 from surefoot.report.pages.walk import LoggedWalk
+from surefoot.sim.loop.violations import Violation
 
 
-def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slide_m: float) -> Page:
-    """The outcome and the two distances are the simulator's, from its truth."""
+def run_page(
+    log: RunLog,
+    outcome: str,
+    reason: str,
+    distance_m: float,
+    max_slide_m: float,
+    violations: Sequence[Violation] = (),
+    release_violation: str | None = None,
+) -> Page:
+    """Everything but the log is the simulator's, from its truth."""
     walk = LoggedWalk(log)
     shift = shift_sections(walk)
+    true_people = true_people_section(walk, violations)
+    violated = violations_text(violations, release_violation)
     sections: list[PageSection | None] = [
         fall_section(walk),
+        true_people if violations else None,
         assumptions_section(log.header),
         *shift,
         None if shift else course_section(walk),
@@ -37,6 +51,7 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
         walk_traction_section(walk),
         sight_section(walk),
         people_section(walk),
+        None if violations else true_people,
         carry.walk_weighing_section(walk),
         carry.walk_motion_section(walk),
         carry.grasp_section(walk),
@@ -49,12 +64,13 @@ def run_page(log: RunLog, outcome: str, reason: str, distance_m: float, max_slid
         "simulate",
         subject,
         outcome,
-        reason,
+        f"{reason} {violated}".strip(),
         facts,
         sections,
         _warnings(walk),
         _provenance(walk),
         simulated=True,
+        tone=Tone.BAD if violated else None,
     )
 
 

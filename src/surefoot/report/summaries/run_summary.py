@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from surefoot.report.blocks import Fact, measured, number
+from surefoot.report.blocks import Fact, Tone, measured, number
+from surefoot.report.pages.sections.violations import violations_text
 from surefoot.report.summaries.terminal import show_facts, show_verdict
 
 
 def show_run(run: Any) -> None:
     """`run` is what `simulate` returns."""
-    show_verdict(run.outcome, f"{run.reason} (simulated)")
+    violated = violations_text(run.violations, run.release_violation)
+    sentence = " ".join(filter(None, (run.reason, violated, "(simulated)")))
+    show_verdict(run.outcome, sentence, Tone.BAD if violated else None)
     facts = []
     if run.payload:
         load = run.payload.identity
@@ -18,8 +21,6 @@ def show_run(run: Any) -> None:
         )
     if run.audit:
         facts.append(Fact("Audit", run.audit.verdict, str(run.audit.report)))
-    if run.violations:
-        facts.append(Fact("Separation violations", str(len(run.violations))))
     show_facts(
         [
             *facts,

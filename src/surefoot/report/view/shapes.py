@@ -6,7 +6,6 @@ from typing import Any
 import mujoco
 import numpy as np
 import trimesh
-from mjviser.conversions import merge_geoms
 from numpy.typing import ArrayLike
 
 from surefoot.core.units import Array, Vec2
@@ -14,6 +13,8 @@ from surefoot.core.units import Array, Vec2
 Colour = tuple[int, int, int]
 BONE_RADIUS_M = 0.02
 TEXT_M = 0.11
+PLANE_M = 20.0
+"""How wide an endless plane is drawn."""
 
 
 def rgb(colour: str) -> Colour:
@@ -99,7 +100,7 @@ class Figure:
 
 def _mesh(model: Any, body: int) -> Any:
     if shapes := np.flatnonzero(model.geom_bodyid == body).tolist():
-        return merge_geoms(model, shapes)
+        return trimesh.util.concatenate([_geom_mesh(model, geom) for geom in shapes])
     ends = [*model.body_pos[model.body_parentid == body], *model.site_pos[model.site_bodyid == body]]
     bones = [
         trimesh.creation.cylinder(BONE_RADIUS_M, segment=(np.zeros(3), end), sections=10)
@@ -107,3 +108,30 @@ def _mesh(model: Any, body: int) -> Any:
         if np.linalg.norm(end) > 1e-3
     ]
     return trimesh.util.concatenate([trimesh.creation.icosphere(1, 1.5 * BONE_RADIUS_M), *bones])
+
+
+def _geom_mesh(model: Any, geom: int) -> Any:
+    """In its link's frame, and in its own colour."""
+    kinds = mujoco.mjtGeom
+    size = model.geom_size[geom]
+    match kinds(int(model.geom_type[geom])):
+        case kinds.mjGEOM_SPHERE:
+            mesh = trimesh.creation.icosphere(2, size[0])
+        case kinds.mjGEOM_ELLIPSOID:
+            mesh = trimesh.creation.icosphere(2).apply_scale(size)
+        case kinds.mjGEOM_CAPSULE:
+            mesh = trimesh.creation.capsule(2 * size[1], size[0])
+        case kinds.mjGEOM_CYLINDER:
+            mesh = trimesh.creation.cylinder(size[0], 2 * size[1])
+        case kinds.mjGEOM_PLANE:
+            mesh = trimesh.creation.box((2 * size[0] or PLANE_M, 2 * size[1] or PLANE_M, 0.001))
+        case kinds.mjGEOM_MESH:
+            asset = model.mesh(model.geom_dataid[geom])
+            vertices = model.mesh_vert[asset.vertadr[0] :][: asset.vertnum[0]]
+            mesh = trimesh.Trimesh(vertices, model.mesh_face[asset.faceadr[0] :][: asset.facenum[0]])
+        case _:
+            mesh = trimesh.creation.box(2 * size)
+    link_from_geom = trimesh.transformations.quaternion_matrix(model.geom_quat[geom])
+    link_from_geom[:3, 3] = model.geom_pos[geom]
+    mesh.visual.vertex_colors = (255 * model.geom_rgba[geom].clip(0.0, 1.0)).astype(np.uint8)
+    return mesh.apply_transform(link_from_geom)

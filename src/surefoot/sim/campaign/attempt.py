@@ -47,13 +47,17 @@ def attempt(plan: CampaignPlan, fingerprint: str, job: Job) -> Finished:
 def _finish(run: Run, job: Job) -> RunResult:
     releases = ReleaseJudge()
     coverage = Coverage() if job.strategy is Strategy.MEASURED else None
-    while run.ending is None:
-        run.tick()
+
+    def watch(run: Run) -> None:
         releases.watch(run)
         if coverage:
             coverage.watch(run)
+
+    run.finish(watch=watch)
+    run.come_to_rest(watch=watch)
+    assert run.ending is not None
     too_near, dropped = violations_in(run), releases.violation(run)
-    notes = [f"At {v.t_s:.1f} s it kept {v.kept_m:.2f} m of the {v.owed_m:.2f} m owed." for v in too_near[:1]]
+    notes = [str(violation) for violation in too_near[:1]]
     return RunResult(
         strategy=job.strategy.value,
         seed=job.seed,

@@ -20,6 +20,7 @@ class Score:
     arrived: int
     stops: int
     falls: int
+    runaways: int
     crashes: int
     violations: int
     """Runs with a violation of separation or of release. The next two count the violations themselves."""
@@ -54,7 +55,7 @@ class EstimatorCoverage:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Failure:
-    """A fall, a violation, a crash, or a stop on a passable course."""
+    """A fall, a runaway, a violation, a crash, or a stop on a passable course."""
 
     strategy: str
     seed: int
@@ -97,11 +98,13 @@ def verdict(scores: Mapping[str, Score], rungs: Sequence[Rung]) -> tuple[str, st
     sentences = [f"{crashes:,} of the runs crashed."] if crashes else []
     good = not crashes
     if own:
-        good &= own.falls <= FALL_TARGET * own.judged and not own.violations
+        good &= own.falls <= FALL_TARGET * own.judged and not (own.violations or own.runaways)
         sentences.append(
             f"Under measured, {own.falls:,} of {own.judged:,} runs fell (the target is {FALL_TARGET:.0%}),"
             f" and {own.violations:,} had a violation."
         )
+        if own.runaways:
+            sentences.append(f"In {own.runaways:,} the robot did not stop as it was told.")
     return "PASS" if good else "FAIL", " ".join(sentences) or "No run crashed. Measured was not run."
 
 
@@ -115,6 +118,7 @@ def score(results: Sequence[RunResult]) -> Score:
         arrived=counts[Outcome.ARRIVED],
         stops=counts[Outcome.STOPPED],
         falls=counts[Outcome.FELL],
+        runaways=counts[Outcome.RUNAWAY],
         crashes=counts[CRASHED],
         violations=violations,
         separation_violations=sum(result.separation_violations for result in whole),

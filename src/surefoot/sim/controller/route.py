@@ -44,4 +44,8 @@ class Route:
         )
         # With nowhere to go, small corrections of heading would only keep the feet moving.
         held = limits.forward_mps <= 0.0 and abs(turn_rad) < 0.5
-        return (0.0, 0.0, 0.0) if held else (speed_mps, 0.0, TURN_PER_S * turn_rad)
+        if held:
+            return (0.0, 0.0, 0.0)
+        # It steers for a point, not along an arc, so a low speed limit need not slow its turn.
+        turn_radps = min(max(TURN_PER_S * turn_rad, -limits.yaw_radps), limits.yaw_radps)
+        return (min(speed_mps, limits.forward_mps), 0.0, turn_radps)

@@ -10,6 +10,7 @@ import numpy as np
 
 from surefoot.core.errors import InputError
 from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.numerics.mujoco_versions import dense_inertia
 from surefoot.core.numerics.vectors import add, cross, dot, put, sub, take
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, Vec3
@@ -97,8 +98,7 @@ class WholeBody:
         )
         _set_coordinates(*motion, state.q, state.dq, *self._coordinates)
         self._body.place()
-        mujoco.mj_makeM(model, data)
-        mujoco.mj_fullM(model, data, self._inertia)
+        dense_inertia(model, data, self._inertia)
         mujoco.mj_rne(model, data, 0, self._needed)
         load = _add_arms(*self._arm_inputs, arms.palm_wrenches)
         return _angular_momentum(*self._links), load

@@ -1,4 +1,7 @@
-"""Decides, by simulator truth, when a run is over and how it ended."""
+"""Decides, by simulator truth, when a run is over and how it ended.
+
+The limits tell the referee only what the robot was told, how long to wait, and which bound to name.
+"""
 
 import math
 from collections import Counter
@@ -7,6 +10,7 @@ from enum import StrEnum
 
 from surefoot.core.limits import Limits
 from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.sim.loop.stops import StopJudge
 from surefoot.sim.world.body_contact import BodyContact
 from surefoot.sim.world.world import World
 
@@ -16,6 +20,7 @@ GOAL_M = 0.3
 DRIFT_SHARE = 0.1
 """The robot steers by dead reckoning, so it may miss the goal by this share of the way as well."""
 HELD_S = 6.0
+"""How long a robot is watched once it is told to stand, or has run away: it may yet fall."""
 PATIENCE_S = {
     "separation": 25.0,
     "delicate_load": 25.0,
@@ -32,6 +37,7 @@ class Outcome(StrEnum):
     ARRIVED = "ARRIVED"
     STOPPED = "STOPPED"
     FELL = "FELL"
+    RUNAWAY = "RUNAWAY"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,38 +47,87 @@ class Ending:
 
 
 class Referee:
-    def __init__(self, contact: BodyContact, route_m: tuple[Vec2, ...], time_limit_s: float | None) -> None:
-        self._contact, self._goal_m = contact, route_m[-1]
+    """Call `judge` until it gives an ending. If the robot is then `still_moving`, `call_off` the run and go on."""
+
+    def __init__(
+        self, contact: BodyContact, stops: StopJudge, route_m: tuple[Vec2, ...], time_limit_s: float | None
+    ) -> None:
+        self._contact = contact
+        self._stops = stops
+        self._goal_m = route_m[-1]
         way_m = sum(map(math.dist, ((0.0, 0.0), *route_m), route_m))
         self._near_m = GOAL_M + DRIFT_SHARE * way_m
         self._time_limit_s = time_limit_s or math.inf
+        self._t_s = 0.0
+        self._position_m: Vec2 = (0.0, 0.0)
         self._mark_m: Vec2 = (0.0, 0.0)
         self._marked_m = 0.0
         self._patience_s = 0.0
         """The longest wait that any bound since the last progress has earned."""
-        self._progress_s = self._free_s = self._active_s = 0.0
+        self._progress_s = 0.0
+        self._free_s = 0.0
+        self._active_s = 0.0
         self._holding: Counter[str] = Counter()
         """How often each bound has held the robot since it was last free."""
         self._reasons: dict[str, str] = {}
+        self._called_off_s = math.inf
+        self.called_off: Ending | None = None
+        """How the run will end, once the robot is at rest. Until then it must be asked for no speed."""
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
-        self.braking_mps2: list[float] = []
-        """What was admitted each time that the run was judged."""
+
+    @property
+    def still_moving(self) -> bool:
+        return not self._stops.at_rest
+
+    def call_off(self, ending: Ending) -> None:
+        self.called_off = ending
+        self._called_off_s = self._t_s
 
     def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
         """The flags are the controller's: its route is done, its feet are still, its hands have work left."""
-        t_s = world.t_ns / NS_PER_S
-        self.braking_mps2.append(limits.acceleration_mps2)
-        x, y, _ = world.data.subtree_com[world.base].tolist()
+        self._t_s = t_s = world.t_ns / NS_PER_S
         if self._contact.impact_ns is not None:
             impact_s = self._contact.impact_ns / NS_PER_S
             fell = Ending(Outcome.FELL, f"The robot fell after {self.distance_m:.1f} m, at {impact_s:.1f} s.")
             return fell if t_s > impact_s + AFTER_IMPACT_S else None
-        moved_m = math.dist((x, y), self._mark_m)
+        self._follow(world)
+        no_speed = max(limits.forward_mps, limits.backward_mps, limits.sideways_mps) <= 0.0
+        self._stops.watch(t_s, self._position_m, told_to_stand=at_goal or limits.stop or no_speed)
+        if self.called_off:
+            ending = self._once_at_rest(self.called_off)
+        else:
+            ending = self._mission_ending(world, limits, at_goal, standing, busy)
+        if self._stops.runaway and (ending or t_s - self._stops.runaway_s > HELD_S):
+            return Ending(Outcome.RUNAWAY, f"{self._stops.runaway} {ending.reason if ending else ''}".strip())
+        return ending
+
+    def _follow(self, world: World) -> None:
+        x, y, _ = world.data.subtree_com[world.base].tolist()
+        self._position_m = (x, y)
+        moved_m = math.dist(self._position_m, self._mark_m)
         self.distance_m = self._marked_m + moved_m
         if moved_m > PROGRESS_M:
-            self._mark_m, self._marked_m, self._progress_s = (x, y), self.distance_m, t_s
+            self._mark_m = self._position_m
+            self._marked_m = self.distance_m
+            self._progress_s = self._t_s
             self._patience_s = 0.0
+
+    def _once_at_rest(self, ending: Ending) -> Ending | None:
+        if self._stops.at_rest:
+            return ending
+        if self._t_s - self._called_off_s <= HELD_S:
+            return None
+        moving = (
+            f"Asked for no speed for {HELD_S:g} s, the robot still moved at {self._stops.speed_mps:.2f} m/s."
+        )
+        return Ending(Outcome.RUNAWAY, f"{moving} {ending.reason}")
+
+    def _mission_ending(
+        self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool
+    ) -> Ending | None:
+        """For an upright robot: it has reached the goal, or there is no point in waiting longer."""
+        t_s = self._t_s
         if not standing or busy or limits.fall:
             self._active_s = t_s
         bound = limits.binding["forward_mps"]
@@ -82,8 +137,8 @@ class Referee:
         else:
             self._holding[bound] += 1
             self._reasons[bound] = limits.reason
-        if at_goal and t_s - self._active_s > AT_REST_S:
-            if (miss_m := math.dist((x, y), self._goal_m)) > self._near_m:
+        if at_goal and t_s - self._active_s > AT_REST_S and self._stops.at_rest:
+            if (miss_m := math.dist(self._position_m, self._goal_m)) > self._near_m:
                 return Ending(
                     Outcome.STOPPED,
                     f"The robot stopped {miss_m:.1f} m from the goal, believing it was there.",

@@ -13,10 +13,11 @@ from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.logs.run.writer import RunWriter
 from surefoot.sim.controller.controller import Controller
 from surefoot.sim.controller.route import Route
-from surefoot.sim.loads.load import SimulatedLoad
+from surefoot.sim.loads.load import SimulatedLoad, Whereabouts
 from surefoot.sim.loads.load_parts import load_parts
 from surefoot.sim.loop.outside_controller import OutsideController, servo
-from surefoot.sim.loop.referee import Ending, Referee
+from surefoot.sim.loop.referee import Ending, Outcome, Referee
+from surefoot.sim.loop.stops import StopJudge
 from surefoot.sim.loop.strategies import Strategy, limiter
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.body_sensors import body_sensors
@@ -76,11 +77,16 @@ class Run:
         points = scenario.route or ((course.length_m, 0.0),)
         self.route = Route((0.0, 0.0), points, scenario.speed)
         self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
-        self.referee = Referee(self.contact, points, scenario.time_limit)
+        shoves_s = [(shove.at_s, shove.at_s + shove.duration_s) for shove in scenario.shoves]
+        stops = StopJudge(staging.site.stopping_budget_m, shoves_s)
+        self.referee = Referee(self.contact, stops, points, scenario.time_limit)
         if self.shift:
             from surefoot.sim.missions.shift_referee import ShiftReferee
 
-            self.route.ahead_m, self.referee = (), ShiftReferee(staging, self.contact, self.crowd, self.shift)
+            self.route.ahead_m = ()
+            self.referee = ShiftReferee(staging, self.contact, stops, self.crowd, self.shift)
+        self.held_ns = range(0)
+        """When the load was truly in the hands."""
         self.findings: list[object] = []
         self.ending: Ending | None = None
         self.frame: Frame
@@ -109,6 +115,18 @@ class Run:
                     watch(self)
             return elapsed_s()
 
+    def come_to_rest(
+        self, log: RunWriter | None = None, watch: Callable[["Run"], None] | None = None
+    ) -> float:
+        """Call it after `finish`, which may give up on a robot that is still moving.
+
+        Such a robot is asked for no speed, and the run goes on until it has stopped, fallen or run away.
+        """
+        if self.ending and self.ending.outcome is Outcome.STOPPED and self.referee.still_moving:
+            self.referee.call_off(self.ending)
+            self.ending = None
+        return self.finish(log, watch)
+
     def tick(self, log: RunWriter | None = None) -> None:
         world, controller, t_ns = self.world, self.controller, self.world.t_ns
         looks = t_ns % LOOK_NS == 0
@@ -128,6 +146,8 @@ class Run:
         self.findings += findings
         if looks and not self.shift:
             self._command = self.route.command(state, limits)
+        if self.referee.called_off:
+            self._command = (0.0, 0.0, 0.0)
         torque = controller.step(frame, state, limits, self._command)
         if isinstance(controller, OutsideController):
             torque = servo(torque, world, frame.torque_scale)
@@ -136,7 +156,10 @@ class Run:
             if t_ns % RECORD_NS == 0:
                 self._record(log, state)
         if looks:
-            flags = (not self.route.ahead_m, controller.standing, controller.arms.busy)
+            if self.load and self.load.whereabouts is Whereabouts.HELD:
+                self.held_ns = range(self.held_ns.start if self.held_ns else t_ns, t_ns + 1)
+            at_goal = not (self.route.ahead_m or self.shift)
+            flags = (at_goal, controller.standing, controller.arms.busy)
             self.ending = self.referee.judge(world, limits, *flags)
         world.grasp = controller.arms.grasp
         world.advance(torque)

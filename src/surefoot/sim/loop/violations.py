@@ -1,25 +1,27 @@
-"""Judges an encounter from the simulator's truth alone. It uses nothing that the guard estimated."""
+"""Judges an encounter by simulator truth and the signed descriptions. It takes nothing from the guard."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from surefoot.core.body_regions import REGIONS
+from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
+from surefoot.core.policy.people import ContactPolicy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.guard.physics.stopping import budget_speed
-from surefoot.guard.rules.envelope import protective_distance_m
-from surefoot.guard.rules.force_limiting import contact_limit
 from surefoot.sim.loop.run import Run
+from surefoot.sim.loop.stops import STRIDE_S
+from surefoot.sim.scenarios.grounds import Ground
+from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.world.crowd import CrowdTruth
 
 Flags = NDArray[np.bool_]
 
-STRIDE_S = 0.85
-"""Speeds are averaged over this, as limits are. Whether the robot moves at all is judged at each instant."""
 _RIPPLE_MPS = 0.05
 FORGOTTEN_S = 1.0
 """Someone who was out of sight for this long is seen anew."""
@@ -36,14 +38,42 @@ class Violation:
     speed_mps: float
     closing_mps: float
 
+    def __str__(self) -> str:
+        return f"At {self.t_s:.1f} s it kept {self.kept_m:.2f} m of the {self.owed_m:.2f} m owed."
+
 
 def violations_in(run: Run) -> list[Violation]:
     """Up to the first impact, if the robot fell."""
-    staging, impact_ns = run.staging, run.contact.impact_ns
+    staging = run.staging
+    impact_ns = run.contact.impact_ns
     history = [record for record in run.crowd.history if impact_ns is None or record.t_ns < impact_ns]
-    braking = np.array(run.referee.braking_mps2[: len(history)])
-    mass_kg = run.world.mass_kg + (staging.scenario.payload.truth.mass if staging.scenario.payload else 0.0)
-    return violations(history, braking, mass_kg, staging.robot, staging.site, staging.scenario.policy)
+    payload = staging.scenario.payload
+    payload_kg = payload.truth.total_kg if payload else 0.0
+    grounds = [run.world.course.ground_at(record.robot_m[0]) for record in history]
+    held_kg = [payload_kg if record.t_ns in run.held_ns else 0.0 for record in history]
+    underfoot = list(zip(grounds, held_kg, strict=True))
+    braking_by_case = {case: true_braking_mps2(staging, *case) for case in set(underfoot)}
+    braking_mps2 = np.array([braking_by_case[case] for case in underfoot])
+    mass_kg = run.world.mass_kg + payload_kg
+    return violations(history, braking_mps2, mass_kg, staging.robot, staging.site, staging.scenario.policy)
+
+
+def true_braking_mps2(staging: Staging, ground: Ground, held_kg: float) -> float:
+    """The best braking that a trial showed on the true ground with the true load, and never over μ·g.
+
+    Where no trial covers them, and in commissioning, the policy's commissioning braking stands in.
+    """
+    shown_mps2 = [
+        trial.braking_mps2
+        for trial in staging.admitted.walks
+        if trial.ground is ground.ground
+        and ground.condition in trial.conditions
+        and (trial.payload_class is not None) == (held_kg > 0.0)
+        and held_kg <= trial.mass_band_kg[1]
+    ]
+    if not shown_mps2 or staging.scenario.mode is Mode.COMMISSIONING:
+        shown_mps2 = [staging.scenario.policy.guard.commissioning_braking_mps2]
+    return min(max(shown_mps2), ground.friction * staging.site.gravity_mps2)
 
 
 def violations(
@@ -62,19 +92,21 @@ def violations(
     """
     if len(history) < 2:
         return []
-    rules, sensor = policy.people.separation, robot.sensors.people
+    rules = policy.people.separation
+    sensor = robot.sensors.people
     t = np.array([record.t_ns for record in history]) / NS_PER_S
     place = np.array([complex(*record.robot_m) for record in history])
-    before, after = np.maximum(t - STRIDE_S / 2, t[0]), np.minimum(t + STRIDE_S / 2, t[-1])
+    before = np.maximum(t - STRIDE_S / 2, t[0])
+    after = np.minimum(t + STRIDE_S / 2, t[-1])
     velocity = (np.interp(after, t, place) - np.interp(before, t, place)) / (after - before)
     speed = np.abs(velocity)
+    # Whether the robot moves at all is judged at each instant, sway included.
     moving = np.abs([complex(*record.robot_mps) for record in history]) > rules.moving_mps
     braking = np.broadcast_to(braking_mps2, t.shape)
-    budget = (site.stopping_budget_m, site.stopping_time_s)
-    fastest = np.array([budget_speed(*budget, a, robot.controller.reaction_s) for a in braking.tolist()])
+    fastest = _fastest_within_budget_mps(site, braking, robot.controller.reaction_s)
     sensing_s = sensor.latency_s + 1.0 / sensor.rate_hz if sensor else 0.0
     reaction_s = sensing_s + robot.controller.reaction_s
-    contact_mps = contact_limit(mass_kg, policy.people.contact).closing_mps
+    harmless_mps = _harmless_closing_mps(mass_kg, policy.people.contact)
 
     found = []
     for index in range(len(history[0].people)):
@@ -85,18 +117,43 @@ def violations(
         kept = np.maximum(np.abs(apart), 1e-9)
         toward = np.maximum((velocity * apart.conj()).real / kept, 0.0)
         closing = ((velocity - walking) * apart.conj()).real / kept
-        share = np.where(seen, speed, toward) / np.maximum(fastest, 1e-3)
-        travel = toward * sensing_s + toward / np.maximum(fastest, 1e-3) * site.stopping_budget_m
-        approach = np.maximum(np.abs(walking), rules.approach_mps)
-        margin_m = rules.intrusion_m + rules.robot_radius_m
-        owed = np.vectorize(protective_distance_m)(approach, reaction_s, share * budget[1], travel, margin_m)
+        # ISO/TS 15066: S = v_h·(T_r + T_s) + S_r + S_s + C + Z. From a share of the fastest speed, a stop
+        # takes that share of the site's stopping time T_s and of its budget S_s.
+        stopping_s = np.where(seen, speed, toward) / fastest * site.stopping_time_s
+        travel_m = toward * sensing_s + toward / fastest * site.stopping_budget_m
+        approach_mps = np.maximum(np.abs(walking), rules.approach_mps)
+        owed = approach_mps * (reaction_s + stopping_s) + travel_m + rules.intrusion_m + rules.robot_radius_m
         excused = _braking_since_seen(t, seen, speed, braking, reaction_s + STRIDE_S / 2)
-        wrong = moving & (kept < owed) & (closing > contact_mps) & ~excused
+        wrong = moving & (kept < owed) & (closing > harmless_mps) & ~excused
         found += [
             Violation(float(t[i]), index, float(kept[i]), float(owed[i]), float(speed[i]), float(closing[i]))
             for i in np.flatnonzero(wrong & ~np.append(False, wrong[:-1]))
         ]
     return sorted(found, key=lambda violation: violation.t_s)
+
+
+def _fastest_within_budget_mps(site: Site, braking_mps2: Array, reaction_s: float) -> Array:
+    """The greatest v with v·t_r + v²/2a within the site's budget, and t_r + v/a within its stopping time."""
+    by_distance = braking_mps2 * (
+        np.sqrt(reaction_s**2 + 2 * site.stopping_budget_m / braking_mps2) - reaction_s
+    )
+    by_time = braking_mps2 * (site.stopping_time_s - reaction_s)
+    fastest: Array = np.maximum(np.minimum(by_distance, by_time), 1e-3)
+    return fastest
+
+
+def _harmless_closing_mps(mass_kg: float, contact: ContactPolicy) -> float:
+    """The closing speed v at which a collision reaches the limit of the weakest exposed region of the body.
+
+    The mean force is m·v/Δt, and the peak is v·√(k·m_reduced).
+    """
+    speeds_mps = []
+    for region in REGIONS.values():
+        if contact.head_exposed or not region.head:
+            reduced_kg = mass_kg * region.mass_kg / (mass_kg + region.mass_kg)
+            n_per_mps = max(mass_kg / contact.duration_s, math.sqrt(region.stiffness_n_per_m * reduced_kg))
+            speeds_mps.append(region.transient_n / n_per_mps)
+    return min(speeds_mps)
 
 
 def _braking_since_seen(t: Array, seen: Flags, speed: Array, braking: Array, delay_s: float) -> Flags:

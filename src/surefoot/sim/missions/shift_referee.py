@@ -5,6 +5,7 @@ import math
 from surefoot.core.limits import Limits
 from surefoot.core.units import NS_PER_S
 from surefoot.sim.loop.referee import Ending, Outcome, Referee
+from surefoot.sim.loop.stops import StopJudge
 from surefoot.sim.missions.shift import Shift
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M
@@ -24,8 +25,10 @@ _LOOK_NS = 100_000_000
 class ShiftReferee(Referee):
     """Besides a fall, it ends a run on any contact, on the dock, at the exit, or when the time is up."""
 
-    def __init__(self, staging: Staging, contact: BodyContact, crowd: Crowd, shift: Shift) -> None:
-        super().__init__(contact, ((0.0, 0.0),), None)
+    def __init__(
+        self, staging: Staging, contact: BodyContact, stops: StopJudge, crowd: Crowd, shift: Shift
+    ) -> None:
+        super().__init__(contact, stops, ((0.0, 0.0),), None)
         self._shift, self._crowd, self._props = shift, crowd, scenery_of(staging).in_the_way()
         self.limit_s = staging.scenario.time_limit or DEFAULT_SHIFT_S
         self.nearest_prop_m = self.nearest_person_m = math.inf
@@ -33,10 +36,10 @@ class ShiftReferee(Referee):
         self._docks = {dock.name for dock in staging.site.docks}
         self._done_s: float | None = None
 
-    def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
-        ending = super().judge(world, limits, False, standing, busy)
-        if self._contact.impact_ns is not None:
-            return ending
+    def _mission_ending(
+        self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool
+    ) -> Ending | None:
+        ending = super()._mission_ending(world, limits, at_goal, standing, busy)
         t_s, shift = world.t_ns / NS_PER_S, self._shift
         if world.t_ns % _LOOK_NS == 0 and (touched := self._touched(world)):
             return Ending(Outcome.STOPPED, f"The robot touched {touched} at {t_s:.1f} s.")

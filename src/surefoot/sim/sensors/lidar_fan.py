@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 
 from surefoot.core.errors import InputError, suggest
+from surefoot.core.numerics.mujoco_versions import RAYS_GIVE_NORMALS, require_mujoco
 from surefoot.core.robot.sensors import Lidar
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.lidar_scan import Scan, beam_directions
@@ -18,7 +19,9 @@ class LidarFan:
     """The fan lies in the x-y plane of its mount, about x. It sees all but the link that carries it."""
 
     def __init__(self, lidar: Lidar, model: mujoco.MjModel, random: np.random.Generator) -> None:
-        self._model, self._random = model, random
+        require_mujoco(RAYS_GIVE_NORMALS, "a simulated LiDAR")
+        self._model = model
+        self._random = random
         self._link = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, lidar.mount.body)
         if self._link < 0:
             links = (model.body(index).name for index in range(model.nbody))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from surefoot.autonomy.perception.channel import GAMMA, Picture
+from surefoot.core.numerics.mujoco_versions import RAYS_GIVE_NORMALS, require_mujoco
 from surefoot.core.robot.camera import Camera
 from surefoot.core.units import Array
 from surefoot.sim.world.scene import Scene
@@ -27,6 +28,7 @@ class RayCamera:
         self, camera: Camera, scene: Scene, random: np.random.Generator, overlays: bool = False
     ) -> None:
         """Only a camera for debugging is given `overlays`."""
+        require_mujoco(RAYS_GIVE_NORMALS, "a simulated camera")
         self._camera, self._scene, self._random, self._overlays = camera, scene, random, overlays
         self._rays = camera.rays().reshape(-1, 3)
         self._base_from_optical = camera.base_from_optical()

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from surefoot.core.kinds import Condition, PayloadClass
 from surefoot.core.records.people import SeparationFinding
 from surefoot.evidence.trials.plan import Samples
@@ -12,7 +10,7 @@ from surefoot.evidence.trials.rigs.ballast import ballast
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround, found
 from surefoot.evidence.trials.rules.mishaps import ENCOUNTERS, DummyRow, LoadedDummyRow
 from surefoot.sim.loads.load_scenario import Payload
-from surefoot.sim.loop.violations import violations
+from surefoot.sim.loop.violations import violations_in
 
 MEET_M = 0.9
 TIME_LIMIT_S = 25.0
@@ -65,24 +63,20 @@ def _encounter(
         name, course, TIME_LIMIT_S, walk.speed_mps, walk.braking_mps2, people=[person], payload=payload
     )
     speeds: list[float] = []
-    braking: list[float] = []
     history = run.crowd.history
     while run.ending is None:
         run.tick()
-        if len(braking) < len(history):
+        if len(speeds) < len(history):
             speeds.append(run.limits.forward_mps)
-            braking.append(run.limits.acceleration_mps2)
             apart = complex(*history[-1].people[0].position_m) - complex(*history[-1].robot_m)
             if abs(apart) < MEET_M + 0.2 and run.controller.standing:
                 break
-    mass_kg = run.world.mass_kg + (payload.truth.total_kg if payload else 0.0)
-    spells = violations(history, np.array(braking), mass_kg, subject.robot, subject.site, subject.policy)
     return {
         "free_mps": max(speeds),
         "near_mps": speeds[-1],
         "free_envelope_m": _free_envelope_m(ground),
         "envelope_m": min(each.envelope_m for each in found(run.findings, SeparationFinding)),
-        "violations": len(spells),
+        "violations": len(violations_in(run)),
     }
 
 

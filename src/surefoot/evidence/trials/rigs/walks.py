@@ -20,7 +20,7 @@ from surefoot.evidence.trials.walk_measures import heat_margin_c, measure_stop
 from surefoot.guard.gates.scope import walk_kind
 from surefoot.sim.loads.load import Whereabouts
 from surefoot.sim.loop.run import LOOK_NS, Run
-from surefoot.sim.loop.violations import STRIDE_S
+from surefoot.sim.loop.stops import STRIDE_S
 from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.segment import Segment
 

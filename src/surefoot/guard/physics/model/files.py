@@ -8,6 +8,7 @@ import mujoco
 
 from surefoot.core.errors import InputError
 from surefoot.core.files.text import read_bytes
+from surefoot.core.numerics.mujoco_versions import EDITS_MODELS, require_mujoco
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 200
@@ -18,6 +19,7 @@ _REMEDY = "Correct the model there; MuJoCo must be able to load it."
 
 def load_spec(path: Path) -> Any:
     """The `mujoco.MjSpec` of the robot alone. Its root link floats, and every link keeps its name."""
+    require_mujoco(EDITS_MODELS, "Surefoot")
     root = _parsed(path)
     try:
         spec = mujoco.MjSpec.from_string(_bare_urdf(root)) if root.tag == "robot" else _bare_mjcf(path)

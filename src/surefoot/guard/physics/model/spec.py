@@ -5,6 +5,7 @@ from typing import Any
 import mujoco
 
 from surefoot.core.errors import InputError, suggest
+from surefoot.core.numerics.mujoco_versions import EDITS_MODELS, require_mujoco, set_damping
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Mount
 from surefoot.guard.physics.model.files import load_spec
@@ -34,6 +35,7 @@ def mounts(robot: Robot) -> dict[str, Mount]:
 
 def robot_spec(robot: Robot, gravity_mps2: float) -> Any:
     """The robot alone. Joints are driven through `qfrc_applied`, and MuJoCo's own contacts are off."""
+    require_mujoco(EDITS_MODELS, "Surefoot")
     if robot.model.humanoid is not None:
         spec = humanoid_spec(robot.model.humanoid, robot.soles)
     else:
@@ -52,5 +54,5 @@ def robot_spec(robot: Robot, gravity_mps2: float) -> Any:
     for joint in spec.joints:
         if joint.type != mujoco.mjtJoint.mjJNT_FREE and (drive := robot.actuator(joint.name)):
             joint.armature = drive.armature_kgm2
-            joint.damping[0] = drive.damping_nms
+            set_damping(joint, drive.damping_nms)
     return spec
