@@ -7,12 +7,12 @@ from surefoot.analysis.weigh.track_readings import Recording
 from surefoot.core.policy.payload import MotionPolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict
 from surefoot.guard.payload.motion.residual import expected_residual
-from surefoot.guard.payload.motion.shifting_load_detector import SECOND, ShiftingLoadDetector
+from surefoot.guard.payload.motion.shifting_load_detector import ONE_SECOND, ShiftingLoadDetector
 from surefoot.guard.payload.weighing.load_fit import fit_load, to_wrench, unknown_columns
 from surefoot.guard.payload.weighing.poses import pieces
 from surefoot.guard.payload.weighing.readings import Readings
 
-SLAB = 50 * SECOND
+SLAB = 50 * ONE_SECOND
 
 
 def recorded_motion(
@@ -26,7 +26,7 @@ def recorded_motion(
     blocks, channels = recording.readings, baseline.channels
     if not recording.continuous:
         return LoadMotion(verdict=MotionVerdict.UNKNOWN, reason="Still poses give no excitation.")
-    start, shared = baseline.subtract(poses or pieces(blocks[:SECOND], 5))
+    start, shared = baseline.subtract(poses or pieces(blocks[:ONE_SECOND], 5))
     fit = fit_load(start, channels, shared)
     mass = max(float(fit.parameters[0]), 0.0) if poses else None
     detector = ShiftingLoadDetector(policy, mass, gravity_mps2, recording.accel_known)
@@ -40,7 +40,7 @@ def recorded_motion(
             if abs(from_s - end_s) > 1e-4:
                 detector.interrupt("The log ends too soon after a gap.")
             end_s = to_s
-            detector.expect(static[max(row - SECOND // 2, 0) : row + 1].max(axis=0), noise[row])
+            detector.expect(static[max(row - ONE_SECOND // 2, 0) : row + 1].max(axis=0), noise[row])
             if detector.observe(to_s, residual[row], -part.pull_mps2[row]) and detector.rattles:
                 worst = worst or detector.motion()
     motion = detector.motion()

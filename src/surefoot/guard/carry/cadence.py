@@ -28,7 +28,12 @@ def separated_hz(slosh_hz: float, separation: float) -> Vec2:
 
 
 def slosh_gain(ratio: Array | float, damping_ratio: float) -> Array:
-    """A mode's force over that of the same mass frozen, when shaken at `ratio` times its own frequency."""
+    """A mode's force over that of the same mass frozen, when shaken at r = `ratio` times its own frequency.
+
+        √((1 + (2ζr)²) / ((1 − r²)² + (2ζr)²))
+
+    ζ is the damping ratio.
+    """
     lag = (2.0 * damping_ratio * ratio) ** 2
     gain: Array = np.sqrt((1.0 + lag) / ((1.0 - ratio**2) ** 2 + lag))
     return gain
@@ -37,7 +42,7 @@ def slosh_gain(ratio: Array | float, damping_ratio: float) -> Array:
 def slosh_force_per_kg(
     cadence_hz: Array, slosh_hz: Array | float, damping_ratio: float, stride: CarryGait
 ) -> Array:
-    """Summed over the four strongest lines of a pendulum gait.
+    """The slosh force on each kilogram of liquid, summed over the four strongest lines of a pendulum gait.
 
     The centre of pressure is a square wave across the walk (0.5 and 1.5 times the cadence) and a sawtooth
     along it (1 and 2 times). A line of amplitude p at Ω shakes the body by p·ω²·Ω²/(ω² + Ω²).
@@ -67,6 +72,7 @@ def quiet_cadence_hz(
     room_m = stride.reach_m - stride.width_m
     if not (room_m > error_m and 0.0 < slosh_hz[0] <= slosh_hz[1] < math.inf):
         return None
+    # error·e^(ω/f) ≤ room gives the slowest cadence f.
     low = max(allowed_hz[0], stride.omega_radps / math.log(room_m / error_m))
     high = allowed_hz[1]
     below = separated_hz(slosh_hz[0], separation)[0]

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.numerics.quick import quick
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadView
-from surefoot.core.units import Vec2, Vec3
-
-SIGMAS = 3.0
+from surefoot.core.units import SIGMAS, Vec2, Vec3
 
 
 @quick
@@ -17,9 +15,9 @@ class Carried:
     payload_class: PayloadClass | None
     mass_kg: float
     offset_m: Vec3
-    """Of its centre of mass from the base, in the heading frame."""
+    """The place of its centre of mass from the base, in the heading frame."""
     doubt_m: float = 0.0
-    """How far the centre of mass may be from there, level: 3σ, or the way to the worst corner."""
+    """How far the centre of mass may be from there, horizontally: 3σ, or the distance to the worst corner."""
     worst_case: bool = False
     slosh_hz: Vec2 | None = None
     slosh_force_n: float | None = None
@@ -49,14 +47,14 @@ def _reading(view: PayloadView, payload_class: PayloadClass | None, motion: Load
     force_n = None
     damping = None
     if motion and motion.slosh_band_hz:
-        band = (-_up(-motion.slosh_band_hz[0], 0.02), _up(motion.slosh_band_hz[1], 0.02))
-        force_n = None if motion.slosh_peak_hz is None else _up(motion.slosh_force_n, 2.0)
+        band = (-_round_up(-motion.slosh_band_hz[0], 0.02), _round_up(motion.slosh_band_hz[1], 0.02))
+        force_n = None if motion.slosh_peak_hz is None else _round_up(motion.slosh_force_n, 2.0)
         damping = motion.damping_ratio
     return Carried(
         payload_class,
-        _up(view.mass_kg + SIGMAS * view.sigma_mass, 0.05),
-        (math.copysign(_up(abs(x), 0.03), x), _up(abs(y), 0.03), _up(z, 0.1)),
-        _up(doubt_m, 0.03),
+        _round_up(view.mass_kg + SIGMAS * view.sigma_mass, 0.05),
+        (math.copysign(_round_up(abs(x), 0.03), x), _round_up(abs(y), 0.03), _round_up(z, 0.1)),
+        _round_up(doubt_m, 0.03),
         worst_case,
         band,
         force_n,
@@ -64,6 +62,6 @@ def _reading(view: PayloadView, payload_class: PayloadClass | None, motion: Load
     )
 
 
-def _up(value: float, step: float) -> float:
-    """So that a bound is worked again only when something has really changed."""
+def _round_up(value: float, step: float) -> float:
+    """Round up to a multiple of `step`, so that noise does not make the bounds be worked out again."""
     return math.ceil(value / step) * step if math.isfinite(value) else math.nan

@@ -74,7 +74,11 @@ def _unexplained(
     ground_y: float,
     ground_z: float,
 ) -> tuple[int, float, Vec3]:
-    """The worst arm joint, its torque, and the push on the base, less measured forces filtered as the observer's."""
+    """What the momentum observer's residual holds beyond the measured forces on the palms and the feet.
+
+    Those forces are mapped to each joint as Jᵀ·w, and filtered as the observer filters, into `explained`. Returns
+    the worst arm joint, its unexplained torque, and the unexplained push in the base frame.
+    """
     for dof in range(len(explained)):
         applied = (ground_x, ground_y, ground_z)[dof] if dof < 3 else 0.0
         for hand in range(len(palms)):
@@ -85,9 +89,9 @@ def _unexplained(
                 applied += dot(take(axes[dof], 0), moment) + dot(take(axes[dof], 3), force)
         explained[dof] += share * (applied - explained[dof])
     worst = 0
-    size = 0.0
+    torque_nm = 0.0
     for dof in arm_dofs:
-        if abs(residual[dof] - explained[dof]) > size:
+        if abs(residual[dof] - explained[dof]) > torque_nm:
             worst = dof
-            size = abs(residual[dof] - explained[dof])
-    return worst, size, unrotate(base, sub(take(residual, 0), take(explained, 0)))
+            torque_nm = abs(residual[dof] - explained[dof])
+    return worst, torque_nm, unrotate(base, sub(take(residual, 0), take(explained, 0)))

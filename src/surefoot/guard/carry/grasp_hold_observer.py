@@ -8,17 +8,18 @@ from surefoot.core.policy.carry import GraspPolicy
 from surefoot.core.records.carry import GraspHold, Hand, HoldVerdict
 from surefoot.core.robot import Hands
 from surefoot.core.robot.sensors import Touch
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.units import NS_PER_S, SIGMAS, to_ns
 from surefoot.guard.carry.palm_loads import PalmLoads
 
-SIGMAS = 3.0
 SLIP_ALLOWANCE = 1.6
+"""Slip speed up to this many σ is noise, and adds nothing to the cumulative sum."""
 SLIP_THRESHOLD = 7.0
-"""A cumulative sum of slip speed, in σ. Noise alone trips it about once in a day of carrying."""
+"""The load has moved once the cumulative sum (CUSUM) passes this, in σ. Noise alone does so about once a day."""
 GONE_SHARE = 0.2
+"""The load's weight is gone once the palms bear less than this share of it."""
 AGREEMENT_SHARE = 0.25
-"""Of the grip: touch and force are sampled at different instants, and through different paths."""
-MEMORY_S = 2.0
+"""Touch and force may differ by this share of the grip, since they are sampled at different instants."""
+LOAD_AVERAGE_S = 2.0
 PEAK_SHARE = 0.7
 """A passing peak of load counts for this much of a lasting one, when the grip is chosen."""
 
@@ -39,7 +40,7 @@ def grip_margins(
 
 
 class GraspHoldObserver:
-    """One grasp. Make a new one each time that the hands close."""
+    """Judges one grasp HOLDING, SLIPPING, UNKNOWN or LOST. Make a new one each time that the hands close."""
 
     def __init__(self, hands: Hands, touch: Touch | None, policy: GraspPolicy) -> None:
         self._hands = hands
@@ -49,21 +50,21 @@ class GraspHoldObserver:
         self._touch_sigma_n = math.hypot(touch.grip_noise_n, touch.grip_bias_n) if touch else 0.0
         self.friction = hands.friction
         self._moved = self._lost = False
-        self._sliding = [0.0, 0.0]
+        self._slip_cusum = [0.0, 0.0]
         self._touch_ns = self._t_ns = -1
         self._gone_ns: int | None = None
         self._disagreeing_ns: int | None = None
         self._weight_n = self._lasting_n = self._peak_n = 0.0
 
     def observe(self, t_ns: int, loads: PalmLoads | None, touch: TouchPair | None) -> GraspHold:
-        """Pass None for what is stale, saturated or absent."""
+        """Judge the grasp from the palms' loads and touch. Pass None for what is stale, saturated or absent."""
         if touch and not math.isfinite(
             touch[0].grip_n + touch[0].slip_mps + touch[1].grip_n + touch[1].slip_mps
         ):
             touch = None
         if loads and not math.isfinite(sum(loads.normal_n + loads.shear_n + loads.twist_nm) + loads.sigma_n):
             loads = None
-        began_to_move = touch is not None and self._feel(touch)
+        began_to_move = touch is not None and self._detect_slide(touch)
         margin_n = torsion_nm = grip_n = sigma_n = math.nan
         if loads:
             sigma_n = math.hypot(loads.sigma_n, self.friction * loads.sigma_n, loads.sigma_nm / self._lever_m)
@@ -76,6 +77,7 @@ class GraspHoldObserver:
                 math.hypot(shears[0], twists[0] / self._lever_m),
                 math.hypot(shears[1], twists[1] / self._lever_m),
             )
+            # The friction in use as the load starts to slide is the real friction, if that is less than described.
             if began_to_move and grip_n > SIGMAS * loads.sigma_n:
                 used = max(demands[0] / normals[0], demands[1] / normals[1])
                 self.friction = max(min(self.friction, used), 1e-3)
@@ -83,7 +85,7 @@ class GraspHoldObserver:
                 grip_margins(self.friction, normals[0], shears[0], twists[0], radius_m),
                 grip_margins(self.friction, normals[1], shears[1], twists[1], radius_m),
             )
-            self._remember(t_ns, max(demands), sum(loads.shear_n))
+            self._track_demand(t_ns, max(demands), sum(loads.shear_n))
         verdict, reason = self._judge(t_ns, loads, touch, margin_n - SIGMAS * sigma_n, torsion_nm)
         return GraspHold(
             t_ns=t_ns,
@@ -112,6 +114,7 @@ class GraspHoldObserver:
     def _judge(
         self, t_ns: int, loads: PalmLoads | None, touch: TouchPair | None, spare_n: float, torsion_nm: float
     ) -> tuple[HoldVerdict, str]:
+        """The verdict and its reason. The first match wins, and LOST latches."""
         policy = self._policy
         valid = loads is not None and (touch is not None or self._touch is None)
         gone = disagreeing = False
@@ -129,10 +132,8 @@ class GraspHoldObserver:
         if self._lost:
             return HoldVerdict.LOST, "The load's weight and its touch are both gone."
         if not (valid and loads):
-            return (
-                HoldVerdict.UNKNOWN,
-                f"The {'touch' if loads else 'force'} readings of the hands are unusable.",
-            )
+            sense = "touch" if loads else "force"
+            return HoldVerdict.UNKNOWN, f"The {sense} readings of the hands are unusable."
         if self._disagreeing_ns is not None and t_ns - self._disagreeing_ns >= to_ns(policy.disagree_after_s):
             return HoldVerdict.UNKNOWN, "Touch and force disagree about the grip."
         if self._moved:
@@ -141,7 +142,7 @@ class GraspHoldObserver:
             return HoldVerdict.SLIPPING, "The grip has no friction to spare."
         return HoldVerdict.HOLDING, ""
 
-    def _feel(self, touch: TouchPair) -> bool:
+    def _detect_slide(self, touch: TouchPair) -> bool:
         """Whether this pair of samples is the first to confirm that the load moves."""
         if self._touch is None or self._moved or touch[0].t_ns == self._touch_ns:
             return False
@@ -149,12 +150,13 @@ class GraspHoldObserver:
         for hand, palm in enumerate(touch):
             excess = abs(palm.slip_mps) / self._touch.slip_noise_mps - SLIP_ALLOWANCE
             # No one sample decides, however wild.
-            self._sliding[hand] = max(self._sliding[hand] + min(excess, 0.6 * SLIP_THRESHOLD), 0.0)
-        self._moved = max(self._sliding) > SLIP_THRESHOLD
+            self._slip_cusum[hand] = max(self._slip_cusum[hand] + min(excess, 0.6 * SLIP_THRESHOLD), 0.0)
+        self._moved = max(self._slip_cusum) > SLIP_THRESHOLD
         return self._moved
 
-    def _remember(self, t_ns: int, demand_n: float, weight_n: float) -> None:
-        share = 1.0 if self._t_ns < 0 else min(max(t_ns - self._t_ns, 0) / NS_PER_S / MEMORY_S, 1.0)
+    def _track_demand(self, t_ns: int, demand_n: float, weight_n: float) -> None:
+        """Follow the lasting and the peak demand for friction, and the weight, from which the grip is chosen."""
+        share = 1.0 if self._t_ns < 0 else min(max(t_ns - self._t_ns, 0) / NS_PER_S / LOAD_AVERAGE_S, 1.0)
         self._t_ns = t_ns
         self._lasting_n += share * (demand_n - self._lasting_n)
         self._weight_n += share * (weight_n - self._weight_n)
@@ -162,6 +164,7 @@ class GraspHoldObserver:
 
 
 def _since(since_ns: int | None, holds: bool, t_ns: int) -> int | None:
+    """When a condition last became true, or None while it is false."""
     if not holds:
         return None
     return t_ns if since_ns is None else since_ns

@@ -11,7 +11,7 @@ _SIDES = 10
 _CORNERS = [cmath.rect(1.0 / math.cos(math.pi / _SIDES), math.tau * k / _SIDES) for k in range(_SIDES)]
 """Of a polygon whose sides touch the unit circle from outside."""
 _NORMALS = [cmath.rect(1.0, math.tau * (k + 0.5) / _SIDES) for k in range(_SIDES)]
-"""Of the side that follows each."""
+"""The outward normal of the side that follows each corner."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,11 @@ class LandingZone:
 
     @property
     def polygon(self) -> Polygon:
-        """The hull of that polygon about each end. Every side belongs to the end that reaches farther its way."""
+        """The convex hull of a polygon drawn about each end's disc.
+
+        Each side is taken from the end that reaches farther along its normal. Where that changes, both give a
+        corner.
+        """
         discs = ((complex(*self.start_m), self.start_radius_m), (complex(*self.end_m), self.end_radius_m))
         apart = discs[1][0] - discs[0][0]
         growth_m = self.end_radius_m - self.start_radius_m
@@ -42,7 +46,7 @@ class LandingZone:
 
 
 def fall_time_s(height_m: float, rising_mps: float, gravity_mps2: float) -> float:
-    """√(2h/g), for a load that is neither rising nor sinking."""
+    """t = (v + √(v² + 2·g·h))/g, to fall a height h from an upward speed v."""
     return (rising_mps + math.sqrt(rising_mps**2 + 2.0 * gravity_mps2 * max(height_m, 0.0))) / gravity_mps2
 
 
@@ -55,10 +59,12 @@ def predict_landing(
     drop: DropTrial,
     gravity_mps2: float,
 ) -> LandingZone:
-    """`size_m` is from the load's centre to its farthest corner, and `doubt_mps` bounds the velocity's error.
+    """Everywhere that the load may reach, through its fall, its bounces and its slide.
 
     With restitution e, the bounces last 2e/(1 − e) times the time that the impact speed stands for, and the
     slide after them is v²/(2μg). A corner that strikes first kicks the load any way, by up to e·h.
+
+    `size_m` is from the load's centre to its farthest corner, and `doubt_mps` bounds the velocity's error.
     """
     vx, vy, rising = velocity_mps
     t_fall = fall_time_s(height_m, rising, gravity_mps2)

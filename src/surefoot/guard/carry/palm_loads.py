@@ -35,6 +35,8 @@ class PalmLoads:
 
 
 class WristPalmLoads:
+    """Takes the bias and the hands' own weight off the wrist sensors, and resolves the rest along the grip axis."""
+
     def __init__(self, body: Body, sensor: WristForceTorque) -> None:
         self._sensor = sensor
         model = body.model
@@ -55,7 +57,7 @@ class WristPalmLoads:
         self._inputs = (np.vstack((sites, links)), hands, *limits, *poses, self.bias, self.wrenches)
 
     def read(self, left: WrenchSample, right: WrenchSample, empty: bool) -> PalmLoads | None:
-        """None if either is saturated or not finite. With `empty` hands the readings go into the tare."""
+        """The palms' loads, or None if a sample is saturated or not finite. `empty` hands also update the tare."""
         t_ns = min(left.t_ns, right.t_ns)
         sensor = self._sensor
         self._tares = min(self._tares + 1, TARE_SAMPLES) if empty else 0
@@ -96,7 +98,11 @@ def _resolve(
     bias: Array,
     wrenches: Array,
 ) -> tuple[float, float, float, float, float, float, float]:
-    """Both normal forces, both shears, both twists, and the lever from a sensor to its palm."""
+    """Returns both normal forces, both shears, both twists, and the lever from a sensor to its palm.
+
+    The rows of `ids` are the wrists' sites, the palms' sites and the hands' links. Each row of `hands` is a
+    hand's centre of mass and weight. `bias` and `wrenches` are updated in place.
+    """
     apart = sub(take(site_xpos[ids[1, 0]], 0), take(site_xpos[ids[1, 1]], 0))
     axis = scale(apart, 1.0 / norm(apart))
     lever = 0.0
@@ -122,24 +128,22 @@ def _resolve(
         put(wrenches[hand], 0, force)
         put(wrenches[hand], 3, sub(rotate(turn, moment), cross(arm, force)))
         lever = norm(arm)
-    a = take(wrenches[0], 0)
-    b = take(wrenches[1], 0)
+    on_left = take(wrenches[0], 0)
+    on_right = take(wrenches[1], 0)
+    normals = (dot(on_left, axis), -dot(on_right, axis))
+    shears = (norm(cross(on_left, axis)), norm(cross(on_right, axis)))
     twists = (abs(dot(take(wrenches[0], 3), axis)), abs(dot(take(wrenches[1], 3), axis)))
-    return (
-        dot(a, axis),
-        -dot(b, axis),
-        norm(cross(a, axis)),
-        norm(cross(b, axis)),
-        twists[0],
-        twists[1],
-        lever,
-    )
+    return normals[0], normals[1], shears[0], shears[1], twists[0], twists[1], lever
 
 
 def joint_palm_loads(
     t_ns: int, body: Body, chains: tuple[list[int], list[int]], residual: Array, sigma_nm: float
 ) -> PalmLoads:
-    """The palm force and twist that best explain each arm's outside torque, of error `sigma_nm` a joint."""
+    """The palms' loads for a robot without wrist sensors, from each arm's external torque τ (`residual`).
+
+    The force and twist w solve Jᵀ·w = τ by least squares, w = (J·Jᵀ)⁻¹·J·τ. Their covariance is σ²·(J·Jᵀ)⁻¹,
+    where σ is `sigma_nm`, the error of one joint.
+    """
     axis = body.position(PALMS[0]) - body.position(PALMS[1])
     axis /= np.linalg.norm(axis) + 1e-9
     loads = []

@@ -13,11 +13,11 @@ from surefoot.core.records.carry import ReleaseOption
 from surefoot.core.records.payload import MotionVerdict, PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.site import Site
-from surefoot.core.units import Polygon, Vec2, Vec3, to_ns
+from surefoot.core.units import SIGMAS, Polygon, Vec2, Vec3, to_ns
 from surefoot.guard.carry.landing import LandingZone, fall_time_s, predict_landing
 
-SIGMAS = 3.0
 DISCS = 4
+"""The landing zone is checked for people as this many discs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,28 +29,25 @@ class Flight:
     """Above the ground."""
     velocity_mps: Vec3
     toppling_mps2: Vec2
-    """What the robot's lean adds to that while the hands open."""
+    """The acceleration that the robot's lean adds while the hands open."""
     sigma_velocity_mps: float
     trunk_mps: Vec2 = (0.0, 0.0)
     """The robot's own velocity at the load's height."""
 
 
 class PayloadReleaseArbiter:
+    """Allows a release only for a rigid, drop-tested load that would land in a drop zone, clear of people."""
+
     def __init__(self, site: Site, admitted: AdmittedSet, policy: ReleasePolicy) -> None:
         self._gravity_mps2 = site.gravity_mps2
         self._drops = admitted.drops
         self._policy = policy
-        areas = {
-            allowed: shapely.union_all(
-                [
-                    shapely.make_valid(shapely.Polygon(z.polygon))
-                    for z in site.zones
-                    if z.drop_allowed == allowed
-                ]
-            )
-            for allowed in (True, False)
-        }
-        self._drop_area = areas[True].difference(areas[False])
+        zones = [
+            (zone.drop_allowed, shapely.make_valid(shapely.Polygon(zone.polygon))) for zone in site.zones
+        ]
+        allowed = shapely.union_all([shape for may_drop, shape in zones if may_drop])
+        forbidden = shapely.union_all([shape for may_drop, shape in zones if not may_drop])
+        self._drop_area = allowed.difference(forbidden)
         shapely.prepare(self._drop_area)
         self._box: tuple[int, ...] = ()
         self._box_covered = False
@@ -59,9 +56,10 @@ class PayloadReleaseArbiter:
     def decide(
         self, t_ns: int, load: PayloadView, tags: frozenset[str], flight: Flight, people: PeopleView
     ) -> ReleaseOption:
+        """Whether the load may be let go now. The reason given is the first condition that fails."""
         landing = self._landing(load, flight)
         polygon = landing.polygon if landing else ()
-        clear = landing is not None and self._clear(t_ns, landing, people)
+        clear = landing is not None and self._clear_of_people(t_ns, landing, people)
         allowed = bool(polygon) and self._may_drop_on(polygon)
         refusals = (
             self._class_refusal(load, tags),
@@ -82,7 +80,11 @@ class PayloadReleaseArbiter:
         )
 
     def _may_drop_on(self, polygon: Polygon) -> bool:
-        """Away from a border, the whole metres around the polygon answer for it, and they seldom change."""
+        """Whether the drop zones cover the polygon.
+
+        The box of whole metres around it seldom changes, so its answer is cached, and settles all but the
+        borders.
+        """
         if self._nowhere:
             return False
         xs, ys = zip(*polygon, strict=True)
@@ -93,6 +95,7 @@ class PayloadReleaseArbiter:
         return bool(self._box_covered or self._drop_area.covers(shapely.polygons(polygon)))
 
     def _class_refusal(self, load: PayloadView, tags: frozenset[str]) -> str:
+        """Why this kind of load may not be dropped, or "" if it may."""
         if not self._policy.classes_allowed:
             return "The policy lets no load be dropped."
         if {tag.strip().lower() for tag in tags} - self._policy.harmless_tags:
@@ -104,6 +107,7 @@ class PayloadReleaseArbiter:
         return ""
 
     def _landing(self, load: PayloadView, flight: Flight) -> LandingZone | None:
+        """The landing zone, by the liveliest drop trial that covers this load. None without one, or without data."""
         heaviest_kg = load.mass_kg + SIGMAS * load.sigma_mass
         opening_s = self._policy.opening_s
         drops = [
@@ -114,8 +118,8 @@ class PayloadReleaseArbiter:
             and heaviest_kg <= drop.mass_band_kg[1]
             and flight.height_m <= drop.height_m
         ]
-        (vx, vy, vz) = flight.velocity_mps
-        (ax, ay) = flight.toppling_mps2
+        vx, vy, vz = flight.velocity_mps
+        ax, ay = flight.toppling_mps2
         # The hands may open at once or late, so the lean counts both as speed and as doubt.
         velocity = (vx + ax * opening_s / 2, vy + ay * opening_s / 2, vz)
         doubt_mps = SIGMAS * flight.sigma_velocity_mps + math.hypot(ax, ay) * opening_s / 2
@@ -132,10 +136,10 @@ class PayloadReleaseArbiter:
         where = (flight.position_m, flight.height_m)
         return predict_landing(*where, velocity, doubt_mps, size_m, worst, self._gravity_mps2)
 
-    def _clear(self, t_ns: int, landing: LandingZone, people: PeopleView) -> bool:
-        """Asked of a row of discs that covers the landing."""
-        (x0, y0) = landing.start_m
-        (x1, y1) = landing.end_m
+    def _clear_of_people(self, t_ns: int, landing: LandingZone, people: PeopleView) -> bool:
+        """Whether nobody can reach a row of discs that covers the landing zone, before the load is down."""
+        x0, y0 = landing.start_m
+        x1, y1 = landing.end_m
         until_ns = t_ns + to_ns(self._policy.opening_s + landing.t_down_s + self._policy.margin_s)
         growth_m = landing.end_radius_m - landing.start_radius_m
         # Each disc stands for a stretch of the sweep, and is larger by half of that.

@@ -4,10 +4,11 @@ import math
 
 from surefoot.core.policy.payload import ModelPolicy
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, SIGMAS
 
-SENSED, FROM_TORQUES = 0.03, 0.08
-"""The share of the robot's weight by which a second's mean foot force may err."""
+SENSED_TOLERANCE = 0.03
+TORQUE_TOLERANCE = 0.08
+"""The share of the weight by which a second's mean foot force may err, from force sensors and from joint torques."""
 SHORTEST_S = 0.2
 
 
@@ -17,7 +18,7 @@ class FootCheck:
     def __init__(self, policy: ModelPolicy, empty_kg: float, gravity_mps2: float, sensed: bool) -> None:
         self._window_s = policy.stale_after_s / 2
         self._gravity = gravity_mps2
-        self._tolerance = SENSED if sensed else FROM_TORQUES
+        self._tolerance = SENSED_TOLERANCE if sensed else TORQUE_TOLERANCE
         self.empty_kg = empty_kg
         self._misses = 0
         self._start: BodyState | None = None
@@ -48,7 +49,7 @@ class FootCheck:
         if self._start is None or abs(state.t_ns - self._start.t_ns) < self._window_s * NS_PER_S:
             return False
         total_kg = self.empty_kg + load_kg
-        allowed_kg = 3 * sigma_kg + total_kg * (self._tolerance + 1 - math.cos(slope_rad))
+        allowed_kg = SIGMAS * sigma_kg + total_kg * (self._tolerance + 1 - math.cos(slope_rad))
         missed = abs(self._mass_kg(state, 0.0) - total_kg) > allowed_kg
         misses = self._misses + 1 if missed else 0
         self.restart()
@@ -56,7 +57,7 @@ class FootCheck:
         return misses >= 2
 
     def _mass_kg(self, state: BodyState, shortest_s: float) -> float:
-        """Mean force over g + Δv/T."""
+        """m = F/(g + Δv/T), from the mean force F and the change Δv in vertical speed over the window T."""
         if self._start is None or not (length_s := (state.t_ns - self._start.t_ns) / NS_PER_S) > shortest_s:
             return math.nan
         accel = self._gravity + float(state.com_velocity_mps[2] - self._start.com_velocity_mps[2]) / length_s

@@ -1,4 +1,4 @@
-"""LoadedModelPublisher: the only writer of the payload's body."""
+"""The only writer of the payload's body in the robot's model. A change is blended in, so that nothing jumps."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -47,7 +47,7 @@ class LoadedModelPublisher:
         offset_m: Vec3,
         sigma: float,
     ) -> None:
-        """Anything but an IDENTIFIED load changes nothing."""
+        """Blend an IDENTIFIED load into the model. Any other verdict changes nothing."""
         if identity.verdict is IdentityVerdict.IDENTIFIED:
             frame = identity.com_frame
             self._switch(
@@ -60,12 +60,12 @@ class LoadedModelPublisher:
             self._switch(LoadedModel(0, (), ModelStatus.EMPTY, t_ns=t_ns), not lost)
 
     def doubt(self) -> None:
-        """The body stays in the model, as it is still the best guess."""
+        """Mark the model STALE. The load stays in it, as it is still the best guess."""
         if self.model and self.model.status is ModelStatus.LIVE:
             self.model = replace(self.model, status=ModelStatus.STALE)
 
     def spring(self, t_ns: int, spring_n_per_m: float | None) -> None:
-        """Compliant arms make the load a sprung body, which is another model."""
+        """Record the arms' stiffness. Compliant arms make the load a sprung body, so a change makes a new version."""
         if self.model and self.loaded and not self.blending and spring_n_per_m != self.model.spring_n_per_m:
             self._switch(replace(self.model, spring_n_per_m=spring_n_per_m, t_ns=t_ns), False)
 
@@ -77,7 +77,7 @@ class LoadedModelPublisher:
         return {"version": self.model.version, "shares": shares, "numbers": numbers}
 
     def restore(self, saved: dict[str, Any] | None, links: Collection[str]) -> None:
-        """The load is still there, but nobody vouches for it."""
+        """Bring the load back as STALE: it is still in the hands, but has not been measured since the restart."""
         if saved is None:
             return
         mass, sigma_mass, sigma, x, y, z = _finite(saved["numbers"])

@@ -7,7 +7,7 @@ from surefoot.core.frame import Manifest
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.payload import LoadMotion, ManifestDiscrepancy, MotionVerdict, PayloadIdentity
 from surefoot.core.site import Site
-from surefoot.core.units import Vec3
+from surefoot.core.units import SIGMAS, Vec3
 from surefoot.guard.payload.motion.slosh import container_band_hz
 
 _TAGS = {
@@ -20,21 +20,24 @@ _TAGS = {
 
 
 def labelled_classes(manifest: Manifest | None) -> frozenset[PayloadClass]:
+    """The payload classes that the manifest's tags name."""
     tags = {tag.strip().lower() for tag in manifest.tags} if manifest else set()
     return frozenset(kind for kind, words in _TAGS.items() if tags & words)
 
 
 def strictest(classes: frozenset[PayloadClass]) -> PayloadClass:
+    """The most demanding of these classes, or RIGID if there is none."""
     return next((kind for kind in _TAGS if kind in classes), PayloadClass.RIGID)
 
 
 def largest_container(site: Site) -> Vec3 | None:
-    """Of every class, since a load's class is not known when it is weighed."""
+    """A box that holds the site's containers of every class, since a load's class is unknown when it is weighed."""
     sizes = [container.size_m for container in site.containers]
     return (max(s[0] for s in sizes), max(s[1] for s in sizes), max(s[2] for s in sizes)) if sizes else None
 
 
 def enlarged(bbox_m: Vec3 | None, manifest: Manifest | None) -> Vec3:
+    """The container, grown on each axis to the manifest's size. A manifest never shrinks it."""
     stated = manifest.size_m if manifest and manifest.size_m else (0.0, 0.0, 0.0)
     x, y, z = (
         new if own < new < math.inf else own for own, new in zip(bbox_m or (0.0,) * 3, stated, strict=True)
@@ -59,11 +62,10 @@ def labelled_motion(
 def discrepancy(
     t_ns: int, identity: PayloadIdentity, manifest: Manifest | None
 ) -> ManifestDiscrepancy | None:
+    """A finding if the manifest's mass is more than 3σ from the measured one."""
     stated = manifest.mass_kg if manifest else None
-    if (
-        stated is None
-        or not math.isfinite(stated)
-        or abs(stated - identity.mass_kg) <= 3 * identity.sigma_mass
-    ):
+    if stated is None or not math.isfinite(stated):
+        return None
+    if abs(stated - identity.mass_kg) <= SIGMAS * identity.sigma_mass:
         return None
     return ManifestDiscrepancy(t_ns, identity.grasp_id, stated, identity.mass_kg, identity.sigma_mass)

@@ -44,11 +44,13 @@ def place(identity: PayloadIdentity | None, bbox_m: Vec3, arms: ArmModel, state:
     known = identity is not None and math.isfinite(identity.com_m[0])
     centre = np.array(identity.com_m) if identity and known else np.zeros(3)
     covariance = np.array(identity.com_covariance) if identity and known else np.diag(np.square(bbox_m) / 12)
+    # A larger container than the one that it was weighed in widens σ along the unseen axis.
     if identity and identity.unseen_axis and identity.bbox_m and bbox_m != identity.bbox_m:
         unseen = np.array(identity.unseen_axis)
         wider = unseen**2 @ (np.square(bbox_m) - np.square(identity.bbox_m)) / 12
         covariance = covariance + wider * np.outer(unseen, unseen)
     (xx, xy), (_, yy) = (axes[:2] @ covariance @ axes[:2].T).tolist()
+    # The root of the larger eigenvalue of the horizontal covariance.
     sigma = math.sqrt(max((xx + yy) / 2 + math.hypot((xx - yy) / 2, xy), 0.0))
     corners = _CORNERS * bbox_m
     corners = np.where(_CORNERS * (centre - corners) > 0, centre, corners) @ axes.T + grasp

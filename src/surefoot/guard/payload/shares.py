@@ -12,12 +12,12 @@ from surefoot.guard.payload.weighing.inertia import own_inertia
 
 
 def combined_offset_m(load_kg: float, distance_m: float, robot_kg: float) -> float:
-    """m·d/(M + m): how far a load at d from the robot's centre of mass moves it."""
+    """m·d/(M + m): how far a load m, at d from the centre of mass of a robot M, moves that centre."""
     return load_kg * distance_m / (robot_kg + load_kg)
 
 
 def combined_sigma_m(identity: PayloadIdentity, spread: float, distance_m: float, robot_kg: float) -> float:
-    """Of that offset, along its worst horizontal direction. `spread` is the σ of the load's own centre."""
+    """The σ of `combined_offset_m`, from that of the mass and `spread`, the σ of the load's own centre."""
     total = robot_kg + identity.mass_kg
     by_mass = identity.sigma_mass * distance_m * robot_kg / total**2
     return math.hypot(combined_offset_m(identity.mass_kg, spread, robot_kg), by_mass)
@@ -30,6 +30,7 @@ def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, .
     centre = arms.origin_m + arms.axes @ np.nan_to_num(identity.com_m)
     palms = np.array([body.position(palm) for palm in arms.palms])
     across = palms[0] - palms[-1]
+    # By the lever rule, and neither hand is taken to bear less than a tenth.
     first = float(np.clip((centre - palms[-1]) @ across / max(across @ across, 1e-6), 0.1, 0.9))
     weights = np.array([first, 1 - first] if len(palms) == 2 else [1.0])
     apart = palms - weights @ palms
@@ -53,9 +54,8 @@ def blended(old: Sequence[BodyShare], new: Sequence[BodyShare], share: float) ->
     for body in dict.fromkeys(part.body for part, _ in parts):
         own = [(part, weight) for part, weight in parts if part.body == body]
         if (mass := sum(weight * part.mass_kg for part, weight in own)) > 0:
-            centre = np.array([weight * part.mass_kg / mass for part, weight in own]) @ [
-                p.com_m for p, _ in own
-            ]
+            mass_shares = np.array([weight * part.mass_kg / mass for part, weight in own])
+            centre = mass_shares @ [part.com_m for part, _ in own]
             inertia = np.array([weight for _, weight in own]) @ [part.inertia_kgm2 for part, _ in own]
             result.append(BodyShare(body, mass, as_vector(centre), as_vector(inertia)))
     return tuple(result)

@@ -16,6 +16,7 @@ IMPACT_HEIGHT = 0.45
 """The share of its walking height that the centre of mass has left when a knee or a hand lands."""
 _UPRIGHT_COSINE = 0.95
 _TIPPING_SHARE = 0.3
+"""A trunk that is far over is tipping if it turns faster than this share of the pendulum's ω."""
 LEAP_MPS = 0.1
 LANDING_S = 0.2
 """A body that rose this fast with both feet off the ground has leapt, and has this long to stop its descent."""
@@ -55,7 +56,7 @@ class CaptureExhaustionDetector:
         self._leap_ns = 0
 
     def update(self, state: BodyState, authority_m: float, stair_m: float = 0.0) -> str:
-        """The cause, or nothing. A state that is not valid gives none: an alarm fells the robot.
+        """The cause of a fall, or "". An invalid state gives none, since a false alarm would itself fell the robot.
 
         `authority_m` is how far the centre of pressure may move, and `stair_m` the highest step nearby.
         """
@@ -67,24 +68,27 @@ class CaptureExhaustionDetector:
         return cause if self.since_ns is not None and state.t_ns - self.since_ns >= self._confirm_ns else ""
 
     def capture_point(self, state: BodyState) -> complex:
+        """ξ = x + ẋ/ω, from the centre of mass x. Places in the plane are complex numbers."""
         return complex(*(state.com_m[:2] + state.com_velocity_mps[:2] / self._omega))
 
     def time_left_s(self, state: BodyState) -> float:
-        """Until the first impact, if nothing holds the body up from now on."""
+        """The time until the first impact, in free fall from now on."""
         drop_m = state.com_m[2] - state.sole_positions_m[:, 2].min() - IMPACT_HEIGHT * self._height_m
         rise_mps = float(state.com_velocity_mps[2])
         gravity = self._gravity_mps2
         return max((rise_mps + math.sqrt(rise_mps**2 + 2.0 * gravity * max(drop_m, 0.0))) / gravity, 0.0)
 
     def upright(self, state: BodyState) -> bool:
+        """Whether the robot stands level, at about its height, with a foot on the ground."""
         height_m = state.com_m[2] - state.sole_positions_m[:, 2].min()
         level = state.world_from_base[2, 2] > _UPRIGHT_COSINE
         return bool(state.valid and level and height_m > self._lowest_m and any(state.contact))
 
     def _cause(self, state: BodyState, authority_m: float, stair_m: float) -> str:
-        (x, y, z) = state.com_m.tolist()
-        (vx, vy, vz) = state.com_velocity_mps.tolist()
+        x, y, z = state.com_m.tolist()
+        vx, vy, vz = state.com_velocity_mps.tolist()
         (left_x, left_y, left_z), (right_x, right_y, right_z) = state.sole_positions_m.tolist()
+        # `outside_m` is the capture point's distance from the segment between the soles, less its 3σ.
         from_left = complex(x + vx / self._omega - left_x, y + vy / self._omega - left_y)
         span = complex(right_x - left_x, right_y - left_y)
         along = min(max((from_left / span).real, 0.0), 1.0) if span else 0.0
@@ -96,20 +100,20 @@ class CaptureExhaustionDetector:
             return ""
         if outside_m > self.capturable_m + authority_m:
             return OUTRUN
-        vz += self._leap(state, vz)
+        vz += self._leap_allowance_mps(state, vz)
         # A robot that squats goes down too, but over its feet, and not as fast.
         sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
         if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
             return COLLAPSE
         if state.world_from_base.item(2, 2) < self._tipped_cosine:
             # The base's up axis sinks at (ω × z)·up. A robot that bends over on purpose does so slowly.
-            (up_x, up_y, _) = state.world_from_base[2].tolist()
-            (roll, pitch, _) = state.angular_velocity_radps.tolist()
+            up_x, up_y, _ = state.world_from_base[2].tolist()
+            roll, pitch, _ = state.angular_velocity_radps.tolist()
             if roll * up_y - pitch * up_x > _TIPPING_SHARE * self._omega:
                 return TIPPED
         return ""
 
-    def _leap(self, state: BodyState, rise_mps: float) -> float:
+    def _leap_allowance_mps(self, state: BodyState, rise_mps: float) -> float:
         """How much of a descent a take-off explains: a runner comes down as fast as it went up."""
         lasts_ns = to_ns(2.0 * self._leap_mps / self._gravity_mps2 + LANDING_S) if self._leap_mps else 0
         if not 0 <= state.t_ns - self._leap_ns <= lasts_ns:

@@ -1,4 +1,4 @@
-"""Ranks the ways to fall."""
+"""Ranks the ways in which a falling robot can still choose to land."""
 
 import cmath
 import math
@@ -29,6 +29,7 @@ _SPOTS = (0.25, 0.5, 0.75, 1.0)
 _NEAR_M = 0.5
 """Within this of someone, a wider berth outranks a softer landing."""
 _TRUNK_AHEAD_S = 0.25
+"""The trunk's lean is looked at this far ahead, at its present rate of turn."""
 _SWEPT_TILT_RAD = math.radians(30)
 _APART_RAD = math.radians(60)
 
@@ -91,11 +92,13 @@ class FallDirectionArbiter:
         return tuple(sorted(plans, key=lambda plan: plan.rank))
 
     def _plan(self, fall: Falling, manoeuvre: Manoeuvre) -> FallPlan:
+        """Where one manoeuvre lands, how hard, and its rank. Ranks compare in order, and the lower is better."""
         topple = self._topple
         reach_m = max(CARRY * fall.outrun_m, LEAST_REACH * topple.reach_m) + manoeuvre.reach * topple.reach_m
         radius_m = HALF_WIDTH * topple.reach_m
         places = [_along(fall, share * reach_m) for share in _SPOTS]
         load_j = fall.load_kg * (topple.gravity_mps2 * fall.load_height_m + fall.speed_mps**2 / 2.0)
+        # The pads take a share of m·g·z + m·v²/2, of the robot and of its load.
         energy_j = manoeuvre.energy * (topple.energy_j + topple.mass_kg * fall.speed_mps**2 / 2.0 + load_j)
         grounds = [self._landing(fall, place, radius_m) for place in places]
         band_j = min(ground.band_j for ground in grounds)
@@ -142,7 +145,7 @@ class FallDirectionArbiter:
         )
 
     def _gap_m(self, fall: Falling, reach_m: float) -> float:
-        """From the footprint's centre line to the nearest person, until the trunk is down."""
+        """The least distance from the footprint's centre line to a person, until the trunk is down."""
         topple = self._topple
         gap_m = math.inf
         settling_s = math.sqrt(topple.com_height_m / topple.gravity_mps2)
@@ -159,5 +162,6 @@ class FallDirectionArbiter:
 
 
 def _along(fall: Falling, distance_m: float) -> Vec2:
+    """The point this far from the feet, in the direction of the fall."""
     place = complex(*fall.feet_m) + cmath.rect(distance_m, fall.direction_rad)
     return (place.real, place.imag)

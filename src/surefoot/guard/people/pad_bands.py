@@ -9,6 +9,8 @@ from surefoot.core.policy.people import FallPolicy
 
 @dataclass(frozen=True, slots=True)
 class PadImpact:
+    """The energy that the pads can absorb at one place, and the hazards there."""
+
     band_j: float
     hazards: frozenset[str] = frozenset()
 

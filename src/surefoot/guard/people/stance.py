@@ -23,6 +23,7 @@ class StanceVerifier:
         self.since_ns: int | None = None
 
     def update(self, state: BodyState, slipping: bool) -> bool:
+        """Whether the stance has been stable for the whole dwell."""
         if slipping or not (state.valid and all(state.contact) and self._supported(state)):
             self.since_ns = None
             return False
@@ -31,6 +32,7 @@ class StanceVerifier:
         return state.t_ns - self.since_ns >= self._dwell_ns
 
     def _supported(self, state: BodyState) -> bool:
+        """Whether the robot is at rest, with its capture point over the soles or between them."""
         vx, vy, _ = state.com_velocity_mps.tolist()
         if not (math.hypot(vx, vy) <= self._moving_mps and math.isfinite(state.heading_rad)):
             return False
@@ -43,11 +45,9 @@ class StanceVerifier:
         for sole_x, sole_y, _ in state.sole_positions_m.tolist():
             dx = sole_x - x - vx * self._pendulum_s
             dy = sole_y - y - vy * self._pendulum_s
-            ends.append(
-                complex(
-                    (cos * dx + sin * dy) / self._half_length_m, (cos * dy - sin * dx) / self._half_width_m
-                )
-            )
+            ahead = (cos * dx + sin * dy) / self._half_length_m
+            leftward = (cos * dy - sin * dx) / self._half_width_m
+            ends.append(complex(ahead, leftward))
         span = ends[1] - ends[0]
         along = min(max((-ends[0] / span).real, 0.0), 1.0) if span else 0.0
         return abs(ends[0] + along * span) <= 1.0

@@ -51,11 +51,12 @@ class Topple:
 
     @property
     def energy_j(self) -> float:
+        """m·g·z: what the fall releases, from a centre of mass at height z."""
         return self.mass_kg * self.gravity_mps2 * self.com_height_m
 
     @property
     def landing_radps(self) -> float:
-        """From m·g·z = I·ω²/2."""
+        """The rate of turn ω on reaching the ground, from m·g·z = I·ω²/2."""
         return math.sqrt(2.0 * self.energy_j / self.inertia_kgm2)
 
     @property

@@ -31,15 +31,18 @@ SUDDEN = 1.4
 
 
 def foothold_range(foothold_sigma_m: float, stereo_constant_m: float, multiplier: float) -> float:
-    """r_max = √(σ_z·K/m): how far off the ground is still measured well enough to step on."""
+    """r_max = √(σ_z·K/m): how far off the ground is still measured to within σ_z, well enough to step on."""
     return math.sqrt(foothold_sigma_m * stereo_constant_m / max(multiplier, 1.0))
 
 
 def multiplier_for_range(foothold_sigma_m: float, stereo_constant_m: float, r_max_m: float) -> float:
+    """m = σ_z·K/r_max², the inverse of `foothold_range`."""
     return foothold_sigma_m * stereo_constant_m / r_max_m**2
 
 
 class WeatherDepthDegrader:
+    """Estimates the noise multiplier m as the worst of four signals. It worsens at once, and recovers slowly."""
+
     def __init__(self, camera: DepthCamera, policy: DepthPolicy) -> None:
         self.multiplier = 1.0
         self._camera = camera
@@ -61,7 +64,7 @@ class WeatherDepthDegrader:
             self._residuals.append((t_ns, residual_m, excess * self._camera.stereo_constant_m / depth_m**2))
 
     def observe(self, t_ns: int, sample: DepthSample, near: NDArray[np.bool_]) -> DepthDegradation:
-        """`near` marks the pixels that look at the ground by the feet."""
+        """Update the multiplier from one image. `near` marks the pixels that look at the ground by the feet."""
         camera = self._camera
         policy = self._policy
         farthest = 1.2 * foothold_range(policy.foothold_sigma_m, camera.stereo_constant_m, 1.0)
@@ -88,6 +91,7 @@ class WeatherDepthDegrader:
         found = min(BLIND, max(1.0, signals[cause]))
         elapsed_s = 0.0 if self._last_ns is None else (sample.t_ns - self._last_ns) / NS_PER_S
         kept = math.exp(-min(max(elapsed_s, 0.0), 2 / camera.rate_hz) / policy.recovery_s)
+        # The multiplier falls back geometrically, with time constant `recovery_s`.
         self.multiplier = max(found, found ** (1 - kept) * self.multiplier**kept)
         self._last_ns = sample.t_ns
         squares = [entry[1] ** 2 for entry in self._residuals]
@@ -143,6 +147,7 @@ def _image_signals(
     gate = math.inf
     sigma = 0.0
     inside = count
+    # Sigma clipping: σ = √(π/2) times the mean absolute deviation of the pairs inside the gate.
     for _ in range(6):
         total = deviation = 0.0
         inside = 0
@@ -154,4 +159,5 @@ def _image_signals(
         centre = total / max(inside, 1)
         sigma = math.sqrt(math.pi / 2) * deviation / max(inside, 1)
         gate = 3.5 * sigma + 1e-9
+    # A pair holds four readings, and is an outlier if any one of them is.
     return valid, sigma, 1.0 - (inside / count) ** 0.25

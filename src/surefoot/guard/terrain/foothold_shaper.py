@@ -9,12 +9,12 @@ from surefoot.core.policy.terrain import FootholdPolicy, TerrainPolicy
 from surefoot.core.records.feet import GroundPatch, SinkageBand
 from surefoot.core.records.terrain import Foothold
 from surefoot.core.robot import Robot
-from surefoot.core.units import Vec2, Vec3
+from surefoot.core.units import SIGMAS, Vec2, Vec3
 from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.planes import BEHIND_M, GAP_M, Plane, find_planes
 
-SIGMAS = 3.0
 APRON_M = 0.5
+"""A plane that starts within this of the base may be the ground that the robot stands on."""
 APRON_LEVEL_M = (-0.04, 0.10)
 """How far the surface may lie above a sole that stands in it."""
 BY_EDGE_M = 0.35
@@ -86,6 +86,8 @@ def swing_clearance(sinkage_m: float, snow: bool, policy: FootholdPolicy) -> flo
 
 
 class DeformableFootholdShaper:
+    """Turns the height map's planes into convex regions for a sole's centre, and lists the edges and slopes."""
+
     def __init__(self, policy: TerrainPolicy, robot: Robot) -> None:
         self._policy = policy
         self._longest_m = robot.controller.step_length_m
@@ -110,7 +112,10 @@ class DeformableFootholdShaper:
         soft_edge_m: float,
         canopy_at: Callable[[float, float], float],
     ) -> Ground:
-        """A sole may land across an edge lower than `soft_edge_m`; it keeps wholly off a higher one."""
+        """The footholds within `r_max_m` of the camera, each lowered by the canopy expected on it.
+
+        A sole may land across an edge lower than `soft_edge_m`, and keeps wholly off a higher one.
+        """
         angle, planes = find_planes(
             heights, *stance.base_m, stance.heading_rad, self._policy.footholds.flatness_m
         )
@@ -121,25 +126,25 @@ class DeformableFootholdShaper:
         cos = abs(math.cos(angle - stance.heading_rad))
         sin = abs(math.sin(angle - stance.heading_rad))
         length, width = self._sole_m
-        keep = (
+        margins_m = (
             (length * cos + width * sin) / 2 + self._edge_m,
             (length * sin + width * cos) / 2 + self._edge_m,
         )
-        boxes, features = self._shrunk(planes, axis, keep, soft_edge_m)
+        boxes, features = self._shrink_planes(planes, axis, margins_m, soft_edge_m)
         camera = axis.local(stance.camera_m)
         footholds = []
-        clear = 0.0
+        clear_m = 0.0
         for plane, box in zip(planes, boxes, strict=True):
             if plane.along_m[1] - plane.along_m[0] >= SLOPE_BASE_M:
                 slope_deg = math.degrees(math.atan(math.hypot(*plane.gradient)))
                 features.append(
                     Feature(plane.along_m, axis.line(plane.along_m[0], plane.across_m), 0.0, slope_deg)
                 )
-            start, end, right, left = _in_range(box, camera, r_max_m, keep)
+            start, end, right, left = _in_range(box, camera, r_max_m, margins_m)
             if not (start < end and right < left):
                 continue
-            if start <= clear + self._longest_m:
-                clear = max(clear, end)
+            if start <= clear_m + self._longest_m:
+                clear_m = max(clear_m, end)
             felt = (heights.cell(*axis.world(*sole[:2])) for sole in soles if start <= sole[0] <= end)
             middle = (right + left) / 2
             canopy = min(canopy_at(*axis.world(start, middle)), canopy_at(*axis.world(end, middle)))
@@ -152,16 +157,21 @@ class DeformableFootholdShaper:
                     stiffness_class=next((c.patch.class_.value for c in felt if c and c.patch), "UNKNOWN"),
                 )
             )
-        return Ground(tuple(footholds), tuple(features), clear)
+        return Ground(tuple(footholds), tuple(features), clear_m)
 
-    def _shrunk(
-        self, planes: list[Plane], axis: _Axis, keep: Vec2, soft_edge_m: float
+    def _shrink_planes(
+        self, planes: list[Plane], axis: _Axis, margins_m: Vec2, soft_edge_m: float
     ) -> tuple[list[list[float]], list[Feature]]:
         """Where a sole's centre fits on each plane (start, end, right, left), and the edges between."""
         cell_m = self._policy.map.cell_m
         flatness_m = self._policy.footholds.flatness_m
         boxes = [
-            [along[0] + keep[0], along[1] - keep[0], across[0] + keep[1], across[1] - keep[1]]
+            [
+                along[0] + margins_m[0],
+                along[1] - margins_m[0],
+                across[0] + margins_m[1],
+                across[1] - margins_m[1],
+            ]
             for along, across in ((plane.along_m, plane.across_m) for plane in planes)
         ]
         edges = []

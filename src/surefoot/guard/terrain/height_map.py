@@ -19,6 +19,9 @@ SIZE = 256
 RANGE_M = 2.4
 """Nothing farther from the camera is kept."""
 KEY, HEIGHT, VARIANCE, STAMP, SOURCE, SEEN_AT, TREAD, TOUCHDOWN = range(8)
+"""A cell's fields. KEY is i·2²⁶ + j of the world cell that the slot holds, SEEN_AT the depth at which the camera saw
+it, and TREAD is zero, TRODDEN or REFUSED.
+"""
 DEPTH, CONTACT, DYNAMIC = (float(s) for s in (CellSource.DEPTH, CellSource.CONTACT, CellSource.DYNAMIC))
 TRODDEN = 1.0
 REFUSED = 2.0
@@ -51,6 +54,8 @@ class Seen:
 
 
 class HeightMap:
+    """A grid about the robot. The camera updates a cell by a Kalman step, and never overrules what a foot felt."""
+
     def __init__(self, policy: MapPolicy) -> None:
         self.policy = policy
         self.cells = np.zeros((SIZE, SIZE, 8))
@@ -105,7 +110,7 @@ class HeightMap:
         _tread(self.cells, rim, under, np.array(felt))
 
     def seen(self, x: float, y: float, heading_rad: float, size_m: Vec2) -> Seen | None:
-        """None where the camera has seen too little of the ground under that sole."""
+        """The camera's mean height under a sole at this pose. None where it has seen under a quarter of the cells."""
         under = cells_in_rectangle(x, y, heading_rad, *size_m, self.policy.cell_m)
         rows = self.cells[under[:, 0] % SIZE, under[:, 1] % SIZE]
         here = rows[:, KEY] == under[:, 0] * 2.0**26 + under[:, 1]
@@ -121,6 +126,7 @@ class HeightMap:
         return Seen(mean[HEIGHT] + self.offset_m, sigma, float(rows[:, HEIGHT].std()), mean[SEEN_AT], trodden)
 
     def cell(self, x: float, y: float) -> Cell | None:
+        """The cell at a point of the world. None if it is unknown or too old."""
         if not abs(x) + abs(y) < 1e8:
             return None
         i = math.floor(x / self.policy.cell_m)
@@ -216,17 +222,21 @@ def _claim(cells: Array, i: int, j: int) -> None:
 
 @lean_kernel
 def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, drift: float) -> float:
-    """Returns the new offset."""
+    """Add the points to the grid, and return the new offset.
+
+    The mean difference of all the points from the map is drift of the base estimate, so it goes into the offset
+    first. Each cell's variance grows by `drift` for each second since it was last seen.
+    """
     total = 0.0
     count = 0
     for k in range(len(points)):
         i = math.floor(points[k, 0] / size)
         j = math.floor(points[k, 1] / size)
         _claim(cells, i, j)
-        surprise = points[k, 2] - offset - cells[i % SIZE, j % SIZE, HEIGHT]
-        if cells[i % SIZE, j % SIZE, SOURCE] == DEPTH and abs(surprise) < 0.04:
-            total = total + surprise
-            count = count + 1
+        innovation = points[k, 2] - offset - cells[i % SIZE, j % SIZE, HEIGHT]
+        if cells[i % SIZE, j % SIZE, SOURCE] == DEPTH and abs(innovation) < 0.04:
+            total += innovation
+            count += 1
     if count > len(points) // 10:
         offset += total / count
     for k in range(len(points)):
@@ -238,11 +248,11 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
         if source == CONTACT:
             continue
         variance = cells[i, j, VARIANCE] + drift * max(0.0, now - cells[i, j, STAMP])
-        surprise = height - cells[i, j, HEIGHT]
-        agrees = source > 0 and abs(surprise) <= 4 * math.sqrt(variance + noise) + 0.01
+        innovation = height - cells[i, j, HEIGHT]
+        agrees = source > 0 and abs(innovation) <= 4 * math.sqrt(variance + noise) + 0.01
         if agrees:
             gain = variance / (variance + noise)
-            cells[i, j, HEIGHT] += gain * surprise
+            cells[i, j, HEIGHT] += gain * innovation
             cells[i, j, VARIANCE] = gain * noise
         elif source != DEPTH:
             # One odd return only tags a cell. A second replaces its height, and a third confirms that.
@@ -256,6 +266,7 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
 
 @lean_kernel
 def _tread(cells: Array, rim: NDArray[np.int64], under: NDArray[np.int64], felt: Array) -> None:
+    """Mark the rim's cells as disturbed, and write `felt` (every field but the key) into those under the sole."""
     for k in range(len(rim)):
         _claim(cells, rim[k, 0], rim[k, 1])
         i = rim[k, 0] % SIZE

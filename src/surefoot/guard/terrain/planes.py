@@ -11,19 +11,8 @@ import numpy as np
 
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array, Vec2
-from surefoot.guard.terrain.height_map import (
-    DEPTH,
-    HEIGHT,
-    KEY,
-    RANGE_M,
-    REFUSED,
-    SIZE,
-    SOURCE,
-    STAMP,
-    TREAD,
-    VARIANCE,
-    HeightMap,
-)
+from surefoot.guard.terrain import height_map
+from surefoot.guard.terrain.height_map import RANGE_M, REFUSED, SIZE, HeightMap
 
 BEHIND_M = 0.65
 HALF_WIDTH_M = 0.65
@@ -32,12 +21,19 @@ STRIP_M = 0.3
 GAP_M = 0.11
 """An unseen gap narrower than this, with the same plane on both sides, cannot swallow a foot."""
 STEEPEST = 0.6
+"""A gradient beyond this (31°) is no foothold."""
 LANE_M, LANES = 0.1, 7
 """The map is also cut into this many lanes on each side of the axis."""
 HOLE_M = 0.2
 """An unseen stretch of a lane this long may be a hole or a puddle."""
 UNDERFOOT_M = 0.3
 """Nearer than this, the legs hide the ground."""
+
+
+ALONG, ACROSS, HEIGHT, VARIANCE, TREAD = range(5)
+"""The columns of the points that `_gather` takes from the map."""
+UNSEEN, FLAT, ONLY_TRODDEN, ROUGH = range(4)
+"""The states of a row across the strip. Ground that a foot refused counts as ROUGH."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +43,7 @@ class Plane:
     along_m: Vec2
     across_m: Vec2
     height_m: float
-    """At the frame's origin."""
+    """The plane's height at the frame's origin."""
     gradient: Vec2
     sigma_m: float
     open_behind: bool
@@ -65,6 +61,7 @@ def find_planes(
     points = _gather(heights.cells, x, y, heading_rad, cell_m, heights.now_s - heights.policy.lifetime_s)
     turn = 0.0
     found = _rectangles(points, turn, cell_m, flatness_m)
+    # Anything but one plane with no rough row may be an edge met at an angle.
     if len(found) != 1 or found[0, 8]:
         turn = _most_level(points, cell_m)
         if turn:
@@ -80,7 +77,7 @@ def find_planes(
 
 @kernel
 def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldest: float) -> Array:
-    """Rows of forward, leftward, height, variance and tread. Only cells with no tread give a height."""
+    """The fresh cells near the way, as points in the heading frame. Only those with no tread give a height."""
     cos = math.cos(heading)
     sin = math.sin(heading)
     forward = (RANGE_M + BEHIND_M) / 2
@@ -101,14 +98,17 @@ def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldes
                 continue
             u = i % SIZE
             v = j % SIZE
-            if cells[u, v, KEY] != i * 2.0**26 + j:
+            if cells[u, v, height_map.KEY] != i * 2.0**26 + j:
                 continue
-            if cells[u, v, TREAD] or (cells[u, v, SOURCE] == DEPTH and cells[u, v, STAMP] >= oldest):
-                points[count, 0] = along
-                points[count, 1] = across
-                points[count, 2] = cells[u, v, HEIGHT]
-                points[count, 3] = cells[u, v, VARIANCE]
-                points[count, 4] = cells[u, v, TREAD]
+            seen = (
+                cells[u, v, height_map.SOURCE] == height_map.DEPTH and cells[u, v, height_map.STAMP] >= oldest
+            )
+            if cells[u, v, height_map.TREAD] or seen:
+                points[count, ALONG] = along
+                points[count, ACROSS] = across
+                points[count, HEIGHT] = cells[u, v, height_map.HEIGHT]
+                points[count, VARIANCE] = cells[u, v, height_map.VARIANCE]
+                points[count, TREAD] = cells[u, v, height_map.TREAD]
                 count += 1
     return points[:count]
 
@@ -121,11 +121,11 @@ def _unevenness(points: Array, turn: float, size: float) -> float:
     rows = np.zeros((int(2 * (RANGE_M + 1.0) / size), 2))
     total = 0.0
     for k in range(0, len(points), 3):
-        if not points[k, 4]:
-            row = int((points[k, 0] * cos + points[k, 1] * sin + RANGE_M + 1.0) / size)
+        if not points[k, TREAD]:
+            row = int((points[k, ALONG] * cos + points[k, ACROSS] * sin + RANGE_M + 1.0) / size)
             rows[row, 0] += 1
-            rows[row, 1] += points[k, 2]
-            total += points[k, 2] ** 2
+            rows[row, 1] += points[k, HEIGHT]
+            total += points[k, HEIGHT] ** 2
     for row in range(len(rows)):
         total -= rows[row, 1] ** 2 / max(rows[row, 0], 1.0)
     return total * (1 + abs(turn)) + 1e-6 * len(points) * abs(turn)
@@ -133,6 +133,7 @@ def _unevenness(points: Array, turn: float, size: float) -> float:
 
 @kernel
 def _most_level(points: Array, size: float) -> float:
+    """The turn from the heading, up to about 45°, that leaves the rows most level, by a halving search."""
     best = 0.0
     least = _unevenness(points, 0.0, size)
     stride = math.radians(24.0)
@@ -154,8 +155,8 @@ def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
     seen = np.zeros((rows, 2 * LANES))
     holes = np.zeros((rows, 2 * LANES))
     for k in range(len(points)):
-        row = math.floor((points[k, 0] * cos + points[k, 1] * sin + BEHIND_M) / size)
-        lane = math.floor((points[k, 1] * cos - points[k, 0] * sin) / LANE_M) + LANES
+        row = math.floor((points[k, ALONG] * cos + points[k, ACROSS] * sin + BEHIND_M) / size)
+        lane = math.floor((points[k, ACROSS] * cos - points[k, ALONG] * sin) / LANE_M) + LANES
         if 0 <= row < rows and 0 <= lane < 2 * LANES:
             seen[row, lane] = 1
     for lane in range(2 * LANES):
@@ -174,20 +175,31 @@ def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
 def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, flatness: float) -> Array:
     """For each row of the strip: its state, place, height, sideways gradient and variance.
 
-    The state is 0 unseen, 1 flat, 2 only trodden, and 3 rough or refused.
+    A line is fitted across each row. The row is ROUGH if it is too steep, or scatters more than its noise
+    explains.
     """
+    # For each row, the sums of the eight `terms` below, and then its worst tread.
     sums = np.zeros((int((RANGE_M + BEHIND_M) / size) + 1, 9))
     for k in range(len(points)):
-        along = points[k, 0] * cos + points[k, 1] * sin
-        across = points[k, 1] * cos - points[k, 0] * sin
+        along = points[k, ALONG] * cos + points[k, ACROSS] * sin
+        across = points[k, ACROSS] * cos - points[k, ALONG] * sin
         row = math.floor((along + BEHIND_M) / size)
-        height = points[k, 2]
+        height = points[k, HEIGHT]
         if abs(across) > STRIP_M or not 0 <= row < len(sums):
             continue
-        if points[k, 4]:
-            sums[row, 8] = max(sums[row, 8], points[k, 4])
+        if points[k, TREAD]:
+            sums[row, 8] = max(sums[row, 8], points[k, TREAD])
             continue
-        terms = (1.0, along, across, height, across * across, across * height, height * height, points[k, 3])
+        terms = (
+            1.0,
+            along,
+            across,
+            height,
+            across * across,
+            across * height,
+            height * height,
+            points[k, VARIANCE],
+        )
         for term in range(8):
             sums[row, term] += terms[term]
     rows = np.zeros((len(sums), 5))
@@ -198,7 +210,7 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
         for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
             hole = max(hole, holes[row, lane])
         if sums[row, 8] == REFUSED or hole == 1:
-            rows[row, 0] = 3
+            rows[row, 0] = ROUGH
         elif hole:
             continue
         elif count >= 3:
@@ -209,19 +221,23 @@ def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, f
             tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
             scatter = sums[row, 6] / count - height**2 - tilt * covariance
             rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
-            rows[row, 0] = 3 if rough else 1
+            rows[row, 0] = ROUGH if rough else FLAT
             rows[row, 1] = sums[row, 1] / count
             rows[row, 2] = height - tilt * across
             rows[row, 3] = tilt
             rows[row, 4] = variance / count
         elif sums[row, 8]:
-            rows[row, 0] = 2
+            rows[row, 0] = ONLY_TRODDEN
     return rows
 
 
 @kernel
 def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Array:
-    """Rows of start, end, right, left, height, gradients, σ, whether any row was rough, and `open_behind`."""
+    """Grow a line h = h₀ + slope·a along each run of FLAT rows, until a row leaves it or a gap is too long.
+
+    Each row of the result holds start, end, right, left, height, the two gradients, σ, whether any row was rough
+    (in the first alone), and `open_behind`.
+    """
     cos = math.cos(turn)
     sin = math.sin(turn)
     holes = _holes(points, cos, sin, size)
@@ -232,8 +248,8 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
     met_rough = False
     runs = 0
     while row < len(rows):
-        if rows[row, 0] != 1:
-            met_rough |= rows[row, 0] == 3
+        if rows[row, 0] != FLAT:
+            met_rough |= rows[row, 0] == ROUGH
             row += 1
             continue
         start = rows[row, 1]
@@ -241,13 +257,13 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
         first = rows[row, 2]
         bridged = start
         n = sum_a = sum_h = sum_aa = sum_ah = sum_hh = tilt = variance = slope = 0.0
-        while row < len(rows) and rows[row, 0] != 3:
+        while row < len(rows) and rows[row, 0] != ROUGH:
             state = rows[row, 0]
             along = rows[row, 1]
             height = rows[row, 2]
-            if state and along - bridged > GAP_M + size:
+            if state != UNSEEN and along - bridged > GAP_M + size:
                 break
-            if state == 1:
+            if state == FLAT:
                 # The gate allows for a slope that the first few rows cannot yet show.
                 gate = flatness + 3 * math.sqrt(rows[row, 4]) + (0.2 * (along - start) if n < 4 else 0.0)
                 if n and abs(height - sum_h / n - slope * (along - sum_a / n)) > gate:
@@ -255,17 +271,17 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
                 # A gentle crease drags the fit with it, and shows at the other end.
                 if n > 8 and abs(first - sum_h / n - slope * (start - sum_a / n)) > gate:
                     break
-                n = n + 1
-                sum_a = sum_a + along
-                sum_h = sum_h + height
-                sum_aa = sum_aa + along**2
-                sum_ah = sum_ah + along * height
-                sum_hh = sum_hh + height**2
-                tilt = tilt + rows[row, 3]
-                variance = variance + rows[row, 4]
+                n += 1
+                sum_a += along
+                sum_h += height
+                sum_aa += along**2
+                sum_ah += along * height
+                sum_hh += height**2
+                tilt += rows[row, 3]
+                variance += rows[row, 4]
                 slope = (sum_ah - sum_a * sum_h / n) / (sum_aa - sum_a**2 / n + 1e-3)
                 end = along
-            if state:
+            if state != UNSEEN:
                 bridged = along
             row += 1
         if end - start >= 3 * size and n >= 3 and abs(slope) <= STEEPEST:
@@ -280,6 +296,7 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
             count += 1
         runs += 1
     _widen(points, rows, found[:count], cos, sin, size, flatness)
+    # A hole beside the strip narrows the rectangle again.
     for r in range(count):
         for row in range(int((found[r, 0] + BEHIND_M) / size) + 1, int((found[r, 1] + BEHIND_M) / size)):
             for lane in range(round(STRIP_M / LANE_M), LANES):
@@ -299,8 +316,8 @@ def _widen(
     half = int(HALF_WIDTH_M / size)
     columns = np.zeros((len(found), 2, half, 2))
     for k in range(len(points)):
-        along = points[k, 0] * cos + points[k, 1] * sin
-        across = points[k, 1] * cos - points[k, 0] * sin
+        along = points[k, ALONG] * cos + points[k, ACROSS] * sin
+        across = points[k, ACROSS] * cos - points[k, ALONG] * sin
         column = int(abs(across) / size)
         side = int(across > 0)
         if column >= half or abs(across) < STRIP_M - GAP_M:
@@ -308,10 +325,10 @@ def _widen(
         for r in range(len(found)):
             if found[r, 0] + size < along < found[r, 1] - size:
                 row = int((along + BEHIND_M) / size)
-                middle = rows[row, 2] if rows[row, 0] == 1 else found[r, 4] + found[r, 5] * along
-                off = abs(points[k, 2] - middle - found[r, 6] * across)
-                blocks = not points[k, 4] and off > 1.5 * flatness + 4 * math.sqrt(points[k, 3])
-                columns[r, side, column, int(blocks or points[k, 4] == REFUSED)] += 1
+                middle = rows[row, 2] if rows[row, 0] == FLAT else found[r, 4] + found[r, 5] * along
+                off = abs(points[k, HEIGHT] - middle - found[r, 6] * across)
+                blocks = not points[k, TREAD] and off > 1.5 * flatness + 4 * math.sqrt(points[k, VARIANCE])
+                columns[r, side, column, int(blocks or points[k, TREAD] == REFUSED)] += 1
     for r in range(len(found)):
         for side in range(2):
             reach = STRIP_M - GAP_M

@@ -1,4 +1,4 @@
-"""What a load has shown of itself during one grasp. Weighing it again does not unsay that."""
+"""What a load has shown of itself during one grasp. A shift or a slosh still counts after a new weighing."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -15,7 +15,9 @@ class LoadHistory:
 
     @property
     def payload_class(self) -> PayloadClass:
-        return PayloadClass.LIQUID if self.slosh else PayloadClass.LOOSE if self.loose else PayloadClass.RIGID
+        if self.slosh:
+            return PayloadClass.LIQUID
+        return PayloadClass.LOOSE if self.loose else PayloadClass.RIGID
 
     def judge(self, detector: ShiftingLoadDetector, may_stop: bool) -> LoadMotion:
         """The detector's verdict, given the past and whether the robot can stop where it is."""

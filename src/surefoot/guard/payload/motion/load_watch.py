@@ -20,12 +20,16 @@ from surefoot.guard.payload.weighing.readings import Readings, joined
 from surefoot.guard.payload.weighing.routine import WeighingRoutine
 
 EXPECT_EVERY = 20
+"""The residual's expected size is worked out again once in this many intervals."""
 REPLAYED_AT_ONCE = 12
+"""The most intervals of the weighing that one tick feeds to the detector."""
 ACCEL_NOISE_MPS2 = 0.03
-"""In one interval, after the detector's smoothing."""
+"""The noise in one interval's acceleration, after the detector's smoothing."""
 
 
 class LoadWatch:
+    """Works out r = w − Y·φ, the measured wrench less the identified load's, and how large r may be by error alone."""
+
     def __init__(
         self, arms: ArmModel, routine: WeighingRoutine, identity: PayloadIdentity, policy: MotionPolicy
     ) -> None:
@@ -50,7 +54,7 @@ class LoadWatch:
         self._weighed_s = last.middle_s[0]
         self._count = -1
         self.unexpected: Interval | Readings | None = None
-        """From which `catch_up` has still to work out how large a residual to expect."""
+        """An interval for which `catch_up` has still to work out the residual's expected size."""
         # The weighing's own moves may already have set a liquid ringing.
         blocks = joined(scales.blocks)
         gaps = np.flatnonzero(np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4)
@@ -60,7 +64,7 @@ class LoadWatch:
         self._queue = deque((t_s, residual, accel, False) for t_s, residual, accel in rows)
 
     def observe(self, interval: Interval) -> bool:
-        """`arms` has been moved to this interval. True if the verdict may have changed."""
+        """Take the interval that `arms` was last moved to. Returns whether the verdict may have changed."""
         residual = self._residual(interval) if interval.motion else None
         if residual is None:
             self._queue.clear()
@@ -73,7 +77,10 @@ class LoadWatch:
         return sum(self.detector.observe(*row) for row in rows) > 0
 
     def catch_up(self, grant: Callable[[], bool]) -> None:
-        """In two steps, each if it is granted. `arms` has not been moved since `observe`."""
+        """Update the residual's expected size, in two slow steps that each wait for `grant`.
+
+        `arms` must not have been moved since `observe`.
+        """
         if isinstance(self.unexpected, Interval) and grant():
             self.unexpected = self._arms.readings(self._scales.source, self.unexpected)
         if isinstance(self.unexpected, Readings) and grant():
@@ -81,7 +88,7 @@ class LoadWatch:
             self.unexpected = None
 
     def pause(self) -> None:
-        """Finish with what came before, and watch nothing of this interval."""
+        """Pass on the intervals still queued, and skip this one, in which the load is meant to touch something."""
         while self._queue:
             self.detector.observe(*self._queue.popleft())
         self.detector.pause()
@@ -102,13 +109,13 @@ class LoadWatch:
         return np.asarray(self._residuals(reading)[0])
 
     def _residuals(self, readings: Readings) -> Array:
-        left = readings.value - self._bias - readings.sees @ readings.regressor @ self._parameters
-        residuals: Array = (to_wrench(readings, self._scales.channels) @ left[:, :, None])[
-            :, :, 0
-        ] - self._offset
+        unexplained = readings.value - self._bias - readings.sees @ readings.regressor @ self._parameters
+        wrenches = to_wrench(readings, self._scales.channels) @ unexplained[:, :, None]
+        residuals: Array = wrenches[:, :, 0] - self._offset
         return residuals
 
     def _expect(self, reading: Readings) -> None:
+        """Tell the detector the σ of a rigid load's residual in this pose."""
         channels = self._scales.channels
         sees = reading.sees[0]
         # Only gravity's turn matters here: the gait's accelerations do not last as long as a step.
@@ -118,6 +125,7 @@ class LoadWatch:
         maps = to_wrench(reading, channels)
         static, noise = expected_residual(reading, channels, maps, unsure)
         self.detector.expect(static[0], np.hypot(noise[0], ACCEL_NOISE_MPS2 * self._mass))
+        # A slow error with time constant T renews 1 − e^(−t/T) of its variance in a time t.
         renewed = math.sqrt(1 - math.exp(-SUDDEN_S / self._arms.body.robot.sensors.encoders.wander_s))
         each, _ = expected_residual(
             replace(reading, wander=renewed * reading.wander), channels, maps, unsure[:, :, :0]

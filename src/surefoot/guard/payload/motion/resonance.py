@@ -16,6 +16,7 @@ from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array
 
 BAND_HZ = (0.6, 6.0)
+"""The frequencies at which a mode is looked for."""
 DAMPINGS = np.array([0.001, 0.003, 0.005, 0.007, 0.01, 0.014, 0.02, 0.03, 0.05, 0.08])
 SPECTRUM_HZ = np.arange(0.4, 6.05, 0.1)
 
@@ -48,18 +49,20 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     accel = accel_mps2 - (trend @ accel_mps2) @ trend
     force = force_n - (trend @ force_n) @ trend
     known = np.vstack((trend, accel / max(math.sqrt(accel @ accel), 1e-9)))
-    rest = force - (known @ force) @ known
-    best = int(_explained(rest, accel, known, grid, np.full(len(grid), 0.02), period_s).argmax())
+    residual = force - (known @ force) @ known
+    # A coarse search over frequency, a fine one about its best, then a search over damping. A best fit at the lowest
+    # frequency is only a drift.
+    best = int(_explained_shares(residual, accel, known, grid, np.full(len(grid), 0.02), period_s).argmax())
     if best == 0:
         return None
     fine = grid[best] + step_hz * np.linspace(-0.8, 0.8, 17)
-    peak = fine[_explained(rest, accel, known, fine, np.full(17, 0.02), period_s).argmax()]
-    shares = _explained(rest, accel, known, np.full(len(DAMPINGS), peak), DAMPINGS, period_s)
+    peak = fine[_explained_shares(residual, accel, known, fine, np.full(17, 0.02), period_s).argmax()]
+    shares = _explained_shares(residual, accel, known, np.full(len(DAMPINGS), peak), DAMPINGS, period_s)
     wave = np.exp(-1j * math.tau * peak * period_s * np.arange(len(force))) * (2 / len(force))
     damping = float(DAMPINGS[shares.argmax()])
-    ringing = abs(wave @ rest) ** 2 / 2 / max(rest @ rest / len(rest), 1e-30)
+    ringing = abs(wave @ residual) ** 2 / 2 / max(residual @ residual / len(residual), 1e-30)
     amplitudes = float(abs(wave @ force)), float(abs(wave @ accel))
-    power = rest * rest
+    power = residual * residual
     lasts_s = 1.5 * period_s * float(power.sum() ** 2 / max(power @ power, 1e-60))
     return Resonance(
         round(float(peak), 3), step_hz, damping, float(shares.max()), float(ringing), lasts_s, *amplitudes
@@ -88,7 +91,9 @@ def _waves(count: int, period_s: float) -> NDArray[np.complex128]:
 
 
 @kernel
-def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Array, period_s: float) -> Array:
+def _explained_shares(
+    rest: Array, accel: Array, known: Array, hz: Array, damping: Array, period_s: float
+) -> Array:
     """For each mode, the share of `rest` in its forced and its two free responses. `known` is orthonormal."""
     count = len(rest)
     total = 1e-30
@@ -102,6 +107,7 @@ def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Arra
     for mode in range(len(hz)):
         angle = 2.0 * math.pi * hz[mode] * period_s
         fade = math.exp(-damping[mode] * angle)
+        # The mode's pole: one sample multiplies its free response by e^((−ζ + i)·ω·Δt).
         turn = complex(fade * math.cos(angle), fade * math.sin(angle))
         free = complex(1.0, 0.0)
         forced = complex(0.0, 0.0)
@@ -111,6 +117,7 @@ def _explained(rest: Array, accel: Array, known: Array, hz: Array, damping: Arra
             basis[4, k] = free.imag
             basis[5, k] = forced.imag
             free *= turn
+        # Gram-Schmidt: each response counts only for what the earlier rows leave unexplained.
         for row in range(3, 6):
             for earlier in range(row):
                 overlap = 0.0

@@ -1,4 +1,8 @@
-"""ShiftingLoadDetector: does the load move on its own? It judges the residual r = w − Y·φ."""
+"""Whether a load moves on its own, from the residual r = w − Y·φ: the measured wrench less a rigid load's.
+
+Three signs are looked for. A step in r that stays is a shift. A lightly damped mode in r is slosh. A large r with
+no one frequency is a rattle. RIGID is granted only after the load has been shaken and has shown none.
+"""
 
 import math
 from dataclasses import replace
@@ -7,7 +11,7 @@ import numpy as np
 
 from surefoot.core.policy.payload import MotionPolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict
-from surefoot.core.units import Array, Vec2, to_ns
+from surefoot.core.units import SIGMAS, Array, Vec2, to_ns
 from surefoot.guard.payload.motion.resonance import (
     SPECTRUM_HZ,
     Resonance,
@@ -19,21 +23,26 @@ from surefoot.guard.payload.motion.resonance import (
 PERIOD_S = 0.05
 """Each residual is the mean over this long."""
 JUDGE_EVERY = 4
+"""The verdict is worked out once in this many intervals."""
 CALM_JUDGEMENTS = 3
+"""A shaken load must be calm in this many judgements in a row to be RIGID."""
 WINDOW = 100
 SHORT_WINDOW = 48
-SECOND = 20
+"""With `WINDOW`, how many intervals a search for a mode looks at."""
+ONE_SECOND = 20
+"""In intervals."""
 PEAK_TOLERANCE = 0.05
+"""The least half-width of the slosh band, as a share of the peak's frequency."""
 EXPLAINED, RINGING = 0.7, 0.2
 """A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
 EXPLAINED_UNMODELLED = 0.85
 """Without a model the residual also holds whatever pushed the load, so it must fit better."""
-BEFORE, SLIDING = 10, 6
-"""A sudden step is measured from the mean of so many intervals, which end so many before its own."""
+BASELINE_INTERVALS, SLIDE_INTERVALS = 10, 6
+"""A sudden step is measured from the mean of a baseline, which ends early enough to leave the slide itself out."""
 SUDDEN_S = 0.9
-"""From the middle of those to the middle of the step's."""
+"""The time from the middle of that baseline to the middle of the step."""
 KNOCK_S = 1.0
-"""Arms that are knocked ring for less than this."""
+"""Arms that are knocked ring for less than this, so a briefer mode is not slosh."""
 
 
 class ShiftingLoadDetector:
@@ -58,24 +67,28 @@ class ShiftingLoadDetector:
         # Each row of this averages 0.2 s, which takes the heel strikes out of a step.
         held = math.ceil(policy.step_s / PERIOD_S - 1e-9)
         self._smooth = np.mean([np.eye(held, held + 3, k) for k in range(4)], axis=0)
-        self._rows = np.zeros((2 * max(WINDOW, held + 3 + SLIDING + BEFORE), 9))
-        self._end = self._count = self._judged = self._exciting = self._rattling = self._calm = 0
+        self._rows = np.zeros((2 * max(WINDOW, held + 3 + SLIDE_INTERVALS + BASELINE_INTERVALS), 9))
+        """For each interval, the residual's force and moment, then the acceleration."""
+        self._end = self._count = self._judged = self._excited_count = self._rattle_count = (
+            self._calm_count
+        ) = 0
         self._t_s = 0.0
         self._modes: dict[int, tuple[float, Resonance]] = {}
-        self.shifted = self._excited = self._proved = self.rattles = False
+        """For each axis that rings, the merit of its best fit so far, and that fit."""
+        self.shifted = self._excited = self._proved_rigid = self.rattles = False
         self.invalid = ""
         self.ringing_spectrum: tuple[Vec2, ...] = ()
-        """Of the window that measured a mode best."""
+        """The spectrum of the window that measured a mode best."""
         self._measures = LoadMotion(verdict=MotionVerdict.UNKNOWN)
 
     def expect(self, sigma_static: Array, noise_n: Array) -> None:
-        """The σ of the residual's slow part (six axes), and of one interval's force (three)."""
-        self._step_limit = np.hypot(3 * sigma_static, self._least_step)
+        """Set the σ of the residual's slow part (six axes), and of one interval's force (three)."""
+        self._step_limit = np.hypot(SIGMAS * sigma_static, self._least_step)
         self._noise_n = noise_n
 
     def expect_sudden(self, sigma: Array) -> None:
         """The σ of the slow part's change over `SUDDEN_S`. Errors that wander slowly mostly cancel in it."""
-        self._sudden_limit = np.hypot(3 * sigma, self._least_step)
+        self._sudden_limit = np.hypot(SIGMAS * sigma, self._least_step)
 
     def observe(self, t_s: float, residual: Array, accel_mps2: Array, excites: bool = True) -> bool:
         """Take the next interval. True if the verdict has been worked out again."""
@@ -88,7 +101,7 @@ class ShiftingLoadDetector:
         row[6:] = accel_mps2
         self._end += 1
         self._count += 1
-        self._exciting = self._exciting + 1 if excites else 0
+        self._excited_count = self._excited_count + 1 if excites else 0
         self._t_s = t_s
         if self._count % JUDGE_EVERY:
             return False
@@ -99,18 +112,18 @@ class ShiftingLoadDetector:
         """The data is invalid, or has a gap. The verdict is UNKNOWN until a whole step could show again."""
         self.invalid = why
         self._count = 0
-        self._exciting = 0
+        self._excited_count = 0
 
     def pause(self) -> None:
         """The load is meant to touch something now. The verdict stands, and the windows start anew."""
-        self._count = self._exciting = 0
+        self._count = self._excited_count = 0
 
     def allow_slides(self) -> None:
-        """The load is planned for at every corner already, so only a change of its weight is news."""
+        """Ignore steps in moment. The load is planned for at every corner already, so only its weight matters."""
         self._least_step[3:] = self._step_limit[3:] = self._sudden_limit[3:] = np.inf
 
     def motion(self) -> LoadMotion:
-        """From the measurements alone."""
+        """The verdict from the measurements alone, with no label and no history."""
         verdict, reason = self._verdict()
         return replace(self._measures, verdict=verdict, reason=reason)
 
@@ -130,11 +143,11 @@ class ShiftingLoadDetector:
             return MotionVerdict.UNKNOWN, "There is no identified load to compare with."
         if self.rattles:
             return MotionVerdict.UNKNOWN, "The load rattles: its residual is large, and has no one frequency."
-        if not self._proved:
+        if not self._proved_rigid:
             return MotionVerdict.UNKNOWN, "Too little excitation: still liquid looks rigid."
         return MotionVerdict.RIGID, "A rigid load explains the wrench, under excitation."
 
-    def _last(self, count: int) -> Array:
+    def _latest(self, count: int) -> Array:
         return self._rows[self._end - min(count, self._count) : self._end]
 
     def _judge(self) -> None:
@@ -143,7 +156,7 @@ class ShiftingLoadDetector:
         self.invalid = ""
         self._judged += 1
         step = self._watch_step()
-        recent = self._last(SECOND)
+        recent = self._latest(ONE_SECOND)
         # A slow tilt is no excitation: liquid follows it, and looks rigid.
         trend = trend_basis(len(recent))
         swing = recent - trend.T @ (trend @ recent)
@@ -156,7 +169,7 @@ class ShiftingLoadDetector:
         force = math.hypot(*rms[:3].tolist())
         shown = self._measures.spectrum
         if self._judged % 10 == 0:
-            shown = _spectrum(self._last(WINDOW))
+            shown = _spectrum(self._latest(WINDOW))
         modes = [mode for _, mode in self._modes.values()]
         strongest = max(modes, key=lambda mode: mode.force_n, default=None)
         self._measures = LoadMotion(
@@ -175,24 +188,31 @@ class ShiftingLoadDetector:
         )
 
     def _watch_step(self) -> Vec2:
+        """Set `shifted` if the residual has stayed beyond its limit for `step_s`. Returns its force and moment.
+
+        The limit is tested twice: from zero, and more tightly from the level of a moment before.
+        """
         if self.shifted:
             return self._measures.static_step_n, self._measures.static_step_nm
-        levels = self._smooth @ self._last(self._smooth.shape[1])[:, :6]
+        levels = self._smooth @ self._latest(self._smooth.shape[1])[:, :6]
         # A liquid leans with a steady acceleration, which is not a shift.
         limit = self._step_limit + 2 * self._least_step if self._modes else self._step_limit
         low = levels.min(axis=0)
         high = levels.max(axis=0)
         beyond = (low > limit) | (high < -limit)
-        if not self._modes and self._exciting >= (span := self._smooth.shape[1] + SLIDING + BEFORE):
-            before = self._last(span)[:BEFORE, :6].mean(axis=0)
+        if not self._modes and self._excited_count >= (
+            span := self._smooth.shape[1] + SLIDE_INTERVALS + BASELINE_INTERVALS
+        ):
+            before = self._latest(span)[:BASELINE_INTERVALS, :6].mean(axis=0)
             beyond |= np.maximum(low - before, before - high) > self._sudden_limit
-        if beyond.any() and self._exciting >= len(levels):
+        if beyond.any() and self._excited_count >= len(levels):
             unpushed = (np.maximum(-low, high) < limit)[:3].all()
             self.shifted = bool(self._accel_known or unpushed)
         middle = ((low + high) / 2).tolist()
         return math.hypot(*middle[:3]), math.hypot(*middle[3:])
 
     def _watch_rattle(self, force_n: Array, accel_mps2: Array, up: Array) -> None:
+        """Compare the residual's RMS with noise plus a share of m·a: all that a rigid load's error can explain."""
         shaking = math.hypot(*accel_mps2.tolist())
         upright = up * up > 0.5 * (up @ up)
         # Each heel strike bounces even a rigid load on the palms' pads, too fast for the intervals to follow.
@@ -200,25 +220,27 @@ class ShiftingLoadDetector:
         inertial = tolerance * self._mass * (accel_mps2 + 0.3 * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
             self.rattles = True
-            self._proved = False
-            self._rattling = self._rattling + 1
-            self._calm = 0
+            self._proved_rigid = False
+            self._rattle_count += 1
+            self._calm_count = 0
             # One knock stays in the window for a second, and says nothing of the load.
-            self._excited |= self._rattling > 2 * SECOND // JUDGE_EVERY and self._exciting >= SECOND
+            self._excited |= (
+                self._rattle_count > 2 * ONE_SECOND // JUDGE_EVERY and self._excited_count >= ONE_SECOND
+            )
             return
-        self._rattling = 0
+        self._rattle_count = 0
         sideways = math.sqrt(max(shaking**2 - float(accel_mps2**2 @ up**2) / max(float(up @ up), 1e-9), 0.0))
         # It takes a smaller residual to earn RIGID than to keep it: a slosh starts small.
         calm = (force_n < 1.3 * self._noise_n + inertial / 2) | upright
-        shaken = self._exciting >= SECOND and sideways >= self._policy.excitation_mps2
-        self._calm = self._calm + 1 if shaken and calm.all() else 0
-        if self._calm >= CALM_JUDGEMENTS:
-            self._excited = self._proved = True
+        shaken = self._excited_count >= ONE_SECOND and sideways >= self._policy.excitation_mps2
+        self._calm_count = self._calm_count + 1 if shaken and calm.all() else 0
+        if self._calm_count >= CALM_JUDGEMENTS:
+            self._excited = self._proved_rigid = True
             self.rattles = False
 
     def _watch_slosh(self, force_n: Array, accel_mps2: Array) -> None:
-        """The short window sees a mode sooner, and the long one measures it better."""
-        window = self._last(SHORT_WINDOW if self._judged % 4 else WINDOW)
+        """Fit a mode on each axis that is not quiet. The short window sees one sooner, the long one better."""
+        window = self._latest(SHORT_WINDOW if self._judged % 4 else WINDOW)
         quiet = np.maximum(self._least_slosh_n / 2, self._noise_n if self._modelled else self._noise_n / 2)
         quiet += self._policy.rigid_tolerance / 2 * self._mass * accel_mps2
         for axis in np.flatnonzero(force_n > quiet).tolist():
@@ -233,6 +255,7 @@ class ShiftingLoadDetector:
             driven = self._mass * mode.accel_mps2
             if mode.force_n < max(self._least_slosh_n, 3 * self._policy.rigid_tolerance * driven):
                 continue
+            # Prefer a long window, a close fit, and a frequency at which the gait is not driving the load.
             merit = len(window) / (1.01 - mode.explained) * (0.01 if driven > 0.2 * mode.force_n else 1.0)
             if merit > self._modes.get(axis, (0.0,))[0]:
                 self._modes[axis] = (merit, mode)
@@ -244,7 +267,10 @@ def _spectrum(rows: Array) -> tuple[Vec2, ...]:
 
 
 def _band(modes: list[Resonance]) -> Vec2:
-    """A box has one peak along its length and another across it. Faint echoes on other axes are left out."""
+    """The frequencies that the modes span.
+
+    A box has one peak along its length and another across it. Faint echoes on other axes are left out.
+    """
     loudest = max(mode.force_n for mode in modes)
     peaks = [
         (mode.frequency_hz, max(PEAK_TOLERANCE * mode.frequency_hz, mode.resolution_hz))

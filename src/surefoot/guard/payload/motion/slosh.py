@@ -7,7 +7,7 @@ from surefoot.core.units import Vec2, Vec3
 CYLINDER_ROOT = 1.8412
 """The first zero of the derivative of the Bessel function J₁."""
 SHALLOWEST_FILL = 0.1
-"""Below it there is too little liquid to matter."""
+"""The least depth to assume, as a share of the container's height. Less liquid than this does not matter."""
 
 
 def box_slosh_hz(length_m: float, depth_m: float, gravity_mps2: float) -> float:
@@ -34,4 +34,5 @@ def container_band_hz(size_m: Vec3, mass_kg: float, gravity_mps2: float) -> Vec2
 
 
 def _standing_wave_hz(wavenumber: float, depth_m: float, gravity_mps2: float) -> float:
+    """ω² = g·k·tanh(k·h), for wavenumber k and depth h."""
     return math.sqrt(gravity_mps2 * wavenumber * math.tanh(wavenumber * depth_m)) / math.tau

@@ -69,6 +69,7 @@ class ArmModel:
         self._turn_radps = 0.0
 
     def move(self, motion: Motion) -> None:
+        """Pose the model as measured, and work out the forces inside the empty arms and the grasp frame's regressor."""
         model = self._model
         data = self._data
         self._angles[:] = motion.q
@@ -103,7 +104,7 @@ class ArmModel:
         return values, sensor_from_grasp((places - self.origin_m) @ self.axes, self.axes.T @ rotations)
 
     def readings(self, source: WeighingSource, interval: Interval) -> Readings | None:
-        """Of the interval that was last given to `move`. None where the source failed."""
+        """One source's reading of the interval that was last given to `move`. None if the source failed."""
         if source is WeighingSource.WRIST_FT:
             return None if interval.wrenches is None else self._wrists(interval, interval.wrenches)
         return None if interval.torques_nm is None else self._torques(interval, interval.torques_nm)
@@ -126,7 +127,10 @@ class ArmModel:
         return self._readings(interval, values.ravel(), noise**2 / sensor.rate_hz, sees, squeeze, wander)
 
     def _torques(self, interval: Interval, torques_nm: Array) -> Readings:
-        """τ + Jᵀ·w = M·q̈ + bias forces, on the arms' own joints."""
+        """The load's wrench w, from τ + Jᵀ·w = M·q̈ + b on the arms' own joints.
+
+        τ is the measured torque, J the grasp's Jacobian, and M·q̈ + b the torque that the empty arms need.
+        """
         model = self._model
         data = self._data
         sensor = self._sensors.joint_torque
@@ -143,7 +147,7 @@ class ArmModel:
         return self._readings(interval, values, noise, sees, squeeze, wander)
 
     def _jacobian(self, point_m: Array, site: int, axes: Array) -> Array:
-        """Of a point on a site's link, along these axes, by the arms' joints."""
+        """The Jacobian of a point on a site's link, along these axes, with a column for each of the arms' joints."""
         jacobian = np.empty((2, 3, self._model.nv))
         mujoco.mj_jac(self._model, self._data, *jacobian, point_m, self._model.site_bodyid[site])
         return (axes.T @ jacobian[:, :, self._dofs]).reshape(6, -1)
@@ -151,6 +155,7 @@ class ArmModel:
     def _readings(
         self, interval: Interval, values: Array, density: Array, sees: Array, squeeze: Array, wander: Array
     ) -> Readings:
+        """`density` is each channel's noise variance times its sample period, so a mean's is that over `PERIOD_S`."""
         span = np.array([[interval.start_s, interval.end_s]])
         noise = np.diag(density / PERIOD_S)[None]
         turn = np.array([self._turn_radps])

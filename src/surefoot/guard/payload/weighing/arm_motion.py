@@ -1,22 +1,15 @@
-"""Kernels of `ArmModel`: for one interval, what `wrists` and `rigid_wrench` work out for a stack of them."""
+"""Compiled kernels of `ArmModel`, which run on every interval of a live robot.
+
+They work out for one interval what `wrists` and `rigid_wrench` work out for a stack of them in a log.
+"""
 
 from typing import Any
 
 import numpy as np
 
+from surefoot.core.numerics import vectors
 from surefoot.core.numerics.compiled import kernel, lean_kernel
-from surefoot.core.numerics.vectors import (
-    add,
-    cross,
-    norm,
-    point_velocity,
-    put,
-    rotate,
-    scale,
-    sub,
-    take,
-    unrotate,
-)
+from surefoot.core.numerics.vectors import add, cross, norm, put, rotate, scale, sub, take, unrotate
 from surefoot.core.units import Array, Vec3
 from surefoot.guard.payload.weighing.rigid_wrench import INERTIA_INDEX
 from surefoot.guard.payload.weighing.wrists import ALIKE
@@ -38,7 +31,11 @@ def drive_base(
     dq: Array,
     ddq: Array,
 ) -> None:
-    """Move the base as the IMU says. `waist` is the Jacobian of the IMU, of which the joints' part is used."""
+    """Set the base's velocity and acceleration so that the model's IMU reads what the real one did.
+
+    `waist` is the IMU's Jacobian, by which the motion of any joints between it and the base is taken off. With r
+    the lever from base to IMU, a_base = a_imu − α × r − ω × (ω × r).
+    """
     omega = rotate(mounting, take(gyro, 0))
     alpha = rotate(mounting, take(gyro_rate, 0))
     accel = rotate(mounting, take(force, 0))
@@ -57,7 +54,8 @@ def drive_base(
 
 
 @lean_kernel
-def _between(left: Array, right: Array, axes: Array) -> None:
+def _mean_rotation(left: Array, right: Array, axes: Array) -> None:
+    """`wrists.grasp_axes` for one pair: their mean, made a rotation again by R ← 1.5·R − 0.5·R·Rᵀ·R."""
     likeness = 0.0
     for i in range(9):
         likeness += left[i] * right[i]
@@ -76,6 +74,7 @@ def _between(left: Array, right: Array, axes: Array) -> None:
 
 @lean_kernel
 def _fill_regressor(accel: Vec3, omega: Vec3, alpha: Vec3, out: Array) -> None:
+    """`rigid_wrench.regressor` for one motion, added to `out`, which must start at zero."""
     for i in range(3):
         unit = _UNITS[i]
         by_moment = add(cross(alpha, unit), cross(omega, cross(omega, unit)))
@@ -93,7 +92,7 @@ def _fill_regressor(accel: Vec3, omega: Vec3, alpha: Vec3, out: Array) -> None:
 def grasp_frame(
     palms: Any, site_xpos: Array, site_xmat: Array, cvel: Array, cacc: Array, centre: Array
 ) -> tuple[Array, Array, Array, float, float]:
-    """Its origin, its axes, the regressor of a load there, and how fast it turns and moves.
+    """The frame midway between the palms: its origin, axes, load regressor, turning rate and speed.
 
     The rows of `palms` are the first and last palm's site and link.
     """
@@ -105,15 +104,15 @@ def grasp_frame(
         at = take(site_xpos[palms[hand, 0]], 0)
         link = palms[hand, 1]
         turning = take(cvel[link], 0)
-        moving = point_velocity(cvel[link], take(centre, 0), at)
-        gaining = add(point_velocity(cacc[link], take(centre, 0), at), cross(turning, moving))
+        moving = vectors.point_velocity(cvel[link], take(centre, 0), at)
+        accelerating = add(vectors.point_velocity(cacc[link], take(centre, 0), at), cross(turning, moving))
         place = add(place, at)
         omega = add(omega, turning)
         velocity = add(velocity, moving)
         alpha = add(alpha, take(cacc[link], 0))
-        accel = add(accel, gaining)
+        accel = add(accel, accelerating)
     put(origin, 0, scale(place, 0.5))
-    _between(site_xmat[palms[0, 0]], site_xmat[palms[1, 0]], axes)
+    _mean_rotation(site_xmat[palms[0, 0]], site_xmat[palms[1, 0]], axes)
     omega = unrotate(axes, scale(omega, 0.5))
     velocity = unrotate(axes, scale(velocity, 0.5))
     _fill_regressor(unrotate(axes, scale(accel, 0.5)), omega, unrotate(axes, scale(alpha, 0.5)), regressor)
@@ -149,10 +148,10 @@ def unexplained_wrench(
         )
         force = add(force, add(push, own))
         moment = add(moment, add(add(twist, take(cfrc_int[link], 0)), levers))
-    left = np.empty(6)
-    put(left, 0, unrotate(axes.reshape(9), force))
-    put(left, 3, unrotate(axes.reshape(9), moment))
+    residual = np.empty(6)
+    put(residual, 0, unrotate(axes.reshape(9), force))
+    put(residual, 3, unrotate(axes.reshape(9), moment))
     for row in range(6):
         for parameter in range(10):
-            left[row] -= regressor[row, parameter] * parameters[parameter]
-    return left
+            residual[row] -= regressor[row, parameter] * parameters[parameter]
+    return residual

@@ -10,7 +10,7 @@ from surefoot.core.units import Array, Vec3
 SEEN_WITHIN_M = 0.05
 """With no container to bound it, a direction whose σ is beyond this is unseen."""
 FLOOR_M = 0.0005
-"""The origin of a sensor's frame is known no better."""
+"""The least σ of a centre of mass, since the origin of a sensor's frame is known no better."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,11 @@ class CentreOfMass:
 
 
 def centre_of_mass(parameters: Array, covariance: Array, bbox_m: Vec3 | None) -> CentreOfMass:
-    """c = h/m. Where the container says more than the measurement, c is uniform within the container."""
+    """c = h/m, from the first moment h and the mass m, in each direction that the poses have seen.
+
+    A direction is unseen where the container says more than the measurement. There c is taken to be uniform over
+    the container's size L, with variance L²/12.
+    """
     mass = parameters[0]
     first_moment = parameters[1:4]
     bounded = np.diag(np.square(bbox_m) / 12) if bbox_m else SEEN_WITHIN_M**2 * np.eye(3)
@@ -33,11 +37,13 @@ def centre_of_mass(parameters: Array, covariance: Array, bbox_m: Vec3 | None) ->
     covariance = covariance * max(1.0, 16 * covariance[0, 0] / mass**2)
     variances, axes = np.linalg.eigh(covariance[1:4, 1:4] / mass**2)
     seen = variances < np.einsum("ia,ij,ja->a", axes, bounded, axes)
-    keep = axes[:, seen] @ axes[:, seen].T
-    drop = np.eye(3) - keep
-    position = keep @ first_moment / mass
-    slope = np.column_stack((-position, keep)) / mass
-    total = slope @ covariance[:4, :4] @ slope.T + drop @ bounded @ drop + FLOOR_M**2 * np.eye(3)
+    onto_seen = axes[:, seen] @ axes[:, seen].T
+    onto_unseen = np.eye(3) - onto_seen
+    position = onto_seen @ first_moment / mass
+    # ∂c/∂(m, h) = [−c, 1]/m.
+    jacobian = np.column_stack((-position, onto_seen)) / mass
+    measured = jacobian @ covariance[:4, :4] @ jacobian.T
+    total = measured + onto_unseen @ bounded @ onto_unseen + FLOOR_M**2 * np.eye(3)
     return CentreOfMass(position, total, axes[:, ~seen].T)
 
 
@@ -60,6 +66,7 @@ def as_axis(direction: Array) -> Vec3:
 
 
 def as_vector(values: Array) -> Vec3:
+    """A tuple of plain floats. Adding zero turns −0.0 into 0.0."""
     x, y, z = values.tolist()
     return (x + 0.0, y + 0.0, z + 0.0)
 

@@ -1,4 +1,4 @@
-"""PayloadInertiaIdentifier: what is held, with its σ, or why that cannot be said."""
+"""What is held, with its σ, or the reason that it cannot be said."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from surefoot.core.policy.payload import IdentifyPolicy
 from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity, WeighedPose, WeighingSource
-from surefoot.core.units import Array, Vec3, to_ns
+from surefoot.core.units import SIGMAS, Array, Vec3, to_ns
 from surefoot.guard.payload.weighing.centre_of_mass import (
     as_axis,
     as_vector,
@@ -21,7 +21,7 @@ from surefoot.guard.payload.weighing.poses import TRIMMED_S, pose_repeats, tilt_
 from surefoot.guard.payload.weighing.readings import Channels, Readings
 
 FORCE_FLOOR_N = 0.1
-"""Real sensors miss by about this much however many poses are taken."""
+"""The least σ of a weight. Real sensors miss by about this much, however many poses are taken."""
 REACH_M = 1.0
 """With no container, a centre of mass farther off than this is a fault in the data."""
 MOST_POSES_LISTED = 200
@@ -41,7 +41,10 @@ class Weighing:
 
 
 class PayloadInertiaIdentifier:
-    """`bbox_m` is the largest container that the load can be in, if that is known."""
+    """Fits a rigid load to the poses, and refuses a fit that is inconsistent or leaves too much unseen.
+
+    `bbox_m` is the largest container that the load can be in, if that is known.
+    """
 
     def __init__(self, policy: IdentifyPolicy, gravity_mps2: float, bbox_m: Vec3 | None = None) -> None:
         self._policy = policy
@@ -49,82 +52,90 @@ class PayloadInertiaIdentifier:
         self._bbox = bbox_m
 
     def identify(self, weighing: Weighing, second: Weighing | None = None) -> PayloadIdentity:
-        """The better source comes first. A second one must agree with it, and is not averaged in."""
+        """Judge a weighing. A `second`, from a poorer source, must agree with it, and is not averaged in."""
         identity = self._judge(weighing)
         return identity if second is None else self.cross_check(identity, weighing, second)
 
     def cross_check(self, identity: PayloadIdentity, weighing: Weighing, second: Weighing) -> PayloadIdentity:
+        """Refuse an identified load if the two sources differ by over 3σ in its mass or its first moment."""
         identity = replace(identity, source=WeighingSource.BOTH)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return identity
-        ours = self.fit(weighing)
-        theirs = self.fit(second)
-        gap = (ours.parameters - theirs.parameters)[:4]
-        variance = np.diag(ours.covariance + theirs.covariance)[:4]
-        if (gap**2 <= 9 * variance).all():
+        first_fit = self.fit(weighing)
+        second_fit = self.fit(second)
+        gap = (first_fit.parameters - second_fit.parameters)[:4]
+        variance = np.diag(first_fit.covariance + second_fit.covariance)[:4]
+        if (gap**2 <= SIGMAS**2 * variance).all():
             return identity
-        what = "mass" if gap[0] ** 2 > 9 * variance[0] else "centre of mass"
+        what = "mass" if gap[0] ** 2 > SIGMAS**2 * variance[0] else "centre of mass"
         reason = (
-            f"The wrists ({ours.parameters[0]:.2f} kg) and the joint torques ({theirs.parameters[0]:.2f} kg) "
+            f"The wrists ({first_fit.parameters[0]:.2f} kg) and the joint torques ({second_fit.parameters[0]:.2f} kg) "
             f"disagree on the {what}. Check both sensors, and that nothing touches the arms."
         )
         return refused(identity, IdentityVerdict.UNKNOWN, reason)
 
     def fit(self, weighing: Weighing) -> LoadFit:
+        """The estimate of the load. Readings that share a tilt share their errors, so together they count once."""
         repeats = pose_repeats(weighing.poses, self._policy.distinct_pose_deg)
         return fit_load(weighing.poses, weighing.channels, weighing.shared, repeats)
 
     def _judge(self, weighing: Weighing) -> PayloadIdentity:
+        """The first check that fails gives the verdict.
+
+        In order: a rigid load explains the poses; its mass is resolved; its mass is not negative; its centre lies
+        in the container; and the poses would have shown a shift.
+        """
         poses = weighing.poses
         policy = self._policy
-        test = fit_load(poses, weighing.channels, weighing.shared)
+        # The test of consistency counts every reading, so that a change within one pose shows.
+        consistency = fit_load(poses, weighing.channels, weighing.shared)
         fit = self.fit(weighing)
         mass = float(fit.parameters[0])
         floor = math.hypot(FORCE_FLOOR_N / self._gravity, weighing.channels.gain_error * mass)
         sigma = math.sqrt(fit.covariance[0, 0] + floor**2)
-        blank = PayloadIdentity(
+        unknown = PayloadIdentity(
             verdict=IdentityVerdict.UNKNOWN,
             reason="",
             source=weighing.source,
             bbox_m=self._bbox,
-            poses=_listed(weighing, test),
+            poses=_listed_poses(weighing, consistency),
             t_start_ns=to_ns(poses.span_s[0, 0]),
             t_end_ns=to_ns(poses.span_s[-1, 1]),
         )
-        if not test.explained:
+        if not consistency.explained:
             reason = (
-                f"No rigid load explains these poses; pose {test.misfit.argmax() + 1} of {len(poses)} fits "
+                f"No rigid load explains these poses; pose {consistency.misfit.argmax() + 1} of {len(poses)} fits "
                 "worst. The load moved, or something touched it. Hold it clear and weigh again."
             )
-            return refused(blank, IdentityVerdict.INCONSISTENT, reason)
+            return refused(unknown, IdentityVerdict.INCONSISTENT, reason)
         turn = next_pose(poses.down, policy.pose_b_rotation_deg)
         advice = f"Next, turn {turn.angle_deg:g}° about {axis_name(turn.axis)}."
         if not sigma <= max(policy.max_sigma_mass_kg, 2 * floor):
             cause = "The sensors cannot resolve the mass in these poses."
             if not weighing.tared:
                 cause = "The poses are too alike to tell the weight from the sensor's bias."
-            return replace(blank, reason=f"{cause} {advice}", next_pose=turn)
+            return replace(unknown, reason=f"{cause} {advice}", next_pose=turn)
         # Beyond 4σ, so that an empty hand is not refused for its noise.
         if mass < -4 * sigma:
             reason = f"The load pulls upward ({mass:.2f} kg): the sign is flipped, or the tare held a load."
-            return refused(blank, IdentityVerdict.INCONSISTENT, reason)
+            return refused(unknown, IdentityVerdict.INCONSISTENT, reason)
         centre = centre_of_mass(fit.parameters, fit.covariance, self._bbox)
         sigma_com = np.sqrt(np.diag(centre.covariance))
-        if (np.abs(centre.position_m) - 3 * sigma_com > (self._bbox or REACH_M)).any():
+        if (np.abs(centre.position_m) - SIGMAS * sigma_com > (self._bbox or REACH_M)).any():
             reason = (
                 f"The centre of mass lies {np.linalg.norm(centre.position_m):.2f} m away, outside any "
                 "container. Check the moment's unit and origin, and that the load rests on nothing."
             )
-            return refused(blank, IdentityVerdict.INCONSISTENT, reason)
+            return refused(unknown, IdentityVerdict.INCONSISTENT, reason)
         unseen = as_axis(centre.unseen[-1]) if len(centre.unseen) else None
-        identity = replace(blank, mass_kg=max(mass, 0.0), sigma_mass=sigma, unseen_axis=unseen)
+        identity = replace(unknown, mass_kg=max(mass, 0.0), sigma_mass=sigma, unseen_axis=unseen)
         if self._bbox or not unseen:
             x, y, z = map(as_vector, centre.covariance)
             position = as_vector(centre.position_m)
             spread = as_vector(sigma_com)
             identity = replace(identity, com_m=position, sigma_com=spread, com_covariance=(x, y, z))
-        if lack := self._lack(weighing):
-            return replace(identity, reason=f"{lack} {advice}", next_pose=turn)
+        if missing := self._missing_poses(weighing):
+            return replace(identity, reason=f"{missing} {advice}", next_pose=turn)
         reason = f"A rigid load explains all {len(poses)} poses."
         if len(centre.unseen) == 3:
             reason += " It is too light for its centre of mass to be seen."
@@ -138,8 +149,8 @@ class PayloadInertiaIdentifier:
             replace(identity, verdict=IdentityVerdict.IDENTIFIED, reason=reason), weighing
         )
 
-    def _lack(self, weighing: Weighing) -> str | None:
-        """What more it would take to see a shift."""
+    def _missing_poses(self, weighing: Weighing) -> str | None:
+        """What more it would take to see a shift of the load. None if these poses are enough."""
         poses = weighing.poses
         policy = self._policy
         groups = tilt_groups(poses.down, policy.distinct_pose_deg)
@@ -157,13 +168,14 @@ class PayloadInertiaIdentifier:
         return None
 
     def _with_inertia(self, identity: PayloadIdentity, weighing: Weighing) -> PayloadIdentity:
+        """Add the measured inertia if the moves excited it, and otherwise the container's upper bound."""
         if weighing.motion and self._policy.inertia == "excitation_or_bounding":
             motion, shared = weighing.motion
             if found := excited_inertia(motion, weighing.channels, shared):
                 return replace(identity, inertia_kgm2=found[0], sigma_inertia=found[1])
         if self._bbox is None:
             return identity
-        heaviest = identity.mass_kg + 3 * identity.sigma_mass
+        heaviest = identity.mass_kg + SIGMAS * identity.sigma_mass
         return replace(identity, bounding_inertia=bounding_inertia(heaviest, self._bbox))
 
 
@@ -173,20 +185,20 @@ def refused(identity: PayloadIdentity, verdict: IdentityVerdict, reason: str) ->
     return PayloadIdentity(verdict=verdict, reason=reason, **{name: getattr(identity, name) for name in kept})
 
 
-def _listed(weighing: Weighing, fit: LoadFit) -> tuple[WeighedPose, ...]:
-    """Each pose by itself; of a long log, every so many and the worst."""
+def _listed_poses(weighing: Weighing, fit: LoadFit) -> tuple[WeighedPose, ...]:
+    """What each pose says by itself, for the report. A long log is thinned, and keeps its worst pose."""
     count = len(weighing.poses)
     rows = np.union1d(np.arange(0, count, math.ceil(count / MOST_POSES_LISTED)), fit.misfit.argmax())
     poses = weighing.poses[rows]
     maps = to_wrench(poses, weighing.channels)
-    left = (maps @ fit.residual[rows, :, None])[:, :, 0]
+    residuals = (maps @ fit.residual[rows, :, None])[:, :, 0]
     per_kg = poses.pull_mps2 / np.maximum((poses.pull_mps2**2).sum(axis=1, keepdims=True), 1e-9)
-    masses = fit.parameters[0] + (per_kg * left[:, :3]).sum(axis=1)
+    masses = fit.parameters[0] + (per_kg * residuals[:, :3]).sum(axis=1)
     slope = per_kg[:, None, :] @ maps[:, :3]
     sigmas = np.sqrt(slope @ own_covariance(poses, weighing.channels) @ slope.swapaxes(1, 2))[:, 0, 0]
     return tuple(
         WeighedPose(start, end, as_vector(down), mass, sigma, as_vector(rest[:3]), as_vector(rest[3:]))
         for (start, end), down, mass, sigma, rest in zip(
-            poses.span_s.tolist(), poses.down, masses.tolist(), sigmas.tolist(), left, strict=True
+            poses.span_s.tolist(), poses.down, masses.tolist(), sigmas.tolist(), residuals, strict=True
         )
     )

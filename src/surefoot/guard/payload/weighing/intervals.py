@@ -18,9 +18,10 @@ from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 S = TypeVar("S", ImuSample, JointSample, WrenchSample)
 
 PERIOD_NS = to_ns(PERIOD_S)
-LARGEST = 1e6
-WHOLE = 0.6
-"""The share of its samples that a stream must deliver."""
+LARGEST_READING = 1e6
+"""A value beyond this is a fault, and spoils its interval."""
+LEAST_DELIVERED = 0.6
+"""The share of its samples that a stream must deliver for an interval to count."""
 
 
 @quick
@@ -52,6 +53,8 @@ class Interval:
 
 
 class IntervalSampler:
+    """Averages the IMU, joints and wrists over the same `PERIOD_S`, though each arrives with its own latency."""
+
     def __init__(self, sensors: Sensors, joints: int, arm_joints: NDArray[np.intp]) -> None:
         self._sensors = sensors
         self._joint_count = joints
@@ -69,6 +72,7 @@ class IntervalSampler:
         self.restart(0)
 
     def restart(self, t_ns: int) -> None:
+        """Drop the samples in hand, and begin the next interval at `t_ns`."""
         self._start_ns = t_ns
         self._imu: list[ImuSample] = []
         self._joints: list[JointSample] = []
@@ -76,7 +80,10 @@ class IntervalSampler:
         self._before: tuple[ImuSample, JointSample] | None = None
 
     def add(self, frame: Frame, grant: Callable[[int], bool] = lambda _: True) -> Interval | None:
-        """Gives each interval once its slowest stream has had time to arrive, if `grant` allows at that lateness."""
+        """Take a frame. Returns an interval once its slowest stream has had time to arrive.
+
+        `grant` is told how overdue the work is, in nanoseconds, and may put it off to a later tick.
+        """
         if frame.imu is not None:
             self._imu.append(frame.imu)
         if frame.joints is not None:
@@ -89,6 +96,7 @@ class IntervalSampler:
         if 0 <= elapsed_ns < self._wait_ns or not grant(elapsed_ns - self._wait_ns):
             return None
         start_s = self._start_ns / NS_PER_S
+        # The frames stopped or their clock jumped: report an empty interval.
         if not 0 <= elapsed_ns < self._wait_ns + 2 * PERIOD_NS:
             self.restart(frame.t_ns)
             return Interval(start_s, frame.t_ns / NS_PER_S)
@@ -99,38 +107,40 @@ class IntervalSampler:
     def _close(self, start_s: float, end_s: float) -> Interval:
         sensors = self._sensors
         end_ns = self._start_ns + PERIOD_NS
-        due = [self._due(samples, sensors.wrists or sensors.imu, end_ns) for samples in self._wrists]
+        due = [self._take_due(samples, sensors.wrists or sensors.imu, end_ns) for samples in self._wrists]
         # Ending on a wrist's sample keeps a heel strike in the same interval for every stream.
         end_ns = max((samples[-1].t_ns for samples in due if samples), default=end_ns)
-        imu = self._due(self._imu, sensors.imu, end_ns)
-        joints = self._due(self._joints, sensors.encoders, end_ns)
+        imu = self._take_due(self._imu, sensors.imu, end_ns)
+        joints = self._take_due(self._joints, sensors.encoders, end_ns)
         means = []
         saturated = False
         for side in self._sides:
             if found := _mean([sample.wrench for sample in due[side]], 6):
                 means.append(found[0])
-                saturated |= _reaches(found[1], *self._ranges)
+                saturated |= _saturates(found[1], *self._ranges)
         wrenches = np.array(means) if means and len(means) == len(self._sides) and not saturated else None
         torques = self._torques(joints) if self.wants_torques else None
         return Interval(start_s, end_s, self._motion(imu, joints), wrenches, torques, saturated)
 
     def _torques(self, joints: list[JointSample]) -> Array | None:
+        """The mean torque of the arms' joints, or None if too few samples have one."""
         shape = (self._joint_count,)
         arms = self._arm_joints
         whole = [
             sample.tau[arms] for sample in joints if sample.tau is not None and sample.tau.shape == shape
         ]
-        found = _mean(whole, len(arms)) if len(whole) >= WHOLE * len(joints) else None
+        found = _mean(whole, len(arms)) if len(whole) >= LEAST_DELIVERED * len(joints) else None
         return found and found[0]
 
-    def _due(self, samples: list[S], sensor: Sensor, end_ns: int) -> list[S]:
+    def _take_due(self, samples: list[S], sensor: Sensor, end_ns: int) -> list[S]:
         """Takes this interval's samples off the list. Too few count as none."""
         start_ns = self._start_ns - PERIOD_NS // 2
         due = [sample for sample in samples if start_ns < sample.t_ns <= end_ns]
         samples[:] = [sample for sample in samples[len(due) :] if end_ns < sample.t_ns < end_ns + NS_PER_S]
-        return due if len(due) >= int(WHOLE * sensor.rate_hz * PERIOD_S) else []
+        return due if len(due) >= int(LEAST_DELIVERED * sensor.rate_hz * PERIOD_S) else []
 
     def _motion(self, imu: list[ImuSample], joints: list[JointSample]) -> Motion | None:
+        """Velocities are those at the middle, and accelerations their change since the last interval ended."""
         before = self._before
         self._before = None
         if not (imu and joints):
@@ -150,9 +160,9 @@ class IntervalSampler:
             return None
         rates = gyros[1]
         angles = arms[1]
-        turning = (rates[2] - rates[0]) / imu_s
+        angular_acceleration = (rates[2] - rates[0]) / imu_s
         ddq = (angles[3] - angles[2]) / joints_s
-        return Motion(forces[0], rates[1], turning, angles[0], angles[1], ddq)
+        return Motion(forces[0], rates[1], angular_acceleration, angles[0], angles[1], ddq)
 
 
 def _mean(rows: list[Array], width: int) -> tuple[Array, Array] | None:
@@ -160,11 +170,12 @@ def _mean(rows: list[Array], width: int) -> tuple[Array, Array] | None:
     if (table := stacked(rows, width)) is None:
         return None
     mean, peak = mean_and_peak(table)
-    return (mean, table) if peak < LARGEST else None
+    return (mean, table) if peak < LARGEST_READING else None
 
 
 @lean_kernel
-def _reaches(wrenches: Array, force_n: float, moment_nm: float) -> bool:
+def _saturates(wrenches: Array, force_n: float, moment_nm: float) -> bool:
+    """Whether any force or moment reaches the sensor's range."""
     for wrench in wrenches:
         for axis in range(6):
             if abs(wrench[axis]) >= (force_n if axis < 3 else moment_nm):

@@ -1,4 +1,9 @@
-"""Generalised least squares for a rigid load, with every known error carried into its covariance."""
+"""Generalised least squares for a rigid load, with every known error carried into its covariance.
+
+`readings` gives the measurement model, and `rigid_wrench` the ten parameters φ. An error that several readings
+share, such as the tare's, is solved for as a further unknown with a unit prior, so that averaging cannot shrink
+it. Hands that squeeze a load add a wrench of their own, which is projected out.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -8,17 +13,19 @@ from scipy.special import chdtri
 from surefoot.core.units import Array
 from surefoot.guard.payload.weighing.readings import Channels, Readings
 
-THREE_SIGMA = 0.0027
-"""The share of good data that a gate refuses."""
+FALSE_REFUSAL_SHARE = 0.0027
+"""The share of good data that a 3σ gate refuses."""
 ANY_LOAD = np.array([100.0, 10.0, 10.0, 10.0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5])
 """A σ for each of the ten parameters that keeps unseen ones finite.
 
 The inertia's is no wider than a load's can be, or it would explain a shift away as the arms' settling.
 """
-FEW = 16
-"""Among this few readings a shift can hide in χ², so it is looked for by itself."""
+FEW_READINGS = 16
+"""Among this few readings a shift can hide in the total χ², so it has a test of its own."""
 ANY_BIAS = 1000.0
+"""A prior σ, in N or N·m, so wide that it says nothing of a channel's bias."""
 ANY_SQUEEZE = np.array([300.0, 300.0, 300.0, 10.0, 10.0, 10.0])
+"""The largest force and moment that one hand plausibly exerts on the other."""
 # Slow errors change somewhat in the seconds that a weighing takes: these shares of their σ stay and change.
 WANDER_STAYS = 0.9
 WANDER_CHANGES = 0.7
@@ -52,8 +59,11 @@ class LoadFit:
 
     @property
     def explained(self) -> bool:
-        """The whole, the worst reading and the likeliest shift all pass, at 3σ between them."""
-        share = THREE_SIGMA / 3
+        """Whether three χ² tests pass: the total, the worst reading and the likeliest shift.
+
+        The false refusals of one 3σ gate are shared out among the tests, and among the readings within each.
+        """
+        share = FALSE_REFUSAL_SHARE / 3
         count = len(self.misfit)
         whole = self.chi2 <= chdtri(max(self.freedom, 1.0), share)
         each = self.misfit <= chdtri(np.maximum(self.ranks, 1), share / count)
@@ -74,12 +84,13 @@ def own_covariance(readings: Readings, channels: Channels) -> Array:
 
 
 def whitening(readings: Readings, covariance: Array) -> tuple[Array, Array]:
-    """Maps that give each reading unit noise and leave out whatever a squeeze can reach, and their ranks."""
+    """For each reading, a map W to unit noise (W·C·Wᵀ = 1) that drops whatever a squeeze can reach, and its rank."""
     white = np.linalg.inv(np.linalg.cholesky(covariance))
     ranks = np.full(len(readings), float(covariance.shape[-1]))
     if readings.squeeze.any():
         directions, sizes, _ = np.linalg.svd(white @ (readings.squeeze * ANY_SQUEEZE), full_matrices=False)
         reached = directions * (sizes > 1.0)[:, None, :]
+        # Project out each direction in which a squeeze could exceed the noise.
         white = white - reached @ (reached.swapaxes(1, 2) @ white)
         ranks -= (sizes > 1.0).sum(axis=1)
     return white, ranks
@@ -120,15 +131,18 @@ def fit_load(
     width = columns.shape[2]
     scale = np.concatenate((prior, np.ones(width - 10)))
     design = columns * scale
+    # In unknowns scaled by their priors, stack the whitened [A | y] on [1 | 0], which is the prior. Its QR factor [R
+    # | r] gives the solution R⁻¹·r and the covariance R⁻¹·R⁻ᵀ.
     system = white @ np.concatenate((design, readings.value[:, :, None]), axis=2)
     stacked = np.vstack((system.reshape(-1, width + 1), np.eye(width, width + 1)))
     triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     root = np.linalg.inv(triangle[:width, :width])
     unknowns = root @ triangle[:width, width]
     residual = readings.value - design @ unknowns
-    left = white @ residual[:, :, None]
-    misfit = (left**2).sum(axis=(1, 2))
-    shift = _shift_chi2(system[:, :, 1:4], system[:, :, :-1] @ root, left) if len(left) <= FEW else 0.0
+    white_residual = white @ residual[:, :, None]
+    misfit = (white_residual**2).sum(axis=(1, 2))
+    few = len(readings) <= FEW_READINGS
+    shift = _shift_chi2(system[:, :, 1:4], system[:, :, :-1] @ root, white_residual) if few else 0.0
     # An unknown whose prior says nothing uses up a degree of freedom, and adds none of its own.
     used = ((root**2).sum(axis=1) < 0.01).sum()
     chi2 = float(misfit.sum() + unknowns @ unknowns)
@@ -136,13 +150,17 @@ def fit_load(
     return LoadFit(unknowns * scale, root * scale[:, None], residual, misfit, chi2, freedom, ranks, shift)
 
 
-def _shift_chi2(moment: Array, fitted: Array, left: Array) -> float:
-    """The score test for a step in the first moment, after each reading in turn. All three are whitened."""
+def _shift_chi2(moment: Array, fitted: Array, residual: Array) -> float:
+    """The largest score statistic sᵀ·V⁻¹·s for a step in the first moment, tried after each reading in turn.
+
+    s is the residual summed along the first moment's columns up to the step. V is its variance, less what the fit
+    has already absorbed. All three arguments are whitened.
+    """
 
     def so_far(other: Array) -> Array:
         return np.cumsum(moment.swapaxes(1, 2) @ other, axis=0)[:-1]
 
-    score = so_far(left)
+    score = so_far(residual)
     absorbed = so_far(fitted)
     variance = so_far(moment) - absorbed @ absorbed.swapaxes(1, 2) + np.eye(3)
     return float((score * np.linalg.solve(variance, score)).sum(axis=(1, 2)).max(initial=0.0))
@@ -166,7 +184,7 @@ class Tare:
 
 
 def fit_tare(empty: Readings, channels: Channels, prior: Array, repeats: Array | None = None) -> Tare:
-    """`prior` is how well the hands' own parameters are known already."""
+    """Fit the empty hands and each channel's bias. `prior` is how well the hands' parameters are known already."""
     # Slow errors that stay are part of the bias here.
     covariance = own_covariance(empty, replace(channels, floor=0 * channels.floor))
     alone = replace(empty, squeeze=0 * empty.squeeze, covariance=covariance, wander=empty.wander[:, :, :0])

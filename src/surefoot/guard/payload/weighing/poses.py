@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.policy.payload import IdentifyPolicy
-from surefoot.core.units import Array
+from surefoot.core.units import SIGMAS, Array
 from surefoot.guard.payload.weighing.readings import Readings, joined
 
 LONGEST_POSE_S = 0.8
@@ -14,12 +14,13 @@ LONGEST_POSE_S = 0.8
 TRIMMED_S = 0.1
 """A hold loses its first and last intervals, which hold the ends of the moves."""
 SIGMA_ACCEL_MPS2 = 0.15
-"""Of one short interval's specific force at the hand, which needs differenced velocities."""
+"""The σ of one interval's specific force at the hand. It is large because velocities are differenced for it."""
 
 
 def is_still(blocks: Readings, gravity_mps2: float, policy: IdentifyPolicy) -> NDArray[np.bool_]:
+    """For each interval, whether the hands felt gravity alone and hardly turned."""
     accel = np.abs(np.linalg.norm(blocks.pull_mps2, axis=1) - gravity_mps2)
-    steady = accel < policy.still_accel_mps2 + 3 * SIGMA_ACCEL_MPS2
+    steady = accel < policy.still_accel_mps2 + SIGMAS * SIGMA_ACCEL_MPS2
     still: NDArray[np.bool_] = steady & (blocks.turn_radps < policy.still_turn_radps)
     return still
 
@@ -38,13 +39,13 @@ def still_poses(blocks: Readings, gravity_mps2: float, policy: IdentifyPolicy) -
 
 
 def tilt_groups(down: Array, distinct_deg: float) -> NDArray[np.intp]:
-    """For each direction, the number of the first one that is not distinct from it, counting from 0."""
+    """Number the directions of gravity so that those within `distinct_deg` share a number. The first is in group 0."""
     groups = np.full(len(down), -1, dtype=np.intp)
     alike = math.cos(math.radians(distinct_deg))
-    while (left := np.flatnonzero(groups < 0)).size:
+    while (ungrouped := np.flatnonzero(groups < 0)).size:
         number = groups.max() + 1
-        groups[left[down[left] @ down[left[0]] >= alike]] = number
-        groups[left[0]] = number
+        groups[ungrouped[down[ungrouped] @ down[ungrouped[0]] >= alike]] = number
+        groups[ungrouped[0]] = number
     return groups
 
 
@@ -55,7 +56,7 @@ def pose_repeats(poses: Readings, distinct_deg: float) -> Array:
 
 
 def pieces(blocks: Readings, count: int) -> Readings:
-    """The means of so many consecutive intervals at a time, moving or not."""
+    """Merge each run of `count` consecutive intervals into its mean, moving or not. No run spans a gap."""
     apart = np.abs(blocks.span_s[1:, 0] - blocks.span_s[:-1, 1]) > 1e-4
     stretches = np.split(np.arange(len(blocks)), np.flatnonzero(apart) + 1)
     parts = (np.array_split(rows, max(len(rows) // count, 1)) for rows in stretches)

@@ -1,7 +1,11 @@
-"""What a source said over some intervals, in the one form that every source shares.
+"""What a source read over some intervals, in the one form that every source shares.
 
 A source is one wrist, two wrists or the arms' joints. Its k channels read
-y = sees·Y·φ + squeeze·λ + bias + error, where λ is whatever one hand exerts on the other.
+
+    value = sees·Y·φ + squeeze·λ + bias + error
+
+φ is the load's ten parameters and Y their regressor, so Y·φ is the load's wrench in the grasp frame. λ is
+whatever wrench one hand exerts on the other.
 """
 
 from collections.abc import Sequence
@@ -20,11 +24,11 @@ class Channels:
     """The errors of each channel that averaging does not shrink, as σ."""
 
     floor: Array
-    """Different in every pose."""
+    """The part that is different in every pose."""
     drift: Array
-    """Per √s."""
+    """The bias's random walk, for each √s."""
     gain_error: float
-    """Of the mass, whatever the poses."""
+    """The share by which the mass may be wrong, whatever the poses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +36,21 @@ class Readings:
     """n intervals, each the mean over its samples."""
 
     span_s: Array
-    """n × 2."""
+    """n × 2: when each interval starts and ends."""
     value: Array
-    """n × k."""
+    """n × k: what the channels read, less what the empty robot explains."""
     covariance: Array
     """n × k × k: the noise in `value`."""
     sees: Array
-    """n × k × 6."""
+    """n × k × 6: the map from the load's wrench to the channels."""
     squeeze: Array
-    """n × k × 6; zero for one hand."""
+    """n × k × 6: the map from the wrench between the hands to the channels. It is zero for one hand."""
     regressor: Array
     """n × 6 × 10, in the grasp frame."""
     wander: Array
     """n × k × p: what one σ of each slow error, such as a joint's flex, does to `value`."""
     turn_radps: Array
+    """n: how fast the hands turned or moved, for the test of stillness."""
 
     def __len__(self) -> int:
         return len(self.value)
@@ -60,6 +65,7 @@ class Readings:
 
     @property
     def down(self) -> Array:
+        """The unit vector along `pull_mps2`, in the grasp frame."""
         pull = self.pull_mps2
         down: Array = pull / np.maximum(np.linalg.norm(pull, axis=1, keepdims=True), 1e-9)
         return down

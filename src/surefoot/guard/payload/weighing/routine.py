@@ -1,6 +1,7 @@
-"""Following the arms through a weighing, and saying when there is enough to judge.
+"""Follows the arms through a weighing, and says when there is enough to judge.
 
-The guard commands no joint. It finds the tare and the still poses in whatever the controller does.
+The order is `tare` with empty hands, `grasp` as they close, then `hold` with the load held clear, until a verdict
+comes. The guard commands no joint: it finds the tare and the still poses in whatever the controller does.
 """
 
 import math
@@ -11,7 +12,7 @@ import numpy as np
 
 from surefoot.core.policy.payload import IdentifyPolicy
 from surefoot.core.records.payload import IdentityVerdict, PayloadIdentity, WeighingSource
-from surefoot.core.units import Array, Vec3, to_ns
+from surefoot.core.units import SIGMAS, Array, Vec3, to_ns
 from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.inertia_identifier import PayloadInertiaIdentifier, Weighing
@@ -19,13 +20,17 @@ from surefoot.guard.payload.weighing.intervals import Interval
 from surefoot.guard.payload.weighing.poses import is_still, tilt_groups
 from surefoot.guard.payload.weighing.scales import Scales
 
-LONGEST_TARE = 20
+TARE_INTERVALS = 20
+"""The tare is taken from at most this many of the latest intervals."""
 UNLOADED_N = 1.0
+"""Hands that bear less than this, beyond 3σ, are empty."""
 LAST_POSE_S = 0.1
-"""The last pose is given this much more than the least, since the others last as long as the arms wait."""
+"""The last pose is judged this long after it first counts as still. The earlier ones last until the arms move on."""
 
 
 class WeighingRoutine:
+    """Collects each source's intervals during one grasp, and hands them to the identifier."""
+
     def __init__(self, arms: ArmModel, policy: IdentifyPolicy, bbox_m: Vec3 | None) -> None:
         self._arms = arms
         self._policy = policy
@@ -45,11 +50,11 @@ class WeighingRoutine:
         for scales in self.scales:
             scales.blocks = []
         self._poses: list[Array] = []
-        self._still = self._intervals = 0
+        self._still_intervals = self._intervals = 0
         self._fault = "The hands never held still."
 
     def again(self) -> None:
-        """The load was identified, and must be weighed anew on the same tare."""
+        """Start weighing an identified load again, on the same tare."""
         self.failures = 0
         self.tilted = False
         self.begin()
@@ -63,7 +68,7 @@ class WeighingRoutine:
         for scales in self.scales if interval.motion else ():
             if reading := self._arms.readings(scales.source, interval):
                 weight_n, sigma_n = scales.weight_n(reading)
-                return abs(weight_n) < 3 * sigma_n + UNLOADED_N
+                return abs(weight_n) < SIGMAS * sigma_n + UNLOADED_N
         return not self.scales
 
     def snapshot(self, t_s: float) -> dict[str, Any]:
@@ -85,9 +90,10 @@ class WeighingRoutine:
             scales.resume(t_s)
 
     def tare(self, interval: Interval) -> None:
+        """Take an interval in which the hands are empty."""
         self._record(interval)
         for scales in self.scales:
-            del scales.blocks[:-LONGEST_TARE]
+            del scales.blocks[:-TARE_INTERVALS]
 
     def grasp(self, t_s: float) -> PayloadIdentity | None:
         """The hands start to close. Gives UNKNOWN at once if no weighing can follow."""
@@ -114,28 +120,32 @@ class WeighingRoutine:
         policy = self._policy
         blocks = self.scales[0].blocks
         self._intervals += 1
-        whole = self._record(interval)
-        still = whole and is_still(blocks[-1], self._arms.body.gravity_mps2, policy)[0]
-        self._still = self._still + 1 if still else 0
-        if self._still == _count(policy.still_s):
+        complete = self._record(interval)
+        still = complete and is_still(blocks[-1], self._arms.body.gravity_mps2, policy)[0]
+        self._still_intervals = self._still_intervals + 1 if still else 0
+        if self._still_intervals == _intervals_in(policy.still_s):
             self._poses.append(blocks[-1].down[0])
             self._fault = ""
-        if self._still in (_count(policy.still_s + LAST_POSE_S), _count(policy.level_hold_s)):
+        if self._still_intervals in (
+            _intervals_in(policy.still_s + LAST_POSE_S),
+            _intervals_in(policy.level_hold_s),
+        ):
+            # Group 0 is the first pose. A load that may not be tilted is judged from one long level hold.
             groups = tilt_groups(np.array(self._poses), policy.distinct_pose_deg)
-            waited = self._still == _count(policy.level_hold_s)
-            returned = groups.max() + 1 >= policy.static_poses and groups[-1] == 0
-            if returned or (waited and groups.max() == 0 and not self.tilted):
-                self.tilted |= bool(returned)
+            held_long = self._still_intervals == _intervals_in(policy.level_hold_s)
+            back_at_first = groups.max() + 1 >= policy.static_poses and groups[-1] == 0
+            if back_at_first or (held_long and groups.max() == 0 and not self.tilted):
+                self.tilted |= bool(back_at_first)
                 return self._conclude(self._judge())
-            if waited and groups.max() > 0:
-                return self._advice(enough_tilts=groups.max() + 1 >= policy.static_poses)
-        if self._intervals < _count(policy.timeout_s):
+            if held_long and groups.max() > 0:
+                return self._advise_next_pose(enough_tilts=groups.max() + 1 >= policy.static_poses)
+        if self._intervals < _intervals_in(policy.timeout_s):
             return None
         fault = self._fault or "The poses were not finished in time."
         return self._conclude(self._unknown(fault, interval.end_s))
 
     def _record(self, interval: Interval) -> bool:
-        """An interval counts only if every source gave it."""
+        """Keep the interval if every source gave it, and return whether they did. Otherwise note the fault."""
         parts = [self._arms.readings(scales.source, interval) for scales in self.scales if interval.motion]
         if not (parts and all(parts)):
             self._fault = (
@@ -152,8 +162,8 @@ class WeighingRoutine:
         identity = self.identifier.identify(*weighings)
         return replace(identity, grasp_id=self.grasp_id, tare_age_ms=self.tare_age_ms)
 
-    def _advice(self, enough_tilts: bool) -> PayloadIdentity:
-        """The arms are waiting with the poses unfinished."""
+    def _advise_next_pose(self, enough_tilts: bool) -> PayloadIdentity:
+        """The arms are waiting with the poses unfinished. Say what is missing, or fail a load that already misfits."""
         identity = self._judge()
         if identity.verdict is IdentityVerdict.INCONSISTENT:
             self.tilted = True
@@ -164,6 +174,7 @@ class WeighingRoutine:
         return replace(identity, verdict=IdentityVerdict.UNKNOWN, reason=reason)
 
     def _conclude(self, identity: PayloadIdentity) -> PayloadIdentity:
+        """Count a verdict other than IDENTIFIED as a failed attempt, and start the next one."""
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             self.failures += 1
             self.begin()
@@ -183,5 +194,6 @@ class WeighingRoutine:
         )
 
 
-def _count(seconds: float) -> int:
+def _intervals_in(seconds: float) -> int:
+    """How many intervals it takes to cover this time."""
     return math.ceil(seconds / PERIOD_S - 1e-6)

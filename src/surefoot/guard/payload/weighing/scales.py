@@ -21,6 +21,8 @@ RESTART_S = 60.0
 
 
 class Scales:
+    """`blocks` holds the intervals read since the last tare or attempt, and `tare` the empty hands."""
+
     def __init__(self, arms: ArmModel, source: WeighingSource, policy: IdentifyPolicy) -> None:
         body = arms.body
         self.source = source
@@ -34,7 +36,7 @@ class Scales:
         self.blocks: list[Readings] = []
 
     def take_tare(self) -> bool:
-        """From the last still pose among the blocks. False if there is none."""
+        """Fit the tare to the last still pose among the blocks. With none, use the description's and return False."""
         poses = still_poses(joined(self.blocks), self._gravity, self._policy) if self.blocks else None
         self.tare = fit_tare(poses[-1:], self.channels, self.hand_prior) if poses else self._described
         self.blocks = []
@@ -46,7 +48,7 @@ class Scales:
         return with_drift(*self.tare.subtract(readings), self.channels, age_s)
 
     def weighing(self) -> Weighing | None:
-        """Of the blocks so far; None without a still pose."""
+        """The evidence in the blocks so far. None without a still pose."""
         blocks = joined(self.blocks) if self.blocks else None
         if not (blocks and (poses := still_poses(blocks, self._gravity, self._policy))):
             return None

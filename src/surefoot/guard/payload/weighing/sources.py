@@ -12,13 +12,13 @@ from surefoot.guard.payload.weighing.readings import Channels
 
 TORQUE_GAIN_ERROR = {"sensor": 0.01, "current": 0.03}
 TORQUE_DRIFT_NM = 0.01
-"""Per √s."""
+"""The random walk of a joint's torque bias, for each √s."""
 UNSTEADY_BIAS = 0.7
 """The share of a joint's bias that differs from pose to pose, so that no tare removes it."""
 POSE_FLOOR = 0.2
 """The share of one sample's noise that a wrist sensor is taken to keep in a whole pose."""
 HAND_ERROR = 0.1
-"""Of the model's hands: their mass, as a share, and the place of that mass, in metres."""
+"""How wrong the model's hands may be: as a share of their mass, and in metres for its place."""
 
 
 def wrist_sites(robot: Robot) -> list[str]:
@@ -28,7 +28,7 @@ def wrist_sites(robot: Robot) -> list[str]:
 
 
 def weighing_sources(robot: Robot) -> tuple[WeighingSource, ...]:
-    """The better one first. One wrist sees only its share of a load, so it is used only if it is all."""
+    """The sources, the better first. One wrist sees only its share of a load, so it is used only as a last resort."""
     wrists = len(wrist_sites(robot))
     torques = robot.sensors.joint_torque is not None
     by_wrist = (WeighingSource.WRIST_FT,) if wrists == 2 or (wrists and not torques) else ()
@@ -36,7 +36,7 @@ def weighing_sources(robot: Robot) -> tuple[WeighingSource, ...]:
 
 
 def described_channels(robot: Robot, source: WeighingSource, joints: list[str], gravity: float) -> Channels:
-    """`joints` are the arms'."""
+    """A source's errors, from the robot's description. `joints` names the arms' joints."""
     sensors = robot.sensors
     scale_error = sensors.imu.accel_bias_mps2 / gravity
     if source is WeighingSource.WRIST_FT and (sensor := sensors.wrists):
@@ -68,4 +68,5 @@ def described_tare(robot: Robot, source: WeighingSource, count: int, hand_mass_k
 
 
 def _each_wrist(robot: Robot, force: float, moment: float) -> Array:
+    """One value for each channel: three of force, then three of moment, for each wrist."""
     return np.tile(np.repeat([force, moment], 3), len(wrist_sites(robot)))

@@ -6,7 +6,7 @@ from surefoot.core.units import Array
 from surefoot.guard.payload.weighing.rigid_wrench import misplacement
 
 ALIKE = 2.53
-"""The trace of a turn of 40°."""
+"""Two rotations are alike if the trace of the turn between them is over this: 1 + 2·cos 40°."""
 
 
 def grasp_axes(left: Array, right: Array) -> Array:
