@@ -27,7 +27,7 @@ def test_a_shift_of_296_watt_hours():
 def test_what_the_ledge_saves():
     day = replace(routine(), parked_w=148.8 - 1_065_600 / 8280)
     assert day.holding_j(37) == approx(612720, abs=61)
-    assert day.holding_j(612_000 / (2 * 8280), days=365) == approx(223_380_000, abs=22_000)
+    assert 365 * day.holding_j(612_000 / (2 * 8280)) == approx(223_380_000, abs=22_000)
 
 
 def test_a_docking_threshold_over_the_floor_narrows_the_window():

@@ -1,6 +1,8 @@
 """Puts one robot to each part of a study, and judges it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -29,6 +31,7 @@ class Lab:
         self, robot: Robot, gravity_mps2: float, seeds: Sequence[int], tell: Callable[[str], None]
     ) -> None:
         self._robot, self._gravity_mps2, self._seeds, self._tell = robot, gravity_mps2, seeds, tell
+        self._travel = partial(travel, robot, gravity_mps2, seeds)
         self.gaits: Gaits | None = None
         self.loops: list[BakedLoop] = []
         self.shoves: list[Shoved] = []
@@ -60,7 +63,7 @@ class Lab:
         )
 
     def travel(self, gait: Gait, speed_mps: float | None) -> Outcome:
-        result = travel(self._robot, self._gravity_mps2, self._seeds, gait, speed_mps or SPEEDS_MPS[gait])
+        result = self._travel(gait, speed_mps or SPEEDS_MPS[gait])
         self.travels.append(result)
         summary = f"{result.kept} of {len(self._seeds)} starts kept to {result.asked_mps:g} m/s"
         if fell := sum(not start.upright for start in result.starts):
@@ -71,22 +74,11 @@ class Lab:
 
     def map(self, speeds_mps: Sequence[float], steps_s: Sequence[float]) -> Outcome:
         constant_s = pendulum_s(self._robot, self._gravity_mps2)
-        for step_s in steps_s or [round(step * constant_s, 2) for step in MAP_STEPS]:
-            for speed_mps in speeds_mps or [
-                round(v * self._gravity_mps2 * constant_s, 2) for v in MAP_SPEEDS
-            ]:
-                self._tell(f"map: {speed_mps:g} m/s in steps of {step_s:g} s")
-                self.cells.append(
-                    travel(
-                        self._robot,
-                        self._gravity_mps2,
-                        self._seeds,
-                        Gait.WALK,
-                        speed_mps,
-                        step_s,
-                        stop=False,
-                    )
-                )
+        speeds_mps = speeds_mps or [round(v * self._gravity_mps2 * constant_s, 2) for v in MAP_SPEEDS]
+        steps_s = steps_s or [round(step * constant_s, 2) for step in MAP_STEPS]
+        for step_s, speed_mps in product(steps_s, speeds_mps):
+            self._tell(f"map: {speed_mps:g} m/s in steps of {step_s:g} s")
+            self.cells.append(self._travel(Gait.WALK, speed_mps, step_s, stop=False))
         sure = [cell.asked_mps for cell in self.cells if cell.kept == len(self._seeds)]
         summary = f"{len(sure)} of {len(self.cells)} cells hold from every start"
         return _judged(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -66,14 +67,8 @@ def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepp
     failed_ns = None
     for level in np.arange(hardest, step / 2, -step).tolist():
         impulse_ns = min(round(level * unit_ns, 1), 1000.0)
-        failure = next(
-            (
-                each
-                for each in tries
-                if not withstands(robot, gravity_mps2, each[0], impulse_ns, each[1], stepping)
-            ),
-            None,
-        )
+        taken = partial(withstands, robot, gravity_mps2, impulse_ns=impulse_ns, stepping=stepping)
+        failure = next(((seed, deg) for seed, deg in tries if not taken(seed, direction_deg=deg)), None)
         if failure is None:
             return Shoved(stepping, impulse_ns, impulse_ns / mass_kg, failed_ns, len(tries))
         # What failed is the likeliest to fail again, so it goes first.

@@ -1,6 +1,5 @@
 """The report of an audit. Nothing in it comes from a simulator's truth."""
 
-import hashlib
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -9,6 +8,7 @@ from surefoot.analysis.audit.shadow import SHADOWED
 from surefoot.analysis.audit.verdicts import FORBIDS, Samples, Verdict, failures, overall, reason_for
 from surefoot.analysis.audit.verification import signers
 from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.files.digest import file_digest
 from surefoot.core.quantity import Origin
 from surefoot.logs.mapping.problems import Problem
 from surefoot.logs.run.reader import RunLog
@@ -16,7 +16,7 @@ from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, ti
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.assumptions import assumptions_section
-from surefoot.report.pages.traces import faded, series
+from surefoot.report.pages.traces import series, shaded_column, upright_line
 from surefoot.report.summaries.audit_summary import exceedance_table
 
 MOST_BASES = 2000
@@ -61,21 +61,13 @@ def audit_page(log: RunLog, hearing: AuditResult) -> Page:
         Fact("Log", number(duration_s, 1, "s"), counted(log.tick_count, "tick")),
         Fact("Guard mode", header.mode),
     ]
-    with log.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    robot = header.robot
+    site = header.site
     provenance = [
         Fact("Log", log.path.name, f"written by Surefoot {header.release}"),
-        Fact("SHA-256", digest),
-        Fact(
-            "Robot",
-            header.robot.name,
-            f"{header.robot.controller.name} controller, {header.robot.soles.material} soles",
-        ),
-        Fact(
-            "Site",
-            header.site.name,
-            f"map {header.site.map_version}, gravity {header.site.gravity_mps2:g} m/s²",
-        ),
+        Fact("SHA-256", file_digest(log.path)),
+        Fact("Robot", robot.name, f"{robot.controller.name} controller, {robot.soles.material} soles"),
+        Fact("Site", site.name, f"map {site.map_version}, gravity {site.gravity_mps2:g} m/s²"),
         Fact("Trial records", tally(_origins(header.admitted)) or "none"),
     ]
     if header.metadata.get("source") == SHADOWED:
@@ -123,24 +115,10 @@ def _obedience(hearing: AuditResult) -> PageSection | None:
         series("With time to react and brake", t_s, pacing.ceiling[:, 0], PALETTE[1], width=1.5, dash="dash"),
         series("Speed over a stride", t_s, pacing.speed[:, 0], INK, width=1.6),
     ]
-    column = {"yref": "paper", "y0": 0, "y1": 1}
-    shapes = [
-        column
-        | {
-            "type": "rect",
-            "x0": each.from_s - zero_s,
-            "x1": each.to_s - zero_s,
-            "fillcolor": faded(MUTED, 0.15),
-            "line": {"width": 0},
-        }
-        for each in hearing.suspensions
-    ]
+    shapes = [shaded_column(each.from_s - zero_s, each.to_s - zero_s, MUTED) for each in hearing.suspensions]
     for rule in hearing.rules:
         if rule.name == "speed_obeyed" and rule.first_violation_s is not None:
-            at_s = rule.first_violation_s - zero_s
-            shapes.append(
-                column | {"type": "line", "x0": at_s, "x1": at_s, "line": {"color": TONE_COLOURS[Tone.BAD]}}
-            )
+            shapes.append(upright_line(rule.first_violation_s - zero_s, color=TONE_COLOURS[Tone.BAD]))
     x_label = f"Time from {zero_s:.0f} s (s)" if zero_s else "Time (s)"
     rows = [[each.cause, number(each.from_s), number(each.to_s)] for each in hearing.suspensions]
     blocks = (

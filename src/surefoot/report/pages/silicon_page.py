@@ -1,6 +1,7 @@
 """The page of `surefoot silicon`: how the receiver ranges, and what became of its histogram block."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 
 from surefoot.core.robot.lidar import Receiver
@@ -47,15 +48,12 @@ def silicon_page(result: Silicon, subject: str) -> Page:
 
 
 def _against_range(result: Silicon) -> PageSection:
-    def curves(value: Callable[[Accuracy], float | None], scale: float) -> list[Trace]:
-        return _curves(
-            result.ranging.against_range,
-            lambda point: f"{point.reflectivity:.0%} reflective, {point.ambient_lux:,.0f} lux",
-            lambda point: point.range_m,
-            value,
-            scale,
-        )
-
+    curves = partial(
+        _curves,
+        result.ranging.against_range,
+        lambda point: f"{point.reflectivity:.0%} reflective, {point.ambient_lux:,.0f} lux",
+        lambda point: point.range_m,
+    )
     receiver = result.design.receiver
     centimetre = line("1 cm", [0.0, receiver.max_range_m], [10.0, 10.0], MUTED, dash="dot", width=1)
     error = Chart(
@@ -80,14 +78,12 @@ def _against_range(result: Silicon) -> PageSection:
 
 
 def _against_energy(result: Silicon) -> PageSection:
-    def curves(value: Callable[[Accuracy], float | None], scale: float) -> list[Trace]:
-        return _curves(
-            result.ranging.against_energy,
-            lambda point: f"{point.range_m:.1f} m",
-            lambda point: point.pulse_energy_j * 1e9,
-            value,
-            scale,
-        )
+    curves = partial(
+        _curves,
+        result.ranging.against_energy,
+        lambda point: f"{point.range_m:.1f} m",
+        lambda point: point.pulse_energy_j * 1e9,
+    )
 
     def chart(title: str, y_label: str, traces: list[Trace], caption: str) -> Chart:
         layout = {"xaxis": _LOG, "yaxis": {"rangemode": "tozero"}}

@@ -11,6 +11,8 @@ from surefoot.core.units import Array, Vec2
 from surefoot.report.chart import Trace, line
 
 MOST_POINTS = 3000
+FROM_ZERO = {"yaxis": {"rangemode": "tozero"}, "showlegend": True}
+"""The layout of a chart whose y axis starts at zero."""
 
 
 def thinned(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
@@ -51,6 +53,17 @@ def polygons(name: str, shapes: Iterable[Sequence[Vec2]], colour: str, opacity: 
     corners = [corner for shape in shapes if shape for corner in (*shape, shape[0], (math.nan, math.nan))]
     outline = line(name, [x for x, _ in corners], [y for _, y in corners], colour, **{"width": 1, **style})
     return outline | {"fill": "toself", "fillcolor": faded(colour, opacity), "hoverinfo": "skip"}
+
+
+def shaded_column(x0: float, x1: float, colour: str) -> Trace:
+    """A shape for a chart's layout, from its bottom to its top."""
+    look = {"fillcolor": faded(colour, 0.15), "layer": "below", "line": {"width": 0}}
+    return {"type": "rect", "x0": x0, "x1": x1, "yref": "paper", "y0": 0, "y1": 1, **look}
+
+
+def upright_line(x: float, **style: Any) -> Trace:
+    """A shape for a chart's layout, from its bottom to its top. `style` takes plotly's line attributes."""
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
 
 
 def error_bars(sizes: ArrayLike, colour: str) -> Trace:

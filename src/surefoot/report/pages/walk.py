@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,6 +28,11 @@ class Allowed:
     stop: bool
     mu: float
     bounds_mps: dict[str, float]
+
+
+def stretch_starts(found: Sequence[tuple[float, T]], key: Callable[[T], object]) -> list[tuple[float, T]]:
+    """The first timed record of each stretch in which `key` is constant."""
+    return [next(group) for _, group in groupby(found, lambda pair: key(pair[1]))]
 
 
 class LoggedWalk:
@@ -80,9 +86,6 @@ class LoggedWalk:
         self, title: str, y_label: str, traces: Sequence[Trace], caption: str = "", **options: Any
     ) -> Chart:
         """Every such chart spans the whole run, so that they line up."""
-        layout = {
-            "xaxis": {"range": [self.start_s, self.end_s]},
-            "showlegend": True,
-            **options.pop("layout", {}),
-        }
+        layout = {"xaxis": {"range": [self.start_s, self.end_s]}, "showlegend": True}
+        layout |= options.pop("layout", {})
         return Chart(title, "Time (s)", y_label, traces, caption, layout, **{"height_px": 260, **options})

@@ -54,13 +54,9 @@ def shoves_table(shoves: Sequence[Shoved]) -> Table:
 def travels_table(travels: Sequence[Travel]) -> Table:
     def span(travel: Travel, name: str, decimals: int, unit: str, scale: float = 1.0) -> str:
         least, most = (number(value, decimals, scale=scale) for value in travel.span(name))
-        return (
-            MISSING
-            if least == MISSING
-            else f"{least} {unit}"
-            if least == most
-            else f"{least} to {most} {unit}"
-        )
+        if least == MISSING:
+            return MISSING
+        return f"{least} {unit}" if least == most else f"{least} to {most} {unit}"
 
     rows = [
         (

@@ -88,9 +88,9 @@ class Routine:
         worn = (1 - ageing.end_of_life) * depth / cycle_life(ageing, depth)
         return worn / period_s, squared / YEAR_S / period_s
 
-    def holding_j(self, holding_w: float, days: float = 1.0) -> float:
+    def holding_j(self, holding_w: float) -> float:
         """What a pose costs, if it is held for every charge."""
-        return holding_w * self.charge_s() * self.duty.shifts_per_day * days
+        return holding_w * self.charge_s() * self.duty.shifts_per_day
 
 
 @dataclass(frozen=True, slots=True)

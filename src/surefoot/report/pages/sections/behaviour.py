@@ -45,15 +45,9 @@ def behaviour_sections(log: FindingSource) -> list[PageSection]:
         return []
     times_s = [each.t_ns / NS_PER_S for each in decisions]
     remarks = [[number(t_ns / NS_PER_S, 2), each.text] for t_ns, each in log.findings(Remark)]
+    least_mps = [each.speed_mps for each in decisions]
     speeds = [
-        held(
-            "The least bound",
-            times_s,
-            [each.speed_mps for each in decisions],
-            times_s[-1],
-            PALETTE[1],
-            width=4,
-        ),
+        held("The least bound", times_s, least_mps, times_s[-1], PALETTE[1], width=4),
         series("Commanded", times_s, [each.command[0] for each in decisions], INK, width=1.4),
     ]
     blocks: list[Block] = [
@@ -73,11 +67,9 @@ def behaviour_sections(log: FindingSource) -> list[PageSection]:
     ]
 
 
-def over_time(
-    title: str, y_label: str, traces: Sequence[Trace], end_s: float, caption: str = "", **layout: Any
-) -> Chart:
+def over_time(title: str, y_label: str, traces: Sequence[Trace], end_s: float, **layout: Any) -> Chart:
     frame = {"xaxis": {"range": [0.0, end_s]}, "showlegend": True, "margin": {"l": 96}}
-    return Chart(title, "Time (s)", y_label, traces, caption, frame | layout, 250)
+    return Chart(title, "Time (s)", y_label, traces, layout=frame | layout, height_px=250)
 
 
 def prop_outlines(props: Sequence[Prop]) -> list[Trace]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import footprints, plan
 from surefoot.report.pages.sections.load_motion import motion_section
 from surefoot.report.pages.sections.weighing import identity_facts, weighing_section
-from surefoot.report.pages.traces import polygons, series, with_gaps
-from surefoot.report.pages.walk import LoggedWalk
+from surefoot.report.pages.traces import FROM_ZERO, polygons, series, with_gaps
+from surefoot.report.pages.walk import LoggedWalk, stretch_starts
 
 HOTTEST_JOINTS = 4
 
@@ -39,7 +39,7 @@ def walk_motion_section(walk: LoggedWalk) -> PageSection | None:
     spectrum = next((motion.spectrum for _, motion in reversed(motions) if motion.spectrum), ())
     gaps = [later.t_start_s - step.t_start_s for step, later in pairwise(walk.steps)]
     cadence_hz = 1 / np.median(gaps) if gaps and np.median(gaps) > 0 else None
-    changes = [next(group) for _, group in groupby(motions, lambda found: found[1].verdict)]
+    changes = stretch_starts(motions, lambda motion: motion.verdict)
     rows = [[number(t_s, 1), motion.verdict, motion.reason] for t_s, motion in changes]
     history = Table(["From (s)", "Verdict", "Why"], rows if len(rows) > 1 else [])
     return motion_section(dataclasses.replace(last, spectrum=spectrum), cadence_hz, [history])
@@ -63,10 +63,9 @@ def grasp_section(walk: LoggedWalk) -> PageSection | None:
             notes = [hold.reason or verdict for _, hold in found]
             margins.append(points(verdict, x, y, TONE_COLOURS[tone_of(verdict)], notes, size=6))
     grips = [curve("Grip", "grip_n", INK), curve("Needed", "needed_grip_n", PALETTE[1])]
-    from_zero = {"yaxis": {"rangemode": "tozero"}}
     blocks = [
-        walk.over_time("Grasp margin", "Friction to spare (N)", margins, layout=from_zero, half=True),
-        walk.over_time("Grip", "Squeeze (N)", grips, layout=from_zero, half=True),
+        walk.over_time("Grasp margin", "Friction to spare (N)", margins, layout=FROM_ZERO, half=True),
+        walk.over_time("Grip", "Squeeze (N)", grips, layout=FROM_ZERO, half=True),
     ]
     return PageSection(
         "Grasp", "At the worse palm, once torsion has taken its share of the friction.", blocks
@@ -103,9 +102,7 @@ def release_section(walk: LoggedWalk) -> PageSection | None:
     if not options:
         return None
     fall_s = next((t_s for t_s, _ in walk.found(FallFinding)), None)
-    changes = [
-        next(group) for _, group in groupby(options, lambda found: (found[1].admitted, found[1].reason))
-    ]
+    changes = stretch_starts(options, lambda option: (option.admitted, option.reason))
     rows = [
         [number(t_s, 1), "ADMITTED" if each.admitted else "REFUSED", each.reason] for t_s, each in changes
     ]
@@ -115,11 +112,8 @@ def release_section(walk: LoggedWalk) -> PageSection | None:
         if each.landing_zone_polygon and (fall_s is None or t_s <= fall_s)
     ]
     blocks = [_landing(walk, *zoned[-1]) if zoned else None, Table(["From (s)", "Release", "Why"], rows)]
-    return PageSection(
-        "Release",
-        "Whether the load may be let go if the robot falls, and where it would come to rest.",
-        blocks,
-    )
+    lead = "Whether the load may be let go if the robot falls, and where it would come to rest."
+    return PageSection("Release", lead, blocks)
 
 
 def _landing(walk: LoggedWalk, t_s: float, option: ReleaseOption) -> Chart | None:

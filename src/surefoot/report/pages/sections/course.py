@@ -130,13 +130,6 @@ def _people(walk: LoggedWalk) -> list[Trace]:
         x, y = zip(*(position for _, position in visits.values()), strict=True)
         notes = [f"Person {person} at {t_s:.1f} s" for t_s, _ in visits.values()]
         trace = points(f"People within {NEAR_M:g} m, each 0.5 s", x, y, PERSON_COLOUR, notes, size=5)
-        traces.append(
-            trace
-            | {
-                "mode": "lines+markers",
-                "line": {"width": 1},
-                "showlegend": not traces,
-                "legendgroup": "people",
-            }
-        )
+        joined = {"mode": "lines+markers", "line": {"width": 1}, "legendgroup": "people"}
+        traces.append(trace | joined | {"showlegend": not traces})
     return traces

@@ -15,7 +15,7 @@ from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.ground import stiffness_text
 from surefoot.report.pages.sections.people import cause_text
 from surefoot.report.pages.sections.weighing import mass_text
-from surefoot.report.pages.walk import LoggedWalk
+from surefoot.report.pages.walk import LoggedWalk, stretch_starts
 
 T = TypeVar("T")
 Event = tuple[float, str, str]
@@ -27,19 +27,16 @@ SETTLED_STEPS = 3
 def events_section(walk: LoggedWalk) -> PageSection:
     events = sorted([*_stops(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0])
     rows = [[number(t_s, 2), what, detail] for t_s, what, detail in events]
-    return PageSection(
-        "What happened",
-        f"What lasted under {FLICKER_S} s is left out.",
-        [Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)],
-    )
+    table = Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)
+    return PageSection("What happened", f"What lasted under {FLICKER_S} s is left out.", [table])
 
 
 def _lasting(found: Sequence[tuple[float, T]], key: Callable[[T], object]) -> list[tuple[float, T]]:
     """The start of each stretch in which `key` is constant, without the flickers between."""
-    starts = [next(group) for _, group in groupby(found, lambda pair: key(pair[1]))]
+    starts = stretch_starts(found, key)
     ends_s = [*(t_s for t_s, _ in starts[1:]), math.inf]
     kept = [start for start, end_s in zip(starts, ends_s, strict=False) if end_s - start[0] >= FLICKER_S]
-    return [next(group) for _, group in groupby(kept, lambda pair: key(pair[1]))]
+    return stretch_starts(kept, key)
 
 
 def _stops(walk: LoggedWalk) -> Iterator[Event]:
@@ -60,19 +57,13 @@ def _ground(walk: LoggedWalk) -> Iterator[Event]:
         steps = list(group)
         if kind is not told and (kind not in met or len(steps) >= SETTLED_STEPS):
             met, told = met | {kind}, kind
-            yield (
-                steps[0].t_start_s,
-                f"{kind} ground",
-                f"A foot measures {stiffness_text(steps[0].patch, 'kN/m')}.",
-            )
+            stiffness = stiffness_text(steps[0].patch, "kN/m")
+            yield steps[0].t_start_s, f"{kind} ground", f"A foot measures {stiffness}."
     for step in walk.steps:
         if step.slip.verdict is Grip.SLIP:
             slide = number(step.slip.displacement_m, 0, "mm", 1e3)
-            yield (
-                step.t_start_s,
-                "SLIP",
-                f"Foot {step.foot} slid {slide}, using μ = {number(step.slip.mu_utilized)}.",
-            )
+            used = number(step.slip.mu_utilized)
+            yield step.t_start_s, "SLIP", f"Foot {step.foot} slid {slide}, using μ = {used}."
     for t_s, change in _lasting(walk.found(CautionChange), lambda change: change.caution):
         if change.caution is Caution.PROBE:
             yield t_s, "Probe", change.reason
@@ -87,19 +78,14 @@ def _ground(walk: LoggedWalk) -> Iterator[Event]:
 def _load(walk: LoggedWalk) -> Iterator[Event]:
     for t_s, identity in walk.found(PayloadIdentity):
         weighed = identity.verdict is IdentityVerdict.IDENTIFIED
-        yield (
-            t_s,
-            f"Load {identity.verdict}",
-            f"It weighs {mass_text(identity)}." if weighed else identity.reason,
-        )
+        detail = f"It weighs {mass_text(identity)}." if weighed else identity.reason
+        yield t_s, f"Load {identity.verdict}", detail
     for t_s, filed in walk.found(ManifestDiscrepancy):
         yield t_s, "Wrong manifest filed", f"It says {filed.manifest_mass_kg:g} kg, and changes no model."
-    for verdict, motions in groupby(walk.found(LoadMotion), lambda found: found[1].verdict):
-        t_s, motion = next(motions)
-        yield t_s, f"Load {verdict}", motion.reason
-    for held, holds in groupby(walk.found(GraspHold), lambda found: found[1].verdict):
-        t_s, hold = next(holds)
-        if held is not HoldVerdict.HOLDING:
-            yield t_s, f"Grasp {held}", hold.reason
+    for t_s, motion in stretch_starts(walk.found(LoadMotion), lambda motion: motion.verdict):
+        yield t_s, f"Load {motion.verdict}", motion.reason
+    for t_s, hold in stretch_starts(walk.found(GraspHold), lambda hold: hold.verdict):
+        if hold.verdict is not HoldVerdict.HOLDING:
+            yield t_s, f"Grasp {hold.verdict}", hold.reason
     for t_s, hit in walk.found(Collision):
         yield t_s, "Collision", f"A push at the {hit.place} that neither the feet nor the load explain."

@@ -9,7 +9,7 @@ from surefoot.core.records.feet import GroundPatch, PatchClass, Step
 from surefoot.report.blocks import MISSING, Fact, Table, counted, measured, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
 from surefoot.report.pages.page import Block, PageSection
-from surefoot.report.pages.traces import error_bars, faded, unlisted
+from surefoot.report.pages.traces import FROM_ZERO, error_bars, faded, unlisted
 
 PATCH_COLOURS = {
     PatchClass.FIRM: "#0072b2",
@@ -37,21 +37,12 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> PageSection | 
         steps, zero_s, lambda step: (step.patch.k_n_per_m, step.patch.sigma_k), 1e-3, bounds=True
     )
     judged = [step for step in steps if step.patch.class_ is not PatchClass.UNKNOWN]
-    from_zero = {"yaxis": {"rangemode": "tozero"}, "showlegend": True}
+    authority = _authority(spaced(judged), zero_s) if stiffness else []
     blocks: list[Block] = [
         _curves(steps),
-        Chart("Stiffness", "Touchdown (s)", "k (kN/m)", stiffness, "", from_zero, 280, half=True),
-        Chart("Static sinkage", "Touchdown (s)", "Sinkage (mm)", sinkage, "", from_zero, 280, half=True),
-        Chart(
-            "Centre-of-pressure authority",
-            "Touchdown (s)",
-            "From the centre (± mm)",
-            _authority(spaced(judged), zero_s) if stiffness else [],
-            "",
-            from_zero,
-            280,
-            half=True,
-        ),
+        step_chart("Stiffness", "k (kN/m)", stiffness),
+        step_chart("Static sinkage", "Sinkage (mm)", sinkage),
+        step_chart("Centre-of-pressure authority", "From the centre (± mm)", authority),
         _table(steps, zero_s),
         unknown_reasons(
             "Why the ground is UNKNOWN",
@@ -60,6 +51,10 @@ def ground_section(steps: Sequence[Step], zero_s: float = 0.0) -> PageSection | 
     ]
     thinned = f" The charts draw at most {MOST_MARKS} steps of each kind." if len(steps) > MOST_MARKS else ""
     return PageSection("Ground", _LEAD + thinned if stiffness else "", blocks, _facts(steps))
+
+
+def step_chart(title: str, y_label: str, traces: Sequence[Trace], x_label: str = "Touchdown (s)") -> Chart:
+    return Chart(title, x_label, y_label, traces, layout=FROM_ZERO, height_px=280, half=True)
 
 
 def unknown_reasons(title: str, reasons: Sequence[str]) -> Table:
@@ -133,29 +128,18 @@ def _curves(steps: Sequence[Step]) -> Chart:
             )
         ]
         shade = faded(colour, 0.9 if len(group) < 4 else 0.45)
-        traces.append(line(kind, [s * 1e3 for s, _ in ramp], [f for _, f in ramp], shade, width=1.4))
+        traces.append(_force_line(kind, ramp, shade, width=1.4))
         if fits:
-            secants = line(
-                "Fitted secant",
-                [s * 1e3 for s, _ in fits],
-                [f for _, f in fits],
-                faded(MUTED, 0.5),
-                width=1,
-                dash="dot",
-            )
-            traces.append(
-                unlisted(secants) if any(each["name"] == secants["name"] for each in traces) else secants
-            )
-    return Chart(
-        "Force against sinkage",
-        "Sinkage (mm)",
-        "Normal force (N)",
-        traces,
-        "",
-        {"showlegend": True},
-        280,
-        True,
-    )
+            secants = _force_line("Fitted secant", fits, faded(MUTED, 0.5), width=1, dash="dot")
+            listed = any(each["name"] == secants["name"] for each in traces)
+            traces.append(unlisted(secants) if listed else secants)
+    labels = ("Force against sinkage", "Sinkage (mm)", "Normal force (N)")
+    return Chart(*labels, traces, layout={"showlegend": True}, height_px=280, half=True)
+
+
+def _force_line(name: str, curve: Sequence[tuple[float, float]], colour: str, **style: object) -> Trace:
+    sinkages_m, forces_n = zip(*curve, strict=True)
+    return line(name, [1e3 * sinkage_m for sinkage_m in sinkages_m], forces_n, colour, **style)
 
 
 def _by_step(

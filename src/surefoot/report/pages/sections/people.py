@@ -4,10 +4,10 @@ import math
 
 from surefoot.core.records.people import Collaboration, ContactFinding, FallFinding, SeparationFinding
 from surefoot.report.blocks import Fact, Table, Tone, number
-from surefoot.report.chart import MUTED, PALETTE, TONE_COLOURS, Chart, points
+from surefoot.report.chart import MUTED, PALETTE, TONE_COLOURS, Chart, Trace, points
 from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import PERSON_COLOUR
-from surefoot.report.pages.traces import series, with_gaps
+from surefoot.report.pages.traces import FROM_ZERO, series, with_gaps
 from surefoot.report.pages.walk import LoggedWalk
 
 SILENCE_S = 0.5
@@ -29,14 +29,9 @@ def people_section(walk: LoggedWalk) -> PageSection | None:
         return None
     times = [t_s for t_s, _ in near]
     traces = [
-        series(
-            name, *with_gaps(times, [getattr(each, field) for _, each in near], SILENCE_S), colour, dash=dash
-        )
-        for name, field, colour, dash in (
-            ("Kept", "kept_m", PERSON_COLOUR, "solid"),
-            ("Owed at this speed", "owed_m", PALETTE[1], "solid"),
-            ("Envelope", "envelope_m", MUTED, "dash"),
-        )
+        _curve("Kept", times, [each.kept_m for _, each in near], PERSON_COLOUR),
+        _curve("Owed at this speed", times, [each.owed_m for _, each in near], PALETTE[1]),
+        _curve("Envelope", times, [each.envelope_m for _, each in near], MUTED, "dash"),
     ]
     for mode, colour in _MODES.items():
         if marked := [(t_s, each.kept_m) for t_s, each in near if each.mode is mode]:
@@ -53,38 +48,27 @@ def people_section(walk: LoggedWalk) -> PageSection | None:
         Fact("Protected by", closest.mode.replace("_", " ").capitalize()),
         Fact("Envelope", number(closest.envelope_m, 2, "m"), "owed at top speed"),
     ]
-    separation = walk.over_time(
-        "Separation", "Distance (m)", traces, layout={"yaxis": {"rangemode": "tozero"}}
-    )
+    separation = walk.over_time("Separation", "Distance (m)", traces, layout=FROM_ZERO)
     return PageSection("People", _LEAD, [separation, _contact(walk)], facts)
 
 
+def _curve(name: str, times_s: list[float], values: list[float], colour: str, dash: str = "solid") -> Trace:
+    return series(name, *with_gaps(times_s, values, SILENCE_S), colour, dash=dash)
+
+
 def _contact(walk: LoggedWalk) -> Chart | None:
-    worst: dict[float, ContactFinding] = {}
-    for t_s, each in sorted(
-        walk.found(ContactFinding), key=lambda pair: (pair[0], _force(pair[1]) - pair[1].limit_n)
-    ):
-        worst[t_s] = each
+    found = walk.found(ContactFinding)
+    worst = dict(sorted(found, key=lambda pair: (pair[0], _force(pair[1]) - pair[1].limit_n)))
     if not worst:
         return None
     times = list(worst)
     traces = [
-        series(
-            "Stricter of mean and peak",
-            *with_gaps(times, [_force(each) for each in worst.values()], SILENCE_S),
-            PERSON_COLOUR,
-        ),
-        series(
-            "Limit for the body region",
-            *with_gaps(times, [each.limit_n for each in worst.values()], SILENCE_S),
-            MUTED,
-            dash="dash",
-        ),
+        _curve("Stricter of mean and peak", times, [_force(each) for each in worst.values()], PERSON_COLOUR),
+        _curve("Limit for the body region", times, [each.limit_n for each in worst.values()], MUTED, "dash"),
     ]
     caption = "Predicted, not felt. While it is over the limit, separation alone protects the person."
-    layout = {"yaxis": {"rangemode": "tozero"}}
     return walk.over_time(
-        "Force if they touched now", "Force (N)", traces, caption, layout=layout, height_px=220
+        "Force if they touched now", "Force (N)", traces, caption, layout=FROM_ZERO, height_px=220
     )
 
 

@@ -15,7 +15,7 @@ from surefoot.report.blocks import Fact, Table, number, tone_of
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart, points
 from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import plan
-from surefoot.report.pages.traces import error_bars, series
+from surefoot.report.pages.traces import FROM_ZERO, error_bars, series
 from surefoot.report.pages.walk import LoggedWalk
 
 MOST_CELLS = 60_000
@@ -72,11 +72,8 @@ def _height_map(walk: LoggedWalk) -> Chart | None:
     }
     feet = np.array([step.position_m for step in walk.steps]).reshape(-1, 3)
     marks = points("Footsteps", feet[:, 0], feet[:, 1], "#ffffff", size=5, line={"color": INK, "width": 1})
-    return plan(
-        "Height map",
-        [heat, marks],
-        caption="Fused from depth and contact; white is unseen. Seams are drift in the estimated height.",
-    )
+    caption = "Fused from depth and contact; white is unseen. Seams are drift in the estimated height."
+    return plan("Height map", [heat, marks], caption=caption)
 
 
 def _horizon(walk: LoggedWalk) -> Chart | None:
@@ -84,8 +81,7 @@ def _horizon(walk: LoggedWalk) -> Chart | None:
     if not times:
         return None
     trace = series("Farthest ground good enough to step on", times, ranges, PALETTE[0])
-    layout = {"yaxis": {"rangemode": "tozero"}}
-    return walk.over_time("Depth horizon", "Range (m)", [trace], layout=layout, half=True)
+    return walk.over_time("Depth horizon", "Range (m)", [trace], layout=FROM_ZERO, half=True)
 
 
 def _touchdowns(walk: LoggedWalk) -> Chart:

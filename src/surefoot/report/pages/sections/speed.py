@@ -14,7 +14,7 @@ from surefoot.logs.run.reader import TrueBase
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Trace, line
 from surefoot.report.pages.page import Block, PageSection
-from surefoot.report.pages.traces import faded, held, series
+from surefoot.report.pages.traces import held, series, shaded_column
 from surefoot.report.pages.walk import Allowed, LoggedWalk
 
 STRIDE_S = 0.85
@@ -46,9 +46,8 @@ def speed_section(walk: LoggedWalk) -> PageSection | None:
         stretches[shown_as[name]].append((group, end_s))
     colours = dict(zip(stretches, cycle(PALETTE), strict=False)) | {BRIEF: "#aab2bd"}
     traces = [_limit(name, each, colours[name]) for name, each in stretches.items()]
-    column = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
     stops = [
-        column | {"x0": group[0].t_s, "x1": end_s, "fillcolor": faded(colours[shown_as[name]], 0.14)}
+        shaded_column(group[0].t_s, end_s, colours[shown_as[name]])
         for (name, stop), group, end_s in _runs(walk, lambda allowed: (allowed.bound, allowed.stop))
         if stop
     ]
@@ -110,10 +109,8 @@ def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], floa
     rows = []
     for name, each in stretches.items():
         every = [allowed for group, _ in each for allowed in group]
-        least, most = (
-            min(every, key=lambda allowed: allowed.speed_mps),
-            max(allowed.speed_mps for allowed in every),
-        )
+        least = min(every, key=lambda allowed: allowed.speed_mps)
+        most = max(allowed.speed_mps for allowed in every)
         span = dict.fromkeys([number(least.speed_mps), number(most)])
         duration_s = sum(end_s - group[0].t_s for group, end_s in each)
         names = ", ".join(dict.fromkeys(allowed.bound for allowed in every))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from surefoot.core.records.feet import Grip, SlipVerdict, Step, TractionBound
 from surefoot.report.blocks import Table, number, tone_of
-from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, points
+from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Trace, points
 from surefoot.report.pages.page import Block, PageSection
-from surefoot.report.pages.sections.ground import MOST_ROWS, spaced, step_note, unknown_reasons
+from surefoot.report.pages.sections.ground import MOST_ROWS, spaced, step_chart, step_note, unknown_reasons
 from surefoot.report.pages.traces import held
 from surefoot.report.pages.walk import LoggedWalk
 
@@ -40,7 +40,6 @@ def traction_section(
         return None
     used = [*admitted, *_by_verdict(steps, zero_s, lambda slip: slip.mu_utilized)]
     slides = _by_verdict(steps, zero_s, lambda slip: slip.displacement_m * 1e3)
-    from_zero = {"yaxis": {"rangemode": "tozero"}, "showlegend": True}
     slips = [
         [
             str(step.touchdown_id),
@@ -54,10 +53,8 @@ def traction_section(
         if step.slip.verdict is Grip.SLIP
     ]
     blocks: list[Block] = [
-        Chart("Friction used", "Time (s)", "μ", used, "", from_zero, 280, half=True),
-        Chart(
-            "Slide after the landing", "Touchdown (s)", "Slide (mm)", slides, "", from_zero, 280, half=True
-        ),
+        step_chart("Friction used", "μ", used, "Time (s)"),
+        step_chart("Slide after the landing", "Slide (mm)", slides),
         _bounds_table(bounds),
         Table(
             ["Step", "Foot", "Touchdown (s)", "Slide (mm)", "μ at onset", "Evidence"],

@@ -67,28 +67,13 @@ def _masses(identity: PayloadIdentity) -> Chart | None:
 
 
 def _residuals(poses: Sequence[WeighedPose], what: str, unit: str, rows: Sequence[Vec3]) -> Chart:
+    columns = zip("xyz", zip(*rows, strict=True), PALETTE, ("circle", "square", "diamond"), strict=False)
     traces = [
-        points(
-            axis,
-            range(1, len(rows) + 1),
-            column,
-            PALETTE[index],
-            size=6,
-            symbol=("circle", "square", "diamond")[index],
-        )
-        for index, (axis, column) in enumerate(zip("xyz", zip(*rows, strict=True), strict=False))
+        points(axis, range(1, len(rows) + 1), column, colour, size=6, symbol=symbol)
+        for axis, column, colour, symbol in columns
     ]
     layout = _by_pose(poses) | {"yaxis": {"zeroline": True}}
-    return Chart(
-        f"Unexplained {what}",
-        "Pose",
-        f"Residual ({unit})",
-        traces,
-        "",
-        layout,
-        260,
-        half=True,
-    )
+    return Chart(f"Unexplained {what}", "Pose", f"Residual ({unit})", traces, "", layout, 260, half=True)
 
 
 def _by_pose(poses: Sequence[WeighedPose]) -> dict[str, object]:

@@ -104,11 +104,9 @@ def visor(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     demeanours, body = playback.findings(Demeanour), playback.body
     if not demeanours.values or "head" not in body.sites:
         return None
-    lines, data, head = (
-        Lines(scene, f"{name}/signs", GLOW, 3.0),
-        mujoco.MjData(body.model),
-        body.sites["head"],
-    )
+    lines = Lines(scene, f"{name}/signs", GLOW, 3.0)
+    data = mujoco.MjData(body.model)
+    head = body.sites["head"]
 
     def show(t_ns: int) -> None:
         data.qpos[:] = playback.qpos(t_ns)
@@ -137,27 +135,19 @@ def fan(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     scans = Series((scan.t_ns, scan) for scan in playback.log.samples("lidar")) if lidar else Series(())
     if lidar is None or not scans.values:
         return None
-    ranged, occupied = (
-        Lines(scene, f"{name}/ranged", RANGED, 1.0),
-        Lines(scene, f"{name}/occupied", OCCUPIED, 2.0),
-    )
+    ranged = Lines(scene, f"{name}/ranged", RANGED, 1.0)
+    occupied = Lines(scene, f"{name}/occupied", OCCUPIED, 2.0)
     beams = beam_directions(lidar)
 
     def show(t_ns: int) -> None:
         scan = scans.at(t_ns) or scans.values[0]
         fresh = 0 <= t_ns - scan.t_ns < FRESH_NS and np.shape(scan.range_m) == (len(beams),)
-        range_m, pose = (
-            scan.range_m if fresh else np.full(len(beams), np.nan),
-            playback.pose(scan.t_ns if fresh else t_ns),
-        )
-        origin_m, known = (
-            pose.position_m + pose.world_from_base @ lidar.mount.position_m,
-            np.isfinite(range_m),
-        )
-        ends_m = (
-            origin_m
-            + np.where(known, range_m, lidar.receiver.min_range_m)[:, None] * beams @ pose.world_from_base.T
-        )
+        range_m = scan.range_m if fresh else np.full(len(beams), np.nan)
+        pose = playback.pose(scan.t_ns if fresh else t_ns)
+        origin_m = pose.position_m + pose.world_from_base @ lidar.mount.position_m
+        known = np.isfinite(range_m)
+        shown_m = np.where(known, range_m, lidar.receiver.min_range_m)
+        ends_m = origin_m + shown_m[:, None] * beams @ pose.world_from_base.T
         pairs = np.stack([np.broadcast_to(origin_m, ends_m.shape), ends_m], axis=1)
         ranged.draw([pairs[known]])
         occupied.draw([pairs[~known]])
