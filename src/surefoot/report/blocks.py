@@ -3,9 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MISSING = "–"
 _NUMBER = re.compile(rf"{MISSING}?$|[-+−≥≤<> ]*\d[\d,.]*(e[-+]?\d+)?( |%|$)")
@@ -51,6 +54,14 @@ class Table:
     def numeric(self) -> list[bool]:
         cells = ([row[index] for row in self.rows] for index in range(len(self.columns)))
         return [all(map(_NUMBER.match, column)) for column in cells]
+
+
+def table_of(
+    records: Iterable[T], columns: Mapping[str, Callable[[T], str]], title: str = "", open_rows: int = 12
+) -> Table:
+    """A row for each record. `columns` gives each heading with the function that makes its cell."""
+    rows = [[cell(record) for cell in columns.values()] for record in records]
+    return Table(list(columns), rows, title, open_rows)
 
 
 def number(value: float | None, decimals: int = 2, unit: str = "", scale: float = 1.0) -> str:

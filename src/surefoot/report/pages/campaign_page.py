@@ -7,6 +7,7 @@ from surefoot.core.units import Vec2
 from surefoot.report.blocks import MISSING, Fact, Table, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, points
 from surefoot.report.pages.page import Page, PageSection
+from surefoot.report.pages.traces import upright_line
 from surefoot.sim.campaign.search import FALL_TARGET
 from surefoot.sim.campaign.summary import CampaignFindings, Failure, Score
 from surefoot.sim.loop.strategies import Strategy
@@ -118,11 +119,9 @@ def coverage_table(found: CampaignFindings) -> Table:
 
 
 def _span(interval: Vec2 | None, decimals: int, scale: float = 1.0, unit: str = "") -> str:
-    return (
-        ""
-        if interval is None
-        else f"[{'–'.join(number(end, decimals, scale=scale) for end in interval)}{unit}]"
-    )
+    if interval is None:
+        return ""
+    return f"[{'–'.join(number(end, decimals, scale=scale) for end in interval)}{unit}]"
 
 
 def _share(count: int, interval: Vec2) -> str:
@@ -166,8 +165,7 @@ def _coverage_chart(found: CampaignFindings) -> Chart:
     for (sigmas, gaussian), colour in zip(_GAUSSIAN.items(), PALETTE, strict=False):
         shares = [100 * getattr(each, f"within_{sigmas}_sigma") for each in found.coverage.values()]
         traces += [points(f"within {sigmas}σ", shares, names, colour, size=9)] if names else []
-        across = {"x0": gaussian, "x1": gaussian, "yref": "paper", "y0": 0, "y1": 1}
-        lines.append({"type": "line", **across, "line": {"color": colour, "dash": "dot", "width": 1}})
+        lines.append(upright_line(gaussian, color=colour, dash="dot", width=1))
     layout = {"shapes": lines, "yaxis": {"autorange": "reversed"}}
     caption = "Dotted lines are what Gaussian errors would give."
     return Chart("Coverage", "Share of errors (%)", "", traces, caption, layout, 110 + 24 * len(names))

@@ -84,14 +84,10 @@ def _facts(walk: LoggedWalk, distance_m: float, max_slide_m: float) -> list[Fact
     for _, identity in walk.found(PayloadIdentity)[-1:]:
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             facts.append(Fact("Payload", identity.verdict))
-        elif filed := walk.found(ManifestDiscrepancy):
-            facts.append(
-                Fact(
-                    "Payload", mass_text(identity), f"the manifest says {filed[-1][1].manifest_mass_kg:g} kg"
-                )
-            )
         else:
-            facts.append(Fact("Payload", mass_text(identity), "as weighed"))
+            filed = walk.found(ManifestDiscrepancy)
+            note = f"the manifest says {filed[-1][1].manifest_mass_kg:g} kg" if filed else "as weighed"
+            facts.append(Fact("Payload", mass_text(identity), note))
     return facts
 
 

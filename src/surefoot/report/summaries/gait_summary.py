@@ -1,12 +1,12 @@
 """A study of gaits as tables, for the terminal and the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from surefoot.design.gaits.getting_up import Rise
 from surefoot.design.gaits.shoving import Shoved
 from surefoot.design.gaits.study import BakedLoop, GaitStudy
 from surefoot.design.gaits.travelling import Travel
-from surefoot.report.blocks import MISSING, Fact, Table, counted, number
+from surefoot.report.blocks import MISSING, Fact, Table, counted, number, table_of
 from surefoot.report.summaries.terminal import show_facts, show_line, show_table, show_verdict
 
 
@@ -58,34 +58,19 @@ def travels_table(travels: Sequence[Travel]) -> Table:
             return MISSING
         return f"{least} {unit}" if least == most else f"{least} to {most} {unit}"
 
-    rows = [
-        (
-            each.gait,
-            number(each.asked_mps, 2, "m/s"),
-            f"{each.kept} of {len(each.starts)}",
-            span(each, "speed_mps", 2, "m/s"),
-            span(each, "step_s", 2, "s"),
-            span(each, "flight_share", 0, "%", 100.0),
-            span(each, "gained_mps", 2, "m/s"),
-            span(each, "stop_m", 2, "m"),
-            number(each.span("peak_torque_share")[1], 0, "%", 100.0),
-            number(each.span("peak_rate_radps")[1], 1, "rad/s"),
-        )
-        for each in travels
-    ]
-    columns = (
-        "Gait",
-        "Asked",
-        "Kept",
-        "Speed",
-        "Step",
-        "Flight",
-        "Gained a step",
-        "Stop",
-        "Torque",
-        "Peak rate",
-    )
-    return Table(columns, rows)
+    columns: dict[str, Callable[[Travel], str]] = {
+        "Gait": lambda each: each.gait,
+        "Asked": lambda each: number(each.asked_mps, 2, "m/s"),
+        "Kept": lambda each: f"{each.kept} of {len(each.starts)}",
+        "Speed": lambda each: span(each, "speed_mps", 2, "m/s"),
+        "Step": lambda each: span(each, "step_s", 2, "s"),
+        "Flight": lambda each: span(each, "flight_share", 0, "%", 100.0),
+        "Gained a step": lambda each: span(each, "gained_mps", 2, "m/s"),
+        "Stop": lambda each: span(each, "stop_m", 2, "m"),
+        "Torque": lambda each: number(each.span("peak_torque_share")[1], 0, "%", 100.0),
+        "Peak rate": lambda each: number(each.span("peak_rate_radps")[1], 1, "rad/s"),
+    }
+    return table_of(travels, columns)
 
 
 def map_table(cells: Sequence[Travel]) -> Table:

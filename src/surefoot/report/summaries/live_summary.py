@@ -1,11 +1,12 @@
 """The end of a live run, in the terminal."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
 from surefoot.live.health import Pace
 from surefoot.live.tally import Tally
-from surefoot.report.blocks import Fact, Table, Tone, counted, number
+from surefoot.report.blocks import Fact, Tone, counted, number, table_of
 from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
 
 
@@ -33,24 +34,14 @@ def show_live(run: Ended) -> None:
     expired = f"the limits expired {counted(pace.expiries, 'time')}" if pace.expiries else ""
     gap = Fact("Longest gap", number(pace.longest_gap_s * 1e3, 1, "ms"), expired)
     show_facts([gap, Fact("Log", str(run.log)), Fact("State", str(run.state))])
-    columns = (
-        "Topic",
-        "Received",
-        "Malformed",
-        "Not finite",
-        "Out of order",
-        "Skipped",
-        "Flooded (s)",
-        "Problem",
-    )
-    rows = [
-        [
-            each.topic,
-            *map(str, (each.received, each.malformed, each.not_finite, each.out_of_order, each.skipped)),
-            number(each.flooded_s, 0),
-            each.problem,
-        ]
-        for each in run.topics
-        if each.received or each.problem
-    ]
-    show_table(Table(columns, rows))
+    columns: dict[str, Callable[[Tally], str]] = {
+        "Topic": lambda each: each.topic,
+        "Received": lambda each: str(each.received),
+        "Malformed": lambda each: str(each.malformed),
+        "Not finite": lambda each: str(each.not_finite),
+        "Out of order": lambda each: str(each.out_of_order),
+        "Skipped": lambda each: str(each.skipped),
+        "Flooded (s)": lambda each: number(each.flooded_s, 0),
+        "Problem": lambda each: each.problem,
+    }
+    show_table(table_of((each for each in run.topics if each.received or each.problem), columns))

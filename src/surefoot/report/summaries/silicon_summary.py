@@ -1,10 +1,12 @@
 """The histogram block's results as facts and tables, and in the terminal."""
 
+from collections.abc import Callable
+
 from surefoot.design.silicon.protocol import Architecture
 from surefoot.design.silicon.result import Silicon, Verdict
 from surefoot.design.silicon.sources import GOLDEN
-from surefoot.design.silicon.synthesis import saving
-from surefoot.report.blocks import MISSING, Fact, Table, Tone, number
+from surefoot.design.silicon.synthesis import Synthesis, saving
+from surefoot.report.blocks import MISSING, Fact, Table, Tone, number, table_of
 from surefoot.report.summaries.terminal import show_facts, show_line, show_table, show_verdict
 
 TONES = {Verdict.PASS: Tone.GOOD, Verdict.FAIL: Tone.BAD, Verdict.UNVERIFIED: Tone.UNSURE}
@@ -83,27 +85,18 @@ def simulation_table(result: Silicon) -> Table:
 
 
 def synthesis_table(result: Silicon) -> Table:
-    columns = (
-        "Architecture",
-        "Cells",
-        "Flip-flops",
-        "Cell area, mm²",
-        "Macro, mm² (stated)",
-        "Widest read mux",
-    )
-    rows = [
-        [
-            netlist.architecture,
-            f"{netlist.cells:,}",
-            f"{netlist.flip_flops:,}",
-            number(netlist.cell_area_m2, 3, scale=1e6),
-            number(netlist.macro_area_m2, 3, scale=1e6),
-            f"{netlist.widest_read_mux}:1",
-            number(netlist.slack_s, 2, scale=1e9),
-        ]
-        for netlist in result.synthesis
-    ]
-    return Table((*columns, f"Slack at {result.design.clock_hz / 1e6:g} MHz, ns"), rows, "Synthesis, 0.18 µm")
+    columns: dict[str, Callable[[Synthesis], str]] = {
+        "Architecture": lambda netlist: netlist.architecture,
+        "Cells": lambda netlist: f"{netlist.cells:,}",
+        "Flip-flops": lambda netlist: f"{netlist.flip_flops:,}",
+        "Cell area, mm²": lambda netlist: number(netlist.cell_area_m2, 3, scale=1e6),
+        "Macro, mm² (stated)": lambda netlist: number(netlist.macro_area_m2, 3, scale=1e6),
+        "Widest read mux": lambda netlist: f"{netlist.widest_read_mux}:1",
+        f"Slack at {result.design.clock_hz / 1e6:g} MHz, ns": lambda netlist: number(
+            netlist.slack_s, scale=1e9
+        ),
+    }
+    return table_of(result.synthesis, columns, "Synthesis, 0.18 µm")
 
 
 def synthesis_notes(result: Silicon) -> list[str]:

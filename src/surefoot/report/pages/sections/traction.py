@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from surefoot.core.records.feet import Grip, SlipVerdict, Step, TractionBound
-from surefoot.report.blocks import Table, number, tone_of
+from surefoot.report.blocks import Table, number, table_of, tone_of
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Trace, points
 from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.sections.ground import MOST_ROWS, spaced, step_chart, step_note, unknown_reasons
@@ -40,27 +40,20 @@ def traction_section(
         return None
     used = [*admitted, *_by_verdict(steps, zero_s, lambda slip: slip.mu_utilized)]
     slides = _by_verdict(steps, zero_s, lambda slip: slip.displacement_m * 1e3)
-    slips = [
-        [
-            str(step.touchdown_id),
-            step.foot,
-            number(step.t_start_s - zero_s),
-            number(step.slip.displacement_m, 0, scale=1e3),
-            number(step.slip.mu_utilized),
-            step.slip.reason,
-        ]
-        for step in steps
-        if step.slip.verdict is Grip.SLIP
-    ]
+    slips = [step for step in steps if step.slip.verdict is Grip.SLIP]
+    columns: dict[str, Callable[[Step], str]] = {
+        "Step": lambda step: str(step.touchdown_id),
+        "Foot": lambda step: step.foot,
+        "Touchdown (s)": lambda step: number(step.t_start_s - zero_s),
+        "Slide (mm)": lambda step: number(step.slip.displacement_m, 0, scale=1e3),
+        "μ at onset": lambda step: number(step.slip.mu_utilized),
+        "Evidence": lambda step: step.slip.reason,
+    }
     blocks: list[Block] = [
         step_chart("Friction used", "μ", used, "Time (s)"),
         step_chart("Slide after the landing", "Slide (mm)", slides),
         _bounds_table(bounds),
-        Table(
-            ["Step", "Foot", "Touchdown (s)", "Slide (mm)", "μ at onset", "Evidence"],
-            slips[:MOST_ROWS],
-            "Confirmed slips",
-        ),
+        table_of(slips[:MOST_ROWS], columns, "Confirmed slips"),
         unknown_reasons(
             "Why slip is UNKNOWN", [step.slip.reason for step in steps if step.slip.verdict is Grip.UNKNOWN]
         ),
