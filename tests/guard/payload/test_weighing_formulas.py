@@ -12,7 +12,7 @@ from surefoot.guard.payload.motion.slosh import box_slosh_hz, container_band_hz,
 from surefoot.guard.payload.shares import blended, combined_offset_m
 from surefoot.guard.payload.weighing.centre_of_mass import FLOOR_M, centre_of_mass
 from surefoot.guard.payload.weighing.inertia import bounding_inertia, is_physical, load_parameters
-from surefoot.guard.payload.weighing.load_fit import ANY_LOAD, THREE_SIGMA, fit_load, fit_tare
+from surefoot.guard.payload.weighing.load_fit import ANY_LOAD, FALSE_REFUSAL_SHARE, fit_load, fit_tare
 from surefoot.guard.payload.weighing.readings import Channels, Readings
 from surefoot.guard.payload.weighing.rigid_wrench import regressor
 
@@ -95,7 +95,7 @@ def test_two_poses_turn_a_slide_into_height_and_a_third_shows_it():
 
 
 def test_the_gates_together_refuse_no_more_good_data_than_three_sigma_does():
-    assert pytest.approx(math.erfc(3 / math.sqrt(2)), rel=1e-3) == THREE_SIGMA
+    assert pytest.approx(math.erfc(3 / math.sqrt(2)), rel=1e-3) == FALSE_REFUSAL_SHARE
     random, channels, refused = np.random.default_rng(0), sensor(0.5, 0.02), 0
     for _ in range(600):
         readings = poses([0.0, TILT, -TILT, 0.0], 3.0, [0.1, 0, 0])
