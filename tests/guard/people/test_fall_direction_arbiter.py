@@ -15,7 +15,7 @@ from surefoot.core.records.terrain import Footing
 from surefoot.guard.people.fall_direction_arbiter import FallDirectionArbiter, Falling, swept_direction
 from surefoot.guard.people.topple import Topple
 
-ARBITER = FallDirectionArbiter(Topple.of_rod(62.0, 0.95, 1.75, 9.81), FallPolicy())
+ARBITER = FallDirectionArbiter(Topple(62.0, 0.95, 1.75, 62.0 * 1.75**2 / 3, 9.81), FallPolicy())
 OPEN = PeopleView(Sensing.FRESH, (), Sight(0, (0.0, 0.0), 0.0, (10.0,) * 72))
 
 

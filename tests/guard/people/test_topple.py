@@ -6,7 +6,7 @@ from surefoot.core.robot import load_robot
 from surefoot.guard.people.topple import Topple
 from surefoot.guard.physics.model.body import Body
 
-MARS, EARTH = (Topple.of_rod(39.8, 0.895, 1.65, gravity) for gravity in (3.71, 9.81))
+MARS, EARTH = (Topple(39.8, 0.895, 1.65, 39.8 * 1.65**2 / 3, gravity) for gravity in (3.71, 9.81))
 
 
 def test_the_mars_robot_as_a_rod():

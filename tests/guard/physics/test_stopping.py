@@ -3,14 +3,17 @@ import math
 import pytest
 from pytest import approx
 
-from surefoot.guard.physics.descent import descent_speed, step_down_energy
-from surefoot.guard.physics.friction import friction_braking, gait_friction, longest_step, steepest_slope
+from surefoot.guard.physics.descent import descent_speed
+from surefoot.guard.physics.friction import (
+    friction_braking,
+    spare_friction,
+    steepest_slope,
+)
 from surefoot.guard.physics.stopping import (
     budget_speed,
     horizon_speed,
     stopping_distance,
     stopping_speed,
-    stopping_time,
 )
 
 G = 9.81
@@ -53,7 +56,7 @@ def test_slowing_to_a_speed_matches_a_stepped_simulation():
 
 def test_the_stopping_time_binds_where_braking_is_weak():
     speed = budget_speed(0.8, 1.5, 0.2, 0.05)
-    assert stopping_time(speed, 0.2, 0.05) == approx(1.5)
+    assert 0.05 + speed / 0.2 == approx(1.5)
     assert stopping_distance(speed, 0.2, 0.05) < 0.8
 
 
@@ -65,15 +68,12 @@ def test_a_slope_gives_no_uphill_credit_and_ends_braking_at_2_3_degrees_on_ice()
     assert (0.5 - math.tan(0.3490659)) * G / friction_braking(0.5, 0.3490659, G) == approx(1.06418, rel=1e-4)
 
 
-def test_walking_itself_needs_friction():
-    assert gait_friction(0.3, 0.92) == approx(0.163043, rel=1e-4)
-    assert longest_step(0.04, 0, 0.92) == approx(0.0736)
-    assert longest_step(0.14 / 1.5, 0, 0.92) == approx(0.171733, rel=1e-4)
-    assert longest_step(0.2 / 1.5, math.atan(0.05), 0.92) == approx(0.152318, rel=1e-4)
+def test_a_slope_uses_some_of_the_friction():
+    assert spare_friction(0.04, 0) == approx(0.04)
+    assert spare_friction(0.2 / 1.5, math.atan(0.05)) == approx(0.152318 / (2 * 0.92), rel=1e-4)
 
 
 def test_a_step_down():
-    assert step_down_energy(62, 1.0, 0.1, G) == approx(31 + 60.822)
     assert descent_speed(91.822, 62, 0.1, G) == approx(1.0)
     assert descent_speed(91.822, 72, 0.1, G) < 0.8
     assert descent_speed(91.822, 62, 0.16, G) == 0

@@ -22,11 +22,6 @@ class Pack:
         self.capacity_j = battery.capacity_wh * S_PER_H * health
 
     @property
-    def low(self) -> bool:
-        """It is time to set off for the dock."""
-        return self.charge < self.battery.dock_below
-
-    @property
     def full(self) -> bool:
         return self.charge >= self.battery.ceiling
 

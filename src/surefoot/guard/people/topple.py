@@ -21,11 +21,6 @@ class Topple:
     gravity_mps2: float
 
     @classmethod
-    def of_rod(cls, mass_kg: float, com_height_m: float, height_m: float, gravity_mps2: float) -> Self:
-        """With the inertia of a uniform rod, m·H²/3, for a robot that has no model yet."""
-        return cls(mass_kg, com_height_m, height_m, mass_kg * height_m**2 / 3.0, gravity_mps2)
-
-    @classmethod
     def of(cls, body: Body) -> Self:
         """In the model's reference pose, which for a humanoid is at its full height."""
         model = body.model

@@ -19,13 +19,3 @@ def spare_friction(mu: float, slope_rad: float) -> float:
     grade = abs(math.tan(slope_rad))
     spare = (mu - grade) / (1 + mu * grade)
     return spare if spare > 0 else 0.0
-
-
-def gait_friction(step_m: float, com_height_m: float) -> float:
-    """μ = l/2z: the friction that steps of length l need, for a pendulum of height z on point feet."""
-    return step_m / (2 * com_height_m)
-
-
-def longest_step(mu: float, slope_rad: float, com_height_m: float) -> float:
-    """l = 2·z·μ_spare: the longest step that the friction allows, with the centre of mass at height z."""
-    return 2 * com_height_m * spare_friction(mu, slope_rad)

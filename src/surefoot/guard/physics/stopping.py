@@ -13,11 +13,6 @@ def stopping_distance(speed_mps: float, braking_mps2: float, latency_s: float) -
     return speed_mps * latency_s + speed_mps**2 / (2 * braking_mps2) if braking_mps2 > 0 else math.inf
 
 
-def stopping_time(speed_mps: float, braking_mps2: float, latency_s: float) -> float:
-    """t = t_d + v/a. It is inf for a robot that cannot brake."""
-    return latency_s + speed_mps / braking_mps2 if braking_mps2 > 0 else math.inf
-
-
 def stopping_speed(distance_m: float, braking_mps2: float, latency_s: float, final_mps: float = 0.0) -> float:
     """The fastest speed from which `final_mps` is reached within the distance.
 
