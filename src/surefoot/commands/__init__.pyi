@@ -30,7 +30,10 @@ from .bring_up._evidence import evidence_show as evidence_show
 from .bring_up._evidence import evidence_verify as evidence_verify
 from .bring_up._robot_gait import robot_gait as robot_gait
 from .bring_up._robot_init import robot_init as robot_init
+from .bring_up._site_import import site_draw as site_draw
+from .bring_up._site_import import site_import as site_import
 from .bring_up._site_init import site_init as site_init
+from .bring_up._site_inspect import site_inspect as site_inspect
 from .bring_up._trials import trials_judge as trials_judge
 from .bring_up._trials import trials_simulate as trials_simulate
 from .bring_up._trials import trials_steps as trials_steps

@@ -104,6 +104,35 @@ class SurfaceSample:
     ice_or_snow: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class FixedSurfaceSample:
+    """A reading of one of the site's `surface_sensors`. The readings mean what those of `SurfaceSample` do."""
+
+    t_ns: int
+    sensor: str
+    temperature_c: float
+    moisture: float
+    raining: bool = False
+    ice_or_snow: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class InspectionSample:
+    """A signed inspection of the ground, as `Inspection.sample` gives it. It holds until it expires."""
+
+    t_ns: int
+    unix_s: float
+    """The time of day at `t_ns`, from which the guard works out the inspection's age."""
+    site: str
+    zones: tuple[str, ...]
+    found: Condition
+    temperature_c: float
+    made_unix_s: int
+    note: str
+    key: str
+    signature: str
+
+
 @quick
 @dataclass(frozen=True, slots=True)
 class TouchSample:
@@ -217,6 +246,8 @@ class Frame:
     pose: PoseSample | None = None
     depth: DepthSample | None = None
     surface: SurfaceSample | None = None
+    fixed_surface: FixedSurfaceSample | None = None
+    inspection: InspectionSample | None = None
     windings: WindingSample | None = None
     people: PeopleSample | None = None
     lidar: LidarSample | None = None

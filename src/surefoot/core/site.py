@@ -1,5 +1,6 @@
 """A site: its gravity, its stopping budget and its signed zones."""
 
+from collections import Counter
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Self
@@ -146,6 +147,9 @@ class Site(Description):
         names = [sensor.name for sensor in self.surface_sensors]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"two surface sensors are called '{min(twice)}'. Give each its own name.")
+        spoken_for = [zone for sensor in self.surface_sensors for zone in set(sensor.zones)]
+        if twice := {zone for zone, count in Counter(spoken_for).items() if count > 1}:
+            raise ValueError(f"two surface sensors speak for '{min(twice)}'. Split the zone between them.")
         areas = self.area_names
         for sensor in self.surface_sensors:
             if unknown := set(sensor.zones).difference(areas):

@@ -21,6 +21,7 @@ from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.issues import open_issues
 from surefoot.evidence.store.matrix import CONDITIONS, matrix, site_cases, with_loads
 from surefoot.evidence.store.set_file import admitted_text
+from surefoot.evidence.store.unknown_weather import stand_ins_relied_on, unknown_weather
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.gates import Gates
 from surefoot.guard.gates.scope import Scope
@@ -66,11 +67,12 @@ def admit(
         described, place, gates, Holdings(history, place.name) if history else None, words, stored
     )
     cases = with_loads(grounds, classes, mass, offset)
-    passed, refused, missing = matrix(gates, cases, advice.on)
+    unknown = unknown_weather(described, place)
+    passed, refused, missing = matrix(gates, cases, unknown, advice.on)
     if gates.unapproved:
         # Unsigned, nothing counts. What would still be missing once it is signed is listed after that.
         signed = gates.once_signed()
-        missing = [advice.on_signing(gates.unapproved), *matrix(signed, cases, advice.on)[2]]
+        missing = [advice.on_signing(gates.unapproved), *matrix(signed, cases, unknown, advice.on)[2]]
     file = None
     if history:
         name = f"{safe_name(described.name)}-{safe_name(place.name)}-admitted.yaml"
@@ -81,7 +83,8 @@ def admit(
         simulated=described.simulated,
         admitted=tuple(passed),
         refused=tuple(refused),
-        missing=tuple(missing),
+        missing=tuple(replace(each, command=each.command or advice.proposal()) for each in missing),
+        stand_ins=stand_ins_relied_on(described, place),
         issues=tuple(issue for issue in open_issues(history) if issue.site == place.name) if history else (),
         file=file,
     )
@@ -159,8 +162,12 @@ class _Advice:
         )
 
     def on_signing(self, why: str) -> Missing:
+        return Missing("change-set", self.site.name, why, self.proposal())
+
+    def proposal(self) -> str:
+        """The next command towards a signed site."""
         file = self.subject[3] if len(self.subject) > 2 else "SITE"
         words = (
             ["propose", file, "--reason", "TEXT", *self.stored] if self.site.trust else ["keygen", "NAME.key"]
         )
-        return Missing("change-set", self.site.name, why, shlex.join(["surefoot", "changeset", *words]))
+        return shlex.join(["surefoot", "changeset", *words])

@@ -21,6 +21,7 @@ from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.shortest_way import CONDITION_OF, fewest, for_mode, payload_class_of
+from surefoot.evidence.store.unknown_weather import stand_ins_relied_on, unknown_weather
 from surefoot.evidence.trials.procedures import NUMBER, PROCEDURES, is_unfilled, planned_rows
 from surefoot.evidence.trials.steps import STEPS
 from surefoot.evidence.trials.table import blank_table, columns, read_cells
@@ -96,6 +97,13 @@ def trials_plan(
         text = "version: 1\nguard: {{commissioning_speed_mps: {:g}, commissioning_braking_mps2: {:g}}}\n"
         policy = write_text(folder / f"commissioning-{caps[0]:g}.yaml", text.format(*caps))
     protections = (case.protection for _, case in cases if gates.missing(case) != gates.missing(_bare(case)))
+    unknown = unknown_weather(described, place)
+    unsensed = dict.fromkeys(
+        weather.sentence
+        for name, case in cases
+        for weather in unknown.get(name, ())
+        if weather.refuses(gates, case)
+    )
     return TrialPlan(
         robot=described.name,
         site=place.name,
@@ -104,7 +112,8 @@ def trials_plan(
         restrictions=tuple(dict.fromkeys(filter(None, protections))),
         trials=tuple(trials),
         policy=policy,
-        first=tuple(_obstacles(described, place)),
+        first=(*_obstacles(described, place), *unsensed),
+        stand_ins=stand_ins_relied_on(described, place),
         then=tuple(map(shlex.join, _signing(str(site or described.site), subject, stored, simulated))),
     )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from surefoot.core.evidence.admitted import AnyTrial
 from surefoot.core.evidence.key import Key, TrialKind
-from surefoot.core.kinds import Exit, FallProtection
+from surefoot.core.kinds import Condition, Exit, FallProtection
 from surefoot.core.records.admission import AdmittedMode, OutdoorGroundAdmission, PayloadCarryAdmission
 
 
@@ -40,6 +40,35 @@ class SiteDraft(Done):
     new_keys: tuple[Path, ...]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SitePicture(Done):
+    picture: Path
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SiteImport(SiteDraft):
+    picture: Path
+    zones: tuple[str, ...]
+    start: tuple[float, float, float]
+    walls_m2: float
+    keep_out_m2: float
+    """With the cells that the map leaves unknown."""
+    speed_limits_mps: tuple[float, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SignedInspection(Done):
+    file: Path
+    site: str
+    zones: tuple[str, ...]
+    condition: Condition
+    """What the guard takes them to be in, at best."""
+    cause: str
+    expires: str
+    """Under the default policy, in ISO 8601."""
+
+
 @dataclass(frozen=True, slots=True)
 class PlannedTrial:
     step: TrialKind
@@ -64,6 +93,8 @@ class TrialPlan(Done):
     """What must be mended before any trial counts."""
     then: tuple[str, ...]
     """The commands that put the results in force."""
+    stand_ins: tuple[str, ...] = ()
+    """As in `Admission`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +224,7 @@ class MatrixRow:
 @dataclass(frozen=True, slots=True)
 class Missing:
     step: str
-    """The kind of trial, or `change-set`."""
+    """The kind of trial, or `change-set`, or `stand-in` where nothing tells a zone's condition."""
     detail: str
     why: str
     """Empty where no such trial was ever recorded."""
@@ -212,6 +243,8 @@ class Admission(Done):
     issues: tuple[AttestationIssue, ...] = ()
     file: Path | None = None
     """The admitted set for the guard, where one was written."""
+    stand_ins: tuple[str, ...] = ()
+    """Where the robot moves only while something stands in for a surface sensor, a sentence for each kind."""
 
     @property
     def exit_code(self) -> Exit:

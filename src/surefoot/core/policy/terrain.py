@@ -39,6 +39,10 @@ class ConditionPolicy(Section):
     drying_dwell_s: Positive = 300.0
     missed_samples: Count = 5
     """After this many, temperature and moisture count as invalid."""
+    inspection_lifetime_s: Positive = 14_400.0
+    """How long after it was made a signed inspection stands in for a surface sensor."""
+    inspection_frost_free_c: Positive = 10.0
+    """An inspection rules out frost only from this temperature up, since the ground may cool while it holds."""
     issue_after_disagreements: Count = 3
     feed_may: Literal["lower_only"] = "lower_only"
     shaded_subzones: Literal["required"] = "required"

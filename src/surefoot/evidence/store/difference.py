@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from surefoot.core.evidence.bring_up_results import Difference
-from surefoot.core.files.digest import SHORT
+from surefoot.core.files.digest import SHORT, digest
+from surefoot.core.site_map import Cells
 from surefoot.evidence.store.entries import ChangeSet
 from surefoot.evidence.store.history import History
 
@@ -47,6 +48,13 @@ def _leaves(node: Any, path: str) -> Iterator[tuple[str, str]]:
         yield path, ", ".join(map(str, names))
         for item in node:
             yield from _leaves({key: item[key] for key in item if key != "name"}, f"{path}.{item['name']}")
+    elif isinstance(node, dict) and "bits" in node:
+        cells = Cells.model_validate(node)
+        area_m2 = cells.marked().sum() * cells.resolution_m**2
+        yield (
+            path,
+            f"{area_m2:.2f} m² of {cells.resolution_m:g} m cells from {cells.origin} [{digest(node)[:SHORT]}]",
+        )
     elif isinstance(node, dict):
         for key, item in node.items():
             yield from _leaves(item, f"{path}.{key}")

@@ -1,12 +1,13 @@
 """Every case that a site raises, with what is admitted and what the rest lacks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from surefoot.core.evidence.bring_up_results import MatrixRow, Missing
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.site import Site
+from surefoot.evidence.store.unknown_weather import STAND_IN, UnknownWeather
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.gates import Gates
 from surefoot.guard.gates.rows import carry_row, ground_row
@@ -31,14 +32,25 @@ def site_cases(site: Site) -> list[tuple[str | None, Case]]:
 
 
 def matrix(
-    gates: Gates, cases: Iterable[tuple[str | None, Case]], explain: Explain
+    gates: Gates,
+    cases: Iterable[tuple[str | None, Case]],
+    unknown: Mapping[str | None, list[UnknownWeather]],
+    explain: Explain,
 ) -> tuple[list[MatrixRow], list[MatrixRow], list[Missing]]:
     """The rows that are admitted, those that are refused, and each missing record once."""
     admitted: list[MatrixRow] = []
     refused: list[MatrixRow] = []
     needs: dict[Scope, None] = {}
+    unsensed: dict[str, Missing] = {}
     for zone, case in cases:
         verdict = carry_row(gates, case) if case.payload_class else ground_row(gates, case)
+        for weather in unknown.get(zone, ()):
+            if weather.refuses(gates, case):
+                unsensed[weather.area.name] = Missing(STAND_IN, weather.area.name, weather.sentence, "")
+                # The rest of a zone is still walked where only one of its sub-zones is refused.
+                if weather.area.subzone is None:
+                    lacking = (f"{STAND_IN} ({weather.judged.cause})", *verdict.missing)
+                    verdict = replace(verdict, modes_admitted=(), missing=lacking)
         (admitted if verdict.modes_admitted else refused).append(MatrixRow(zone, verdict))
         needs |= dict.fromkeys(gates.lacking(case))
         held_through_falls = (
@@ -47,7 +59,7 @@ def matrix(
         if case.payload_class is PayloadClass.RIGID and held_through_falls:
             mass_kg = case.mass_kg or max(walk.mass_kg for walk in gates.passed(case))
             needs |= dict.fromkeys(gates.missing_for_release(mass_kg))
-    return admitted, refused, [explain(need) for need in widest(needs)]
+    return admitted, refused, [*unsensed.values(), *map(explain, widest(needs))]
 
 
 def with_loads(

@@ -24,6 +24,8 @@ def show_admission(result: Admission) -> None:
     ]
     show_facts([*facts, *([Fact("Admitted set", str(result.file))] if result.file else [])])
     show_table(_matrix([*result.admitted, *result.refused]))
+    for sentence in result.stand_ins:
+        show_line(sentence)
     by_command: dict[str, list[Missing]] = {}
     for each in result.missing:
         by_command.setdefault(each.command, []).append(each)

@@ -4,7 +4,6 @@ from surefoot.core.evidence.bring_up_results import (
     ChangeSummary,
     Issues,
     NewKey,
-    SiteDraft,
     StoredRecords,
     Transfer,
     TrialPlan,
@@ -27,19 +26,12 @@ def show_steps(result: TrialSteps) -> None:
     show_table(Table(("Step", "Columns", "Optional columns", "From logs"), rows))
 
 
-def show_site(result: SiteDraft) -> None:
-    signers = Fact("Signers", ", ".join(result.signers) or "none", "" if result.signers else "give --key")
-    keys = (Fact("New private key", str(path), "keep it to yourself") for path in result.new_keys)
-    gravity = Fact("Gravity", f"{result.gravity_mps2:g} m/s²")
-    show_facts([Fact("Description", str(result.description)), gravity, signers, *keys])
-    show_line("`surefoot trials plan` lists what a robot must show there.")
-
-
 def show_plan(result: TrialPlan) -> None:
     total = counted(sum(each.count for each in result.trials), "trial")
     show_line(f"{result.mode} for {result.robot} at {result.site} needs {total}.")
     facts = [Fact("For", case) for case in result.cases]
     facts += [Fact("Restriction", each, "in place of fall trials") for each in result.restrictions]
+    facts += [Fact("Stand-in", each) for each in result.stand_ins]
     facts += [Fact("Walk under", str(result.policy), "the commissioning caps")] if result.policy else []
     show_facts([*facts, *(Fact("First", each) for each in result.first)])
     for number, command in enumerate(dict.fromkeys(each.command for each in result.trials), 1):
