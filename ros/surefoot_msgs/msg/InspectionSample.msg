@@ -1,0 +1,10 @@
+int64 t_ns
+float64 unix_s
+string site
+string[] zones
+string found
+float64 temperature_c
+int64 made_unix_s
+string note
+string key
+string signature
