@@ -33,7 +33,7 @@ class Audit:
     rules: tuple[RuleResult, ...]
     suspensions: tuple[Suspension, ...]
     exceedances: tuple[Exceedance, ...]
-    """In shadow mode alone."""
+    """Where the robot went beyond the limits that it was not obeying. Only shadow mode has any."""
     assumptions: tuple[Assumption, ...]
     report: Path
     junit: Path

@@ -42,7 +42,7 @@ class LogCheck:
     problems: tuple[Problem, ...]
     """The worst first."""
     checks: tuple[str, ...]
-    """Those that the log had the data for. No other has passed."""
+    """The checks that the log had the data for. No other has passed."""
     commands: dict[str, Support]
     map: Path | None
     """The first map, unless one was given or the log is Surefoot's own."""

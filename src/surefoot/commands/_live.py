@@ -38,7 +38,7 @@ class Live:
     estimated: bool
     """Enough came to estimate the robot's state."""
     resumed: bool
-    """It went on with the walk in `state`."""
+    """Whether the node went on with the walk saved in `state`."""
     pace: Pace
     topics: tuple[Tally, ...]
     log: Path

@@ -27,10 +27,10 @@ class Viewing:
     simulated: bool
     start_s: float
     end_s: float
-    """Both from the start of the log."""
+    """`start_s` and `end_s` count from the start of the log."""
     layers: tuple[str, ...]
     page: Path | None
-    """None if it was served instead."""
+    """The page that was written. None if it was served instead."""
 
     @property
     def exit_code(self) -> Exit:

@@ -71,7 +71,7 @@ def weighed(identity: PayloadIdentity, motion: LoadMotion, gravity_mps2: float) 
 
 
 def last_weighing(findings: Iterable[object]) -> tuple[PayloadIdentity | None, LoadMotion, bool]:
-    """Of a guard's last grasp: its latest identity and motion, and whether its manifest was wrong."""
+    """The latest identity and motion of a guard's last grasp, and whether its manifest was wrong."""
     identity = None
     motion = UNWATCHED
     disagrees = False
@@ -88,7 +88,7 @@ def last_weighing(findings: Iterable[object]) -> tuple[PayloadIdentity | None, L
 
 
 def weighed_by_guard(findings: Iterable[object], gravity_mps2: float) -> Weighed | None:
-    """None if the guard weighed nothing."""
+    """The result of the weighing in a guard's own log. None if the guard weighed nothing."""
     identity, motion, disagrees = last_weighing(findings)
     if identity is None:
         return None

@@ -24,7 +24,7 @@ class ControllerSetup:
     """The description's `controller.files`, which are what the evidence is tied to."""
     gravity_mps2: float
     period_s: float
-    """Between two calls of `step`."""
+    """The time between two calls of `step`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +34,7 @@ class Sensed:
     t_ns: int
     imu: ImuSample
     joints: JointSample
-    """These two are the latest to have arrived."""
+    """The latest IMU and joint samples to have arrived."""
     world_from_base: Array
     """The estimated attitude, as a rotation matrix."""
     frame: Frame

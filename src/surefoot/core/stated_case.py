@@ -32,9 +32,9 @@ class StatedCase:
     condition: Condition = Condition.DRY
     """The zone's attested condition."""
     slope: float = 0.0
-    """In degrees. It is always taken as downhill."""
+    """The ground's slope, in degrees. It is always taken as downhill."""
     step_height: float = 0.0
-    """Of a curb or stair, in m."""
+    """The height of a curb or stair, in m."""
     stiffness: float | None = None
     """As measured, in N/m. Without it paving is FIRM, and other ground is the softest admitted."""
     sigma_stiffness: float = 0.0
@@ -42,7 +42,7 @@ class StatedCase:
     slip: float | None = None
     """The friction in use when a foot slipped on this ground."""
     temperature: float | None = None
-    """Of the surface, as the robot reads it, in °C."""
+    """The temperature of the surface, as the robot reads it, in °C."""
     wet: bool = False
     """The robot senses rain, dew or a film of water."""
     forecast: Condition | None = None
@@ -52,11 +52,11 @@ class StatedCase:
     r_max: float | None = None
     """The depth camera's foothold range in m, in place of the multiplier."""
     mass: float = 0.0
-    """Of the payload, in kg."""
+    """The mass of the payload, in kg."""
     offset: float = 0.35
     """How far the payload is ahead of the pelvis, in m."""
     payload_class: PayloadClass = PayloadClass.RIGID
-    """Of the payload."""
+    """The class of the payload."""
     mu: float | None = None
     """What if slip trials gave this 5th percentile, before the safety factor?"""
     braking: float | None = None

@@ -21,6 +21,7 @@ class VelocityFilter:
         self._last: tuple[int, complex] | None = None
 
     def step(self, limits: Limits, velocity: Sequence[float], t_ns: int) -> Vec3:
+        """The command (forward, leftward, yaw rate) to send at `t_ns`. Planar velocities are complex numbers here."""
         forward, left, yaw = limits.clamp(velocity, t_ns)
         wanted = complex(forward, left)
         last_ns, last = self._last or (t_ns, 0j)

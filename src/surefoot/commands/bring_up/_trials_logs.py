@@ -35,7 +35,7 @@ ONSET_SLACK_S = 0.05
 class LogReader:
     subject: Subject
     robot: str | Path
-    """As the user named it."""
+    """The robot's description, as the user named it."""
     map: str | Path | None
 
     def measure(self, kind: TrialKind, log: Path, given: Mapping[str, str]) -> list[Cells]:

@@ -54,10 +54,10 @@ class WalkTrial(Trial):
     min_stiffness_n_per_m: Positive | None = None
     """The softest ground that it covers. None covers FIRM ground alone."""
     payload_class: PayloadClass | None = None
-    """None for the empty robot."""
+    """The class of the load that was carried. None for the empty robot."""
     mass_band_kg: Band = (0.0, 0.0)
     offset_band_m: Band = (0.0, 0.0)
-    """Of the payload's centre of mass, from the pelvis, horizontally."""
+    """The horizontal distance of the payload's centre of mass from the pelvis."""
     speed_mps: Positive
     braking_mps2: Positive
     slope_deg: NonNegative = 0.0
@@ -86,10 +86,10 @@ class CheckTrial(Trial):
     condition: Condition | None = None
     sky: Sky | None = None
     mass_kg: NonNegative = 0.0
-    """It covers loads up to this."""
+    """The heaviest load that the trial covers."""
     step_m: NonNegative = 0.0
     released: bool = False
-    """Of a loaded fall: the load was let go."""
+    """Whether the load was let go, in a loaded fall."""
 
 
 class Attestation(Trial):
@@ -157,7 +157,7 @@ class AdmittedSet(Description):
         return (*self.friction, *self.walks, *self.drops, *self.checks, *self.attestations)
 
     def holding(self, trials: Iterable[AnyTrial]) -> Self:
-        """The same keys, with these records in place of its own."""
+        """A copy of this set that has these records in place of its own."""
         given = list(trials)
         groups = {name: tuple(t for t in given if isinstance(t, kind)) for name, kind in GROUPS.items()}
         return self.model_copy(update=groups)

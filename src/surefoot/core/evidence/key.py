@@ -15,7 +15,7 @@ GRAVITY_TOLERANCE = 0.01
 
 
 class TrialKind(StrEnum):
-    """In the order of a bring-up."""
+    """The kinds of trial, in the order of a bring-up."""
 
     TREAD = "tread"
     PLATE = "plate"
@@ -50,7 +50,7 @@ class Basis:
     """What one kind of trial rests on, besides the robot's name and the site's."""
 
     fields: tuple[str, ...]
-    """Of the `Key`."""
+    """The names of fields of the `Key`."""
     body: tuple[str, ...] = ()
     """Parts of the body, as `parts_of` names them."""
     uses: tuple[str, ...] = ()

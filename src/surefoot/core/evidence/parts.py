@@ -30,7 +30,7 @@ def parts_of(robot: Robot) -> dict[str, str]:
 
 
 def suite_hash(robot: Robot) -> str:
-    """Of all the sensors together."""
+    """One hash of all the sensors together."""
     return robot.described_suite or digest(signed(_described(robot)))[:SHORT]
 
 

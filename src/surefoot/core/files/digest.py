@@ -26,7 +26,7 @@ def digest(value: Any) -> str:
 
 
 def file_digest(path: Path) -> str:
-    """Of a file's bytes. Of a folder, such as a bag, it covers every file's name and bytes."""
+    """The digest of a file's bytes. That of a folder, such as a bag, covers every file's name and bytes."""
     try:
         if path.is_dir():
             files = (file for file in path.rglob("*") if file.is_file())

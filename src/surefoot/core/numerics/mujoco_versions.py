@@ -35,7 +35,7 @@ def dense_inertia(model: Any, data: Any, inertia: Array) -> None:
 
 
 def set_damping(joint: Any, damping_nms: float) -> None:
-    """Of a joint in an `MjSpec`. Later releases hold a polynomial there, whose first term is the linear one."""
+    """Set a joint's damping in an `MjSpec`. Later releases hold a polynomial, whose first term is the linear one."""
     if isinstance(joint.damping, float):
         joint.damping = damping_nms
     else:

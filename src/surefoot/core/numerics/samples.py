@@ -10,7 +10,7 @@ from surefoot.core.units import Array
 
 
 def stacked(rows: Sequence[Array], width: int) -> Array | None:
-    """None unless there are rows, and each is that many numbers."""
+    """The rows as one table. None unless there are rows, and each is `width` numbers."""
     try:
         table = np.array(rows, dtype=float)
     except (TypeError, ValueError):
@@ -26,7 +26,7 @@ def mean_and_peak(table: Array) -> tuple[Array, float]:
     for row in table:
         for column in range(len(row)):
             mean[column] += row[column]
-            peak = max(peak, abs(row[column])) if row[column] == row[column] else math.inf
+            peak = math.inf if math.isnan(row[column]) else max(peak, abs(row[column]))
     for column in range(len(mean)):
         mean[column] /= len(table)
     return mean, peak

@@ -8,11 +8,13 @@ from surefoot.core.units import Array, Vec3
 
 @lean_kernel
 def take(array: Array, at: int) -> Vec3:
+    """The three numbers that start at index `at`."""
     return (array[at], array[at + 1], array[at + 2])
 
 
 @lean_kernel
 def put(array: Array, at: int, a: Vec3) -> None:
+    """Write a vector into the array from index `at`."""
     array[at], array[at + 1], array[at + 2] = a
 
 
@@ -48,6 +50,7 @@ def cross(a: Vec3, b: Vec3) -> Vec3:
 
 @lean_kernel
 def rotate(rotation: Array, a: Vec3) -> Vec3:
+    """R·a."""
     return (dot(take(rotation, 0), a), dot(take(rotation, 3), a), dot(take(rotation, 6), a))
 
 
@@ -58,10 +61,11 @@ def column(rotation: Array, axis: int) -> Vec3:
 
 @lean_kernel
 def unrotate(rotation: Array, a: Vec3) -> Vec3:
+    """Rᵀ·a, the inverse of `rotate`."""
     return (dot(column(rotation, 0), a), dot(column(rotation, 1), a), dot(column(rotation, 2), a))
 
 
 @lean_kernel
 def point_velocity(link_velocity: Array, origin: Vec3, point: Vec3) -> Vec3:
-    """Of a point on a link, from a row of MuJoCo's `cvel` (angular, then linear at `origin`)."""
+    """v + ω × (point − origin): the velocity of a point on a link, from its row (ω, v) of MuJoCo's `cvel`."""
     return add(take(link_velocity, 3), cross(take(link_velocity, 0), sub(point, origin)))

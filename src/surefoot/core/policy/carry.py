@@ -45,7 +45,7 @@ class BoundsPolicy(Section):
     worst_case_mps: Positive = 0.4
     """While the load's centre of mass may be at any corner."""
     assumed_slosh_share: Fraction = 0.25
-    """Of a liquid's weight: its sideways force, until that is measured."""
+    """A liquid's sideways force as a share of its weight, until that force is measured."""
     stance_torque_factor: AtLeastOne = 1.5
     """A leg's peak torque in walking, over that of standing on it."""
 
@@ -54,7 +54,7 @@ class HeatPolicy(Section):
     air_c: float = 35.0
     """The warmest air that the robot works in."""
     assumed_start_c: float = 60.0
-    """Of the windings, where no sensor says."""
+    """The windings' temperature at the start, where no sensor reads it."""
     reserve_s: Positive = 8.0
     """A load is set down this long before a joint would be derated."""
     shortest_stint_s: Positive = 15.0
@@ -68,11 +68,11 @@ class PosturePolicy(Section):
     slosh_freq_separation: Annotated[float, Field(ge=0.25, lt=1)] = 0.25
     arm_swing: Literal["replaced_by_torso_yaw", "none"] = "replaced_by_torso_yaw"
     turn_share: Annotated[float, Field(gt=0, le=1)] = 0.7
-    """Of the turn rate, where no torso joint stands in for the arms' swing."""
+    """The share of the turn rate that is left, where no torso joint stands in for the arms' swing."""
     hug: frozenset[PayloadClass] = frozenset({PayloadClass.RIGID})
     compliant: frozenset[PayloadClass] = frozenset({PayloadClass.FRAGILE})
     compliant_hz: Positive = 3.5
-    """Of the load on compliant arms: above the cadence, and under a heel strike."""
+    """The load's natural frequency on compliant arms: above the cadence, and under a heel strike."""
     capture_error_m: Positive = 0.04
     """A cadence must be quick enough for the next step to catch this."""
 
@@ -90,7 +90,7 @@ class ReleasePolicy(Section):
     opening_s: Positive = 0.06
     """From the decision until the hands are clear of the load."""
     struck_share: NonNegative = 0.75
-    """Of its trunk's speed: what the falling robot may add, in any direction, by striking it."""
+    """The share of its trunk's speed that a falling robot may give the load, in any direction, by striking it."""
     margin_s: NonNegative = 0.3
     """People must stay clear for this long after the load has stopped bouncing."""
     neither_dropped_nor_crushed_m: Positive = 1.0

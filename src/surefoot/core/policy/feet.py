@@ -59,7 +59,7 @@ class SinkagePolicy(Section):
     peeling_speed_mps: Positive = 0.4
     """The fastest walk while lift-off is limited. A foot that peels slowly has little of its swing left."""
     peel_torque_share: Share = 0.25
-    """Of the knee's and hip's derated torque, what suction may take."""
+    """The share of the knee's and hip's derated torque that suction may take."""
 
 
 class SlipPolicy(Section):
@@ -71,7 +71,7 @@ class SlipPolicy(Section):
     moving_m: Positive = 0.003
     """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""
     moving_by_joints_m: Positive = 0.006
-    """The same where the motion comes from the joints and the base's IMU."""
+    """What replaces `moving_m` where the motion comes from the joints and the base's IMU."""
     sudden_bands: Positive = 0.5
     """How far a foot that shoots away must have gone, in creep bands, to be SLIP without any holding."""
     unknown_is: Literal["SLIP"] = "SLIP"
@@ -85,12 +85,12 @@ class SlipPolicy(Section):
     blind_speed_mps: Positive = 0.05
     """A foot whose speed is known no better than this, at `v_k_sigma`, is UNKNOWN."""
     blind_displacement_m: Positive = 0.012
-    """Likewise for its displacement, in a stance too short for `blind_speed_mps` to come to more."""
+    """A foot whose displacement is known no better is UNKNOWN. A long stance gets `blind_speed_mps` times its age."""
     cop_drift_m: Positive = 0.04
     reaction_s: Positive = 0.8
     """How long the reaction to a SLIP or an UNKNOWN lasts."""
     reaction_share: Share = 0.7
-    """Of the speed and step length at that moment, what the reaction leaves."""
+    """The share of the speed and step length at the slip that the reaction leaves."""
 
     @model_validator(mode="after")
     def _keeps_the_reaction(self) -> Self:
@@ -121,7 +121,7 @@ class AuthorityPolicy(Section):
     untried_k_n_per_m: Positive = 10_000.0
     """The stiffness expected of ground that has neither a trial nor a step."""
     edge_share: Share = 0.8
-    """Of the half sole, the most that is ever granted. Nearer the edge the foot rolls on any ground."""
+    """The most that is ever granted, as a share of the half sole. Nearer the edge the foot rolls on any ground."""
 
 
 class TorquePolicy(Section):

@@ -56,7 +56,7 @@ class OutdoorGroundAdmission:
     condition: Condition
     site: str
     modes_admitted: tuple[AdmittedMode, ...]
-    """With those of the gates under it."""
+    """This gate's modes, and those of the gates under it."""
     restrictions: tuple[FallProtection, ...] = ()
     """What stands in for fall trials. The modes hold only while it is in place."""
     missing: tuple[str, ...]
@@ -76,7 +76,7 @@ class PayloadCarryAdmission:
     payload_class: PayloadClass
     mass_band: Vec2 | None
     com_offset_band: Vec2 | None
-    """Both are those of the loaded trial, and None without one."""
+    """The bands of mass and offset are those of the loaded trial, and None without one."""
     ground_class: GroundClass
     condition: Condition
     site: str

@@ -65,7 +65,7 @@ class LoadedBounds:
     """The least stiffness that a FIRM reading vouches for, at the loaded weight."""
     sinkage_m: float = 0.0
     cop_authority_m: float | None = None
-    """These two are expected on the soft ground underfoot. The feet measure both."""
+    """The sinkage and the authority are those expected on the soft ground underfoot. The feet measure both."""
     slosh_band: float = 0.0
     """Taken off the admitted friction."""
     reason: str = ""
@@ -92,7 +92,7 @@ class CarryPosture:
     """The point midway between the palms: ahead, then above."""
     arm_impedance: ArmImpedance
     stiffness_n_per_m: float
-    """Of the spring between the trunk and a compliantly held load. Infinite for stiff arms."""
+    """The stiffness between the trunk and a compliantly held load. Infinite for stiff arms."""
     step_freq_band_hz: Vec2
     arm_swing: ArmSwing
     grip_n: float
@@ -148,7 +148,7 @@ class CarryView:
     """What is known of the carry, for the other stages."""
 
     hold: GraspHold | None = None
-    """None while the hands are empty."""
+    """The state of the grasp. None while the hands are empty."""
     bounds: LoadedBounds | None = None
     carry_posture: CarryPosture | None = None
     release: ReleaseOption | None = None

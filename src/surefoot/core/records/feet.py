@@ -25,7 +25,7 @@ class SinkageTag(StrEnum):
 
 
 class Grip(StrEnum):
-    """From best to worst."""
+    """How well a loaded foot holds the ground, from best to worst."""
 
     STICK = "STICK"
     CREEP = "CREEP"
@@ -60,7 +60,7 @@ class GroundPatch:
     cell_ids: tuple[tuple[int, int], ...] = ()
     """The height map's cells under the sole."""
     age_ms: float = 0.0
-    """From first contact to this finding."""
+    """The time from first contact to this finding."""
     reason: str = ""
 
 
@@ -77,7 +77,7 @@ class SinkageTrack:
     """Static sinkage at full load, with any canopy."""
     sigma_s0: float = nan
     rate_m_per_s: float = nan
-    """Positive downward."""
+    """How fast the foot goes on sinking, positive downward."""
     sigma_rate: float = nan
     extraction_n: float = nan
     """The hardest pull of the ground at lift-off, as a positive number. NaN until the foot is clear."""
@@ -98,7 +98,7 @@ class SlipVerdict:
     v_f_mps: float = nan
     sigma_v: float = nan
     displacement_m: float = nan
-    """Along the ground, since the landing."""
+    """The slide along the ground since the landing."""
     sigma_displacement: float = nan
     cop_drift_m: float = nan
     mu_utilized: float = nan
@@ -137,14 +137,14 @@ class Step:
     t_start_s: float
     t_end_s: float
     position_m: Vec3
-    """Of the sole's centre in the world, at full load."""
+    """The sole's centre in the world, at full load."""
     heading_rad: float
     peak_load_n: float
     patch: GroundPatch
     sinkage: SinkageTrack
     slip: SlipVerdict
     cop_authority_m: Vec2
-    """Along the sole, then across it."""
+    """How far the centre of pressure may move from the sole's centre: along the sole, then across it."""
     landed: bool = True
     """False if the foot was already down when its samples began."""
     curve: tuple[Vec2, ...] = ()
@@ -182,7 +182,7 @@ class SinkageBand:
     canopy_m: float
     rate_m_per_s: float
     sigma_rate: float
-    """Of the rate pooled over these steps."""
+    """The σ of the rate pooled over these steps."""
     tags: tuple[SinkageTag, ...] = ()
 
 

@@ -18,6 +18,8 @@ Inertia = tuple[float, float, float, float, float, float]
 
 
 class IdentityVerdict(StrEnum):
+    """INCONSISTENT means that no rigid load explains the readings, and UNKNOWN that they show too little."""
+
     IDENTIFIED = "IDENTIFIED"
     INCONSISTENT = "INCONSISTENT"
     UNKNOWN = "UNKNOWN"
@@ -30,12 +32,16 @@ class WeighingSource(StrEnum):
 
 
 class ModelStatus(StrEnum):
+    """A STALE model is still the best guess at the load, but the measurements no longer vouch for it."""
+
     LIVE = "LIVE"
     STALE = "STALE"
     EMPTY = "EMPTY"
 
 
 class MotionVerdict(StrEnum):
+    """Whether the load moves on its own. Under WORST_CASE its centre of mass may be at any corner."""
+
     RIGID = "RIGID"
     SLOSHING = "SLOSHING"
     SHIFTED = "SHIFTED"
@@ -69,12 +75,14 @@ class NextPose:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PayloadIdentity:
+    """The result of one weighing. The estimates are NaN where the weighing was refused."""
+
     verdict: IdentityVerdict
     reason: str
     source: WeighingSource = WeighingSource.WRIST_FT
     grasp_id: int = 0
     tare_age_ms: float = math.nan
-    """At the grasp."""
+    """How old the tare was when the hands closed."""
     mass_kg: float = math.nan
     sigma_mass: float = math.nan
     com_m: Vec3 = UNSEEN
@@ -85,7 +93,7 @@ class PayloadIdentity:
     """Only where excitation gave a physically consistent one."""
     sigma_inertia: Inertia | None = None
     bounding_inertia: Vec3 | None = None
-    """Otherwise: the most that this mass can have about each axis, inside `bbox_m`."""
+    """Without a measured inertia, the most that this mass can have about each axis, inside `bbox_m`."""
     bbox_m: Vec3 | None = None
     """The size of the largest container that the load can be in."""
     unseen_axis: Vec3 | None = None
@@ -122,6 +130,8 @@ class BodyShare:
 
 @dataclass(frozen=True, slots=True)
 class LoadedModel:
+    """The payload as masses to add to the robot's model. Each change of load makes a new version."""
+
     version: int
     shares: tuple[BodyShare, ...]
     """What to add to the empty model now, the blend included."""
@@ -131,7 +141,7 @@ class LoadedModel:
     combined_com_offset_m: Vec3 = (0.0, 0.0, 0.0)
     """How far the load moves the robot's centre of mass, in the heading frame, when it was published."""
     sigma: float = 0.0
-    """Of that offset, along its worst horizontal direction."""
+    """The σ of `combined_com_offset_m`, along its worst horizontal direction."""
     t_ns: int = 0
     """The declared instant of the switch."""
     blend: float = 1.0
@@ -143,11 +153,13 @@ class LoadedModel:
 @quick
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LoadMotion:
+    """How the held load moves on its own, from the wrench that a rigid load leaves unexplained."""
+
     verdict: MotionVerdict
     reason: str = ""
     residual_rms_n: float = math.nan
     slosh_peak_hz: float | None = None
-    """Measured; None until it has been."""
+    """The measured frequency of the slosh. None until it has been measured."""
     slosh_band_hz: Vec2 | None = None
     """Where the peak lies: close around the measured one, else what the container's shape allows."""
     slosh_force_n: float = 0.0
@@ -172,18 +184,18 @@ class PayloadView:
     loaded_model: LoadedModel | None = None
     mass_kg: float = 0.0
     sigma_mass: float = 0.0
-    """Both of the published model: zero until there is one, and the robot may not step till then."""
+    """The mass and its σ are the published model's. They are zero, and the robot may not step, until there is one."""
     offset_m: Vec3 = (0.0, 0.0, 0.0)
-    """Of the load's centre of mass from the base, in the heading frame."""
+    """The place of the load's centre of mass from the base, in the heading frame."""
     sigma_offset_m: float = 0.0
     grasp_offset_m: Vec3 = (0.0, 0.0, 0.0)
-    """Of the grasp frame, likewise."""
+    """The place of the grasp frame from the base, in the heading frame."""
     corners_m: tuple[Vec3, ...] = ()
-    """The container's eight corners, likewise. Under WORST_CASE the centre of mass may be at any."""
+    """The container's eight corners, from the base. Under WORST_CASE the centre of mass may be at any."""
     bbox_m: Vec3 = (0.0, 0.0, 0.0)
     """The site's largest container, enlarged by the manifest's size."""
     payload_class: PayloadClass | None = None
     motion: LoadMotion | None = None
     measured_class: PayloadClass | None = None
     measured_motion: LoadMotion | None = None
-    """These two are the two above, worked without the manifest."""
+    """The `measured_` class and motion are `payload_class` and `motion`, worked out without the manifest."""

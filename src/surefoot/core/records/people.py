@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.numerics.quick import quick
-from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.core.units import NS_PER_S, SIGMAS, Vec2
 
 WALKING_MPS = 1.6
 """How fast ISO 13855 takes a person to approach, where that is not measured."""
@@ -15,6 +15,8 @@ WALKING_MPS = 1.6
 @quick
 @dataclass(frozen=True, slots=True)
 class PersonTrack:
+    """One person's estimated position and velocity."""
+
     id: int
     t_ns: int
     """The stamp of the last detection, to which the estimate refers."""
@@ -23,7 +25,7 @@ class PersonTrack:
     sigma_position_m: float
     sigma_velocity_mps: float
     radius_m: float = 0.25
-    """Of the body."""
+    """The radius of the person's body."""
     lost: bool = False
     """Not detected of late, and not yet seen to be gone: the person may have walked anywhere since."""
     hidden: bool = False
@@ -32,24 +34,28 @@ class PersonTrack:
     """They have stayed on one spot for long enough to be measured as still."""
 
     def position_at(self, t_ns: int) -> Vec2:
+        """The position predicted at constant velocity. A lost person's stays where they were last seen."""
         ahead_s = 0.0 if self.lost else (t_ns - self.t_ns) / NS_PER_S
-        (x, y) = self.position_m
-        (vx, vy) = self.velocity_mps
+        x, y = self.position_m
+        vx, vy = self.velocity_mps
         return (x + vx * ahead_s, y + vy * ahead_s)
 
     def radius_at(self, t_ns: int) -> float:
-        """Of the disc about `position_at` that holds the whole person, at 3σ."""
+        """The radius about `position_at` that holds the whole person: body + 3σ_position + spread·Δt.
+
+        The spread is 3σ of the velocity or, for a lost person, at least a walking speed.
+        """
         ahead_s = max(t_ns - self.t_ns, 0) / NS_PER_S
         if self.lost:
             spread_mps = max(WALKING_MPS, math.hypot(*self.velocity_mps))
         else:
-            spread_mps = min(3.0 * self.sigma_velocity_mps, 2.0 * WALKING_MPS)
-        return self.radius_m + 3.0 * self.sigma_position_m + spread_mps * ahead_s
+            spread_mps = min(SIGMAS * self.sigma_velocity_mps, 2.0 * WALKING_MPS)
+        return self.radius_m + SIGMAS * self.sigma_position_m + spread_mps * ahead_s
 
     def gap_m(self, point_m: Vec2, from_ns: int, until_ns: int) -> float:
-        """The least distance from a point to that disc, over a span of time. Negative inside it."""
-        (x0, y0) = self.position_at(from_ns)
-        (x1, y1) = self.position_at(until_ns)
+        """The least distance from a point to the person's disc, over a span of time. Negative inside the disc."""
+        x0, y0 = self.position_at(from_ns)
+        x1, y1 = self.position_at(until_ns)
         dx = x1 - x0
         dy = y1 - y0
         px = point_m[0] - x0
@@ -85,6 +91,8 @@ class Sight:
 
 
 class Sensing(StrEnum):
+    """How much is known of the people about the robot."""
+
     FRESH = "FRESH"
     UNKNOWN = "UNKNOWN"
     """Stale, broken or absent where people may be: someone may be anywhere."""
@@ -115,7 +123,7 @@ class SeparationFinding:
     kept_m: float
     """From the robot's axis to the nearest person, or to hidden space if that is nearer."""
     owed_m: float
-    """At the robot's present speed."""
+    """The separation that is required at the robot's present speed."""
     envelope_m: float
     """What is owed at top speed. It comes from the site and the robot, never from the ground or the load."""
     speed_mps: float
@@ -139,6 +147,8 @@ class ContactFinding:
 
 
 class FallMode(StrEnum):
+    """A way to fall under control: what takes the impact."""
+
     CROUCH = "CROUCH"
     FOREARMS = "FOREARMS"
     SIDE = "SIDE"
@@ -152,7 +162,7 @@ class FallPlan:
 
     mode: FallMode
     direction_rad: float
-    """From the feet to where the trunk lands."""
+    """The direction from the feet to where the trunk lands."""
     reach_m: float = 0.0
     energy_j: float = 0.0
     """What the pads must take, a held load's share included."""
@@ -163,7 +173,7 @@ class FallPlan:
     hazards: tuple[str, ...] = ()
     """Any of person, hidden, curb, over_band, abrasion and ingress."""
     rank: tuple[float, ...] = ()
-    """Of two plans, the one with the lower rank is the better."""
+    """Compared term by term: of two plans, the one with the lower rank is the better."""
     keeps_load: bool = False
     """The arms hold on to their load, and only the legs carry the fall out."""
 
@@ -177,7 +187,7 @@ class FallFinding:
     cause: str
     """One sentence for the operator."""
     time_left_s: float
-    """Until the predicted impact."""
+    """The time until the predicted impact."""
     ground: GroundClass | None
     condition: Condition
     plans: tuple[FallPlan, ...]
@@ -203,7 +213,7 @@ class PeopleView:
     fall_holding: FallPlan | None = None
     """While a load is held: the best fall from here with the load in the hands."""
     fall_released: FallPlan | None = None
-    """Likewise with the load let go."""
+    """While a load is held: the best fall from here with the load let go."""
 
     def is_clear(self, centre_m: Vec2, radius_m: float, from_ns: int, until_ns: int) -> bool:
         """Whether nobody can be in a disc during that time. Hidden space counts as occupied."""

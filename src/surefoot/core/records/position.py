@@ -42,7 +42,7 @@ class SitePosition:
     offset_m: Vec3 = (0.0, 0.0, 0.0)
     turn_rad: float = 0.0
     sigma_m: float = 0.0
-    """Of the robot's horizontal place on the site."""
+    """The σ of the robot's horizontal place on the site."""
     sigma_heading_rad: float = 0.0
     disagreement_m: float = 0.0
     """How far the fix is from this position, while the fix is not trusted."""

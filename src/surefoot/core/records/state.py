@@ -18,14 +18,14 @@ class SoleObservation:
     force_n: Vec3
     """What the ground exerts on the sole, in the sole frame."""
     moment_nm: Vec3
-    """About the sole's centre."""
+    """The ground's moment about the sole's centre."""
     position_m: Vec3
     velocity_mps: Vec3
     world_from_sole: Quat
     sigma_displacement_m: Vec3
-    """Of the change in position since `reference_ns`, along the world's axes."""
+    """The σ of the change in position since `reference_ns`, along the world's axes."""
     sigma_velocity_mps: float
-    """Of each horizontal axis of one sample."""
+    """The σ of each horizontal axis of one sample."""
     reference_ns: int
     """When the reference was last tied to this foot: at touchdown, and now and then in a long stance."""
     disputed: bool = False
@@ -34,11 +34,11 @@ class SoleObservation:
 
 @dataclass(frozen=True, slots=True)
 class ContactAdvice:
-    """How far the base filter may rest on one foot."""
+    """How far the base filter may rest on one foot: not at all if it slides, and less if it sinks."""
 
     holds: bool = True
     sink_rate_mps: float = 0.0
-    """Positive downward."""
+    """How fast the foot is expected to sink, positive downward."""
 
 
 @quick
@@ -54,7 +54,7 @@ class BodyState:
     heading_rad: float
     velocity_mps: Array
     angular_velocity_radps: Array
-    """In the base frame."""
+    """The base's rate of turn, in the base frame."""
     specific_force_mps2: Array
     """At the IMU, in the base frame, less the estimated bias."""
     sigma_position_m: float

@@ -30,7 +30,7 @@ class StatedLimits:
     double_support_s: float
     swing_clearance_m: float
     stiffness_n_per_m: float | None
-    """None on FIRM ground."""
+    """The ground's stiffness. None on FIRM ground."""
     tilt_stiffness_nm_per_rad: float
     cop_authority_m: Vec2
     """Along the sole and across it, from the stiffness alone."""

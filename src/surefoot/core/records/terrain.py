@@ -19,9 +19,9 @@ class Foothold:
 
     polygon: Polygon
     height_m: float
-    """Of the surface that is expected to bear the foot, at the mean of the polygon's corners."""
+    """The height of the surface expected to bear the foot, at the mean of the polygon's corners."""
     gradient: Vec2
-    """Rise of that surface along the world's x and y."""
+    """The rise of that surface for each metre along the world's x and y."""
     sigma_height_m: float
     stiffness_class: str = "UNKNOWN"
     """What a foot last measured in this region. UNKNOWN where none has stood in it."""
@@ -38,7 +38,7 @@ class Footing:
 
 
 class Surroundings(Protocol):
-    """Questions about a point of the world."""
+    """Answers questions about the ground at a point of the world."""
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         """The highest curb or stair edge within the radius, seen or declared by a zone. Zero if none."""
@@ -63,7 +63,7 @@ class TerrainView:
 
     zone: Zone | None = None
     here: Footing = Footing()
-    """Under the base."""
+    """The footing under the base."""
     underfoot: tuple[Footing, Footing] = (Footing(), Footing())
     """Under each foot; for a foot in swing, under where it is now."""
     mu_admitted: float = 0.0
@@ -87,6 +87,8 @@ class TerrainView:
 
 
 class Agreement(StrEnum):
+    """Whether the measured condition of a zone is the one that the site attested."""
+
     AGREES = "AGREES"
     DISAGREES = "DISAGREES"
 
@@ -103,7 +105,7 @@ class SurfaceCondition:
     condition: Condition
     """With the forecast, which can only make it worse."""
     sensed: Condition
-    """From the robot's own sensors alone."""
+    """The condition from the robot's own sensors alone."""
     evidence: tuple[str, ...]
     verdict: Agreement
     """With the condition that the site last attested."""
@@ -131,6 +133,8 @@ class DepthDegradation:
 
 
 class Timing(StrEnum):
+    """Whether a foot met the ground above (EARLY), within, or below (LATE) the band in which it was expected."""
+
     EARLY = "EARLY"
     CONSISTENT = "CONSISTENT"
     LATE = "LATE"
@@ -153,6 +157,8 @@ class TouchdownCheck:
 
 
 class Caution(StrEnum):
+    """What the ground asks of the robot: to walk on, to stop, or to take one slow step that measures it."""
+
     WALK = "WALK"
     STOP = "STOP"
     PROBE = "PROBE"
@@ -182,11 +188,13 @@ class OutdoorFootholds:
 
 
 class CellSource(IntEnum):
+    """Where a cell of the height map got its height."""
+
     UNSEEN = 0
     DEPTH = 1
     CONTACT = 2
     DYNAMIC = 3
-    """Its depth flickers, as under rain."""
+    """The cell's depth flickers, as it does under rain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,7 +208,7 @@ class HeightCells:
     height_m: Array
     sigma_m: Array
     source: Array
-    """Each is the value of a `CellSource`."""
+    """For each cell, the value of its `CellSource`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ class Camera(Section):
     """Across the picture."""
     position_m: Vec3 = (0.0, 0.0, 0.0)
     pitch_deg: float = Field(30.0, ge=-90, le=90)
-    """Below the horizon."""
+    """How far the camera looks below the horizon."""
     f_number: Positive = 1.4
     longest_exposure_s: Positive = 0.1
     infrared_cut: bool = True

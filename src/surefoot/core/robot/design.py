@@ -9,7 +9,7 @@ from surefoot.core.files.description import Fraction, NonNegative, Positive, Sec
 Share = Annotated[float, Field(gt=0, le=1)]
 Level = Annotated[float, Field(ge=0, le=140)]
 Absorption = Annotated[tuple[Annotated[float, Field(ge=0, lt=1)], ...], Field(min_length=6, max_length=6)]
-"""In the octaves from 125 Hz to 4 kHz."""
+"""The share of sound absorbed in each octave from 125 Hz to 4 kHz."""
 RoomSide = Annotated[float, Field(ge=2, le=200)]
 
 
@@ -19,7 +19,7 @@ class Duty(Section):
     shifts_per_day: int = Field(1, ge=1)
     day_s: Positive = 86_400.0
     walking_share: Fraction = 0.5
-    """Of a shift. For the rest the robot stands."""
+    """The share of a shift that is spent walking. For the rest the robot stands."""
     parked_waste_share: NonNegative = 0.05
     """What holding a pose on the dock may cost, as a share of the energy spent working."""
 
@@ -43,7 +43,7 @@ class Shell(Section):
     emissivity: Share = 0.9
     touch_limit_c: float = 43.0
     vented_share: Fraction = 0.0
-    """Of the robot's heat, what fans carry off past the shell."""
+    """The share of the robot's heat that fans carry off past the shell."""
 
 
 class Thigh(Section):
@@ -69,14 +69,14 @@ class Grasp(Section):
     hold: Literal["palm", "pinch"]
     tray_kg: Positive
     press_n: Positive
-    """Of the fingers, down on the tray."""
+    """The force with which the fingers press down on the tray."""
     pad_m: Positive = 0.02
     """The side of a finger's pad."""
     rim_to_centre_m: NonNegative = 0.15
-    """From the pinch to the tray's centre of mass."""
+    """The distance from the pinch to the tray's centre of mass."""
     palm_to_centre_m: NonNegative = 0.02
     centre_height_m: Positive = 0.02
-    """Of the centre of mass, over the tray's underside."""
+    """The height of the tray's centre of mass over its underside."""
 
 
 class People(Section):
@@ -142,12 +142,12 @@ class Voice(Section):
     ring_radius_m: float = Field(0.09, gt=0, le=0.5)
     self_noise_db: Level = 30.0
     talker_db: Level = 60.0
-    """At one metre."""
+    """The level of a talker's voice at one metre."""
     mouth_height_m: Positive = 1.55
     gear_noise_share: Share = 1e-5
-    """Of the mechanical power through a gearbox, what leaves as sound."""
+    """The share of the mechanical power through a gearbox that leaves as sound."""
     meshes_per_turn: Positive = 60.0
-    """Of the rotor. It sets the pitch of the whine."""
+    """Tooth meshes in each turn of the rotor, which set the pitch of the whine."""
     needed_db: float = 0.0
     """Speech over noise, behind the beam."""
     bearing_error_deg: Positive = 15.0

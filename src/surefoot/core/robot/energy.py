@@ -11,7 +11,7 @@ class Electronics(Section):
     awake_w: NonNegative
     """Computers, sensors and the drives' logic, while the robot works."""
     docked_w: NonNegative
-    """The same on the dock."""
+    """What computers, sensors and the drives' logic draw on the dock."""
     inverter_efficiency: float = Field(0.95, gt=0, le=1)
     regeneration: Fraction = 0.0
     """The share of a braking joint's power that returns to the pack."""
@@ -52,7 +52,7 @@ class Battery(Section):
     """How far a cell's voltage moves at a current of one capacity an hour."""
     ageing: Ageing = Ageing()
     to_air_k_per_w: Positive = 0.5
-    """From the pack's bay to the air."""
+    """The thermal resistance from the pack's bay to the air."""
     neighbour_w: NonNegative = 0.0
     """Heat from electronics that share the bay, while the robot works."""
     shell_coupling: Fraction = 0.0

@@ -25,7 +25,7 @@ class Pace(Section):
 
 class MeasuredGait(Section):
     digest: str = ""
-    """That of the controller which was measured. The gait counts for no other."""
+    """The digest of the controller that was measured. The gait counts for no other."""
     paces: tuple[Pace, ...] = Field(min_length=1)
 
     @model_validator(mode="after")

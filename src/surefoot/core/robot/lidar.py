@@ -39,7 +39,7 @@ class Receiver(Section):
     min_range_m: Annotated[float, Field(ge=0.5)] = 2.5
     max_range_m: Annotated[float, Field(gt=0)] = 20.0
     pulse_energy_j: Annotated[float, Field(ge=1e-15, le=1.0)] = 60e-9
-    """Of the whole flash, shared equally among the beams."""
+    """The energy of the whole flash, shared equally among the beams."""
     cells: Annotated[int, Field(ge=1, le=65_536)] = 1024
     bins: Annotated[int, Field(ge=16, le=4096)] = 70
     counter_bits: Annotated[int, Field(ge=2, le=16)] = 10
@@ -52,13 +52,13 @@ class Receiver(Section):
     pulse_rate_hz: Annotated[float, Field(gt=0)] = 5000.0
     aperture_m: Annotated[float, Field(ge=1e-5, le=1.0)] = 0.011
     transmission: Share = 0.7
-    """Of the emitter's optics, the lens and the filter together."""
+    """The share of light that the emitter's optics, the lens and the filter pass together."""
     filter_width_m: Annotated[float, Field(gt=0, le=1e-6)] = 30e-9
     beam_field_deg: Annotated[float, Field(gt=0, le=30)] = 1.0
     """The side of the square that one photomultiplier sees."""
     detection_efficiency: Share = 0.07
     dark_rate_hz: Annotated[float, Field(ge=0, le=1e12)] = 500e3
-    """Of one whole photomultiplier."""
+    """The dark count rate of one whole photomultiplier."""
     cell_jitter_s: Jitter = 100e-12
     """σ of each stamp."""
     trigger_jitter_s: Jitter = 20e-12

@@ -71,7 +71,7 @@ class ForceTorque(Sensor):
 
 class FootForceTorque(ForceTorque):
     position_m: Vec3 = (0.0, 0.0, 0.0)
-    """Of the sensor, in the sole frame."""
+    """The sensor's position, in the sole frame."""
     quat: Quat = (1.0, 0.0, 0.0, 0.0)
     """Sole from sensor."""
     force_range_n: Positive = 4000.0
@@ -106,7 +106,7 @@ class Localisation(Sensor):
     latency_s: NonNegative = 0.05
     sigma_m: Positive = 0.03
     sigma_rad: Positive = 0.005
-    """Of each horizontal axis and of the heading, with the map's own error. A fix may report more."""
+    """The σ of each horizontal axis and of the heading, with the map's own error. A fix may report more."""
     planar: bool = False
     """It gives x, y and heading only, as AMCL does, so its height is not used."""
 
@@ -148,7 +148,7 @@ class BeaconSensor(Sensor):
     range_m: Positive = 15.0
     sigma_m: Positive = 0.005
     sigma_rad: Positive = 0.005
-    """Both are at 1 m, and grow with the range."""
+    """`sigma_m` and `sigma_rad` hold at 1 m, and grow with the range."""
 
 
 class FaceSensor(Sensor):

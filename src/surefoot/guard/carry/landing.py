@@ -9,7 +9,7 @@ from surefoot.core.units import Polygon, Vec2
 
 _SIDES = 10
 _CORNERS = [cmath.rect(1.0 / math.cos(math.pi / _SIDES), math.tau * k / _SIDES) for k in range(_SIDES)]
-"""Of a polygon whose sides touch the unit circle from outside."""
+"""The corners of a polygon whose sides touch the unit circle from outside."""
 _NORMALS = [cmath.rect(1.0, math.tau * (k + 0.5) / _SIDES) for k in range(_SIDES)]
 """The outward normal of the side that follows each corner."""
 

@@ -26,7 +26,7 @@ class Flight:
 
     position_m: Vec2
     height_m: float
-    """Above the ground."""
+    """The height above the ground."""
     velocity_mps: Vec3
     toppling_mps2: Vec2
     """The acceleration that the robot's lean adds while the hands open."""

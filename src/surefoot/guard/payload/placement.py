@@ -22,7 +22,7 @@ class Placement:
     grasp_m: Vec3
     centre_m: Vec3
     sigma_m: float
-    """Of the centre, along its worst horizontal direction."""
+    """The σ of the centre, along its worst horizontal direction."""
     corners_m: tuple[Vec3, ...]
 
 

@@ -44,7 +44,7 @@ class Falling:
     direction_rad: float
     """The way that the robot is going down, in the world."""
     outrun_m: float
-    """From the feet to the capture point."""
+    """The distance from the feet to the capture point."""
     speed_mps: float
     time_left_s: float
     people: PeopleView

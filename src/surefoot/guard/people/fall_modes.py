@@ -9,7 +9,7 @@ CARRY = 2.5
 """The head lands this many times as far from the feet as the capture point is at the alarm."""
 LEAST_REACH = 0.5
 HALF_WIDTH = 0.25
-"""Of the footprint. These two are in topple reaches."""
+"""Half the footprint's width. Like `LEAST_REACH`, the shortest footprint, it is a share of the topple reach."""
 BACKWARD_RAD = math.radians(120)
 ARMS_BUSY = 1.2
 """The factor on the head's descent without the arms."""

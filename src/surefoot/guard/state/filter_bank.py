@@ -18,16 +18,19 @@ BASE = 0
 
 TOUCHING_SHARE = 0.025
 BEARING_SHARE = 0.15
-"""Of the robot's weight: first contact, and enough load to rest on."""
+"""With `TOUCHING_SHARE`, shares of the robot's weight: first contact, and enough load to rest on."""
 SPRINGING_SHARE = 0.35
 """Under this load, ground and canopy lift the sole back up, which would read as the robot sinking."""
 LANDING_S = 0.05
+"""A foot may still be sliding for this long after it takes load, so its anchor is loose."""
 SETTLING_S = 0.18
 """Soil goes on yielding for a while after the load has peaked."""
 LIFTED_S = 0.12
 """The copy outlives the contact by this long, to follow the foot out of mud."""
 RENEW_S = 1.0
+"""A copy drifts without its foot, so in a long stance it is copied afresh this often."""
 ANCHOR_WALK_M_PER_ROOT_S = 0.005
+"""The random walk of the anchor of a foot that holds. The smaller it is, the more the filter trusts the foot."""
 ANCHOR_WALK_WITH_ODOMETRY_M_PER_ROOT_S = 0.015
 """With odometry the feet are trusted less, so that creep under every foot cannot drag the estimate."""
 STANDING_WALK_M_PER_ROOT_S = 0.0025
@@ -47,22 +50,29 @@ PEAK_LOAD = 5
 ORIGIN = 6
 FIRST_LEVER = 9
 FOOT_MEMORY = 12
+"""The fields above make one foot's memory.
+
+They are: whether it has a copy, and that copy's age; how long it has been clear of the ground; whether the base
+filter rests on it, and for how long; its peak load; and the sole's position and lever when the copy was made.
+"""
 LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
 """A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
 ROLL, ROLL_WALK, FOOT_INPUT = 9, 12, 13
-"""Then the velocity in the world that rolling gives the sole's centre, and the doubt in it as a random walk."""
+"""The rest of a foot's input: the world velocity that rolling gives the sole's centre, and its random walk."""
 SOLE_POSITION = 0
 SOLE_VELOCITY = 3
 SOLE_SIGMA = 6
 SOLE_SIGMA_VELOCITY = 9
 SOLE_AGE = 10
 SOLE_OUTPUT = 11
+"""The fields above make one sole's observation. SOLE_SIGMA is that of its displacement since the copy was made."""
 
 
 @lean_kernel
 def propagate_all(
     states: Array, covariances: Array, memories: Array, accel: Array, gyro: Array, step_s: float, noise: Array
 ) -> Vec3:
+    """Advance every live filter by one IMU sample. Returns the base filter's change of velocity."""
     sample = (take(accel, 0), take(gyro, 0))
     for foot in range(2):
         if memories[foot, FORKED]:
@@ -74,7 +84,7 @@ def propagate_all(
 def take_odometry(
     states: Array, covariances: Array, memories: Array, velocity: Vec3, variance: float
 ) -> None:
-    """`velocity` is the IMU's, now, in the world of the base filter."""
+    """Correct every live filter by the IMU's present `velocity`, in the world of the base filter."""
     for index in range(3):
         if index == BASE or memories[index - 1, FORKED]:
             state = states[index]
@@ -126,7 +136,10 @@ def _foot_position(state: Array, given: Array) -> Vec3:
 
 @lean_kernel
 def _sole(copy: Array, foot: int, given: Array, memory: Array) -> Vec3:
-    """Where the sole was, plus how far it is from its anchor: a correction that moves both is no movement."""
+    """The sole's position in a copy: where it was at the fork, plus how far it now is from its anchor.
+
+    Measured so, a correction that moves the sole and the anchor together is no movement.
+    """
     return add(take(memory, ORIGIN), sub(_foot_position(copy, given), take(copy, ANCHORS + 3 * foot)))
 
 
@@ -170,16 +183,17 @@ def _observe(
     errors: Array,
     out: Array,
 ) -> None:
-    """`errors`: kinematic σ, its time constant, a joint's wander, odometry's bias, gyro and joint rate noise."""
+    """Write a sole's position, velocity and their σ into `out`.
+
+    `errors` holds the kinematic σ, its time constant, a joint's wander, odometry's bias, and the noise of the
+    gyro and of the joints' rates.
+    """
     rotation = state[ROTATION:]
     local = take(given, LEVER)
     lever = rotate(rotation, local)
     relative = add(cross(sub(gyro, take(state, GYRO_BIAS)), local), take(given, LEVER_RATE))
-    put(
-        out,
-        SOLE_POSITION,
-        _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given),
-    )
+    position = _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given)
+    put(out, SOLE_POSITION, position)
     put(out, SOLE_VELOCITY, sub(add(take(state, VELOCITY), rotate(rotation, relative)), take(given, ROLL)))
     worst = kalman.level_variance(covariance, VELOCITY)
     out[SOLE_SIGMA_VELOCITY] = math.sqrt(
@@ -192,13 +206,11 @@ def _observe(
         drift = kalman.displacement_variance(covariance, foot, lever)
         moved = sub(local, take(memory, FIRST_LEVER))
     # Kinematic error wanders with time, and a fixed error of the joints shows as the leg changes shape.
-    kinematic = 2.0 * errors[0] ** 2 * (1.0 - math.exp(-age_s / errors[1])) + 2.0 * errors[2] ** 2 * dot(
-        moved, moved
-    )
+    wandered = 2.0 * errors[0] ** 2 * (1.0 - math.exp(-age_s / errors[1]))
+    kinematic = wandered + 2.0 * errors[2] ** 2 * dot(moved, moved)
     for axis in range(3):
-        out[SOLE_SIGMA + axis] = math.sqrt(
-            max(drift[axis], 0.0) + kinematic + (errors[3] * age_s) ** 2 + 2e-4**2
-        )
+        variance = max(drift[axis], 0.0) + kinematic + (errors[3] * age_s) ** 2 + 2e-4**2
+        out[SOLE_SIGMA + axis] = math.sqrt(variance)
 
 
 @lean_kernel
@@ -218,7 +230,7 @@ def take_feet(
     """Update the base filter from the feet, and observe each sole through its own copy."""
     for foot in range(2):
         load = wrenches[foot, 2] / weight_n
-        given[foot, LOAD] = load if load == load else 0.0
+        given[foot, LOAD] = 0.0 if math.isnan(load) else load
         _fork(states, covariances, foot, given[foot], memories[foot], step_s)
     standing = min(memories[0, LOADED_S], memories[1, LOADED_S]) >= STANDING_S
     walks = (STANDING_WALK_M_PER_ROOT_S if standing else walk, walk)
@@ -226,13 +238,6 @@ def take_feet(
         _rest(states[BASE], covariances[BASE], foot, given[foot], memories[foot], step_s, walks)
     for foot in range(2):
         index = 1 + foot if memories[foot, FORKED] else BASE
-        _observe(
-            states[index],
-            covariances[index],
-            foot,
-            given[foot],
-            memories[foot],
-            take(gyro, 0),
-            errors,
-            out[foot],
-        )
+        state = states[index]
+        covariance = covariances[index]
+        _observe(state, covariance, foot, given[foot], memories[foot], take(gyro, 0), errors, out[foot])

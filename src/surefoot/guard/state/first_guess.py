@@ -12,6 +12,7 @@ from surefoot.guard.state import kalman
 STILL_RADPS = 0.05
 MOVING_TILT_RAD = 0.1
 MOVING_SPEED_MPS = 0.7
+"""With `MOVING_TILT_RAD`, the σ to start from when the robot is already moving."""
 
 
 def is_still(imu: ImuSample, joints: JointSample, gravity_mps2: float) -> bool:
@@ -28,7 +29,10 @@ def first_guess(
     between_feet_m: Vec3,
     heading_rad: float,
 ) -> tuple[Array, Array]:
-    """Level from the accelerometer if the robot is still. If it is not, take the base as upright, with doubt."""
+    """The nominal state and its covariance, with the soles' midpoint at `between_feet_m`.
+
+    A robot that is still is levelled from the accelerometer. One that moves is taken as upright, with a wide σ.
+    """
     sensor = body.robot.sensors.imu
     gravity = body.gravity_mps2
     force = base_from_imu @ imu.accel_mps2

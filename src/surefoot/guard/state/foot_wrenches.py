@@ -22,7 +22,7 @@ ROUGHNESS_S, SURE_ROUGHNESSES = 0.5, 3.0
 
 
 class SensedWrenches:
-    """`wrenches` has a row for each sole, in its frame and about its centre. A clipped axis is NaN."""
+    """From force sensors. `wrenches` has a row for each sole, in its frame. A clipped or stale axis is NaN."""
 
     def __init__(self, sensor: FootForceTorque, stale_ns: int) -> None:
         self.wrenches = np.full((2, 6), math.nan)
@@ -45,6 +45,7 @@ class SensedWrenches:
 
 @lean_kernel
 def _to_sole(measured: Array, mount: Array, out: Array) -> None:
+    """Move a sensor's wrench to the sole's centre. `mount` holds its rotation (9), position (3) and two ranges."""
     for axis in range(6):
         out[axis] = measured[axis] if abs(measured[axis]) < mount[12 + axis // 3] else math.nan
     # Left alone when the sensor is the sole's own frame, so that one missing axis spoils no other.
@@ -56,7 +57,11 @@ def _to_sole(measured: Array, mount: Array, out: Array) -> None:
 
 
 class TorqueWrenches:
-    """Solves Jᵀ·w = M·q̈ + h − τ over each leg's joints, with the base's acceleration from the filter."""
+    """From joint torques: solves Jᵀ·w = M·q̈ + h − τ for the ground's wrench w, over each leg's joints.
+
+    J is the sole's Jacobian, M the mass matrix, h gravity and the Coriolis terms, and τ the measured torque. The
+    base's acceleration comes from the filter.
+    """
 
     def __init__(self, body: Body) -> None:
         self.wrenches = np.full((2, 6), math.nan)
@@ -109,7 +114,10 @@ class TorqueWrenches:
 
 @lean_kernel
 def _less_the_drives(needed: Array, qvel: Array, qacc: Array, drives: Array, torque_nm: Array) -> None:
-    """`drives` has rows of armature, damping and Coulomb friction."""
+    """Add what the drives themselves need, and take off the measured torque. What is left is the ground's doing.
+
+    `drives` has rows of armature, damping and Coulomb friction.
+    """
     for joint in range(len(torque_nm)):
         at = BASE_DOFS + joint
         dragging = drives[1, at] * qvel[at] + drives[2, at] * min(max(qvel[at] / 0.05, -1.0), 1.0)
@@ -125,6 +133,7 @@ def _solve(jacobian: Array, leg: Any, needed: Array, rotation: Array, system: Ar
             system[i, j] = 1e-6 if i == j else 0.0
             for joint in leg:
                 system[i, j] += jacobian[i, joint] * (jacobian[j, joint] if j < 6 else needed[joint])
+    # Gauss-Jordan elimination. The matrix is positive definite, so no pivot is zero.
     for pivot in range(6):
         for i in range(6):
             factor = system[i, pivot] / system[pivot, pivot] if i != pivot else 0.0
@@ -139,7 +148,10 @@ def _solve(jacobian: Array, leg: Any, needed: Array, rotation: Array, system: Ar
 
 @lean_kernel
 def _smooth(raw: Array, step_s: float, roughness: Array, wrench: Array) -> None:
-    """`roughness` keeps the last raw normal force, and the mean size of its change between samples."""
+    """Low-pass `raw` into `wrench`, less and less as the normal force's change stands out from its noise.
+
+    `roughness` keeps the last raw normal force, and the mean size of its change between samples.
+    """
     share = 1.0
     if math.isfinite(wrench[2] + step_s + raw[2]):
         roughness[1] += (abs(raw[2] - roughness[0]) - roughness[1]) * step_s / (step_s + ROUGHNESS_S)

@@ -29,7 +29,7 @@ SoleNumbers = tuple[Vec3, Vec3, Vec3, Vec3, Quat, Vec3, float]
 
 @lean_kernel
 def quaternion(r: Array) -> Quat:
-    """Of a rotation matrix, from whichever component is largest."""
+    """The unit quaternion of a rotation matrix, worked from its largest component so that no digits are lost."""
     w = 1 + r[0] + r[4] + r[8]
     x = 1 + r[0] - r[4] - r[8]
     y = 1 - r[0] + r[4] - r[8]
@@ -99,7 +99,7 @@ def read_whole(
     for link in range(1, len(masses)):
         velocity = point_velocity(cvel[link], take(origin, 0), take(xipos[link], 0))
         momentum = add(momentum, scale(velocity, masses[link]))
-        mass = mass + masses[link]
+        mass += masses[link]
     put(out[COM], 0, take(origin, 0))
     put(out[COM_VELOCITY], 0, scale(momentum, 1.0 / mass))
     for foot in range(2):
@@ -130,11 +130,11 @@ def _unfelt_mps2(whole: Array, wrenches: Array, quats: Array, mass_kg: float) ->
     unfelt = -dot(take(whole[BASE_ROTATION + 2], 0), take(whole[BASE_FORCE], 0))
     for foot in range(2):
         w = quats[foot, 0]
-        (x, y, z) = take(quats[foot], 1)
-        (fx, fy, fz) = take(wrenches[foot], 0)
+        x, y, z = take(quats[foot], 1)
+        fx, fy, fz = take(wrenches[foot], 0)
         # A sensor that gives only the normal force has NaN for the shear.
         shear = 2 * (x * z - w * y) * fx + 2 * (y * z + w * x) * fy
-        unfelt += ((1 - 2 * (x * x + y * y)) * fz + (shear if shear == shear else 0.0)) / mass_kg
+        unfelt += ((1 - 2 * (x * x + y * y)) * fz + (0.0 if math.isnan(shear) else shear)) / mass_kg
     return unfelt
 
 
@@ -142,7 +142,11 @@ def _unfelt_mps2(whole: Array, wrenches: Array, quats: Array, mass_kg: float) ->
 def summary(
     whole: Array, wrenches: Array, seen: Array, quats: Array, covariance: Array, mass_kg: float
 ) -> tuple[SoleNumbers, SoleNumbers, bool, bool, float, float, float, float]:
-    """Both soles; whether each one's reference is new; heading; the σ of position and velocity; `_unfelt_mps2`."""
+    """All that a `BodyState` still needs, in one call.
+
+    In order: both soles' numbers, whether each one's reference is new, the heading, the σ of position and of
+    velocity, and `_unfelt_mps2`.
+    """
     return (
         _sole_numbers(wrenches[0], seen[0], quats[0]),
         _sole_numbers(wrenches[1], seen[1], quats[1]),
@@ -159,7 +163,7 @@ def summary(
 def imu_velocity(
     base_velocity: Array, world_from_base: Array, turning: Array, imu: Array, gained: Vec3
 ) -> Vec3:
-    """In the world, from the base's velocity in its own frame at an earlier time, and what was gained since."""
+    """The IMU's velocity in the world, from the base's in its own frame at an earlier time and that `gained` since."""
     local = add(take(base_velocity, 0), cross(take(turning, 0), take(imu, IMU_POSITION)))
     local = add(local, take(imu, IMU_VELOCITY))
     return add(rotate(world_from_base, local), gained)

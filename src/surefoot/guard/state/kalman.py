@@ -15,12 +15,14 @@ from surefoot.core.numerics.vectors import add, column, cross, norm, put, rotate
 from surefoot.core.units import Array, Vec3
 
 POSITION = 0
+"""With the next five, where each three-vector starts in the state. ANCHORS holds two: left, then right."""
 VELOCITY = 3
 ATTITUDE = 6
 ACCEL_BIAS = 9
 GYRO_BIAS = 12
 ANCHORS = 15
 ERRORS = 21
+"""The length of the error state."""
 ROTATION = ERRORS
 """The nominal state has the error state's layout, with ATTITUDE unused and R at the end."""
 NOMINAL = ROTATION + 9
@@ -44,6 +46,7 @@ def turn(state: Array, angle: Vec3) -> None:
 
 @lean_kernel
 def _transition(error: Array, rotation: Array, force: Vec3, step_s: float) -> None:
+    """δx ← F·δx, in place: one Euler step of the error dynamics in this module's docstring."""
     drift = sub(cross(take(error, ATTITUDE), force), rotate(rotation, take(error, ACCEL_BIAS)))
     put(error, POSITION, add(take(error, POSITION), scale(take(error, VELOCITY), step_s)))
     put(error, VELOCITY, add(take(error, VELOCITY), scale(drift, step_s)))
@@ -61,10 +64,12 @@ def propagate(state: Array, covariance: Array, accel: Vec3, gyro: Vec3, step_s: 
     turn(state, half_turn)
     force = rotate(rotation, sub(accel, take(state, ACCEL_BIAS)))
     turn(state, half_turn)
-    gained = scale(sub(force, (0.0, 0.0, noise[4])), step_s)
+    velocity_gained = scale(sub(force, (0.0, 0.0, noise[4])), step_s)
     velocity = take(state, VELOCITY)
-    put(state, POSITION, add(take(state, POSITION), scale(add(velocity, scale(gained, 0.5)), step_s)))
-    put(state, VELOCITY, add(velocity, gained))
+    put(
+        state, POSITION, add(take(state, POSITION), scale(add(velocity, scale(velocity_gained, 0.5)), step_s))
+    )
+    put(state, VELOCITY, add(velocity, velocity_gained))
     # P ← F·P·Fᵀ: apply F to every row, transpose, and do it again. F leaves the biases and anchors alone.
     for i in range(ERRORS):
         _transition(covariance[i], rotation, force, step_s)
@@ -79,12 +84,16 @@ def propagate(state: Array, covariance: Array, accel: Vec3, gyro: Vec3, step_s: 
             covariance[i, j] = covariance[j, i]
     for i in range(VELOCITY, ANCHORS):
         covariance[i, i] += noise[i // 3 - 1] * step_s
-    return gained
+    return velocity_gained
 
 
 @lean_kernel
 def _measured(error: Array, first: int, lever: Vec3, axis: int, minus: int) -> float:
-    """h·δx = (δx[first:] + δθ × lever − δx[minus:])[axis]. A negative `minus` leaves that term out."""
+    """h·δx for one axis of a measurement: (δx[first:] + δθ × lever − δx[minus:])[axis].
+
+    A foot's position less its anchor has `first` = POSITION and `minus` = that anchor. A velocity has `first` =
+    VELOCITY, and a negative `minus`, which leaves that term out.
+    """
     value = error[first + axis] + cross(take(error, ATTITUDE), lever)[axis]
     return float(value - error[minus + axis] if minus >= 0 else value)
 
@@ -107,18 +116,21 @@ def _sensitivity(covariance: Array, first: int, lever: Vec3, axis: int, minus: i
 def correct(
     state: Array, covariance: Array, residual: Vec3, first: int, lever: Vec3, minus: int, variance: float
 ) -> None:
-    """Take in a three-axis measurement of the form in `_measured`, one axis at a time."""
+    """Take in a three-axis measurement of the form in `_measured`, one axis at a time.
+
+    With s = h·P·hᵀ + `variance`, each axis gives δx += P·hᵀ·innovation/s and P −= P·hᵀ·h·P/s.
+    """
     gain = np.empty(ERRORS)
     error = np.zeros(ERRORS)
     for axis in range(3):
         total = _sensitivity(covariance, first, lever, axis, minus, gain) + variance
-        left = residual[axis] - _measured(error, first, lever, axis, minus)
+        innovation = residual[axis] - _measured(error, first, lever, axis, minus)
         # An outlier past 5σ counts as a sample with enough noise to lie at 5σ.
-        weight = 1.0 / max(total, left**2 / 25.0)
+        weight = 1.0 / max(total, innovation**2 / 25.0)
         for i in range(ERRORS):
             row = covariance[i]
             own = gain[i]
-            error[i] += own * left * weight
+            error[i] += own * innovation * weight
             for j in range(ERRORS):
                 row[j] -= own * gain[j] * weight
     for i in range(ERRORS):
@@ -128,25 +140,25 @@ def correct(
 
 @kernel
 def plant(state: Array, covariance: Array, foot: int, lever: Vec3) -> None:
-    """Put a foot's anchor where the foot is now, `lever` from the IMU in the world."""
+    """Put a foot's anchor where the foot is now, `lever` from the IMU in the world.
+
+    The anchor's error is then δp + δθ × lever, so its rows of the covariance are copied from those.
+    """
     anchor = ANCHORS + 3 * foot
     put(state, anchor, add(take(state, POSITION), lever))
     shared = np.empty((3, ERRORS))
     for axis in range(3):
         _sensitivity(covariance, POSITION, lever, axis, -1, shared[axis])
     for axis in range(3):
-        put(
-            shared[axis],
-            anchor,
-            add(take(shared[axis], POSITION), cross(take(shared[axis], ATTITUDE), lever)),
-        )
+        row = shared[axis]
+        put(row, anchor, add(take(row, POSITION), cross(take(row, ATTITUDE), lever)))
         for i in range(ERRORS):
             covariance[anchor + axis, i] = covariance[i, anchor + axis] = shared[axis, i]
 
 
 @kernel
 def displacement_variance(covariance: Array, foot: int, lever: Vec3) -> Vec3:
-    """Of the foot's position less its anchor's."""
+    """The variance of the foot's position less its anchor's, along each axis of the world."""
     scratch = np.empty(ERRORS)
     anchor = ANCHORS + 3 * foot
     return (
@@ -158,5 +170,5 @@ def displacement_variance(covariance: Array, foot: int, lever: Vec3) -> Vec3:
 
 @lean_kernel
 def level_variance(covariance: Array, first: int) -> float:
-    """Of the position or the velocity, along the worse level axis."""
+    """The variance of POSITION or VELOCITY (`first`), along the worse horizontal axis."""
     return float(max(covariance[first, first], covariance[first + 1, first + 1], 0.0))

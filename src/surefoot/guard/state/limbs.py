@@ -21,6 +21,7 @@ AXIS = 0
 ANCHOR = 3
 REST = 6
 SLIDES = 7
+"""The fields above describe a joint at rest: its axis, a point on it, its angle, and whether it is prismatic."""
 IMU_POSITION, IMU_VELOCITY, IMU_TURNING, IMU_ROTATION, IMU_MOTION = 0, 3, 6, 9, 18
 """The IMU over the base, in the base frame."""
 
@@ -43,6 +44,7 @@ def at_rest(body: Body) -> tuple[Any, Array, Array]:
 
 @lean_kernel
 def _turned(a: Vec3, axis: Vec3, cos: float, sin: float) -> Vec3:
+    """The vector `a` turned about a unit axis, by Rodrigues' formula."""
     return add(add(scale(a, cos), scale(cross(axis, a), sin)), scale(axis, dot(axis, a) * (1.0 - cos)))
 
 

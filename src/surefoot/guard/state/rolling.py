@@ -21,7 +21,10 @@ PIVOT_SIGMA_M, PIVOT_MEMORY_S = 0.01, 0.1
 def follow_roll(
     frames: Any, site_xmat: Array, cvel: Array, wrenches: Array, half_m: Vec2, weight_n: float, given: Array
 ) -> None:
-    """`frames` has each sole's site, then each one's link."""
+    """Write each sole's rolling velocity, and its random walk, into `given`.
+
+    `frames` has each sole's site, then each one's link. `half_m` is half the sole's length and width.
+    """
     for foot in range(2):
         wrench = wrenches[foot]
         turning = take(cvel[frames[1, foot]], 0)

@@ -4,6 +4,7 @@ Near a straight knee, 1 N·m of offset reads as 25 N under the foot. That is eno
 make the end of a swing look like soft ground.
 """
 
+import math
 from typing import Any
 
 from surefoot.core.numerics.compiled import lean_kernel
@@ -14,7 +15,7 @@ CLEAR_M, SWINGING_MPS = 0.02, 0.1
 """A foot is in the air when it is this far above the other, moves this fast, and bears little."""
 LIGHT_SHARE = 0.25
 MEMORY_S = 2.0
-"""Of swing. A brush with the grass, or a moment's suction, must count for little."""
+"""The offsets are averaged over this much swing, so that a brush with the grass counts for little."""
 MOST_BIASES = 4.0
 """No offset is taken to be more than this many times the description's `bias_nm`."""
 
@@ -27,8 +28,8 @@ def in_the_air(above_m: float, velocity_mps: Array, wrench: Array, weight_n: flo
 
 @lean_kernel
 def learn_offsets(leg: Any, unexplained_nm: Array, share: float, most_nm: float, offsets_nm: Array) -> None:
-    """`unexplained_nm` already has the present offsets taken off."""
+    """Move each offset by a `share` of the torque that is unexplained with the present offsets taken off."""
     for joint in leg:
         error = min(max(unexplained_nm[joint], -4.0 * most_nm), 4.0 * most_nm)
-        if error == error:
+        if not math.isnan(error):
             offsets_nm[joint] = min(max(offsets_nm[joint] + share * error, -most_nm), most_nm)

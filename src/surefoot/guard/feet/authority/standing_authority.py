@@ -31,7 +31,7 @@ class StandingAuthority:
         self._since_s = math.inf
         self._now_s = 0.0
         self.share = math.nan
-        """Of the weight, on this foot."""
+        """The share of the robot's weight that is on this foot."""
 
     def weigh(self, rows: Array, weight_n: float) -> bool:
         """Whether the foot is loaded at the end of these rows."""

@@ -61,7 +61,7 @@ class TractionBoundEstimator:
         )
 
     def bounds(self, t_ns: int) -> tuple[TractionBound, ...]:
-        """For each surface that a foot has stood on."""
+        """A bound for each surface that a foot has stood on."""
         return tuple(self.bound(surface, t_ns) for surface in self._held)
 
     def snapshot(self) -> dict[str, Any]:

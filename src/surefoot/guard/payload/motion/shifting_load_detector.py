@@ -30,7 +30,7 @@ WINDOW = 100
 SHORT_WINDOW = 48
 """With `WINDOW`, how many intervals a search for a mode looks at."""
 ONE_SECOND = 20
-"""In intervals."""
+"""How many intervals make a second."""
 PEAK_TOLERANCE = 0.05
 """The least half-width of the slosh band, as a share of the peak's frequency."""
 EXPLAINED, RINGING = 0.7, 0.2

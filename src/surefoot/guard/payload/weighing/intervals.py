@@ -48,7 +48,7 @@ class Interval:
     wrenches: Array | None = None
     """One row for each wrist that has a sensor."""
     torques_nm: Array | None = None
-    """Of the arms' joints."""
+    """The torques of the arms' joints."""
     saturated: bool = False
 
 

@@ -22,7 +22,7 @@ OFFER_AHEAD = 0.68
 TURN_WEIGHTS_M = np.array((0.002, 0.3, 0.002))
 """What a radian of roll, pitch and yaw counts for. An arm with four joints can only choose its pitch."""
 SQUEEZE_SHARE = 0.85
-"""Of a drive's torque. The rest is for the weight, and for holding the pose."""
+"""The share of a drive's torque that may squeeze. The rest is for the weight, and for holding the pose."""
 DAMPING = 1e-4
 LIMIT_MARGIN_RAD = 0.03
 

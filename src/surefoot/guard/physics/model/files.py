@@ -34,6 +34,7 @@ def load_spec(path: Path) -> Any:
 
 
 def _parsed(path: Path) -> ElementTree.Element:
+    """The file's XML root. What is too large, too deep or not a robot model is refused before MuJoCo sees it."""
     raw = read_bytes(path, MAX_BYTES, "Give a URDF or MJCF file.")
     if b"<!ENTITY" in raw.replace(b"\0", b""):
         raise InputError("declares XML entities", "Write their values in place.", path)
@@ -56,6 +57,7 @@ def _parsed(path: Path) -> ElementTree.Element:
 
 
 def _bare_urdf(root: ElementTree.Element) -> str:
+    """The URDF with only its links and joints, and without visuals or meshes."""
     for element in list(root):
         if element.tag not in ("link", "joint"):
             root.remove(element)
@@ -70,6 +72,7 @@ def _bare_urdf(root: ElementTree.Element) -> str:
 
 
 def _bare_mjcf(path: Path) -> Any:
+    """The MJCF without its scene, sensors, textures, or any mesh that gives no link its mass."""
     if path.suffix == ".xml":
         spec = mujoco.MjSpec.from_file(str(path))
     else:
@@ -99,6 +102,7 @@ def _bare_mjcf(path: Path) -> Any:
 
 
 def _gives_mass(geom: Any) -> bool:
+    """Whether MuJoCo works out its link's inertia from this shape."""
     weighs = geom.mass > 0 or (geom.mass != 0 and geom.density > 0)
     return bool(weighs and geom.parent.name != "world" and not geom.parent.explicitinertial)
 
