@@ -14,6 +14,7 @@ import numpy as np
 from scipy.signal import lfilter, lsim
 from scipy.spatial.transform import Rotation
 
+from bench._staged import Given, Subject
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Frame, Grasp, Hints, ImuSample, Intent, JointSample, WrenchSample
 from surefoot.core.kinds import Mode
@@ -21,10 +22,9 @@ from surefoot.core.policy import Policy
 from surefoot.core.records.state import BodyState, SoleObservation
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.guard.payload.payload_stage import PayloadStage
 from surefoot.guard.physics.model.arms import PALMS, ArmGeometry
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.setup import Setup
 
 DT = 0.004
 CLOSE_S, HOLD_S, WEIGHED_S, WALK_S = 0.6, 1.6, 5.3, 6.0
@@ -264,8 +264,8 @@ class Rig:
         body = _body(carry.robot, carry.gravity)
         admitted = AdmittedSet.empty(carry.robot, site)
         self.setup = Setup(carry.robot, site, policy or Policy(), admitted, Mode.SERVICE, body)
-        self.carry, self.stage = carry, PayloadStage(self.setup)
-        self.now = Situation(standing(0, 0.0), hints=Hints(manifest=manifest))
+        self.carry, self.stage = carry, Subject("payload", self.setup)
+        self.now = Given(standing(0, 0.0), hints=Hints(manifest=manifest))
         self.robot_kg, self.speed_mps = body.empty_mass_kg, 0.0
         self.findings, self.ticks = [], []
 

@@ -6,7 +6,7 @@ import pytest
 from surefoot import Limits, VelocityFilter
 from surefoot.core.robot import load_robot
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.own_bounds import controller_bound
+from surefoot.guard.rules.robot import controller_bound
 
 TICK_NS = 10_000_000
 FREE = Limits(t_ns=0, valid_until_ns=10**12, **intersect([controller_bound(load_robot("porter"))]))

@@ -1,4 +1,4 @@
-"""Drives the terrain stage alone: a base that glides along a course as fast as the bounds let it.
+"""Drives the terrain's estimator and rules alone: a base that glides along a course as fast as the bounds let it.
 
 Depth is the simulator's. The base estimate and the feet's findings are made up from the course's truth.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from bench._staged import Given, Subject
 from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.frame import DepthSample, Frame, Hints, SurfaceSample
 from surefoot.core.kinds import SIDES, Mode
@@ -21,10 +22,9 @@ from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.own_bounds import controller_bound
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.rules.robot import controller_bound
+from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.camera import pixel_rays
-from surefoot.guard.terrain.terrain_stage import TerrainStage
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.sensors.depth_camera import render
 from surefoot.sim.world.course import Course
@@ -48,14 +48,14 @@ class Glide:
         self.course = Course([Segment(**segment) for segment in segments])
         site = porter().site.model_copy(update={"zones": self.course.zones() if zones is None else zones})
         self.setup = replace(porter(), site=site, **setup)
-        self.stage = TerrainStage(self.setup)
+        self.stage = Subject("terrain", self.setup)
         self.optics = (weather or Weather()).optics()
         self.random = np.random.default_rng(seed)
         self.heading, self.sigma_m, self.hints = heading, sigma_m, Hints()
         self.t_ns, self.travelled, self.speed, self.steps, self.phase_s = 0, 0.0, 0.0, 0, 0.0
         self.soles = [self._sole(0, 0.0), self._sole(1, 0.0)]
         self.depth_bias_m = 0.0
-        self.now = Situation(self._state())
+        self.now = Given(self._state())
         self.findings, self.trace, self.true_multipliers = [], [], []
         self.limits = None
 

@@ -7,7 +7,7 @@ import pytest
 from surefoot.core.frame import Frame
 from surefoot.core.kinds import Mode
 from surefoot.core.records.people import Collaboration, Sensing, SeparationFinding
-from surefoot.guard.rules.own_bounds import EMERGENCY_STOP
+from surefoot.guard.rules.robot import EMERGENCY_STOP
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy, limiter
 from surefoot.sim.scenarios.scenario import Scenario, stage

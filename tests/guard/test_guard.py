@@ -10,6 +10,8 @@ import pytest
 import surefoot
 from surefoot import Frame, Guard, ImuSample, InputError, JointSample, Limits, WrenchSample, commands
 from surefoot.core.bound import Bound
+from surefoot.core.records.people import PeopleView
+from surefoot.guard.stages import Stages
 from tests.scenes import scene
 
 pytestmark = pytest.mark.xdist_group("guard")
@@ -140,29 +142,20 @@ def test_a_robot_with_no_hands_and_a_lidar_warms_up_and_restarts():
     first.warm_up()
     first.step(Frame(t_ns=0))
     second.restore(first.snapshot() | {"pose": [1.0, 2.0, 0.0]})
-    assert second.step(Frame(t_ns=0)).stop and second.snapshot()["obstacles"] == {}
+    assert second.step(Frame(t_ns=0)).stop
 
 
-def test_limits_last_50_ms_and_follow_any_stage_s_view_or_bounds_on_the_same_tick():
-    guard, bounds = Guard("porter", "yard"), [()]
-    guard._steps = [lambda frame, now: bounds[0]]
+def test_limits_last_50_ms_and_follow_any_view_or_bound_on_the_same_tick(monkeypatch):
+    guard = Guard("porter", "yard")
     found = [guard.step(Frame(t_ns=t_ns)) for t_ns in (5, 7)]
     assert [(each.t_ns, each.valid_until_ns) for each in found] == [(5, 50_000_005), (7, 50_000_007)]
     assert found[0].binding is found[1].binding
-    guard._now.people = replace(guard._now.people, hand_over=True)
+    monkeypatch.setattr(Stages, "step_people", lambda *_: PeopleView(hand_over=True))
     assert guard.step(Frame(t_ns=9)).hand_over
-    bounds[0] = (Bound("ice", mu=0.01),)
+    monkeypatch.setattr(
+        Stages, "step_obstacles", lambda self, *_: self.bounds.set("obstacles", (Bound("ice", mu=0.01),))
+    )
     assert guard.step(Frame(t_ns=11)).mu == 0.01
-
-
-@pytest.mark.parametrize(
-    ("scan", "free"), [({}, True), ({"people": "scan"}, False), ({"lidar": "scan"}, False)]
-)
-def test_other_work_makes_way_for_a_scan(scan, free):
-    guard = Guard("porter", "yard")
-    guard._steps = []
-    guard.step(Frame(t_ns=2_000_000, **scan))
-    assert guard._now.turns.allows(0) is free
 
 
 def test_a_snapshot_is_version_1_and_no_other_is_taken():

@@ -8,7 +8,7 @@ from bench.carry_scenarios import REQUIRED
 from surefoot.core.frame import Grasp
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import FallFinding
-from surefoot.guard.rules.trials import pick_walk_trial
+from surefoot.guard.gates.walk_trials import pick_walk_trial
 
 SHORT = [{"length": 1.5, "ground": "PAVED"}]
 

@@ -10,15 +10,16 @@ from surefoot.core.kinds import GroundClass, PayloadClass
 from surefoot.core.records.stated import StatedLimits
 from surefoot.core.stated_case import StatedCase
 from surefoot.guard.carry.carried import Carried
+from surefoot.guard.carry.carry_status import Underfoot
 from surefoot.guard.feet.authority.cop_authority import stiffness_authority, tilt_stiffness
+from surefoot.guard.gates.walk_trials import EMPTY, Load
 from surefoot.guard.physics.stopping import stopping_distance
-from surefoot.guard.rules.admission_stage import evidence_bounds
-from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver, Underfoot
-from surefoot.guard.rules.governor import Allowance, Going, SpeedGovernor
+from surefoot.guard.rules.admission import evidence_bounds
+from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver
+from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.own_bounds import controller_bound
-from surefoot.guard.rules.trials import EMPTY, Load
-from surefoot.guard.situation import Setup
+from surefoot.guard.rules.robot import controller_bound
+from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.foothold_shaper import swing_clearance
 from surefoot.guard.terrain.terrain_touch import stiffness_range
 
@@ -50,7 +51,7 @@ def limits(
         None if stiffness is None or soft_end >= firm else stiffness_range(stiffness, case.sigma_stiffness)[0]
     )
     outdoors = (setup.admitted.outdoor_refusal(case.ground, each) for each in sensed.plausible)
-    going = Going(
+    conditions = GroundConditions(
         ground=case.ground,
         conditions=sensed.plausible,
         stiffness_n_per_m=lowest,
@@ -62,10 +63,10 @@ def limits(
         cop_authority_m=authority[0],
         refusal="" if case.braking else next(filter(None, outdoors), ""),
     )
-    allowed, bounds = _bounds(setup, going)
+    allowed, bounds = _bounds(setup, conditions)
     refusal = allowed.refusal
     if hinted.plausible != sensed.plausible:
-        forecast, more = _bounds(setup, replace(going, conditions=hinted.plausible))
+        forecast, more = _bounds(setup, replace(conditions, conditions=hinted.plausible))
         bounds += [replace(bound, name=f"{bound.name}.hint") for bound in more if bound not in bounds]
         refusal = refusal or forecast.refusal
     foreign = evidence_bounds(setup)
@@ -103,18 +104,23 @@ def limits(
     )
 
 
-def _bounds(setup: Setup, going: Going) -> tuple[Allowance, list[Bound]]:
+def _bounds(setup: Setup, conditions: GroundConditions) -> tuple[Allowance, list[Bound]]:
     """The governor's, and with a load those of the loaded machine too."""
     machine = (setup.robot, setup.body.empty_mass_kg, setup.site, setup.policy, setup.admitted, setup.mode)
-    allowed = SpeedGovernor(*machine).allow(going)
-    load = going.load
+    allowed = SpeedGovernor(*machine).allow(conditions)
+    load = conditions.load
     if load is EMPTY:
         return allowed, list(allowed.bounds)
     # A liquid whose force has not been measured takes the policy's share, whatever its frequency.
     slosh_hz = (0.0, math.inf) if load.payload_class is PayloadClass.LIQUID else None
     carried = Carried(load.payload_class, load.mass_kg, (load.offset_m, 0.0, 0.0), slosh_hz=slosh_hz)
-    slope_rad = math.radians(going.slope_deg)
+    slope_rad = math.radians(conditions.slope_deg)
     underfoot = Underfoot(
-        allowed.trial, allowed.mu, allowed.braking_mps2, allowed.latency_s, slope_rad, going.stiffness_n_per_m
+        allowed.trial,
+        allowed.mu,
+        allowed.braking_mps2,
+        allowed.latency_s,
+        slope_rad,
+        conditions.stiffness_n_per_m,
     )
     return allowed, [*allowed.bounds, *LoadedBoundsRederiver(*machine).derive(carried, underfoot)[1]]

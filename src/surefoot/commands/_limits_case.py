@@ -17,7 +17,7 @@ from surefoot.core.site import Site, Zone, load_site
 from surefoot.core.stated_case import StatedCase
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.situation import Setup
+from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.depth_degrader import foothold_range, multiplier_for_range
 from surefoot.guard.terrain.surface_condition import Judged, SurfaceConditionAttestor
 from surefoot.guard.terrain.zones import Area

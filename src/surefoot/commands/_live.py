@@ -114,7 +114,11 @@ def live(
                 guard.restore(snapshot)
             except InputError as error:
                 raise memory.damaged(error) from None
-        say(f"Going on with the walk in {state_file}." if snapshot else f"A new walk, kept in {state_file}.")
+        say(
+            f"GroundConditions on with the walk in {state_file}."
+            if snapshot
+            else f"A new walk, kept in {state_file}."
+        )
         header = RunHeader(
             robot=described,
             site=place,

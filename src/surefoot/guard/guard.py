@@ -2,37 +2,32 @@
 
 import math
 from copy import deepcopy
-from operator import is_
 from os import PathLike
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
-from surefoot.core.bound import Bound
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, Hints, Intent
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.numerics.quick import replacer
 from surefoot.core.policy import Policy, load_policy
+from surefoot.core.records.carry import CarryView
+from surefoot.core.records.payload import PayloadView
+from surefoot.core.records.people import PeopleView
 from surefoot.core.records.state import BodyState
+from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
-from surefoot.guard.carry.carry_stage import CarryStage
-from surefoot.guard.feet.feet_stage import FeetStage
 from surefoot.guard.gates.gates import Gates
-from surefoot.guard.payload.payload_stage import PayloadStage
-from surefoot.guard.people.people_stage import PeopleStage
+from surefoot.guard.gates.verdict_filer import VerdictFiler
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
-from surefoot.guard.rules.admission_stage import AdmissionStage
-from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.obstacle_stage import ObstacleStage
-from surefoot.guard.rules.own_bounds import EMERGENCY_STOP, NO_STATE, controller_bound
-from surefoot.guard.rules.speed_caps import SpeedCaps
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.rules.robot import state_bounds
+from surefoot.guard.setup import Setup
+from surefoot.guard.stages import Stages
 from surefoot.guard.state.estimator import StateEstimator
-from surefoot.guard.terrain.terrain_stage import TerrainStage
 
 SNAPSHOT_VERSION = 1
 
@@ -41,12 +36,13 @@ Source = str | PathLike[str]
 _renewed = replacer(Limits, "t_ns", "valid_until_ns")
 
 
-class Stage(Protocol):
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]: ...
+class _Views(NamedTuple):
+    """The views that an estimator may read from the tick before, since their own estimators run after it."""
 
-    def snapshot(self) -> dict[str, Any]: ...
-
-    def restore(self, saved: dict[str, Any]) -> None: ...
+    terrain: TerrainView
+    people: PeopleView
+    payload: PayloadView
+    carry: CarryView
 
 
 class Guard:
@@ -79,25 +75,19 @@ class Guard:
         admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
-        self._stages = {**self._make_stages(setup), "admission": AdmissionStage(setup, gates)}
-        self._steps = [stage.step for stage in self._stages.values()]
-        self._fixed = (controller_bound(robot),)
-        self._caps = SpeedCaps(robot, policy)
+        self._state = self._estimator.step(Frame(t_ns=0))
+        self._stages = self._make_stages(setup)
+        self._learners = self._stages.learners()
+        self._verdicts = VerdictFiler(gates)
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
-        self._now = Situation(self._estimator.step(Frame(t_ns=0)))
-        self._bounds: list[tuple[Bound, ...]] = []
+        self._hints = Hints()
+        self._intent = Intent()
+        self._views = _Views(TerrainView(), PeopleView(), PayloadView(), CarryView())
         self._decided: dict[str, Any] = {}
-        self._passed: tuple[object, ...] = ()
+        self._limits: Limits | None = None
 
-    def _make_stages(self, setup: Setup) -> dict[str, Stage]:
-        return {
-            "feet": FeetStage(setup),
-            "terrain": TerrainStage(setup),
-            "people": PeopleStage(setup),
-            **({"obstacles": ObstacleStage(setup)} if setup.robot.sensors.lidar else {}),
-            "payload": PayloadStage(setup),
-            "carry": CarryStage(setup),
-        }
+    def _make_stages(self, setup: Setup) -> Stages:
+        return Stages(setup)
 
     @property
     def joint_names(self) -> tuple[str, ...]:
@@ -107,12 +97,12 @@ class Guard:
     @property
     def state(self) -> BodyState:
         """The estimate behind the last limits."""
-        return self._now.state
+        return self._state
 
     @property
     def findings(self) -> list[object]:
         """The records made on the last tick."""
-        return self._now.findings
+        return self._stages.findings
 
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that no tick waits for one. This guard learns nothing from it."""
@@ -124,55 +114,64 @@ class Guard:
         rehearse_the_rest(robot, gravity_mps2)
 
     def step(self, frame: Frame) -> Limits:
-        now = self._now
-        now.findings = []
-        # A scan for people or obstacles is acted on at once, so other work makes way for it.
-        now.turns.begin(frame.t_ns, frame.people is not None or frame.lidar is not None)
-        if frame.hints is not None:
-            now.hints = frame.hints
-        if frame.intent is not None:
-            now.intent = frame.intent
-        model = now.payload.loaded_model
-        now.state = self._estimator.step(frame, now.advice, model.shares if model else ())
-        bounds: list[tuple[Bound, ...]] = [
-            (EMERGENCY_STOP,) if frame.emergency_stop else (),
-            () if now.state.valid else (NO_STATE,),
-        ]
-        for step in self._steps:
-            bounds.append(step(frame, now))
-        if decided_anew := bounds != self._bounds:
-            self._bounds = bounds
-            found = [bound for some in bounds for bound in some]
-            self._decided = intersect([*found, *self._caps.of(found), *self._fixed])
-        t_ns = frame.t_ns
-        terrain = now.terrain
-        carry = now.carry
-        people = now.people
-        passed = (terrain, now.payload, carry, people)
-        if now.limits is not None and not decided_anew and all(map(is_, passed, self._passed)):
-            now.limits = _renewed(now.limits, t_ns, t_ns + self._lifetime_ns)
-            return now.limits
-        self._passed = passed
-        now.limits = Limits(
+        """Run each subject's estimator and rules in turn, and intersect their bounds."""
+        stages = self._stages
+        last = self._views
+        limits = self._limits
+        hints = self._hints = frame.hints or self._hints
+        intent = self._intent = frame.intent or self._intent
+        model = last.payload.loaded_model
+        stages.begin(frame)
+
+        state = self._state = self._estimator.step(frame, stages.feet.advice, model.shares if model else ())
+        stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid))
+        feet = stages.step_feet(frame, state, intent, last.terrain)
+        terrain = stages.step_terrain(frame, state, hints, feet, last.payload, last.carry)
+        people = stages.step_people(frame, state, hints, feet, terrain, last.payload, last.carry, limits)
+        stages.step_obstacles(frame, state, terrain, limits)
+        payload = stages.step_payload(frame, state, hints, intent.grasp, terrain, people, last.carry)
+        carry = stages.step_carry(frame, state, hints, intent.grasp, terrain, people, payload, limits)
+        self._verdicts.update(frame.t_ns, terrain, payload, stages.findings)
+
+        self._limits = self._make_limits(frame.t_ns, terrain, people, payload, carry)
+        return self._limits
+
+    def _make_limits(
+        self, t_ns: int, terrain: TerrainView, people: PeopleView, payload: PayloadView, carry: CarryView
+    ) -> Limits:
+        """On most ticks nothing has changed, and the last limits are only stamped again."""
+        last = self._views
+        decided = self._stages.bounds.fields()
+        valid_until_ns = t_ns + self._lifetime_ns
+        same_views = (
+            terrain is last.terrain
+            and people is last.people
+            and payload is last.payload
+            and carry is last.carry
+        )
+        if self._limits is not None and same_views and decided is self._decided:
+            return _renewed(self._limits, t_ns, valid_until_ns)
+        self._views = _Views(terrain, people, payload, carry)
+        self._decided = decided
+        return Limits(
             t_ns=t_ns,
-            valid_until_ns=t_ns + self._lifetime_ns,
+            valid_until_ns=valid_until_ns,
             footholds=terrain.footholds,
             capture_regions=terrain.capture_regions,
-            loaded_model=now.payload.loaded_model,
+            loaded_model=payload.loaded_model,
             carry_posture=carry.carry_posture,
             release=carry.release,
             fall=people.fall,
             hand_over=people.hand_over,
-            **self._decided,
+            **decided,
         )
-        return now.limits
 
     def snapshot(self) -> dict[str, Any]:
         """What the guard has learnt on this walk, as plain JSON values. A restart that restores it never raises μ."""
-        state = self._now.state
+        state = self._state
         x, y, _ = state.sole_positions_m.mean(axis=0).tolist()
-        stages = {name: stage.snapshot() for name, stage in self._stages.items()}
-        return {"version": SNAPSHOT_VERSION, "pose": [x, y, state.heading_rad], **stages}
+        learnt = {name: learner.snapshot() for name, learner in self._learners.items()}
+        return {"version": SNAPSHOT_VERSION, "pose": [x, y, state.heading_rad], **learnt}
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         """Go on from a snapshot, with the robot standing where it was. Call it before the first step."""
@@ -183,8 +182,8 @@ class Guard:
             x, y, heading = map(float, snapshot["pose"])
             if not math.isfinite(x + y + heading):
                 raise ValueError("pose")
-            for name, stage in self._stages.items():
-                stage.restore(snapshot[name])
+            for name, learner in self._learners.items():
+                learner.restore(snapshot[name])
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"the snapshot is damaged at {error}", remedy) from None
         self._restored = deepcopy(snapshot)
@@ -195,4 +194,4 @@ class Guard:
 
 def origin_of(guard: Guard) -> tuple[Robot, Site, Policy, AdmittedSet, Mode, dict[str, Any] | None] | None:
     """What it was built and restored from. None once it has stepped, since those no longer tell its state."""
-    return (*guard._given, guard._restored) if guard._now.limits is None else None
+    return (*guard._given, guard._restored) if guard._limits is None else None

@@ -7,7 +7,7 @@ import pytest
 from surefoot.core.kinds import Condition, FallProtection, GroundClass, PayloadClass
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.gates import Gates
-from surefoot.guard.rules.trials import Load, pick_walk_trial
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.scenario import Scenario, stage
 

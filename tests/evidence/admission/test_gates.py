@@ -13,7 +13,7 @@ from surefoot.guard.gates.record import attested_text
 from surefoot.guard.gates.rows import carry_row, ground_row
 from surefoot.guard.gates.scope import Scope, widest
 from surefoot.guard.gates.standing import trials_to_bound
-from surefoot.guard.rules.trials import Load, pick_walk_trial
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 
 SAND, DRY, RIGID = GroundClass.SAND, Condition.DRY, PayloadClass.RIGID
 EMPTY = Case(SAND, DRY)

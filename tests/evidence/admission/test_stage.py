@@ -2,14 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from surefoot.core.frame import Frame
+from bench._staged import Given
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
 from surefoot.core.policy import Policy
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.terrain import Footing, TerrainView
 from surefoot.guard.gates.gates import Gates
-from surefoot.guard.rules.admission_stage import AdmissionStage, evidence_bounds
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.gates.verdict_filer import VerdictFiler
+from surefoot.guard.rules.admission import evidence_bounds
+from surefoot.guard.setup import Setup
 
 
 def set_up(depot, trials=None, mode=Mode.SERVICE):
@@ -21,13 +22,12 @@ def filed(stage, now, **views):
     now.findings = []
     for name, view in views.items():
         setattr(now, name, view)
-    assert stage.step(Frame(t_ns=7), now) == ()
+    stage.update(7, now.terrain, now.payload, now.findings)
     return now.findings
 
 
 def test_a_verdict_is_filed_when_the_ground_or_the_load_changes(depot):
-    stage, now = AdmissionStage(*set_up(depot)), Situation(None)
-    stage.restore(stage.snapshot())
+    stage, now = VerdictFiler(set_up(depot)[1]), Given(None)
     here = TerrainView(zone=depot.site.zones[0], here=Footing("pit", GroundClass.SAND, Condition.DRY))
     assert filed(stage, now) == []
     (ground,) = filed(stage, now, terrain=here)
@@ -42,13 +42,11 @@ def test_a_verdict_is_filed_when_the_ground_or_the_load_changes(depot):
     assert len(filed(stage, now, terrain=replace(here), payload=box)) == 1
     _, carry = filed(stage, now, terrain=replace(here), payload=replace(box, mass_kg=9.7))
     assert carry.mass_band == (0, 10) and "mass_from_manifest" in carry.forbid
-    (soft,) = filed(
-        AdmissionStage(*set_up(depot)), Situation(None), terrain=replace(here, stiffness_n_per_m=9e3)
-    )
+    (soft,) = filed(VerdictFiler(set_up(depot)[1]), Given(None), terrain=replace(here, stiffness_n_per_m=9e3))
     assert not soft.modes_admitted
     for beyond in ({"mass_kg": 9.71}, {"mass_kg": 5.0, "offset_m": (0.3, 0.3, 0.0)}):
         views = {"terrain": here, "payload": replace(box, **beyond)}
-        assert not filed(AdmissionStage(*set_up(depot)), Situation(None), **views)[1].modes_admitted
+        assert not filed(VerdictFiler(set_up(depot)[1]), Given(None), **views)[1].modes_admitted
     wet = replace(here, here=replace(here.here, condition=Condition.WET))
     assert "slip-onset (WET SAND)" in filed(stage, now, terrain=wet)[0].missing
 

@@ -14,7 +14,7 @@ from surefoot.evidence.trials import bring_up, controller_identity
 from surefoot.evidence.trials.controller_identity import present_gains, recorded_gains, reference_digest
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.scope import scopes_of
-from surefoot.guard.rules.trials import Load, pick_walk_trial
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 from surefoot.sim.scenarios.scenario import load_scenario
 
 PORTER, YARD = load_robot("porter"), load_site("yard")

@@ -55,7 +55,7 @@ def test_the_shade_of_the_example_lawn_is_judged_apart():
     attestor = SurfaceConditionAttestor(
         atlas.areas, porter.sensors.surface, Guard(porter, site)._setup.policy.terrain.condition, 1
     )
-    sun, shade = (atlas.within(atlas.distances(x, 0.0), 0.0) for x in (5.0, 9.0))
+    sun, shade = (atlas.near(x, 0.0, 0.0) for x in (5.0, 9.0))
     attestor.observe(SurfaceSample(1, 12.0, 0.05), sun)
     attestor.observe(SurfaceSample(2, 1.5, 0.8), shade)
     found = [attestor.judge(area).condition for (area,) in (sun, shade)]

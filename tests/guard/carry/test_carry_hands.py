@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from surefoot.core.frame import Frame, Grasp, Intent, JointSample, TouchSample, WrenchSample
+from bench._staged import Given
+from surefoot.core.frame import Frame, Grasp, JointSample, TouchSample, WrenchSample
 from surefoot.core.records.carry import CarryView, HoldVerdict
 from surefoot.guard.carry import carry_hands
 from surefoot.guard.physics.model.arms import ArmGeometry
-from surefoot.guard.situation import Situation
+from surefoot.guard.schedule import Schedule
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, setup_with, state_at
 
@@ -27,8 +28,9 @@ def arms():
 
 class Rig:
     def __init__(self, **sensors):
-        self.hands = hands = carry_hands.HandsWatch(setup_with(sensors=sensors), arms())
-        self.now, self.t_ms = Situation(state_at()), 1000
+        self.schedule = Schedule()
+        self.hands = hands = carry_hands.HandsWatch(setup_with(sensors=sensors), arms(), self.schedule)
+        self.now, self.t_ms = Given(state_at()), 1000
         self.observe, self.check, self.update = (
             Spy(SimpleNamespace(verdict=HoldVerdict.HOLDING)),
             Spy(),
@@ -44,7 +46,6 @@ class Rig:
 
     def run(self, for_ms, grasp=Grasp.HOLD, busy=False, without=()):
         """Touch comes every 10 ms, and the rest on every tick. A wrench names its sensor in its first entry."""
-        self.now.intent = Intent(grasp=grasp)
         for _ in range(for_ms // 2):
             self.t_ms += 2
             t_ns, names = self.t_ms * MS, ("left_wrist", "right_wrist", "left_foot", "right_foot")
@@ -57,10 +58,9 @@ class Rig:
                     "left_touch": TouchSample(t_ns, 1.0, 0.0),
                     "right_touch": TouchSample(t_ns, 2.0, 0.0),
                 }
-            self.now.turns.begin(t_ns, busy)
-            self.hands.step(
-                Frame(t_ns=t_ns, **{k: v for k, v in given.items() if k not in without}), self.now
-            )
+            self.schedule.begin(Frame(t_ns=t_ns, people="scan" if busy else None))
+            frame = Frame(t_ns=t_ns, **{k: v for k, v in given.items() if k not in without})
+            self.hands.update(frame, self.now.state, grasp, self.now.carry.carry_posture)
         return self
 
 
@@ -157,7 +157,7 @@ def test_one_wrist_sensor_is_not_enough_to_watch_a_grasp_by():
 
 
 def test_a_restart_keeps_the_wrists_bias_and_the_grasp():
-    before, after = (carry_hands.HandsWatch(porter(), arms()) for _ in range(2))
+    before, after = (carry_hands.HandsWatch(porter(), arms(), Schedule()) for _ in range(2))
     after.restore(before.snapshot())
     assert after._observer is None
     before._wrists.bias[:], before._observer = 1.5, before._new_observer()

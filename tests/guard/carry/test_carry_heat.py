@@ -1,14 +1,16 @@
 """The heat watch alone. porter's windings derate from 100 °C, and are at their limit at 120 °C."""
 
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from surefoot.core.frame import Frame, JointSample, WindingSample
 from surefoot.core.records.payload import PayloadView
+from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.carry.carry_heat import HeatWatch
+from surefoot.guard.rules.carry import heat_bounds
+from surefoot.guard.schedule import Schedule
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy
 
@@ -19,7 +21,13 @@ UNWEIGHED = PayloadView(held=True)
 
 class Rig:
     def __init__(self):
-        self.watch, self.t_ns = HeatWatch(porter()), 0
+        self.watch, self.t_ns = HeatWatch(porter(), Schedule()), 0
+
+    @property
+    def bounds(self):
+        return [
+            bound for bound in heat_bounds(self.watch.view, TerrainView(), porter()) if bound.name != "derate"
+        ]
 
     def run(self, seconds, winding_c=40.0, effort=0.0, payload=HELD):
         """The names of the last bounds. The windings are read twice a second, unless `winding_c` is None."""
@@ -29,17 +37,17 @@ class Rig:
             read = winding_c is not None and self.t_ns % 500_000_000 == 0
             windings = WindingSample(self.t_ns, np.full(len(LIMITS_NM), winding_c)) if read else None
             frame = Frame(t_ns=self.t_ns, joints=joints, windings=windings)
-            self.watch.step(frame, SimpleNamespace(payload=payload, findings=[]))
-        return [bound.name for bound in self.watch.bounds]
+            self.watch.update(frame, payload, [])
+        return [bound.name for bound in self.bounds]
 
 
 def test_a_rest_outlives_a_restart_and_ends_once_the_load_is_down_and_the_drives_are_cool():
     rig = Rig()
     assert rig.run(3, effort=0.2) == []
     assert rig.run(6, 104.0, 0.2) == ["heat"]
-    saved, rig.watch = json.dumps(rig.watch.snapshot()), HeatWatch(porter())
+    saved, rig.watch = json.dumps(rig.watch.snapshot()), HeatWatch(porter(), Schedule())
     rig.watch.restore(json.loads(saved))
-    assert [(bound.name, bound.stop, bound.set_down) for bound in rig.watch.bounds] == [("heat", True, True)]
+    assert [(bound.name, bound.stop, bound.set_down) for bound in rig.bounds] == [("heat", True, True)]
     assert rig.run(3, 104.0, payload=PayloadView()) == ["heat"]
     assert rig.run(30) == ["heat"], "the load is still held"
     assert rig.run(2, payload=PayloadView()) == []
@@ -48,7 +56,7 @@ def test_a_rest_outlives_a_restart_and_ends_once_the_load_is_down_and_the_drives
 def test_empty_hands_call_no_rest_and_a_winding_at_its_limit_stops_the_robot():
     assert Rig().run(3, 104.0, 0.2, PayloadView()) == []
     rig = Rig()
-    assert rig.run(3, 125.0, payload=PayloadView()) == ["overheated"] and rig.watch.bounds[0].stop
+    assert rig.run(3, 125.0, payload=PayloadView()) == ["overheated"] and rig.bounds[0].stop
 
 
 def test_silent_winding_sensors_slow_the_robot_after_two_missed_readings():
@@ -66,7 +74,7 @@ def test_a_rest_ends_once_a_weighing_and_a_stint_would_each_leave_the_reserve(ca
     rig = Rig()
     rig.run(3, 40.0, 0.3, UNWEIGHED)
     rig.run(9, 40.0, 0.1, UNWEIGHED)
-    assert rig.run(3, 104.0, 0.1) == ["heat"] and rig.watch.bounds[0].stop and rig.watch.bounds[0].set_down
+    assert rig.run(3, 104.0, 0.1) == ["heat"] and rig.bounds[0].stop and rig.bounds[0].set_down
     last_w, hardest_w = rig.watch._resting_from.max(axis=1)
     assert hardest_w > 3 * last_w
     rig.watch.network.time_to_derate_s = lambda w: np.full(
@@ -86,10 +94,20 @@ def test_a_rest_is_called_8_s_before_the_derate_or_1_s_in_a_weighing(left_s, pay
 
 
 def test_torques_heat_the_drives_every_40_ms_for_at_most_a_second_and_are_judged_once_a_second():
-    watch, now = HeatWatch(porter()), SimpleNamespace(payload=HELD, findings=[])
+    watch, findings = HeatWatch(porter(), Schedule()), []
     watch._observer.work = work = Spy()
     for t_ms in (5000, 5020, 5040, 5060, 5090, 9000, 9500):
-        watch.step(Frame(t_ns=t_ms * MS, joints=JointSample(0, None, LIMITS_NM, LIMITS_NM)), now)
-    watch.step(Frame(t_ns=10_000 * MS, joints=JointSample(0, None, LIMITS_NM, LIMITS_NM[1:])), now)
+        watch.update(Frame(t_ns=t_ms * MS, joints=JointSample(0, None, LIMITS_NM, LIMITS_NM)), HELD, findings)
+    watch.update(
+        Frame(t_ns=10_000 * MS, joints=JointSample(0, None, LIMITS_NM, LIMITS_NM[1:])), HELD, findings
+    )
     assert [call[2] for call in work.calls] == [0.04, 0.05, 1.0, 0.5]
-    assert [finding.t_ns // MS for finding in now.findings] == [9000, 10_000]
+    assert [finding.t_ns // MS for finding in findings] == [9000, 10_000]
+
+
+def test_windings_are_still_watched_after_the_clock_steps_back():
+    rig = Rig()
+    rig.t_ns = 3600 * 1000 * MS
+    assert rig.run(3, payload=PayloadView()) == []
+    rig.t_ns = 0
+    assert rig.run(3, 130.0, payload=PayloadView()) == ["overheated"]

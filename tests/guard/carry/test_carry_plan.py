@@ -9,19 +9,19 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from bench._staged import Given, Subject
 from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, JointSample, Manifest
 from surefoot.core.kinds import PayloadClass
-from surefoot.core.records.carry import LoadedBounds, ReleaseOption
+from surefoot.core.records.carry import Collision, LoadedBounds, ReleaseOption
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
 from surefoot.core.records.terrain import TerrainView
-from surefoot.guard.carry.carry_heat import HeatWatch
-from surefoot.guard.carry.carry_plan import CarryPlan
-from surefoot.guard.carry.carry_stage import CarryStage
-from surefoot.guard.physics.model.arms import PALMS, ArmGeometry
+from surefoot.guard.carry import carry_estimator, carry_plan
+from surefoot.guard.carry.carry_heat import HeatView
+from surefoot.guard.physics.model.arms import PALMS
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.situation import Situation
+from surefoot.guard.rules import loaded
 from tests.guard.glide import porter
 from tests.guard.made_up import Spy
 from tests.guard.people.conftest import STANDING
@@ -29,30 +29,50 @@ from tests.guard.people.conftest import STANDING
 G = porter().site.gravity_mps2
 LOAD = PayloadView(held=True, mass_kg=5.0, offset_m=(0.4, 0.02, 0.25), grasp_offset_m=(0.3, 0.0, 0.2))
 FALLING = PeopleView(Sensing.CLOSED, fall=FallPlan(FallMode.CROUCH, 0.0))
+PASS_NS = 100_000_000
 
 
 class Rig:
+    """The whole carry, with its hands and heat stood in for. Each pass is 100 ms after the last."""
+
     def __init__(self):
         self.setup = replace(porter(), body=Body(porter().robot, G))
-        self.plan, self.heat = CarryPlan(self.setup, ArmGeometry(self.setup.robot, G)), HeatWatch(self.setup)
-        self.now = Situation(STANDING, intent=Intent(grasp=Grasp.HOLD), payload=LOAD)
+        self.hands = SimpleNamespace(update=Spy(), hold=None, collision=None)
+        derate = np.ones(len(self.setup.body.joint_names))
+        self.heat = SimpleNamespace(update=Spy(), view=HeatView(), network=SimpleNamespace(derate=derate))
+        with pytest.MonkeyPatch.context() as patched:
+            patched.setattr(carry_estimator, "HandsWatch", Spy(self.hands))
+            patched.setattr(carry_estimator, "HeatWatch", Spy(self.heat))
+            self.subject = Subject("carry", self.setup)
+        self.now = Given(STANDING, intent=Intent(grasp=Grasp.HOLD), payload=LOAD)
         self.now.people = PeopleView(Sensing.CLOSED)
 
-    def work(self, t_ns=0, jolted=False, **now):
+    def work(self, count=0, jolted=False, frame=None, **now):
         for name, value in now.items():
             setattr(self.now, name, value)
-        self.now.carry, bounds = self.plan.work(Frame(t_ns=t_ns), self.now, None, jolted, self.heat, 1.0)
-        self.names = [bound.name for bound in bounds]
+        self.hands.collision = Collision(t_ns=count * PASS_NS, place="trunk", size=200.0) if jolted else None
+        self.bounds = self.subject.step(Frame(t_ns=count * PASS_NS, **frame or {}), self.now)
+        self.names = [bound.name for bound in self.bounds]
         return self.now.carry
 
 
 def test_the_release_is_live_until_a_fall_and_then_stands_even_with_empty_hands():
     rig, gone = Rig(), {"payload": PayloadView(), "intent": Intent()}
-    stamps = [rig.work(1).release.t_ns, rig.work(2).release.t_ns, rig.work(3, people=FALLING).release.t_ns]
-    assert [*stamps, rig.work(4).release.t_ns, rig.work(5, **gone).release.t_ns] == [1, 2, 3, 3, 3]
+    stamps = [
+        rig.work(1).release.t_ns // PASS_NS,
+        rig.work(2).release.t_ns // PASS_NS,
+        rig.work(3, people=FALLING).release.t_ns // PASS_NS,
+    ]
+    assert [*stamps, rig.work(4).release.t_ns // PASS_NS, rig.work(5, **gone).release.t_ns // PASS_NS] == [
+        1,
+        2,
+        3,
+        3,
+        3,
+    ]
     assert sum(isinstance(finding, ReleaseOption) for finding in rig.now.findings) == 3
     assert rig.work(6, people=PeopleView(Sensing.CLOSED)).release is None
-    assert rig.work(7, payload=LOAD).release.t_ns == 7
+    assert rig.work(7, payload=LOAD).release.t_ns // PASS_NS == 7
 
 
 def test_a_jolt_or_a_fall_tightens_the_grip():
@@ -76,7 +96,7 @@ def test_a_delicate_load_is_not_carried_where_someone_may_be(tag, sensing, stopp
     assert ("delicate_load" in rig.names) == stopped
 
 
-def test_a_dropped_load_starts_from_where_a_toppling_rigid_body_has_it():
+def test_a_dropped_load_starts_from_where_a_toppling_rigid_body_has_it(monkeypatch):
     """The robot faces along y, and turns as one body about its base. The feet are on a floor at z = 0.1."""
     rig, flights = Rig(), []
     body, turning, moving = rig.setup.body, np.array([0.3, -0.5, 0.7]), np.array([0.2, 0.6, -0.1])
@@ -90,9 +110,8 @@ def test_a_dropped_load_starts_from_where_a_toppling_rigid_body_has_it():
         com_velocity_mps=moving,
         sole_positions_m=np.array([[0.9, 2.3, 0.2], [1.1, 2.0, 0.1]]),
     )
-    rig.plan._arbiter = SimpleNamespace(
-        decide=lambda t_ns, load, tags, flight, people: flights.append(flight)
-    )
+    decide = Spy(lambda t_ns, load, tags, flight, people: flights.append(flight))
+    monkeypatch.setattr(carry_plan.PayloadReleaseArbiter, "decide", decide)
     rig.work(state=state, terrain=TerrainView(step_m=0.12))
     (flight,) = flights
     centre = (body.position(PALMS[0]) + body.position(PALMS[1])) / 2 + (-0.02, 0.1, 0.05)
@@ -105,49 +124,53 @@ def test_a_dropped_load_starts_from_where_a_toppling_rigid_body_has_it():
 
 
 def test_a_robot_with_no_arms_to_watch_a_grasp_with_may_not_walk_with_a_load():
-    stage = CarryStage(replace(porter(), robot=porter().robot.model_copy(update={"hands": None})))
-    stage.restore(stage.snapshot())
-    now = Situation(STANDING)
+    stage = Subject("carry", replace(porter(), robot=porter().robot.model_copy(update={"hands": None})))
+    stage.estimator.restore(stage.estimator.snapshot())
+    now = Given(STANDING)
     assert stage.step(Frame(t_ns=0, torque_scale=0.5), now) == () and now.carry.torque_share == 0.5
     now.payload = LOAD
     assert [(bound.name, bound.stop) for bound in stage.step(Frame(t_ns=1), now)] == [("grasp", True)]
 
 
-def deriving(rig):
+@pytest.fixture
+def deriving(monkeypatch):
     """Gives each reading of the load a record of its own: the labelled one is the slower."""
 
-    def derive(load, ground, share, carry_s, t_ns):
+    def derive(load, ground, share):
         slowest = load.payload_class is PayloadClass.LIQUID
         figures = dict.fromkeys(
             ("mass_band", "com_offset_band", "a_torque_mps2", "a_friction_mps2", "capture_regions")
         )
         figures |= {"v_stop_mps": 0.5 - 0.2 * slowest, "lost_reach_m": 0.01 * bool(load.payload_class)}
-        return LoadedBounds(t_ns=t_ns, descent_admitted=True, thermal_carry_s=carry_s, **figures), ()
+        return LoadedBounds(t_ns=0, descent_admitted=True, thermal_carry_s=math.inf, **figures), ()
 
-    rig.plan._rederiver = SimpleNamespace(derive=derive)
-    return rig
+    monkeypatch.setattr(loaded.LoadedBoundsRederiver, "derive", Spy(derive))
 
 
 @pytest.mark.parametrize(("labelled", "speed_mps"), [(PayloadClass.LIQUID, 0.3), (PayloadClass.LOOSE, 0.5)])
-def test_the_tighter_reading_s_bounds_are_filed_when_they_or_the_carry_time_change(labelled, speed_mps):
-    rig = deriving(Rig())
+def test_the_tighter_reading_s_bounds_are_filed_when_they_or_the_carry_time_change(
+    deriving, labelled, speed_mps
+):
+    rig = Rig()
     record = rig.work(1, payload=replace(LOAD, payload_class=labelled)).bounds
     assert (record.v_stop_mps, record.lost_reach_m) == (speed_mps, 0.01) and rig.work(2).bounds is record
-    rig.heat.carry_s = 30.0
-    assert rig.work(3).bounds.thermal_carry_s == 30.0 and rig.work(4, payload=LOAD).bounds.t_ns == 4
+    rig.heat.view = HeatView(carry_s=30.0)
+    assert (
+        rig.work(3).bounds.thermal_carry_s == 30.0 and rig.work(4, payload=LOAD).bounds.t_ns // PASS_NS == 4
+    )
     kinds = [type(finding).__name__ for finding in rig.now.findings]
     assert (kinds.count("LoadedBounds"), kinds.count("CarryPosture")) == (3, 1)
     assert Rig().work(payload=replace(LOAD, mass_kg=0.0)).bounds is None
 
 
-def test_the_posture_has_the_slosh_band_and_soft_arms_are_published_as_a_spring():
+def test_the_posture_has_the_slosh_band_and_soft_arms_are_published_as_a_spring(monkeypatch):
     rig, band = Rig(), Bound("slosh", cadence_hz=(2.1, 2.3))
     plain = rig.work()
     assert (plain.carry_posture.step_freq_band_hz, plain.spring_n_per_m) == (
         porter().robot.controller.cadence_hz,
         None,
     )
-    rig.plan._shaper.bounds = lambda *_: (Bound("other"), band)
+    monkeypatch.setattr(loaded, "slosh_bounds", Spy((Bound("other"), band)))
     soft = rig.work(
         payload=replace(LOAD, mass_kg=6.0), hints=Hints(manifest=Manifest(6.0, frozenset({"fragile"})))
     )
@@ -155,17 +178,24 @@ def test_the_posture_has_the_slosh_band_and_soft_arms_are_published_as_a_spring(
 
 
 @pytest.mark.parametrize(("share", "passes"), [(0.45, 40), (-1.0, 6), (math.inf, 40)])
-def test_an_arm_that_needs_more_than_the_torque_scale_for_several_passes_ends_the_carry(share, passes):
+def test_an_arm_that_needs_more_than_the_torque_scale_for_several_passes_ends_the_carry(
+    monkeypatch, share, passes
+):
     """The arms' use is averaged with a memory of 0.9, so the whole of it passes a half on the seventh pass."""
     rig, limits_nm = Rig(), porter().body.torque_limits_nm
-    rig.plan._use, tau = np.zeros(len(limits_nm)), share * limits_nm
-    frame = Frame(t_ns=0, joints=JointSample(0, None, None, tau), torque_scale=0.5)
-    found = [rig.plan._torque_bounds(frame, rig.heat) for _ in range(40)]
-    assert found.count(()) == passes and all(bound.stop and bound.set_down for bound in found[-1])
+    monkeypatch.setattr(carry_plan, "stance_use", Spy(np.zeros(len(limits_nm))))
+    frame = {"joints": JointSample(0, None, None, share * limits_nm), "torque_scale": 0.5}
+    found = []
+    for count in range(40):
+        rig.work(count, frame=frame)
+        found.append([bound for bound in rig.bounds if bound.name == "torque_budget"])
+    assert found.count([]) == passes and all(bound.stop and bound.set_down for bound in found[-1])
 
 
-def test_a_delicate_load_keeps_a_metre_beyond_the_topple_reach_clear():
-    rig, is_clear = Rig(), Spy(False)
-    rig.now.people = SimpleNamespace(topple_reach_m=1.6, is_clear=is_clear)
-    rig.now.hints = Hints(manifest=Manifest(5.0, frozenset({"hazmat"})))
-    assert rig.plan._near_people(7, rig.now)[0].stop and is_clear.calls == [((0, 0), 2.6, 7, 7)]
+def test_a_delicate_load_keeps_a_metre_beyond_the_topple_reach_clear(monkeypatch):
+    monkeypatch.setattr(PeopleView, "is_clear", is_clear := Spy(False))
+    rig = Rig()
+    rig.work(
+        0, hints=Hints(manifest=Manifest(5.0, frozenset({"hazmat"}))), people=PeopleView(topple_reach_m=1.6)
+    )
+    assert "delicate_load" in rig.names and is_clear.calls[0] == ((0, 0), 2.6, 0, 0)

@@ -1,45 +1,58 @@
-"""When the carry stage works, and the bounds that it adds itself. Its parts are stood in for."""
+"""When the carry is worked out, and the bounds of a hot leg and of a collision. Its watches are stood in for."""
 
 import math
 from types import SimpleNamespace
 
 import pytest
 
+from bench._staged import Given, Subject
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, Manifest
 from surefoot.core.records.carry import CarryView, Collision, HoldVerdict
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView
 from surefoot.core.records.terrain import TerrainView
-from surefoot.guard.carry.carry_stage import CarryStage
-from surefoot.guard.situation import Situation
+from surefoot.guard.carry import carry_estimator
+from surefoot.guard.carry.carry_heat import HeatView
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, state_at
 
 
 class Rig:
-    def __init__(self):
-        self.stage, self.t_ms = CarryStage(porter()), 1000
-        self.now = Situation(state_at(), intent=Intent(grasp=Grasp.HOLD))
-        self.hands = SimpleNamespace(step=Spy(), hold=None, collision=None)
-        self.work = Spy(lambda frame, now, hold, *_: (CarryView(hold=hold), ()))
-        self.stage._carrying = (self.hands, SimpleNamespace(bounds=Spy(())), SimpleNamespace(work=self.work))
-        self.stage._heat = self.heat = SimpleNamespace(step=Spy(), due_ns=math.inf, leg_derate=1.0, bounds=())
+    def __init__(self, monkeypatch):
+        self.hands = SimpleNamespace(update=Spy(), hold=None, collision=None)
+        self.heat = SimpleNamespace(update=Spy(), view=HeatView())
+        self.plan = Spy(lambda t_ns, status, *_: CarryView(hold=status.hold, lost=self.lost(status.hold)))
+        monkeypatch.setattr(carry_estimator, "HandsWatch", Spy(self.hands))
+        monkeypatch.setattr(carry_estimator, "HeatWatch", Spy(self.heat))
+        monkeypatch.setattr(carry_estimator, "CarryPlan", Spy(SimpleNamespace(update=self.plan)))
+        self.subject, self.t_ms = Subject("carry", porter()), 1000
+        self.now = Given(state_at(), intent=Intent(grasp=Grasp.HOLD))
+
+    @staticmethod
+    def lost(hold):
+        return hold is not None and hold.verdict is HoldVerdict.LOST
 
     def run(self, for_ms, busy=False, **frame):
-        """The milliseconds at which it has worked."""
+        """The milliseconds at which the carry has been worked out."""
         for _ in range(for_ms // 2):
             self.t_ms += 2
-            self.now.turns.begin(self.t_ms * MS, busy)
-            self.bounds = self.stage.step(Frame(t_ns=self.t_ms * MS, **frame), self.now)
-        return [call[0].t_ns // MS - 1000 for call in self.work.calls]
+            self.bounds = self.subject.step(Frame(t_ns=self.t_ms * MS, **frame), self.now, busy)
+        return [call[0] // MS - 1000 for call in self.plan.calls]
+
+    def statuses(self):
+        return [call[1] for call in self.plan.calls]
 
 
-def test_it_works_every_100_ms_or_8_later_and_after_a_clock_that_went_back():
-    assert Rig().run(210) == [2, 102, 202] and Rig().run(220, busy=True) == [2, 110, 218]
-    rig = Rig()
-    rig.run(10)
+@pytest.fixture
+def rig(monkeypatch):
+    return Rig(monkeypatch)
+
+
+@pytest.mark.parametrize(("busy", "worked_ms"), [(False, [2, 102, 202]), (True, [2, 110, 218])])
+def test_it_works_every_100_ms_or_8_later_and_after_a_clock_that_went_back(rig, busy, worked_ms):
+    assert rig.run(220, busy) == worked_ms
     rig.t_ms -= 500
-    assert rig.run(2) == [2, -488]
+    assert rig.run(2)[-1] == -278
 
 
 @pytest.mark.parametrize(
@@ -50,62 +63,50 @@ def test_it_works_every_100_ms_or_8_later_and_after_a_clock_that_went_back():
         {"payload": PayloadView(motion=SimpleNamespace(verdict="SHIFTED"))},
     ],
 )
-def test_news_is_acted_on_at_once(change):
-    rig = Rig()
+def test_news_is_acted_on_at_once(rig, change):
     rig.run(10)
     for name, value in change.items():
         setattr(rig.now, name, value)
     assert rig.run(10, busy=True) == [2, 12]
 
 
-def test_a_falling_torque_scale_counts_at_once_and_a_rising_one_in_turn():
-    rig = Rig()
-    rig.heat.leg_derate = 0.5
+def test_a_falling_torque_scale_counts_at_once_and_a_rising_one_in_turn(rig):
+    rig.heat.view = HeatView(leg_derate=0.5)
     for scale, for_ms in ((1.5, 10), (0.8, 10), (0.9, 100), (math.nan, 2)):
         rig.run(for_ms, torque_scale=scale)
-    assert rig.run(0) == [2, 12, 112, 122] and [call[-1] for call in rig.work.calls] == [0.5, 0.4, 0.45, 0.0]
+    assert rig.run(0) == [2, 12, 112, 122]
+    assert [status.torque_share for status in rig.statuses()] == [0.5, 0.4, 0.45, 0.0]
 
 
-def test_the_heat_watch_hears_each_winding_sample_and_is_woken_when_it_is_due():
-    rig = Rig()
-    rig.heat.due_ns = 1008 * MS
-    rig.run(2, windings="read")
-    rig.run(6)
-    assert [call[0].t_ns // MS for call in rig.heat.step.calls] == [1002, 1008]
-
-
-def test_a_hot_leg_lowers_the_braking_and_the_speed_that_stops_in_time():
-    rig = Rig()
-    rig.heat.leg_derate, rig.now.terrain = 0.519, TerrainView(braking_mps2=0.8, latency_s=0.1)
+def test_a_hot_leg_lowers_the_braking_and_the_speed_that_stops_in_time(rig):
+    rig.heat.view = HeatView(leg_derate=0.519)
+    rig.now.terrain = TerrainView(braking_mps2=0.8, latency_s=0.1)
     rig.run(2)
-    assert [(bound.acceleration_mps2, bound.speed_mps) for bound in rig.bounds] == [
-        pytest.approx((0.4, 0.4 * 1.4))
-    ]
+    (bound,) = rig.bounds
+    assert (bound.acceleration_mps2, bound.speed_mps) == pytest.approx((0.4, 0.4 * 1.4))
 
 
-def test_a_collision_is_filed_once_and_stops_the_robot_for_a_second():
-    rig = Rig()
+def test_a_collision_is_filed_once_and_stops_the_robot_for_a_second(rig):
     rig.run(2)
     assert rig.bounds == ()
     rig.hands.collision = hit = Collision(t_ns=1004 * MS, place="trunk", size=200.0)
     rig.run(1000)
-    assert [(bound.name, bound.stop) for bound in rig.bounds] == [("collision", True)] and rig.work.calls[-1][
-        3
-    ]
+    assert [(bound.name, bound.stop) for bound in rig.bounds] == [("collision", True)]
+    assert rig.statuses()[-1].collided
     rig.run(2)
-    assert rig.bounds == () and rig.now.findings == [hit] and not rig.work.calls[-1][3]
+    assert rig.bounds == () and rig.now.findings == [hit] and not rig.statuses()[-1].collided
 
 
 @pytest.mark.parametrize(("verdict", "filed"), [(HoldVerdict.HOLDING, 3), (HoldVerdict.LOST, 1)])
-def test_the_grasp_is_filed_at_each_pass_and_a_loss_only_once(verdict, filed):
-    rig = Rig()
-    rig.hands.hold = SimpleNamespace(verdict=verdict)
+def test_the_grasp_is_filed_at_each_pass_and_a_loss_only_once(rig, verdict, filed):
+    rig.hands.hold = SimpleNamespace(verdict=verdict, reason="", needed_grip_n=0.0)
     rig.run(210)
-    assert len(rig.now.findings) == filed and rig.now.carry.lost == (filed == 1)
+    assert len(rig.now.findings) == filed
 
 
-def test_open_hands_are_watched_only_until_their_last_grasp_is_over():
-    rig = Rig()
-    rig.now.intent, rig.now.carry = Intent(), CarryView(hold="held")
+def test_open_hands_are_watched_only_until_their_last_grasp_is_over(rig):
+    rig.hands.hold = SimpleNamespace(verdict=HoldVerdict.HOLDING, reason="", needed_grip_n=0.0)
+    rig.run(2)
+    rig.now.intent, rig.hands.hold = Intent(), None
     rig.run(10)
-    assert len(rig.hands.step.calls) == 1
+    assert len(rig.hands.update.calls) == 2

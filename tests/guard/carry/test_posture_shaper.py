@@ -11,10 +11,12 @@ from surefoot.core.robot import load_robot
 from surefoot.guard.carry.carried import Carried
 from surefoot.guard.carry.posture_shaper import CarryPostureShaper
 from surefoot.guard.physics.model.arms import ArmGeometry
+from surefoot.guard.rules.loaded import slosh_bounds
+from tests.guard.glide import porter
 
 ROBOT = load_robot("porter")
 ARMS = ArmGeometry(ROBOT, 9.81)
-SHAPER = CarryPostureShaper(ROBOT, ARMS, 9.81, CarryPolicy())
+SHAPER = CarryPostureShaper(ARMS, CarryPolicy())
 BOX = PayloadView(held=True, mass_kg=4.0, bbox_m=(0.3, 0.4, 0.3), measured_class=PayloadClass.RIGID)
 HOLD = GraspHold(
     t_ns=0,
@@ -66,6 +68,6 @@ def test_the_grip_follows_the_need_within_its_limit():
 def test_a_measured_peak_comes_before_a_labels_and_no_cadence_means_setting_down():
     measured = Carried(PayloadClass.LIQUID, 5.0, (0.3, 0.0, 0.2), slosh_hz=(1.4, 1.5))
     labelled = replace(measured, slosh_hz=(0.9, 2.6))
-    assert SHAPER.bounds((measured, labelled), 0.5) == SHAPER.bounds((measured,), 0.5)
-    assert SHAPER.bounds((measured,), 0.5)[-1].cadence_hz[0] >= 1.25 * 1.5
-    assert SHAPER.bounds((labelled,), 0.5)[-1].set_down
+    assert slosh_bounds((measured, labelled), 0.5, porter()) == slosh_bounds((measured,), 0.5, porter())
+    assert slosh_bounds((measured,), 0.5, porter())[-1].cadence_hz[0] >= 1.25 * 1.5
+    assert slosh_bounds((labelled,), 0.5, porter())[-1].set_down

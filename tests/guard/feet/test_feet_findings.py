@@ -6,13 +6,16 @@ from types import SimpleNamespace
 import pytest
 from pytest import approx
 
+from surefoot.core.frame import Frame, Intent
 from surefoot.core.kinds import Condition, GroundClass, Side
 from surefoot.core.records.feet import Grip, PatchClass, SinkageTag
 from surefoot.core.records.terrain import Footing, TerrainView
+from surefoot.guard.feet.feet_estimator import FeetEstimator, _leg_pull_n
 from surefoot.guard.feet.feet_findings import FeetFindings
-from surefoot.guard.rules.feet_bounds import FeetBounds, _leg_pull_n
+from surefoot.guard.rules.feet import foot_bounds
+from surefoot.guard.schedule import Schedule
 from tests.guard.glide import porter
-from tests.guard.made_up import MS, Spy, band, patch
+from tests.guard.made_up import MS, Spy, band, patch, state_at
 
 SAND, PAVED = GroundClass.SAND, GroundClass.PAVED
 EXPECTED, MEASURED, PATCH = (0.005, 0.009), (0.02, 0.002), (0.01, 0.001)
@@ -136,12 +139,16 @@ def test_before_any_patch_the_ground_is_the_softest_that_is_admitted(ground, k):
 
 
 def bounds(ceilings=(), reacting=False, torque_scale=1.0, speed_mps=0.8, mu=0.2, pulls=()):
-    found, bounding = findings()[0], FeetBounds(porter())
-    found.traction, found.histories = SimpleNamespace(ceilings=ceilings), dict(pulls)
-    under = Footing("lawn", GroundClass.TURF)
-    terrain = TerrainView(underfoot=(under, under), speed_mps=speed_mps, mu_admitted=mu)
-    bounding.update(found, terrain, torque_scale, reacting)
-    return {bound.name: bound for bound in bounding.bounds}
+    feet, under = FeetEstimator(porter(), Schedule()), (Footing("lawn", GroundClass.TURF),) * 2
+    found = feet._found
+    found.surfaces = [(PAVED, Condition.DRY), (SAND, Condition.WET)]
+    found.traction, found.histories = SimpleNamespace(ceilings=ceilings, slips=0), dict(pulls)
+    review = feet.update(Frame(t_ns=0, torque_scale=torque_scale), state_at(), Intent(), under, [])
+    terrain = TerrainView(speed_mps=speed_mps, mu_admitted=mu)
+    return {
+        bound.name: bound
+        for bound in foot_bounds(review._replace(slip_suspected=reacting), terrain, porter())
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""When the feet stage reads its samples, and what it tells the base filter. The feet are stood in for."""
+"""When the feet's estimator reads its samples, and what it tells the base filter. The feet are stood in for."""
 
 import math
 from dataclasses import replace
@@ -6,10 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from bench._staged import Given
 from surefoot.core.frame import Frame
 from surefoot.core.records.feet import FootView, Grip, SinkageTag
-from surefoot.guard.feet.feet_stage import FeetStage, _rounded_down
-from surefoot.guard.situation import Situation
+from surefoot.guard.feet.feet_estimator import FeetEstimator, _rounded_down
+from surefoot.guard.schedule import Schedule
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, band, patch, slip, state_at, track
 from tests.guard.people.conftest import SOLE
@@ -21,9 +22,8 @@ class Rig:
     """Its first tick is at 5 s."""
 
     def __init__(self, feet=False):
-        self.stage, self.now, self.t_ns = FeetStage(porter()), Situation(state_at()), 5000 * MS
+        self.stage, self.now, self.t_ns = FeetEstimator(porter(), Schedule()), Given(state_at()), 5000 * MS
         self.reviews = []
-        self.stage._bounding.update = lambda *given: self.reviews.append((self.t_ns // MS - 5000, given[-1]))
         self.stage._found.authority = Spy((0.01, 0.002))
         if feet:
             self.stage._feet = self.feet = [self.foot(), self.foot()]
@@ -50,7 +50,12 @@ class Rig:
                 for new, old in zip(fresh, self.now.state.soles, strict=True)
             ]
             self.now.state = state_at(soles=tuple(soles), **state)
-            self.stage.step(Frame(t_ns=self.t_ns), self.now)
+            now = self.now
+            if review := self.stage.update(
+                Frame(t_ns=self.t_ns), now.state, now.intent, now.terrain.underfoot, now.findings
+            ):
+                self.reviews.append((self.t_ns // MS - 5000, review.slip_suspected))
+            now.feet = self.stage.view
             self.t_ns += round(tick_ms * MS)
         return self
 
@@ -86,9 +91,9 @@ def test_a_foot_that_is_silent_for_65_ms_gets_the_reaction_until_800_ms_after_it
 def test_the_filter_is_freed_only_from_a_foot_that_slides_in_stance(side):
     rig = Rig(feet=True)
     rig.feet[side].slip.sliding = True
-    assert [advice.holds for advice in rig.run(20).now.advice] == [side != 0, side != 1]
+    assert [advice.holds for advice in rig.run(20).stage.advice] == [side != 0, side != 1]
     rig.feet[side].in_stance = False
-    assert all(advice.holds for advice in rig.run(20).now.advice)
+    assert all(advice.holds for advice in rig.run(20).stage.advice)
 
 
 def test_a_foot_s_view_follows_its_stance_and_each_worse_verdict_is_filed_once():
@@ -135,7 +140,7 @@ def test_the_filter_is_told_the_ground_s_yield_until_the_stance_knows_its_own_ne
         rig.stage._found._bands[None] = band(rate_m_per_s=0.03, sigma_rate=0.005, **history)
     if own:
         rig.feet[0].patch, rig.feet[0].sinkage.track = patch(), Spy(track(rate_m_per_s=0.02, **own))
-    assert rig.run(2).now.advice[0].sink_rate_mps == rate_mps
+    assert rig.run(2).stage.advice[0].sink_rate_mps == rate_mps
 
 
 @pytest.mark.parametrize(

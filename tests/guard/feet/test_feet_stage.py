@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from bench._staged import Given, Subject
 from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.frame import Frame, Hints
 from surefoot.core.kinds import Condition, GroundClass, Mode
@@ -16,10 +17,9 @@ from surefoot.core.records.terrain import Footing, TerrainView
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
 from surefoot.guard.feet import sole_rows as column
-from surefoot.guard.feet.feet_stage import FeetStage
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.setup import Setup
 from surefoot.guard.state.estimator import StateEstimator
 from tests.guard.feet.synthetic_walk import during, pitch, stance
 
@@ -36,8 +36,14 @@ class Rig:
     """The stage, with planted rows for the left foot and the right one in the air."""
 
     def __init__(self, ground=GroundClass.PAVED):
-        self.stage, self.t_ns, self.findings, self.bounds, self.advice = FeetStage(porter()), 0, [], [], []
-        self.now = Situation(StateEstimator(porter().body).step(Frame(t_ns=0)))
+        self.stage, self.t_ns, self.findings, self.bounds, self.advice = (
+            Subject("feet", porter()),
+            0,
+            [],
+            [],
+            [],
+        )
+        self.now = Given(StateEstimator(porter().body).step(Frame(t_ns=0)))
         self.stand_on(ground, Condition.DRY)
 
     def stand_on(self, ground, condition):
@@ -54,7 +60,7 @@ class Rig:
             self.now.findings = []
             self.bounds.append(self.stage.step(Frame(t_ns=self.t_ns, torque_scale=torque_scale), self.now))
             self.findings += self.now.findings
-            self.advice.append(self.now.advice[0])
+            self.advice.append(self.stage.estimator.advice[0])
         return self
 
     def named(self, name, at=-1):
@@ -116,7 +122,7 @@ def test_unknown_gets_the_reaction_and_teaches_no_friction():
 def test_a_restart_keeps_the_ceiling_and_the_band():
     before = Rig(GroundClass.SAND).play(stance(k=20e3, slide_m=0.03, mu=0.12))
     after = Rig(GroundClass.SAND)
-    after.stage.restore(json.loads(json.dumps(before.stage.snapshot(), allow_nan=False)))
+    after.stage.estimator.restore(json.loads(json.dumps(before.stage.estimator.snapshot(), allow_nan=False)))
     after.play(stance()[:20])
     assert after.named("slip_ceiling") == before.named("slip_ceiling")
     assert after.now.feet.bands == before.now.feet.bands and after.now.feet.slips == 1
@@ -188,7 +194,7 @@ def test_bad_input_only_tightens(damage, value, k):
 def test_a_stance_that_is_open_when_a_log_ends_is_filed():
     rig = Rig().play(stance()[:300])
     assert not rig.found(Step)
-    rig.stage.finish(rig.now)
+    rig.stage.estimator.finish(rig.now.findings)
     assert [type(finding) for finding in rig.now.findings].count(Step) == 1
 
 
@@ -200,6 +206,6 @@ def test_the_filter_is_told_of_yielding_ground_before_the_next_stance_can_measur
 
 
 def test_an_unknown_mass_gives_no_authority():
-    stage, now = FeetStage(porter()), Rig().now
+    stage, now = Subject("feet", porter()), Rig().now
     now.state = replace(now.state, mass_kg=math.nan)
     assert intersect(stage.step(Frame(t_ns=0), now))["cop_left"] == ()

@@ -1,11 +1,13 @@
 """The payload stage's phases. The scales and the detectors are stood in for, and a tick is one interval of 50 ms."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
 
+from bench._staged import Given, Subject
 from surefoot.core.frame import Frame, Grasp, Intent
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.carry import CarryView
@@ -18,8 +20,7 @@ from surefoot.core.records.payload import (
 )
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView
 from surefoot.core.records.terrain import TerrainView
-from surefoot.guard.payload import payload_stage
-from surefoot.guard.situation import Situation
+from surefoot.guard.payload import payload_estimator
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, state_at
 
@@ -41,8 +42,9 @@ def spies(*names, **values):
 
 class Rig:
     def __init__(self, monkeypatch):
-        self.held = held = payload_stage.HeldLoad(porter())
-        self.now, self.t_ms, self.verdict = Situation(state_at()), 10_000, MotionVerdict.RIGID
+        self.subject = Subject("payload", porter())
+        self.held = held = self.subject.estimator
+        self.now, self.t_ms, self.verdict = Given(state_at()), 10_000, MotionVerdict.RIGID
         held._sampler = spies("restart", add=Spy(SimpleNamespace(motion=None)), wants_torques=False)
         held._routine = spies(
             "begin", "tare", "grasp", "hold", "again", "resume", "is_unloaded", given_up=False
@@ -52,15 +54,15 @@ class Rig:
         self.watch = spies("pause", "catch_up", observe=Spy(True), unexpected=None, detector=detector)
         judge = Spy(lambda *_: LoadMotion(verdict=self.verdict))
         history = SimpleNamespace(judge=judge, loose=False, payload_class=PayloadClass.RIGID)
-        monkeypatch.setattr(payload_stage, "LoadWatch", Spy(self.watch))
-        monkeypatch.setattr(payload_stage, "LoadHistory", Spy(history))
+        monkeypatch.setattr(payload_estimator, "LoadWatch", Spy(self.watch))
+        monkeypatch.setattr(payload_estimator, "LoadHistory", Spy(history))
 
     def run(self, grasp, ticks=1):
         """The bounds that stop the robot."""
         self.now.intent = Intent(grasp=grasp)
         for _ in range(ticks):
             self.t_ms += 50
-            bounds = self.held.step(Frame(t_ns=self.t_ms * MS), self.now)
+            bounds = self.subject.step(Frame(t_ns=self.t_ms * MS), self.now)
         self.stop = next((bound for bound in bounds if bound.stop), None)
         return self.stop and self.stop.name
 
@@ -128,7 +130,7 @@ def test_the_watch_is_paused_while_the_load_is_drawn_in_but_never_for_over_five_
 
 
 def test_work_that_the_watch_put_off_is_done_as_turns_allow(rig):
-    rig.carrying().now.turns.grant = grant = Spy()
+    rig.carrying().held._reserve = grant = Spy()
     assert not rig.watch.catch_up.calls
     rig.watch.unexpected = "due"
     rig.run(Grasp.HOLD)
@@ -172,12 +174,13 @@ def test_after_a_loss_only_a_new_grasp_starts_anything(rig, then, held):
 def test_a_restored_load_stops_the_robot_on_the_first_tick(rig):
     held, saved = rig.held, {"routine": None, "model": None, "empty_kg": 0.5, "held": True, "history": None}
     held._routine.restore, held._sampler.add.answer = Spy(), None
-    payload_stage.LoadHistory.restored = payload_stage.LoadHistory
+    payload_estimator.LoadHistory.restored = payload_estimator.LoadHistory
     held.restore(saved)
     assert rig.run(Grasp.HOLD, 2) == "payload_weighing" and held._routine.resume.calls == [(10.05,)]
 
 
-def test_a_robot_with_no_hands_restores_nothing():
-    stage = payload_stage.PayloadStage(SimpleNamespace(robot=SimpleNamespace(hands=None)))
-    stage.restore(stage.snapshot())
-    assert stage.step(Frame(t_ns=0), Situation(state_at())) == ()
+def test_a_robot_with_no_hands_has_no_payload_and_saves_none():
+    subject = Subject("payload", replace(porter(), robot=porter().robot.model_copy(update={"hands": None})))
+    now = Given(state_at(), intent=Intent(grasp=Grasp.HOLD))
+    assert subject.step(Frame(t_ns=0), now) == () and not now.payload.held
+    assert "payload" not in subject.stages.learners()

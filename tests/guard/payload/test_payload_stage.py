@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench._staged import Subject
 from bench._weighing_rig import HOLD_S, MOVES, WALK_S, Carry, Rig, intending, robot_with
 from surefoot.core.frame import Frame, Grasp, Manifest, WrenchSample
 from surefoot.core.kinds import Condition, PayloadClass
@@ -17,7 +18,6 @@ from surefoot.core.policy import Policy
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.payload import LoadedModel, LoadMotion, ManifestDiscrepancy, PayloadIdentity
 from surefoot.core.records.terrain import Footing, TerrainView
-from surefoot.guard.payload.payload_stage import PayloadStage
 from surefoot.guard.physics.model.body import Body
 
 WALKED_S, AGAIN_S, LONG_S = 10.0, 10.0, 14.0
@@ -79,7 +79,7 @@ def test_the_model_blends_in_and_moves_the_centre_of_mass_as_it_says():
     ]
     assert masses[0] == 0 and np.diff(masses).min() >= 0 and np.diff(masses).max() < 0.7
     assert masses[76] == pytest.approx(model.payload_body.mass_kg) and masses[70] < masses[76]
-    body, held = Body(rig.carry.robot, 9.81), rig.stage._held._arms.body
+    body, held = Body(rig.carry.robot, 9.81), rig.stage.estimator._arms.body
     body.data.qpos[:] = held.data.qpos
     body.place()
     before = body.data.subtree_com[body.base].copy()
@@ -280,9 +280,9 @@ def test_a_confirmed_loss_switches_at_once_and_compliant_arms_make_a_sprung_body
 def test_after_a_restart_the_load_is_stale_until_it_is_weighed_again():
     def restart(rig, t, frame):
         if math.isclose(t, 9.0):
-            saved = json.loads(json.dumps(rig.stage.snapshot(), allow_nan=False))
-            rig.stage = PayloadStage(rig.setup)
-            rig.stage.restore(saved)
+            saved = json.loads(json.dumps(rig.stage.estimator.snapshot(), allow_nan=False))
+            rig.stage = Subject("payload", rig.setup)
+            rig.stage.estimator.restore(saved)
         return frame
 
     rig = Rig(Carry(6.0, COM, seconds=LONG_S, again_s=AGAIN_S)).run(restart)
@@ -293,7 +293,7 @@ def test_after_a_restart_the_load_is_stale_until_it_is_weighed_again():
 
 
 def test_a_damaged_snapshot_is_refused():
-    saved = plain_carry().stage.snapshot()
+    saved = plain_carry().stage.estimator.snapshot()
     saved["model"]["shares"][0][1] = math.nan
     with pytest.raises(ValueError, match="model"):
-        PayloadStage(plain_carry().setup).restore(saved)
+        Subject("payload", plain_carry().setup).estimator.restore(saved)

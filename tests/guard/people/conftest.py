@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bench._staged import Given, Subject
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Frame, PeopleSample
 from surefoot.core.kinds import Mode
@@ -13,9 +14,8 @@ from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
 from surefoot.core.units import to_ns
-from surefoot.guard.people.people_stage import PeopleStage
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.setup import Setup
 
 PORTER, YARD = load_robot("porter"), load_site("yard")
 ZERO = (0.0, 0.0, 0.0)
@@ -50,10 +50,8 @@ class Rig:
             robot="porter", sole_material="x", controller="x", gravity_mps2=9.81, site="yard"
         )
         self._setup = Setup(robot, site, policy or Policy(), admitted, Mode.SERVICE, Body(robot, 9.81))
-        self.stage = PeopleStage(self._setup)
-        self.now = Situation(
-            STANDING, terrain=TerrainView(speed_mps=speed, braking_mps2=braking, latency_s=0.05)
-        )
+        self.stage = Subject("people", self._setup)
+        self.now = Given(STANDING, terrain=TerrainView(speed_mps=speed, braking_mps2=braking, latency_s=0.05))
         self.t_ns = 0
 
     def run(self, seconds, people=(), visible=10.0, scan=True, sigma=0.05, **body):
@@ -71,9 +69,9 @@ class Rig:
         return {bound.name: bound for bound in self.bounds}
 
     def restart(self):
-        saved = json.loads(json.dumps(self.stage.snapshot(), allow_nan=False))
-        self.stage = PeopleStage(self._setup)
-        self.stage.restore(saved)
+        saved = json.loads(json.dumps(self.stage.estimator.snapshot(), allow_nan=False))
+        self.stage = Subject("people", self._setup)
+        self.stage.estimator.restore(saved)
 
     def last(self, kind):
         return [finding for finding in self.now.findings if isinstance(finding, kind)][-1]

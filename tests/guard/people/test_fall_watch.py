@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from bench._staged import Given
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView, FootView
 from surefoot.core.records.payload import PayloadView
@@ -13,7 +14,7 @@ from surefoot.core.records.people import FallFinding, PeopleView, Sensing
 from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.people.fall_watch import FallWatch
 from surefoot.guard.people.topple import Topple
-from surefoot.guard.situation import Situation
+from surefoot.guard.schedule import Schedule
 from tests.analysis.audit.ticks import option as option_of
 from tests.guard.glide import porter
 from tests.guard.made_up import Spy
@@ -25,17 +26,19 @@ TRIPPING = {"com_m": np.array([0.5, 0.0, 0.8]), "com_velocity_mps": np.array([1.
 
 class Rig:
     def __init__(self):
-        self.watch, self.now = (
-            FallWatch(porter(), Topple.of(porter().body)),
-            Situation(STANDING, payload=LOAD),
-        )
+        self.schedule = Schedule()
+        self.watch = FallWatch(porter(), Topple.of(porter().body), self.schedule)
+        self.now = Given(STANDING, payload=LOAD)
 
     def run(self, seconds, may_release, until_alarm=False, **state):
         option = option_of(admitted=may_release)
         self.now.carry = CarryView(release=None if may_release is None else option)
         for _ in range(round(seconds * 500)):
             self.now.state = replace(STANDING, t_ns=self.now.state.t_ns + 2_000_000, **state)
-            falls = self.watch.update(self.now, PeopleView(Sensing.CLOSED))
+            now, people = self.now, PeopleView(Sensing.CLOSED)
+            falls = self.watch.update(
+                now.state, now.hints, now.feet, now.terrain, people, now.payload, now.carry, now.findings
+            )
             if until_alarm and falls[0]:
                 break
         return falls
@@ -99,13 +102,13 @@ def test_a_supposed_fall_starts_between_the_feet_with_the_load_at_its_heavy_end(
         (1.1, 2.1, 0.05, True, True)
     )
     assert (holding.load_kg, holding.load_height_m, holding.arms_free) == pytest.approx((10.3, 1.0, False))
-    falling = rig.watch._falling(rig.now, None)
+    falling = rig.watch._falling(rig.now.state, None, rig.now.terrain, None)
     assert falling.direction_rad == pytest.approx(np.arctan2(4, 3)) and falling.outrun_m < 0.02
 
 
 def test_falls_are_supposed_twice_a_second_from_a_valid_state_and_wait_a_tenth_for_their_turns():
     rig, rank = supposing()
-    rig.now.turns.grant = grant = Spy(lambda late_ns, patience_ns: late_ns >= patience_ns)
+    rig.schedule.reserve = grant = Spy(lambda late_ns, patience_ns: late_ns >= patience_ns)
     rig.run(0.1, True)
     assert not rank.calls and grant.calls[1][0] == 2_000_000
     rig.run(1.01, True)

@@ -7,13 +7,15 @@ from types import SimpleNamespace
 import pytest
 from pytest import approx
 
+from bench._staged import Given, Subject
 from surefoot.core.frame import Frame
 from surefoot.core.records.feet import FeetView, FootView, Grip
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import FallMode, FallPlan, Sensing
 from surefoot.core.records.terrain import Footing, TerrainView
-from surefoot.guard.people.people_stage import PeopleStage
-from surefoot.guard.situation import Situation
+from surefoot.guard.people.fall_watch import Falls, FallWatch
+from surefoot.guard.people.people_estimator import Encounter, is_sliding
+from surefoot.guard.rules.people import robot_motion
 from tests.guard.made_up import MS, Spy, setup_with, slip, state_at, strip
 from tests.guard.people.conftest import SOLE
 
@@ -24,7 +26,7 @@ def in_the_hall(beyond=None, **state):
     """A robot with no sensor for people, and what it asks about the ground."""
     footing = Spy(Footing(beyond))
     terrain = TerrainView(here=Footing("hall"), surroundings=SimpleNamespace(footing=footing))
-    return PeopleStage(setup_with(HALL, sensors={"people": None})), Situation(
+    return Subject("people", setup_with(HALL, sensors={"people": None})), Given(
         state_at(**state), terrain=terrain
     )
 
@@ -64,32 +66,31 @@ def test_an_open_zone_ahead_or_an_unknown_course_stops_it(given):
 )
 def test_a_foot_that_slipped_spoils_the_stance_while_it_still_moves(verdict, speed_mps, sigma_mps, slipping):
     sole = replace(SOLE, velocity_mps=(0.6 * speed_mps, 0.8 * speed_mps, 0.0), sigma_velocity_mps=sigma_mps)
-    now = Situation(
-        state_at(soles=(SOLE, sole)), feet=FeetView(feet=(FootView(), FootView(slip=slip(verdict))))
-    )
-    assert PeopleStage._slipping(now) is slipping
+    now = Given(state_at(soles=(SOLE, sole)), feet=FeetView(feet=(FootView(), FootView(slip=slip(verdict)))))
+    assert is_sliding(now.feet, now.state) is slipping
 
 
 @pytest.mark.parametrize(
     ("suspected", "looks_ms"), [(False, [100, 120, 140, 90]), (True, [100, 110, 120, 130, 140, 90])]
 )
-def test_it_looks_every_20_ms_and_on_every_tick_while_a_fall_is_suspected(suspected, looks_ms):
+def test_it_looks_every_20_ms_and_on_every_tick_while_a_fall_is_suspected(monkeypatch, suspected, looks_ms):
     (stage, now), looked = in_the_hall(), []
-    stage._falls = SimpleNamespace(suspected=suspected, update=Spy((None, None, None)))
+    monkeypatch.setattr(FallWatch, "suspected", suspected)
+    monkeypatch.setattr(FallWatch, "update", update := Spy(Falls()))
     for t_ms in (100, 110, 120, 130, 140, 90):
-        before = len(stage._falls.update.calls)
+        before = len(update.calls)
         stage.step(Frame(t_ns=t_ms * MS), now)
-        looked += [t_ms] * (len(stage._falls.update.calls) - before)
+        looked += [t_ms] * (len(update.calls) - before)
     assert looked == looks_ms and len(now.findings) == 1
 
 
-def test_a_fall_stops_the_robot_and_the_next_tick_looks_again():
+def test_a_fall_stops_the_robot_and_the_next_tick_looks_again(monkeypatch):
     (stage, now), plans = in_the_hall(), [FallPlan(mode, 0.0) for mode in list(FallMode)[:3]]
-    stage._falls = SimpleNamespace(suspected=False, update=Spy(tuple(plans)))
+    monkeypatch.setattr(FallWatch, "update", update := Spy(Falls(*plans)))
     bounds = [stage.step(Frame(t_ns=t_ms * MS), now) for t_ms in (100, 102, 104)]
     assert [now.people.fall, now.people.fall_holding, now.people.fall_released] == plans
     assert [(each.name, each.speed_mps, each.stop) for each in bounds[2]] == [("fall", 0.0, True)]
-    assert len(stage._falls.update.calls) == 2 and bounds[0] is bounds[2]
+    assert len(update.calls) == 2 and bounds[0] is bounds[2]
 
 
 @pytest.mark.parametrize(
@@ -102,22 +103,27 @@ def test_people_are_kept_from_at_the_speed_that_ground_load_and_robot_allow(
     """The site gives a stop 1.5 s, of which 0.1 s is latency."""
     stage, now = in_the_hall()
     now.terrain = TerrainView(speed_mps=ground_mps, braking_mps2=braking_mps2, latency_s=0.1)
-    assert stage._stride(0, now, False).double_support_s == 0.0
+
+    def motion():
+        encounter = Encounter(0, Sensing.CLOSED, (), None, False, False)
+        return robot_motion(encounter, now.state, now.terrain, now.payload, now.limits, stage.stages.setup)
+
+    assert motion().double_support_s == 0.0
     now.limits, now.payload = (
         SimpleNamespace(acceleration_mps2=loaded_mps2, double_support_s=0.5),
         PayloadView(sigma_mass=0.2),
     )
-    stride = stage._stride(0, now, False)
+    stride = motion()
     assert (stride.full_mps, stride.mass_kg, stride.double_support_s) == approx((full_mps, 62.6, 0.5))
     now.state = state_at(mass_kg=math.nan)
-    assert stage._stride(0, now, False) is None
+    assert motion() is None
 
 
 def test_after_a_restart_the_view_is_arranged_anew_at_once():
     stage, now = in_the_hall()
     stage.step(Frame(t_ns=100 * MS), now)
     view = now.people
-    stage.restore(stage.snapshot())
+    stage.estimator.restore(stage.estimator.snapshot())
     stage.step(Frame(t_ns=102 * MS), now)
     assert now.people is not view
     view = now.people

@@ -12,8 +12,9 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
 from surefoot.guard.carry.carried import Carried, combined_offset_m
+from surefoot.guard.carry.carry_status import Underfoot
 from surefoot.guard.carry.torque_budget import overdrawn_joint
-from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver, Underfoot, mass_ratio
+from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver, mass_ratio
 
 ROBOT, ADMITTED = load_robot("porter"), load_admitted("yard")
 SITE = load_site("yard").model_copy(update={"stopping_budget_m": 0.3, "stopping_time_s": 5.0})

@@ -8,8 +8,8 @@ from pytest import approx
 
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
-from surefoot.guard.rules.governor import Going, SpeedGovernor
-from surefoot.guard.rules.trials import Load, pick_walk_trial
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
+from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
 from tests.guard.glide import porter
 
 PAVED, SAND = GroundClass.PAVED, GroundClass.SAND
@@ -62,19 +62,19 @@ def test_the_fastest_trial_that_covers_everything_is_picked():
 @pytest.mark.parametrize(
     ("going", "word"),
     [
-        (Going(None, (DRY,)), "No signed zone"),
-        (Going(GroundClass.SNOW, (FROZEN,)), "FROZEN SNOW"),
-        (Going(SAND, (WET,)), "No slip trial"),
-        (Going(SAND, (DRY,), 9.9e3), "9.9 kN/m"),
-        (Going(SAND, (DRY,), math.nan), "as soft as"),
-        (Going(PAVED, (DRY,), 50e3), "as soft as"),
-        (Going(PAVED, (DRY,), slope_deg=10.1), "slope"),
-        (Going(PAVED, (DRY,), slope_deg=5, step_m=0.1), "step"),
-        (Going(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 12.1, 0.3)), "12.1 kg"),
-        (Going(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 5, 0.41)), "0.41 m"),
-        (Going(PAVED, (DRY,), load=Load(PayloadClass.LIQUID, 5, 0.3)), "LIQUID"),
-        (Going(PAVED, (DRY,), load=Load(None, 5, 0.3)), "5.0 kg"),
-        (Going(PAVED, (DRY, Condition.FROZEN_POSSIBLE)), "FROZEN_POSSIBLE"),
+        (GroundConditions(None, (DRY,)), "No signed zone"),
+        (GroundConditions(GroundClass.SNOW, (FROZEN,)), "FROZEN SNOW"),
+        (GroundConditions(SAND, (WET,)), "No slip trial"),
+        (GroundConditions(SAND, (DRY,), 9.9e3), "9.9 kN/m"),
+        (GroundConditions(SAND, (DRY,), math.nan), "as soft as"),
+        (GroundConditions(PAVED, (DRY,), 50e3), "as soft as"),
+        (GroundConditions(PAVED, (DRY,), slope_deg=10.1), "slope"),
+        (GroundConditions(PAVED, (DRY,), slope_deg=5, step_m=0.1), "step"),
+        (GroundConditions(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 12.1, 0.3)), "12.1 kg"),
+        (GroundConditions(PAVED, (DRY,), load=Load(PayloadClass.RIGID, 5, 0.41)), "0.41 m"),
+        (GroundConditions(PAVED, (DRY,), load=Load(PayloadClass.LIQUID, 5, 0.3)), "LIQUID"),
+        (GroundConditions(PAVED, (DRY,), load=Load(None, 5, 0.3)), "5.0 kg"),
+        (GroundConditions(PAVED, (DRY, Condition.FROZEN_POSSIBLE)), "FROZEN_POSSIBLE"),
     ],
 )
 def test_what_has_no_record_stops_the_robot_in_service_alone(going, word):
@@ -88,23 +88,23 @@ def test_what_has_no_record_stops_the_robot_in_service_alone(going, word):
 
 
 def test_commissioning_is_capped_and_shadow_is_physical():
-    assert allow(Going(PAVED, (DRY,)), Mode.COMMISSIONING).speed_mps == 0.3
-    assert allow(Going(None, (DRY,)), Mode.COMMISSIONING).mu == 0.15
+    assert allow(GroundConditions(PAVED, (DRY,)), Mode.COMMISSIONING).speed_mps == 0.3
+    assert allow(GroundConditions(None, (DRY,)), Mode.COMMISSIONING).mu == 0.15
     assert (
-        allow(Going(SAND, (DRY,), 20e3), Mode.SHADOW).speed_mps
-        > allow(Going(SAND, (DRY,), 20e3)).speed_mps
+        allow(GroundConditions(SAND, (DRY,), 20e3), Mode.SHADOW).speed_mps
+        > allow(GroundConditions(SAND, (DRY,), 20e3)).speed_mps
         == 0.3
     )
 
 
 def test_of_several_plausible_conditions_each_quantity_is_the_worst():
-    both = allow(Going(PAVED, (DRY, WET)))
+    both = allow(GroundConditions(PAVED, (DRY, WET)))
     assert (both.mu, both.braking_mps2, both.trial.speed_mps) == approx((0.2, 1.0, 0.9))
 
 
 def test_the_safety_factor_divides_once():
-    assert allow(Going(PAVED, (WET,), mu_ceiling=0.14)).mu == approx(0.0933333)
-    assert allow(Going(PAVED, (WET,), mu_ceiling=0.5)).mu == approx(0.2)
+    assert allow(GroundConditions(PAVED, (WET,), mu_ceiling=0.14)).mu == approx(0.0933333)
+    assert allow(GroundConditions(PAVED, (WET,), mu_ceiling=0.5)).mu == approx(0.2)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_the_safety_factor_divides_once():
     ],
 )
 def test_each_bound_can_bind(changes, binding):
-    assert allow(replace(Going(PAVED, (DRY,)), **changes)).binding == binding
+    assert allow(replace(GroundConditions(PAVED, (DRY,)), **changes)).binding == binding
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_each_bound_can_bind(changes, binding):
     ["slope_deg", "step_m", "mu_ceiling", "r_max_m", "cop_authority_m", "sigma_capture_m", "torque_scale"],
 )
 def test_nan_stops(name):
-    assert allow(replace(Going(PAVED, (DRY,)), **{name: math.nan})).speed_mps == 0
+    assert allow(replace(GroundConditions(PAVED, (DRY,)), **{name: math.nan})).speed_mps == 0
 
 
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -140,7 +140,9 @@ def test_nan_stops(name):
     mode=st.sampled_from(Mode),
 )
 def test_the_stopping_budget_is_the_same_on_ice_as_on_asphalt(condition, ceiling, slope, scale, mode):
-    allowed = allow(Going(PAVED, (condition,), slope_deg=slope, mu_ceiling=ceiling, torque_scale=scale), mode)
+    allowed = allow(
+        GroundConditions(PAVED, (condition,), slope_deg=slope, mu_ceiling=ceiling, torque_scale=scale), mode
+    )
     v, theta = allowed.speed_mps, math.radians(slope)
     assert allowed.mu <= min(ceiling, {DRY: 0.6, WET: 0.3, FROZEN: 0.06}[condition]) / 1.5
     if v > 0:

@@ -9,7 +9,7 @@ from surefoot import Limits
 from surefoot.core.bound import Bound
 from surefoot.core.robot import load_robot
 from surefoot.guard.rules.intersection import CEILINGS, FLOORS, SPEEDS, intersect
-from surefoot.guard.rules.own_bounds import controller_bound
+from surefoot.guard.rules.robot import controller_bound
 
 ROBOT = controller_bound(load_robot("porter"))
 

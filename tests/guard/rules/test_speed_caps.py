@@ -11,7 +11,7 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import ControllerTraits, load_robot
 from surefoot.core.site import Zone, load_site
 from surefoot.guard.assumptions import assumptions
-from surefoot.guard.rules.governor import Going, SpeedGovernor
+from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
 from surefoot.guard.rules.speed_caps import SpeedCaps
 from surefoot.guard.terrain.zones import ZoneAtlas
 
@@ -64,7 +64,10 @@ def bounds(robot, tried=None, **going):
     trials = [FrictionTrial(origin="measured", mu_p05=tried, **where)] if tried else []
     admitted = AdmittedSet.empty(robot, YARD).holding(trials)
     governor = SpeedGovernor(robot, 62.0, YARD, Policy(), admitted, Mode.SHADOW)
-    return {b.name: b for b in governor.allow(Going(GroundClass.PAVED, (Condition.DRY,), **going)).bounds}
+    return {
+        b.name: b
+        for b in governor.allow(GroundConditions(GroundClass.PAVED, (Condition.DRY,), **going)).bounds
+    }
 
 
 def test_measured_friction_caps_the_speed_after_the_safety_factor():
@@ -91,9 +94,9 @@ def room(**signed):
 
 
 def test_in_an_enclosed_site_a_drifted_position_is_still_in_the_nearest_zone():
-    assert ZoneAtlas(room()).distances(7.0, 2.0) == pytest.approx([3.0, -2.995])
-    assert ZoneAtlas(room(enclosed=True)).distances(7.0, 2.0) == [0.0, math.inf]
-    assert ZoneAtlas(room(enclosed=True)).distances(1.0, 2.0) == [-1.0, math.inf]
+    assert ZoneAtlas(room()).distances(7.0, 2.0, 4.0) == pytest.approx({0: 3.0, 1: -2.995})
+    assert ZoneAtlas(room(enclosed=True)).distances(7.0, 2.0, 0.0) == {0: 0.0, 1: math.inf}
+    assert ZoneAtlas(room(enclosed=True)).distances(1.0, 2.0, 0.0) == {0: -1.0, 1: math.inf}
 
 
 def test_only_what_a_robot_lacks_is_assumed():

@@ -5,9 +5,9 @@ import pytest
 
 from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.feet import GroundPatch, SinkageBand
-from surefoot.guard.feet.touchdown import check_touchdown
 from surefoot.guard.terrain.height_map import Seen
 from surefoot.guard.terrain.probing import Landing, Prober
+from surefoot.guard.terrain.touchdown import check_touchdown
 
 SAND = SinkageBand(steps=4, sinkage_m=0.03, sigma_m=0.002, canopy_m=0, rate_m_per_s=0, sigma_rate=0)
 FLAT = Seen(1.0, 0.001, 0.0, 0.9, False)

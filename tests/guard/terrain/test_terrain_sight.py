@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from surefoot.core.frame import DepthSample
 from surefoot.guard.terrain.camera import pixel_rays
-from surefoot.guard.terrain.terrain_sight import Sight
+from surefoot.guard.terrain.terrain_sight import DepthMapper
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, state_at
 
@@ -30,7 +30,7 @@ class Rig:
             SimpleNamespace(fuse=self.fuse, around=self.around),
             SimpleNamespace(shape=self.shape),
         )
-        self.sight = Sight(porter(), CAMERA, porter().policy.terrain.depth, heights, shaper)
+        self.sight = DepthMapper(porter(), CAMERA, porter().policy.terrain.depth, heights, shaper)
         self.sight.degrader, self.findings = SimpleNamespace(observe=self.observe), []
 
     def look(self, t_ms, posed_ms=None, depth_m=None, **state):

@@ -175,7 +175,7 @@ def test_the_bounds_are_the_same_object_while_nothing_changes():
 def test_a_restart_loosens_nothing():
     before = Glide([PAVED | {"truth": {"condition": "FROZEN"}}], Weather(rain=1)).run(2)
     after = Glide([PAVED])
-    after.stage.restore(json.loads(json.dumps(before.stage.snapshot(), allow_nan=False)))
+    after.stage.estimator.restore(json.loads(json.dumps(before.stage.estimator.snapshot(), allow_nan=False)))
     assert after.run(0.05).limits["mu"] == approx(0.04)
     assert after.found(DepthDegradation)[0].multiplier_m > 3
 
@@ -337,5 +337,5 @@ def test_a_camera_on_a_link_is_placed_by_the_models_pose():
 
 def test_a_robot_with_no_camera_restarts_from_its_snapshot():
     first, second = (Glide([PAVED], robot=without("depth")) for _ in range(2))
-    second.stage.restore(json.loads(json.dumps(first.run(2).stage.snapshot())))
+    second.stage.estimator.restore(json.loads(json.dumps(first.run(2).stage.estimator.snapshot())))
     assert second.run(0.2).limits["probe"] and not first.limits["probe"]

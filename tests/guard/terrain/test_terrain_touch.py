@@ -9,9 +9,9 @@ from pytest import approx
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
 from surefoot.core.records.feet import FeetView, FootView, PatchClass
 from surefoot.core.records.terrain import Timing
-from surefoot.guard.rules.trials import EMPTY, Load
+from surefoot.guard.gates.walk_trials import EMPTY, Load
 from surefoot.guard.terrain.height_map import Seen
-from surefoot.guard.terrain.terrain_touch import Touch, stiffness_range
+from surefoot.guard.terrain.terrain_touch import LandingJudge, stiffness_range
 from surefoot.guard.terrain.zones import ZoneAtlas
 from tests.guard.made_up import Spy, attestor, band, patch, setup_with, strip
 
@@ -28,7 +28,7 @@ class Rig:
             SimpleNamespace(touched=self.touched),
         )
         shaper = SimpleNamespace(refusal=self.refusal)
-        self.touch = Touch(setup, ZoneAtlas(setup.site), attestor(DRY, DRY), heights, shaper, degrader)
+        self.touch = LandingJudge(setup, ZoneAtlas(setup.site), attestor(DRY, DRY), heights, shaper, degrader)
 
     def land(self, found, x, bands=(), load=EMPTY, **foot):
         sunk_m = found.sinkage_m if found.sinkage_m > 0 else 0.0

@@ -14,7 +14,7 @@ from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.situation import Setup
+from surefoot.guard.setup import Setup
 from surefoot.logs.mapping.frames import as_logged, frames, has_body
 from surefoot.logs.mapping.log import Log
 

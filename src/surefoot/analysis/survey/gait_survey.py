@@ -13,7 +13,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot.gait import Pace
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.feet.contact_point import rotated
-from surefoot.guard.situation import Setup
+from surefoot.guard.setup import Setup
 
 BAND_MPS = 0.2
 """Strides are pooled to the nearest multiple of this."""

@@ -14,7 +14,7 @@ from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.own_bounds import controller_bound
+from surefoot.guard.rules.robot import controller_bound
 from surefoot.guard.state.estimator import StateEstimator
 from surefoot.sim.controller.controller import Controller
 from surefoot.sim.scenarios.people_script import Shove

@@ -10,7 +10,8 @@ from surefoot.core.frame import Frame, Grasp, TouchSample, WrenchSample
 from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.numerics.samples import mean_and_peak, stacked
 from surefoot.core.numerics.vectors import add, rotate, scale, take
-from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
+from surefoot.core.records.carry import CarryPosture, Collision, GraspHold, HoldVerdict
+from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import Sensor
 from surefoot.core.units import Array, Vec3, to_ns
 from surefoot.guard.carry.collision import CollisionWatch
@@ -19,18 +20,18 @@ from surefoot.guard.carry.palm_loads import PalmLoads, WristPalmLoads, joint_pal
 from surefoot.guard.physics.model.arms import ArmGeometry
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
 from surefoot.guard.state.momentum import MomentumObserver
 
-GRASP_PERIOD_NS = 10_000_000
-MOMENTUM_PERIOD_NS = 40_000_000
 BANDWIDTH_RADPS = 20.0
 SETTLING_UPDATES = 6
 HOLDING = (Grasp.HOLD, Grasp.DRAW_IN, Grasp.HAND_OVER)
 
 
 class HandsWatch:
-    def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
+    def __init__(self, setup: Setup, arms: ArmGeometry, schedule: Schedule) -> None:
+        self._schedule = schedule
         self._setup = setup
         self._arms = arms
         sensors = setup.robot.sensors
@@ -44,9 +45,11 @@ class HandsWatch:
         self._wrenches: tuple[WrenchSample | None, WrenchSample | None] = (None, None)
         self._touches: tuple[TouchSample | None, TouchSample | None] = (None, None)
         self._loads: PalmLoads | None = None
-        self._wrist_ns, self._touch_ns = self._lifetime_ns(sensors.wrists), self._lifetime_ns(sensors.touch)
-        self._grasp_due_ns = self._momentum_due_ns = self._updates = 0
-        self._waiting = False
+        self._wrist_ns = self._lifetime_ns(sensors.wrists)
+        self._touch_ns = self._lifetime_ns(sensors.touch)
+        self._updates = 0
+        """Of the momentum observer, in an unbroken row."""
+        self._wrench_is_waiting = False
         quat = sensors.feet.quat if sensors.feet else (1.0, 0.0, 0.0, 0.0)
         sole_from_sensor = np.empty(9)
         mujoco.mju_quat2Mat(sole_from_sensor, np.array(quat) / math.hypot(*quat))
@@ -58,42 +61,45 @@ class HandsWatch:
         self._torques: list[Array] = []
         self._feet: list[Array] = []
 
-    def step(self, frame: Frame, now: Situation) -> None:
+    def update(self, frame: Frame, state: BodyState, grasp: Grasp, posture: CarryPosture | None) -> None:
         t_ns = frame.t_ns
-        grasp = now.intent.grasp
+        schedule = self._schedule
+        wrench_job = schedule.external_wrench
         if frame.left_wrist or frame.right_wrist:
             self._wrenches = (frame.left_wrist or self._wrenches[0], frame.right_wrist or self._wrenches[1])
         if touched := frame.left_touch or frame.right_touch:
             self._touches = (frame.left_touch or self._touches[0], frame.right_touch or self._touches[1])
-        feeling = grasp in HOLDING or (grasp is Grasp.TARE and not self._wrists)
-        if feeling:
+        observing = grasp in HOLDING or (grasp is Grasp.TARE and not self._wrists)
+        if observing:
             if frame.joints and frame.joints.tau is not None:
                 self._torques.append(frame.joints.tau)
             if frame.left_foot and frame.right_foot:
                 self._feet += (frame.left_foot.wrench, frame.right_foot.wrench)
-        if not touched and 0 < self._grasp_due_ns - t_ns <= GRASP_PERIOD_NS + 1:
-            if feeling and self._waiting and now.turns.grant(t_ns - self._momentum_due_ns):
-                self._feel_outside(t_ns, now)
+        if not (touched or schedule.grasp.is_due(t_ns)):
+            if observing and self._wrench_is_waiting and schedule.reserve(wrench_job.late_ns(t_ns)):
+                self._update_external_wrench(t_ns, state, grasp, posture)
             return
-        self._grasp_due_ns = t_ns + GRASP_PERIOD_NS + 1
+        schedule.grasp.ran_ns = t_ns
         if self._wrists:
             left, right = self._wrenches
             fresh = left and right and t_ns - min(left.t_ns, right.t_ns) <= self._wrist_ns
             self._loads = (
                 self._wrists.read(left, right, grasp is Grasp.TARE) if fresh and left and right else None
             )
-        if feeling and not 0 < self._momentum_due_ns - t_ns <= MOMENTUM_PERIOD_NS:
+        if observing and wrench_job.is_due(t_ns):
             # With no wrist sensor the grasp is judged from this, so it cannot wait.
-            self._waiting = not now.turns.grant(t_ns - self._momentum_due_ns) and self._wrists is not None
-            if not self._waiting:
-                self._feel_outside(t_ns, now)
+            self._wrench_is_waiting = (
+                not schedule.reserve(wrench_job.late_ns(t_ns)) and self._wrists is not None
+            )
+            if not self._wrench_is_waiting:
+                self._update_external_wrench(t_ns, state, grasp, posture)
         if grasp in HOLDING:
             self._observe(t_ns)
         elif grasp is Grasp.TARE or not (self.hold and self.hold.verdict is HoldVerdict.LOST):
             self._observer = self.hold = None
-        if not feeling:
+        if not observing:
             self._updates = 0
-            self._waiting = False
+            self._wrench_is_waiting = False
 
     def snapshot(self) -> dict[str, Any]:
         wrists = self._wrists
@@ -119,10 +125,14 @@ class HandsWatch:
         )
         self.hold = self._observer.observe(t_ns, self._loads, touch)
 
-    def _feel_outside(self, t_ns: int, now: Situation) -> None:
-        since_ns = self._momentum_due_ns if self._waiting else t_ns
-        self._momentum_due_ns = min(since_ns, t_ns) + MOMENTUM_PERIOD_NS
-        self._waiting = False
+    def _update_external_wrench(
+        self, t_ns: int, state: BodyState, grasp: Grasp, posture: CarryPosture | None
+    ) -> None:
+        """Run the momentum observer. It stands in for missing wrist sensors, or else looks for collisions."""
+        job = self._schedule.external_wrench
+        # A run that had to wait keeps its place in the period, so that waiting does not lower the rate.
+        job.ran_ns = t_ns - max(job.late_ns(t_ns), 0) if self._wrench_is_waiting else t_ns
+        self._wrench_is_waiting = False
         body = self._setup.body
         source = self._setup.robot.sensors.joint_torque
         torques = self._torques
@@ -130,7 +140,7 @@ class HandsWatch:
         self._torques = []
         self._feet = []
         table = stacked(torques, len(body.joint_names))
-        if table is None or not (source and now.state.valid):
+        if table is None or not (source and state.valid):
             self._updates = 0
             self._loads = self._loads if self._wrists else None
             return
@@ -141,12 +151,11 @@ class HandsWatch:
         if not self._wrists:
             sigma_nm = math.hypot(source.bias_nm, source.noise_nm / 3)
             observer = self._momentum
-            if now.intent.grasp is Grasp.TARE:
+            if grasp is Grasp.TARE:
                 self._torque_offsets = observer.residual.copy()
             found = (observer.body, self._arms.chains, observer.residual - self._torque_offsets, sigma_nm)
             self._loads = joint_palm_loads(t_ns, *found) if settled else None
         elif updated and self._loads:
-            posture = now.carry.carry_posture
             hugged = posture is not None and posture.hugged
             collision = self._collisions.check(t_ns, self._wrists.wrenches, self._ground_n(feet), hugged)
             self.collision = collision if collision and settled else self.collision

@@ -1,27 +1,42 @@
 """Heat: the derate, the carry time, and the rests that keep a carry inside it."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame
-from surefoot.core.records.carry import HEAT_BOUND, JointHeat
+from surefoot.core.records.carry import JointHeat
+from surefoot.core.records.payload import PayloadView
 from surefoot.core.units import NS_PER_S, Array, to_ns
 from surefoot.guard.physics.heat_observer import HeatObserver
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
 
-PERIOD_NS = 40_000_000
 WEIGHING_RESERVE_S = 1.0
 WEIGHING_S = 7.0
 """From closing the hands until the grip eases for the walk."""
 LONGEST_STEP_S = 1.0
 
 
+class HeatView(NamedTuple):
+    carry_s: float = math.inf
+    """Until the first drive starts to derate, at the present effort."""
+    leg_derate: float = 1.0
+    """The share of its torque that the hottest leg drive still gives."""
+    overheated: bool = False
+    unread: bool = False
+    """The robot has winding sensors, and they have gone quiet."""
+    rest_reason: str = ""
+    """Why the load must be set down for a rest. Empty if it need not."""
+
+
 class HeatWatch:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, schedule: Schedule) -> None:
+        self.view = HeatView()
+        self._heating = schedule.heating
+        self._review = schedule.heat_review
         body = setup.body
         sensor = setup.robot.sensors.windings
         self._policy = setup.policy.carry.heat
@@ -32,36 +47,31 @@ class HeatWatch:
         self._legs = [joint for sole in SOLES for joint in body.chain(sole)]
         late_s = 2 / sensor.rate_hz + sensor.latency_s + setup.policy.guard.stale_after_s if sensor else None
         self._lifetime_ns = None if late_s is None else to_ns(late_s)
-        self._worked_ns: int | None = None
-        self._read_ns = self._judged_ns = 0
+        self._read_ns: int | None = None
+        self._heated_ns = 0
         self._resting_from: Array | None = None
         """The losses of the carry that is being rested from: its last, and the most since the grasp."""
         self._hardest_w: Array = np.zeros(len(self._names))
-        self.due_ns: float = -math.inf if len(self._modelled) else math.inf
-        self.carry_s = math.inf
-        self.leg_derate = 1.0
-        self.bounds: tuple[Bound, ...] = ()
 
-    def step(self, frame: Frame, now: Situation) -> None:
-        """Needed only once `due_ns` has come, or with a sample of the windings."""
+    def update(self, frame: Frame, payload: PayloadView, findings: list[object]) -> None:
         t_ns = frame.t_ns
-        joints = frame.joints
-        if self._worked_ns is None:
-            self._worked_ns = self._read_ns = self._judged_ns = t_ns
+        heating = self._heating
+        if self._read_ns is None:
+            self._read_ns = self._review.ran_ns = self._heated_ns = t_ns
         if frame.windings and self._observer.read(frame.windings.temperature_c):
             self._read_ns = frame.windings.t_ns
-        if t_ns < self.due_ns:
+        if not (heating.is_due(t_ns) and len(self._modelled)):
             return
+        joints = frame.joints
         if joints and joints.tau is not None and len(joints.tau) == len(joints.dq) == len(self._names):
-            if t_ns > self._worked_ns:
-                self._observer.work(
-                    joints.tau, joints.dq, min((t_ns - self._worked_ns) / NS_PER_S, LONGEST_STEP_S)
-                )
-            self._worked_ns = t_ns
-            self.due_ns = t_ns + PERIOD_NS
-        if t_ns - self._judged_ns >= NS_PER_S:
-            self._judged_ns = t_ns
-            self._judge(t_ns, now)
+            elapsed_s = (t_ns - self._heated_ns) / NS_PER_S
+            if elapsed_s > 0:
+                self._observer.work(joints.tau, joints.dq, min(elapsed_s, LONGEST_STEP_S))
+            heating.ran_ns = self._heated_ns = t_ns
+        if self._review.is_due(t_ns):
+            self._review.ran_ns = t_ns
+            unread = self._lifetime_ns is not None and abs(t_ns - self._read_ns) > self._lifetime_ns
+            self.view = self._judge(t_ns, payload, unread, findings)
 
     def snapshot(self) -> dict[str, Any]:
         resting = None if self._resting_from is None else self._resting_from.tolist()
@@ -71,19 +81,17 @@ class HeatWatch:
         self._observer.restore(saved)
         if saved["resting_from_w"] is not None:
             self._resting_from = np.array(saved["resting_from_w"], dtype=float).reshape(2, len(self._names))
-            self.bounds = (Bound(HEAT_BOUND, stop=True, set_down=True, reason="The drives are resting."),)
+            self.view = HeatView(rest_reason="The drives are resting.")
 
-    def _judge(self, t_ns: int, now: Situation) -> None:
+    def _judge(self, t_ns: int, payload: PayloadView, unread: bool, findings: list[object]) -> HeatView:
         network = self.network
-        policy = self._policy
         joints = self._modelled
         times = network.time_to_derate_s(self._observer.loss_w)
-        self.carry_s = float(times.min())
-        self.leg_derate = float(network.derate[self._legs].min())
+        carry_s = float(times.min())
         columns = (network.winding_c, network.derate_from_c, network.derate, times)
         winding_c, from_c, derate, left_s = (tuple(column[joints].tolist()) for column in columns)
         names = tuple(self._names[joint] for joint in joints)
-        now.findings.append(
+        findings.append(
             JointHeat(
                 t_ns=t_ns,
                 joints=names,
@@ -93,30 +101,29 @@ class HeatWatch:
                 time_to_limit_s=left_s,
             )
         )
-        bounds = self._rest(now)
-        if (network.winding_c >= network.limit_c).any():
-            bounds.append(Bound("overheated", stop=True, reason="A winding is at its temperature limit."))
-        if self._lifetime_ns is not None and t_ns - self._read_ns > self._lifetime_ns:
-            why = "The winding temperatures are not being read."
-            bounds.append(Bound("heat_unknown", speed_mps=policy.unread_mps, reason=why))
-        self.bounds = tuple(bounds)
+        return HeatView(
+            carry_s=carry_s,
+            leg_derate=float(network.derate[self._legs].min()),
+            overheated=bool((network.winding_c >= network.limit_c).any()),
+            unread=unread,
+            rest_reason=self._rest_reason(payload, carry_s),
+        )
 
-    def _rest(self, now: Situation) -> list[Bound]:
+    def _rest_reason(self, payload: PayloadView, carry_s: float) -> str:
         network = self.network
         policy = self._policy
         loss_w = self._observer.loss_w
-        self._hardest_w = np.maximum(self._hardest_w, loss_w) * now.payload.held
+        self._hardest_w = np.maximum(self._hardest_w, loss_w) * payload.held
         # Weighing takes a harder grip than carrying does, and is over before its forecast comes true.
-        reserve_s = policy.reserve_s if now.payload.mass_kg else WEIGHING_RESERVE_S
-        if self._resting_from is None and now.payload.held and self.carry_s < reserve_s:
+        reserve_s = policy.reserve_s if payload.mass_kg else WEIGHING_RESERVE_S
+        if self._resting_from is None and payload.held and carry_s < reserve_s:
             self._resting_from = np.array([loss_w, self._hardest_w])
         if self._resting_from is None:
-            return []
+            return ""
         # The load will be weighed again, and a rest that ignored that heat would end in another.
         carrying_s, weighing_s = map(network.time_to_derate_s, self._resting_from)
         spare_s = np.minimum(carrying_s - policy.shortest_stint_s, weighing_s - WEIGHING_S) - policy.reserve_s
-        if not now.payload.held and spare_s.min() > 0.0:
+        if not payload.held and spare_s.min() > 0.0:
             self._resting_from = None
-            return []
-        why = f"The load must rest until {self._names[int(spare_s.argmin())]} has cooled."
-        return [Bound(HEAT_BOUND, stop=True, set_down=True, reason=why)]
+            return ""
+        return f"The load must rest until {self._names[int(spare_s.argmin())]} has cooled."

@@ -1,4 +1,4 @@
-"""What follows from the load that is held: its bounds, its posture, and whether it may be dropped."""
+"""What follows from the load that is held: the torque that it needs, its posture, and whether it may be dropped."""
 
 import math
 from dataclasses import replace
@@ -6,154 +6,125 @@ from dataclasses import replace
 import mujoco
 import numpy as np
 
-from surefoot.core.bound import NO_BAND, Bound
-from surefoot.core.frame import Frame, Grasp
-from surefoot.core.kinds import PayloadClass
-from surefoot.core.records.carry import ArmImpedance, CarryView, GraspHold, LoadedBounds, ReleaseOption
+from surefoot.core.bound import NO_BAND
+from surefoot.core.frame import Frame, Hints
+from surefoot.core.records.carry import (
+    ArmImpedance,
+    CarryView,
+    HoldVerdict,
+    LoadedBounds,
+)
+from surefoot.core.records.payload import PayloadView
+from surefoot.core.records.people import PeopleView
+from surefoot.core.records.state import BodyState
+from surefoot.core.records.terrain import TerrainView
 from surefoot.core.units import Array
-from surefoot.guard.carry.carried import readings
-from surefoot.guard.carry.carry_heat import HeatWatch
+from surefoot.guard.carry.carry_status import Burden, CarryStatus, LoadedLimits
 from surefoot.guard.carry.posture_shaper import CarryPostureShaper
 from surefoot.guard.carry.release_arbiter import Flight, PayloadReleaseArbiter
 from surefoot.guard.carry.torque_budget import overdrawn_joint, stance_use
 from surefoot.guard.payload.manifest import labelled_classes
 from surefoot.guard.physics.model.arms import PALMS, ArmGeometry
-from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver, Underfoot
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.setup import Setup
 
-DELICATE = {PayloadClass.FRAGILE, PayloadClass.HAZMAT}
 ARM_MEMORY = 0.9
+"""The share of an arm joint's average torque that each pass keeps."""
 
 
 class CarryPlan:
     def __init__(self, setup: Setup, arms: ArmGeometry) -> None:
-        robot = setup.robot
-        site = setup.site
-        policy = setup.policy
         self._setup = setup
         self._arm_joints = arms.joints
         self._arm_limits_nm: list[float] = setup.body.torque_limits_nm[arms.joints].tolist()
-        empty_kg = setup.body.empty_mass_kg
-        self._rederiver = LoadedBoundsRederiver(robot, empty_kg, site, policy, setup.admitted, setup.mode)
-        self._shaper = CarryPostureShaper(robot, arms, site.gravity_mps2, policy.carry)
-        self._arbiter = PayloadReleaseArbiter(site, setup.admitted, policy.carry.release)
-        self._inputs: object = None
-        self._record: LoadedBounds | None = None
-        self._bounds: tuple[Bound, ...] = ()
-        self._use: Array | None = None
+        self._shaper = CarryPostureShaper(arms, setup.policy.carry)
+        self.arm_swing = self._shaper.arm_swing
+        self._arbiter = PayloadReleaseArbiter(setup.site, setup.admitted, setup.policy.carry.release)
+        self._view = CarryView()
+        self._filed: tuple[Burden | None, LoadedBounds] | None = None
+        self._torque_use: Array | None = None
+        """Each joint's torque in this carry, as a share of its limit."""
         self._decided_in_fall = False
 
-    def work(
+    def overdrawn_joint(self, frame: Frame, derate: Array) -> str:
+        """The name of a joint that the carry overloads, or "". The legs' need is predicted, and the arms' measured."""
+        body = self._setup.body
+        joints = frame.joints
+        if self._torque_use is None:
+            self._torque_use = stance_use(body, self._setup.policy.carry.bounds.stance_torque_factor)
+        average = self._torque_use
+        if joints and joints.tau is not None and len(joints.tau) == len(average):
+            torques_nm = joints.tau[self._arm_joints].tolist()
+            for arm, torque_nm, limit_nm in zip(
+                self._arm_joints.tolist(), torques_nm, self._arm_limits_nm, strict=True
+            ):
+                use = abs(torque_nm) / limit_nm if math.isfinite(torque_nm) else 0.0
+                average[arm] = ARM_MEMORY * average.item(arm) + (1.0 - ARM_MEMORY) * use
+        joint = overdrawn_joint(average, derate, frame.torque_scale)
+        return "" if joint is None else body.joint_names[joint]
+
+    def update(
         self,
-        frame: Frame,
-        now: Situation,
-        hold: GraspHold | None,
-        jolted: bool,
-        heat: HeatWatch,
-        share: float,
-    ) -> tuple[CarryView, tuple[Bound, ...]]:
-        load = now.payload
-        manifest = now.hints.manifest
-        falling = now.people.fall is not None
+        t_ns: int,
+        status: CarryStatus,
+        loaded: LoadedLimits | None,
+        state: BodyState,
+        hints: Hints,
+        terrain: TerrainView,
+        people: PeopleView,
+        payload: PayloadView,
+        findings: list[object],
+    ) -> CarryView:
+        hold = status.hold
+        lost = hold is not None and hold.verdict is HoldVerdict.LOST
+        release = self._view.release
+        falling = people.fall is not None
         self._decided_in_fall &= falling
-        if not (load.held or now.intent.grasp is not Grasp.NONE):
-            self._inputs = self._use = None
-            return CarryView(
-                hold=hold, release=now.carry.release if falling else None, torque_share=share
-            ), ()
-        tags = manifest.tags if manifest else frozenset()
-        record = None
-        bounds = tuple[Bound, ...]()
-        if load.mass_kg != 0.0:
-            record, bounds = self._derive(frame.t_ns, now, heat.carry_s, share)
-            bounds += self._torque_bounds(frame, heat) + self._near_people(frame.t_ns, now)
-        cadence = next((bound.cadence_hz for bound in bounds if bound.cadence_hz != NO_BAND), None)
-        labels = labelled_classes(manifest)
-        posture = self._shaper.shape(
-            load, hold, jolted or falling, cadence or self._setup.robot.controller.cadence_hz, labels
+        if not status.hands_busy:
+            self._filed = self._torque_use = None
+            release = release if falling else None
+            self._view = CarryView(hold=hold, release=release, lost=lost, torque_share=status.torque_share)
+            return self._view
+        record = self._file(t_ns, status, loaded.record, findings) if loaded else None
+        bands_hz = (
+            bound.cadence_hz for bound in (loaded.bounds if loaded else ()) if bound.cadence_hz != NO_BAND
         )
-        if posture != now.carry.carry_posture:
-            now.findings.append(posture)
-        view = CarryView(
+        cadence_hz = next(bands_hz, self._setup.robot.controller.cadence_hz)
+        labels = labelled_classes(hints.manifest)
+        posture = self._shaper.shape(payload, hold, status.collided or falling, cadence_hz, labels)
+        if posture != self._view.carry_posture:
+            findings.append(posture)
+        # The release is decided afresh until a fall begins. The answer on that tick stands for the whole fall.
+        if payload.held and not self._decided_in_fall:
+            self._decided_in_fall = falling
+            tags = hints.manifest.tags if hints.manifest else frozenset()
+            release = self._arbiter.decide(t_ns, payload, tags, self._flight(state, terrain, payload), people)
+            findings.append(release)
+        compliant = posture.arm_impedance is ArmImpedance.COMPLIANT
+        self._view = CarryView(
             hold=hold,
             bounds=record,
             carry_posture=posture,
-            release=self._release(frame.t_ns, now, tags) if load.held else now.carry.release,
-            spring_n_per_m=posture.stiffness_n_per_m
-            if posture.arm_impedance is ArmImpedance.COMPLIANT
-            else None,
-            torque_share=share,
+            release=release,
+            lost=lost,
+            spring_n_per_m=posture.stiffness_n_per_m if compliant else None,
+            torque_share=status.torque_share,
         )
-        return view, bounds
+        return self._view
 
-    def _derive(
-        self, t_ns: int, now: Situation, carry_s: float, share: float
-    ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
-        terrain = now.terrain
-        loads = readings(now.payload)
-        going = (terrain.mu_admitted, terrain.braking_mps2, terrain.latency_s, terrain.slope_rad)
-        ground = Underfoot(terrain.trial, *going, terrain.stiffness_n_per_m)
-        if (loads, ground, share) != self._inputs or self._record is None:
-            self._inputs = (loads, ground, share)
-            derived = [self._rederiver.derive(load, ground, share, carry_s, t_ns) for load in loads]
-            speed_mps = (
-                terrain.trial.speed_mps if terrain.trial else self._setup.policy.guard.commissioning_speed_mps
-            )
-            self._bounds = (*(b for _, some in derived for b in some), *self._shaper.bounds(loads, speed_mps))
-            self._record = min(
-                (record for record, _ in derived), key=lambda r: (r.v_stop_mps, -r.lost_reach_m)
-            )
-            now.findings.append(self._record)
-        elif carry_s != self._record.thermal_carry_s:
-            self._record = replace(self._record, t_ns=t_ns, thermal_carry_s=carry_s)
-            now.findings.append(self._record)
-        return self._record, self._bounds
+    def _file(
+        self, t_ns: int, status: CarryStatus, record: LoadedBounds, findings: list[object]
+    ) -> LoadedBounds:
+        """The loaded bounds are filed again when the burden or the thermal carry time has changed."""
+        carry_s = status.heat.carry_s
+        filed = self._filed
+        if filed is None or filed[0] != status.burden or filed[1].thermal_carry_s != carry_s:
+            filed = self._filed = (status.burden, replace(record, t_ns=t_ns, thermal_carry_s=carry_s))
+            findings.append(filed[1])
+        return filed[1]
 
-    def _torque_bounds(self, frame: Frame, heat: HeatWatch) -> tuple[Bound, ...]:
-        """The legs' need is predicted as the load is first modelled. The arms' is measured."""
+    def _flight(self, state: BodyState, terrain: TerrainView, load: PayloadView) -> Flight:
+        """Where the load's centre is, and how it moves: v = v_palms + ω × d, with d from the palms to the centre."""
         body = self._setup.body
-        joints = frame.joints
-        arms = self._arm_joints
-        if self._use is None:
-            self._use = stance_use(body, self._setup.policy.carry.bounds.stance_torque_factor)
-        if joints and joints.tau is not None and len(joints.tau) == len(self._use):
-            for arm, torque_nm, limit_nm in zip(
-                arms.tolist(), joints.tau[arms].tolist(), self._arm_limits_nm, strict=True
-            ):
-                use = abs(torque_nm) / limit_nm
-                self._use[arm] = ARM_MEMORY * self._use.item(arm) + (1.0 - ARM_MEMORY) * (
-                    use if use < math.inf else 0.0
-                )
-        joint = overdrawn_joint(self._use, heat.network.derate, frame.torque_scale)
-        if joint is None:
-            return ()
-        why = f"The carry needs more torque at {body.joint_names[joint]} than the drives are allowed."
-        return (Bound("torque_budget", stop=True, set_down=True, reason=why),)
-
-    def _near_people(self, t_ns: int, now: Situation) -> tuple[Bound, ...]:
-        """A fall must either drop a load or land on it."""
-        x, y, _ = now.state.position_m.tolist()
-        reach_m = now.people.topple_reach_m + self._setup.policy.carry.release.neither_dropped_nor_crushed_m
-        if not labelled_classes(now.hints.manifest) & DELICATE or now.people.is_clear(
-            (x, y), reach_m, t_ns, t_ns
-        ):
-            return ()
-        why = "A load that may be neither dropped nor crushed is not carried near people."
-        return (Bound("delicate_load", stop=True, reason=why),)
-
-    def _release(self, t_ns: int, now: Situation, tags: frozenset[str]) -> ReleaseOption | None:
-        """Live until a fall begins. The answer on that tick stands for the whole fall."""
-        if self._decided_in_fall:
-            return now.carry.release
-        self._decided_in_fall = now.people.fall is not None
-        option = self._arbiter.decide(t_ns, now.payload, tags, self._flight(now), now.people)
-        now.findings.append(option)
-        return option
-
-    def _flight(self, now: Situation) -> Flight:
-        body = self._setup.body
-        state = now.state
-        load = now.payload
         twists = np.empty((2, 6))
         palms = [body.sites[palm] for palm in PALMS]
         for twist, site in zip(twists, palms, strict=True):
@@ -174,5 +145,5 @@ class CarryPlan:
         toppling = (gain * (com_x - foot_x), gain * (com_y - foot_y))
         sigma_mps = state.sigma_velocity_mps if state.valid else math.nan
         trunk_x, trunk_y = (state.com_velocity_mps[:2] * height_m / max(com_z - floor, 0.1)).tolist()
-        where = ((x / 2 + dx, y / 2 + dy), height_m + now.terrain.step_m)
+        where = ((x / 2 + dx, y / 2 + dy), height_m + terrain.step_m)
         return Flight(*where, velocity, toppling, sigma_mps, (trunk_x, trunk_y))

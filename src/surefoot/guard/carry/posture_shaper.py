@@ -2,55 +2,27 @@
 
 import math
 
-from surefoot.core.bound import Bound
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.records.carry import ArmImpedance, ArmSwing, CarryPosture, GraspHold, HoldVerdict
 from surefoot.core.records.payload import PayloadView
-from surefoot.core.robot import Robot
 from surefoot.core.units import Vec2
-from surefoot.guard.carry.cadence import CarryGait, quiet_cadence_hz
-from surefoot.guard.carry.carried import Carried
-from surefoot.guard.physics.capture import pendulum_frequency
 from surefoot.guard.physics.model.arms import ArmGeometry
 
 KEPT_LEVEL = {PayloadClass.LIQUID, PayloadClass.LOOSE}
 TRUNK_GAP_M = 0.03
 GRIP_STEP_N = 10.0
-STRIDE_WIDTH_SOLES = 2.0
 
 
 class CarryPostureShaper:
     """It gives a posture and a band. It commands neither the centre of pressure nor a footstep."""
 
-    def __init__(self, robot: Robot, arms: ArmGeometry, gravity_mps2: float, policy: CarryPolicy) -> None:
-        self._robot = robot
+    def __init__(self, arms: ArmGeometry, policy: CarryPolicy) -> None:
         self._arms = arms
         self._policy = policy
         self._limit_n = arms.grip_limit_n
-        self._omega_radps = pendulum_frequency(gravity_mps2, robot.controller.com_height_m)
         torso = arms.has_waist and policy.posture.arm_swing == "replaced_by_torso_yaw"
-        self._swing = ArmSwing.REPLACED_BY_TORSO if torso else ArmSwing.NONE
-
-    def bounds(self, loads: tuple[Carried, ...], speed_mps: float) -> tuple[Bound, ...]:
-        """A measured peak is used before any that a label implies."""
-        traits = self._robot.controller
-        policy = self._policy.posture
-        bounds = []
-        if self._swing is ArmSwing.NONE:
-            bounds.append(Bound("arms_busy", yaw_radps=policy.turn_share * traits.yaw_radps))
-        liquid = next((load for load in loads if load.slosh_hz), None)
-        if liquid and liquid.slosh_hz:
-            width_m = STRIDE_WIDTH_SOLES * self._robot.soles.width_m
-            stride = CarryGait(self._omega_radps, speed_mps, width_m, traits.reach_m)
-            rules = (policy.slosh_freq_separation, policy.capture_error_m)
-            band = quiet_cadence_hz(traits.cadence_hz, liquid.slosh_hz, liquid.damping_ratio, stride, *rules)
-            if band:
-                bounds.append(Bound("slosh", speed_mps=band[0] * traits.step_length_m, cadence_hz=band))
-            else:
-                why = "No cadence that the robot can walk at keeps clear of the liquid's slosh."
-                bounds.append(Bound("slosh", stop=True, set_down=True, reason=why))
-        return tuple(bounds)
+        self.arm_swing = ArmSwing.REPLACED_BY_TORSO if torso else ArmSwing.NONE
 
     def shape(
         self,
@@ -78,7 +50,7 @@ class CarryPostureShaper:
             arm_impedance=ArmImpedance.COMPLIANT if compliant else ArmImpedance.STIFF,
             stiffness_n_per_m=self._spring_n_per_m(view.mass_kg) if compliant else math.inf,
             step_freq_band_hz=cadence_hz,
-            arm_swing=self._swing,
+            arm_swing=self.arm_swing,
             grip_n=self._limit_n if jolted else self._grip_n(hold),
             max_tilt_rad=0.0 if classes & KEPT_LEVEL else math.inf,
             hugged=hugged,

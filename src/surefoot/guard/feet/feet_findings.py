@@ -22,14 +22,14 @@ from surefoot.guard.feet.authority.expected_authority import ExpectedAuthority
 from surefoot.guard.feet.foot import Foot
 from surefoot.guard.feet.ground_history import GroundHistory
 from surefoot.guard.feet.slip.traction_estimator import Surface, TractionBoundEstimator
-from surefoot.guard.situation import Setup
-from surefoot.guard.terrain.cells import cells_under
+from surefoot.guard.physics.cells import cells_under
+from surefoot.guard.setup import Setup
 
 STANDING_NS = 1_000_000_000
 
 
 class FeetFindings:
-    """Listens to both feet. The stage sets `underfoot` and `t_ns` before it feeds them."""
+    """Listens to both feet. Its estimator sets `underfoot` and `t_ns` before it feeds them."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup

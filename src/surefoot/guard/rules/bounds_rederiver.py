@@ -1,7 +1,6 @@
 """The bounds of the loaded machine. A formula may lower a loaded trial's bound, and never replaces one."""
 
 import math
-from dataclasses import dataclass
 
 from surefoot.core.bound import Bound
 from surefoot.core.evidence.admitted import AdmittedSet, WalkTrial
@@ -11,28 +10,17 @@ from surefoot.core.records.carry import LoadedBounds
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.guard.carry.carried import Carried, combined_offset_m
+from surefoot.guard.carry.carry_status import Underfoot
 from surefoot.guard.feet.authority.cop_authority import authority_from_stiffness
 from surefoot.guard.feet.compliance.patch_fit import firm_floor
+from surefoot.guard.gates.walk_trials import pick_walk_trial
 from surefoot.guard.physics.capture import capture_regions, capture_speed, pendulum_frequency
 from surefoot.guard.physics.friction import friction_braking, spare_friction
 from surefoot.guard.physics.gait import gait_within
 from surefoot.guard.physics.stopping import budget_speed
 from surefoot.guard.rules.governor import SpeedGovernor
-from surefoot.guard.rules.trials import pick_walk_trial
 
 CAPTURE_STEPS = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Underfoot:
-    """What the ground allows before the load is counted."""
-
-    trial: WalkTrial | None
-    mu: float
-    braking_mps2: float
-    latency_s: float
-    slope_rad: float = 0.0
-    stiffness_n_per_m: float | None = None
 
 
 def mass_ratio(empty_kg: float, load_kg: float) -> float:
@@ -63,9 +51,8 @@ class LoadedBoundsRederiver:
         load: Carried,
         ground: Underfoot,
         torque_share: float = 1.0,
-        thermal_carry_s: float = math.inf,
-        t_ns: int = 0,
     ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
+        """The record has no stamp and no thermal carry time. The carry's plan adds them when it files it."""
         site = self._site
         traits = self._robot.controller
         gravity = self._site.gravity_mps2
@@ -137,7 +124,7 @@ class LoadedBoundsRederiver:
             steps=CAPTURE_STEPS,
         )
         record = LoadedBounds(
-            t_ns=t_ns,
+            t_ns=0,
             mass_band=trial.mass_band_kg if trial else None,
             com_offset_band=trial.offset_band_m if trial else None,
             a_torque_mps2=a_torque,
@@ -145,7 +132,7 @@ class LoadedBoundsRederiver:
             v_stop_mps=v_stop,
             capture_regions=regions,
             descent_admitted=trial is not None and trial.step_m > 0.0,
-            thermal_carry_s=thermal_carry_s,
+            thermal_carry_s=math.inf,
             lost_reach_m=lost_m,
             firm_floor_n_per_m=firm_n_per_m,
             sinkage_m=weight_n / stiffness if stiffness else 0.0,

@@ -34,7 +34,7 @@ _STANDING_MPS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Stride:
+class RobotMotion:
     """The robot, as far as people are concerned."""
 
     t_ns: int
@@ -55,6 +55,8 @@ class Arrangement:
     bounds: tuple[Bound, ...] = ()
     hand_over: bool = False
     findings: tuple[SeparationFinding | ContactFinding, ...] = ()
+    must_stand: bool = False
+    """Someone is too close for the robot to walk. It then needs more room to set off than to go on."""
 
 
 ALONE = Arrangement(Collaboration.SEPARATION)
@@ -66,11 +68,11 @@ class CollaborationMonitor:
         self._topple_m = topple_reach_m
         self._policy = policy
         self._envelope_m = envelope.owed_m()
-        self.stopped = False
 
-    def arrange(self, robot: Stride, tracks: tuple[PersonTrack, ...], sight: Sight) -> Arrangement:
+    def arrange(
+        self, robot: RobotMotion, tracks: tuple[PersonTrack, ...], sight: Sight, was_standing: bool
+    ) -> Arrangement:
         if not tracks and min(sight.visible_m) >= self._envelope_m:
-            self.stopped = False
             return ALONE
         envelope = self._envelope.shuffling(robot.double_support_s)
         rules = self._policy.separation
@@ -91,13 +93,10 @@ class CollaborationMonitor:
         hidden = speeds_toward_hidden(
             envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, touching_m
         )
-        self.stopped = self._must_stand(envelope, people, among[0], robot.full_mps)
+        must_stand = self._must_stand(envelope, people, among[0], robot.full_mps, was_standing)
+        separation = _bound("separation", among, "Someone is within the envelope.")
         bounds = (
-            *(
-                (TOO_CLOSE,)
-                if self.stopped
-                else _bound("separation", among, "Someone is within the envelope.")
-            ),
+            *((TOO_CLOSE,) if must_stand else separation),
             *_bound("hidden_space", hidden, "Someone may be where the sensor cannot see."),
         )
 
@@ -126,29 +125,34 @@ class CollaborationMonitor:
             owed_m,
             self._envelope_m,
             speed,
-            0.0 if self.stopped else min(among[0], hidden[0], robot.full_mps),
+            0.0 if must_stand else min(among[0], hidden[0], robot.full_mps),
             robot.stable_stance,
         )
         hand_over = robot.stable_stance and any(self._receives(person) for person in people)
-        return Arrangement(mode, bounds, hand_over, (finding, *contacts))
+        return Arrangement(mode, bounds, hand_over, (finding, *contacts), must_stand)
 
     def _must_stand(
-        self, envelope: Envelope, people: list[Neighbour], forward_mps: float, full_mps: float
+        self,
+        envelope: Envelope,
+        people: list[Neighbour],
+        forward_mps: float,
+        full_mps: float,
+        was_standing: bool,
     ) -> bool:
         """Stepping on the spot can topple the robot too, so no speed means a stance."""
         if any(person.distance_m - person.track.radius_m <= self._topple_m for person in people):
             return True
-        least = self._policy.separation.resume_share if self.stopped else 0.0
+        least = self._policy.separation.resume_share if was_standing else 0.0
         return forward_mps <= least * full_mps and any(shares(envelope, p)[0] <= least for p in people)
 
-    def _force_limited(self, robot: Stride, person: Neighbour, contacts: list[ContactFinding]) -> bool:
+    def _force_limited(self, robot: RobotMotion, person: Neighbour, contacts: list[ContactFinding]) -> bool:
         if robot.stable_stance:
             return True
         return person.distance_m - person.track.radius_m > self._topple_m and any(
             max(contact.mean_force_n, contact.peak_force_n) <= contact.limit_n for contact in contacts
         )
 
-    def _contact(self, robot: Stride, person: Neighbour, limit: ContactLimit) -> ContactFinding:
+    def _contact(self, robot: RobotMotion, person: Neighbour, limit: ContactLimit) -> ContactFinding:
         direction = robot.heading_rad + person.bearing_rad
         toward = robot.velocity_mps[0] * math.cos(direction) + robot.velocity_mps[1] * math.sin(direction)
         closing = max(toward + person.approach_mps, 0.0)

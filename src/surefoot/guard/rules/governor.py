@@ -11,18 +11,18 @@ from surefoot.core.numerics.quick import quick
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
+from surefoot.guard.gates.walk_trials import EMPTY, Load, pick_walk_trial
 from surefoot.guard.physics.capture import capture_speed, pendulum_frequency
 from surefoot.guard.physics.descent import descent_speed
 from surefoot.guard.physics.friction import friction_braking, spare_friction, steepest_slope
 from surefoot.guard.physics.gait import Gait, Walker, gait_within
 from surefoot.guard.physics.measured_gait import speed_under
 from surefoot.guard.physics.stopping import budget_speed, horizon_speed
-from surefoot.guard.rules.trials import EMPTY, Load, pick_walk_trial
 
 
 @quick
 @dataclass(frozen=True, slots=True)
-class Going:
+class GroundConditions:
     """Everything that the bounds depend on, beyond the descriptions."""
 
     ground: GroundClass | None
@@ -55,7 +55,7 @@ class Allowance:
     latency_s: float
     trial: WalkTrial | None
     refusal: str
-    """Empty where the going is admitted. Only in service does it stop the robot."""
+    """Empty where the ground is admitted. Only in service does it stop the robot."""
 
 
 class SpeedGovernor:
@@ -87,21 +87,21 @@ class SpeedGovernor:
         self._admitted = admitted
         self._mode = mode
 
-    def allow(self, going: Going) -> Allowance:
+    def allow(self, given: GroundConditions) -> Allowance:
         site = self._site
         speed = self._policy.terrain.speed
-        mu, trials, refusal = self._evidence(going)
+        mu, trials, refusal = self._evidence(given)
         evidence, torque_braking = self._evidence_bounds(trials, refusal)
-        torque_braking *= min(going.torque_scale, 1.0) if going.torque_scale > 0 else 0.0
-        slope = math.radians(going.slope_deg)
-        latency = self._traits.reaction_s + (0.0 if going.stiffness_n_per_m is None else speed.soft_latency_s)
+        torque_braking *= min(given.torque_scale, 1.0) if given.torque_scale > 0 else 0.0
+        slope = math.radians(given.slope_deg)
+        latency = self._traits.reaction_s + (0.0 if given.stiffness_n_per_m is None else speed.soft_latency_s)
         grip_braking = friction_braking(mu, slope, site.gravity_mps2)
         braking = min(grip_braking, torque_braking)
         gait = gait_within(spare_friction(mu, slope), self.walker)
-        drop = max(going.step_m, gait.step_length_m * math.tan(slope))
+        drop = max(given.step_m, gait.step_length_m * math.tan(slope))
         energy = speed.step_down_j_per_kg * self._mass_kg
-        descent = descent_speed(energy, self._mass_kg + going.load.mass_kg, drop, site.gravity_mps2)
-        reach = self._traits.reach_m + (going.cop_authority_m if "cop" in self._traits.accepts else 0.0)
+        descent = descent_speed(energy, self._mass_kg + given.load.mass_kg, drop, site.gravity_mps2)
+        reach = self._traits.reach_m + (given.cop_authority_m if "cop" in self._traits.accepts else 0.0)
         budget = (site.stopping_budget_m, site.stopping_time_s)
         steepest = math.degrees(steepest_slope(mu))
         bounds = (
@@ -119,10 +119,10 @@ class SpeedGovernor:
                 "The drives cannot brake within the stopping budget.",
                 acceleration_mps2=torque_braking,
             ),
-            self._gait_bound(going, mu, gait),
+            self._gait_bound(given, mu, gait),
             _bound(
                 "capture",
-                capture_speed(self.walker.omega_radps, reach, going.sigma_capture_m, latency),
+                capture_speed(self.walker.omega_radps, reach, given.sigma_capture_m, latency),
                 "The capture point is too uncertain for a step to catch it.",
             ),
             _bound(
@@ -130,7 +130,7 @@ class SpeedGovernor:
             ),
             _bound(
                 "horizon",
-                horizon_speed(going.r_max_m, gait.step_length_m, braking, latency),
+                horizon_speed(given.r_max_m, gait.step_length_m, braking, latency),
                 "The depth camera cannot see as far as the next step.",
             ),
         )
@@ -138,7 +138,7 @@ class SpeedGovernor:
         trial = None if refusal else min(trials, key=lambda trial: trial.speed_mps)
         return Allowance(bounds, least.speed_mps, least.name, mu, braking, latency, trial, refusal)
 
-    def _gait_bound(self, going: Going, mu: float, gait: Gait) -> Bound:
+    def _gait_bound(self, given: GroundConditions, mu: float, gait: Gait) -> Bound:
         """Steps that need no more friction than there is, or a speed at which the controller's own do not."""
         traits = self._traits
         why = f"No gait in the cadence band needs as little friction as {mu:.3f}."
@@ -146,13 +146,13 @@ class SpeedGovernor:
             shape = {"step_length_m": gait.step_length_m, "step_width_m": gait.step_width_m}
             return _bound("gait", gait.speed_mps, why, double_support_s=gait.double_support_s, **shape)
         cannot = f"The controller cannot be told to use less friction than {mu:.3f}"
-        slipped = going.mu_ceiling != math.inf
+        slipped = given.mu_ceiling != math.inf
         tried = all(
-            going.ground and self._admitted.friction_for(going.ground, each) for each in going.conditions
+            given.ground and self._admitted.friction_for(given.ground, each) for each in given.conditions
         )
         # A friction that is only assumed refuses nothing, or no trial could ever be made.
         if traits.paces and (slipped or tried):
-            speed_mps = speed_under(traits.paces, "mu", spare_friction(mu, math.radians(going.slope_deg)))
+            speed_mps = speed_under(traits.paces, "mu", spare_friction(mu, math.radians(given.slope_deg)))
             return _bound(
                 "gait", speed_mps, f"{cannot}, and its gait uses {traits.paces[0].mu:.2f} at its slowest."
             )
@@ -160,30 +160,30 @@ class SpeedGovernor:
             return _bound("gait", 0.0, f"{cannot}, and its gait is not measured. See `surefoot robot gait`.")
         return _bound("gait", gait.speed_mps, why)
 
-    def _evidence(self, going: Going) -> tuple[float, list[WalkTrial], str]:
+    def _evidence(self, given: GroundConditions) -> tuple[float, list[WalkTrial], str]:
         """The admitted friction, the trial for each condition, and the first thing that is missing."""
         factor = self._policy.feet.traction.safety_factor
-        mu = going.mu_ceiling / factor if going.mu_ceiling > 0 else 0.0
+        mu = given.mu_ceiling / factor if given.mu_ceiling > 0 else 0.0
         trials = []
-        missing = [going.refusal]
-        for condition in going.conditions:
+        missing = [given.refusal]
+        for condition in given.conditions:
             walk = pick_walk_trial(
                 self._admitted,
-                going.ground,
+                given.ground,
                 condition,
-                going.stiffness_n_per_m,
-                going.load,
-                going.slope_deg,
-                going.step_m,
-                going.protected,
+                given.stiffness_n_per_m,
+                given.load,
+                given.slope_deg,
+                given.step_m,
+                given.protected,
             )
             if isinstance(walk, str):
                 missing.append(walk)
             else:
                 trials.append(walk)
-            friction = going.ground and self._admitted.friction_for(going.ground, condition)
+            friction = given.ground and self._admitted.friction_for(given.ground, condition)
             if not friction:
-                missing.append(f"No slip trial gives the friction of {condition} {going.ground}.")
+                missing.append(f"No slip trial gives the friction of {condition} {given.ground}.")
             mu = min(mu, friction.mu_p05 / factor if friction else self._policy.guard.commissioning_mu)
         return mu, trials, next(filter(None, missing), "")
 

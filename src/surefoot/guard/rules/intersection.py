@@ -2,15 +2,48 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from surefoot.core.bound import Bound
 from surefoot.core.units import Polygon, Vec2
+from surefoot.guard.rules.admission import evidence_bounds
+from surefoot.guard.rules.robot import controller_bound
+from surefoot.guard.rules.speed_caps import SpeedCaps
+from surefoot.guard.setup import Setup
 
 SPEEDS = ("forward_mps", "backward_mps", "sideways_mps")
 CEILINGS = ("yaw_radps", "acceleration_mps2", "step_length_m", "step_width_m", "mu", "liftoff_mps")
 FLOORS = ("swing_clearance_m", "double_support_s")
 REQUESTS = ("stop", "probe", "set_down", "identify_again")
+SUBJECTS = ("state", "feet", "position", "ground", "fall", "people", "obstacles", "payload", "carry")
+"""In the order in which they are named as the cause, where two bounds are equal."""
+
+
+class Intersection:
+    """The latest bounds of each subject. They are intersected again only when one has changed."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._by_subject: dict[str, tuple[Bound, ...]] = dict.fromkeys(SUBJECTS, ())
+        self._evidence = evidence_bounds(setup)
+        self._robot = controller_bound(setup.robot)
+        self._caps = SpeedCaps(setup.robot, setup.policy)
+        self._fields: dict[str, Any] | None = None
+
+    def __getitem__(self, subject: str) -> tuple[Bound, ...]:
+        return self._by_subject[subject]
+
+    def set(self, subject: str, bounds: tuple[Bound, ...]) -> None:
+        if bounds != self._by_subject[subject]:
+            self._by_subject[subject] = bounds
+            self._fields = None
+
+    def fields(self) -> dict[str, Any]:
+        """The fields of `Limits` that bounds decide. It is the same object until a bound changes."""
+        if self._fields is None:
+            bounds = [*chain.from_iterable(self._by_subject.values()), *self._evidence]
+            self._fields = intersect([*bounds, *self._caps.of(bounds), self._robot])
+        return self._fields
 
 
 def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
@@ -59,11 +92,13 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
 
 
 def _ceiling(value: float) -> float:
+    """A ceiling of NaN allows nothing."""
     return value if value > 0.0 else 0.0
 
 
 def _floor(value: float) -> float:
-    return value if value == value else math.inf
+    """A floor of NaN cannot be met."""
+    return math.inf if math.isnan(value) else value
 
 
 def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:

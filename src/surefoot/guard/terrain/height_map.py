@@ -12,7 +12,7 @@ from surefoot.core.policy.terrain import MapPolicy
 from surefoot.core.records.feet import GroundPatch
 from surefoot.core.records.terrain import CellSource, HeightCells
 from surefoot.core.units import NS_PER_S, Array, Vec2, Vec3
-from surefoot.guard.terrain.cells import cells_in_rectangle
+from surefoot.guard.physics.cells import cells_in_rectangle
 
 SIZE = 256
 """Cells a side. The grid wraps around, so it follows the robot without being moved."""

@@ -12,7 +12,7 @@ from surefoot.core.policy.terrain import DepthPolicy
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import NS_PER_S, Array, Vec2, Vec3, to_ns
-from surefoot.guard.situation import Setup
+from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.camera import pixel_rays
 from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader
 from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper, Ground, Stance
@@ -31,7 +31,7 @@ LOGGED_EVERY_M = 0.6
 LOGGED_RADIUS_M = 0.6
 
 
-class Sight:
+class DepthMapper:
     def __init__(
         self,
         setup: Setup,

@@ -1,4 +1,4 @@
-"""What the other stages may ask about a point of the world."""
+"""What the other estimators may ask about a point of the world."""
 
 import math
 
@@ -7,7 +7,7 @@ from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
 from surefoot.guard.terrain.foothold_shaper import Feature
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
-from surefoot.guard.terrain.zones import ZoneAtlas
+from surefoot.guard.terrain.zones import Distances, ZoneAtlas
 
 WORSE = {condition: rank for rank, condition in enumerate(Condition)}
 LOWEST_EDGE_M = 0.03
@@ -20,7 +20,7 @@ class MappedSurroundings:
         self._attestor = attestor
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
-        near = self._atlas.within(self._atlas.distances(x, y), radius_m)
+        near = self._atlas.near(x, y, radius_m)
         declared = [self._atlas.areas[index].zone.step_m for index in near]
         seen = [
             feature.step_m
@@ -30,13 +30,17 @@ class MappedSurroundings:
         return max(declared + seen, default=0.0)
 
     def footing(self, x: float, y: float) -> Footing:
-        return self.footing_in(self.area_of(self._atlas.distances(x, y)))
+        return self.footing_in(self.area_at(x, y))
 
-    def area_of(self, distances: list[float]) -> int | None:
+    def area_at(self, x: float, y: float) -> int | None:
+        return self.area_of(self._atlas.distances(x, y, 0.0))
+
+    def area_of(self, distances: Distances) -> int | None:
         """The area that holds a point. Of several, the one in the worst condition."""
         if not distances[self._atlas.outside] > 0:
             return None
-        inside = self._atlas.within(distances, max(0.0, min(distances[:-1], default=0.0)))
+        # A point in the seam between two zones counts as being in the nearer.
+        inside = self._atlas.within(distances, max(0.0, self._atlas.nearest_m(distances)))
         if len(inside) == 1:
             return inside[0]
         return max(inside, key=lambda index: WORSE[self._attestor.judge(index).condition], default=None)

@@ -5,17 +5,16 @@ import math
 from surefoot.core.kinds import GroundClass, Mode
 from surefoot.core.records.feet import FeetView, GroundPatch, PatchClass
 from surefoot.core.records.terrain import Timing
-from surefoot.guard.feet.touchdown import SOFT, check_touchdown
-from surefoot.guard.rules.trials import Load, pick_walk_trial
-from surefoot.guard.situation import Setup
+from surefoot.core.units import SIGMAS
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
+from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader
 from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
 from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.probing import Landing
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
+from surefoot.guard.terrain.touchdown import SOFT, check_touchdown
 from surefoot.guard.terrain.zones import ZoneAtlas
-
-SIGMAS = 3.0
 
 
 def stiffness_range(k_n_per_m: float, sigma_k: float) -> tuple[float, float]:
@@ -34,7 +33,7 @@ def _patch_range(patch: GroundPatch) -> tuple[float, float]:
     return (k, math.inf) if math.isnan(patch.sigma_k) else stiffness_range(k, patch.sigma_k)
 
 
-class Touch:
+class LandingJudge:
     def __init__(
         self,
         setup: Setup,
@@ -69,7 +68,7 @@ class Touch:
         x, y, z = foot.bearing_m
         if not abs(x) + abs(y) + abs(z) + abs(foot.heading_rad) < 1e8:
             return Landing(side, patch.t_start_ns, None, inside=False)
-        distances = atlas.distances(x, y)
+        distances = atlas.distances(x, y, margin_m)
         areas = sorted(atlas.within(distances, margin_m), key=distances.__getitem__)
         grounds: list[GroundClass | None] = [atlas.areas[index].zone.ground for index in areas]
         # Steps that straddled a border and found it firm must not lead us to expect sinkage.

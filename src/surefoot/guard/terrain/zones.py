@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.site import Site, Zone
@@ -12,8 +13,13 @@ from surefoot.core.units import Array, Polygon
 
 DIRECTIONS = ("forward_mps", "sideways_mps", "backward_mps", "sideways_mps")
 """The limit that governs each direction of `ZoneAtlas.ahead`: forward, left, back, right."""
+FORWARD = 0
 SEAM_M = 0.005
 """Zones that were drawn to meet may miss each other by twice this."""
+
+Indices = NDArray[np.int64]
+Distances = dict[int, float]
+"""From a point to some areas, by their indices in rising order. A distance is negative inside the area."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +38,10 @@ class Area:
 
 
 class ZoneAtlas:
-    """Each answer has one entry for each area, and a last for the ground that no zone covers."""
+    """A query costs by the zones near the point, since each area's bounding box is tested before its edges.
+
+    The index `outside`, after the last area, stands for the ground that no zone covers.
+    """
 
     def __init__(self, site: Site) -> None:
         areas: list[Area] = []
@@ -44,70 +53,112 @@ class ZoneAtlas:
         shapes = [shapely.make_valid(shapely.Polygon(zone.polygon)) for zone in site.zones]
         covered = shapely.union_all([shape.buffer(SEAM_M, join_style="mitre") for shape in shapes])
         outlines.append([tuple(ring.coords) for ring in shapely.get_rings(shapely.get_parts(covered))])
-        edges = [
-            (*ring[k - 1], *ring[k], owner)
-            for owner, rings in enumerate(outlines)
-            for ring in rings
-            for k in range(len(ring))
-        ]
         self.areas = tuple(areas)
         self.outside = len(areas)
         self._enclosed = site.enclosed and bool(areas)
-        self._edges = np.array(edges, dtype=float).reshape(-1, 5)
-        self._distances = np.empty(len(outlines))
-        self._ahead = np.empty((len(outlines), 4))
+        edges = [[(*ring[k - 1], *ring[k]) for ring in rings for k in range(len(ring))] for rings in outlines]
+        self._edges = np.array([edge for each in edges for edge in each], dtype=float).reshape(-1, 4)
+        self._first_edges = np.cumsum([0, *map(len, edges)])
+        corners = (np.array(rings[0], dtype=float) for rings in outlines[:-1])
+        self._boxes = np.array([(*each.min(axis=0), *each.max(axis=0)) for each in corners]).reshape(-1, 4)
+        self._found_areas = np.empty(len(outlines), dtype=np.int64)
+        self._found_m = np.empty(len(outlines))
+        self._ahead_m = np.empty(len(DIRECTIONS))
 
-    def distances(self, x: float, y: float) -> list[float]:
-        """From a point to each area; negative inside it."""
-        _signed_distances(self._edges, x, y, self._distances)
-        found: list[float] = self._distances.tolist()
-        if self._enclosed:
-            # A point outside has drifted there, so it counts as being at the nearest zone.
-            drift_m = max(min(found[:-1]), 0.0)
-            return [distance - drift_m for distance in found[:-1]] + [math.inf]
+    def distances(self, x: float, y: float, reach_m: float) -> Distances:
+        """To `outside`, to every area within `reach_m`, and perhaps to some farther ones."""
+        found = self._query(x, y, reach_m + 2 * SEAM_M)
+        if not self._enclosed:
+            return found
+        if not self.nearest_m(found) <= 0.0:
+            # A point outside an enclosed site has drifted there, so it counts as being at the nearest zone.
+            found = self._query(x, y, math.inf)
+            drift_m = self.nearest_m(found)
+            found = {area: distance_m - drift_m for area, distance_m in found.items()}
+        return found | {self.outside: math.inf}
+
+    def nearest_m(self, distances: Distances) -> float:
+        return min((away_m for area, away_m in distances.items() if area != self.outside), default=math.inf)
+
+    def ahead(self, area: int, x: float, y: float, heading_rad: float, half_width_m: float) -> list[float]:
+        """How far a corridor runs in each of `DIRECTIONS` before it meets the area's border."""
+        edges = self._edges[self._first_edges[area] : self._first_edges[area + 1]]
+        _corridor_distances(edges, x, y, heading_rad, half_width_m, self._ahead_m)
+        found: list[float] = self._ahead_m.tolist()
         return found
 
-    def ahead(self, x: float, y: float, heading_rad: float, half_width_m: float) -> list[list[float]]:
-        """How far a corridor runs in each of `DIRECTIONS` before it meets each area's border."""
-        _corridor_distances(self._edges, x, y, heading_rad, half_width_m, self._ahead)
-        found: list[list[float]] = self._ahead.tolist()
-        return found
-
-    def within(self, distances: list[float], margin_m: float) -> list[int]:
+    def within(self, distances: Distances, margin_m: float) -> list[int]:
         """The areas that a point may be in. A zone is left out where the point is surely in a sub-zone."""
-        near = [index for index in range(self.outside) if distances[index] <= margin_m]
-        hidden = {self.areas[index].parent for index in near if distances[index] < -margin_m}
-        return [index for index in near if index not in hidden]
+        near = [area for area, away_m in distances.items() if away_m <= margin_m and area != self.outside]
+        hidden = {self.areas[area].parent for area in near if distances[area] < -margin_m}
+        return [area for area in near if area not in hidden]
+
+    def near(self, x: float, y: float, margin_m: float) -> list[int]:
+        """The areas that a point may be in, if it is known to within `margin_m`."""
+        return self.within(self.distances(x, y, margin_m), margin_m)
+
+    def _query(self, x: float, y: float, reach_m: float) -> Distances:
+        count = _signed_distances(
+            self._edges, self._first_edges, self._boxes, x, y, reach_m, self._found_areas, self._found_m
+        )
+        return dict(zip(self._found_areas[:count].tolist(), self._found_m[:count].tolist(), strict=True))
 
 
 @lean_kernel
-def _signed_distances(edges: Array, x: float, y: float, out: Array) -> None:
-    for owner in range(len(out)):
-        out[owner] = math.inf
+def _signed_distances(
+    edges: Array,
+    first_edges: Indices,
+    boxes: Array,
+    x: float,
+    y: float,
+    reach_m: float,
+    areas: Indices,
+    distances_m: Array,
+) -> int:
+    """Fill in the areas whose boxes are within reach, and last the outside. Return how many there are."""
+    count = 0
+    outside = len(boxes)
+    for area in range(outside + 1):
+        if area < outside:
+            gap_m = max(boxes[area, 0] - x, boxes[area, 1] - y, x - boxes[area, 2], y - boxes[area, 3])
+            if gap_m > reach_m:
+                continue
+        distance_m = _signed_distance(edges[first_edges[area] : first_edges[area + 1]], x, y)
+        areas[count] = area
+        distances_m[count] = distance_m if area < outside else -distance_m
+        count += 1
+    return count
+
+
+@lean_kernel
+def _signed_distance(edges: Array, x: float, y: float) -> float:
+    """From a point to the nearest edge, negative inside the outline. Each edge runs from a to b."""
+    nearest_m = math.inf
+    sign = 1.0
     for k in range(len(edges)):
         ax = edges[k, 0] - x
         ay = edges[k, 1] - y
         bx = edges[k, 2] - x
         by = edges[k, 3] - y
-        owner = int(edges[k, 4])
         dx = bx - ax
         dy = by - ay
-        share = min(1.0, max(0.0, -(ax * dx + ay * dy) / (dx * dx + dy * dy + 1e-18)))
-        distance = min(abs(out[owner]), math.hypot(ax + share * dx, ay + share * dy))
-        out[owner] = math.copysign(distance, out[owner])
         # Each border crossed by a ray along +x swaps inside and outside.
         if (ay > 0) != (by > 0) and ax - ay * dx / dy > 0:
-            out[owner] = -out[owner]
-    out[-1] = -out[-1]
+            sign = -sign
+        if max(min(ax, bx), min(ay, by), -max(ax, bx), -max(ay, by)) > nearest_m:
+            continue
+        share = min(1.0, max(0.0, -(ax * dx + ay * dy) / (dx * dx + dy * dy + 1e-18)))
+        nearest_m = min(nearest_m, math.hypot(ax + share * dx, ay + share * dy))
+    return sign * nearest_m
 
 
 @lean_kernel
 def _corridor_distances(edges: Array, x: float, y: float, heading: float, half: float, out: Array) -> None:
+    """For each direction u, clip every edge to the corridor, and keep the nearest part that is not behind."""
     ux = math.cos(heading)
     uy = math.sin(heading)
     for direction in range(4):
-        for owner in range(len(out)):
-            out[owner, direction] = math.inf
+        out[direction] = math.inf
         for k in range(len(edges)):
             ax = edges[k, 0] - x
             ay = edges[k, 1] - y
@@ -126,6 +177,5 @@ def _corridor_distances(edges: Array, x: float, y: float, heading: float, half: 
                 first += rate * (min(half, max(-half, across_a)) - across_a)
                 last += rate * (min(half, max(-half, across_b)) - across_b)
             if max(first, last) >= 0:
-                owner = int(edges[k, 4])
-                out[owner, direction] = min(out[owner, direction], max(0.0, min(first, last)))
+                out[direction] = min(out[direction], max(0.0, min(first, last)))
         ux, uy = -uy, ux

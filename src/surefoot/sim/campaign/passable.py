@@ -5,8 +5,8 @@ import math
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.guard.gates.gates import in_force
+from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 from surefoot.guard.payload.manifest import labelled_classes, strictest
-from surefoot.guard.rules.trials import Load, pick_walk_trial
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.scenario import Staging

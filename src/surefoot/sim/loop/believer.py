@@ -7,24 +7,25 @@ from typing import Any
 
 from surefoot.core.bound import Bound
 from surefoot.core.evidence.admitted import AdmittedSet
-from surefoot.core.frame import Frame, Grasp
+from surefoot.core.frame import Frame, Grasp, Hints, Manifest
 from surefoot.core.kinds import Condition, GroundClass
-from surefoot.core.policy import Policy
 from surefoot.core.records.carry import CarryView, ReleaseOption
+from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import BodyShare, LoadedModel, ModelStatus, PayloadView
+from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
-from surefoot.guard.feet.authority.cop_authority import stiffness_authority
-from surefoot.guard.guard import Guard, Stage
+from surefoot.guard.gates.walk_trials import Load
+from surefoot.guard.guard import Guard
 from surefoot.guard.payload.manifest import labelled_classes, strictest
-from surefoot.guard.people.people_stage import PeopleStage
-from surefoot.guard.rules.governor import Allowance, Going, SpeedGovernor
-from surefoot.guard.rules.trials import Load
-from surefoot.guard.situation import Setup, Situation
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper, swing_clearance
+from surefoot.guard.rules.baselines import rigid_clearance_bound, softness_bound
+from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
+from surefoot.guard.setup import Setup
+from surefoot.guard.stages import Learner, Stages
+from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
 from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
-from surefoot.guard.terrain.terrain_sight import Sight
+from surefoot.guard.terrain.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain.zones import ZoneAtlas
 
@@ -41,12 +42,8 @@ class Believer(Guard):
 
     careful = False
 
-    def _make_stages(self, setup: Setup) -> dict[str, Stage]:
-        return {
-            "terrain": BelievedGround(setup, self.careful),
-            "people": PeopleStage(setup),
-            "payload": BelievedLoad(setup.robot, may_drop=not self.careful),
-        }
+    def _make_stages(self, setup: Setup) -> Stages:
+        return BelievedStages(setup, self.careful)
 
 
 class CarefulBeliever(Believer):
@@ -65,25 +62,42 @@ def softest_n_per_m(admitted: AdmittedSet, ground: GroundClass | None, condition
     return min((t.min_stiffness_n_per_m or math.inf for t in trials if not t.payload_class), default=math.inf)
 
 
-def softness_bound(robot: Robot, policy: Policy, weight_n: float, k_n_per_m: float, snow: bool) -> Bound:
-    """What the guard would allow the feet, had they measured this stiffness."""
-    sole_m = (robot.soles.length_m, robot.soles.width_m)
-    authority = stiffness_authority(k_n_per_m, sole_m, weight_n, policy.feet.authority)
-    clearance = swing_clearance(weight_n / k_n_per_m, snow, policy.terrain.footholds)
-    return Bound("softest", cop_m=(authority, authority), swing_clearance_m=clearance)
+class BelievedStages(Stages):
+    """Only people are measured, so only they are carried across a restart."""
+
+    def __init__(self, setup: Setup, careful: bool) -> None:
+        super().__init__(setup)
+        self._ground = BelievedGround(setup, careful)
+        self._load = BelievedLoad(setup.robot, may_drop=not careful)
+        self._no_feet = FeetView()
+        self._obstacles = None
+        self._grasp = Grasp.NONE
+
+    def learners(self) -> dict[str, Learner]:
+        return {"people": self.people}
+
+    def step_feet(self, frame: Frame, *_: Any, **__: Any) -> FeetView:
+        return self._no_feet
+
+    def step_terrain(self, frame: Frame, state: BodyState, hints: Hints, *_: Any, **__: Any) -> TerrainView:
+        self._grasp = frame.intent.grasp if frame.intent else self._grasp
+        bounds = self._ground.update(frame, state, hints, self._grasp, self._load.payload, self.findings)
+        if bounds is not None:
+            self.bounds.set("ground", bounds)
+        return self._ground.view
+
+    def step_payload(
+        self, frame: Frame, state: BodyState, hints: Hints, grasp: Grasp, *_: Any, **__: Any
+    ) -> PayloadView:
+        if self._load.update(frame.t_ns, grasp, hints.manifest):
+            self.findings.append(self._load.payload.loaded_model)
+        return self._load.payload
+
+    def step_carry(self, frame: Frame, *_: Any, **__: Any) -> CarryView:
+        return self._load.carry
 
 
-class _Forgetful:
-    """What measures nothing has nothing to carry across a restart."""
-
-    def snapshot(self) -> dict[str, Any]:
-        return {}
-
-    def restore(self, saved: dict[str, Any]) -> None:
-        pass
-
-
-class BelievedGround(_Forgetful):
+class BelievedGround:
     """The label's ground in the forecast's condition: rigid, as grippy as its trials, seen as if indoors."""
 
     def __init__(self, setup: Setup, careful: bool) -> None:
@@ -94,41 +108,51 @@ class BelievedGround(_Forgetful):
         self._atlas, heights = ZoneAtlas(setup.site), HeightMap(policy.map)
         attestor = SurfaceConditionAttestor(self._atlas.areas, None, policy.condition, setup.site.map_version)
         self._surroundings = MappedSurroundings(self._atlas, attestor)
-        self._sight: Sight | None = None
+        self._sight: DepthMapper | None = None
         if camera := robot.sensors.depth:
             # No foot ever reports a residual here, so the multiplier stays at one.
             indoors = policy.depth.model_copy(update={"multiplier_from": ("contact_residual",)})
-            self._sight = Sight(setup, camera, indoors, heights, DeformableFootholdShaper(policy, robot))
+            self._sight = DepthMapper(
+                setup, camera, indoors, heights, DeformableFootholdShaper(policy, robot)
+            )
         self._worked_ns = -PERIOD_NS
-        self._bounds: tuple[Bound, ...] = ()
+        self.view = TerrainView()
 
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        state, sight = now.state, self._sight
+    def update(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        grasp: Grasp,
+        payload: PayloadView,
+        findings: list[object],
+    ) -> tuple[Bound, ...] | None:
+        sight = self._sight
         if sight:
             sight.remember(state)
-            if frame.depth and sight.look(frame.t_ns, frame.depth, now.findings) and state.valid:
+            if frame.depth and sight.look(frame.t_ns, frame.depth, findings) and state.valid:
                 sight.shape(state, self._policy.speed.canopy_tolerance_m, lambda x, y: 0.0)
         if frame.t_ns - self._worked_ns < PERIOD_NS or not state.valid:
-            return self._bounds
+            return None
         self._worked_ns = frame.t_ns
-        distances = self._atlas.distances(*state.position_m[:2].tolist())
-        zones = [self._atlas.areas[area].zone for area in self._atlas.within(distances, NEAR_M)]
-        label, forecast = now.hints.surface_label, now.hints.forecast
+        x, y, _ = state.position_m.tolist()
+        zones = [self._atlas.areas[area].zone for area in self._atlas.near(x, y, NEAR_M)]
+        label, forecast = hints.surface_label, hints.forecast
         # A label that names a zone nearby is that zone's. Any other overrules the map.
         label = None if any(zone.ground is label for zone in zones) else label
-        going = Going(
+        believed = GroundConditions(
             ground=None,
             conditions=(Condition.UNKNOWN,),
             r_max_m=sight.r_max_m(frame.t_ns) if sight else math.inf,
             cop_authority_m=self._half_sole_m,
             torque_scale=frame.torque_scale,
         )
-        if self._careful and now.payload.loaded_model and now.intent.grasp in HOLDING:
-            stated = strictest(labelled_classes(now.hints.manifest))
-            going = replace(going, load=Load(stated, now.payload.mass_kg, CARRIED_AT_M))
-        goings = [
+        if self._careful and payload.loaded_model and grasp in HOLDING:
+            stated = strictest(labelled_classes(hints.manifest))
+            believed = replace(believed, load=Load(stated, payload.mass_kg, CARRIED_AT_M))
+        grounds = [
             replace(
-                going,
+                believed,
                 ground=label or zone.ground,
                 conditions=(self._condition(zone.condition, forecast),),
                 slope_deg=zone.slope_deg,
@@ -137,44 +161,43 @@ class BelievedGround(_Forgetful):
             )
             for zone in zones
         ]
-        allowed = [self._allow(each, now.payload.mass_kg) for each in goings or [going]]
-        here = self._surroundings.footing_in(self._surroundings.area_of(distances))
-        now.terrain = TerrainView(
+        allowed = [self._allow(each, payload.mass_kg) for each in grounds or [believed]]
+        here = self._surroundings.footing(x, y)
+        self.view = TerrainView(
             here=replace(
-                here, ground_class=label or here.ground_class, condition=(goings or [going])[0].conditions[0]
+                here,
+                ground_class=label or here.ground_class,
+                condition=(grounds or [believed])[0].conditions[0],
             ),
             mu_admitted=min(allowance.mu for allowance in allowed),
             braking_mps2=min(allowance.braking_mps2 for allowance in allowed),
             speed_mps=min(allowance.speed_mps for allowance in allowed),
             latency_s=allowed[0].latency_s,
-            r_max_m=going.r_max_m,
+            r_max_m=believed.r_max_m,
             footholds=sight.ground.footholds if sight else None,
             surroundings=self._surroundings,
         )
-        clearance = Bound("clearance", swing_clearance_m=self._policy.footholds.clearance_margin_m)
-        bounds = (*(bound for allowance in allowed for bound in allowance.bounds), clearance)
-        if bounds != self._bounds:
-            self._bounds = bounds
-        return self._bounds
+        clearance = rigid_clearance_bound(self._setup.policy)
+        return (*(bound for allowance in allowed for bound in allowance.bounds), clearance)
 
     def _condition(self, signed: Condition, forecast: Condition | None) -> Condition:
         if self._careful:
             return max(signed, forecast or signed, key=list(Condition).index)
         return forecast or signed
 
-    def _allowance(self, going: Going, load_kg: float) -> Allowance:
+    def _allowance(self, believed: GroundConditions, load_kg: float) -> Allowance:
         """Unless careful, the empty robot's trials, with friction believed to grow with the weight."""
         setup, empty_kg = self._setup, self._setup.body.empty_mass_kg
         if self._careful:
             governor = SpeedGovernor(
                 setup.robot, empty_kg, setup.site, setup.policy, setup.admitted, setup.mode
             )
-            softest = softest_n_per_m(setup.admitted, going.ground, going.conditions[0])
+            softest = softest_n_per_m(setup.admitted, believed.ground, believed.conditions[0])
             weight_n = (empty_kg + load_kg) * setup.site.gravity_mps2
             soft = softness_bound(
-                setup.robot, setup.policy, weight_n, softest, going.ground is GroundClass.SNOW
+                setup.robot, setup.policy, weight_n, softest, believed.ground is GroundClass.SNOW
             )
-            allowed = governor.allow(going)
+            allowed = governor.allow(believed)
             return replace(allowed, bounds=(*allowed.bounds, soft))
         gain = (empty_kg + load_kg) / empty_kg
         friction = tuple(
@@ -182,11 +205,11 @@ class BelievedGround(_Forgetful):
         )
         admitted = setup.admitted.model_copy(update={"friction": friction})
         return SpeedGovernor(setup.robot, empty_kg, setup.site, setup.policy, admitted, setup.mode).allow(
-            going
+            believed
         )
 
 
-class BelievedLoad(_Forgetful):
+class BelievedLoad:
     """The manifest's mass, rigid and midway between the palms. It is dropped anywhere, or never.
 
     The view never says that it is held, so falls are planned as if the arms were free.
@@ -195,9 +218,13 @@ class BelievedLoad(_Forgetful):
     def __init__(self, robot: Robot, may_drop: bool) -> None:
         self._hands, self._may_drop = robot.hands, may_drop
         self._held, self._version = False, 0
+        self.payload = PayloadView()
+        self.carry = CarryView()
 
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        held, hands, manifest = now.intent.grasp in HOLDING, self._hands, now.hints.manifest
+    def update(self, t_ns: int, grasp: Grasp, manifest: Manifest | None) -> bool:
+        """Return whether a load has been taken or left."""
+        held = grasp in HOLDING
+        hands = self._hands
         if hands and held != self._held:
             self._held, self._version = held, self._version + 1
             mass_kg = (manifest.mass_kg or 0.0) if held and manifest else 0.0
@@ -206,9 +233,9 @@ class BelievedLoad(_Forgetful):
                 BodyShare(palm.body, mass_kg / 2, palm.position_m, (0.0, 0.0, 0.0)) for palm in palms
             )
             status = ModelStatus.LIVE if held else ModelStatus.EMPTY
-            model = LoadedModel(self._version, shares, status, t_ns=frame.t_ns)
+            model = LoadedModel(self._version, shares, status, t_ns=t_ns)
             release = ReleaseOption(
-                t_ns=frame.t_ns,
+                t_ns=t_ns,
                 admitted=True,
                 reason="Dropping a load is believed to be safe.",
                 landing_zone_polygon=(),
@@ -217,7 +244,7 @@ class BelievedLoad(_Forgetful):
                 drop_allowed=True,
                 fall_improved=True,
             )
-            now.payload = PayloadView(loaded_model=model, mass_kg=mass_kg)
-            now.carry = CarryView(release=release if held and self._may_drop else None)
-            now.findings.append(model)
-        return ()
+            self.payload = PayloadView(loaded_model=model, mass_kg=mass_kg)
+            self.carry = CarryView(release=release if held and self._may_drop else None)
+            return True
+        return False

@@ -8,26 +8,24 @@ from typing import Protocol
 
 from surefoot.core.bound import Bound
 from surefoot.core.errors import InputError
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, Hints, Intent
 from surefoot.core.kinds import GroundClass
 from surefoot.core.limits import Limits
 from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import to_ns
 from surefoot.guard.guard import Guard
-from surefoot.guard.physics.gait import gait_within
 from surefoot.guard.physics.model.body import Body
-from surefoot.guard.rules.governor import Going, SpeedGovernor
+from surefoot.guard.rules.baselines import constant_speed_bound, softness_bound
+from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.own_bounds import EMERGENCY_STOP, controller_bound
-from surefoot.guard.situation import Situation
+from surefoot.guard.rules.robot import EMERGENCY_STOP, controller_bound
 from surefoot.guard.state.estimator import StateEstimator
 from surefoot.sim.loop.believer import (
     BelievedLoad,
     Believer,
     CarefulBeliever,
     softest_n_per_m,
-    softness_bound,
 )
 from surefoot.sim.scenarios.scenario import SLOW_RANGE_MPS, Staging
 
@@ -76,13 +74,15 @@ class Slow(Unguarded):
 
     def __init__(self, staging: Staging, body: Body, bounds: Sequence[Bound]) -> None:
         super().__init__(staging, body, bounds)
-        self._load, self._now = BelievedLoad(staging.robot, may_drop=False), Situation(self.state)
+        self._load = BelievedLoad(staging.robot, may_drop=False)
+        self._hints = Hints()
+        self._intent = Intent()
 
     def step(self, frame: Frame) -> Limits:
-        now = self._now
-        now.hints, now.intent = frame.hints or now.hints, frame.intent or now.intent
-        self._load.step(frame, now)
-        self._model = now.payload.loaded_model
+        self._hints = frame.hints or self._hints
+        self._intent = frame.intent or self._intent
+        self._load.update(frame.t_ns, self._intent.grasp, self._hints.manifest)
+        self._model = self._load.payload.loaded_model
         return super().step(frame)
 
 
@@ -96,7 +96,7 @@ def constant_bounds(staging: Staging, mass_kg: float) -> list[Bound]:
         softest = softest_n_per_m(staging.admitted, zone.ground, zone.condition)
         stiffness = softest if softest < math.inf else None
         bounds += governor.allow(
-            Going(zone.ground, (zone.condition,), stiffness, zone.slope_deg, zone.step_m)
+            GroundConditions(zone.ground, (zone.condition,), stiffness, zone.slope_deg, zone.step_m)
         ).bounds
         bounds.append(softness_bound(robot, policy, weight_n, softest, zone.ground is GroundClass.SNOW))
     return bounds
@@ -106,20 +106,7 @@ def bounds_for_speed(staging: Staging, mass_kg: float, speed_mps: float) -> list
     """The gait that reaches this speed on the least friction, with feet that are ready for soft ground."""
     robot, site, policy = staging.robot, staging.site, staging.scenario.policy
     walker = SpeedGovernor(robot, mass_kg, site, policy, staging.admitted, staging.scenario.mode).walker
-    low, mu = 0.0, robot.controller.mu
-    for _ in range(30):
-        middle = (low + mu) / 2
-        low, mu = (low, middle) if gait_within(middle, walker).speed_mps >= speed_mps else (middle, mu)
-    gait = gait_within(mu, walker)
-    steps = Bound(
-        "slow",
-        speed_mps=speed_mps,
-        mu=mu,
-        acceleration_mps2=mu * site.gravity_mps2,
-        step_length_m=gait.step_length_m,
-        step_width_m=gait.step_width_m,
-        double_support_s=gait.double_support_s,
-    )
+    steps = constant_speed_bound(speed_mps, walker, robot.controller.mu, site.gravity_mps2)
     return [steps, softness_bound(robot, policy, mass_kg * site.gravity_mps2, SLOW_N_PER_M, snow=False)]
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from surefoot.autonomy.perception.channel import Picture
 from surefoot.autonomy.records import Decision, Remark
 from surefoot.core.units import NS_PER_S, Polygon
+from surefoot.guard.rules.registry import explain
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Chart, Trace, line
 from surefoot.report.pages.page import Block, PageSection
@@ -133,7 +134,7 @@ def _bounds(decisions: Sequence[Decision]) -> Table:
     for name, each in sorted(spells.items(), key=lambda item: -sum(s for s, _ in item[1])):
         durations_s, speeds_mps = zip(*each, strict=True)
         span = " to ".join(dict.fromkeys([number(min(speeds_mps)), number(max(speeds_mps))]))
-        rows.append([name, number(sum(durations_s), 1), span, _BOUNDS.get(name, "One of the guard's.")])
+        rows.append([name, number(sum(durations_s), 1), span, _BOUNDS.get(name) or explain(name).meaning])
     return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why"], rows)
 
 

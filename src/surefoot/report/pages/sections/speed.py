@@ -10,6 +10,7 @@ import numpy as np
 
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.guard.rules.registry import explain
 from surefoot.logs.run.reader import TrueBase
 from surefoot.report.blocks import Table, number
 from surefoot.report.chart import INK, MUTED, PALETTE, Trace, line
@@ -20,17 +21,6 @@ from surefoot.report.pages.walk import Allowed, LoggedWalk
 STRIDE_S = 0.85
 BRIEF_S, BRIEF = 0.4, "brief ones"
 """Bounds that bind for less than this in all are drawn together."""
-_MEANINGS = {
-    "capture": "A step must be able to catch the robot.",
-    "commissioning": "The cap for trials.",
-    "descent": "A landing must absorb the step down.",
-    "friction": "The ground's friction must stop the robot within the site's budget.",
-    "gait": "Walking itself must need no more friction than is admitted.",
-    "horizon": "The robot must be able to stop within what it can see.",
-    "robot": "The robot's top speed.",
-    "torque": "The drives must stop the robot within the site's budget.",
-    "trial": "The fastest that a trial has shown on this ground, with this load.",
-}
 
 
 def speed_section(walk: LoggedWalk) -> PageSection | None:
@@ -114,8 +104,8 @@ def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], floa
         span = dict.fromkeys([number(least.speed_mps), number(most)])
         duration_s = sum(end_s - group[0].t_s for group, end_s in each)
         names = ", ".join(dict.fromkeys(allowed.bound for allowed in every))
-        why = names if name == BRIEF else least.reason or _MEANINGS.get(name, "")
-        rows.append([name, number(duration_s, 1), " to ".join(span), why])
+        why = names if name == BRIEF else least.reason or explain(name).meaning
+        rows.append([name, number(duration_s, 1), " to ".join(span), why, explain(name).remedy])
     bound = {allowed.bound for allowed in walk.allowed}
     slack: dict[str, float] = {}
     for allowed in (each for each in walk.allowed if not each.stop):
@@ -124,5 +114,5 @@ def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], floa
                 slack[name] = speed_mps
     if slack:
         listing = ", ".join(f"{name} {number(slack[name])}" for name in sorted(slack, key=slack.__getitem__))
-        rows.append(["never binding", "", "", f"The least that each allowed: {listing} m/s."])
-    return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why, at its tightest"], rows)
+        rows.append(["never binding", "", "", f"The least that each allowed: {listing} m/s.", ""])
+    return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why, at its tightest", "Remedy"], rows)

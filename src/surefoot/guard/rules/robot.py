@@ -1,12 +1,27 @@
-"""The bounds that belong to no stage."""
+"""The bounds of the robot itself: what it can do at best, and the stops when it cannot tell its own state."""
+
+import math
 
 from surefoot.core.bound import Bound
+from surefoot.core.limits import Limits
+from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
 
 EMERGENCY_STOP = Bound("emergency_stop", stop=True, reason="The emergency stop is pressed.")
 NO_STATE = Bound(
     "state", stop=True, reason="The base estimate is settling, or the IMU or encoders are silent."
 )
+NO_POSITION = Bound("position", speed_mps=0.0, stop=True, reason="The base estimate is not valid.")
+
+
+def state_bounds(emergency_stop: bool, state_valid: bool) -> tuple[Bound, ...]:
+    pressed = (EMERGENCY_STOP,) if emergency_stop else ()
+    return pressed if state_valid else (*pressed, NO_STATE)
+
+
+def braking_in_force_mps2(terrain: TerrainView, limits: Limits | None) -> float:
+    """The ground's braking, or less where the last limits hold what a load or heat has taken off it."""
+    return min(terrain.braking_mps2, limits.acceleration_mps2 if limits else math.inf)
 
 
 def controller_bound(robot: Robot) -> Bound:

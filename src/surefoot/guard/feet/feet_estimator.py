@@ -1,34 +1,46 @@
-"""The guard's feet stage: runs each foot's estimators, and bounds CoP, lift-off and the step after a slip."""
+"""Runs each foot's estimators on batches of samples, and reviews what they say of the next step."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
-from surefoot.core.bound import Bound
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, Intent
 from surefoot.core.kinds import SIDES
-from surefoot.core.records.feet import FootView, Grip, SinkageTag
-from surefoot.core.records.state import ContactAdvice
-from surefoot.core.units import NS_PER_S, Array, to_ns
+from surefoot.core.records.feet import FeetView, FootView, Grip, SinkageTag
+from surefoot.core.records.state import BodyState, ContactAdvice
+from surefoot.core.records.terrain import Footing
+from surefoot.core.robot import Robot
+from surefoot.core.units import NS_PER_S, Array, Vec2, to_ns
 from surefoot.guard.feet.authority.standing_authority import StandingAuthority
 from surefoot.guard.feet.feet_findings import FeetFindings
 from surefoot.guard.feet.foot import Foot
 from surefoot.guard.feet.sole_rows import Reading, rows_of
-from surefoot.guard.rules.feet_bounds import FeetBounds
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
 
-BATCH_NS = 20_000_000
-"""Samples are gathered for this long before the estimators read them."""
 BATCH_ROWS = 32
-REVIEW_NS = 60_000_000
-"""How often the sinking rate and the authority of a stance are worked out again."""
+"""A foot's samples are read once there are this many, even before the batch is due."""
 HOLDS = ContactAdvice()
 SLIDES = ContactAdvice(holds=False)
 
 
-class FeetStage:
-    """No hint is read here, so none can loosen these bounds."""
+class FootReview(NamedTuple):
+    """For the ground under either foot, and that which either last stood on."""
 
-    def __init__(self, setup: Setup) -> None:
+    cop_authority_m: tuple[Vec2, Vec2]
+    mu_ceiling: float
+    """The least friction at which a foot slipped there; inf if none has."""
+    liftoff_mps: float
+    """The fastest lift that the leg can pull against the ground's suction; inf where there is none."""
+    slip_suspected: bool
+    """A foot has lately been SLIP or UNKNOWN, or has gone quiet."""
+
+
+class FeetEstimator:
+    def __init__(self, setup: Setup, schedule: Schedule) -> None:
+        self.view = FeetView()
+        self.advice = (HOLDS, HOLDS)
+        """How far the base filter may rest on each foot, from the next tick on."""
+        self._schedule = schedule
         self._setup = setup
         self._policy = setup.policy.feet
         self._found = FeetFindings(setup)
@@ -39,35 +51,45 @@ class FeetStage:
         self._unread: tuple[list[Reading], list[Reading]] = ([], [])
         self._stamps = [-(2**63), -(2**63)]
         self._origin_ns: int | None = None
-        self._read_ns = self._reviewed_ns = self._calm_ns = -(2**62)
+        self._calm_ns = -(2**62)
         self._stale_ns = to_ns(setup.policy.guard.stale_after_s + self._policy.contact.max_gap_s)
         self._sinking = [HOLDS, HOLDS]
-        self._bounding = FeetBounds(setup)
-        self._reacting = False
+        self._peel_n = self._policy.sinkage.peel_torque_share * _leg_pull_n(setup.robot)
+        self._slip_suspected = False
 
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        state = now.state
+    def update(
+        self,
+        frame: Frame,
+        state: BodyState,
+        intent: Intent,
+        underfoot: tuple[Footing, Footing],
+        findings: list[object],
+    ) -> FootReview | None:
         t_ns = frame.t_ns
         if state.valid:
             if self._origin_ns is None:
                 self._origin_ns = self._feet[0].origin_ns = self._feet[1].origin_ns = t_ns
             for index in (0, 1):
                 if (sole := state.soles[index]).t_ns != self._stamps[index]:
-                    self._unread[index].append((sole, now.intent.cop_m[index]))
+                    self._unread[index].append((sole, intent.cop_m[index]))
                     self._stamps[index] = sole.t_ns
         left, right = self._unread
-        if not 0 <= t_ns - self._read_ns < BATCH_NS or len(left) == BATCH_ROWS or len(right) == BATCH_ROWS:
-            self._read_ns = t_ns
-            now.turns.take()
-            self._read(now, t_ns, frame.torque_scale)
-        return self._bounding.bounds
+        job = self._schedule.foot_batch
+        if not (job.is_due(t_ns) or len(left) == BATCH_ROWS or len(right) == BATCH_ROWS):
+            return None
+        job.ran_ns = t_ns
+        self._schedule.reserve_now()
+        self._read_batch(t_ns, state, underfoot)
+        review = self._review_if_due(t_ns, frame.torque_scale)
+        self._publish(findings)
+        return review
 
-    def finish(self, now: Situation) -> None:
+    def finish(self, findings: list[object]) -> None:
         """A log has ended: file the stances that are still open."""
         for foot, rows in zip(self._feet, self._batches(), strict=True):
             foot.feed(rows)
             foot.finish()
-        now.findings += self._found.filed
+        findings += self._found.filed
         self._found.filed.clear()
 
     def snapshot(self) -> dict[str, Any]:
@@ -76,11 +98,11 @@ class FeetStage:
     def restore(self, saved: dict[str, Any]) -> None:
         self._found.restore(saved)
 
-    def _read(self, now: Situation, t_ns: int, torque_scale: float) -> None:
+    def _read_batch(self, t_ns: int, state: BodyState, underfoot: tuple[Footing, Footing]) -> None:
         found = self._found
-        found.underfoot = now.terrain.underfoot
+        found.underfoot = underfoot
         found.t_ns = t_ns
-        weight_n = now.state.mass_kg * self._setup.site.gravity_mps2
+        weight_n = state.mass_kg * self._setup.site.gravity_mps2
         batches = self._batches()
         both_loaded = not self._quiet(t_ns)
         for index, foot in enumerate(self._feet):
@@ -91,25 +113,45 @@ class FeetStage:
             self._follow(index, foot)
         for standing, foot, rows in zip(self._standing, self._feet, batches, strict=True):
             standing.advance(rows, foot.weight_n, both_loaded)
-        reacting = self._react(t_ns)
-        if found.changed or reacting != self._reacting or not 0 <= t_ns - self._reviewed_ns < REVIEW_NS:
-            self._reviewed_ns = t_ns
-            self._reacting = reacting
-            for index, foot in enumerate(self._feet):
-                self._review(index, foot)
-            self._bounding.update(found, now.terrain, torque_scale, reacting)
+
+    def _review_if_due(self, t_ns: int, torque_scale: float) -> FootReview | None:
+        found = self._found
+        job = self._schedule.stance_review
+        slip_suspected = self._suspects_slip(t_ns)
+        if not (found.changed or slip_suspected != self._slip_suspected or job.is_due(t_ns)):
+            return None
+        job.ran_ns = t_ns
+        self._slip_suspected = slip_suspected
+        for index, foot in enumerate(self._feet):
+            self._review_stance(index, foot)
+        grounds = {footing.ground_class for footing in found.underfoot}
+        grounds.update(ground for ground, _ in found.surfaces)
+        ceilings = (mu for ground, mu in found.traction.ceilings if ground in grounds or ground is None)
+        peel_n = self._peel_n * min(torque_scale, 1.0) if torque_scale > 0 else 0.0
+        lifts = (
+            history.liftoff_mps(peel_n) for ground, history in found.histories.items() if ground in grounds
+        )
+        return FootReview(
+            cop_authority_m=(found.views[0].cop_authority_m, found.views[1].cop_authority_m),
+            mu_ceiling=min(ceilings, default=math.inf),
+            liftoff_mps=min(lifts, default=math.inf),
+            slip_suspected=slip_suspected,
+        )
+
+    def _publish(self, findings: list[object]) -> None:
+        found = self._found
         left, right = self._feet
-        now.advice = (
+        self.advice = (
             SLIDES if left.in_stance and left.slip.sliding else self._sinking[0],
             SLIDES if right.in_stance and right.slip.sliding else self._sinking[1],
         )
         if found.changed:
-            now.feet = found.view()
-        now.findings += found.filed
+            self.view = found.view()
+        findings += found.filed
         found.filed.clear()
 
     def _batches(self) -> tuple[Array, Array]:
-        (left, right) = self._unread
+        left, right = self._unread
         self._unread = ([], [])
         return rows_of(left, self._origin_ns or 0), rows_of(right, self._origin_ns or 0)
 
@@ -150,7 +192,7 @@ class FeetStage:
     def _quiet(self, t_ns: int) -> bool:
         return self._origin_ns is not None and t_ns - min(self._stamps) > self._stale_ns
 
-    def _react(self, t_ns: int) -> bool:
+    def _suspects_slip(self, t_ns: int) -> bool:
         """Whether a foot has lately been SLIP or UNKNOWN, or has gone quiet."""
         if self._quiet(t_ns):
             self._calm_ns = t_ns + to_ns(self._policy.slip.reaction_s)
@@ -161,7 +203,7 @@ class FeetStage:
                 )
         return t_ns < self._calm_ns
 
-    def _review(self, index: int, foot: Foot) -> None:
+    def _review_stance(self, index: int, foot: Foot) -> None:
         found = self._found
         whole = found.authority(foot, index, self._quiet(found.t_ns)) if foot.weight_n > 0 else (0.0, 0.0)
         along, across = self._standing[index].widened(whole)
@@ -190,3 +232,17 @@ def _rounded_down(length_m: float) -> float:
         return 0.0
     step_m = 0.002 if length_m > 0.02 else 0.0005 if length_m > 0.005 else 0.0001
     return round(math.floor(length_m / step_m + 1e-9) * step_m, 4)
+
+
+def _leg_pull_n(robot: Robot) -> float:
+    """F = τ/r: the pull at the sole that takes the whole torque τ of the weakest knee or hip.
+
+    The lever r of a bent leg is taken as 0.3 of the height of the centre of mass.
+    """
+
+    def lifts(joint: str) -> bool:
+        return ("knee" in joint or "hip" in joint) and "yaw" not in joint
+
+    drives = [drive for drive in robot.actuators if any(lifts(joint.lower()) for joint in drive.joints)]
+    weakest_nm = min((drive.torque_limit_nm for drive in drives or robot.actuators), default=math.inf)
+    return weakest_nm / (0.3 * robot.controller.com_height_m)

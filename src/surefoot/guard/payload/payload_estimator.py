@@ -1,4 +1,4 @@
-"""The guard's payload stage: no step between a grasp and its weighing, and one model made from that."""
+"""Follows a load from the tare through its weighing and carry, and publishes one model made from that."""
 
 import math
 from dataclasses import replace
@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from surefoot.core.bound import Bound
-from surefoot.core.frame import Frame, Grasp
+from surefoot.core.frame import Frame, Grasp, Hints, Manifest
+from surefoot.core.records.carry import CarryView
 from surefoot.core.records.payload import (
     IdentityVerdict,
     LoadedModel,
@@ -18,22 +18,29 @@ from surefoot.core.records.payload import (
     PayloadView,
     WeighingSource,
 )
+from surefoot.core.records.people import PeopleView
+from surefoot.core.records.state import BodyState
+from surefoot.core.records.terrain import TerrainView
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.guard.payload.foot_check import FootCheck
 from surefoot.guard.payload.loaded_model_publisher import LoadedModelPublisher
 from surefoot.guard.payload.manifest import discrepancy, enlarged, largest_container
 from surefoot.guard.payload.motion.load_history import LoadHistory
 from surefoot.guard.payload.motion.load_watch import LoadWatch
-from surefoot.guard.payload.payload_view import held_view, may_stop, sigma_bounds
+from surefoot.guard.payload.payload_view import LoadStatus, Weighing, held_view, may_stop
 from surefoot.guard.payload.placement import heading_from_base, place
 from surefoot.guard.payload.shares import combined_offset_m, combined_sigma_m, hand_shares
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.centre_of_mass import as_vector
 from surefoot.guard.payload.weighing.intervals import Interval, IntervalSampler
 from surefoot.guard.payload.weighing.routine import WeighingRoutine
-from surefoot.guard.situation import Setup, Situation
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
 
 OPEN = (Grasp.NONE, Grasp.TARE, Grasp.RELEASE)
+IDLE = (Grasp.NONE, Grasp.RELEASE)
+UNLOADED_INTERVALS = 2
+"""The weight must be gone for this many intervals in a row before the hands count as empty."""
 FILE_MOTION_EVERY_NS = to_ns(2.0)
 LONGEST_DRAW_IN_NS = to_ns(5.0)
 
@@ -45,29 +52,14 @@ class Phase(Enum):
     CARRYING = auto()
 
 
-_HOLD = Grasp.HOLD
-_CARRYING = Phase.CARRYING
+EMPTY_HANDED = (Phase.EMPTY, Phase.TARING)
+CHECKED_BY_FEET = (Phase.TARING, Phase.CARRYING)
 
 
-class PayloadStage:
-    """A robot without hands has no payload, and this stage does nothing."""
-
-    def __init__(self, setup: Setup) -> None:
-        self._held = HeldLoad(setup) if setup.robot.hands else None
-
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        return self._held.step(frame, now) if self._held else ()
-
-    def snapshot(self) -> dict[str, Any]:
-        return self._held.snapshot() if self._held else {}
-
-    def restore(self, saved: dict[str, Any]) -> None:
-        if self._held:
-            self._held.restore(saved)
-
-
-class HeldLoad:
-    def __init__(self, setup: Setup) -> None:
+class PayloadEstimator:
+    def __init__(self, setup: Setup, schedule: Schedule) -> None:
+        self.view = PayloadView()
+        self._reserve = schedule.reserve
         robot = setup.robot
         self._policy = setup.policy.payload
         self._gravity = setup.site.gravity_mps2
@@ -82,7 +74,6 @@ class HeldLoad:
         self._phase = Phase.EMPTY
         self._t_ns = 0
         self._restored = False
-        self._bounds: tuple[Bound, ...] = ()
         self._logged: LoadedModel | None = None
         self._forget()
 
@@ -92,52 +83,76 @@ class HeldLoad:
         self._history = LoadHistory()
         self._motion: LoadMotion | None = None
         self._filed: ManifestDiscrepancy | None = None
-        self._why = ""
+        self._doubt_reason = ""
         self._lost = False
-        self._unloaded = self._motion_filed_ns = self._watched_ns = self._taken_ns = 0
+        self._unloaded_intervals = 0
+        self._motion_filed_ns = 0
+        self._watched_ns = 0
+        self._interval_ns = 0
 
-    def step(self, frame: Frame, now: Situation) -> tuple[Bound, ...]:
-        grasp = now.intent.grasp
-        phase = self._phase
+    def update(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        grasp: Grasp,
+        terrain: TerrainView,
+        people: PeopleView,
+        carry: CarryView,
+        findings: list[object],
+    ) -> LoadStatus | None:
+        t_ns = frame.t_ns
+        phase_before = self._phase
         if self._watch and self._watch.unexpected is not None:
-            self._watch.catch_up(partial(now.turns.grant, frame.t_ns - self._taken_ns))
-        if grasp is _HOLD and phase is _CARRYING and not (now.carry.lost or self._publisher.blending):
-            # Nearly every tick of a carry comes this way.
-            self._t_ns = frame.t_ns
-            self._feet.add(now.state)
-            if (interval := self._sampler.add(frame, now.turns.grant)) and self._take(interval, now):
-                self._show(now)
-            return self._bounds
-        if phase is Phase.EMPTY and (grasp in (Grasp.NONE, Grasp.RELEASE) or self._still_lost(now)):
+            self._watch.catch_up(partial(self._reserve, t_ns - self._interval_ns))
+        if phase_before is Phase.EMPTY and not self._starts_grasp(grasp):
             if not self._publisher.blending:
-                return ()
-        elif phase in (Phase.EMPTY, Phase.TARING):
-            self._await_grasp(frame.t_ns, now)
-        self._t_ns = t_ns = frame.t_ns
-        changed = self._phase is not phase or self._restored
+                return None
+        elif phase_before in EMPTY_HANDED:
+            self._await_grasp(t_ns, state, hints.manifest, grasp, terrain, findings)
+        self._t_ns = t_ns
+        phase = self._phase
+        changed = phase is not phase_before or self._restored
         if self._restored:
             self._restored = False
             self._routine.resume(t_ns / NS_PER_S)
             self._sampler.restart(t_ns)
-        if self._phase in (Phase.TARING, Phase.CARRYING):
-            self._feet.add(now.state)
-        if now.carry.lost and self._phase in (Phase.WEIGHING, Phase.CARRYING) and grasp is not Grasp.CLOSE:
+        if phase in CHECKED_BY_FEET:
+            self._feet.add(state)
+        if carry.lost and phase not in EMPTY_HANDED and grasp is not Grasp.CLOSE:
             self._let_go(lost=True)
             changed = True
-        elif self._phase is not Phase.EMPTY and (interval := self._sampler.add(frame, now.turns.grant)):
-            changed |= self._take(interval, now)
-        if changed:
-            self._show(now)
+        elif phase is not Phase.EMPTY and (interval := self._sampler.add(frame, self._reserve)):
+            self._interval_ns = t_ns
+            if interval.motion:
+                self._arms.move(interval.motion)
+            if phase is Phase.TARING:
+                self._routine.tare(interval)
+            elif phase is Phase.CARRYING and grasp not in OPEN:
+                changed |= self._watch_load(interval, state, grasp, terrain, people, carry, findings)
+            else:
+                self._weigh_or_release(interval, state, hints.manifest, grasp, terrain, findings)
+                changed = True
+        status = self._publish(state, hints.manifest, grasp, terrain, findings) if changed else None
         if self._publisher.advance(t_ns):
-            now.payload = replace(now.payload, loaded_model=self._publisher.model)
-        return self._bounds
+            self.view = replace(self.view, loaded_model=self._publisher.model)
+        return status
 
-    def _still_lost(self, now: Situation) -> bool:
-        """After a loss the hands may go on meaning to hold. Only a new tare or grasp starts anything."""
-        return self._lost and now.intent.grasp not in (Grasp.TARE, Grasp.CLOSE)
+    def _starts_grasp(self, grasp: Grasp) -> bool:
+        """After a loss the hands may go on meaning to hold, so only a new tare or closing starts anything."""
+        if self._lost:
+            return grasp in (Grasp.TARE, Grasp.CLOSE)
+        return grasp not in IDLE
 
-    def _await_grasp(self, t_ns: int, now: Situation) -> None:
-        grasp = now.intent.grasp
+    def _await_grasp(
+        self,
+        t_ns: int,
+        state: BodyState,
+        manifest: Manifest | None,
+        grasp: Grasp,
+        terrain: TerrainView,
+        findings: list[object],
+    ) -> None:
         if self._phase is Phase.EMPTY:
             self._sampler.restart(t_ns)
             self._sampler.wants_torques = True
@@ -148,40 +163,45 @@ class HeldLoad:
             self._phase = Phase.TARING if grasp is Grasp.TARE else Phase.EMPTY
             return
         self._forget()
-        self._feet.tare(now.state)
+        self._feet.tare(state)
         self._phase = Phase.WEIGHING
-        self._note(self._routine.grasp(t_ns / NS_PER_S), now)
+        self._adopt(self._routine.grasp(t_ns / NS_PER_S), state, manifest, terrain, findings)
 
-    def _take(self, interval: Interval, now: Situation) -> bool:
-        """True if the view may have changed."""
-        grasp = now.intent.grasp
-        self._taken_ns = self._t_ns
-        if interval.motion:
-            self._arms.move(interval.motion)
-        if self._phase is Phase.TARING:
-            self._routine.tare(interval)
-            return False
+    def _weigh_or_release(
+        self,
+        interval: Interval,
+        state: BodyState,
+        manifest: Manifest | None,
+        grasp: Grasp,
+        terrain: TerrainView,
+        findings: list[object],
+    ) -> None:
         if grasp in OPEN:
             self._sampler.wants_torques = True
-            self._unloaded = self._unloaded + 1 if self._routine.is_unloaded(interval) else 0
-            if self._unloaded >= 2:
+            self._unloaded_intervals = (
+                self._unloaded_intervals + 1 if self._routine.is_unloaded(interval) else 0
+            )
+            if self._unloaded_intervals >= UNLOADED_INTERVALS:
                 self._let_go(lost=False)
-            return True
-        if self._phase is Phase.CARRYING:
-            return self._carry(interval, now)
-        if grasp is Grasp.HOLD and all(now.state.contact) and not self._routine.given_up:
-            self._note(self._routine.hold(interval), now)
-        return True
+        elif grasp is Grasp.HOLD and all(state.contact) and not self._routine.given_up:
+            self._adopt(self._routine.hold(interval), state, manifest, terrain, findings)
 
-    def _note(self, identity: PayloadIdentity | None, now: Situation) -> None:
+    def _adopt(
+        self,
+        identity: PayloadIdentity | None,
+        state: BodyState,
+        manifest: Manifest | None,
+        terrain: TerrainView,
+        findings: list[object],
+    ) -> None:
+        """File a weighing. If it identified the load, publish the loaded model and start to watch the load."""
         if identity is None:
             return
-        stated = now.hints.manifest.mass_kg if now.hints.manifest else None
+        stated = manifest.mass_kg if manifest else None
         self._identity = identity = replace(identity, manifest_mass_kg=stated)
-        now.findings.append(identity)
+        findings.append(identity)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return
-        state = now.state
         robot_kg = self._feet.empty_kg
         placed = place(identity, enlarged(self._container, None), self._arms, state)
         centre = heading_from_base(state) @ self._arms.body.data.subtree_com[self._arms.body.base]
@@ -193,16 +213,25 @@ class HeldLoad:
         if self._history.loose:
             self._watch.detector.allow_slides()
         self._phase = Phase.CARRYING
-        self._why = ""
+        self._doubt_reason = ""
         self._sampler.wants_torques = self._arms.sources[0] is WeighingSource.JOINT_TORQUE
         self._feet.restart()
-        self._judge_motion(self._watch, now)
+        self._judge_motion(self._watch, may_stop(state, terrain), findings)
 
-    def _carry(self, interval: Interval, now: Situation) -> bool:
+    def _watch_load(
+        self,
+        interval: Interval,
+        state: BodyState,
+        grasp: Grasp,
+        terrain: TerrainView,
+        people: PeopleView,
+        carry: CarryView,
+        findings: list[object],
+    ) -> bool:
+        """Look for a shift, and check the model against the feet. Return whether the view may have changed."""
         watch = self._watch
         identity = self._identity
         assert watch is not None and identity is not None
-        grasp = now.intent.grasp
         if grasp is Grasp.HOLD or not self._watched_ns:
             self._watched_ns = self._t_ns
         drawing = grasp is Grasp.DRAW_IN and abs(self._t_ns - self._watched_ns) < LONGEST_DRAW_IN_NS
@@ -212,14 +241,15 @@ class HeldLoad:
             return True
         if not watch.observe(interval):
             return False
-        self._judge_motion(watch, now)
-        self._publisher.spring(self._t_ns, now.carry.spring_n_per_m)
-        missed = self._feet.disagrees(now.state, identity.mass_kg, identity.sigma_mass, now.terrain.slope_rad)
-        if missed and self._policy.model.foot_force_consistency_check and not now.people.fall:
+        stoppable = may_stop(state, terrain)
+        self._judge_motion(watch, stoppable, findings)
+        self._publisher.spring(self._t_ns, carry.spring_n_per_m)
+        missed = self._feet.disagrees(state, identity.mass_kg, identity.sigma_mass, terrain.slope_rad)
+        if missed and self._policy.model.foot_force_consistency_check and not people.fall:
             self._doubt("The feet do not bear what the model weighs.")
         if watch.detector.shifted:
             self._doubt("The load has shifted.")
-        if self._why and may_stop(now):
+        if self._doubt_reason and stoppable:
             self._phase = Phase.WEIGHING
             self._sampler.wants_torques = True
             self._routine.again()
@@ -227,15 +257,15 @@ class HeldLoad:
 
     def _doubt(self, why: str) -> None:
         self._publisher.doubt()
-        self._why = self._why or why
+        self._doubt_reason = self._doubt_reason or why
 
-    def _judge_motion(self, watch: LoadWatch, now: Situation) -> None:
+    def _judge_motion(self, watch: LoadWatch, stoppable: bool, findings: list[object]) -> None:
         before = self._motion
-        self._motion = self._history.judge(watch.detector, may_stop(now))
+        self._motion = self._history.judge(watch.detector, stoppable)
         due = abs(self._t_ns - self._motion_filed_ns) >= FILE_MOTION_EVERY_NS
         if due or before is None or before.verdict is not self._motion.verdict:
             self._motion_filed_ns = self._t_ns
-            now.findings.append(self._motion)
+            findings.append(self._motion)
 
     def _let_go(self, lost: bool) -> None:
         self._publisher.empty(self._t_ns, lost)
@@ -244,43 +274,41 @@ class HeldLoad:
         self._phase = Phase.EMPTY
         self._lost = lost
 
-    def _show(self, now: Situation) -> None:
+    def _publish(
+        self,
+        state: BodyState,
+        manifest: Manifest | None,
+        grasp: Grasp,
+        terrain: TerrainView,
+        findings: list[object],
+    ) -> LoadStatus:
         model = self._publisher.model
         logged = self._logged
         if model and (not logged or (model.version, model.status) != (logged.version, logged.status)):
             self._logged = model
-            now.findings.append(self._publisher.target)
-        if self._phase in (Phase.EMPTY, Phase.TARING):
-            now.payload = PayloadView(loaded_model=model)
-            self._bounds = ()
-            return
-        manifest = now.hints.manifest
+            findings.append(self._publisher.target)
+        if self._phase in EMPTY_HANDED:
+            self.view = PayloadView(loaded_model=model)
+            return LoadStatus(self.view, self._feet.empty_kg)
         body = model.payload_body if model else None
         found = body and discrepancy(self._t_ns, body, manifest)
         if found and not (self._filed and self._filed.manifest_mass_kg == found.manifest_mass_kg):
             self._filed = found
-            now.findings.append(found)
+            findings.append(found)
         known = (self._identity, model, self._motion, self._history.payload_class)
-        now.payload = held_view(now, self._arms, self._container, *known)
-        bounds = self._stops(now) + sigma_bounds(now.payload, self._feet.empty_kg)
-        if bounds != self._bounds:
-            self._bounds = bounds
+        self.view = held_view(state, manifest, self._arms, self._container, *known)
+        return LoadStatus(self.view, self._feet.empty_kg, *self._weighing(state, grasp, terrain))
 
-    def _stops(self, now: Situation) -> tuple[Bound, ...]:
-        if now.intent.grasp in OPEN:
-            return (Bound("payload_release", stop=True, reason="The weight is not yet measured to be gone."),)
+    def _weighing(self, state: BodyState, grasp: Grasp, terrain: TerrainView) -> tuple[Weighing, str]:
+        if grasp in OPEN:
+            return Weighing.RELEASING, ""
         if self._phase is Phase.CARRYING:
-            blind = self._watch.detector.invalid if self._watch and may_stop(now) else ""
-            return (Bound("payload_unseen", stop=True, reason=blind),) if blind else ()
-        failed = self._identity and self._identity.verdict is not IdentityVerdict.IDENTIFIED
-        why = (
-            self._identity.reason
-            if self._identity and failed
-            else self._why or "The load is not weighed yet."
-        )
-        if self._routine.given_up:
-            return (Bound("payload_refused", stop=True, set_down=True, reason=why),)
-        return (Bound("payload_weighing", stop=True, identify_again=True, reason=why),)
+            invalid = self._watch.detector.invalid if self._watch and may_stop(state, terrain) else ""
+            return Weighing.UNWATCHED if invalid else Weighing.SETTLED, invalid
+        reason = self._doubt_reason or "The load is not weighed yet."
+        if self._identity and self._identity.verdict is not IdentityVerdict.IDENTIFIED:
+            reason = self._identity.reason
+        return Weighing.GIVEN_UP if self._routine.given_up else Weighing.UNDER_WAY, reason
 
     def snapshot(self) -> dict[str, Any]:
         return {
@@ -302,5 +330,5 @@ class HeldLoad:
             self._history = LoadHistory.restored(saved["history"])
             self._phase = Phase.WEIGHING
             self._restored = True
-            self._why = "The guard has restarted."
-            self._motion = LoadMotion(verdict=MotionVerdict.WORST_CASE, reason=self._why)
+            self._doubt_reason = "The guard has restarted."
+            self._motion = LoadMotion(verdict=MotionVerdict.WORST_CASE, reason=self._doubt_reason)

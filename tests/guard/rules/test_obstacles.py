@@ -11,9 +11,10 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import MappedDock, load_site
 from surefoot.guard.rules.intersection import intersect
-from surefoot.guard.rules.obstacle_stage import ObstacleStage
-from surefoot.guard.rules.own_bounds import controller_bound
-from surefoot.guard.situation import Setup
+from surefoot.guard.rules.obstacles import obstacle_bounds
+from surefoot.guard.rules.robot import controller_bound
+from surefoot.guard.setup import Setup
+from surefoot.guard.terrain.obstacle_watch import ObstacleWatch
 
 ROBOT = load_robot("greeter")
 SITE = load_site("undercity").model_copy(update={"docks": (MappedDock(position_m=(1.0, 0.0)),)})
@@ -28,13 +29,13 @@ def scan(occupied=(), saturated=True, range_m=7.0):
 
 def speeds(*frames, robot=ROBOT, braking_mps2=0.4):
     """Forward, backward and sideways, after the last frame."""
-    stage = ObstacleStage(Setup(robot, SITE, Policy(), None, Mode.SERVICE, None))
+    stage = ObstacleWatch(Setup(robot, SITE, Policy(), None, Mode.SERVICE, None))
     now = SimpleNamespace(
         state=SimpleNamespace(position_m=np.zeros(3), heading_rad=0.0),
         terrain=SimpleNamespace(latency_s=0.05, braking_mps2=braking_mps2),
-        limits=None,
     )
-    limits = intersect([*[stage.step(frame, now) for frame in frames][-1], controller_bound(robot)])
+    view = [view for frame in frames if (view := stage.update(frame, now.state))][-1]
+    limits = intersect([*obstacle_bounds(view, now.terrain, None, robot), controller_bound(robot)])
     assert limits["yaw_radps"] > 0
     return (limits["forward_mps"], limits["backward_mps"], limits["sideways_mps"])
 
@@ -131,12 +132,12 @@ def test_the_exempt_beams_are_those_that_meet_the_panel_wherever_the_robot_stand
     heading_rad, left_m, turn_deg
 ):
     """The beacon sees the dock 1 m ahead. Its panel is 0.55 m behind that, and 0.8 m and a robot's radius each way."""
-    stage = ObstacleStage(Setup(ROBOT, SITE, Policy(), None, Mode.SERVICE, None))
+    stage = ObstacleWatch(Setup(ROBOT, SITE, Policy(), None, Mode.SERVICE, None))
     state, turn_rad = (
         SimpleNamespace(position_m=np.array([3.0, -2.0, 0.9]), heading_rad=heading_rad),
         math.radians(turn_deg),
     )
-    stage._sight(BeaconSample(5 * 10**9, "dock", (1.0, left_m), turn_rad), state)
+    stage._locate_dock(BeaconSample(5 * 10**9, "dock", (1.0, left_m), turn_rad), state)
     (seen,) = stage._docks_in_view(5 * 10**9 + 1)
     normal, across = np.array(
         [[math.cos(turn_rad), math.sin(turn_rad)], [-math.sin(turn_rad), math.cos(turn_rad)]]

@@ -1,9 +1,12 @@
 """Which walking trial, if any, covers a ground and a load."""
 
+import math
 from dataclasses import dataclass
 
 from surefoot.core.evidence.admitted import AdmittedSet, WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.records.payload import PayloadView
+from surefoot.core.units import SIGMAS
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,14 @@ class Load:
 
 
 EMPTY = Load()
+
+
+def heaviest_load(payload: PayloadView, payload_class: PayloadClass | None) -> Load:
+    """At the heavy end of its 3σ, rounded up. Until a load is weighed, the payload's rules hold the robot still."""
+    if not payload.held or payload.loaded_model is None or payload_class is None:
+        return Load(None, payload.mass_kg) if payload.mass_kg else EMPTY
+    mass_kg = payload.mass_kg + SIGMAS * payload.sigma_mass
+    return Load(payload_class, round(mass_kg + 0.005, 2), round(math.hypot(*payload.offset_m[:2]), 2))
 
 
 def pick_walk_trial(

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from surefoot.core.frame import Grasp, Intent
+from surefoot.core.frame import Grasp
 from surefoot.core.records.carry import HoldVerdict
-from surefoot.guard.rules.carry_response import GraspResponse
+from surefoot.guard.carry.grasp_trouble import GraspTroubleWatch
+from surefoot.guard.rules.carry import grasp_bounds
 from tests.guard.glide import porter
 from tests.guard.made_up import MS
 
@@ -16,16 +17,14 @@ SET_DOWN = [("grasp", None, True, True)]
 
 class Rig:
     def __init__(self):
-        self.response = GraspResponse(porter().policy.carry.grasp, 200.0)
+        self.response = GraspTroubleWatch(porter().policy.carry.grasp, 200.0)
 
     def at(self, t_ms, verdict="HOLDING", needed_n=50.0, grasp=Grasp.HOLD, binding=None):
         hold = verdict and SimpleNamespace(
             verdict=HoldVerdict(verdict), needed_grip_n=needed_n, reason="Why."
         )
-        now = SimpleNamespace(
-            intent=Intent(grasp=grasp), limits=SimpleNamespace(binding=binding or {}, reason="")
-        )
-        bounds = self.response.bounds(t_ms * MS, hold, now)
+        limits = SimpleNamespace(binding=binding or {}, reason="")
+        bounds = grasp_bounds(self.response.update(t_ms * MS, hold, grasp, limits), porter().policy.carry)
         return [(b.name, b.speed_mps if b.speed_mps < 9 else None, b.stop, b.set_down) for b in bounds]
 
     def restarted(self):

@@ -1,0 +1,186 @@
+"""The guard's subjects, one method each: run the estimator, and if it has news, apply the subject's rules.
+
+An estimator returns None on a tick when its view has not changed, and the subject's last bounds then stand.
+"""
+
+from functools import cached_property
+from typing import Any, Protocol
+
+from surefoot.core.frame import Frame, Grasp, Hints, Intent
+from surefoot.core.limits import Limits
+from surefoot.core.records.carry import CarryView
+from surefoot.core.records.feet import FeetView
+from surefoot.core.records.payload import PayloadView
+from surefoot.core.records.people import PeopleView
+from surefoot.core.records.state import BodyState
+from surefoot.core.records.terrain import TerrainView
+from surefoot.guard.carry.carry_estimator import CarryEstimator
+from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.payload.payload_estimator import PayloadEstimator
+from surefoot.guard.people.people_estimator import PeopleEstimator
+from surefoot.guard.rules.carry import carry_bounds
+from surefoot.guard.rules.feet import foot_bounds
+from surefoot.guard.rules.ground import GroundRules
+from surefoot.guard.rules.intersection import Intersection
+from surefoot.guard.rules.loaded import LoadedRules
+from surefoot.guard.rules.obstacles import obstacle_bounds
+from surefoot.guard.rules.payload import payload_bounds
+from surefoot.guard.rules.people import PeopleRules, fall_bounds
+from surefoot.guard.rules.robot import NO_POSITION
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
+from surefoot.guard.terrain.obstacle_watch import ObstacleWatch
+from surefoot.guard.terrain.terrain_estimator import TerrainEstimator
+
+
+class Learner(Protocol):
+    """An estimator that carries what it has learnt across a restart."""
+
+    def snapshot(self) -> dict[str, Any]: ...
+
+    def restore(self, saved: dict[str, Any]) -> None: ...
+
+
+class Stages:
+    """Each estimator is built when it is first named, so a survey of the feet builds no model of the arms."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.schedule = Schedule()
+        self.bounds = Intersection(setup)
+        self.findings: list[object] = []
+        """Frozen records made on this tick, for the log. Each names the stamps of the samples behind it."""
+        self._ground_rules = GroundRules(setup)
+        self._people_rules = PeopleRules(setup)
+        self._loaded_rules = LoadedRules(setup)
+        self._obstacles = ObstacleWatch(setup) if setup.robot.sensors.lidar else None
+
+    @cached_property
+    def feet(self) -> FeetEstimator:
+        return FeetEstimator(self.setup, self.schedule)
+
+    @cached_property
+    def terrain(self) -> TerrainEstimator:
+        return TerrainEstimator(self.setup, self.schedule)
+
+    @cached_property
+    def people(self) -> PeopleEstimator:
+        return PeopleEstimator(self.setup, self.schedule)
+
+    @cached_property
+    def payload(self) -> PayloadEstimator | None:
+        return PayloadEstimator(self.setup, self.schedule) if self.setup.robot.hands else None
+
+    @cached_property
+    def carry(self) -> CarryEstimator:
+        return CarryEstimator(self.setup, self.schedule)
+
+    def learners(self) -> dict[str, Learner]:
+        """By their keys in a snapshot."""
+        learners: dict[str, Learner | None] = {
+            "feet": self.feet,
+            "terrain": self.terrain,
+            "people": self.people,
+            "payload": self.payload,
+            "carry": self.carry,
+        }
+        return {name: learner for name, learner in learners.items() if learner}
+
+    def begin(self, frame: Frame) -> None:
+        self.findings = []
+        self.schedule.begin(frame)
+
+    def step_feet(self, frame: Frame, state: BodyState, intent: Intent, terrain: TerrainView) -> FeetView:
+        if review := self.feet.update(frame, state, intent, terrain.underfoot, self.findings):
+            self.bounds.set("feet", foot_bounds(review, terrain, self.setup))
+        return self.feet.view
+
+    def step_terrain(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        feet: FeetView,
+        payload: PayloadView,
+        carry: CarryView,
+    ) -> TerrainView:
+        terrain = self.terrain
+        if not terrain.update(frame, state, hints, feet, payload, self.findings):
+            return terrain.view
+        nearby = terrain.survey(frame.t_ns, state, hints, self.findings)
+        # Without a position the robot stops, and the ground's bounds stay as they were where it was last known.
+        self.bounds.set("position", () if nearby else (NO_POSITION,))
+        if nearby:
+            bounds, terms = self._ground_rules.apply(nearby, feet, payload, hints, frame.torque_scale)
+            self.bounds.set("ground", bounds)
+            terrain.publish(frame.t_ns, state, nearby, terms, feet, carry, self.findings)
+        return terrain.view
+
+    def step_people(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        feet: FeetView,
+        terrain: TerrainView,
+        payload: PayloadView,
+        carry: CarryView,
+        limits: Limits | None,
+    ) -> PeopleView:
+        people = self.people
+        if not people.is_due(frame):
+            return people.view
+        if encounter := people.update(frame, state, feet, terrain):
+            arrangement = self._people_rules.apply(encounter, people.view, state, terrain, payload, limits)
+            self.bounds.set("people", arrangement.bounds)
+            self.findings += arrangement.findings
+            people.publish(encounter, arrangement.mode, arrangement.hand_over, arrangement.must_stand)
+        people.watch_for_falls(state, hints, feet, terrain, payload, carry, self.findings)
+        self.bounds.set("fall", fall_bounds(people.view))
+        return people.view
+
+    def step_obstacles(
+        self, frame: Frame, state: BodyState, terrain: TerrainView, limits: Limits | None
+    ) -> None:
+        if self._obstacles and (obstacles := self._obstacles.update(frame, state)):
+            self.bounds.set("obstacles", obstacle_bounds(obstacles, terrain, limits, self.setup.robot))
+
+    def step_payload(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        grasp: Grasp,
+        terrain: TerrainView,
+        people: PeopleView,
+        carry: CarryView,
+    ) -> PayloadView:
+        payload = self.payload
+        if payload is None:
+            return _NO_HANDS
+        if status := payload.update(frame, state, hints, grasp, terrain, people, carry, self.findings):
+            self.bounds.set("payload", payload_bounds(status))
+        return payload.view
+
+    def step_carry(
+        self,
+        frame: Frame,
+        state: BodyState,
+        hints: Hints,
+        grasp: Grasp,
+        terrain: TerrainView,
+        people: PeopleView,
+        payload: PayloadView,
+        limits: Limits | None,
+    ) -> CarryView:
+        carry = self.carry
+        if status := carry.update(
+            frame, state, hints, grasp, terrain, people, payload, limits, self.findings
+        ):
+            loaded = self._loaded_rules.apply(status.burden) if status.burden else None
+            self.bounds.set("carry", carry_bounds(status, loaded, terrain, self.setup))
+            carry.publish(frame.t_ns, status, loaded, state, hints, terrain, people, payload, self.findings)
+        return carry.view
+
+
+_NO_HANDS = PayloadView()

@@ -1,0 +1,49 @@
+"""Where the robot is among the zones: which it may be standing in, and which it is heading for."""
+
+from typing import NamedTuple
+
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import SIGMAS
+from surefoot.guard.terrain.zones import Distances, ZoneAtlas
+
+LEAD_M = 0.15
+"""How far from the base a sole's centre stands or lands, in a slow gait."""
+NEARBY_M = 2.5
+"""Zones farther away than this limit nothing."""
+
+
+class Place(NamedTuple):
+    """Areas are indices into the atlas."""
+
+    margin_m: float
+    """How far from a sole's estimated centre any part of it may be."""
+    distances: tuple[Distances, Distances, Distances]
+    """To each nearby area, from the base and from each sole."""
+    under: list[int]
+    ahead: list[tuple[int, int, float]]
+    """Area, direction, and the distance left before a foot may land in it."""
+
+    def areas_within(self, reach_m: float) -> list[int]:
+        """Of the base, allowing for the margin. The ground that no zone covers is among them."""
+        return [area for area, away_m in self.distances[0].items() if away_m < reach_m + self.margin_m]
+
+
+def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float) -> Place:
+    x, y, _ = state.position_m.tolist()
+    (left_x, left_y, _), (right_x, right_y, _) = state.sole_positions_m.tolist()
+    reach_m = NEARBY_M + margin_m
+    base = atlas.distances(x, y, reach_m)
+    left = atlas.distances(left_x, left_y, margin_m)
+    right = atlas.distances(right_x, right_y, margin_m)
+    under = sorted({*atlas.within(left, margin_m), *atlas.within(right, margin_m)})
+    if not min(left[atlas.outside], right[atlas.outside]) > margin_m:
+        under.append(atlas.outside)
+    nearby = [area for area, away_m in base.items() if 0 < away_m < reach_m and area not in under]
+    half_width_m = LEAD_M + SIGMAS * state.sigma_position_m
+    ahead = [
+        (area, direction, distance_m - margin_m - LEAD_M)
+        for area in nearby
+        for direction, distance_m in enumerate(atlas.ahead(area, x, y, state.heading_rad, half_width_m))
+        if distance_m < reach_m
+    ]
+    return Place(margin_m, (base, left, right), under, ahead)
