@@ -18,5 +18,7 @@ class LocalisationPolicy(Section):
     """A jump of more than either waits for the operator."""
     drift_window_s: Positive = 30.0
     """How far back the fix is compared with dead reckoning."""
+    stride_sigma: Positive = 0.005
+    """Dead reckoning's error of scale, as a share of the distance, which that comparison allows for."""
     resume_within_s: Positive = 60.0
     """After a longer break the robot may have been moved, so a fix or the operator must confirm its place."""

@@ -1,0 +1,1 @@
+"""The position on the site: the robot's localisation, checked against dead reckoning."""

@@ -1,0 +1,72 @@
+"""How far the robot may have gone while nothing watched it: in a gap of the IMU, or across a restart."""
+
+import math
+
+import numpy as np
+
+from surefoot.core.frame import JointSample
+from surefoot.core.records.state import BodyState
+from surefoot.core.robot import ControllerTraits
+from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.model.stance import SOLES
+
+REACH_SIGMAS = 2.0
+"""The farthest that the robot can have gone counts as this many σ, which leaves 3σ a margin."""
+YAW_ACCELERATION_RADPS2 = 2.0
+STANDING_MPS = 0.05
+SAME_STANCE_RAD = 0.05
+"""While no joint of the legs has turned by this much, a standing robot has not stepped."""
+
+
+def is_standing(state: BodyState) -> bool:
+    return all(state.contact) and speed_mps(state) < STANDING_MPS
+
+
+def speed_mps(state: BodyState) -> float:
+    return math.hypot(state.com_velocity_mps.item(0), state.com_velocity_mps.item(1))
+
+
+def reach(traits: ControllerTraits, from_mps: float, from_radps: float, duration_s: float) -> Vec2:
+    """The most distance and turn in this time, speeding up from these rates to the controller's fastest."""
+    return (
+        _travel(from_mps, traits.acceleration_mps2, traits.forward_mps, duration_s),
+        _travel(from_radps, YAW_ACCELERATION_RADPS2, traits.yaw_radps, duration_s),
+    )
+
+
+def _travel(speed: float, acceleration: float, fastest: float, duration_s: float) -> float:
+    """∫ min(v_max, v + a·t) dt"""
+    fastest = max(fastest, speed)
+    speeding_s = min((fastest - speed) / acceleration, duration_s)
+    return speed * speeding_s + acceleration * speeding_s**2 / 2 + fastest * (duration_s - speeding_s)
+
+
+class ImuGap:
+    """One gap, from the last state before it."""
+
+    def __init__(self, body: Body, last: BodyState) -> None:
+        self._traits = body.robot.controller
+        self._legs = [joint for sole in SOLES for joint in body.chain(sole)]
+        self._stance = last.q[self._legs] if is_standing(last) else None
+        self._speed_mps = speed_mps(last)
+        self._yaw_radps = abs(last.angular_velocity_radps.item(2))
+        self._seen_ns = last.t_ns
+        self._counted = (0.0, 0.0)
+
+    def widen(self, t_ns: int, joints: JointSample, least_s: float) -> Vec2:
+        """The σ of place and of heading to add since the last call. The gap counts as `least_s` or longer."""
+        if self._stance is not None:
+            if np.abs(joints.q[self._legs] - self._stance).max() < SAME_STANCE_RAD:
+                self._seen_ns = max(self._seen_ns, joints.t_ns)
+                return (0.0, 0.0)
+            self._stance = None
+        unseen_s = max((t_ns - self._seen_ns) / NS_PER_S, least_s)
+        distance_m, turn_rad = reach(self._traits, self._speed_mps, self._yaw_radps, unseen_s)
+        counted_m, counted_rad = self._counted
+        # No heading is more than half a turn out.
+        self._counted = (max(distance_m, counted_m), max(min(turn_rad, math.pi), counted_rad))
+        return (
+            (self._counted[0] - counted_m) / REACH_SIGMAS,
+            (self._counted[1] - counted_rad) / REACH_SIGMAS,
+        )
