@@ -1,4 +1,4 @@
-# A stock Unitree G1 on Unitree's learned policy: an IMU, encoders and motor torques, and nothing else.
+# A stock Unitree G1 on Unitree's learned policy: an IMU, encoders, motor torques, and a pose from its head's LiDAR.
 # Put g1_12dof.xml and weights.npz beside this file, or point to them.
 version: 1
 name: g1
@@ -17,6 +17,7 @@ actuators:
 sensors:
   imu: {mount: {body: pelvis}}
   joint_torque: {source: current}
+  localisation: {rate_hz: 10, latency_s: 0.05, sigma_m: 0.02, sigma_rad: 0.003}
 controller:
   name: unitree-rl-gym
   files: [weights.npz, unitree_policy.py]

@@ -22,7 +22,10 @@ from .core.frame import JointSample as JointSample
 from .core.frame import LidarSample as LidarSample
 from .core.frame import Manifest as Manifest
 from .core.frame import OdometrySample as OdometrySample
+from .core.frame import OperatorAction as OperatorAction
+from .core.frame import OperatorSample as OperatorSample
 from .core.frame import PeopleSample as PeopleSample
+from .core.frame import PoseSample as PoseSample
 from .core.frame import SurfaceSample as SurfaceSample
 from .core.frame import TouchSample as TouchSample
 from .core.frame import WindingSample as WindingSample

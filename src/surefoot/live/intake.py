@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,12 +22,14 @@ from surefoot.live.held_inputs import STILL, Command, Permit
 from surefoot.live.inlet import Consume, Inlet, TopicUse
 from surefoot.live.messages import Messages
 from surefoot.live.picking import Picker
+from surefoot.live.position_inputs import TEXT, TRANSFORMS_HZ, OperatorReader, PoseInput, TransformReader
 from surefoot.live.record_inputs import numbers, reader
 from surefoot.live.tally import Tally
 from surefoot.live.wiring import Wiring, sensor_of
 from surefoot.logs.mapping.binding import stream_recipes
 from surefoot.logs.mapping.map_file import Input, SampleInput, Time, WindingInput
 from surefoot.logs.mapping.source import Batch, Channel
+from surefoot.logs.mapping.transform_chain import STATIC_SUFFIX
 
 MOST_WAITING = 64
 
@@ -56,7 +58,8 @@ class Intake:
             wiring.file.parent / plan.messages if wiring.file and plan.messages else None
         )
         self.inlets: dict[str, Inlet] = {}
-        self.bodies = assemblies(robot, joints, live.fixed_joints, bool(plan.streams), self._slack_s)
+        mapped = any(not stream.pose for stream in plan.streams)
+        self.bodies = assemblies(robot, joints, live.fixed_joints, mapped, self._slack_s)
         self.sensors: dict[str, Sensor] = {field: each.sensor for field, each in self.bodies.items()}
         self.sensors |= {field: sensor for field in wiring.inputs if (sensor := sensor_of(robot, field))}
         self.latest_ns: dict[str, int] = {}
@@ -109,18 +112,40 @@ class Intake:
 
     def _listen_for(self, field: str, given: Input) -> None:
         now = self.timeline
+        if isinstance(given, PoseInput) and given.is_tf:
+            self._listen_to_transforms(given)
+            return
         if permit := self.permits.get(field):
             reading = TopicUse(
                 partial(self._bind_permit, field), lambda who: permit.hear(who, 0.0, now.now_ns)
             )
         elif field == "command":
             reading = TopicUse(self._bind_command, lambda _: self.command.hear(STILL, now.now_ns))
+        elif field == "operator":
+            reading = TopicUse(self._bind_operator)
         else:
             reading = TopicUse(partial(self._bind_record, field))
         # No press of the emergency stop may be skipped, however many messages surround it.
         inlet = self._listen(given.topic, reading, rationed=field != "emergency_stop")
         inlet.feed(field, self.sensors[field].rate_hz if field in self.sensors else self._rate_hz)
-        inlet.held |= field not in self.sensors and field != "command"
+        # A command or a confirmation that a publisher has kept from before this node started must not count.
+        inlet.held |= field not in self.sensors and field not in ("command", "operator")
+
+    def _listen_to_transforms(self, given: PoseInput) -> None:
+        transforms = TransformReader(given)
+        spacing_ns = to_ns(0.5 / self.sensors["pose"].rate_hz)
+        offset_ns = to_ns(given.time.offset_s) if given.time else 0
+
+        def consume(static: bool, message: Any, publisher: int) -> None:
+            if sample := transforms.read(message, static):
+                t_ns = min(sample.t_ns + offset_ns + self.timeline.shift_ns, self.timeline.now_ns)
+                if abs(t_ns - self.latest_ns.get("pose", -spacing_ns)) >= spacing_ns:
+                    self._put("pose", replace(sample, t_ns=t_ns))
+
+        moving = self._listen(given.topic, TopicUse(lambda *_: partial(consume, False)), rationed=False)
+        moving.feed("pose", TRANSFORMS_HZ)
+        fixed = TopicUse(lambda *_: partial(consume, True))
+        self._listen(given.topic + STATIC_SUFFIX, fixed, rationed=False).held = True
 
     def _put(self, field: str, sample: Any) -> None:
         queue = self._queues[field]
@@ -184,6 +209,17 @@ class Intake:
             t_ns, last_ns = stamp(message, to_ns(sensor.latency_s)), self.latest_ns.get(field)
             if t_ns is not None and not (shares and last_ns and 0 <= t_ns - last_ns < spacing_ns):
                 self._put(field, read(t_ns, message))
+
+        return consume
+
+    def _bind_operator(self, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        if channel.type != TEXT:
+            raise InputError(f"the operator's acts cannot be read from {channel.type}", f"Publish {TEXT}.")
+        operator = OperatorReader()
+
+        def consume(message: Any, publisher: int) -> None:
+            if act := operator.read(self.timeline.now_ns, message.data):
+                self._said["operator"] = act
 
         return consume
 

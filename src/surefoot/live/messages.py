@@ -23,7 +23,10 @@ from surefoot.logs.run.topics import STREAMS
 _USUAL = (
     *(f"sensor_msgs/msg/{name}" for name in ("Imu", "JointState", "Image", "LaserScan")),
     *(f"geometry_msgs/msg/{name}" for name in ("TwistStamped", "WrenchStamped", "PoseArray")),
+    *(f"geometry_msgs/msg/{name}" for name in ("PoseStamped", "PoseWithCovarianceStamped")),
     "nav_msgs/msg/Odometry",
+    "tf2_msgs/msg/TFMessage",
+    "std_msgs/msg/String",
     "diagnostic_msgs/msg/DiagnosticArray",
     "unitree_hg/msg/LowState",
 )
@@ -71,7 +74,17 @@ def _definitions(*more: type) -> dict[str, str]:
     return {name: text for record in records for name, text in codec_for(record).definitions.items()}
 
 
-_STANDARD_ONLY = ("imu", "joints", "left_foot", "right_foot", "left_wrist", "right_wrist", "odometry")
+_STANDARD_ONLY = (
+    "imu",
+    "joints",
+    "left_foot",
+    "right_foot",
+    "left_wrist",
+    "right_wrist",
+    "odometry",
+    "pose",
+    "operator",
+)
 
 
 def package_files() -> dict[str, str]:

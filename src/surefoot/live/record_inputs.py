@@ -22,6 +22,7 @@ from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import DepthCamera, PeopleSensor
 from surefoot.live.messages import MalformedError, own_type
 from surefoot.live.picking import Picker
+from surefoot.live.position_inputs import PoseInput, pose_reader
 from surefoot.logs.mapping.map_file import Input, MapEntry, PeopleInput, ScanInput, WindingInput
 from surefoot.logs.mapping.recipes import linear, recipes_for
 from surefoot.logs.mapping.source import Channel
@@ -57,6 +58,8 @@ def reader(
     record, sensors = STREAMS[field].record, robot.sensors
     if channel.type == own_type(record) and not given.fields:
         return _own(record)
+    if isinstance(given, PoseInput):
+        return pose_reader(given, robot.base, channel)
     if record is DepthSample and channel.type == IMAGE and sensors.depth:
         return _depth(sensors.depth)
     if isinstance(given, PeopleInput) and channel.type == POSES and sensors.people:

@@ -10,6 +10,7 @@ from surefoot.core.files.description import load, locate
 from surefoot.core.kinds import Mode
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
+from surefoot.live.position_inputs import PoseInput
 from surefoot.logs.mapping.map_file import (
     HeldInput,
     Input,
@@ -48,6 +49,8 @@ class Wiring:
 def sensor_of(robot: Robot, field: str) -> Sensor | None:
     if field == "lidar" and robot.sensors.lidar:
         return Sensor(rate_hz=robot.sensors.lidar.receiver.frame_rate_hz, latency_s=0.0)
+    if field == "pose":
+        return robot.sensors.localisation
     sensor: Sensor | None = getattr(robot.sensors, field.rpartition("_")[2], None)
     return sensor
 
@@ -69,13 +72,17 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
 
     streams = [
         each.model_copy(update={"topic": named(each.topic or _unitree_topic(each), f"streams[{index}]")})
-        for index, each in enumerate(plan.streams or _usual_streams(robot))
+        for index, each in enumerate(plan.streams)
     ]
+    fixes = [each for each in streams if each.pose]
+    streams = [each for each in streams if not each.pose] or _usual_streams(robot)
     usual: dict[str, Input] = {
         name: HeldInput(topic=f"/{name}") for name in ("emergency_stop", "torque_scale")
     }
     usual |= {"command": HeldInput(topic=RAW_COMMAND), "hints": Input(topic="/hints")}
     usual["intent"] = Input(topic="/intent")
+    namespace = named(live.namespace, "live.namespace")
+    usual["operator"] = Input(topic=f"{namespace}/operator")
     for field, kind in _SAMPLED.items():
         if sensor_of(robot, field):
             usual[field] = kind(topic=f"/{field}")
@@ -86,13 +93,29 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     for field, otherwise in usual.items():
         given = getattr(live, field) or otherwise
         inputs[field] = given.model_copy(update={"topic": named(given.topic, f"live.{field}")})
-    namespace = named(live.namespace, "live.namespace")
+    if fixes or robot.sensors.localisation:
+        inputs["pose"] = _pose_input(robot, fixes, file)
     # In shadow the robot does not obey the guard, so the guard keeps off the robot's own topic.
     velocity = f"{namespace}/cmd_vel" if mode is Mode.SHADOW else named(live.output.topic, "live.output")
     if velocity == inputs["command"].topic:
         remedy = "Send commands to another topic, so that the controller hears only the filtered one."
         raise InputError(f"{velocity} is both the command and the output", remedy, file, "live.command")
     return Wiring(plan, file, tuple(streams), inputs, velocity, namespace)
+
+
+def _pose_input(robot: Robot, fixes: list[StreamMap], file: Path | None) -> PoseInput:
+    if robot.sensors.localisation is None:
+        remedy = "Add 'localisation' under 'sensors' in the robot's description, or take the stream out."
+        raise InputError(
+            f"the map gives a pose, but {robot.name} has no localisation", remedy, file, "streams"
+        )
+    if len(fixes) > 1:
+        raise InputError("two streams give the pose", "Keep one of them.", file, "streams")
+    for fix in fixes:
+        assert fix.topic and fix.pose
+        is_tf = fix.topic.endswith("/tf")
+        return PoseInput(topic=fix.topic, time=fix.time, frames=fix.pose, sensor=fix.sensor, is_tf=is_tf)
+    return PoseInput(topic="/pose")
 
 
 def _unitree_topic(stream: StreamMap) -> str | None:

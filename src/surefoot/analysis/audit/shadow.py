@@ -12,12 +12,13 @@ from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import Localisation
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.guard.assumptions import Assumption, assumptions
 from surefoot.guard.guard import Guard
 from surefoot.logs.mapping.columns import FEET
-from surefoot.logs.mapping.frames import has_body
+from surefoot.logs.mapping.frames import has_body, has_pose
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
@@ -119,5 +120,6 @@ def _as_recorded(fitted: Robot, described: Robot, log: Log) -> Robot:
     absent += [] if log.has("odometry_vx") else ["odometry"]
     absent += [] if log.has("left_wrist_fz") or log.has("right_wrist_fz") else ["wrists"]
     absent += [] if any(name.startswith("tau_") for name in log.columns) else ["joint_torque"]
-    sensors = fitted.sensors.model_copy(update=dict.fromkeys(absent))
+    localisation = (described.sensors.localisation or Localisation()) if has_pose(log) else None
+    sensors = fitted.sensors.model_copy(update=dict.fromkeys(absent) | {"localisation": localisation})
     return fitted.model_copy(update={"sensors": sensors, "described_sensors": described.sensors})

@@ -72,6 +72,7 @@ sensors:
   feet: {rate_hz: 500, latency_s: 0.002, force_noise_n: 0.5, moment_noise_nm: 0.02, force_bias_n: 0.5, moment_bias_nm: 0.03}
   windings: {rate_hz: 2, latency_s: 0.1}
   odometry: {rate_hz: 30, latency_s: 0.03, noise_mps: 0.02}
+  localisation: {rate_hz: 10, latency_s: 0.05, sigma_m: 0.02, sigma_rad: 0.003}
   people: {rate_hz: 15, latency_s: 0.08}
   lidar:
     # In the chest, 10° below the horizon, so that open floor gives an echo and does not count as occupied.

@@ -69,6 +69,7 @@ sensors:
   touch: {rate_hz: 100, latency_s: 0.004}
   windings: {rate_hz: 2, latency_s: 0.1}
   odometry: {rate_hz: 30, latency_s: 0.03, noise_mps: 0.02}
+  localisation: {rate_hz: 10, latency_s: 0.05, sigma_m: 0.02, sigma_rad: 0.003}
   depth:
     # At the waist, 55° below the horizon, so that a carried box does not hide the ground.
     mount: {body: pelvis, position_m: [0.12, 0, -0.05], quat: [0.2126311, -0.6743797, 0.6743797, -0.2126311]}

@@ -23,9 +23,21 @@ _CODES |= {f"{u}int{8 * size}": f"{u or 'i'}{size}" for u in ("", "u") for size 
 _TIMES = ("builtin_interfaces/msg/Time", "builtin_interfaces/msg/Duration")
 _CDR = {0: (">", 8), 1: ("<", 8), 6: (">", 4), 7: ("<", 4)}
 """Byte order and largest alignment, by the encapsulation's second byte."""
+_NAME_BYTES = 128
+_NAME_BASE = 257
+_NAME_MODULUS = 2**52 - 47
+"""A prime. Every code is exact as a float."""
 
 Cursor = int | NDArray[np.int64]
 Mask = NDArray[np.bool_] | None
+
+
+def name_code(name: str) -> int:
+    """The number that a wanted string field is decoded as, so that names can be compared a batch at a time."""
+    code = 0
+    for byte in name.encode().removeprefix(b"/")[:_NAME_BYTES]:
+        code = (code * _NAME_BASE + byte) % _NAME_MODULUS
+    return code
 
 
 class RosDecoder:
@@ -118,6 +130,8 @@ class _Walk:
             at = self._advance(1, length, active)
             if self._wanted is None and not self.frame and path.endswith("frame_id"):
                 self.frame = self._text(0, at, length)
+            elif self._wanted is not None and path in self._wanted:
+                self._keep(path, self._name_codes(at, length), active)
             return at, length
         elif code := _CODES.get(detail[0]):
             at = self._advance(int(code[1]), int(code[1]), active)
@@ -167,6 +181,15 @@ class _Walk:
                 if label in labels:
                     labels[label][alike] = index
         return labels
+
+    def _name_codes(self, at: Cursor, length: Cursor) -> NDArray[np.int64]:
+        """`name_code` of one string in each message. CDR's closing zero and a leading slash are left out."""
+        codes = np.zeros(len(self.sound), np.int64)
+        for index in range(min(int(np.max(length)), _NAME_BYTES)):
+            byte = self._at("u1", at + index)
+            counts = (index < length) & (byte != 0) & ((byte != ord("/")) | (index > 0))
+            codes = np.where(counts, (codes * _NAME_BASE + byte) % _NAME_MODULUS, codes)
+        return codes
 
     def _text(self, row: int, at: Cursor, length: Cursor) -> str:
         start = int(self._starts[row]) + _of(at, row)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from surefoot.core.errors import InputError, suggest
 from surefoot.logs.formats.detect import Opener
+from surefoot.logs.mapping.base_pose import TransformPoses, pose_recipe
 from surefoot.logs.mapping.columns import KINDS, kind_of
 from surefoot.logs.mapping.map_file import PREFIXES, LogMap, MapEntry, StreamMap
 from surefoot.logs.mapping.problems import Problems
@@ -16,6 +17,7 @@ from surefoot.logs.mapping.recognition import LOW_STATE, has_native_names, offer
 from surefoot.logs.mapping.source import Channel, Source
 from surefoot.logs.mapping.stream import Recipe, Stream
 from surefoot.logs.mapping.timebase import declared_clock, on_one_clock, usual_clock
+from surefoot.logs.mapping.transform_chain import TRANSFORMS
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,11 @@ def stream_recipes(
 
 def _bound(index: int, entry: StreamMap, source: Source, channel: Channel, map_path: Path | None) -> _Bound:
     with _blaming(map_path, f"streams[{index}]"):
+        if entry.pose:
+            if channel.type in TRANSFORMS:
+                source = TransformPoses(source, channel.name, entry.pose)
+                channel = source.channels[channel.name]
+            return _Bound(entry, source, channel, [pose_recipe(channel, entry.pose, entry.sensor)])
         entry = entry if entry.columns else _recognised(entry, source, channel)
     recipes = []
     for key, column in entry.columns.items():

@@ -24,6 +24,9 @@ def prefixed(prefix: str, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(prefix + name for name in names)
 
 
+BASE_POSE = prefixed("base_", POSITION + QUATERNION)
+"""The base in the site's frame, from a localisation system."""
+
 _WRIST = {
     "force": (FORCE, Kind.FORCE),
     "moment": (MOMENT, Kind.MOMENT),
@@ -39,6 +42,7 @@ _PARTS: dict[str, Mapping[str, tuple[tuple[str, ...], Kind]]] = {
     **dict.fromkeys(FEET, _WRIST | _POSITION | _VELOCITY | _INERTIAL),
     "imu_": _INERTIAL | {"quaternion": _WRIST["quaternion"]},
     "odometry_": _VELOCITY,
+    "base_": _POSITION | {"quaternion": _WRIST["quaternion"]},
 }
 
 VECTORS = {

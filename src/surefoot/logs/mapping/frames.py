@@ -1,20 +1,32 @@
 """A log's body columns as `Frame`s, one for each joint sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, WrenchSample
+from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, PoseSample, WrenchSample
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.logs.mapping.columns import ACCELERATION, FEET, GYRO, VELOCITY, WRENCH, WRISTS, prefixed
+from surefoot.logs.mapping.columns import (
+    ACCELERATION,
+    BASE_POSE,
+    FEET,
+    GYRO,
+    VELOCITY,
+    WRENCH,
+    WRISTS,
+    prefixed,
+)
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
 from surefoot.logs.mapping.samples import MappedSamples
 from surefoot.logs.run.reader import RunLog
+
+T = TypeVar("T")
 
 IMU = prefixed("imu_", ACCELERATION + GYRO)
 _WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
@@ -53,8 +65,8 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
     names = [*q, *dq, *tau, *IMU, *(name for wrench in _WRENCHES for name in wrench)]
     differenced = np.array([not log.has(name) for name in dq], bool)
     has_torque = any(map(log.has, tau))
-    velocities = _odometry(log, odometry_sigma_mps)
-    waiting = next(velocities, None)
+    velocities = _SlowSamples(log, _ODOMETRY, lambda t_ns, row: OdometrySample(t_ns, row, odometry_sigma_mps))
+    fixes = _SlowSamples(log, _pose_columns(log), _pose)
     for part in log.chunks(names, q[int(logged.argmax())]):
         angles, speeds = np.where(logged, part.stack(q), 0.0), part.stack(dq)
         if differenced.any():
@@ -64,15 +76,13 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
         for t, angle, speed, torque, imu, *wrenches in zip(
             part.t_ns.tolist(), angles, speeds, torques, *others, strict=True
         ):
-            odometry = None
-            while waiting and (waiting[0], waiting[1].t_ns) <= (part.epoch, t):
-                odometry, waiting = waiting[1] if waiting[0] == part.epoch else None, next(velocities, None)
             samples = [None if wrench is None else WrenchSample(t, wrench) for wrench in wrenches]
             yield Frame(
                 t_ns=t,
                 joints=JointSample(t, angle, speed, torque),
                 imu=None if imu is None else ImuSample(t, imu[:3], imu[3:]),
-                odometry=odometry,
+                odometry=velocities.due(part.epoch, t),
+                pose=fixes.due(part.epoch, t),
                 left_foot=samples[0],
                 right_foot=samples[1],
                 left_wrist=samples[2],
@@ -80,15 +90,46 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
             )
 
 
-def _odometry(log: Log, sigma_mps: float) -> Iterator[tuple[int, OdometrySample]]:
-    """Each sample once, with its epoch. Interpolated or repeated ones would pass for more evidence."""
-    last = np.full((1, 3), np.nan)
-    for part in log.chunks(_ODOMETRY) if log.has(*_ODOMETRY) else ():
-        values = part.stack(_ODOMETRY)
+class _SlowSamples(Generic[T]):
+    """Each sample once, at its own stamp. Interpolated or repeated ones would pass for more evidence."""
+
+    def __init__(self, log: Log, names: Sequence[str], build: Callable[[int, Array], T]) -> None:
+        self._build = build
+        self._rows = _new_rows(log, names)
+        self._next = next(self._rows, None)
+
+    def due(self, epoch: int, t_ns: int) -> T | None:
+        """The newest sample up to this time that has not been given yet."""
+        newest = None
+        while self._next and self._next[:2] <= (epoch, t_ns):
+            newest = self._next
+            self._next = next(self._rows, None)
+        return self._build(*newest[1:]) if newest and newest[0] == epoch else None
+
+
+def _new_rows(log: Log, names: Sequence[str]) -> Iterator[tuple[int, int, Array]]:
+    """The epoch, stamp and values of each row that differs from the one before."""
+    last = np.full((1, len(names)), np.nan)
+    for part in log.chunks(names) if log.has(*names) else ():
+        values = part.stack(names)
         is_new = (np.diff(values, axis=0, prepend=last) != 0).any(axis=1)
         last = values[-1:]
-        for t_ns, velocity in zip(part.t_ns[is_new].tolist(), values[is_new], strict=True):
-            yield part.epoch, OdometrySample(t_ns, velocity, sigma_mps)
+        for t_ns, row in zip(part.t_ns[is_new].tolist(), values[is_new], strict=True):
+            yield part.epoch, t_ns, row
+
+
+def has_pose(log: Log) -> bool:
+    return log.has(*_pose_columns(log))
+
+
+def _pose_columns(log: Log) -> list[str]:
+    """A planar localiser gives no height."""
+    return [name for name in BASE_POSE if name != "base_z" or log.has(name)]
+
+
+def _pose(t_ns: int, row: Array) -> PoseSample:
+    position_m = row[:3] if len(row) == len(BASE_POSE) else np.append(row[:2], np.nan)
+    return PoseSample(t_ns, position_m, row[-4:])
 
 
 def _report_missing(log: Log, missing: Sequence[str], joints: Sequence[str]) -> None:

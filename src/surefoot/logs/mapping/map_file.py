@@ -80,6 +80,18 @@ class SensorPlacement(Section):
         return quat
 
 
+class PoseFrames(Section):
+    """As ROS names them: the site's frame, and the one that the localisation system tracks."""
+
+    parent: str = "map"
+    child: str = "base_link"
+
+    @field_validator("parent", "child")
+    @classmethod
+    def _without_slash(cls, frame: str) -> str:
+        return frame.lstrip("/")
+
+
 class StreamMap(Section):
     file: str | None = None
     topic: str | None = None
@@ -88,6 +100,14 @@ class StreamMap(Section):
     sensor: SensorPlacement | None = None
     joints: tuple[str | None, ...] = ()
     columns: dict[str, Annotated[MapEntry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+    pose: PoseFrames | None = None
+    """The stream is the position fix. `sensor` then places the child frame in the base's."""
+
+    @model_validator(mode="after")
+    def _pose_stands_alone(self) -> Self:
+        if self.pose and (self.columns or self.part not in (None, "base")):
+            raise ValueError("'pose' gives the base's pose and nothing else. Put the rest in another stream.")
+        return self
 
 
 def _on_topic(value: Any) -> Any:
@@ -152,6 +172,7 @@ class LiveMap(Section):
     right_touch: Annotated[SampleInput | None, _OnTopic] = None
     hints: Annotated[Input | None, _OnTopic] = None
     intent: Annotated[Input | None, _OnTopic] = None
+    operator: Annotated[Input | None, _OnTopic] = None
     fixed_joints: tuple[str, ...] = ()
     """Joints of the model that no topic reports, and that stay at zero. `*` stands for any letters."""
     output: Annotated[Output, _OnTopic] = Output()

@@ -11,6 +11,7 @@ from surefoot.logs.formats.mcap_file import McapFile
 from surefoot.logs.mapping.map_file import StreamMap
 from surefoot.logs.mapping.source import Source
 from surefoot.logs.run.header import START, RunHeader
+from surefoot.logs.run.standard import SITE
 
 
 def run_header(source: Source, opener: Opener) -> RunHeader | None:
@@ -43,6 +44,7 @@ def run_streams(header: RunHeader, source: Source) -> tuple[StreamMap, ...]:
         {"topic": "/joint_states"},
         {"topic": "/imu", "part": "base", "columns": inertial},
         {"topic": "/odometry", "part": "base"},
+        {"topic": "/pose", "pose": {"parent": SITE}},
         *({"topic": f"/{part}", "part": part, "sensor": sensor} for part in ("left_foot", "right_foot")),
         *({"topic": f"/{part}", "part": part} for part in ("left_wrist", "right_wrist")),
     ]

@@ -21,6 +21,7 @@ from surefoot.sim.loop.stops import StopJudge
 from surefoot.sim.loop.strategies import Strategy, limiter
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.body_sensors import body_sensors
+from surefoot.sim.sensors.pose_sensor import position_parts
 from surefoot.sim.world.body_contact import BodyContact
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.crowd import Crowd, crowd_parts
@@ -59,6 +60,7 @@ class Run:
         self.crowd = next(part for part in around if isinstance(part, Crowd))
         self.contact = next(part for part in around if isinstance(part, BodyContact))
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
+        own += position_parts(robot, scenario.localisation, scenario.operator)
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         course = Course(scenario.course)
         self.surroundings: SimulatedSurroundings | None = None

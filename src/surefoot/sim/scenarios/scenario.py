@@ -27,6 +27,7 @@ from surefoot.core.units import Vec2
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
+from surefoot.sim.scenarios.localisation_script import LocalisationScript, OperatorAct
 from surefoot.sim.scenarios.people_script import Occluder, Person, Shove
 from surefoot.sim.scenarios.ranges import Drawing
 from surefoot.sim.scenarios.scenery import Scenery
@@ -66,6 +67,8 @@ class Scenario(Description):
     people: tuple[Person, ...] = ()
     occluders: tuple[Occluder, ...] = ()
     shoves: tuple[Shove, ...] = ()
+    localisation: LocalisationScript = LocalisationScript()
+    operator: tuple[OperatorAct, ...] = ()
     scenery: Scenery = Scenery()
     dock: MappedDock | None = None
     """It is put on the site's map, as the course's zones are."""
@@ -125,6 +128,9 @@ def stage(
         raise InputError(
             f"{robot.name} has no hands", "Describe its hands, or leave 'payload' out.", name, "payload"
         )
+    if scenario.localisation != LocalisationScript() and robot.sensors.localisation is None:
+        remedy = "Describe 'sensors.localisation', or leave this out."
+        raise InputError(f"{robot.name} has no localisation", remedy, name, "localisation")
     if scenario.payload and controller:
         cause = "only the reference controller can pick up a load"
         raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")

@@ -1,3 +1,0 @@
-int64 t_ns
-string action
-string note

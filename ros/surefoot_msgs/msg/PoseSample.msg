@@ -1,5 +1,0 @@
-int64 t_ns
-surefoot_msgs/Float64Array position_m
-surefoot_msgs/Float64Array site_from_base
-float64 sigma_m
-float64 sigma_heading_rad
