@@ -76,6 +76,17 @@ def odometry(t_ns, velocity):
     return make("nav_msgs/Odometry", header(t_ns, "odom"), "base_link", *parts)
 
 
+def fix(sample):
+    w, x, y, z = sample.site_from_base.tolist()
+    parts = (
+        make("geometry_msgs/Point", *sample.position_m.tolist()),
+        make("geometry_msgs/Quaternion", x, y, z, w),
+    )
+    covariance = np.diag(np.repeat((sample.sigma_m, sample.sigma_heading_rad), 3) ** 2).ravel()
+    both = make("geometry_msgs/PoseWithCovariance", make("geometry_msgs/Pose", *parts), covariance)
+    return make("geometry_msgs/PoseWithCovarianceStamped", header(sample.t_ns, "map"), both)
+
+
 def image(t_ns, pixels, encoding="32FC1"):
     rows, columns = pixels.shape
     data = np.frombuffer(pixels.tobytes(), np.uint8)
@@ -108,6 +119,7 @@ def published(frame, joints):
         "imu": lambda s: imu(s.t_ns, s.accel_mps2, s.gyro_radps),
         "joints": lambda s: joint_state(s.t_ns, joints, s.q, s.dq, s.tau),
         "odometry": lambda s: odometry(s.t_ns, s.velocity_mps),
+        "pose": fix,
         **{
             f"{side}_{part}": lambda s: wrench(s.t_ns, s.wrench)
             for side in ("left", "right")

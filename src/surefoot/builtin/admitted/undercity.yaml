@@ -2,13 +2,13 @@
 # Each record names the hash of its table. To change one, run `surefoot trials simulate` again.
 version: 1
 robot: "greeter"
-sensor_suite: "81ffc0f69778"
+sensor_suite: "e7fa73eebdd1"
 sole_material: "rubber"
 end_effector: "66da23c86a77"
 controller: "reference@30334afb22cb"
 gravity_mps2: 3.71
 site: "undercity"
-parts: {model: "b1224a08fae2", soles: "bb9f984afb29", drives: "b1d5403df78e", reaction_s: "0602d7c813c1", com_height_m: "0003dc8ba4e3", sensors.imu: "b0a26cbd36d3", sensors.encoders: "44136fa355b3", sensors.joint_torque: "218162d0d0e6", sensors.feet: "dd9278e58dde", sensors.windings: "933bb188f9ec", sensors.odometry: "8a34a4746bb9", sensors.people: "d6a0ce260d83", sensors.lidar: "4e0e7d723d87", sensors.beacon: "85d3ce1643b5", sensors.camera: "152e49326fec", sensors.faces: "79becb12720e", sensors.microphones: "fed1ec9c18f1"}
+parts: {model: "b1224a08fae2", soles: "bb9f984afb29", drives: "b1d5403df78e", reaction_s: "0602d7c813c1", com_height_m: "0003dc8ba4e3", sensors.imu: "b0a26cbd36d3", sensors.encoders: "44136fa355b3", sensors.joint_torque: "218162d0d0e6", sensors.feet: "dd9278e58dde", sensors.windings: "933bb188f9ec", sensors.odometry: "8a34a4746bb9", sensors.localisation: "3c41552cbd4b", sensors.people: "d6a0ce260d83", sensors.lidar: "4e0e7d723d87", sensors.beacon: "85d3ce1643b5", sensors.camera: "152e49326fec", sensors.faces: "79becb12720e", sensors.microphones: "fed1ec9c18f1"}
 friction:
   - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["bffae92523957f9815757005adcb7b1ec139f2903ebf97c86089e4b766493cc7"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
 walks:

@@ -2,13 +2,13 @@
 # Each record names the hash of its table. To change one, run `surefoot trials simulate` again.
 version: 1
 robot: "porter"
-sensor_suite: "7f6a3ce0f0f8"
+sensor_suite: "3c2bffa7c585"
 sole_material: "rubber"
 end_effector: "66da23c86a77"
 controller: "reference@30334afb22cb"
 gravity_mps2: 9.81
 site: "yard"
-parts: {model: "27f9062d07e4", soles: "e8454786c91b", drives: "415174d1a2f1", reaction_s: "0602d7c813c1", com_height_m: "0f06ac7db8e6", sensors.imu: "b0a26cbd36d3", sensors.encoders: "44136fa355b3", sensors.joint_torque: "7b6de5c3661b", sensors.feet: "340744396065", sensors.wrists: "551ab6a140e4", sensors.touch: "291fe587b672", sensors.windings: "933bb188f9ec", sensors.odometry: "8a34a4746bb9", sensors.depth: "67aac369a0e4", sensors.surface: "1f77f41961a8", sensors.people: "d6a0ce260d83"}
+parts: {model: "27f9062d07e4", soles: "e8454786c91b", drives: "415174d1a2f1", reaction_s: "0602d7c813c1", com_height_m: "0f06ac7db8e6", sensors.imu: "b0a26cbd36d3", sensors.encoders: "44136fa355b3", sensors.joint_torque: "7b6de5c3661b", sensors.feet: "340744396065", sensors.wrists: "551ab6a140e4", sensors.touch: "291fe587b672", sensors.windings: "933bb188f9ec", sensors.odometry: "8a34a4746bb9", sensors.localisation: "3c41552cbd4b", sensors.depth: "67aac369a0e4", sensors.surface: "1f77f41961a8", sensors.people: "d6a0ce260d83"}
 friction:
   - {origin: "simulated", trials: 59, note: "μ 0.65", logs: ["906c49ba528967334754206483ccd1e2be505ff7fb5e2f089fdd04b68aaf0182"], ground: "PAVED", condition: "DRY", mu_p05: 0.65}
   - {origin: "simulated", trials: 59, note: "μ 0.4", logs: ["906c49ba528967334754206483ccd1e2be505ff7fb5e2f089fdd04b68aaf0182"], ground: "PAVED", condition: "WET", mu_p05: 0.4}
