@@ -8,4 +8,4 @@ receiver:
 memory:
   words: 64
   width_bits: 32
-clock_hz: 200.0e+6
+clock_hz: 125.0e+6

@@ -11,8 +11,8 @@ from surefoot.core.errors import InputError, suggest
 from surefoot.core.files.outputs import DEFAULT_OUT, write_text
 from surefoot.design.silicon.design import load_design
 from surefoot.design.silicon.flow import STEPS, Flow
-from surefoot.design.silicon.result import Silicon, Verdict
-from surefoot.design.silicon.simulation import Simulator, same_ticks
+from surefoot.design.silicon.result import Silicon, Verdict, build_faults
+from surefoot.design.silicon.simulation import same_ticks
 from surefoot.design.silicon.sources import make_sources
 from surefoot.design.silicon.tools import Status
 from surefoot.report.pages.page import write_page
@@ -78,5 +78,7 @@ def silicon(
 def _verdict(flow: Flow) -> Verdict:
     if any(run.mismatches for run in flow.simulations) or same_ticks(flow.simulations) is False:
         return Verdict.FAIL
-    broke = any(step.status is Status.FAILED and step.name in list(Simulator) for step in flow.steps)
+    if build_faults(flow.syntheses, flow.layout):
+        return Verdict.FAIL
+    broke = any(step.status is Status.FAILED for step in flow.steps)
     return Verdict.PASS if flow.simulations and not broke else Verdict.UNVERIFIED

@@ -115,10 +115,17 @@ def test_believing_the_manifest_fails_and_names_it(surefoot, recorder, tmp_path)
     assert "the mass on the manifest" in rule["detail"] and "manifest" in call.json["reason"]
 
 
-def test_a_shove_is_reported_and_suspends_obedience(surefoot, recorder, tmp_path):
+def test_a_shove_is_reported_with_its_size(surefoot, recorder, tmp_path):
     run = recorder(2.6, shoves=[{"at_s": 2.0, "impulse": 20, "direction_deg": 0}])
     (shove,) = surefoot("audit", run.write(tmp_path / "r.mcap"), "--json").json["suspensions"]
-    assert shove["cause"] == "shove" and 1.7 < shove["from_s"] < 2.0 and shove["to_s"] > 3.5
+    assert shove["cause"] == "shove" and 1.7 < shove["from_s"] < 2.0 and 2.9 < shove["to_s"] < 3.3
+    assert shove["shove_mps"] == pytest.approx(20 / 62, rel=0.15)
+
+
+def test_a_run_that_falls_fails(surefoot, recorder, tmp_path):
+    run = recorder(1.6, shoves=[{"at_s": 0.9, "impulse": 150, "direction_deg": 0}])
+    call = surefoot("audit", run.write(tmp_path / "r.mcap"), "--json")
+    assert call.code == 1 and call.json["reason"].startswith("stayed_upright failed")
 
 
 def test_a_table_is_refused(surefoot, tmp_path):

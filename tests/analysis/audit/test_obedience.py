@@ -35,8 +35,10 @@ def test_the_centre_of_pressure_follows_its_polygon_within_the_reaction_time():
         BROKEN,
     ]
     assert [bench.tick(t_s, **at(0.02, 0), **small) for t_s in (1.0, 1.04, 1.06)] == [HELD, HELD, BROKEN]
-    bench.upsets.suspensions.append(Suspension("shove", 1.1, 2.0))
-    assert [bench.tick(t_s, **at(0.02, 0), **small) for t_s in (1.5, 2.1)] == [IDLE, BROKEN]
+    bench.upsets.suspensions.append(Suspension("shove", 1.1, 2.0, 0.2))
+    # With the centre of mass about 0.9 m up, 0.2 m/s explains 60 mm.
+    assert [bench.tick(1.5, **at(x, 0), **small) for x in (0.06, 0.07)] == [HELD, BROKEN]
+    assert bench.tick(2.1, **at(0.02, 0), **small) == BROKEN
 
 
 def test_a_step_keeps_to_its_size_once_there_has_been_time_to_slow():
@@ -58,6 +60,8 @@ def test_a_step_keeps_to_its_size_once_there_has_been_time_to_slow():
     ]
     assert [land(0.8, "L", 1.0, 2.04), land(1.2, "R", 1.33, 2.1), land(1.6, "L", 1.2, 1.5)] == [BROKEN] * 3
     assert [land(t_s, "R", 1.4, 1.9, step_length_m=0.2) for t_s in (2.0, 3.4, 3.6)] == [HELD, HELD, BROKEN]
+    bench.upsets.suspensions.append(Suspension("shove", 3.7, 3.85, 0.16))
+    assert [land(3.8, "R", 1.4, y, step_length_m=0.2) for y in (1.87, 1.9)] == [HELD, BROKEN]
     bench.upsets.suspensions.append(Suspension("shove", 3.9, 5.0))
     assert [land(t_s, "R", 1.4, 9.0) for t_s in (4.0, 5.1)] == [IDLE, BROKEN]
 
@@ -133,14 +137,26 @@ def test_a_stop_gets_the_reaction_time_and_the_admitted_braking_and_no_more():
     assert walked(braking(0.3, 3.2, 0.5), stop_at_two) is not None
 
 
-def test_a_shove_suspends_obedience_for_a_while_and_a_fall_for_good():
-    def stumble(t_s):
-        return 0.8 if 3 < t_s < 4 else 0.3
+def test_a_shove_excuses_the_speed_that_it_gave_for_a_stride_and_a_fall_excuses_anything():
+    def stumble(speed_mps, until_s=4.0):
+        return lambda t_s: speed_mps if 3 < t_s < until_s else 0.3
 
-    assert walked(stumble, lambda t: 0.3) is not None
-    assert walked(stumble, lambda t: 0.3, shoved_s=3.0) is None
-    assert 4.5 < walked(lambda t: 0.8 if t > 3 else 0.3, lambda t: 0.3, shoved_s=3.0) < 5.6
-    assert walked(lambda t: 0.8 if t > 3 else 0.3, lambda t: 0.3, falls_s=3.0) is None
+    # The shove gives 0.2 m/s, which may double, and the slack is 0.05 m/s.
+    assert walked(stumble(0.74), lambda t: 0.3) is not None
+    assert walked(stumble(0.74), lambda t: 0.3, shoved_s=3.0) is None
+    assert 3.0 < walked(stumble(0.78), lambda t: 0.3, shoved_s=3.0) < 3.6
+    assert 4.4 < walked(stumble(0.74, 9.0), lambda t: 0.3, shoved_s=3.0) < 4.7
+    assert walked(stumble(0.8, 9.0), lambda t: 0.3, falls_s=3.0) is None
+
+
+def test_a_fall_fails_whether_the_log_or_the_replay_shows_it():
+    fall = FallPlan(FallMode.SIT, 0.0)
+    bench = Bench("stayed_upright")
+    assert [bench.tick(), bench.tick(fall=fall), bench.tick(truly={"fall": fall}, fall=None)] == [
+        HELD,
+        BROKEN,
+        BROKEN,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +186,7 @@ def test_a_long_shove_is_one_suspension_and_a_later_one_or_a_fall_is_another():
         velocity = np.array([0.2 * (t_s >= 1) + 0.2 * (t_s >= 1.4) + 0.2 * (t_s >= 6), 0, 0])
         now.state = SimpleNamespace(valid=True, soles=soles, mass_kg=60, com_velocity_mps=velocity)
         upsets.see(now)
-    after_s = 0.28 + HEADER.site.stopping_time_s
+    after_s = 0.28 + 0.85
     assert [each.cause for each in upsets.suspensions] == ["shove", "shove", "fall"]
     spans = [(each.from_s, each.to_s) for each in upsets.suspensions]
     assert np.array(spans) == pytest.approx(

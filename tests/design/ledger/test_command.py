@@ -136,3 +136,21 @@ def test_a_missing_extra_is_named_and_the_ledger_is_incomplete(monkeypatch, only
     result = ledger("greeter", out=None)
     assert (result.verdict, result.exit_code) == ("INCOMPLETE", 3)
     assert "pip install 'surefoot[ledger]'" in result.skipped[0].lacks
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict", "code"),
+    [
+        ({}, "PASS", 0),
+        ({"battery": None, "dock": None}, "INCOMPLETE", 3),
+        ({"electronics": None}, "INCOMPLETE", 3),
+    ],
+)
+def test_a_shift_that_could_not_be_checked_is_no_pass_but_a_missing_lidar_is(
+    changes, verdict, code, monkeypatch, only
+):
+    monkeypatch.undo()
+    only("lidar", "gait", "power", "heat", "battery")
+    result = ledger("porter", changes=changes, out=None)
+    assert (result.verdict, result.exit_code) == (verdict, code)
+    assert all(each.absent for each in result.skipped if each.budget == "lidar") and result.skipped

@@ -19,11 +19,15 @@ def steps(call):
     return {step["name"]: step for step in call.json["steps"]}
 
 
-def test_the_example_is_simulated_synthesised_and_timed(surefoot, needs, example, tmp_path):
+def test_the_example_is_simulated_and_synthesised_and_fails_at_too_fast_a_clock(
+    surefoot, needs, example, tmp_path
+):
     needs("iverilog", "vvp", "yosys", "sta", library=True)
     out = tmp_path / "a folder with spaces"
-    call = surefoot("silicon", example, "--out", out, "--skip", "verilator", "layout", "--json")
-    assert (call.code, call.json["verdict"], call.json["same_ticks"]) == (0, "PASS", True)
+    hurried = tmp_path / "hurried.yaml"
+    hurried.write_text(example.read_text().replace("125.0e+6", "200.0e+6"))
+    call = surefoot("silicon", hurried, "--out", out, "--skip", "verilator", "layout", "--json")
+    assert (call.code, call.json["verdict"], call.json["same_ticks"]) == (1, "FAIL", True)
     flops, sram = call.json["synthesis"]
     assert 1800 < flops["flip_flops"] < 2000
     assert sram["flip_flops"] < 0.1 * flops["flip_flops"]
@@ -31,11 +35,11 @@ def test_the_example_is_simulated_synthesised_and_timed(surefoot, needs, example
     assert sram["cells"] == (out / "netlist_sram.v").read_text().count(".Y(") + sram["flip_flops"]
     assert 96e-12 * flops["flip_flops"] < flops["cell_area_m2"] < 400e-12 * flops["flip_flops"]
     assert (flops["widest_read_mux"], sram["widest_read_mux"]) == (36, 3)
-    # A macro that takes 6 ns cannot keep a 5 ns clock, and that is reported without failing.
+    # A macro that takes 6 ns cannot keep a 5 ns clock.
     assert -2e-9 < sram["slack_s"] < -1e-9
     assert 0.0 < flops["slack_s"] < 5e-9
     page = (out / "silicon.html").read_text()
-    assert "RMS error against range" in page
+    assert "The sram version misses its clock" in page and "RMS error against range" in page
     assert "RMS error against pulse energy" in page
 
     # The gates that were counted are a working histogram, from an unknown power-up.
@@ -48,7 +52,7 @@ def test_without_tools_the_files_are_written_and_each_tool_is_named(surefoot, ne
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(tools, "LIBRARY", tmp_path / "absent.lib")
     call = surefoot("silicon", "--json")
-    assert (call.code, call.json["verdict"], call.json["simulations"]) == (0, "UNVERIFIED", [])
+    assert (call.code, call.json["verdict"], call.json["simulations"]) == (3, "UNVERIFIED", [])
     assert {step["status"] for step in call.json["steps"]} == {"NOT_RUN"}
     assert steps(call)["icarus"]["install"] == "sudo apt-get install iverilog"
     assert steps(call)["synthesis"]["install"] == "sudo apt-get install yosys qflow-tech-osu018"

@@ -1,3 +1,5 @@
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -98,3 +100,31 @@ def test_photons_through_the_block_give_the_ranges_of_the_scene(reference, needs
     scan = range_histograms(receiver, counts, [exposure.pulses for exposure in exposures]).scan
     truth_m = [surface.range_m if surface.range_m > 2.5 else np.nan for surface in scene(receiver)]
     assert scan.range_m == pytest.approx(truth_m, abs=0.025, nan_ok=True)
+
+
+def test_the_testbench_alone_fails_with_an_error_code_on_any_line_that_it_cannot_play(small, needs, tmp_path):
+    needs(*Simulator.ICARUS.programs)
+    written(small, tmp_path)
+    subprocess.run(
+        ["iverilog", "-DBLOCK=histogram_flops", "testbench.v", "histogram_flops.v"], cwd=tmp_path, check=True
+    )
+
+    def played(middle):
+        (tmp_path / "vectors.txt").write_text(f"# heading\n1 0 0 0\n2 0 0 1\n{middle}\n2 0 0 1")
+        done = subprocess.run(["vvp", "-n", "a.out"], cwd=tmp_path, capture_output=True, text=True)
+        return done.returncode, "PASS" in done.stdout, "line 4" in done.stdout
+
+    for sound in ("", "# a note", "2\t0  0 1\r", "2 0 0 1 # read again"):
+        assert played(sound) == (0, True, False)
+    for unreadable in (
+        "oops",
+        "2 0 0",
+        "2,0,0,1",
+        "2 0 0 1 1",
+        "2 x 0 1",
+        "9 0 0 0",
+        "2 0 0 1025",
+        "2 8 0 1",
+    ):
+        assert played(unreadable) == (1, False, True)
+    assert played("2 0 0 7") == (1, False, False)

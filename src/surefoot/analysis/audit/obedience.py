@@ -1,5 +1,6 @@
 """Whether the robot kept to its speed limits. It looks ahead, so it is judged at the end."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +18,9 @@ STRIDE_S = 0.85
 TURN_SLACK_RADPS = 0.1
 TURN_ARM_M = 1.0
 """Turns the admitted braking into one for the turn rate."""
+ARMS_M = np.array([1.0, 1.0, 1.0, TURN_ARM_M])
+SHOVE_GROWTH = 2.0
+"""A pushed biped goes on gaining speed until a foot lands to catch it: up to this many times what it was given."""
 AXES = (("forward", "m/s"), ("backward", "m/s"), ("sideways", "m/s"), ("turning", "rad/s"))
 
 
@@ -101,7 +105,11 @@ class Obedience:
         if pacing is not None:
             over = ~(pacing.speed <= pacing.ceiling + self._slack) & _whole(pacing)[:, None]
             for row, axis in np.argwhere(over).tolist():
-                if not upsets.covers(pacing.t_s[row] - STRIDE_S / 2, pacing.t_s[row] + STRIDE_S / 2):
+                excused_mps = upsets.excused_mps(
+                    pacing.t_s[row] - STRIDE_S / 2, pacing.t_s[row] + STRIDE_S / 2
+                )
+                excess = pacing.speed[row, axis] - pacing.ceiling[row, axis] - self._slack[axis]
+                if not (excused_mps == math.inf or excess <= SHOVE_GROWTH * excused_mps / ARMS_M[axis]):
                     yield row, axis
 
     def judge(self, pacing: Pacing | None, upsets: Disturbances) -> Judgement:
@@ -121,13 +129,12 @@ class Obedience:
         """Braking starts from the speed that the robot had, not from the limit that it had."""
         ceiling, recent = limit.copy(), np.searchsorted(t_s, t_s - self._reaction_s)
         stride = np.searchsorted(t_s, t_s - STRIDE_S / 2)
-        arms_m = np.array([1.0, 1.0, 1.0, TURN_ARM_M])
         for row in range(1, len(t_s)):
             had = speed[stride[row] : row + 1].max(axis=0)
-            if upsets.covers(t_s[row], t_s[row]):
+            if upsets.excused_mps(t_s[row], t_s[row]) == math.inf:
                 braked = had
             else:
-                shed = braking_mps2[row] * (t_s[row] - t_s[row - 1]) / arms_m
+                shed = braking_mps2[row] * (t_s[row] - t_s[row - 1]) / ARMS_M
                 braked = np.minimum(ceiling[row - 1] - shed, had)
             ceiling[row] = np.maximum(limit[recent[row] : row + 1].max(axis=0), braked)
         return ceiling

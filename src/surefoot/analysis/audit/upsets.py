@@ -1,4 +1,4 @@
-"""Shoves and falls. While the robot catches itself it may leave its limits."""
+"""Shoves and falls. While the robot catches itself, it may leave its limits by what the shove explains."""
 
 import math
 from collections import deque
@@ -10,6 +10,8 @@ from surefoot.core.units import NS_PER_S, Quat, Vec3, to_ns
 WINDOW_NS = to_ns(0.3)
 SHOVE_MPS = 0.15
 """The change in the centre of mass's velocity, within the window, that the feet must fail to explain."""
+RECOVERY_NS = to_ns(0.85)
+"""A stride, in which the two steps that catch a shove are taken."""
 
 
 class Disturbances:
@@ -34,21 +36,27 @@ class Disturbances:
             history.append((t_ns, complex(*state.com_velocity_mps.tolist()[:2]) - self._pushed_mps))
             while t_ns - history[0][0] > WINDOW_NS:
                 history.popleft()
-            if abs(history[-1][1] - history[0][1]) > SHOVE_MPS:
-                self._suspend("shove", history[0][0], t_ns + to_ns(now.header.site.stopping_time_s))
+            if (shove_mps := abs(history[-1][1] - history[0][1])) > SHOVE_MPS:
+                self._suspend("shove", history[0][0], t_ns + RECOVERY_NS, shove_mps)
         if now.replayed.limits.fall is not None:
-            self._suspend("fall", t_ns - WINDOW_NS, t_ns)
+            self._suspend("fall", t_ns - WINDOW_NS, t_ns, math.inf)
 
-    def covers(self, from_s: float, to_s: float) -> bool:
-        return any(each.from_s <= to_s and from_s <= each.to_s for each in self.suspensions)
+    def excused_mps(self, from_s: float, to_s: float) -> float:
+        """The hardest shove that was being caught in that time: zero for none, and infinite for a fall."""
+        return max(
+            (each.shove_mps for each in self.suspensions if each.from_s <= to_s and from_s <= each.to_s),
+            default=0.0,
+        )
 
-    def _suspend(self, cause: str, from_ns: int, to_ns: int) -> None:
-        from_s, to_s = from_ns / NS_PER_S, to_ns / NS_PER_S
+    def _suspend(self, cause: str, from_ns: int, to_ns: int, shove_mps: float) -> None:
+        from_s = from_ns / NS_PER_S
+        to_s = to_ns / NS_PER_S
         for each in self.suspensions[-2:]:
             if each.cause == cause and from_s <= each.to_s:
-                self.suspensions[self.suspensions.index(each)] = Suspension(cause, each.from_s, to_s)
+                longer = Suspension(cause, each.from_s, to_s, max(each.shove_mps, shove_mps))
+                self.suspensions[self.suspensions.index(each)] = longer
                 return
-        self.suspensions.append(Suspension(cause, from_s, to_s))
+        self.suspensions.append(Suspension(cause, from_s, to_s, shove_mps))
 
 
 def _horizontal(world_from_sole: Quat, force_n: Vec3) -> complex:

@@ -1,5 +1,6 @@
 """What an audit finds. Times are the log's, in seconds."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -52,11 +53,13 @@ class RuleResult:
 
 @dataclass(frozen=True, slots=True)
 class Suspension:
-    """While it lasts, the robot may leave its limits to catch itself."""
+    """While it lasts, the robot may leave its limits by as much as the cause explains."""
 
     cause: str
     from_s: float
     to_s: float
+    shove_mps: float = math.inf
+    """The change of velocity that the shove gave. A fall explains anything."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from surefoot.design.ledger.budgets import (
     windings,
 )
 from surefoot.design.ledger.records import Account, Entry, Skipped, Verdict
-from surefoot.design.ledger.sheet import Lacks, NoEntry, Sheet
+from surefoot.design.ledger.sheet import Lacks, NoEntry, Sheet, not_described
 from surefoot.design.ledger.subject import LedgerSubject
 
 BUDGETS = (
@@ -36,6 +36,18 @@ BUDGETS = (
     ("grasp", grasp.PARTS),
     ("voice", voice.PARTS),
 )
+_OPTIONAL = (
+    "dock",
+    "dock.ledge",
+    "hands",
+    "sensors.camera",
+    "sensors.lidar",
+    "design.grasp",
+    "design.thigh",
+    "design.visor",
+    "design.voice",
+)
+"""Equipment and studies that a sound design may leave out. Any other skipped part is a question left open."""
 _EXTRA = {"skfem": "scikit-fem", "pyroomacoustics": "pyroomacoustics"}
 _INSTALL = "pip install 'surefoot[ledger]'"
 
@@ -46,11 +58,14 @@ def account(subject: LedgerSubject, announce: Callable[[str], None] = lambda bud
         announce(budget)
         for part in parts:
             if lacks := _attempt(part, sheet, skipped):
-                skipped.append(Skipped(budget, part.__name__.replace("_", " "), lacks))
+                absent = lacks in map(not_described, _OPTIONAL)
+                skipped.append(Skipped(budget, part.__name__.replace("_", " "), lacks, absent))
     if any(check.verdict is Verdict.FAIL for check in sheet.checks):
         verdict = Verdict.FAIL
+    elif all(each.absent for each in skipped):
+        verdict = Verdict.PASS
     else:
-        verdict = Verdict.INCOMPLETE if any(_INSTALL in each.lacks for each in skipped) else Verdict.PASS
+        verdict = Verdict.INCOMPLETE
     needed = {
         name for each in (*sheet.entries.values(), *sheet.checks) for name in getattr(each, "inputs", ())
     }

@@ -51,6 +51,8 @@ class Skipped:
     budget: str
     part: str
     lacks: str
+    absent: bool = False
+    """The design has no such equipment, so there was nothing to check."""
 
 
 @dataclass(frozen=True, slots=True)

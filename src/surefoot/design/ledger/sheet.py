@@ -20,6 +20,11 @@ class NoEntry(Lacks):
     """It needs the entry of a part that was itself skipped."""
 
 
+def not_described(key: str) -> str:
+    """What a part lacks when the description leaves out this key."""
+    return f"'{key}' in the description"
+
+
 class Sheet:
     """An entry's inputs are whatever was last `read`, so they cannot drift from the calculation."""
 
@@ -96,5 +101,5 @@ class Sheet:
             else:
                 raise NoEntry(key)
             if node is None:
-                raise Lacks(f"'{'.'.join(path[:depth])}' in the description")
+                raise Lacks(not_described(".".join(path[:depth])))
         return node, stated

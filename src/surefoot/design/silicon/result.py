@@ -1,5 +1,6 @@
 """What `surefoot silicon` found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -18,7 +19,7 @@ class Verdict(StrEnum):
     PASS = "PASS"
     FAIL = "FAIL"
     UNVERIFIED = "UNVERIFIED"
-    """Nothing mismatched, but no simulator ran, or one broke down."""
+    """Nothing mismatched, but no simulator ran, or a tool broke down."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,4 +45,20 @@ class Silicon:
 
     @property
     def exit_code(self) -> Exit:
-        return Exit.BAD if self.verdict is Verdict.FAIL else Exit.GOOD
+        return {Verdict.PASS: Exit.GOOD, Verdict.FAIL: Exit.BAD}.get(self.verdict, Exit.NOT_ENOUGH_EVIDENCE)
+
+
+def build_faults(syntheses: Sequence[Synthesis], layout: Layout | None) -> list[str]:
+    """A sentence for each reason why a block that counts rightly would not work as a chip."""
+    faults = [
+        f"The {netlist.architecture} version misses its clock by {-1e9 * netlist.slack_s:.2f} ns."
+        for netlist in syntheses
+        if netlist.slack_s is not None and netlist.slack_s < 0.0
+    ]
+    if layout and layout.failed_routes:
+        faults.append(f"The layout leaves {layout.failed_routes} nets unrouted.")
+    if layout and layout.design_rule_errors:
+        faults.append(f"The layout has {layout.design_rule_errors} design rule errors.")
+    if layout and layout.matches_netlist is False:
+        faults.append("The layout does not match the netlist.")
+    return faults

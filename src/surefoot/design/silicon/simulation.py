@@ -57,15 +57,18 @@ def simulate(
         program = [f"./build_{architecture}/Vtestbench", "+verilator+rand+reset+2", "+verilator+seed+1"]
 
     (folder / "counts.txt").unlink(missing_ok=True)
-    finish = re.search(r"^(?:PASS|FAIL) tick=(\d+)", run(program, folder, log), re.MULTILINE)
+    # The testbench ends with an error code on FAIL, which is a result here.
+    finish = re.search(r"^(PASS|FAIL) tick=(\d+)", run(program, folder, log, check=False), re.MULTILINE)
     if finish is None:
         raise ToolError(f"the testbench did not finish; see {log}")
     answers = [line.split() for line in (folder / "counts.txt").read_text(encoding="utf-8").splitlines()]
     pairs = zip_longest((count for _, count in answers), map(str, expected), fillvalue="nothing")
     wrong = [f"read {n} gave {got}, not {want}" for n, (got, want) in enumerate(pairs, 1) if got != want]
+    if finish[1] == "FAIL" and not wrong:
+        wrong.append(f"the testbench failed; see {log}")
     ticks = tuple(int(tick) for tick, _ in answers)
     first = wrong[0] if wrong else None
-    return Simulation(simulator, architecture, len(expected), len(wrong), first, int(finish[1]), ticks)
+    return Simulation(simulator, architecture, len(expected), len(wrong), first, int(finish[2]), ticks)
 
 
 def same_ticks(simulations: Sequence[Simulation]) -> bool | None:

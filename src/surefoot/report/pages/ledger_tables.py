@@ -48,6 +48,8 @@ def shown(value: float | None, unit: str, like: float | None = None) -> str:
 def sentence(result: Account) -> str:
     failed, count = result.failed, counted(len(result.checks), "check")
     said = f"{len(failed)} of {count} failed: {', '.join(failed)}." if failed else f"{count} passed."
+    if lacking := dict.fromkeys(each.lacks for each in result.skipped if not each.absent):
+        said += f" Others could not be made, for want of {'; '.join(lacking)}."
     return f"{said} Skipped: {counted(len(result.skipped), 'part')}." if result.skipped else said
 
 

@@ -73,7 +73,7 @@ def show_audit(audit: Audited) -> None:
     idle = [rule.name for rule in audit.rules if rule.verdict is Verdict.NOT_EXERCISED]
     facts = [Fact("Not exercised", ", ".join(idle))] if idle else []
     facts += [
-        Fact("Suspended", f"obedience, from {each.from_s:.2f} to {each.to_s:.2f} s, by a {each.cause}")
+        Fact("Excused", f"what a {each.cause} explains, from {each.from_s:.2f} to {each.to_s:.2f} s")
         for each in audit.suspensions
     ]
     if found := audit.verification:

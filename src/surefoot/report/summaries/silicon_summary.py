@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from surefoot.design.silicon.protocol import Architecture
-from surefoot.design.silicon.result import Silicon, Verdict
+from surefoot.design.silicon.result import Silicon, Verdict, build_faults
 from surefoot.design.silicon.sources import GOLDEN
 from surefoot.design.silicon.synthesis import Synthesis, saving
 from surefoot.report.blocks import MISSING, Fact, Table, Tone, number, table_of
@@ -26,10 +26,12 @@ def headline(result: Silicon) -> str:
     runs = result.simulations
     if wrong := next((run for run in runs if run.mismatches), None):
         return f"The {wrong.architecture} version is wrong on {wrong.simulator}: {wrong.first_mismatch}."
+    if faults := build_faults(result.synthesis, result.layout):
+        return " ".join(faults)
     if result.verdict is Verdict.FAIL:
         return "Every count is right, but the runs did not keep the same ticks."
     if result.verdict is Verdict.UNVERIFIED:
-        return "The files are written, but simulation has not proved them."
+        return "The files are written, but the tools have not proved them."
     simulators = " and ".join(dict.fromkeys(run.simulator.capitalize() for run in runs))
     return f"Both architectures equal the reference on {simulators}, tick for tick."
 

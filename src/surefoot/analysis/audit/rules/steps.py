@@ -1,4 +1,4 @@
-"""Whether the controller kept to those limits on its feet that it says it accepts."""
+"""Whether the robot stayed on its feet, and the controller kept to those limits on them that it says it accepts."""
 
 import cmath
 import math
@@ -14,6 +14,9 @@ from surefoot.logs.run.header import RunHeader
 
 PRESSURE_SLACK_M = 0.001
 STEP_SLACK_M = 0.02
+CATCH_STEP_S = 1.0
+"""A shove of Δv moves the capture point by Δv/ω, which grows by e^(ω·T) in the T before the foot lands.
+For a humanoid's ω and T, the step that catches it is longer by about Δv times this."""
 
 
 class Loosest:
@@ -37,19 +40,21 @@ class CentreOfPressureObeyed:
     def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "cop" in header.robot.controller.accepts, upsets
         self._loosest = Loosest(header.robot.controller.reaction_s)
+        self._pendulum_s = math.sqrt(header.robot.controller.com_height_m / header.site.gravity_mps2)
 
     def __call__(self, now: Moment) -> Judgement:
         t_ns, limits, intent = now.frame.t_ns, now.logged.limits, now.frame.intent
         self._loosest.add(t_ns, *extent(limits.cop_left), *extent(limits.cop_right))
-        if not self._accepts or intent is None or self._upsets.covers(t_ns / NS_PER_S, math.inf):
+        shove_mps = self._upsets.excused_mps(t_ns / NS_PER_S, math.inf)
+        if not self._accepts or intent is None or shove_mps == math.inf:
             return False
+        # Pressing Δv/ω farther out is what takes up a shove of Δv.
+        slack_m = PRESSURE_SLACK_M + shove_mps * self._pendulum_s
         reach = self._loosest.values()
         for side, point, (along, across) in zip(
             ("left", "right"), intent.cop_m, (reach[:2], reach[2:]), strict=True
         ):
-            if point and not (
-                abs(point[0]) <= along + PRESSURE_SLACK_M and abs(point[1]) <= across + PRESSURE_SLACK_M
-            ):
+            if point and not (abs(point[0]) <= along + slack_m and abs(point[1]) <= across + slack_m):
                 command = f"commanded to ({point[0] * 1e3:.1f}, {point[1] * 1e3:.1f}) mm"
                 limit = extent_text((along, across))
                 return Breach(f"The {side} foot's centre of pressure was {command}. The limit was {limit}.")
@@ -72,9 +77,8 @@ class StepSizeObeyed:
             foot = SIDES.index(patch.foot)
             x, y, _ = now.state.sole_positions_m[foot].tolist()
             self._stood[foot], other = (complex(x, y), now.state.heading_rad), self._stood[1 - foot]
-            if not (self._accepts and other and now.state.valid) or self._upsets.covers(
-                t_ns / NS_PER_S, math.inf
-            ):
+            shove_mps = self._upsets.excused_mps(t_ns / NS_PER_S, math.inf)
+            if not (self._accepts and other and now.state.valid) or shove_mps == math.inf:
                 continue
             # The pelvis twists one way at each touchdown, and the other way at the next.
             facing = cmath.exp(1j * other[1]) + cmath.exp(1j * now.state.heading_rad)
@@ -82,7 +86,10 @@ class StepSizeObeyed:
                 (complex(x, y) - other[0]) * cmath.exp(-1j * cmath.phase(facing)),
                 self._loosest.values(),
             )
-            if over(max(abs(step.real) - length_m, abs(step.imag) - width_m), STEP_SLACK_M):
+            if over(
+                max(abs(step.real) - length_m, abs(step.imag) - width_m),
+                STEP_SLACK_M + shove_mps * CATCH_STEP_S,
+            ):
                 taken = f"A step was {abs(step.real):.2f} m long and {abs(step.imag):.2f} m wide"
                 span = (patch.t_start_ns, patch.t_ns)
                 return Breach(f"{taken}. The limits were {length_m:.2f} and {width_m:.2f} m.", span)
@@ -90,8 +97,15 @@ class StepSizeObeyed:
         return judged
 
 
+def stayed_upright(now: Moment) -> Judgement:
+    if now.replayed.limits.fall or now.logged.limits.fall:
+        return Breach("The robot fell, or lost its balance beyond what any admitted step can catch.")
+    return now.state.valid
+
+
 def rules(header: RunHeader, upsets: Disturbances) -> list[Rule]:
     return [
+        Rule("stayed_upright", "The robot did not fall.", BODY, stayed_upright),
         Rule(
             "centre_of_pressure_obeyed",
             "The commanded centre of pressure kept inside its polygon.",
