@@ -10,6 +10,7 @@ import pytest
 from pytest import approx
 from scipy.special import ndtri
 
+from surefoot.core.body_regions import REGIONS
 from surefoot.core.frame import SurfaceSample
 from surefoot.core.kinds import Condition
 from surefoot.core.policy import Policy
@@ -32,7 +33,6 @@ from surefoot.design.silicon.design import Design
 from surefoot.guard.feet import sole_rows
 from surefoot.guard.feet.contact_point import ContactPoint
 from surefoot.guard.feet.slip.slip_signals import planar_sigmas
-from surefoot.guard.people.body_regions import REGIONS
 from surefoot.guard.physics.capture import capture_speed, pendulum_frequency
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.motor import copper_loss_w, rotor_torque_nm

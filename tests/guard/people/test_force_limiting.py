@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 from pytest import approx
 
+from surefoot.core.body_regions import REGIONS
 from surefoot.core.policy.people import ContactPolicy
-from surefoot.guard.people.body_regions import REGIONS
 from surefoot.guard.rules.force_limiting import (
     contact_limit,
     mean_force_n,

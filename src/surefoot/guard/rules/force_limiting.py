@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from surefoot.core.body_regions import REGIONS, BodyRegion
 from surefoot.core.policy.people import ContactPolicy
-from surefoot.guard.people.body_regions import REGIONS, BodyRegion
 
 
 def mean_force_n(speed_mps: float, robot_kg: float, duration_s: float) -> float:

@@ -120,10 +120,13 @@ def _obedience(hearing: AuditResult) -> PageSection | None:
         if rule.name == "speed_obeyed" and rule.first_violation_s is not None:
             shapes.append(upright_line(rule.first_violation_s - zero_s, color=TONE_COLOURS[Tone.BAD]))
     x_label = f"Time from {zero_s:.0f} s (s)" if zero_s else "Time (s)"
-    rows = [[each.cause, number(each.from_s), number(each.to_s)] for each in hearing.suspensions]
+    rows = [
+        [each.cause, number(each.from_s), number(each.to_s), number(each.shove_mps)]
+        for each in hearing.suspensions
+    ]
     blocks = (
         Chart("", x_label, "Forward speed (m/s)", traces, layout={"shapes": shapes}, height_px=300),
-        Table(["Obedience was suspended by a", "From (s)", "To (s)"], rows),
+        Table(["Limits were eased for a", "From (s)", "To (s)", "Shove (m/s)"], rows),
     )
     lead = "From the replayed estimate. Backward, sideways and turning speeds are judged in the same way."
     return PageSection("Obedience", lead, blocks)

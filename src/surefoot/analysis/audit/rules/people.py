@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.core.body_regions import REGIONS
 from surefoot.core.records.people import ContactFinding, SeparationFinding
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.core.units import Array, to_ns
-from surefoot.guard.people.body_regions import REGIONS
 from surefoot.guard.physics.stopping import stopping_distance
 from surefoot.guard.rules.envelope import Envelope
 from surefoot.guard.rules.force_limiting import limit_n

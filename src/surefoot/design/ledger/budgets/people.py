@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from surefoot.core.body_regions import REGIONS
 from surefoot.core.errors import InputError, suggest
 from surefoot.design.ledger.physics.skin import SkinImpact
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Sheet
-from surefoot.guard.people.body_regions import REGIONS
 from surefoot.guard.rules.envelope import Envelope
 from surefoot.guard.rules.force_limiting import contact_limit, mean_force_n
 

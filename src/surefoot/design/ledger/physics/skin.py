@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from surefoot.guard.people.body_regions import BodyRegion
+from surefoot.core.body_regions import BodyRegion
 from surefoot.guard.rules.force_limiting import mean_force_n, reduced_mass_kg, transferred_energy_j
 
 FITTED_M = 0.003
