@@ -9,6 +9,7 @@ from surefoot.core.frame import Grasp
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import FallFinding
 from surefoot.guard.gates.walk_trials import pick_walk_trial
+from surefoot.sim.loads.load import SimulatedLoad
 
 SHORT = [{"length": 1.5, "ground": "PAVED"}]
 
@@ -110,12 +111,14 @@ def test_a_slip_is_seen_at_once_and_ends_on_a_surface():
     assert result.run.load.whereabouts == "ON_STAND"
 
 
-def test_only_a_pull_that_bears_the_weight_takes_the_load():
+@pytest.mark.parametrize("bears", [0.0, 1.0])
+def test_only_a_pull_that_bears_the_weight_takes_the_load(bears, monkeypatch):
+    take = SimulatedLoad.take
+    monkeypatch.setattr(SimulatedLoad, "take", lambda load: None)  # The person waits, and the test pulls.
     person = {"start": [2.0, 0.0], "route": [{"meet": 0.65, "wait": 30.0}]}
     staging = staged("handover", people=[person])
     result = carry(staging, 0, until=lambda result: result.run.controller.arms.grasp is Grasp.HAND_OVER)
     run, load = result.run, result.run.load
-    take, load.take, load._taking = load.take, lambda: None, None
 
     def holds_on(seconds):
         until_s = run.duration_s + seconds
@@ -125,9 +128,6 @@ def test_only_a_pull_that_bears_the_weight_takes_the_load():
 
     load.bump(80.0)
     assert holds_on(0.8)
-    take(pull_n=30.0, bears=0.0)
-    assert holds_on(1.0)
-    load._taking = None
-    take(pull_n=30.0, bears=1.0)
-    assert not holds_on(1.4)
-    assert load.taken
+    take(load, pull_n=30.0, bears=bears)
+    assert holds_on(1.4) == (not bears)
+    assert load.taken == bool(bears)

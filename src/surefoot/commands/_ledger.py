@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from difflib import get_close_matches
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from surefoot.core.errors import InputError
+from surefoot.core.files.description import NameOrPath
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.policy import load_policy
 from surefoot.design.ledger import variation
@@ -19,26 +19,24 @@ from surefoot.report.pages.ledger_tables import write_tables
 from surefoot.report.pages.page import write_page
 from surefoot.report.summaries.terminal import warn
 
-Name = str | PathLike[str]
-
 
 def ledger(
-    robot: Name,
+    robot: NameOrPath,
     *,
     changes: Mapping[str, Any] | None = None,
     gravity: float | None = None,
-    site: Name | None = None,
-    policy: Name | None = None,
+    site: NameOrPath | None = None,
+    policy: NameOrPath | None = None,
     sweep: str | None = None,
-    compare: Name | None = None,
+    compare: NameOrPath | None = None,
     explain: str | None = None,
-    out: Name | None = DEFAULT_OUT / "ledger",
+    out: NameOrPath | None = DEFAULT_OUT / "ledger",
     announce: Callable[[str], None] = lambda budget: None,
 ) -> Ledger:
     """`changes` are `--set`'s, and leave the design under `compare` alone. With no `out`, nothing is written."""
     rules = load_policy(policy)
 
-    def load(name: Name) -> LedgerSubject:
+    def load(name: NameOrPath) -> LedgerSubject:
         subject = load_subject(name, site, rules, warn)
         return (
             subject

@@ -31,8 +31,11 @@ class JointSample:
 
     t_ns: int
     q: Array
+    """Angles, in rad."""
     dq: Array
+    """Rates, in rad/s."""
     tau: Array | None = None
+    """Torques, in N·m, where the drives measure them."""
 
 
 @quick
@@ -185,6 +188,8 @@ class BeaconSample:
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
+    """What a load's paperwork says. It is a hint: it can add constraints, and never sets the model's mass."""
+
     mass_kg: float | None = None
     tags: frozenset[str] = frozenset()
     size_m: Vec3 | None = None
@@ -254,6 +259,7 @@ class Frame:
     beacon: BeaconSample | None = None
     operator: OperatorSample | None = None
     torque_scale: float = 1.0
+    """The share of its torque that the robot is allowed at present. The guard reads it, and never sets it."""
     emergency_stop: bool = False
     hints: Hints | None = None
     intent: Intent | None = None

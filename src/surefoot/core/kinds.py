@@ -4,6 +4,8 @@ from enum import IntEnum, StrEnum
 
 
 class Exit(IntEnum):
+    """The exit code of every command."""
+
     GOOD = 0
     BAD = 1
     UNUSABLE = 2
@@ -30,11 +32,16 @@ class GroundClass(StrEnum):
 
 
 class Condition(StrEnum):
+    """The state of the ground's surface. UNKNOWN is treated as the worst that is plausible."""
+
     DRY = "DRY"
     WET = "WET"
     FROZEN_POSSIBLE = "FROZEN_POSSIBLE"
     FROZEN = "FROZEN"
     UNKNOWN = "UNKNOWN"
+
+
+THAWED = (Condition.DRY, Condition.WET)
 
 
 class PayloadClass(StrEnum):
@@ -53,6 +60,8 @@ class FallProtection(StrEnum):
 
 
 class Mode(StrEnum):
+    """How the guard runs. In service it allows only what is admitted, and in shadow its limits are only logged."""
+
     SERVICE = "service"
     COMMISSIONING = "commissioning"
     SHADOW = "shadow"

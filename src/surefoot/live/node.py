@@ -19,11 +19,10 @@ from surefoot.live.participant import Participant
 from surefoot.live.subscriptions import Subscriptions
 from surefoot.live.wiring import Wiring
 from surefoot.logs.run.header import RunHeader
-from surefoot.logs.run.writer import RunWriter
+from surefoot.logs.run.writer import RECORD_NS, RunWriter
 
 REVIEW_NS = to_ns(1.0)
 KEEP_NS = to_ns(0.5)
-RECORD_NS = to_ns(0.04)
 PATIENCE = 1.5
 """After a tick with an IMU sample, the timer waits this many periods, so that jitter makes no empty tick."""
 FAREWELL_S = 0.05

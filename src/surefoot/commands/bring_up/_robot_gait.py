@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -15,7 +14,7 @@ from surefoot.analysis.survey.body_source import body_frames, body_setup
 from surefoot.analysis.survey.gait_survey import Stride, paces_of, strides_in
 from surefoot.commands._survey import site_of
 from surefoot.core.errors import InputError
-from surefoot.core.files.description import BUILTIN, locate
+from surefoot.core.files.description import BUILTIN, NameOrPath, locate
 from surefoot.core.files.outputs import write_text
 from surefoot.core.kinds import Exit
 from surefoot.core.policy import Policy
@@ -25,8 +24,6 @@ from surefoot.guard.physics.model.files import SUFFIXES
 from surefoot.logs.mapping.columns import FEET
 from surefoot.logs.mapping.frames import has_body
 from surefoot.logs.mapping.log import open_log
-
-Name = str | PathLike[str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,9 +42,9 @@ class Gait:
 
 
 def robot_gait(
-    *logs: Name,
-    robot: Name,
-    map: Name | None = None,
+    *logs: NameOrPath,
+    robot: NameOrPath,
+    map: NameOrPath | None = None,
     update: bool = False,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Gait:
@@ -67,7 +64,7 @@ def robot_gait(
     )
 
 
-def _strides(path: Name, map: Name | None, robot: Robot) -> list[Stride]:
+def _strides(path: NameOrPath, map: NameOrPath | None, robot: Robot) -> list[Stride]:
     log = open_log(path, map)
     if log.run and (ran := log.run.robot.controller).digest != robot.controller.digest:
         cause = f"was made with other weights or gains ('{ran.name}@{ran.digest}')"
@@ -79,7 +76,7 @@ def _strides(path: Name, map: Name | None, robot: Robot) -> list[Stride]:
     return strides_in(setup, body_frames(log, setup))
 
 
-def _description(robot: Name) -> Path:
+def _description(robot: NameOrPath) -> Path:
     if Path(robot).suffix.lower() in SUFFIXES or (path := locate(robot, "robots")).is_relative_to(BUILTIN):
         remedy = "Give a description of your own as --robot; `surefoot robot init` writes one."
         raise InputError(f"'{robot}' is no description to write to", remedy, place="--update")

@@ -29,6 +29,10 @@ Location = tuple[int | str, ...]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+NameOrPath = str | PathLike[str]
+"""A file, or the name of a built-in description."""
 
 
 class Section(BaseModel):

@@ -4,14 +4,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.files.description import NonNegative, Positive, Section
-
-Share = Annotated[float, Field(gt=0, le=1)]
+from surefoot.core.files.description import NonNegative, Positive, Section, Share
 
 
 class ContactPolicy(Section):
+    """When a foot is on the ground."""
+
     on_share: Share = 0.08
     off_share: Share = 0.04
+    """A stance begins above `on_share` of the weight, and ends under `off_share`."""
     loaded_share: Share = 0.25
     """Slip and friction are judged only above this load."""
     release_s: Positive = 0.03
@@ -27,8 +28,11 @@ class ContactPolicy(Section):
 
 
 class CompliancePolicy(Section):
+    """How the ground's stiffness is measured at each touchdown."""
+
     fit: tuple[Literal["stiffness", "damping"], ...] = ("stiffness", "damping")
     firm_if_sinkage_below_k_sigma: Positive = 3.0
+    """Ground is FIRM if the foot sinks by less than this many σ."""
     kin_sigma_m: Positive = 0.003
     """The least σ with which sinkage is judged, whatever its source."""
     layered_detection: Literal["two_stage_force_profile", "off"] = "two_stage_force_profile"
@@ -48,8 +52,12 @@ class CompliancePolicy(Section):
 
 
 class SinkagePolicy(Section):
+    """When the ground counts as yielding or as holding on to the foot, and what follows."""
+
     yielding_rate_m_per_s: Positive = 0.005
+    """Ground under a loaded foot that sinks faster than this is YIELDING."""
     adhesive_extraction_n: Positive = 40.0
+    """Ground that pulls on a lifting foot harder than this is ADHESIVE."""
     expected_band_source: Literal["this_walk_measured_history"] = "this_walk_measured_history"
     first_step_on_new_class: Literal["treated_as_mismatch"] = "treated_as_mismatch"
     history_steps: Annotated[int, Field(ge=1, le=100)] = 8
@@ -57,17 +65,21 @@ class SinkagePolicy(Section):
     liftoff_mps: Positive = 0.15
     """The fastest lift-off from ADHESIVE ground."""
     peeling_speed_mps: Positive = 0.4
-    """The fastest walk while lift-off is limited. A foot that peels slowly has little of its swing left."""
+    """The fastest walk while lift-off is limited. Lifting slowly out of mud uses most of the swing time."""
     peel_torque_share: Share = 0.25
     """The share of the knee's and hip's derated torque that suction may take."""
 
 
 class SlipPolicy(Section):
+    """When a loaded foot counts as slipping, and how the robot reacts."""
+
     v_k_sigma: Positive = 3.0
+    """How many σ of the sole's motion are allowed for as error."""
     creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
     creep_band_m: Positive = 0.005
     creep_band_rad: Positive = 0.15
     creep_band_mps: Positive = 0.08
+    """The creep band: a foot that slides, twists or moves beyond these three limits is SLIP."""
     moving_m: Positive = 0.003
     """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""
     moving_by_joints_m: Positive = 0.006
@@ -81,12 +93,15 @@ class SlipPolicy(Section):
         "shorten_next_step",
     )
     scuff_s: NonNegative = 0.04
+    """A slide in this first part of a stance is the landing's scuff, and is not judged."""
     hold_s: NonNegative = 0.02
+    """How long a test must stay true before it gives a verdict."""
     blind_speed_mps: Positive = 0.05
     """A foot whose speed is known no better than this, at `v_k_sigma`, is UNKNOWN."""
     blind_displacement_m: Positive = 0.012
     """A foot whose displacement is known no better is UNKNOWN. A long stance gets `blind_speed_mps` times its age."""
     cop_drift_m: Positive = 0.04
+    """A centre of pressure this far from its command, with no other sign of a slip, is UNKNOWN."""
     reaction_s: Positive = 0.8
     """How long the reaction to a SLIP or an UNKNOWN lasts."""
     reaction_share: Share = 0.7
@@ -102,17 +117,23 @@ class SlipPolicy(Section):
 
 
 class TractionPolicy(Section):
+    """How much friction is admitted."""
+
     mu_source: Literal["slip_trials_p05_per_class_condition_sole"] = (
         "slip_trials_p05_per_class_condition_sole"
     )
     safety_factor: Annotated[float, Field(ge=1)] = 1.5
+    """The trials' 5th-percentile friction, or that of a slip, is divided by this once."""
     live_lower_bound: Literal["log_only"] = "log_only"
     live_slip: Literal["lowers_admitted_now"] = "lowers_admitted_now"
     raise_only_via: Literal["changeset"] = "changeset"
 
 
 class AuthorityPolicy(Section):
+    """How far the centre of pressure may move from a sole's centre."""
+
     foot_tilt_max_rad: Positive = 0.05
+    """The most that the ankle's torque may tilt a sole into the ground."""
     cop_authority_from: Literal["measured_tilt_vs_ankle_torque", "stiffness"] = (
         "measured_tilt_vs_ankle_torque"
     )

@@ -9,47 +9,59 @@ from surefoot.core.records.payload import MotionVerdict
 
 
 class IdentifyPolicy(Section):
+    """How a load is weighed."""
+
     tare_max_age_s: Positive = 3.0
-    """Judged when the hands start to close. Later drift goes into σ."""
+    """The oldest tare allowed when the hands start to close. Later drift goes into σ."""
     static_poses: Annotated[int, Field(ge=3)] = 3
-    """Distinct tilts, before the return to the first. Two cannot see a shift."""
+    """How many distinct tilts are needed before the return to the first. Two cannot see a shift."""
     pose_b_rotation_deg: Annotated[float, Field(ge=10, le=90)] = 40.0
     """The turn that is asked for where an axis is unseen."""
     distinct_pose_deg: Annotated[float, Field(ge=5, le=45)] = 10.0
+    """Poses that differ by less than this are one tilt."""
     still_accel_mps2: Positive = 0.05
-    """Beyond what the accelerometer's own error explains."""
+    """The most acceleration of a still hand, beyond what the accelerometer's own error explains."""
     still_turn_radps: Positive = 0.1
     still_s: Annotated[float, Field(ge=0.15)] = 0.25
     """The shortest pose, and the shortest tare."""
     level_hold_s: Annotated[float, Field(ge=1)] = 1.5
     """A load that is held this long without a tilt is weighed as it is, with its height bounded."""
     timeout_s: Positive = 12.0
+    """A weighing that has no verdict after this long has failed."""
     attempts: Annotated[int, Field(ge=1)] = 3
     """Weighings that may fail before the load must be set down."""
     max_sigma_mass_kg: Positive = 1.5
+    """A mass that is known less well than this is UNKNOWN."""
     inertia: Literal["excitation_or_bounding", "bounding"] = "excitation_or_bounding"
     sources_disagree: Literal["UNKNOWN"] = "UNKNOWN"
     manifest: Literal["constraints_only"] = "constraints_only"
 
 
 class ModelPolicy(Section):
+    """How a weighed load enters the robot's model."""
+
     publish_only_if: Literal["IDENTIFIED"] = "IDENTIFIED"
     blend_ms: Positive = 300.0
+    """The model changes over this long, so that its centre of mass does not jump."""
     remove_only_after_ft_confirms: Literal[True] = True
     foot_force_consistency_check: bool = True
     stale_after_s: Positive = 2.0
-    """How long the feet must disagree with the model."""
+    """How long the feet must disagree with the model before it is STALE."""
 
 
 class MotionPolicy(Section):
+    """How a held load is watched for shifting and sloshing."""
+
     states: frozenset[MotionVerdict] = Field(frozenset(MotionVerdict), min_length=len(MotionVerdict))
     liquid_label_forces: Literal["assume_can_slosh"] = "assume_can_slosh"
     shifted_action: Literal["stop_and_reidentify"] = "stop_and_reidentify"
     worst_case_com: Literal["bounding_box_corner"] = "bounding_box_corner"
     step_s: Positive = 0.5
-    """How long a static step must last."""
+    """How long a step in the load's wrench must last to be a shift."""
     min_shift_m: Positive = 0.01
+    """The least movement of the load's centre of mass that counts as a shift."""
     slosh_cycles: Annotated[float, Field(ge=2)] = 3.0
+    """How many cycles of a mode must be seen before it counts as slosh."""
     excitation_mps2: Positive = 0.2
     """The root mean square of horizontal acceleration, over a second, that RIGID needs."""
     rigid_tolerance: Fraction = 0.1

@@ -11,34 +11,46 @@ Count = Annotated[int, Field(ge=1, le=100)]
 
 
 class DepthPolicy(Section):
+    """How far the depth camera is trusted."""
+
     multiplier_from: tuple[Signal, ...] = Field(
         ("valid_fraction", "contact_residual", "speckle", "lens_contrast"), min_length=1
     )
+    """The signals from which the camera's noise multiplier is taken, as the worst of them."""
     foothold_sigma_m: Positive = 0.008
+    """Ground is a foothold only within the range at which its height is measured to this σ."""
     beyond_r_max: Literal["UNKNOWN"] = "UNKNOWN"
     recovery_s: Positive = 1.0
     """The multiplier rises at once, and falls with this time constant."""
     residual_steps: Count = 5
     residual_lifetime_s: Positive = 20.0
+    """The camera is checked against the last `residual_steps` touchdowns that are no older than this."""
     missed_images: Count = 3
-    """After this many, the camera counts as blind."""
+    """After this many images are missed, the camera counts as blind."""
 
 
 class MapPolicy(Section):
+    """The height map."""
+
     cell_m: Annotated[float, Field(ge=0.02, le=0.05)] = 0.025
     drift_m_per_root_s: Positive = 0.004
     """How fast a cell's σ grows while it is not seen."""
     lifetime_s: Positive = 60.0
+    """A cell that has not been seen for this long is unknown again."""
 
 
 class ConditionPolicy(Section):
+    """How the surface is judged dry, wet or frozen. It worsens at once, and improves only after a dwell."""
+
     frost_margin_c: NonNegative = 3.0
+    """The ground is cold if its temperature less 3σ is at or under this."""
     thaw_above_c: Positive = 5.0
     thaw_dwell_s: Positive = 600.0
+    """Cold ground clears after this long above `thaw_above_c`."""
     wet_moisture: Annotated[float, Field(gt=0, lt=1)] = 0.3
     drying_dwell_s: Positive = 300.0
     missed_samples: Count = 5
-    """After this many, temperature and moisture count as invalid."""
+    """After this many samples are missed, temperature and moisture count as invalid."""
     inspection_lifetime_s: Positive = 14_400.0
     """How long after it was made a signed inspection stands in for a surface sensor."""
     inspection_frost_free_c: Positive = 10.0
@@ -56,6 +68,8 @@ class ConditionPolicy(Section):
 
 
 class FootholdPolicy(Section):
+    """Where a sole may land, and how high it must swing."""
+
     swing_clearance: Literal["canopy_plus_sinkage_plus_margin"] = "canopy_plus_sinkage_plus_margin"
     clearance_margin_m: NonNegative = 0.04
     rim_share: NonNegative = 0.4
@@ -67,9 +81,12 @@ class FootholdPolicy(Section):
     max_yield_m: Positive = 0.04
     """The most that a foot may go on sinking in one stance."""
     capture_steps: Annotated[int, Field(ge=1, le=4)] = 2
+    """How many capture regions are published: for stopping in one step, in two, and so on."""
 
 
 class ProbePolicy(Section):
+    """The slow steps that measure ground on which the robot has not yet stood."""
+
     speed_mps: Positive = 0.15
     step_length_m: Positive = 0.2
     max_steps: Count = 12
@@ -84,6 +101,8 @@ class ProbePolicy(Section):
 
 
 class SpeedPolicy(Section):
+    """What the speed governor assumes."""
+
     extra_bounds: tuple[Literal["horizon_stop"], Literal["friction_stop"]] = ("horizon_stop", "friction_stop")
     separation_envelope: Literal["unchanged"] = "unchanged"
     soft_latency_s: NonNegative = 0.07

@@ -4,9 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section, Share
 
-Share = Annotated[float, Field(gt=0, le=1)]
 Level = Annotated[float, Field(ge=0, le=140)]
 Absorption = Annotated[tuple[Annotated[float, Field(ge=0, lt=1)], ...], Field(min_length=6, max_length=6)]
 """The share of sound absorbed in each octave from 125 Hz to 4 kHz."""

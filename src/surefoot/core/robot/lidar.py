@@ -4,11 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.files.description import Section
+from surefoot.core.files.description import Section, Share
 
 LIGHT_SPEED_MPS = 299_792_458.0
 
-Share = Annotated[float, Field(gt=0, le=1)]
 Jitter = Annotated[float, Field(ge=0, le=1e-8)]
 
 STATED = frozenset(

@@ -11,10 +11,9 @@ from surefoot.core.numerics.quick import quick
 from surefoot.core.numerics.vectors import add, cross, dot, norm, put, rotate, scale, sub, take, unrotate
 from surefoot.core.robot.sensors import WristForceTorque
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.guard.physics.model.arms import PALMS
+from surefoot.guard.physics.model.arms import PALMS, WRISTS
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
 
-WRISTS = ("left_wrist", "right_wrist")
 HAND_MPS2 = 1.5
 """The hands' acceleration in walking, as a σ. Their own inertia is not taken off the readings."""
 TARE_SAMPLES = 30

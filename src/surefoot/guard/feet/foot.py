@@ -21,7 +21,8 @@ from surefoot.guard.feet.slip.slip_observer import FootSlipObserver
 from surefoot.guard.feet.sole_rows import FZ, QW, QZ, T, Touchdown
 from surefoot.guard.feet.step_detector import Event, StepDetector
 
-SHORTEST_STANCE_S, SHORTEST_TOUCH_S = 0.05, 0.15
+SHORTEST_STANCE_S = 0.05
+SHORTEST_TOUCH_S = 0.15
 """The shortest contact that makes a step, with load and without. A briefer one is a knock or a brush of the toe."""
 
 

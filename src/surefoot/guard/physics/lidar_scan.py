@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import Lidar
-from surefoot.core.units import SIGMAS, Array
-
-Flags = NDArray[np.bool_]
+from surefoot.core.units import SIGMAS, Array, Flags
 
 GATE_MARGIN_M = 0.15
 """Outside the rated span, so that noise does not drop a surface that stands just on its edge."""

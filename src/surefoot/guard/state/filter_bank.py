@@ -55,9 +55,13 @@ FOOT_MEMORY = 12
 They are: whether it has a copy, and that copy's age; how long it has been clear of the ground; whether the base
 filter rests on it, and for how long; its peak load; and the sole's position and lever when the copy was made.
 """
-LEVER, LEVER_RATE, LOAD, HOLDS, SINK_RATE = 0, 3, 6, 7, 8
+LEVER = 0
+LEVER_RATE = 3
+LOAD, HOLDS, SINK_RATE = range(6, 9)
 """A foot's input: its place and rate from the IMU in the IMU's frame, its share of the weight, the advice."""
-ROLL, ROLL_WALK, FOOT_INPUT = 9, 12, 13
+ROLL = 9
+ROLL_WALK = 12
+FOOT_INPUT = 13
 """The rest of a foot's input: the world velocity that rolling gives the sole's centre, and its random walk."""
 SOLE_POSITION = 0
 SOLE_VELOCITY = 3

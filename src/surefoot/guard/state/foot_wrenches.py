@@ -17,7 +17,9 @@ from surefoot.guard.state.torque_offsets import MEMORY_S, MOST_BIASES, in_the_ai
 
 SMOOTHING_S = 0.008
 """Accelerations come from differences, so the wrench that rests on them is low-passed."""
-ROUGHNESS_S, SURE_ROUGHNESSES = 0.5, 3.0
+ROUGHNESS_S = 0.5
+"""The noise in the normal force is averaged over this long."""
+SURE_ROUGHNESSES = 3.0
 """A change well beyond the recent noise passes at once, or a foot in the air would still seem to bear load."""
 
 

@@ -21,8 +21,9 @@ BASE_ROTATION = 1
 BASE_VELOCITY = 4
 BASE_TURNING = 5
 BASE_FORCE = 6
-COM, COM_VELOCITY, SOLE_POSITIONS, WHOLE = 7, 8, 9, 11
-"""Rows of three numbers."""
+COM, COM_VELOCITY, SOLE_POSITIONS = range(7, 10)
+WHOLE = SOLE_POSITIONS + 2
+"""The number of rows, of three numbers each, that hold the whole body's state. The names above index them."""
 
 SoleNumbers = tuple[Vec3, Vec3, Vec3, Vec3, Quat, Vec3, float]
 

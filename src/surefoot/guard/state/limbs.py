@@ -22,8 +22,9 @@ ANCHOR = 3
 REST = 6
 SLIDES = 7
 """The fields above describe a joint at rest: its axis, a point on it, its angle, and whether it is prismatic."""
-IMU_POSITION, IMU_VELOCITY, IMU_TURNING, IMU_ROTATION, IMU_MOTION = 0, 3, 6, 9, 18
-"""The IMU over the base, in the base frame."""
+IMU_POSITION, IMU_VELOCITY, IMU_TURNING, IMU_ROTATION = range(0, 12, 3)
+IMU_MOTION = IMU_ROTATION + 9
+"""The length of the array that holds the IMU's pose and motion relative to the base, in the base frame."""
 
 
 def at_rest(body: Body) -> tuple[Any, Array, Array]:

@@ -13,7 +13,8 @@ from surefoot.core.numerics.vectors import cross, norm, put, rotate, take
 from surefoot.core.units import Array, Vec2
 from surefoot.guard.state.filter_bank import ROLL, ROLL_WALK, TOUCHING_SHARE
 
-PIVOT_SIGMA_M, PIVOT_MEMORY_S = 0.01, 0.1
+PIVOT_SIGMA_M = 0.01
+PIVOT_MEMORY_S = 0.1
 """How far the true pivot is from the measured centre of pressure, and how long such an error lasts."""
 
 

@@ -11,8 +11,9 @@ from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.numerics.vectors import norm, take
 from surefoot.core.units import Array
 
-CLEAR_M, SWINGING_MPS = 0.02, 0.1
-"""A foot is in the air when it is this far above the other, moves this fast, and bears little."""
+CLEAR_M = 0.02
+SWINGING_MPS = 0.1
+"""A foot is in the air when it is `CLEAR_M` above the other, moves this fast, and bears little."""
 LIGHT_SHARE = 0.25
 MEMORY_S = 2.0
 """The offsets are averaged over this much swing, so that a brush with the grass counts for little."""

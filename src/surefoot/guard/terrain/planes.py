@@ -22,7 +22,8 @@ GAP_M = 0.11
 """An unseen gap narrower than this, with the same plane on both sides, cannot swallow a foot."""
 STEEPEST = 0.6
 """A gradient beyond this (31°) is no foothold."""
-LANE_M, LANES = 0.1, 7
+LANE_M = 0.1
+LANES = 7
 """The map is also cut into this many lanes on each side of the axis."""
 HOLE_M = 0.2
 """An unseen stretch of a lane this long may be a hole or a puddle."""

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand
 from surefoot.core.records.terrain import Timing, TouchdownCheck
-from surefoot.core.units import Vec3
+from surefoot.core.units import SIGMAS, Vec3
 from surefoot.guard.terrain.height_map import Seen
 
-SIGMAS = 3.0
 SOFT = (PatchClass.COMPLIANT, PatchClass.LAYERED)
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.core.errors import InputError
+from surefoot.core.units import Integers
 from surefoot.logs.formats.compression import compression_of, inflated, too_large_a_block
 from surefoot.logs.formats.documents import DocumentDecoder
-from surefoot.logs.formats.packets import BagFile, Integers, Packets, Topic, gathered, packed
+from surefoot.logs.formats.packets import BagFile, Packets, Topic, gathered, packed
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name
 from surefoot.logs.formats.ros_wire import RosDecoder
 from surefoot.logs.mapping import ceilings

@@ -18,9 +18,10 @@ from mcap.exceptions import McapError
 from mcap.opcode import Opcode
 from mcap.records import Metadata
 
+from surefoot.core.units import Integers
 from surefoot.logs.formats.chunked import ChunkedFile
 from surefoot.logs.formats.compression import inflated, too_large_a_block
-from surefoot.logs.formats.packets import Integers, Packets, Topic, numbers_at
+from surefoot.logs.formats.packets import Packets, Topic, numbers_at
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems
 

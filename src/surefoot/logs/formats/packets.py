@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from surefoot.core.units import Integers
 
 SAMPLE_MESSAGES = 64
 SAMPLE_BYTES = 2**20

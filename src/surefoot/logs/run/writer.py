@@ -23,6 +23,8 @@ from surefoot.logs.run.derived import getter, record_codec, to_json
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
 
+RECORD_NS = to_ns(0.04)
+"""How often the robot's state is written to a log."""
 CHUNK_NS = to_ns(0.5)
 CHUNK_TICKS = 500
 """A chunk is written at whichever comes first, and is the most that a killed run loses."""

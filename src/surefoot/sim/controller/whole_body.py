@@ -14,6 +14,7 @@ from surefoot.core.numerics.mujoco_versions import dense_inertia
 from surefoot.core.numerics.vectors import add, cross, dot, put, sub, take
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, Vec3
+from surefoot.guard.physics.model.arms import PALMS
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state.frames import quaternion
@@ -21,7 +22,6 @@ from surefoot.sim.controller import whole_body_problem as problem
 from surefoot.sim.controller.active_set import solve_as_before
 from surefoot.sim.controller.arms.command import ArmCommand, upper_joints
 
-PALMS = ("left_palm", "right_palm")
 _fill_task = struct.Struct(f"{problem.TASK}d").pack_into
 
 

@@ -13,7 +13,8 @@ ground needs the wider authority at once.
 """
 STANDING_GROWTH = 2.5
 """How many times the largest torque that was tried a standing foot may be granted."""
-SHARED_LOAD, LONE_LOAD = 0.65, 0.85
+SHARED_LOAD = 0.65
+LONE_LOAD = 0.85
 """Shares of the weight on one foot. From the first to the second, what standing has shown fades out."""
 
 

@@ -11,7 +11,8 @@ from surefoot.guard.feet.sole_rows import COP_X, FZ, QW, QX, QY, QZ, Memory, T, 
 SIGMA_TILT_RAD = 0.003
 FILTER_S = 0.03
 """A torque must last about this long to count, since soil takes time to give way."""
-FIRM_GROWTH, SOFT_GROWTH = 3.0, 1.25
+FIRM_GROWTH = 3.0
+SOFT_GROWTH = 1.25
 """How far beyond the torque that was tried the measurement is extended."""
 
 

@@ -9,7 +9,8 @@ from surefoot.guard.feet import sole_rows as column
 from surefoot.guard.feet.contact_point import rotated
 from surefoot.guard.feet.sole_rows import EPSILON_S, Memory, memory
 
-LEAP_M, LEAP_MPS = 0.04, 4.0
+LEAP_M = 0.04
+LEAP_MPS = 4.0
 """A step of over LEAP_M + LEAP_MPS·Δt between samples is a jump of the reference, since no sole slides so fast."""
 STEEPEST_COSINE = 0.8
 """A sole tilted further than this (37°) does not lie along the ground, so its normal is not the ground's."""

@@ -33,11 +33,13 @@ ONE_SECOND = 20
 """How many intervals make a second."""
 PEAK_TOLERANCE = 0.05
 """The least half-width of the slosh band, as a share of the peak's frequency."""
-EXPLAINED, RINGING = 0.7, 0.2
-"""A narrow-band residual: one mode explains this share of it, and this share is at the mode's frequency."""
+EXPLAINED = 0.7
+RINGING = 0.2
+"""A residual is slosh if one mode explains the share `EXPLAINED` of it, and this share is at that frequency."""
 EXPLAINED_UNMODELLED = 0.85
 """Without a model the residual also holds whatever pushed the load, so it must fit better."""
-BASELINE_INTERVALS, SLIDE_INTERVALS = 10, 6
+BASELINE_INTERVALS = 10
+SLIDE_INTERVALS = 6
 """A sudden step is measured from the mean of a baseline, which ends early enough to leave the slide itself out."""
 SUDDEN_S = 0.9
 """The time from the middle of that baseline to the middle of the step."""

@@ -11,6 +11,7 @@ from surefoot.core.units import Array, Vec2
 from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
 PALMS = ("left_palm", "right_palm")
+WRISTS = ("left_wrist", "right_wrist")
 
 # Shares of the arm's length.
 PICK_AHEAD = 0.56

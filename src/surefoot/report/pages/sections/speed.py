@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S, Array
+from surefoot.core.units import NS_PER_S, STRIDE_S, Array
 from surefoot.guard.rules.registry import explain
 from surefoot.logs.run.reader import TrueBase
 from surefoot.report.blocks import Table, number
@@ -18,7 +18,6 @@ from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import held, series, shaded_column
 from surefoot.report.pages.walk import Allowed, LoggedWalk
 
-STRIDE_S = 0.85
 BRIEF_S, BRIEF = 0.4, "brief ones"
 """Bounds that bind for less than this in all are drawn together."""
 

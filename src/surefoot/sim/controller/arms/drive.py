@@ -8,7 +8,7 @@ from surefoot.core.records.payload import BodyShare
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Array, Vec2
-from surefoot.guard.physics.model.arms import PALMS, ArmGeometry
+from surefoot.guard.physics.model.arms import PALMS, WRISTS, ArmGeometry
 from surefoot.guard.physics.model.body import BASE_COORDINATES, Body
 from surefoot.sim.controller.arms import press
 from surefoot.sim.controller.arms.command import upper_joints
@@ -16,7 +16,6 @@ from surefoot.sim.controller.arms.rest import stiff_gains
 
 PATIENCE = 0.025
 """Of the robot's weight: the most that the legs are given before they have been told of it."""
-WRISTS = ("left_wrist", "right_wrist")
 
 
 class ArmDrive:

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from scipy.special import log_ndtr
 
 from surefoot.core.robot.lidar import Receiver
-from surefoot.core.units import Array
-from surefoot.guard.physics.lidar_scan import Flags, Reading
+from surefoot.core.units import Array, Flags
+from surefoot.guard.physics.lidar_scan import Reading
 from surefoot.sim.devices.lidar.expectation import Expectation, expect
 from surefoot.sim.devices.lidar.fast import FastModel
 from surefoot.sim.devices.lidar.geiger import SATURATED_SHARE

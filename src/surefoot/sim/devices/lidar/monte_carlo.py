@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from surefoot.core.robot.lidar import Receiver
-from surefoot.sim.devices.lidar.photons import Integers, Surface, expose
+from surefoot.core.units import Integers
+from surefoot.sim.devices.lidar.photons import Surface, expose
 from surefoot.sim.devices.lidar.ranging import RangedFrame, range_histograms
 
 

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from surefoot.core.robot.lidar import Receiver
-from surefoot.core.units import Array
+from surefoot.core.units import Array, Integers
 from surefoot.sim.devices.lidar.geiger import COUNTER_BUDGET, pulse_sigma_s
 from surefoot.sim.devices.lidar.link import background_rate_hz, echo_photoelectrons, round_trip_s
-
-Integers = NDArray[np.int64]
 
 _ENOUGH_LOAD = 30.0
 """A cell outlives this many photons once in 10¹³, so later ones are not drawn."""

@@ -8,8 +8,8 @@ from scipy.ndimage import convolve1d, maximum_filter1d
 
 from surefoot.core.errors import InputError
 from surefoot.core.robot.lidar import Receiver
-from surefoot.core.units import Array
-from surefoot.guard.physics.lidar_scan import Flags, Scan, report
+from surefoot.core.units import Array, Flags
+from surefoot.guard.physics.lidar_scan import Scan, report
 from surefoot.sim.devices.lidar.geiger import SATURATED_SHARE, walk_sigmas
 from surefoot.sim.devices.lidar.likelihood import (
     DETECTION_SIGMAS,
