@@ -35,5 +35,7 @@ from .core.stated_case import StatedCase as StatedCase
 from .core.velocity_filter import VelocityFilter as VelocityFilter
 from .guard.guard import Guard as Guard
 from .logs.run.reader import RunLog as RunLog
+from .sim.controller.baked import load_gaits as load_gaits
+from .sim.controller.playback import GaitPlayback as GaitPlayback
 
 __version__: str

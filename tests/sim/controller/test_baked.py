@@ -9,7 +9,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.robot import load_robot
 from surefoot.guard.physics.model.body import Body
 from surefoot.sim.controller.baked import load_gaits
-from surefoot.sim.controller.playback import Playback
+from surefoot.sim.controller.playback import GaitPlayback
 
 GAITS = load_gaits("greeter")
 
@@ -43,7 +43,7 @@ def test_the_shipped_loops_have_twelve_channels_and_repeat_to_a_milliradian():
 
 
 def test_no_joint_steps_at_the_wrap_or_when_the_command_jumps():
-    playback, step_s = Playback(GAITS), 0.004
+    playback, step_s = GaitPlayback(GAITS), 0.004
     commands = [(0.6, 0.0), (0.0, -0.5), (math.nan, 0.0), (99.0, 99.0)]
     poses = [playback.step(*command, step_s) for command in commands for _ in range(400)]
     q, dq = np.array([pose.q for pose in poses]), np.array([pose.dq for pose in poses])
@@ -52,7 +52,7 @@ def test_no_joint_steps_at_the_wrap_or_when_the_command_jumps():
 
 
 def test_a_hand_over_takes_up_the_matching_phase():
-    playback, pose = Playback(GAITS, 0.3), GAITS.pose(0.62, 0.3, 0.0)
+    playback, pose = GaitPlayback(GAITS, 0.3), GAITS.pose(0.62, 0.3, 0.0)
     playback.match(pose.q, pose.dq)
     assert playback.phase == pytest.approx(0.62, abs=0.01)
 

@@ -49,7 +49,7 @@ class Loop(Section):
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
+class GaitPose:
     q: Array
     dq: Array
     base_m: Array
@@ -93,7 +93,7 @@ class Gaits(Description):
         fastest, sharpest = FURTHEST * self.walk.speed_mps, FURTHEST * self._turn_radps
         return min(max(speed_mps, -fastest), fastest), min(max(turn_radps, -sharpest), sharpest)
 
-    def pose(self, phase: float, speed_mps: float, turn_radps: float) -> Pose:
+    def pose(self, phase: float, speed_mps: float, turn_radps: float) -> GaitPose:
         """`phase` counts strides. At every speed a stride takes the walk's period."""
         speed_mps, turn_radps = self.within(speed_mps, turn_radps)
         ahead, around = speed_mps / self.walk.speed_mps, turn_radps / self._turn_radps
@@ -108,7 +108,9 @@ class Gaits(Description):
         value, rate = b + t * (slope + t * (square + t * cube)), slope + t * (2.0 * square + 3.0 * t * cube)
         base = value[joints : joints + BASE_CHANNELS]
         contact = (bool(value[-2] > 0.5), bool(value[-1] > 0.5))
-        return Pose(value[:joints], rate[:joints] * count / self.walk.period_s, base[:3], base[3:], contact)
+        return GaitPose(
+            value[:joints], rate[:joints] * count / self.walk.period_s, base[:3], base[3:], contact
+        )
 
     @property
     def _turn_radps(self) -> float:

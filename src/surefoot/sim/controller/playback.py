@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from surefoot.core.units import Array
-from surefoot.sim.controller.baked import Gaits, Pose
+from surefoot.sim.controller.baked import GaitPose, Gaits
 
 EASING_STRIDES = 0.15
 """The time constant of each of the two lags that a change of speed passes through."""
@@ -14,14 +14,14 @@ RATE_WEIGHT_S = 0.1
 _TRIED_PHASES = 128
 
 
-class Playback:
+class GaitPlayback:
     def __init__(self, gaits: Gaits, speed_mps: float = 0.0, turn_radps: float = 0.0) -> None:
         self.gaits = gaits
         self.phase = 0.0
         self.speed_mps, self.turn_radps = self._asked = gaits.within(speed_mps, turn_radps)
         """As now played. Move the asset at these, or its feet will skate."""
 
-    def step(self, speed_mps: float, turn_radps: float, step_s: float) -> Pose:
+    def step(self, speed_mps: float, turn_radps: float, step_s: float) -> GaitPose:
         """A command that is not finite means rest."""
         gaits, period_s = self.gaits, self.gaits.walk.period_s
         wanted = gaits.within(speed_mps, turn_radps) if math.isfinite(speed_mps + turn_radps) else (0.0, 0.0)

@@ -1,14 +1,14 @@
 """What a machine that decides for itself did, saw and was held to, over time."""
 
 import base64
-import struct
-import zlib
+import io
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle, pairwise
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from PIL import Image
 
 from surefoot.autonomy.perception.channel import Picture
 from surefoot.autonomy.records import Decision, Remark
@@ -164,10 +164,6 @@ def _pictures(pictures: Sequence[Picture]) -> Chart | None:
 
 
 def _png(rgba: Any) -> str:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    header = struct.pack(">IIBBBBB", rgba.shape[1], rgba.shape[0], 8, 6, 0, 0, 0)
-    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rgba))
-    file = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
-    return f"data:image/png;base64,{base64.b64encode(file).decode()}"
+    file = io.BytesIO()
+    Image.fromarray(rgba).save(file, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
