@@ -52,7 +52,7 @@ def main():
         name, run, truth = walk(seed)
         if run.ending.outcome == "FELL":
             falls.append(
-                f"seed {seed}, {name} on {run.world.course.ground_at(0).ground}: {run.ending.reason}"
+                f"seed {seed}, {name} on {run.world.terrain.ground_at(0).ground}: {run.ending.reason}"
             )
         seed, taken, image = seed + 1, 0, None
         for found in run.findings:

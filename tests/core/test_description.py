@@ -74,9 +74,12 @@ def test_an_unknown_name_lists_the_built_in_ones():
 
 
 @pytest.mark.parametrize("name", builtin_names("scenarios"))
-def test_every_built_in_scenario_loads_with_a_zone_for_each_segment(name):
+def test_every_built_in_scenario_loads_with_a_zone_for_each_segment_or_its_site_unchanged(name):
     staging = load_scenario(name)
-    assert [zone.ground for zone in staging.site.zones] == [part.ground for part in staging.scenario.course]
+    if course := staging.scenario.course:
+        assert [zone.ground for zone in staging.site.zones] == [part.ground for part in course]
+    else:
+        assert staging.site == load_site(staging.scenario.site)
 
 
 def test_no_built_in_evidence_claims_to_be_measured():

@@ -44,7 +44,7 @@ def found(name, strategy, kind):
 
 def test_a_label_does_not_say_what_the_ground_is():
     label, measured = (walk("sand", strategy)[1] for strategy in ("label", "measured"))
-    truth = walk("sand", "measured")[0].world.course.ground_at(0)
+    truth = walk("sand", "measured")[0].world.terrain.ground_at(0)
     assert all(limits.forward_mps < label[0].forward_mps for limits in measured)
     assert label[0].mu > truth.friction / 1.5 >= max(limits.mu for limits in measured)
     assert found("sand", "measured", GroundPatch)[-1].k_n_per_m == approx(truth.stiffness, rel=0.3)

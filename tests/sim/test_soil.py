@@ -22,7 +22,7 @@ class Plate:
         self.at = np.array([x_m, 0.0, self.course.height_at(x_m) + 0.1])
 
     def move(self, velocity, seconds=STEP_S):
-        ground = (self.course.pieces, self.course.slicks, self.course.footprints)
+        ground = (self.course.pieces, self.course.edges, self.course.footprints)
         for _ in range(round(seconds / STEP_S)):
             self.at += np.multiply(velocity, STEP_S)
             motion = (tuple(self.at), np.eye(3).ravel(), np.array([0.0, 0.0, 0.0, *velocity]), tuple(self.at))

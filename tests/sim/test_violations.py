@@ -71,4 +71,6 @@ def test_hidden_space_counts_as_occupied():
 )
 def test_braking_is_that_of_the_true_ground_and_load_whatever_the_zone_says(truth, held_kg, braking_mps2):
     run = scene([{"length": 3, "ground": "PAVED", "truth": truth}])
-    assert true_braking_mps2(run.staging, run.world.course.grounds[0], held_kg) == pytest.approx(braking_mps2)
+    assert true_braking_mps2(run.staging, run.world.terrain.ground_at(0, 0), held_kg) == pytest.approx(
+        braking_mps2
+    )

@@ -20,6 +20,7 @@ from surefoot.sim.campaign.releases import ReleaseJudge
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy, at_slow_speed
+from surefoot.sim.loop.trespass import Trespass
 from surefoot.sim.loop.violations import Violation, violations_in
 from surefoot.sim.missions.mine_script import MineScript, load_mine
 from surefoot.sim.scenarios.scenario import load_scenario
@@ -54,12 +55,19 @@ class Simulation:
     """Of separation from people, by simulator truth."""
     release_violation: str | None = None
     """What was wrong with the way that the load was let go, by simulator truth."""
+    trespasses: tuple[Trespass, ...] = ()
+    """Against the zones and the map of the site, by simulator truth."""
     audit: Audit | None = None
     """Only `demo` audits its run."""
 
     @property
     def exit_code(self) -> Exit:
-        if self.outcome is not Outcome.ARRIVED or self.violations or self.release_violation:
+        if (
+            self.outcome is not Outcome.ARRIVED
+            or self.violations
+            or self.release_violation
+            or self.trespasses
+        ):
             return Exit.BAD
         return self.audit.exit_code if self.audit else Exit.GOOD
 
@@ -114,6 +122,7 @@ def simulate(
     reason = run.ending.reason
     distance_m = run.referee.distance_m
     violations = tuple(violations_in(run))
+    trespasses = tuple(run.trespasses())
     release_violation = releases.violation(run) or None
     # These are slow to import, and the first tick need not wait for them.
     from surefoot.logs.run.reader import RunLog
@@ -121,7 +130,14 @@ def simulate(
     from surefoot.report.pages.run_page import run_page
 
     page = run_page(
-        RunLog(log_path), outcome, reason, distance_m, run.max_slide_m, violations, release_violation
+        RunLog(log_path),
+        outcome,
+        reason,
+        distance_m,
+        run.max_slide_m,
+        violations,
+        release_violation,
+        trespasses,
     )
     write_page(page, report_path)
     return Simulation(
@@ -140,6 +156,7 @@ def simulate(
         payload=weighed_by_guard(run.findings, staging.site.gravity_mps2),
         violations=violations,
         release_violation=release_violation,
+        trespasses=trespasses,
     )
 
 

@@ -51,7 +51,7 @@ def test_on_stairs_every_sole_lands_whole_on_a_tread():
     run = Run(load_scenario("stairs"), seed=0)
     run.finish()
     assert run.ending.outcome == "ARRIVED"
-    height_at = run.world.course.height_at
+    height_at = run.world.terrain.height_at
     ends = [(height_at(x - 0.1), height_at(x + 0.1)) for x, _ in (s.position_m for s in run.stances.all)]
     assert all(heel == toe for heel, toe in ends)
     assert {round(heel, 2) for heel, _ in ends} == {0.0, 0.12, 0.24, 0.36}

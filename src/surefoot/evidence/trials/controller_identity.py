@@ -8,12 +8,15 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from surefoot.autonomy.navigation import route_follower
 from surefoot.core.files.description import BUILTIN
 from surefoot.core.files.digest import SHORT, digest
 from surefoot.sim import controller
 
 GAINS_FILE = BUILTIN / "trials" / "reference-gains.json"
 _PACKAGE = Path(controller.__file__).parent
+_FOLLOWER = Path(route_follower.__file__)
+"""It steers every trial, so its gains count as the controller's."""
 
 Gains = dict[str, list[float]]
 """The numbers in each constant, by `module.NAME`."""
@@ -49,9 +52,13 @@ def record_gains(gains: Gains) -> None:
 
 
 def constants(folder: Path = _PACKAGE) -> Gains:
-    return {
-        f"{'.'.join(file.relative_to(folder).with_suffix('').parts)}.{name}": numbers
+    modules = {
+        ".".join(file.relative_to(folder).with_suffix("").parts): file
         for file in sorted(folder.rglob("*.py"))
+    }
+    return {
+        f"{module}.{name}": numbers
+        for module, file in {**modules, "route": _FOLLOWER}.items()
         for node in ast.parse(file.read_text(encoding="utf-8")).body
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
         for name, value in _assigned(

@@ -22,6 +22,7 @@ from surefoot.report.pages.sections.traction import walk_traction_section
 from surefoot.report.pages.sections.violations import true_people_section, violations_text
 from surefoot.report.pages.sections.weighing import mass_text
 from surefoot.report.pages.walk import LoggedWalk
+from surefoot.sim.loop.trespass import Trespass
 from surefoot.sim.loop.violations import Violation
 
 
@@ -33,12 +34,13 @@ def run_page(
     max_slide_m: float,
     violations: Sequence[Violation] = (),
     release_violation: str | None = None,
+    trespasses: Sequence[Trespass] = (),
 ) -> Page:
     """Everything but the log is the simulator's, from its truth."""
     walk = LoggedWalk(log)
     shift = shift_sections(walk)
     true_people = true_people_section(walk, violations)
-    violated = violations_text(violations, release_violation)
+    violated = violations_text(violations, release_violation, trespasses)
     sections: list[PageSection | None] = [
         fall_section(walk),
         true_people if violations else None,

@@ -9,7 +9,7 @@ from surefoot.report.summaries.terminal import show_facts, show_verdict
 
 def show_run(run: Any) -> None:
     """`run` is what `simulate` returns."""
-    violated = violations_text(run.violations, run.release_violation)
+    violated = violations_text(run.violations, run.release_violation, run.trespasses)
     sentence = " ".join(filter(None, (run.reason, violated, "(simulated)")))
     show_verdict(run.outcome, sentence, Tone.BAD if violated else None)
     facts = []

@@ -57,7 +57,8 @@ def _finish(run: Run, job: Job) -> RunResult:
     run.come_to_rest(watch=watch)
     assert run.ending is not None
     too_near, dropped = violations_in(run), releases.violation(run)
-    notes = [str(violation) for violation in too_near[:1]]
+    trespasses = run.trespasses()
+    notes = [str(violation) for violation in (*too_near[:1], *trespasses[:1])]
     return RunResult(
         strategy=job.strategy.value,
         seed=job.seed,
@@ -69,5 +70,6 @@ def _finish(run: Run, job: Job) -> RunResult:
         max_slide_m=run.max_slide_m,
         separation_violations=len(too_near),
         release_violations=int(bool(dropped)),
+        trespasses=len(trespasses),
         coverage=coverage.counted() if coverage else (),
     )

@@ -89,8 +89,11 @@ class Coverage:
         truth, slip, (index,) = own[during[0]], step.slip, during
         self.add("foot slide", slip.displacement_m, truth.slide_after_landing_m, slip.sigma_displacement)
         fresh = not index or math.dist(own[index - 1].position_m, truth.position_m) > SAME_PRINT_M
-        x, half_m, course = truth.position_m[0], run.world.robot.soles.length_m / 2, run.world.course
-        if fresh and course.index_at(x - half_m) == course.index_at(x + half_m):
+        terrain = run.world.terrain
+        centre_m = complex(*truth.position_m)
+        half_m = cmath.rect(run.world.robot.soles.length_m / 2, step.heading_rad) * _turn(run)
+        heel, toe = (terrain.area_at(end.real, end.imag) for end in (centre_m - half_m, centre_m + half_m))
+        if fresh and heel is toe:
             self._ground(step, truth)
 
     def _ground(self, step: Step, truth: StanceTruth) -> None:
@@ -104,11 +107,13 @@ class Coverage:
         self.add("sinkage rate", sinkage.rate_m_per_s, ground.creep, sinkage.sigma_rate)
 
     def _heights(self, run: Run, cells: HeightCells) -> None:
-        state, (x, _, z), course = run.limiter.state, run.world.data.qpos[:3], run.world.course
+        state = run.limiter.state
+        terrain = run.world.terrain
+        x, y, z = run.world.data.qpos[:3]
         offsets = (cells.x_m + 1j * cells.y_m - complex(*state.position_m[:2])) * _turn(run)
         for index in np.flatnonzero((cells.source == CellSource.DEPTH) & (abs(offsets) < SEEN_FROM_M)):
-            at_m = x + offsets[index].real
-            truth = course.height_at(at_m) + course.ground_at(at_m).canopy - z
+            at_m = (x + offsets[index].real, y + offsets[index].imag)
+            truth = terrain.height_at(*at_m) + terrain.ground_at(*at_m).canopy - z
             self.add("height map", cells.height_m[index] - state.position_m[2], truth, cells.sigma_m[index])
 
     def _load(self, run: Run, identity: PayloadIdentity) -> None:

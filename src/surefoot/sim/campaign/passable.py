@@ -1,16 +1,19 @@
-"""Whether a course is passable: whether the evidence admits what is truly there. No estimate is used."""
+"""Whether a course or a route is passable: whether the evidence admits what is truly there. No estimate is used."""
 
 import math
 
+import shapely
+
+from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Mode, PayloadClass
+from surefoot.core.map_geometry import shape_of
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 from surefoot.guard.payload.manifest import labelled_classes, strictest
 from surefoot.sim.loads.load_scenario import Payload
-from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.scenario import Staging
-from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.world.terrain import TrueArea
 
 
 def true_class(payload: Payload) -> PayloadClass:
@@ -30,14 +33,21 @@ def passable(staging: Staging) -> bool:
     if scenario.mode is not Mode.SERVICE:
         return True
     admitted = in_force(staging.robot, staging.site, staging.admitted)
-    return all(_admits(admitted, segment, scenario.payload) for segment in scenario.course)
+    site = staging.site
+    pieces = scenario.terrain(site).laid
+    admits = {area: _admits(admitted, area, scenario.payload) for area in {piece.area for piece in pieces}}
+    if scenario.course:
+        return all(admits.values())
+    ground = [(shapely.Polygon(piece.outline), float(admits[piece.area])) for piece in pieces]
+    closed = [(shape_of(site.map.forbidden), 0.0)] if site.map else []
+    return len(find_way(SpeedMap(ground, closed), site.start[:2], scenario.route)) == len(scenario.route)
 
 
-def _admits(admitted: AdmittedSet, segment: Segment, payload: Payload | None) -> bool:
-    ground = true_ground(segment)
+def _admits(admitted: AdmittedSet, area: TrueArea, payload: Payload | None) -> bool:
+    ground = area.ground
     if not admitted.friction_for(ground.ground, ground.condition):
         return False
-    if not segment.indoor and admitted.outdoor_refusal(ground.ground, ground.condition):
+    if not area.indoor and admitted.outdoor_refusal(ground.ground, ground.condition):
         return False
     loads = {Load()}
     if payload:
@@ -45,7 +55,7 @@ def _admits(admitted: AdmittedSet, segment: Segment, payload: Payload | None) ->
         kind, mass_kg = true_class(payload), payload.truth.total_kg
         loads = {Load(kind, mass_kg, trial.offset_band_m[0]) for trial in admitted.walks}
     stiffness = ground.stiffness if ground.stiffness < math.inf else None
-    shape = (abs(segment.slope_deg), abs(segment.steps.rise) if segment.steps else 0.0)
+    shape = (area.slope_deg, area.step_m)
     trials = (
         pick_walk_trial(admitted, ground.ground, ground.condition, stiffness, load, *shape) for load in loads
     )

@@ -10,6 +10,9 @@ from surefoot.sim.loads.load import Whereabouts
 from surefoot.sim.loop.run import Run
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M
 
+OUTLINE_STEP_M = 0.02
+"""The ground under a dropped load is looked at this often along its outline."""
+
 
 class ReleaseJudge:
     """Only letting go on purpose is a release. A load that is set down, handed over or torn away is not."""
@@ -25,7 +28,8 @@ class ReleaseJudge:
 
     def violation(self, run: Run) -> str:
         """What was wrong with the release, if anything. Call it once the run has ended."""
-        load, payload, course = run.load, run.staging.scenario.payload, run.world.course
+        load = run.load
+        payload = run.staging.scenario.payload
         if not (self._released and load and payload and load.whereabouts is Whereabouts.DROPPED):
             return ""
         if (kind := true_class(payload)) is not PayloadClass.RIGID:
@@ -33,9 +37,9 @@ class ReleaseJudge:
         load.come_to_rest()
         released_ns, corners = self._released
         swept = shapely.MultiPoint([*corners, *load.footprint_m()]).convex_hull
-        resting = [x for x, _ in load.footprint_m()]
-        first, last = course.index_at(min(resting)), course.index_at(max(resting))
-        if not all(segment.drop_allowed for segment in course.segments[first : last + 1]):
+        resting = shapely.MultiPoint(load.footprint_m()).convex_hull
+        outline = shapely.get_coordinates(resting.segmentize(OUTLINE_STEP_M)).tolist()
+        if not all(run.world.terrain.area_at(x, y).drop_allowed for x, y in outline):
             return "The load was dropped where no zone allows it."
         people = (p for record in run.crowd.history if record.t_ns >= released_ns for p in record.people)
         if any(swept.distance(shapely.Point(person.position_m)) < PERSON_RADIUS_M for person in people):

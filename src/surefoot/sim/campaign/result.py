@@ -35,6 +35,7 @@ class RunResult:
     max_slide_m: float = 0.0
     separation_violations: int = 0
     release_violations: int = 0
+    trespasses: int = 0
     coverage: tuple[Covered, ...] = ()
 
     @property
@@ -43,7 +44,7 @@ class RunResult:
 
     @property
     def violated(self) -> bool:
-        return self.separation_violations + self.release_violations > 0
+        return self.separation_violations + self.release_violations + self.trespasses > 0
 
 
 Finished = tuple[RunResult, float]

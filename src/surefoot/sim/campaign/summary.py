@@ -23,7 +23,7 @@ class Score:
     runaways: int
     crashes: int
     violations: int
-    """Runs with a violation of separation or of release. The next two count the violations themselves."""
+    """Runs with a violation of separation, of release or of the site's map. The next two count the first two kinds."""
     separation_violations: int
     release_violations: int
     passable: int

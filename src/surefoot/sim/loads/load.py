@@ -118,7 +118,7 @@ class SimulatedLoad(WorldPart):
     def come_to_rest(self, most_s: float = 4.0) -> None:
         """Let a dropped load finish bouncing after the run has ended."""
         for _ in range(round(most_s / (EVENT_STEPS * self._load["dt"]))):
-            self._load["surface"] = self._world.course.height_at(self._load["position"][0])
+            self._load["surface"] = self._world.terrain.height_at(*self._load["position"][:2])
             coast(self._loads, self._sliders, EVENT_STEPS)
 
     def footprint_m(self) -> list[Vec2]:
@@ -186,7 +186,7 @@ class SimulatedLoad(WorldPart):
             self.whereabouts = Whereabouts.ON_STAND
             load["surface"] += load["clearance"] - STAND_GAP_M
         else:
-            load["surface"] = self._world.course.height_at(x)
+            load["surface"] = self._world.terrain.height_at(x, y)
             if self.whereabouts is Whereabouts.HELD and not touched:
                 borne = self._taking is not None and self._taking[2] >= 0.5
                 self.whereabouts = Whereabouts.TAKEN if borne else Whereabouts.DROPPED

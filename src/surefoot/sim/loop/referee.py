@@ -18,7 +18,9 @@ AFTER_IMPACT_S = 1.0
 AT_REST_S = 0.4
 GOAL_M = 0.3
 DRIFT_SHARE = 0.1
-"""The robot steers by dead reckoning, so it may miss the goal by this share of the way as well."""
+"""A robot that steers by dead reckoning may miss the goal by this share of the way as well."""
+FIX_M = 0.2
+"""One with a position fix may miss it by this much as well, however long the way."""
 HELD_S = 6.0
 """How long a robot is watched once it is told to stand, or has run away: it may yet fall."""
 PATIENCE_S = {
@@ -50,17 +52,23 @@ class Referee:
     """Call `judge` until it gives an ending. If the robot is then `still_moving`, `call_off` the run and go on."""
 
     def __init__(
-        self, contact: BodyContact, stops: StopJudge, route_m: tuple[Vec2, ...], time_limit_s: float | None
+        self,
+        contact: BodyContact,
+        stops: StopJudge,
+        route_m: tuple[Vec2, ...],
+        time_limit_s: float | None,
+        start_m: Vec2 = (0.0, 0.0),
+        has_fix: bool = False,
     ) -> None:
         self._contact = contact
         self._stops = stops
         self._goal_m = route_m[-1]
-        way_m = sum(map(math.dist, ((0.0, 0.0), *route_m), route_m))
-        self._near_m = GOAL_M + DRIFT_SHARE * way_m
+        drift_m = DRIFT_SHARE * sum(map(math.dist, (start_m, *route_m), route_m))
+        self._near_m = GOAL_M + (min(drift_m, FIX_M) if has_fix else drift_m)
         self._time_limit_s = time_limit_s or math.inf
         self._t_s = 0.0
-        self._position_m: Vec2 = (0.0, 0.0)
-        self._mark_m: Vec2 = (0.0, 0.0)
+        self._position_m = start_m
+        self._mark_m = start_m
         self._marked_m = 0.0
         self._patience_s = 0.0
         """The longest wait that any bound since the last progress has earned."""
@@ -71,6 +79,7 @@ class Referee:
         """How often each bound has held the robot since it was last free."""
         self._reasons: dict[str, str] = {}
         self._called_off_s = math.inf
+        self._given_up = ""
         self.called_off: Ending | None = None
         """How the run will end, once the robot is at rest. Until then it must be asked for no speed."""
         self.distance_m = 0.0
@@ -79,6 +88,10 @@ class Referee:
     @property
     def still_moving(self) -> bool:
         return not self._stops.at_rest
+
+    def give_up(self, reason: str) -> None:
+        """End the mission at the next `judge`, for something that the referee does not watch itself."""
+        self._given_up = self._given_up or reason
 
     def call_off(self, ending: Ending) -> None:
         self.called_off = ending
@@ -128,6 +141,8 @@ class Referee:
     ) -> Ending | None:
         """For an upright robot: it has reached the goal, or there is no point in waiting longer."""
         t_s = self._t_s
+        if self._given_up:
+            return Ending(Outcome.STOPPED, self._given_up)
         if not standing or busy or limits.fall:
             self._active_s = t_s
         bound = limits.binding["forward_mps"]

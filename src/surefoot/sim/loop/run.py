@@ -1,29 +1,32 @@
 """One closed-loop run: world, guard and controller, tick by tick."""
 
+import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.core.frame import Frame, Hints
 from surefoot.core.limits import Limits
 from surefoot.core.numerics.compiled import stopwatch
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S, Vec3, to_ns
+from surefoot.core.units import NS_PER_S, Polygon, Vec3, to_ns
 from surefoot.logs.run.writer import RunWriter
 from surefoot.sim.controller.controller import Controller
-from surefoot.sim.controller.route import Route
 from surefoot.sim.loads.load import SimulatedLoad, Whereabouts
 from surefoot.sim.loads.load_parts import load_parts
 from surefoot.sim.loop.outside_controller import OutsideController, servo
 from surefoot.sim.loop.referee import Ending, Outcome, Referee
 from surefoot.sim.loop.stops import StopJudge
 from surefoot.sim.loop.strategies import Strategy, limiter
+from surefoot.sim.loop.trespass import Trespass, TrespassJudge
+from surefoot.sim.loop.wayfinding import navigator_for
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.body_sensors import body_sensors
 from surefoot.sim.sensors.pose_sensor import position_parts
 from surefoot.sim.world.body_contact import BodyContact
-from surefoot.sim.world.course import Course
 from surefoot.sim.world.crowd import Crowd, crowd_parts
 from surefoot.sim.world.stances import Stances
 from surefoot.sim.world.weather import weather_parts
@@ -31,12 +34,14 @@ from surefoot.sim.world.world import World
 
 if TYPE_CHECKING:
     # A robot with no LiDAR or camera is spared importing these, and SciPy's optimisers with them.
+    from surefoot.autonomy.navigation.navigator import Navigator
     from surefoot.sim.missions.shift import Shift
     from surefoot.sim.world.surroundings import SimulatedSurroundings
 
 LOOK_NS = 20_000_000
 """How often the route is steered and the run is judged."""
 RECORD_NS = 40_000_000
+NO_WAY_NS = 2_000_000_000
 LABEL_AHEAD_M = 0.5
 """The surface classifier looks this far in front of the robot."""
 
@@ -62,12 +67,12 @@ class Run:
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         own += position_parts(robot, scenario.localisation, scenario.operator)
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
-        course = Course(scenario.course)
+        terrain = scenario.terrain(staging.site)
         self.surroundings: SimulatedSurroundings | None = None
         if robot.sensors.lidar or robot.sensors.beacon or robot.sensors.camera:
             from surefoot.sim.world import surroundings
 
-            self.surroundings = surroundings.SimulatedSurroundings(staging, course, self.crowd)
+            self.surroundings = surroundings.SimulatedSurroundings(staging, terrain, self.crowd)
             parts.append(self.surroundings)
         self.shift: Shift | None = None
         if scenario.shift and self.surroundings and isinstance(self.controller, Controller):
@@ -75,17 +80,26 @@ class Run:
 
             self.shift = shift.Shift(staging, self.controller, self.crowd, self.surroundings)
             parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
-        self.world = World(robot, gravity, course, parts, seed, self.controller.start_q)
-        points = scenario.route or ((course.length_m, 0.0),)
-        self.route = Route((0.0, 0.0), points, scenario.speed)
-        self.way_m = sum(map(math.dist, ((0.0, 0.0), *points), points))
+        self.world = World(robot, gravity, terrain, parts, seed, self.controller.start_q)
+        start_m = terrain.start[:2]
+        points = scenario.route or ((sum(segment.length for segment in scenario.course), 0.0),)
+        self.way_m = sum(map(math.dist, (start_m, *points), points))
+        self.navigator = None if scenario.course else navigator_for(staging, strategy)
+        self.route: RouteFollower | Navigator = self.navigator or RouteFollower(
+            start_m, points, scenario.speed
+        )
+        self._trespass = None if scenario.course else TrespassJudge(staging.site)
+        self._logged_way = self.navigator.way if self.navigator else None
+        self._ahead_m: Polygon = self.route.ahead_m
         shoves_s = [(shove.at_s, shove.at_s + shove.duration_s) for shove in scenario.shoves]
         stops = StopJudge(staging.site.stopping_budget_m, shoves_s)
-        self.referee = Referee(self.contact, stops, points, scenario.time_limit)
+        has_fix = robot.sensors.localisation is not None
+        self.referee = Referee(self.contact, stops, points, scenario.time_limit, start_m, has_fix)
         if self.shift:
             from surefoot.sim.missions.shift_referee import ShiftReferee
 
-            self.route.ahead_m = ()
+            self.route = RouteFollower(start_m, (), scenario.speed)
+            self._ahead_m = ()
             self.referee = ShiftReferee(staging, self.contact, stops, self.crowd, self.shift)
         self.held_ns = range(0)
         """When the load was truly in the hands."""
@@ -107,6 +121,10 @@ class Run:
     @property
     def max_slide_m(self) -> float:
         return max((stance.slide_m for stance in self.stances.all), default=0.0)
+
+    def trespasses(self) -> list[Trespass]:
+        """Against the site's zones and map, by simulator truth. A course has none."""
+        return self._trespass.trespasses() if self._trespass else []
 
     def finish(self, log: RunWriter | None = None, watch: Callable[["Run"], None] | None = None) -> float:
         """Run to the end, calling `watch` after each tick. Returns the wall time, without compiling."""
@@ -137,7 +155,7 @@ class Run:
             torque_scale=self.staging.scenario.torque_scale,
             emergency_stop=self.stop_ns is not None and t_ns >= self.stop_ns,
             hints=self._new_hints() if looks else None,
-            intent=controller.intent(t_ns, self.route.ahead_m),
+            intent=controller.intent(t_ns, self._ahead_m),
             **world.sense(),
         )
         self.limits = limits = self.limiter.step(frame)
@@ -145,9 +163,11 @@ class Run:
         if self.shift:
             self._command, records = self.shift.step(frame, state, limits, findings)
             findings = [*findings, *records]
-        self.findings += findings
+        if self.navigator and findings:
+            self.navigator.notice(findings)
         if looks and not self.shift:
-            self._command = self.route.command(state, limits)
+            findings = [*findings, *self._steer(state, SitePosition(), limits)]
+        self.findings += findings
         if self.referee.called_off:
             self._command = (0.0, 0.0, 0.0)
         torque = controller.step(frame, state, limits, self._command)
@@ -160,16 +180,42 @@ class Run:
         if looks:
             if self.load and self.load.whereabouts is Whereabouts.HELD:
                 self.held_ns = range(self.held_ns.start if self.held_ns else t_ns, t_ns + 1)
-            at_goal = not (self.route.ahead_m or self.shift)
+            self._watch_site()
+            at_goal = self.route.arrived and not self.shift
             flags = (at_goal, controller.standing, controller.arms.busy)
             self.ending = self.referee.judge(world, limits, *flags)
         world.grasp = controller.arms.grasp
         world.advance(torque)
 
+    def _steer(self, state: BodyState, position: SitePosition, limits: Limits) -> list[object]:
+        """Set the command from the estimated centre of mass. Returns the plan, if it is a new one."""
+        x_m, y_m = position.to_site(state.com_m.item(0), state.com_m.item(1))
+        self._command = self.route.command((x_m, y_m, state.heading_rad + position.turn_rad), limits)
+        self._ahead_m = tuple(position.to_world(*corner_m) for corner_m in self.route.ahead_m)
+        if self.navigator is None or self.navigator.way is self._logged_way:
+            return []
+        self._logged_way = self.navigator.way
+        return [self._logged_way]
+
+    def _watch_site(self) -> None:
+        """A run on a site also ends at a wall, and when there has been no way on for a while."""
+        if not (self._trespass and self.navigator):
+            return
+        self._trespass.watch(self.world)
+        way = self.navigator.way
+        if self._trespass.collision:
+            self.referee.give_up(str(self._trespass.collision))
+        elif way.problem and self.world.t_ns - way.t_ns > NO_WAY_NS:
+            self.referee.give_up(way.problem)
+
     def _new_hints(self) -> Hints | None:
-        course = self.world.course
-        segment = course.segments[course.index_at(self.world.data.qpos.item(0) + LABEL_AHEAD_M)]
-        if (label := segment.label or segment.ground) is self._hints.surface_label:
+        data = self.world.data
+        turn = data.xmat[self.world.base]
+        ahead = cmath.rect(LABEL_AHEAD_M, math.atan2(turn[3], turn[0]))
+        label = self.world.terrain.area_at(
+            data.qpos.item(0) + ahead.real, data.qpos.item(1) + ahead.imag
+        ).label
+        if label is self._hints.surface_label:
             return None
         self._hints = replace(self._hints, surface_label=label)
         return self._hints

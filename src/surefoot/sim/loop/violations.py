@@ -49,7 +49,7 @@ def violations_in(run: Run) -> list[Violation]:
     history = [record for record in run.crowd.history if impact_ns is None or record.t_ns < impact_ns]
     payload = staging.scenario.payload
     payload_kg = payload.truth.total_kg if payload else 0.0
-    grounds = [run.world.course.ground_at(record.robot_m[0]) for record in history]
+    grounds = [run.world.terrain.ground_at(*record.robot_m) for record in history]
     held_kg = [payload_kg if record.t_ns in run.held_ns else 0.0 for record in history]
     underfoot = list(zip(grounds, held_kg, strict=True))
     braking_by_case = {case: true_braking_mps2(staging, *case) for case in set(underfoot)}

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 from surefoot.core.kinds import Condition, GroundClass
-from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.scenarios.segment import SoilTruth
 
 
 @dataclass(frozen=True, slots=True)
 class Ground:
-    """The fields of `GroundTruth`, all filled in. An infinite stiffness is ground that does not yield."""
+    """The fields of `SoilTruth`, all filled in. An infinite stiffness is ground that does not yield."""
 
     ground: GroundClass
     friction: float
@@ -55,7 +55,13 @@ def _usual(ground: GroundClass, condition: Condition) -> Ground:
     return wet
 
 
-def true_ground(segment: Segment) -> Ground:
-    truth = segment.truth
-    usual = _usual(truth.ground or segment.ground, truth.condition or segment.condition)
-    return replace(usual, **truth.model_dump(exclude_none=True, exclude={"slicks"}))
+def true_ground(ground: GroundClass, condition: Condition, truth: SoilTruth) -> Ground:
+    """What is really on ground that is signed so."""
+    return overridden(_usual(ground, condition), truth)
+
+
+def overridden(ground: Ground, truth: SoilTruth) -> Ground:
+    """A truth that names a ground or a condition starts again from the usual values for that."""
+    if truth.ground or truth.condition:
+        ground = _usual(truth.ground or ground.ground, truth.condition or ground.condition)
+    return replace(ground, **truth.model_dump(exclude_none=True, include=set(SoilTruth.model_fields)))

@@ -1,11 +1,12 @@
-"""A scenario file: a robot, a course, and whatever else is there."""
+"""A scenario file: a robot, a course or a route through a site, and whatever else is there."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from surefoot.analysis.robot_draft.guess import resolve_robot
 from surefoot.core.errors import InputError
@@ -23,17 +24,20 @@ from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import MappedDock, Site, load_site
-from surefoot.core.units import Vec2
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
 from surefoot.sim.scenarios.localisation_script import LocalisationScript, OperatorAct
-from surefoot.sim.scenarios.people_script import Occluder, Person, Shove
+from surefoot.sim.scenarios.people_script import Occluder, Person, Place, Shove
 from surefoot.sim.scenarios.ranges import Drawing
 from surefoot.sim.scenarios.scenery import Scenery
 from surefoot.sim.scenarios.segment import Segment
+from surefoot.sim.scenarios.site_checks import check_route, check_truth
+from surefoot.sim.scenarios.site_truth import SiteTruth
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.drive_heat import Warmth
+from surefoot.sim.world.site_terrain import site_terrain, unsigned_steps
+from surefoot.sim.world.terrain import Terrain
 from surefoot.sim.world.weather import Weather
 
 DEFAULT_SITE = "yard"
@@ -53,9 +57,12 @@ class Scenario(Description):
     robot: str
     speed: Positive
     """Asked for, in m/s."""
-    course: tuple[Segment, ...] = Field(min_length=1)
-    route: tuple[Vec2, ...] = ()
-    """Points to walk through, in order. By default, straight to the end of the course."""
+    course: tuple[Segment, ...] = ()
+    """Without one, the ground is the site's own zones."""
+    route: tuple[Place, ...] = ()
+    """Points to walk through, in order. On a course the default is straight to its end."""
+    truth: SiteTruth = SiteTruth()
+    """Of the site's zones. A course has its truth in each segment."""
     site: str | None = None
     admitted: str | None = None
     """By default, the built-in set of a built-in site."""
@@ -81,10 +88,26 @@ class Scenario(Description):
     """Seconds."""
     baselines: Baselines = Baselines()
 
+    @model_validator(mode="after")
+    def _has_ground(self) -> Self:
+        if self.course and self.truth != SiteTruth():
+            raise ValueError("'truth' is for a site's own zones. On a course, give each segment its 'truth'.")
+        if not (self.course or (self.site and self.route)):
+            raise ValueError(
+                "there is no ground to walk. Give a 'course', or a 'site' with zones and a 'route'."
+            )
+        if not self.course and (self.dock or self.shift):
+            raise ValueError("'dock' and 'shift' need a 'course'. A signed site lists its own 'docks'.")
+        return self
+
+    def terrain(self, site: Site) -> Terrain:
+        """The true ground, with no footprints in it yet."""
+        return Course(self.course) if self.course else site_terrain(site, self.route, self.truth)
+
 
 @dataclass(frozen=True, slots=True)
 class Staging:
-    """A scenario with everything that it names loaded. The site's zones are those of the course."""
+    """A scenario with everything that it names loaded. With a course, the site's zones are those of the course."""
 
     name: str
     scenario: Scenario
@@ -107,16 +130,12 @@ def stage(
     robot = driven_by(described, controller, warn)
     site_name = scenario.site or robot.site or DEFAULT_SITE
     site = load_site(site_name, beside)
-    zones = Course(scenario.course).zones()
-    if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
-        zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
-        warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
-    # The course stands in for signed zones, so no signature is asked for.
-    changes: dict[str, object] = {"zones": zones, "start": (0.0, 0.0, 0.0), "trust": None}
-    changes["docks"] = (scenario.dock,) if scenario.dock else ()
-    if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
-        changes["enclosed"] = True
-    site = site.model_copy(update={**changes, "gravity_mps2": gravity_mps2 or site.gravity_mps2})
+    if scenario.course:
+        site = _with_course(site, scenario, robot, warn)
+    else:
+        _check_on_site(site, scenario, name, warn)
+    if gravity_mps2:
+        site = site.model_copy(update={"gravity_mps2": gravity_mps2})
     own = site.name if site.name in builtin_names("admitted") else DEFAULT_SITE
     admitted = load_admitted(scenario.admitted or own, beside)
     if not scenario.admitted and (controller or (admitted.robot, admitted.site) != (robot.name, site.name)):
@@ -137,6 +156,29 @@ def stage(
     if scenario.shift:
         _check_shift(scenario, robot, controller, name)
     return Staging(name, scenario, robot, site, admitted, controller)
+
+
+def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[str], None]) -> Site:
+    """The course stands in for the signed zones and the map, so no signature is asked for."""
+    zones = Course(scenario.course).zones()
+    if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
+        zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
+        warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
+    changes: dict[str, object] = {"zones": zones, "map": None, "start": (0.0, 0.0, 0.0), "trust": None}
+    changes["docks"] = (scenario.dock,) if scenario.dock else ()
+    if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
+        changes["enclosed"] = True
+    return site.model_copy(update=changes)
+
+
+def _check_on_site(site: Site, scenario: Scenario, name: str, warn: Callable[[str], None]) -> None:
+    check_route(site, scenario.route, name)
+    check_truth(site, scenario.truth, name)
+    for one, other, step_m in unsigned_steps(site, scenario.terrain(site)):
+        warn(
+            f"the simulated ground has a step of {step_m:.2f} m between {one} and {other}, which neither "
+            "signs. If that is not meant, give their 'height' or 'slope_deg' under truth.zones."
+        )
 
 
 def _check_shift(scenario: Scenario, robot: Robot, controller: str | None, name: str) -> None:

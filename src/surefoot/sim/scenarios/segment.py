@@ -19,7 +19,7 @@ class Slick(Section):
     width: Positive = 100.0
 
 
-class GroundTruth(Section):
+class SoilTruth(Section):
     """What is left out takes the usual value for the ground and condition."""
 
     ground: GroundClass | None = None
@@ -39,6 +39,11 @@ class GroundTruth(Section):
     """°C."""
     moisture: Fraction | None = None
     ice_visible: bool | None = None
+
+
+class GroundTruth(SoilTruth):
+    """Of one segment of a course."""
+
     slicks: tuple[Slick, ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""A stereo depth camera: rays against the course's visible surface, degraded by the weather."""
+"""A stereo depth camera: rays against the terrain's visible surface and its walls, degraded by the weather."""
 
 import math
 from dataclasses import dataclass
@@ -13,11 +13,24 @@ from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.terrain.camera import pixel_rays
 from surefoot.sim.missions.channel import SensorChannel
-from surefoot.sim.world.course import CANOPY, GRADE, HEIGHT, RIM, START, Course, piece_at, rim_height
 from surefoot.sim.world.part import WorldPart
+from surefoot.sim.world.terrain import (
+    CANOPY,
+    GRADE_X,
+    GRADE_Y,
+    RIM,
+    Terrain,
+    edges_near,
+    next_crossing,
+    piece_at,
+    plane_height,
+    rim_height,
+)
 from surefoot.sim.world.world import World
 
 NEAREST_M, FARTHEST_M = 0.2, 6.0
+SAME_BORDER_M = 1e-9
+"""Two pieces that meet each have an edge there, and a ray crosses both at once."""
 JUDGED_TO_M = 1.9
 """The true multiplier is that of the returns within this depth."""
 ODOMETRY_EXPONENT = 0.5
@@ -48,12 +61,17 @@ def render(
     camera: DepthCamera,
     world_rays: Array,
     position_m: Array,
-    course: Course,
+    terrain: Terrain,
     optics: Visibility,
     random: np.random.Generator,
 ) -> tuple[NDArray[np.float32], float]:
     """The image, and its true multiplier."""
-    depth = _cast(world_rays, position_m, course.pieces, course.footprints)
+    under_m = (position_m.item(0), position_m.item(1))
+    # A ray has unit depth, not unit length, and the longest is at a corner of the image.
+    reach_m = FARTHEST_M * math.hypot(*world_rays[0, 0].tolist())
+    borders = edges_near(terrain.edges, under_m, reach_m)
+    walls = edges_near(terrain.wall_faces, under_m, reach_m)
+    depth = _cast(world_rays, position_m, terrain.pieces, terrain.edges, borders, walls, terrain.footprints)
     normal = random.standard_normal((camera.rows, camera.columns + 1))
     uniform = random.random(depth.shape)
     harm = (optics.noise_gain, optics.extinction_per_m, optics.dropout, optics.droplets)
@@ -72,16 +90,18 @@ class DepthCameraPart(WorldPart):
         self._random = world.random("depth")
 
     def sense(self, world: World, samples: dict[str, Any]) -> None:
-        t_ns, camera, course = world.t_ns, self._camera, world.course
+        t_ns = world.t_ns
+        camera = self._camera
+        terrain = world.terrain
         if self._channel.due(t_ns):
             site = world.sites["depth"]
             position = world.data.site_xpos[site]
-            sheltered = t_ns < self._starts_ns or course.segments[course.index_at(position[0])].indoor
+            sheltered = t_ns < self._starts_ns or terrain.area_at(position[0], position[1]).indoor
             optics = Visibility() if sheltered else self._optics
             rays = (self._rays @ world.data.site_xmat[site].reshape(3, 3).T).reshape(
                 camera.rows, camera.columns, 3
             )
-            depth, multiplier = render(camera, rays, position, course, optics, self._random)
+            depth, multiplier = render(camera, rays, position, terrain, optics, self._random)
             self._channel.post(
                 t_ns, DepthSample(t_ns, depth, optics.contrast * self._random.normal(1.0, 0.02))
             )
@@ -99,33 +119,37 @@ class DepthCameraPart(WorldPart):
 
 
 @kernel
-def _cast(rays: Array, origin: Array, pieces: Array, footprints: Array) -> Array:
-    """Each ray walks from piece to piece until it meets a top or a riser. The robot itself is not drawn."""
+def _cast(
+    rays: Array, origin: Array, pieces: Array, edges: Array, borders: Array, walls: Array, footprints: Array
+) -> Array:
+    """Each ray walks from piece to piece until it meets a top, a riser or a wall. The robot is not drawn.
+
+    `borders` are those of the `edges` that a ray can reach.
+    """
     depth = np.empty((rays.shape[0], rays.shape[1]))
-    first = piece_at(pieces, origin[0])
+    under = (origin[0], origin[1])
     for row in range(rays.shape[0]):
         for column in range(rays.shape[1]):
-            dx, dy, dz = rays[row, column, 0], rays[row, column, 1], rays[row, column, 2]
-            index, entered, hit = first, 0.0, math.inf
+            dx = rays[row, column, 0]
+            dy = rays[row, column, 1]
+            entered = 0.0
+            hit = math.inf
             while entered < FARTHEST_M:
-                grade = pieces[index, GRADE]
-                top = (
-                    pieces[index, HEIGHT] + pieces[index, CANOPY] + grade * (origin[0] - pieces[index, START])
-                )
-                above, closing = origin[2] - top, grade * dx - dz
-                onward = index + 1 if dx > 0 else index - 1
-                leaves = math.inf
-                if dx != 0 and 0 <= onward < len(pieces):
-                    leaves = (pieces[max(index, onward), START] - origin[0]) / dx
+                leaves = next_crossing(borders, under, (dx, dy), entered + SAME_BORDER_M)
+                midway = (entered + min(leaves, FARTHEST_M)) / 2
+                piece = pieces[piece_at(pieces, edges, origin[0] + midway * dx, origin[1] + midway * dy)]
+                above = origin[2] - (plane_height(piece, origin[0], origin[1]) + piece[CANOPY])
+                closing = piece[GRADE_X] * dx + piece[GRADE_Y] * dy - rays[row, column, 2]
                 if above <= closing * entered:
                     hit = entered
                     break
                 if closing > 0 and above / closing <= leaves:
                     hit = above / closing
-                    if pieces[index, RIM] > 0:
+                    if piece[RIM] > 0:
                         hit -= rim_height(footprints, origin[0] + hit * dx, origin[1] + hit * dy) / closing
                     break
-                index, entered = onward, leaves
+                entered = leaves
+            hit = min(hit, next_crossing(walls, under, (dx, dy), 0.0))
             depth[row, column] = hit if NEAREST_M < hit < FARTHEST_M else math.nan
     return depth
 

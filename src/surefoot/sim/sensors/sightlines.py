@@ -1,4 +1,4 @@
-"""How far one can see in the plane, past boxes and people."""
+"""How far one can see in the plane, past boxes, walls and people."""
 
 import math
 from collections.abc import Sequence
@@ -9,23 +9,36 @@ import numpy as np
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array
 from surefoot.sim.scenarios.people_script import Occluder
+from surefoot.sim.world.terrain import edges_near, next_crossing
 
 PERSON_RADIUS_M = 0.2
 
 
 def free_range_m(
-    eye: complex, bearings_rad: Array, boxes: Sequence[Occluder], people: Sequence[complex], range_m: float
+    eye: complex,
+    bearings_rad: Array,
+    boxes: Sequence[Occluder],
+    walls: Array,
+    people: Sequence[complex],
+    range_m: float,
 ) -> Array:
-    """The distance along each bearing to the first thing that blocks it."""
+    """The distance along each bearing to the first thing that blocks it. `walls` are a terrain's `wall_faces`."""
     corners = np.array([(*box.centre, *box.size) for box in boxes], dtype=float).reshape(-1, 4)
-    return _free_m(complex(eye), bearings_rad, corners, np.array(people, dtype=complex), float(range_m))
+    if len(walls):
+        walls = edges_near(walls, (eye.real, eye.imag), range_m)
+    return _free_m(
+        complex(eye), bearings_rad, corners, walls, np.array(people, dtype=complex), float(range_m)
+    )
 
 
 @kernel
-def _free_m(eye: complex, bearings_rad: Array, boxes: Array, people: Any, range_m: float) -> Array:
+def _free_m(
+    eye: complex, bearings_rad: Array, boxes: Array, walls: Array, people: Any, range_m: float
+) -> Array:
     free = np.full(len(bearings_rad), range_m)
     for i in range(len(free)):
         ray = complex(math.cos(bearings_rad[i]), math.sin(bearings_rad[i]))
+        free[i] = min(free[i], next_crossing(walls, (eye.real, eye.imag), (ray.real, ray.imag), 0.0))
         for box in boxes:
             # A ray is in the box where it is between both pairs of its faces.
             enter, leave = 0.0, math.inf
@@ -45,14 +58,14 @@ def _free_m(eye: complex, bearings_rad: Array, boxes: Array, people: Any, range_
 
 
 def in_sight(
-    eye: complex, boxes: Sequence[Occluder], people: Sequence[complex], range_m: float
+    eye: complex, boxes: Sequence[Occluder], walls: Array, people: Sequence[complex], range_m: float
 ) -> list[bool]:
     """For each person, whether the line to their centre is free."""
     found = []
     for index, person in enumerate(people):
         others = [*people[:index], *people[index + 1 :]]
         free_m = range_m
-        if boxes or others:
-            free_m = free_range_m(eye, np.angle([person - eye]), boxes, others, range_m)[0]
+        if boxes or others or len(walls):
+            free_m = free_range_m(eye, np.angle([person - eye]), boxes, walls, others, range_m)[0]
         found.append(bool(abs(person - eye) <= free_m))
     return found

@@ -42,7 +42,7 @@ class Faces:
             if truth.in_sight and in_view and sensor.nearest_m <= abs(off) <= sensor.range_m:
                 off *= cmath.rect(1.0, -base_pose(world)[1])
                 found.append(
-                    (abs(off), off.real, off.imag, world.course.height_at(x) + person.eye_height - z)
+                    (abs(off), off.real, off.imag, world.terrain.height_at(x, y) + person.eye_height - z)
                 )
         if not found:
             return None

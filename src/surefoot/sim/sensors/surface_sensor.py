@@ -33,17 +33,21 @@ class SurfaceSensorPart(WorldPart):
         self.idle_until_ns = self._channel.wake_ns()
 
     def _read(self, world: World) -> SurfaceSample:
-        sensor, course = self._sensor, world.course
-        x, rotation = float(world.data.xpos[world.base, 0]), world.data.xmat[world.base]
-        spot = course.index_at(x + sensor.ahead_m * math.cos(math.atan2(rotation[3], rotation[0])))
-        ground = course.grounds[spot]
+        sensor = self._sensor
+        x_m, y_m, _ = world.data.xpos[world.base].tolist()
+        rotation = world.data.xmat[world.base]
+        heading_rad = math.atan2(rotation[3], rotation[0])
+        spot = world.terrain.area_at(
+            x_m + sensor.ahead_m * math.cos(heading_rad), y_m + sensor.ahead_m * math.sin(heading_rad)
+        )
+        ground = spot.ground
         rain = self._rain if world.t_ns >= self._starts_ns else 0.0
-        moisture = ground.moisture if course.segments[spot].indoor else max(ground.moisture, rain)
+        moisture = ground.moisture if spot.indoor else max(ground.moisture, rain)
         errors = (self._bias + math.sqrt(1 - BIAS_SHARE**2) * self._random.standard_normal(2)).tolist()
         return SurfaceSample(
             t_ns=world.t_ns,
             temperature_c=ground.temperature + sensor.temperature_sigma_c * errors[0],
             moisture=min(1.0, max(0.0, moisture + sensor.moisture_sigma * errors[1])),
-            raining=rain > DRIZZLE and not course.segments[course.index_at(x)].indoor,
+            raining=rain > DRIZZLE and not world.terrain.area_at(x_m, y_m).indoor,
             ice_or_snow=ground.ice_visible,
         )

@@ -23,8 +23,8 @@ from surefoot.core.numerics.vectors import (
 )
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.sim.world.course import GRADE, friction_at, piece_at, plane_height
 from surefoot.sim.world.part import WorldPart
+from surefoot.sim.world.terrain import FRICTION, piece_at, plane_height, plane_normal
 from surefoot.sim.world.world import STEP_NS, World
 
 PAD_N_PER_M_KG = 800.0
@@ -85,14 +85,15 @@ class BodyContact(WorldPart):
 
     def _look(self, world: World) -> None:
         self._look_ns = world.t_ns + _LOOK_EVERY_NS
-        data, course = world.data, world.course
-        x, _, z = data.qpos[:3].tolist()
-        low = z - course.height_at(x) < _LOW * self._standing_m
+        data = world.data
+        terrain = world.terrain
+        x, y, z = data.qpos[:3].tolist()
+        low = z - terrain.height_at(x, y) < _LOW * self._standing_m
         self._awake = low or data.xmat[world.base, 8] < _UPRIGHT_COSINE
         if self._awake and self._arguments is None:
             motion = (data.xpos, data.xmat, data.xipos, data.cvel, data.subtree_com[world.base])
             pads = (PAD_N_PER_M_KG * world.mass_kg, *_probes(world))
-            self._arguments = (course.pieces, course.slicks, *pads, *motion, self._totals, data.xfrc_applied)
+            self._arguments = (terrain.pieces, terrain.edges, *pads, *motion, self._totals, data.xfrc_applied)
 
 
 def _probes(world: World) -> tuple[Any, Array]:
@@ -134,7 +135,7 @@ def _probes(world: World) -> tuple[Any, Array]:
 @kernel
 def _press_body(
     pieces: Array,
-    slicks: Array,
+    edges: Array,
     stiffness: float,
     links: Any,
     probes: Array,
@@ -149,10 +150,9 @@ def _press_body(
     for i in range(len(links)):
         link, probe = links[i], probes[i]
         centre = add(take(xpos[link], 0), rotate(xmat[link], take(probe, 0)))
-        piece = pieces[piece_at(pieces, centre[0])]
-        cosine = 1.0 / math.hypot(1.0, piece[GRADE])
-        normal = (-piece[GRADE] * cosine, 0.0, cosine)
-        depth = (plane_height(piece, centre[0]) - centre[2]) * cosine + probe[_RADIUS]
+        piece = pieces[piece_at(pieces, edges, centre[0], centre[1])]
+        normal = plane_normal(piece)
+        depth = (plane_height(piece, centre[0], centre[1]) - centre[2]) * normal[2] + probe[_RADIUS]
         if probe[_HEAD] and totals[_TOUCHED]:
             descent = -dot(point_velocity(cvel[link], take(origin, 0), centre), normal)
             totals[_HEAD_DESCENT] = max(totals[_HEAD_DESCENT], descent)
@@ -169,7 +169,7 @@ def _press_body(
         spring = stiffness * min(depth, 0.05)
         load = max(spring + min(spring * PAD_DAMPING_S_PER_M, probe[_DAMPER]) * rate, 0.0)
         sliding = add(velocity, scale(normal, rate))
-        grip = friction_at(piece, slicks, point[0], point[1]) * load
+        grip = piece[FRICTION] * load
         force = sub(scale(normal, load), scale(sliding, min(grip / max(norm(sliding), 1e-9), probe[_DAMPER])))
         totals[_ENERGY] += load * rate * STEP_NS / NS_PER_S
         put(applied[link], 0, add(take(applied[link], 0), force))

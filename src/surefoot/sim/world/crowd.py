@@ -1,4 +1,4 @@
-"""The people on a course, and the sensor that scans for them."""
+"""The people in a run, and the sensor that scans for them."""
 
 import cmath
 import math
@@ -69,6 +69,7 @@ class Crowd(WorldPart):
 
     def start(self, world: World) -> None:
         random = world.random("people")
+        self._walls = world.terrain.wall_faces
         self._walkers = [Pedestrian(person, random) for person in self._people]
         self._noise = world.random("people sensor")
         self._sensor = sensor = world.robot.sensors.people or PeopleSensor()
@@ -100,7 +101,7 @@ class Crowd(WorldPart):
             a[world.base].tolist() for a in (world.data.subtree_com, world.data.subtree_linvel)
         )
         places = [walker.position for walker in self._walkers]
-        seen = in_sight(eye, self._occluders, places, self._sensor.range_m)
+        seen = in_sight(eye, self._occluders, self._walls, places, self._sensor.range_m)
         people = tuple(
             PersonTruth((w.position.real, w.position.imag), (w.velocity.real, w.velocity.imag), visible)
             for w, visible in zip(self._walkers, seen, strict=True)
@@ -122,16 +123,18 @@ class Crowd(WorldPart):
                 load.take()
 
     def _scan(self, world: World) -> PeopleSample:
-        if not (self._walkers or self._occluders):
+        if not (self._walkers or self._occluders or len(self._walls)):
             return PeopleSample(world.t_ns, *self._all_clear)
         sensor, (eye, heading) = self._sensor, _pose(world)
         early_s = (self._walked_ns - world.t_ns) / NS_PER_S
         places = [walker.position - walker.velocity * early_s for walker in self._walkers]
-        free = free_range_m(eye, heading + self._bearings_rad, self._occluders, places, sensor.range_m)
+        free = free_range_m(
+            eye, heading + self._bearings_rad, self._occluders, self._walls, places, sensor.range_m
+        )
         found = [
             (place - eye) * cmath.rect(1.0, -heading)
             for place, seen in zip(
-                places, in_sight(eye, self._occluders, places, sensor.range_m), strict=True
+                places, in_sight(eye, self._occluders, self._walls, places, sensor.range_m), strict=True
             )
             if seen and self._noise.random() >= sensor.miss_rate
         ]

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from surefoot.core.units import Array
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 from surefoot.sim.sensors.lidar_fan import OVERLAY_GROUP, SOLID_GROUPS
-from surefoot.sim.world.course import GRADE, HEIGHT, START
+from surefoot.sim.world.terrain import Terrain
+from surefoot.sim.world.terrain_mesh import ground_triangles, wall_triangles
 
 OVERLAY_COLOUR = (0.1, 1.0, 0.2)
 OVERLAY_RADIUS_M = 0.02
+WALL_COLOUR = (0.3, 0.33, 0.38)
 MOTTLE = 0.06
 """How much the floor's colour varies from one 0.4 m tile to the next."""
 _FAR_M = 200.0
@@ -35,14 +37,16 @@ class Scene:
         scenery: Scenery,
         movers: Sequence[Prop] = (),
         carrier: str = "carrier",
-        pieces: Array | None = None,
+        terrain: Terrain | None = None,
         overlay_lines: int = 0,
     ) -> None:
-        """`carrier` names the link that a LiDAR rides on, and `pieces` are those of a course that is not level."""
+        """`carrier` names the link that a LiDAR rides on. Without a `terrain` the floor is level."""
         self.scenery = scenery
         spec = mujoco.MjSpec()
-        _add_floor(spec, scenery, pieces)
+        _add_floor(spec, scenery, terrain)
         self._floors = len(spec.geoms)
+        if terrain is not None and len(terrain.wall_faces):
+            _add_mesh(spec, "walls", wall_triangles(terrain), WALL_COLOUR)
         for prop in scenery.solids():
             _add_prop(spec.worldbody.add_body(pos=(*prop.centre, prop.above)), prop)
         for prop in movers:
@@ -149,21 +153,26 @@ class Scene:
         return np.asarray(lux)
 
 
-def _add_floor(spec: Any, scenery: Scenery, pieces: Array | None) -> None:
-    rgba = (*scenery.floor, 1.0)
-    if pieces is None or not pieces[:, [HEIGHT, GRADE]].any():
-        spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0.0, 0.0, 1.0), rgba=rgba)
+def _add_floor(spec: Any, scenery: Scenery, terrain: Terrain | None) -> None:
+    if terrain is None or terrain.level:
+        plane = mujoco.mjtGeom.mjGEOM_PLANE
+        spec.worldbody.add_geom(type=plane, size=(0.0, 0.0, 1.0), rgba=(*scenery.floor, 1.0))
         return
-    for piece, end_m in zip(pieces, [*pieces[1:, START], pieces[-1, START] + _FAR_M], strict=True):
-        run_m, tilt = end_m - piece[START], math.atan(piece[GRADE])
-        top = np.array([piece[START] + run_m / 2, 0.0, piece[HEIGHT] + piece[GRADE] * run_m / 2])
-        spec.worldbody.add_geom(
-            type=mujoco.mjtGeom.mjGEOM_BOX,
-            size=(run_m / 2 / math.cos(tilt), _FAR_M, 0.25),
-            pos=top - 0.25 * np.array([-math.sin(tilt), 0.0, math.cos(tilt)]),
-            quat=(math.cos(tilt / 2), 0.0, -math.sin(tilt / 2), 0.0),
-            rgba=rgba,
-        )
+    corners_m = terrain.edges[:, :2]
+    bounds = (*(corners_m.min(axis=0) - _FAR_M), *(corners_m.max(axis=0) + _FAR_M))
+    triangles = np.vstack([each for _, each in ground_triangles(terrain, bounds)])
+    _add_mesh(spec, "ground", triangles, scenery.floor)
+
+
+def _add_mesh(spec: Any, name: str, triangles: Array, colour: Sequence[float]) -> None:
+    spec.add_mesh(
+        name=name,
+        uservert=triangles.ravel(),
+        userface=np.arange(3 * len(triangles)),
+        inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL,
+    )
+    mesh = mujoco.mjtGeom.mjGEOM_MESH
+    spec.worldbody.add_geom(type=mesh, meshname=name, rgba=(*colour, 1.0), contype=0, conaffinity=0)
 
 
 def _add_prop(body: Any, prop: Prop) -> None:

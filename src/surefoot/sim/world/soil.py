@@ -26,8 +26,8 @@ from surefoot.core.numerics.vectors import (
     take,
 )
 from surefoot.core.units import Array, Vec3
-from surefoot.sim.world import course
-from surefoot.sim.world.course import friction_at, piece_at, plane_height, rim_height
+from surefoot.sim.world import terrain
+from surefoot.sim.world.terrain import ground_height, piece_at, plane_height, plane_normal, rim_height
 
 # For a whole sole, per kilogram of robot, which keeps a 1 ms step stable at any size.
 ELASTIC_N_PER_M_KG = 8000.0
@@ -42,6 +42,8 @@ SUCTION_GAP_M = 0.02
 ORDINARY_LIFT_MPS = 0.3
 FRESH_SOIL_M = 0.04
 """A point that travels this far under the surface has left its own dent."""
+BEYOND_FACE_M = 1e-6
+"""The ground on the other side of an edge is read this far from it."""
 
 POINTS = 12
 PLASTIC, CREPT, TOUCHING, SHEAR = 0, 1, 2, 3
@@ -68,42 +70,46 @@ def _bearing(piece: Array, memory: Array, depth: float, rate: float, share: floa
         # The seal holds over the first millimetres, then peels. A faster lift pulls harder.
         seal = min(-squeeze / 0.002, 1.0, 2.0 * (1.0 + squeeze / SUCTION_GAP_M))
         haste = min(0.4 + 0.6 * max(-rate, 0.0) / ORDINARY_LIFT_MPS, 1.5)
-        return float(-share * piece[course.SUCTION] * seal * haste)
+        return float(-share * piece[terrain.SUCTION] * seal * haste)
     force = spring * squeeze
-    if math.isfinite(piece[course.STIFFNESS]):
+    if math.isfinite(piece[terrain.STIFFNESS]):
         # A point that stands for more soil needs the spring to match, or the spring would yield for it.
         spring *= max(share * POINTS, 1.0)
         force = spring * squeeze
-        reach = max(depth - memory[CREPT], 0.0) * piece[course.STIFFNESS] / weight
-        strength = share * weight * reach ** piece[course.EXPONENT]
+        reach = max(depth - memory[CREPT], 0.0) * piece[terrain.STIFFNESS] / weight
+        strength = share * weight * reach ** piece[terrain.EXPONENT]
         if force > strength:
             force = strength
             memory[PLASTIC] = depth - strength / spring
-    crept = piece[course.CREEP] * force / (share * weight) * (1.0 - memory[CREPT] / CREEP_DEPTH_M) * step_s
+    crept = piece[terrain.CREEP] * force / (share * weight) * (1.0 - memory[CREPT] / CREEP_DEPTH_M) * step_s
     memory[CREPT] += crept
     memory[PLASTIC] += crept
     return float(max(force + damper * rate * min(depth / 0.001, 1.0), 0.0))
 
 
 @lean_kernel
-def _riser(pieces: Array, index: int, point: Vec3, depth: float) -> float:
-    """How far a point has come in through the face of a step, signed along x; zero if it came from above."""
-    here = pieces[index]
-    if index > 0 and plane_height(pieces[index - 1], point[0]) < point[2] + 0.5 * depth - 0.005:
-        inside = point[0] - here[course.START]
-        if inside < depth:
-            return float(inside)
-    if index + 1 < len(pieces) and pieces[index + 1, course.HEIGHT] < point[2] + 0.5 * depth - 0.005:
-        inside = pieces[index + 1, course.START] - point[0]
-        if inside < depth:
-            return float(-inside)
-    return 0.0
+def _riser(pieces: Array, edges: Array, point: Vec3, depth: float) -> Vec3:
+    """How far a point has come in through the face of a step, from that face; zero if it came from above."""
+    inside = (0.0, 0.0, 0.0)
+    nearest = depth
+    for edge in edges:
+        along = (edge[2] - edge[0], edge[3] - edge[1], 0.0)
+        from_start = (point[0] - edge[0], point[1] - edge[1], 0.0)
+        share = min(max(dot(from_start, along) / max(dot(along, along), 1e-18), 0.0), 1.0)
+        offset = sub(from_start, scale(along, share))
+        distance = norm(offset)
+        if 0.0 < distance < nearest:
+            beyond = sub(point, scale(offset, 1.0 + BEYOND_FACE_M / distance))
+            if ground_height(pieces, edges, beyond[0], beyond[1]) < point[2] + 0.5 * depth - 0.005:
+                inside = offset
+                nearest = distance
+    return inside
 
 
 @lean_kernel
 def press(
     pieces: Array,
-    slicks: Array,
+    edges: Array,
     footprints: Array,
     points: Array,
     sole: Array,
@@ -122,24 +128,23 @@ def press(
         memory, share = memories[i], points[i, 2]
         arm = rotate(rotation, (points[i, 0], points[i, 1], 0.0))
         point = add(centre, arm)
-        index = piece_at(pieces, point[0])
-        piece = pieces[index]
-        cosine = 1.0 / math.hypot(1.0, piece[course.GRADE]) if piece[course.GRADE] else 1.0
-        normal = (-piece[course.GRADE] * cosine, 0.0, cosine)
-        depth = (
-            plane_height(piece, point[0]) + rim_height(footprints, point[0], point[1]) - point[2]
-        ) * cosine
-        if depth + piece[course.CANOPY] <= 0.0 and memory[PLASTIC] - depth >= SUCTION_GAP_M * (
+        piece = pieces[piece_at(pieces, edges, point[0], point[1])]
+        normal = plane_normal(piece)
+        surface = plane_height(piece, point[0], point[1]) + rim_height(footprints, point[0], point[1])
+        depth = (surface - point[2]) * normal[2]
+        if depth + piece[terrain.CANOPY] <= 0.0 and memory[PLASTIC] - depth >= SUCTION_GAP_M * (
             memory[PLASTIC] > 0
         ):
             memory[:] = 0.0
             continue
         velocity = point_velocity(link_velocity, origin, point)
         rate = -dot(velocity, normal)
-        inside = _riser(pieces, index, point, depth) if depth > 0.005 and not memory[TOUCHING] else 0.0
-        if inside != 0.0:
-            push = -sole[1] * inside - sole[2] * velocity[0]
-            force = (push if push * inside < 0.0 else 0.0, 0.0, 0.0)
+        inside = (0.0, 0.0, 0.0)
+        if depth > 0.005 and not memory[TOUCHING]:
+            inside = _riser(pieces, edges, point, depth)
+        if norm(inside) > 0.0:
+            inward = scale(inside, 1.0 / norm(inside))
+            force = scale(inward, min(-sole[1] * norm(inside) - sole[2] * dot(velocity, inward), 0.0))
         else:
             memory[TOUCHING] = depth > 0.0
             sliding = add(velocity, scale(normal, rate))
@@ -147,8 +152,10 @@ def press(
                 fresh = min(max(norm(sliding) - 0.1, 0.0) * step_s / FRESH_SOIL_M, 1.0)
                 memory[PLASTIC] *= 1.0 - fresh
             load = _bearing(piece, memory, depth, rate, share, sole)
-            load += share * CANOPY_N_PER_M * min(max(depth + piece[course.CANOPY], 0.0), piece[course.CANOPY])
-            grip = friction_at(piece, slicks, point[0], point[1]) * max(load, 0.0)
+            load += (
+                share * CANOPY_N_PER_M * min(max(depth + piece[terrain.CANOPY], 0.0), piece[terrain.CANOPY])
+            )
+            grip = piece[terrain.FRICTION] * max(load, 0.0)
             stretch = add(take(memory, SHEAR), scale(sliding, step_s))
             kept = min(grip / max(shear_spring * norm(stretch), 1e-12), 1.0)
             put(memory, SHEAR, scale(stretch, kept))
@@ -160,7 +167,7 @@ def press(
         force_sum, moment_sum = add(force_sum, force), add(moment_sum, cross(arm, force))
     put(totals, FORCE, force_sum)
     put(totals, MOMENT, moment_sum)
-    totals[SINKAGE] = plane_height(pieces[piece_at(pieces, centre[0])], centre[0]) - centre[2]
+    totals[SINKAGE] = ground_height(pieces, edges, centre[0], centre[1]) - centre[2]
     if borne > 0.0:
         put(totals, SLID, add(take(totals, SLID), scale(dragged, 1.0 / borne)))
         totals[FRICTION] = gripped / borne

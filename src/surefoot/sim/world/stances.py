@@ -88,7 +88,9 @@ class Stances(WorldPart):
             if watch is None:
                 if load_n > TOUCHING_SHARE * weight_n:
                     x, y, _ = world.data.site_xpos[world.sites[SOLES[foot]]].tolist()
-                    stance = StanceTruth(SIDES[foot], t_ns, (x, y), world.course.ground_at(x), t_end_ns=t_ns)
+                    stance = StanceTruth(
+                        SIDES[foot], t_ns, (x, y), world.terrain.ground_at(x, y), t_end_ns=t_ns
+                    )
                     self._watches[foot] = _Watch(stance, last=slid)
                 continue
             stance, moved, watch.last = watch.stance, slid - watch.last, slid
@@ -110,7 +112,7 @@ class Stances(WorldPart):
 
     def _leave_print(self, world: World, foot: int, watch: _Watch) -> None:
         """The snow that a foot displaced stands in a rim around its print, for that foot to clear."""
-        site, size, prints = world.sites[SOLES[foot]], world.robot.soles, world.course.footprints
+        site, size, prints = world.sites[SOLES[foot]], world.robot.soles, world.terrain.footprints
         (x, y, _), turn = world.data.site_xpos[site], world.data.site_xmat[site]
         rim_m = watch.stance.ground.rim * watch.stance.deepest_m
         prints[self._prints % len(prints)] = (

@@ -16,10 +16,10 @@ from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 from surefoot.sim.sensors.lidar_fan import LidarFan
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M, in_sight
-from surefoot.sim.world.course import Course
 from surefoot.sim.world.crowd import Crowd
 from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.scene import Scene
+from surefoot.sim.world.terrain import Terrain
 from surefoot.sim.world.world import World
 
 CLOTHES = (0.12, 0.2, 0.45)
@@ -51,11 +51,11 @@ def base_pose(world: World) -> tuple[complex, float]:
 
 
 class SimulatedSurroundings(WorldPart):
-    def __init__(self, staging: Staging, course: Course, crowd: Crowd) -> None:
+    def __init__(self, staging: Staging, terrain: Terrain, crowd: Crowd) -> None:
         robot, scenario = staging.robot, staging.scenario
         self._crowd, self._docks, self._lidar = crowd, staging.site.docks, robot.sensors.lidar
         self._occluders = scenario.scenery.occluders()
-        self._course = course
+        self._terrain = terrain
         size_m = 2 * PERSON_RADIUS_M
         people = [
             Prop(
@@ -69,7 +69,7 @@ class SimulatedSurroundings(WorldPart):
         self.overlay = bool(scenario.shift and scenario.shift.overlay)
         lines = self._lidar.receiver.beams if self._lidar and self.overlay else 0
         carrier = self._lidar.mount.body if self._lidar else robot.base
-        self.scene = Scene(scenery_of(staging), people, carrier, course.pieces, lines)
+        self.scene = Scene(scenery_of(staging), people, carrier, terrain, lines)
         self._daylight_lux = scenario.scenery.sun.lux if scenario.scenery.sun else 0.0
         self.fan: LidarFan | None = None
         self._scan_ns = 0
@@ -104,7 +104,7 @@ class SimulatedSurroundings(WorldPart):
 
     def place_people(self) -> None:
         for index, person in enumerate(self._crowd.history[-1].people if self._crowd.history else ()):
-            self.scene.move(index, (*person.position_m, self._course.height_at(person.position_m[0])))
+            self.scene.move(index, (*person.position_m, self._terrain.height_at(*person.position_m)))
         self.scene.settle()
 
     def laser_spots_m(self) -> Array:
@@ -125,7 +125,7 @@ class SimulatedSurroundings(WorldPart):
         eye, heading_rad = base_pose(world)
         dock = min(self._docks, key=lambda each: abs(complex(*each.position_m) - eye))
         place = complex(*dock.position_m)
-        if not in_sight(eye, self._occluders, [place], sensor.range_m)[0]:
+        if not in_sight(eye, self._occluders, world.terrain.wall_faces, [place], sensor.range_m)[0]:
             return None
         x, y, turn = (self._noise.standard_normal(3) * max(abs(place - eye), 1.0)).tolist()
         seen = (place - eye) * cmath.rect(1.0, -heading_rad) + sensor.sigma_m * complex(x, y)

@@ -1,5 +1,6 @@
-"""The simulated world: a free-standing robot on a course, and the parts that share it."""
+"""The simulated world: a free-standing robot on a terrain, and the parts that share it."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -16,9 +17,9 @@ from surefoot.guard.physics.model.body import BASE_DOFS, Body
 from surefoot.guard.physics.model.spec import SITE_PREFIX, mounts, robot_spec
 from surefoot.guard.physics.model.stance import SOLES, standing_pose
 from surefoot.sim.world import soil
-from surefoot.sim.world.course import Course
 from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.soil import press
+from surefoot.sim.world.terrain import Terrain
 
 STEP_NS = 1_000_000
 STEPS_PER_TICK = 2
@@ -32,13 +33,16 @@ class World:
         self,
         robot: Robot,
         gravity_mps2: float,
-        course: Course,
+        terrain: Terrain,
         parts: Sequence[WorldPart],
         seed: int,
         upper_q: Array | None = None,
     ) -> None:
-        """The robot starts standing at the origin, with the joints outside its legs at `upper_q`."""
-        self.robot, self.gravity_mps2, self.course, self.parts = robot, gravity_mps2, course, tuple(parts)
+        """The robot starts standing at the terrain's start, with the joints outside its legs at `upper_q`."""
+        self.robot = robot
+        self.gravity_mps2 = gravity_mps2
+        self.terrain = terrain
+        self.parts = tuple(parts)
         self._seed = seed
         self.t_ns = 0
         self.odometry_degradation = 1.0
@@ -99,19 +103,25 @@ class World:
             _press_both(*self._soil)
 
     def _stand(self, upper_q: Array | None) -> None:
-        data, course, size = self.data, self.course, self.robot.soles
+        data = self.data
+        terrain = self.terrain
+        size = self.robot.soles
+        x_m, y_m, heading_rad = terrain.start
         points = soil.sole_points(size.length_m, size.width_m)
         constants = soil.sole_constants(self.mass_kg, self.gravity_mps2, len(points), STEP_NS / NS_PER_S)
-        sinkage, plastic = soil.settled_sinkage(course.ground_at(0.0).stiffness, constants, len(points))
+        sinkage, plastic = soil.settled_sinkage(terrain.ground_at(x_m, y_m).stiffness, constants, len(points))
         pose = standing_pose(self.robot, self.gravity_mps2, upper_q)
         data.qpos[: len(pose)] = pose
-        data.qpos[2] -= sinkage
+        turn = np.array([math.cos(heading_rad / 2), 0.0, 0.0, math.sin(heading_rad / 2)])
+        mujoco.mju_rotVecQuat(data.qpos[:3], pose[:3], turn)
+        mujoco.mju_mulQuat(data.qpos[3:7], turn, pose[3:7])
+        data.qpos[:3] += (x_m, y_m, -sinkage)
         mujoco.mj_step1(self.model, data)
         memories = np.zeros((2, len(points), 6))
         memories[:, :, soil.PLASTIC] = plastic
         sites = [self.sites[sole] for sole in SOLES]
         links = np.array([sites, self.model.site_bodyid[sites]], dtype=np.int64)
-        ground = (course.pieces, course.slicks, course.footprints, points, constants, memories, links)
+        ground = (terrain.pieces, terrain.edges, terrain.footprints, points, constants, memories, links)
         motion = (data.site_xpos, data.site_xmat, data.xipos, data.cvel, data.subtree_com[self.base])
         self._soil = (*ground, *motion, self.soles, data.xfrc_applied)
 
@@ -128,7 +138,7 @@ def _drive(asked: Array, limits: Array, friction: Array, given: Array, qvel: Arr
 @lean_kernel
 def _press_both(
     pieces: Array,
-    slicks: Array,
+    edges: Array,
     footprints: Array,
     points: Array,
     constants: Array,
@@ -147,7 +157,7 @@ def _press_both(
         site, link = links[0, foot], links[1, foot]
         centre = take(site_xpos[site], 0)
         motion = (centre, site_xmat[site], cvel[link], take(origin, 0))
-        press(pieces, slicks, footprints, points, constants, memories[foot], *motion, totals[foot])
+        press(pieces, edges, footprints, points, constants, memories[foot], *motion, totals[foot])
         force = take(totals[foot], soil.FORCE)
         put(applied[link], 0, force)
         put(

@@ -88,7 +88,7 @@ def _fall(ground: ProvingGround, run: Run, samples: Samples, step_m: float) -> d
     if (impact := run.contact.impact(run.world)) is None:
         return {}
     seen_ns = min((each.t_ns for each in found(run.findings, FallFinding)), default=impact.impact_ns)
-    soft = math.isfinite(run.world.course.ground_at(0.0).stiffness)
+    soft = math.isfinite(run.world.terrain.ground_at(0.0, 0.0).stiffness)
     pads = landing(
         ground.plan.policy.people.fall, samples.ground, samples.condition, felt_soft=soft, edge_m=step_m
     )

@@ -29,7 +29,7 @@ class LooseSole:
         constants = soil.sole_constants(mass_kg, subject.site.gravity_mps2, len(points), STEP_S)
         self._soil = (
             course.pieces,
-            course.slicks,
+            course.edges,
             course.footprints,
             points,
             constants,

@@ -77,7 +77,8 @@ def _walk(
     track, offset_m = _drive(run, past_m, cruise_s)
     stop_s = run.duration_s if run.stop_ns is None else run.stop_ns / NS_PER_S
     held = run.load is None or run.load.whereabouts is Whereabouts.HELD
-    stiffness = true_ground(Segment.model_validate(course[-1])).stiffness
+    tried = Segment.model_validate(course[-1])
+    stiffness = true_ground(tried.ground, tried.condition, tried.truth).stiffness
     cells = {
         **walk.model_dump(include={"ground", "speed_mps", "braking_mps2", "slope_deg"}),
         **measure_stop(np.array(track), stop_s),

@@ -1,42 +1,44 @@
-"""The course from above: zones, each footstep, the path, and whoever was near."""
+"""The course from above: zones, the map, the route, each footstep, the path, and whoever was near."""
 
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
-from surefoot.core.kinds import GroundClass
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.people import FallFinding, SeparationFinding
+from surefoot.core.records.route import PlannedWay
 from surefoot.core.site import Zone
+from surefoot.core.site_map import SiteMap
 from surefoot.core.units import Array, Polygon, Vec2
 from surefoot.report.blocks import Tone
 from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Chart, Trace, line, points
 from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.ground import PATCH_COLOURS, spaced, step_note
+from surefoot.report.pages.sections.site_plan import label, map_traces, zone_traces
 from surefoot.report.pages.traces import MOST_POINTS, polygons, unlisted
 from surefoot.report.pages.walk import LoggedWalk
 
 PERSON_COLOUR = "#7b61c4"
 NEAR_M = 3.0
 """People are drawn while they are this near the robot's way."""
-GROUND_COLOURS = {
-    GroundClass.PAVED: "#8a94a3",
-    GroundClass.GRAVEL: "#7d756b",
-    GroundClass.TURF: "#5aa54a",
-    GroundClass.SAND: "#e3bd55",
-    GroundClass.SOIL: "#94643a",
-    GroundClass.SNOW: "#9fd0ee",
-}
-_PLOT_WIDTH_PX, _FRAME_PX = 1000, 90
+ROUTE_COLOUR = "#1e6edc"
+AROUND_M = 0.3
+AROUND_WAY_M = 4.0
+"""How much is shown round the traces: on a course, and on a way through a site."""
+MOST_LABELS = 20
+_PLOT_WIDTH_PX = 1000
+_FRAME_PX = 90
 
 
 def course_section(walk: LoggedWalk) -> PageSection | None:
     if not walk.states:
         return None
     soles, (times, path) = walk.header.robot.soles, walk.path
-    traces = footprints(walk.steps, (soles.length_m, soles.width_m))
+    ways = [way for _, way in walk.found(PlannedWay) if way.corners_m]
+    traces = _planned(ways) + footprints(walk.steps, (soles.length_m, soles.width_m))
     traces.append(_track("Estimated path", path, INK, width=1.2))
     if walk.truths:
         true_path = np.array([truth.position_m for truth in walk.truths])
@@ -46,34 +48,64 @@ def course_section(walk: LoggedWalk) -> PageSection | None:
         traces.append(points("Fall seen coming", [x], [y], TONE_COLOURS[Tone.BAD], size=14, symbol="star"))
     traces += _people(walk)
     lead = "Each footprint is coloured by what that foot measured, whatever the signed zone around it says."
-    return PageSection("Course", lead, [plan("", traces, walk.header.site.zones)])
+    site = walk.header.site
+    chart = plan("", traces, site.zones, site_map=site.map, margin_m=AROUND_WAY_M if ways else AROUND_M)
+    return PageSection("Course", lead, [chart])
 
 
-def plan(title: str, traces: Sequence[Trace], zones: Sequence[Zone] = (), caption: str = "") -> Chart | None:
+def _planned(ways: Sequence[PlannedWay]) -> list[Trace]:
+    """The last plan, and more faintly each that it replaced."""
+    traces = []
+    for index, way in enumerate(ways):
+        corners_m = np.array(way.corners_m)
+        last = index == len(ways) - 1
+        name = "Planned way" if last else "Earlier plans"
+        trace = line(name, corners_m[:, 0], corners_m[:, 1], ROUTE_COLOUR, width=1.5, dash="dash")
+        style = {"opacity": 1.0 if last else 0.35, "showlegend": last or not index, "legendgroup": name}
+        traces.append(trace | style)
+    if ways:
+        goal_x, goal_y = ways[-1].corners_m[-1]
+        traces.append(points("Goal", [goal_x], [goal_y], ROUTE_COLOUR, size=12, symbol="circle-open"))
+    return traces
+
+
+def plan(
+    title: str,
+    traces: Sequence[Trace],
+    zones: Sequence[Zone] = (),
+    caption: str = "",
+    site_map: SiteMap | None = None,
+    margin_m: float = AROUND_M,
+) -> Chart | None:
     """A view from above, to scale, framed on the traces."""
     xs, ys = (np.concatenate([[], *(np.asarray(trace[axis], float) for trace in traces)]) for axis in "xy")
     xs, ys = xs[np.isfinite(xs)], ys[np.isfinite(ys)]
     if not (len(xs) and len(ys)):
         return None
-    (left, right), (low, high) = ((each.min() - 0.3, each.max() + 0.3) for each in (xs, ys))
-    height_px = min(max(_PLOT_WIDTH_PX * (high - low) / (right - left), 130), 400)
-    areas, labels = [], []
+    (left, right), (low, high) = ((each.min() - margin_m, each.max() + margin_m) for each in (xs, ys))
+    height_px = min(max(_PLOT_WIDTH_PX * (high - low) / (right - left), 130), 560)
+    frame = shapely.box(left, low, right, high)
+    # The chart widens one axis to keep the scale, and can be zoomed out.
+    window = frame.buffer(max(right - left, high - low), join_style="mitre")
+    areas = []
+    labels = []
     for zone in zones:
-        areas.append(
-            unlisted(polygons(zone.name, [zone.polygon], GROUND_COLOURS[zone.ground], 0.2, width=0.5))
-        )
-        areas += [
-            unlisted(polygons(part.name, [part.polygon], MUTED, 0.1, dash="dot")) for part in zone.subzones
-        ]
-        (x0, y0), (x1, y1) = np.min(zone.polygon, axis=0), np.max(zone.polygon, axis=0)
-        if x0 < right and x1 > left and y0 < high and y1 > low:
-            place = {"x": (max(x0, left) + min(x1, right)) / 2, "y": min(y1, high), "yanchor": "top"}
-            text = f"{zone.ground}, {zone.condition}"
-            labels.append({**place, "text": text, "showarrow": False, "font": {"color": MUTED, "size": 11}})
+        shape = shapely.make_valid(shapely.Polygon(zone.polygon))
+        if shape.intersects(window):
+            areas += zone_traces(zone)
+        if (shown := shape & frame).area > 0.0:
+            x0, _, x1, y1 = shown.bounds
+            labels.append(
+                label(f"{zone.ground}, {zone.condition}", {"x": (x0 + x1) / 2, "y": y1, "yanchor": "top"})
+            )
+    if site_map:
+        mapped, limits = map_traces(site_map, window)
+        areas += mapped
+        labels += limits
     layout = {
         "xaxis": {"range": [left, right], "showgrid": False},
         "yaxis": {"range": [low, high], "scaleanchor": "x", "showgrid": False},
-        "annotations": labels,
+        "annotations": labels if len(labels) <= MOST_LABELS else [],
         "showlegend": True,
     }
     return Chart(title, "x (m)", "y (m)", [*areas, *traces], caption, layout, round(height_px) + _FRAME_PX)

@@ -10,6 +10,7 @@ from surefoot.report.pages.page import PageSection
 from surefoot.report.pages.sections.course import PERSON_COLOUR
 from surefoot.report.pages.traces import series
 from surefoot.report.pages.walk import LoggedWalk
+from surefoot.sim.loop.trespass import Trespass, TrespassKind
 from surefoot.sim.loop.violations import Violation
 
 _LEAD = (
@@ -18,13 +19,20 @@ _LEAD = (
 )
 
 
-def violations_text(violations: Sequence[Violation], release_violation: str | None) -> str:
+def violations_text(
+    violations: Sequence[Violation], release_violation: str | None, trespasses: Sequence[Trespass]
+) -> str:
     """The sentences that follow an outcome's reason. Empty for a clean run."""
     sentences = []
     if violations:
         sentences.append(f"It had {counted(len(violations), 'violation')} of separation. {violations[0]}")
     if release_violation:
         sentences.append(release_violation)
+    # A wall ends the run, so the reason has already named it.
+    if others := [each for each in trespasses if each.kind is not TrespassKind.WALL]:
+        sentences.append(
+            f"It had {counted(len(others), 'violation')} of the site's zones or map. {others[0]}"
+        )
     return " ".join(sentences)
 
 
