@@ -13,8 +13,8 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from bench import _ros_messages as ros
 from surefoot.core.limits import Limits
-from surefoot.live.messages import package_files
-from surefoot.live.participant import RELIABLE, SENSOR_DATA
+from surefoot.live.dds.participant import RELIABLE, SENSOR_DATA
+from surefoot.live.decoding.messages import package_files
 from surefoot.logs.run.derived import codec_for
 
 DOMAIN = 20 + os.getpid() % 80

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from surefoot.live.messages import Messages, own_type
+from surefoot.live.decoding.messages import Messages, own_type
 from surefoot.logs.run.derived import codec_for
 
 LOW_STATE = "unitree_hg/msg/LowState"

@@ -18,8 +18,8 @@ from surefoot.analysis.audit.moment import Breach
 from surefoot.analysis.audit.replay import moments
 from surefoot.analysis.audit.rules.record import Replays
 from surefoot.commands.bring_up._site_init import site_init
-from surefoot.live.network import Network
-from surefoot.live.participant import Participant
+from surefoot.live.dds.network import Network
+from surefoot.live.dds.participant import Participant
 from surefoot.logs.run.reader import RunLog
 
 RATE_HZ, PERIOD_NS = 500, 2_000_000

@@ -14,10 +14,10 @@ from surefoot.core.kinds import GroundClass, Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.robot.sensors import FootForceTorque
-from surefoot.live import intake as intake_module
-from surefoot.live.clocks import Timeline
 from surefoot.live.health import Health, Pace
-from surefoot.live.intake import Intake
+from surefoot.live.inputs import intake as intake_module
+from surefoot.live.inputs.clocks import Timeline
+from surefoot.live.inputs.intake import Intake
 from surefoot.live.wiring import wire
 from surefoot.logs.mapping.map_file import LogMap
 

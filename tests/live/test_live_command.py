@@ -10,8 +10,8 @@ import pytest
 
 from surefoot.core.kinds import Mode
 from surefoot.core.robot import load_robot
+from surefoot.live.dds.network import Network
 from surefoot.live.memory import Memory
-from surefoot.live.network import Network
 from surefoot.live.wiring import wire
 
 ROOT = Path(__file__).parents[2]
@@ -50,7 +50,7 @@ def test_two_nodes_cannot_share_a_state(surefoot, tmp_path):
 
 
 def test_the_missing_extra_is_named(surefoot, monkeypatch):
-    for name in ("surefoot.live.node", "surefoot.live.participant", "surefoot.live.outlets"):
+    for name in ("surefoot.live.node", "surefoot.live.dds.participant", "surefoot.live.outputs.outlets"):
         monkeypatch.delitem(sys.modules, name, raising=False)
     monkeypatch.setitem(sys.modules, "cyclonedds.builtin", None)
     call = surefoot("live", "--robot", "porter")

@@ -11,10 +11,10 @@ from bench import _ros_messages as ros
 from bench._live_node import DOMAIN, Link, Remote, limits_in, node
 from surefoot.commands import audit
 from surefoot.guard.guard import Guard
-from surefoot.live.network import Network, datagram_sockets
+from surefoot.live.dds.network import Network, datagram_sockets
+from surefoot.live.dds.participant import Participant, Quality
+from surefoot.live.inputs.tally import Tally
 from surefoot.live.node import Velocity
-from surefoot.live.participant import Participant, Quality
-from surefoot.live.tally import Tally
 from surefoot.logs.run.derived import codec_for
 from surefoot.logs.run.reader import RunLog
 from surefoot.sim.loop.run import Run

@@ -17,12 +17,12 @@ from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit, Mode
 from surefoot.core.policy import load_policy
 from surefoot.guard.guard import Guard
+from surefoot.live.dds.network import LOOPBACK, Network, ros_domain
+from surefoot.live.decoding.messages import write_package
 from surefoot.live.health import DiagnosticStatus, Level, Pace
-from surefoot.live.intake import Intake
+from surefoot.live.inputs.intake import Intake
+from surefoot.live.inputs.tally import Tally
 from surefoot.live.memory import Memory
-from surefoot.live.messages import write_package
-from surefoot.live.network import LOOPBACK, Network, ros_domain
-from surefoot.live.tally import Tally
 from surefoot.live.wiring import wire
 from surefoot.logs.run.header import LIVE, RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
@@ -87,8 +87,8 @@ def live(
 ) -> Live:
     """Run for `duration` seconds, or until `ended()`. `say` is given each piece of news, off the loop's thread."""
     # These need the extra.
+    from surefoot.live.dds.participant import Participant
     from surefoot.live.node import Node
-    from surefoot.live.participant import Participant
 
     if duration is not None and not 0 < duration < math.inf:
         raise InputError(

@@ -1,1 +1,1 @@
-"""The guard on ROS 2 topics. Only `participant` touches DDS."""
+"""The guard on ROS 2 topics."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from surefoot.core.limits import Limits
 from surefoot.core.units import NS_PER_S, to_ns
-from surefoot.live.inlet import Inlet
-from surefoot.live.intake import Intake
-from surefoot.live.tally import Tally
+from surefoot.live.inputs.inlet import Inlet
+from surefoot.live.inputs.intake import Intake
+from surefoot.live.inputs.tally import Tally
 
 DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
 

@@ -10,13 +10,13 @@ from surefoot.core.records.feet import TractionBound
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.guard import Guard
+from surefoot.live.dds.participant import Participant
 from surefoot.live.health import DiagnosticStatus, Health, Level, Pace, diagnostics
-from surefoot.live.held_inputs import STILL
-from surefoot.live.intake import Intake
+from surefoot.live.inputs.held_inputs import STILL
+from surefoot.live.inputs.intake import Intake
+from surefoot.live.inputs.subscriptions import Subscriptions
 from surefoot.live.memory import Memory
-from surefoot.live.outlets import Outlets
-from surefoot.live.participant import Participant
-from surefoot.live.subscriptions import Subscriptions
+from surefoot.live.outputs.outlets import Outlets
 from surefoot.live.wiring import Wiring
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.writer import RECORD_NS, RunWriter

@@ -10,7 +10,7 @@ from surefoot.core.files.description import load, locate
 from surefoot.core.kinds import Mode
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
-from surefoot.live.position_inputs import PoseInput
+from surefoot.live.inputs.position_inputs import PoseInput
 from surefoot.logs.mapping.map_file import (
     HeldInput,
     Input,

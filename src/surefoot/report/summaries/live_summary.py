@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from surefoot.live.health import Pace
-from surefoot.live.tally import Tally
+from surefoot.live.inputs.tally import Tally
 from surefoot.report.blocks import Fact, Tone, counted, number, table_of
 from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
 

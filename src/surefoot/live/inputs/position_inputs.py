@@ -9,7 +9,7 @@ import numpy as np
 from surefoot.core.errors import InputError, suggest
 from surefoot.core.frame import OperatorAction, OperatorSample, PoseSample
 from surefoot.core.units import NS_PER_S, to_ns
-from surefoot.live.messages import MalformedError
+from surefoot.live.decoding.messages import MalformedError
 from surefoot.logs.mapping.base_pose import POSE_TYPES, sensor_from_base
 from surefoot.logs.mapping.map_file import PoseFrames, SampleInput, SensorPlacement
 from surefoot.logs.mapping.source import Channel

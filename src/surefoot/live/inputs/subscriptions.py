@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from surefoot.core.errors import SurefootError
-from surefoot.live.inlet import MOST_SHAPES, Inlet
-from surefoot.live.intake import Intake
-from surefoot.live.participant import SENSOR_DATA, Participant, Publication, Quality
-from surefoot.live.raw import Subscription
+from surefoot.live.dds.participant import SENSOR_DATA, Participant, Publication, Quality
+from surefoot.live.dds.raw import Subscription
+from surefoot.live.inputs.inlet import MOST_SHAPES, Inlet
+from surefoot.live.inputs.intake import Intake
 
 
 @dataclass(frozen=True, slots=True)

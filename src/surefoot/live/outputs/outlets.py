@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from surefoot.core.limits import Limits
 from surefoot.core.units import NS_PER_S, Vec3
+from surefoot.live.dds.participant import Participant
+from surefoot.live.decoding.messages import own_type
 from surefoot.live.health import DIAGNOSTICS
-from surefoot.live.messages import own_type
-from surefoot.live.participant import Participant
 from surefoot.live.wiring import Wiring
 from surefoot.logs.run.codec import LITTLE_ENDIAN_CDR, text
 from surefoot.logs.run.derived import record_codec

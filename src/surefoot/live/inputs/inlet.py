@@ -6,9 +6,9 @@ from typing import Any
 
 from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S
-from surefoot.live.messages import MalformedError, Messages
-from surefoot.live.picking import labels_of
-from surefoot.live.tally import Tally
+from surefoot.live.decoding.messages import MalformedError, Messages
+from surefoot.live.decoding.picking import labels_of
+from surefoot.live.inputs.tally import Tally
 from surefoot.logs.mapping.source import Channel
 
 Consume = Callable[[Any, int], None]

@@ -16,15 +16,21 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
 from surefoot.core.units import to_ns
-from surefoot.live.body_inputs import assemblies
-from surefoot.live.clocks import Stamper, Timeline
-from surefoot.live.held_inputs import STILL, Command, Permit
-from surefoot.live.inlet import Consume, Inlet, TopicUse
-from surefoot.live.messages import Messages
-from surefoot.live.picking import Picker
-from surefoot.live.position_inputs import TEXT, TRANSFORMS_HZ, OperatorReader, PoseInput, TransformReader
-from surefoot.live.record_inputs import numbers, reader
-from surefoot.live.tally import Tally
+from surefoot.live.decoding.messages import Messages
+from surefoot.live.decoding.picking import Picker
+from surefoot.live.inputs.body_inputs import assemblies
+from surefoot.live.inputs.clocks import Stamper, Timeline
+from surefoot.live.inputs.held_inputs import STILL, Command, Permit
+from surefoot.live.inputs.inlet import Consume, Inlet, TopicUse
+from surefoot.live.inputs.position_inputs import (
+    TEXT,
+    TRANSFORMS_HZ,
+    OperatorReader,
+    PoseInput,
+    TransformReader,
+)
+from surefoot.live.inputs.record_inputs import numbers, reader
+from surefoot.live.inputs.tally import Tally
 from surefoot.live.wiring import Wiring, sensor_of
 from surefoot.logs.mapping.binding import stream_recipes
 from surefoot.logs.mapping.map_file import Input, SampleInput, Time, WindingInput

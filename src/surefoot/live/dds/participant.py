@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from surefoot.core.errors import InputError, SurefootError
-from surefoot.live.network import Network, datagram_sockets, tie_to_loopback
+from surefoot.live.dds.network import Network, datagram_sockets, tie_to_loopback
 
 try:
     from cyclonedds.builtin import BuiltinDataReader, BuiltinTopicDcpsPublication
@@ -16,7 +16,7 @@ try:
     from cyclonedds.qos import Policy, Qos
     from cyclonedds.sub import DataReader
 
-    from surefoot.live.raw import RawPublisher, Subscription, named_topic
+    from surefoot.live.dds.raw import RawPublisher, Subscription, named_topic
 except ImportError as error:
     _REMEDY = "Install it with `pip install 'surefoot[live]'`; on aarch64, see docs/live.md."
     raise InputError(f"live needs Cyclone DDS ({error})", _REMEDY) from None

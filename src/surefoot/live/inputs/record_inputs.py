@@ -20,9 +20,9 @@ from surefoot.core.frame import (
 from surefoot.core.robot import Robot
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import DepthCamera, PeopleSensor
-from surefoot.live.messages import MalformedError, own_type
-from surefoot.live.picking import Picker
-from surefoot.live.position_inputs import PoseInput, pose_reader
+from surefoot.live.decoding.messages import MalformedError, own_type
+from surefoot.live.decoding.picking import Picker
+from surefoot.live.inputs.position_inputs import PoseInput, pose_reader
 from surefoot.logs.mapping.map_file import Input, MapEntry, PeopleInput, ScanInput, WindingInput
 from surefoot.logs.mapping.recipes import linear, recipes_for
 from surefoot.logs.mapping.source import Channel

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from surefoot.core.units import NS_PER_S, to_ns
-from surefoot.live.picking import getter
-from surefoot.live.tally import Tally
+from surefoot.live.decoding.picking import getter
+from surefoot.live.inputs.tally import Tally
 from surefoot.logs.mapping.map_file import Time
 from surefoot.logs.mapping.recipes import required_field, to_si
 from surefoot.logs.mapping.recognition import LOW_STATE

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.units import NS_PER_S, Array
-from surefoot.live.layout import Flat
+from surefoot.live.decoding.layout import Flat
 from surefoot.logs.mapping.stream import Recipe
 
 Getter = Callable[[Any], Any]

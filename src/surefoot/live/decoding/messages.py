@@ -11,7 +11,7 @@ from surefoot.core.files.description import BUILTIN
 from surefoot.core.files.outputs import write_text
 from surefoot.core.limits import Limits
 from surefoot.core.version import VERSION
-from surefoot.live.layout import CdrLayout, Flat, layout_of
+from surefoot.live.decoding.layout import CdrLayout, Flat, layout_of
 from surefoot.logs.formats.packets import Topic, packed
 from surefoot.logs.formats.ros_types import UndecodableError, folder_types, resolved
 from surefoot.logs.formats.ros_wire import RosDecoder

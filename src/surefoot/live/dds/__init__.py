@@ -1,0 +1,1 @@
+"""The network. Only this folder touches DDS."""

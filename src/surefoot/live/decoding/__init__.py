@@ -1,0 +1,1 @@
+"""Message types, and the fields read from their bytes."""

@@ -1,0 +1,1 @@
+"""From the messages of every topic to frames."""
