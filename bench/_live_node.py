@@ -108,6 +108,10 @@ class Link:
     def send(self, topic, ros_type, data):
         assert self.publisher(topic, ros_type).send(data)
 
+    def release_stop(self):
+        """One beat of an emergency stop that is not pressed."""
+        self.send("/emergency_stop", *ros.wire(ros.make("std_msgs/Bool", False)))
+
     def step(self, t_ns):
         """Advance /clock, and wait for that tick's limits."""
 
@@ -136,6 +140,7 @@ class Remote:
         frame = ros.shifted(frame, EPOCH_NS)
         for message in ros.published(frame, self.local.joint_names):
             self._link.send(*message)
+        self._link.release_stop()
         limits = self._link.step(frame.t_ns)
         self.sent.append(frame)
         self.limits.append(limits)

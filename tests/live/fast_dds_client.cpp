@@ -112,9 +112,9 @@ int main(int, char** words) {
     clock.clock().nanosec(t_ns % 1000000000);
     imu.header().stamp(clock.clock());
     joints.header().stamp(clock.clock());
-    if (tick + 10 == rows.size()) {
+    if (tick % 120 == 0) {  // The heartbeat.
       std_msgs::msg::dds_::Bool_ pressed;
-      pressed.data(true);
+      pressed.data(tick + 10 >= rows.size());
       stop_out->write(&pressed);
       stop_out->wait_for_acknowledgments(eprosima::fastrtps::c_TimeInfinite);
     }

@@ -65,11 +65,9 @@ def bench(tmp_path, monkeypatch, usual_messages):
     made = intake_module.Messages
     monkeypatch.setattr(intake_module, "Messages", lambda folder: made(folder) if folder else usual_messages)
 
-    def make(text=None, robot=PORTER, joints=JOINTS):
+    def make(text=None, robot=PORTER, joints=JOINTS, mode=Mode.SERVICE):
         (tmp_path / "map.yaml").write_text(text or "")
-        return Bench(
-            Intake(robot, Policy(), joints, wire(robot, Mode.SERVICE, text and tmp_path / "map.yaml"))
-        )
+        return Bench(Intake(robot, Policy(), joints, wire(robot, mode, text and tmp_path / "map.yaml")))
 
     return make
 
@@ -274,8 +272,21 @@ def test_the_emergency_stop_fails_safe(bench):
     assert pressed() and "emergency_stop" in b.says("inputs")
 
 
-def test_an_unnamed_stop_is_optional_but_outlives_its_publisher(bench):
-    b = bench()
+@pytest.mark.parametrize("mode", [Mode.SERVICE, Mode.COMMISSIONING])
+@pytest.mark.parametrize("text", [None, "live: {emergency_stop: emergency_stop}"])
+def test_a_robot_that_obeys_needs_an_emergency_stop_and_its_heartbeat(bench, mode, text):
+    b = bench(text, mode=mode)
+    assert b.frame().emergency_stop and "counts as pressed" in b.says("inputs")
+    b.send("/emergency_stop", flag(False))
+    pressed = []
+    for ms in (0, 500, 1):
+        b.wait(ms)
+        pressed.append(b.frame().emergency_stop)
+    assert pressed == [False, False, True]
+
+
+def test_in_shadow_an_unnamed_stop_is_optional_but_outlives_its_publisher(bench):
+    b = bench(mode=Mode.SHADOW)
     assert (b.frame().emergency_stop, b.frame().torque_scale) == (False, 1)
     b.send("/emergency_stop", flag(True))
     b.intake.forget("/emergency_stop", 1)

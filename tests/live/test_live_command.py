@@ -32,6 +32,7 @@ STATE = {"version": 1, "robot": "porter", "site": "yard", "guard": {}}
         (["--map", "given"], "live: {people: 'a b'}", "not a ROS 2 name"),
         (["--map", "given"], "live: {lidar: scan}", "porter has no such sensor"),
         (["--map", "given"], "live: {emergency_stpo: x}", "'emergency_stop'"),
+        (["--map", "given"], "live: {emergency_stop: {topic: x, timeout_s: 1.01}}", "at most 1 s"),
         (["--state", "given"], '{"version": 1, "rob', "--new-walk"),
         (["--state", "given"], json.dumps(STATE), "--new-walk"),
         (["--state", "given"], json.dumps(STATE | {"site": "dock"}), "porter at dock"),

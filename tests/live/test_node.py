@@ -123,7 +123,7 @@ def test_a_restart_keeps_the_slip_and_only_a_logged_action_forgets_it(walk, sure
 
 def test_on_the_system_clock_it_ticks_alone_and_reports_bad_topics(tmp_path):
     (tmp_path / "map.yaml").write_text("live: {emergency_stop: /button}")
-    options = ["--robot", "porter", "--admitted", "yard", "--map", tmp_path / "map.yaml"]
+    options = ["--robot", "porter", "--admitted", "yard", "--map", tmp_path / "map.yaml", "--mode", "shadow"]
     reports = {}
 
     def hears(name, words):
@@ -152,7 +152,7 @@ def test_on_the_system_clock_it_ticks_alone_and_reports_bad_topics(tmp_path):
             button.send(ros.wire(ros.make("std_msgs/Bool", True))[1])
             running.until(lambda: pressed() == (True,))
             running.until(pester, 0.05)
-            _rival = participant.publisher("/cmd_vel", "geometry_msgs/msg/Twist")
+            _rival = participant.publisher("/surefoot/cmd_vel", "geometry_msgs/msg/Twist")
             _odd = participant.publisher("/depth", "acme_msgs/msg/Depth")
             running.until(lambda: hears("node", "bypasses") and hears("inputs", "Not heard: imu"))
             result = running.end()

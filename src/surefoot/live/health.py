@@ -85,6 +85,8 @@ class Health:
                 faults["Stale"].append(field)
         faults["Not heard"] += [field for field, permit in intake.permits.items() if permit.silent(now_ns)]
         message = " ".join(f"{fault}: {', '.join(names)}." for fault, names in faults.items() if names)
+        if "emergency_stop" in faults["Not heard"]:
+            message += " The emergency stop counts as pressed until its topic says false, again and again."
         return DiagnosticStatus(
             "inputs", Level.ERROR if message else Level.OK, message or "Every sensor is fresh.", {}
         )

@@ -23,6 +23,9 @@ from surefoot.logs.mapping.map_file import (
 )
 
 RAW_COMMAND, LOW_STATE_TOPIC = "/cmd_vel_raw", "/lowstate"
+HEARTBEAT_S = 0.5
+"""The emergency stop counts as pressed after this long without a message, unless the map gives a time."""
+LONGEST_HEARTBEAT_S = 1.0
 _SAMPLED: dict[str, type[SampleInput]] = {
     "people": PeopleInput,
     "lidar": ScanInput,
@@ -42,6 +45,8 @@ class Wiring:
     streams: tuple[StreamMap, ...]
     inputs: dict[str, Input]
     """By field of `Frame`, and `command`."""
+    required: frozenset[str]
+    """Of the emergency stop and the torque scale, those that hold the robot until they are heard."""
     velocity_topic: str
     namespace: str
 
@@ -93,6 +98,10 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     for field, otherwise in usual.items():
         given = getattr(live, field) or otherwise
         inputs[field] = given.model_copy(update={"topic": named(given.topic, f"live.{field}")})
+    required = {field for field in ("emergency_stop", "torque_scale") if getattr(live, field)}
+    if mode is not Mode.SHADOW:
+        required.add("emergency_stop")
+        inputs["emergency_stop"] = _with_heartbeat(inputs["emergency_stop"], file)
     if fixes or robot.sensors.localisation:
         inputs["pose"] = _pose_input(robot, fixes, file)
     # In shadow the robot does not obey the guard, so the guard keeps off the robot's own topic.
@@ -100,7 +109,21 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     if velocity == inputs["command"].topic:
         remedy = "Send commands to another topic, so that the controller hears only the filtered one."
         raise InputError(f"{velocity} is both the command and the output", remedy, file, "live.command")
-    return Wiring(plan, file, tuple(streams), inputs, velocity, namespace)
+    return Wiring(plan, file, tuple(streams), inputs, frozenset(required), velocity, namespace)
+
+
+def _with_heartbeat(stop: Input, file: Path | None) -> Input:
+    """DDS takes many seconds to notice a publisher that has crashed, so only a heartbeat shows that one lives."""
+    assert isinstance(stop, HeldInput)
+    timeout_s = stop.timeout_s or HEARTBEAT_S
+    if timeout_s > LONGEST_HEARTBEAT_S:
+        raise InputError(
+            f"a dead emergency stop would go unnoticed for {timeout_s:g} s",
+            f"Give at most {LONGEST_HEARTBEAT_S:g} s, and publish its state several times in that time.",
+            file,
+            "live.emergency_stop.timeout_s",
+        )
+    return stop.model_copy(update={"timeout_s": timeout_s})
 
 
 def _pose_input(robot: Robot, fixes: list[StreamMap], file: Path | None) -> PoseInput:

@@ -33,7 +33,7 @@ from surefoot.live.inputs.record_inputs import numbers, reader
 from surefoot.live.inputs.tally import Tally
 from surefoot.live.wiring import Wiring, sensor_of
 from surefoot.logs.mapping.binding import stream_recipes
-from surefoot.logs.mapping.map_file import Input, SampleInput, Time, WindingInput
+from surefoot.logs.mapping.map_file import HeldInput, Input, SampleInput, Time, WindingInput
 from surefoot.logs.mapping.source import Batch, Channel
 from surefoot.logs.mapping.transform_chain import STATIC_SUFFIX
 
@@ -74,8 +74,9 @@ class Intake:
         """Samples that were lost because ticks could not keep up with them."""
         self.command = Command(live.command.timeout_s if live.command else None)
         self.permits = {
-            field: Permit(given is not None, given.timeout_s if given else None)
-            for field, given in (("emergency_stop", live.emergency_stop), ("torque_scale", live.torque_scale))
+            field: Permit(field in wiring.required, given.timeout_s)
+            for field, given in wiring.inputs.items()
+            if isinstance(given, HeldInput) and field != "command"
         }
         self._queues: dict[str, deque[Any]] = {field: deque(maxlen=MOST_WAITING) for field in self.sensors}
         self._said: dict[str, Any] = {}
