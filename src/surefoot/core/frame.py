@@ -74,6 +74,8 @@ class OperatorAction(StrEnum):
     """The fix that the guard is refusing is right. With no fix: the robot has not been moved."""
     AT_START = "AT_START"
     """The robot stands at the site's `start`."""
+    END_WALK = "END_WALK"
+    """Forget what the feet learnt, slips included. μ returns to the trials', and the robot keeps its place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,9 +85,14 @@ class FootholdPolicy(Section):
 
 
 class ProbePolicy(Section):
-    """The slow steps that measure ground on which the robot has not yet stood."""
+    """The slower steps that measure ground on which the robot has not yet stood."""
 
+    stride_share: Annotated[float, Field(ge=0, lt=1)] = 0.7
+    """An area that no foot has felt is entered at this share of what its softest admitted ground allows."""
+    felt_for_s: Positive = 3600.0
+    """An area that a foot has measured needs no probe for this long, in that condition and up to that load."""
     speed_mps: Positive = 0.15
+    """The speed of a probe after a mismatch or a doubt, and the least of a probe in stride."""
     step_length_m: Positive = 0.2
     max_steps: Count = 12
     """After this many probing steps that settle nothing, the robot stops."""

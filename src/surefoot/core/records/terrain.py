@@ -35,6 +35,7 @@ class Footing:
     ground_class: GroundClass | None = None
     """None outside every zone."""
     condition: Condition = Condition.UNKNOWN
+    subzone_id: str | None = None
 
 
 class Surroundings(Protocol):
@@ -115,6 +116,33 @@ class SurfaceCondition:
     sample_ns: int | None
 
 
+SEVERITY = {Condition.DRY: 0, Condition.WET: 1, Condition.FROZEN_POSSIBLE: 2, Condition.FROZEN: 3}
+"""The conditions that a sensor can find, from best to worst."""
+
+
+@dataclass(frozen=True, slots=True)
+class SlipCeiling:
+    """Filed when a slip sets or lowers a ceiling on friction, and again after a restart."""
+
+    t_ns: int
+    mu: float
+    """The friction at which the foot slid, before the safety factor."""
+    ground_class: GroundClass | None
+    """None for a slip outside every zone, whose ceiling holds on all ground."""
+    zone_id: str | None = None
+    subzone_id: str | None = None
+    found: Condition | None = None
+    """What the robot's own sensor had found there before the slip. With None, no other area is excused."""
+
+
+@dataclass(frozen=True, slots=True)
+class WalkEnded:
+    """Filed when the operator ends a walk. What the feet learnt on it is forgotten."""
+
+    t_ns: int
+    note: str
+
+
 @dataclass(frozen=True, slots=True)
 class DepthDegradation:
     """Filed for each depth image, whose stamp is `sample_ns`."""
@@ -162,6 +190,9 @@ class Caution(StrEnum):
     WALK = "WALK"
     STOP = "STOP"
     PROBE = "PROBE"
+    """The last landings left the ground in doubt, so the step is as slow as it can be."""
+    PROBE_IN_STRIDE = "PROBE_IN_STRIDE"
+    """Nothing is amiss, but no foot has lately felt this area."""
 
 
 @dataclass(frozen=True, slots=True)
