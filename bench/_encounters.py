@@ -44,7 +44,7 @@ def encounter(seed: int) -> tuple[str, str, Staging]:
     scenario = {
         "robot": "porter",
         "speed": 1.0,
-        "course": [{"length": 12.0, **ground}],
+        "course": [{"length": 12.0, "trained_staff_only": True, **ground}],
         "people": [{**person, "speed": speed}],
         "occluders": occluders,
         "time_limit": LENGTH_S,

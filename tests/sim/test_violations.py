@@ -5,16 +5,20 @@ import pytest
 
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
-from surefoot.core.site import load_site
+from surefoot.core.site import Zone, load_site
 from surefoot.sim.loop.violations import true_braking_mps2, violations
 from surefoot.sim.world.crowd import CrowdTruth, PersonTruth
 from tests.scenes import scene
 
-SETTING = (62.0, load_robot("porter"), load_site("yard"), Policy())
+PORTER = load_robot("porter")
 T = np.arange(0, 4, 0.02)
 
 
-def judge(speed, start, velocity=(0.0, 0.0), seen_from=0.0, braking=1.5):
+def judge(speed, start, velocity=(0.0, 0.0), seen_from=0.0, braking=1.5, staff=True):
+    zone = Zone(
+        name="all", polygon=((-9, -9), (9, -9), (9, 9), (-9, 9)), ground="PAVED", trained_staff_only=staff
+    )
+    site = load_site("yard").model_copy(update={"zones": (zone,)})
     speed = np.broadcast_to(speed, T.shape)
     history = [
         CrowdTruth(
@@ -29,7 +33,7 @@ def judge(speed, start, velocity=(0.0, 0.0), seen_from=0.0, braking=1.5):
         )
         for t, x, v in zip(T, np.cumsum(speed) * 0.02, speed, strict=True)
     ]
-    return violations(history, braking, *SETTING)
+    return violations(history, braking, 62.0, PORTER, site, Policy())
 
 
 def test_walking_on_at_someone_is_a_violation_from_where_separation_ends():
@@ -52,6 +56,7 @@ def test_a_robot_that_stands_commits_none(speed, count):
 @pytest.mark.parametrize(("speed", "count"), [(0.17, 0), (0.19, 1)])
 def test_force_limiting_goes_by_closing_speed(speed, count):
     assert len(judge(speed, (1.5, 0.0))) == count
+    assert len(judge(speed, (1.5, 0.0), staff=False)) == 1
 
 
 @pytest.mark.parametrize(("delay", "braking", "count"), [(0.4, 1.0, 0), (0.9, 1.0, 1), (0.4, 0.2, 1)])

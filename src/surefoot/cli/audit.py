@@ -20,6 +20,10 @@ def audit(
     ] = None,
     admitted: Annotated[str | None, Parameter(help="The trial records to use in shadow mode.")] = None,
     policy: Annotated[Path | None, Parameter(help="The thresholds to use in shadow mode.")] = None,
+    store: Annotated[
+        Path | None,
+        Parameter(help="The evidence store to check a signed run against. evidence.sqlite, if it is here."),
+    ] = None,
     bundle: Annotated[bool, Parameter(help="Pack the run into one file that verifies elsewhere.")] = False,
     out: Out = DEFAULT_OUT,
     json: Json = False,
@@ -37,6 +41,7 @@ def audit(
             map=map,
             admitted=admitted,
             policy=policy,
+            store=store,
             bundle=bundle,
             out=out,
             progress=update,

@@ -21,6 +21,7 @@ from surefoot.core.files.digest import file_digest
 from surefoot.core.files.outputs import DEFAULT_OUT, write_text
 from surefoot.core.policy import load_policy
 from surefoot.core.site import load_site
+from surefoot.evidence.store.audit_rule import evidence_rule
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.pages.audit_page import audit_page
@@ -39,6 +40,7 @@ def audit(
     map: Source | None = None,
     admitted: Source | None = None,
     policy: Source | None = None,
+    store: Source | None = None,
     bundle: bool = False,
     out: Source = DEFAULT_OUT,
     progress: Progress | None = None,
@@ -55,7 +57,7 @@ def audit(
     if is_bundle(path):
         for name in (name for name, value in given.items() if value):
             raise InputError("a bundle brings all that it needs", "Leave this out.", path, f"--{name}")
-        return _verify(path, site, folder, told)
+        return _verify(path, site, store, folder, told)
     if robot or site or map or admitted or policy:
         opened = open_log(path, map)
         subject = _subject(opened, robot, site, admitted, policy, warn)
@@ -66,10 +68,11 @@ def audit(
         for problem in opened.problems:
             warn(problem.message)
     run = _run_log(path)
-    result = _judged(run, hear(run, lambda share: told(share, "replaying")), path, folder)
+    hearing = hear(run, lambda share: told(share, "replaying"))
+    result = _judged(run, replace(hearing, rules=(*hearing.rules, *evidence_rule(run, store))), path, folder)
     if not bundle:
         return result
-    packed = pack(run, result.rules, result.report, folder / f"{path.stem}-bundle.zip")
+    packed = pack(run, hearing.rules, result.report, folder / f"{path.stem}-bundle.zip")
     return replace(result, bundle=packed, bundle_sha256=file_digest(packed))
 
 
@@ -106,7 +109,7 @@ def _subject(
     return ShadowSubject(described, place, rules, load_admitted(admitted) if admitted else usual)
 
 
-def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit:
+def _verify(path: Path, site: Source | None, store: Source | None, out: Path, told: Progress) -> Audit:
     own_site = load_site(site) if site else None
     leeway = Leeway()
     with tempfile.TemporaryDirectory(prefix="surefoot-") as folder:
@@ -116,13 +119,16 @@ def _verify(path: Path, site: Source | None, out: Path, told: Progress) -> Audit
             hearing = hear(run, lambda share: told(share, "replaying"), leeway)
         except InputError as error:
             raise InputError(error.cause, error.remedy, path, Path(error.file or "").name) from None
-        rules = verified(bundle, header, hearing.rules, own_site)
+        rules = (*verified(bundle, header, hearing.rules, own_site), *evidence_rule(run, store))
         result = _judged(run, replace(hearing, rules=rules), path, out)
     own = [rule for rule in rules if rule.name.startswith("bundle_") or rule.name == "replay"]
     # A gap leaves `replay` INCOMPLETE on both computers. That the verdicts agree is checked apart.
     sound = all(rule.verdict is not Verdict.FAIL for rule in own) and overall(tuple(own[:-1])) is Verdict.PASS
     found = Verification(
-        verified=sound, tolerance=TOLERANCE, largest_difference=leeway.largest, signers=signers(header)
+        verified=sound,
+        tolerance=TOLERANCE,
+        largest_difference=leeway.largest,
+        signers=signers(header, own_site),
     )
     return replace(result, bundle=path, bundle_sha256=file_digest(path), verification=found)
 

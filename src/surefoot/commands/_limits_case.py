@@ -46,14 +46,15 @@ def case_setup(
     if admitted_name is None and site_name in builtin_names("admitted"):
         admitted_name = site_name
     admitted = AdmittedSet.empty(robot, site) if admitted_name is None else load_admitted(admitted_name)
-    admitted = in_force(robot, site, admitted)
+    rules = admitted.policy_with(load_policy(policy))
+    admitted = in_force(robot, site, admitted, policy=rules)
     changes = {"gravity_mps2": gravity, "stopping_budget_m": case.budget}
     site = site.model_copy(update={key: value for key, value in changes.items() if value})
     if case.step_length:
         traits = robot.controller.model_copy(update={"step_length_m": case.step_length})
         robot = robot.model_copy(update={"controller": traits})
     admitted = _with_stated_trials(case, admitted, robot, site)
-    return Setup(robot, site, load_policy(policy), admitted, Mode.SERVICE, Body(robot, site.gravity_mps2))
+    return Setup(robot, site, rules, admitted, Mode.SERVICE, Body(robot, site.gravity_mps2))
 
 
 def _with_stated_trials(case: StatedCase, admitted: AdmittedSet, robot: Robot, site: Site) -> AdmittedSet:

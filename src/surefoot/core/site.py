@@ -43,6 +43,8 @@ class Zone(Section):
     subzones: tuple[SubZone, ...] = ()
     indoor: bool = False
     closed_to_people: bool = False
+    trained_staff_only: bool = False
+    """Only trained staff go there, and they stay on their feet. Without this there is no force-limited creep."""
     drop_allowed: bool = False
     fall_protection: FallProtection | None = None
     """Stands in for fall trials here. Whatever is admitted on that ground names it as a restriction."""
@@ -129,6 +131,8 @@ class Site(Description):
     trust: Trust | None = None
     attestations: tuple[Signer, ...] = ()
     """Outside systems, each of which must vouch for a robot before anything is admitted."""
+    change_set: Annotated[int, NOT_SIGNED] = Field(0, ge=0)
+    """The number of the last change set that was applied. An admitted set from an earlier one is refused."""
 
     @property
     def sha256(self) -> str:

@@ -1,3 +1,3 @@
 """The release number. Each stored format has its own version, beside its writer."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0.dev0"

@@ -22,6 +22,9 @@ def _signed(robot: Robot, site: Site) -> Iterator[Assumption]:
     sensors = robot.sensors
     if sensors.people is None and (zones := _named(zone for zone in site.zones if zone.closed_to_people)):
         yield Assumption("closed_to_people", "A sensor for people", f"Nobody enters {zones}.")
+    if sensors.people and (zones := _named(zone for zone in site.zones if zone.trained_staff_only)):
+        statement = f"Only trained staff enter {zones}, and they stay on their feet."
+        yield Assumption("trained_staff_only", "A view round corners, and of each person's head", statement)
     indoors = [zone for zone in site.zones if zone.indoor]
     if sensors.surface is None and indoors:
         statement = f"Being indoors, each of these stays as attested: {_conditions(indoors)}."

@@ -20,7 +20,7 @@ from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
-from surefoot.guard.gates.gates import Gates
+from surefoot.guard.gates.gates import gates_for
 from surefoot.guard.gates.verdict_filer import VerdictFiler
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
@@ -49,7 +49,8 @@ class Guard:
     """Pure: it does no I/O after it is built, reads no clock and draws no random numbers.
 
     Each description is given by its built-in name or its path. With no admitted set nothing is
-    admitted, so the robot may move only in commissioning or shadow mode.
+    admitted, so the robot may move only in commissioning or shadow mode. The signed policy supplies each key
+    that `policy` does not set.
     """
 
     def __init__(
@@ -69,9 +70,10 @@ class Guard:
             admitted = load_admitted(admitted)
         if mode not in tuple(Mode):
             raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode))
+        policy = admitted.policy_with(policy)
         self._given = (robot, site, policy, admitted, Mode(mode))
         self._restored: dict[str, Any] | None = None
-        gates = Gates(robot, site, admitted)
+        gates = gates_for(robot, site, admitted, Mode(mode), policy)
         admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)

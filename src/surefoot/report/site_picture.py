@@ -171,6 +171,7 @@ def _summary(zone: Zone) -> str:
         f"{zone.condition} {zone.ground}",
         "indoor" if zone.indoor else "outdoor",
         "closed to people" if zone.closed_to_people else "",
+        "trained staff only" if zone.trained_staff_only else "",
         f"{zone.slope_deg:g}°" if zone.slope_deg else "",
         f"step {zone.step_m:g} m" if zone.step_m else "",
     )

@@ -75,7 +75,9 @@ def failed(call):
     return {rule["name"] for rule in call.json["rules"] if rule["verdict"] == "FAIL"}
 
 
-def test_a_bundle_verifies_alone_and_names_its_signer(surefoot, proof, signed, tmp_path):
+def test_a_bundle_verifies_against_the_reviewer_s_site_and_names_its_signer(
+    surefoot, proof, signed, tmp_path
+):
     (tmp_path / "mine.yaml").write_text(signed.header.site.model_dump_json())
     call = surefoot("audit", proof, "--site", "mine.yaml", "--json")
     signers = [each.model_dump() for each in signed.header.site.trust.signers]
@@ -88,7 +90,7 @@ def test_a_bundle_verifies_alone_and_names_its_signer(surefoot, proof, signed, t
     assert (call.code, call.json["bundle_sha256"]) == (0, hashlib.sha256(proof.read_bytes()).hexdigest())
     assert {rule["verdict"] for rule in call.json["rules"][:5]} == {"PASS"}
     call = surefoot("audit", proof, "--site", "yard")
-    assert call.code == 1 and "bundle_site failed" in call.out
+    assert call.code == 1 and "bundle_signatures failed. So did bundle_site" in call.out
 
 
 def wider(site):
@@ -129,7 +131,9 @@ def test_the_tolerance_holds_on_both_sides_whatever_the_manifest_says(
         "run.mcap": lambda _: log,
         MANIFEST: lambda text: json.dumps(json.loads(text) | {"tolerance": 1}),
     }
-    call = surefoot("audit", repacked(proof, tmp_path / "b.zip", changes, relist=True), "--json")
+    (tmp_path / "mine.yaml").write_text(signed.header.site.model_dump_json())
+    bundle = repacked(proof, tmp_path / "b.zip", changes, relist=True)
+    call = surefoot("audit", bundle, "--site", "mine.yaml", "--json")
     assert (call.code, "replay" in failed(call)) == (code, bool(code))
     assert call.json["verification"]["largest_difference"] == pytest.approx(0 if code else off)
 
@@ -177,3 +181,21 @@ def test_a_damaged_bundle_is_refused(surefoot, proof, tmp_path):
     for name in ("cut", "outside", "later", "empty"):
         call = surefoot("audit", f"{name}.zip")
         assert call.code == 2 and f"{name}.zip" in call.err
+
+
+def test_a_signed_bundle_does_not_verify_on_the_keys_inside_it(surefoot, proof, signed, tmp_path):
+    call = surefoot("audit", proof, "--json")
+    assert (call.code, call.json["verification"]["verified"], call.json["verification"]["signers"]) == (
+        3,
+        False,
+        [],
+    )
+    assert "Give --site" in call.json["reason"]
+    trust = Trust(signers=(Signer(name="safety", key=make_key(tmp_path / "real.key")),))
+    (tmp_path / "mine.yaml").write_text(
+        signed.header.site.model_copy(update={"trust": trust}).model_dump_json()
+    )
+    assert failed(surefoot("audit", proof, "--site", "mine.yaml", "--json")) == {
+        "bundle_signatures",
+        "bundle_site",
+    }

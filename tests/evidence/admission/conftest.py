@@ -9,6 +9,8 @@ import pytest
 from surefoot.core.evidence.admitted import AdmittedSet, CheckTrial, DropTrial, FrictionTrial, WalkTrial
 from surefoot.core.evidence.change_set import Approval, Change, Signature
 from surefoot.core.evidence.key import key_of
+from surefoot.core.files import values
+from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import Site
 from surefoot.evidence.store import change_sets
@@ -30,6 +32,7 @@ def check(kind, **scope):
 
 def enough():
     return {
+        "tread": check("tread"),
         "plate": check("plate", ground="SAND"),
         "slip-onset": FrictionTrial(**WHERE, condition="DRY", mu_p05=0.4, trials=59),
         "induced-slip": check("induced-slip"),
@@ -72,7 +75,16 @@ class Depot:
         robot, site = robot or self.robot, site or self.site
         records = tuple(trial_id(key_of(robot, site), trial) for trial in trials)
         change = Change(
-            site=site.name, number=1, site_sha256=site.sha256, records=records, reason="", proposed=""
+            site=site.name,
+            number=1,
+            site_sha256=site.sha256,
+            records=records,
+            reason="",
+            proposed="2020-01-01T00:00:00+00:00",
+            expires="2999-01-01T00:00:00Z",
+            start=site.start,
+            policy=values.signed(Policy()),
+            robots={robot.name: values.signed(robot)},
         )
         approval = Approval(change=change, signatures=self.sign(change, names))
         return AdmittedSet.empty(robot, site).holding(trials).model_copy(update={"approval": approval})
@@ -83,7 +95,13 @@ class Depot:
             for trial in trials:
                 made = start + timedelta(seconds=next(self.clock))
                 history.add(
-                    record := Record(key=key.of(kind_of(trial)), trial=trial, made=made, failure=failure)
+                    record := Record(
+                        key=key.of(kind_of(trial)),
+                        trial=trial,
+                        made=made,
+                        failure=failure,
+                        robot=values.signed(robot or self.robot),
+                    )
                 )
         return record
 

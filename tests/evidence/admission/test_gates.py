@@ -19,7 +19,7 @@ SAND, DRY, RIGID = GroundClass.SAND, Condition.DRY, PayloadClass.RIGID
 EMPTY = Case(SAND, DRY)
 CARRY = replace(EMPTY, payload_class=RIGID, mass_kg=10.0, offset_m=0.4)
 OUTDOORS = ["plate", "induced-slip", "depth (SUN)", "depth (RAIN)", "depth (FOG)", "frost"]
-WALKING = ["slip-onset", "walk", "fall", "dummy"]
+WALKING = ["tread", "slip-onset", "walk", "fall", "dummy"]
 CARRYING = ["reference-mass", "grasp-slip", "slosh", "shift", "ballast-walk", "loaded-fall", "loaded-dummy"]
 RELEASE = ["drop", "loaded-fall (to 10 kg, released)"]
 
@@ -192,7 +192,7 @@ def test_a_new_controller_voids_walks_and_falls_and_keeps_friction_and_sensors(d
 
 def test_other_hands_void_only_the_carry(depot):
     robot = changed(depot.robot, hands=changed(depot.robot.hands, friction=0.9))
-    later = Gates(robot, depot.site, depot.signed())
+    later = Gates(robot, depot.site, depot.signed()).once_signed()
     assert later.modes(EMPTY) and kinds(later.missing(CARRY)) == set(CARRYING)
 
 
@@ -204,7 +204,7 @@ def test_evidence_is_never_pooled_across_keys(depot):
         changed(robot, sensors=changed(sensors, imu=changed(sensors.imu, rate_hz=400.0))),
     ]
     for other in others:
-        kept = in_force(other, depot.site, depot.signed())
+        kept = Gates(other, depot.site, depot.signed()).once_signed().in_force()
         assert not kept.walks and not kept.friction
 
 
@@ -274,6 +274,7 @@ def unsigned(depot):
         "1 of the 2 .* 1 more came from a key": (site, depot.signed(names=["site", "stranger"])),
         "0 of the 2 .* 2 more": (site, changed(admitted, approval=edited)),
         "description is not the one": (wider, admitted),
+        "not the one that change set 1 of depot": (depot.site_with(start=(50, 0, 0)), admitted),
         "slip-onset record is not one": (site, greedy),
     }
 
@@ -284,10 +285,6 @@ def test_whatever_is_not_as_signed_admits_nothing(depot):
         kept = judged.in_force()
         assert not kept.records and re.search(reason, kept.refusal(SAND, DRY, None))
         assert judged.once_signed().modes(CARRY) and not judged.modes(CARRY)
-
-
-def test_where_the_robot_starts_is_not_signed(depot):
-    assert in_force(depot.robot, depot.site_with(start=(1, 2, 0)), depot.signed()).walks
 
 
 def test_a_simulated_robot_needs_signatures_only_where_the_site_trusts_keys(depot):
@@ -320,3 +317,9 @@ def test_only_the_widest_needs_are_kept_and_in_order():
     falls = [Scope(TrialKind.FALL, SAND, DRY, step_m=step_m) for step_m in (0.0, 0.1, 0.1)]
     plate, stairs = Scope(TrialKind.PLATE, SAND), replace(EMPTY, step_m=0.1).walk
     assert widest([*falls, stairs, EMPTY.walk, plate]) == [plate, EMPTY.walk, stairs, falls[1]]
+
+
+def test_a_real_robot_without_pads_has_no_fall_that_counts(depot):
+    bare = gates(depot, robot=changed(depot.robot, fall_pads=False))
+    assert kinds(bare.missing(CARRY)) == {"fall", "loaded-fall"}
+    assert "fall_pads" in bare.in_force().refusal(SAND, DRY, None)

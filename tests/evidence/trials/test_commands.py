@@ -86,7 +86,11 @@ def test_fewer_than_59_slips_publish_nothing_and_say_how_many_more(surefoot):
 
 
 def test_a_spreadsheets_table_is_read_as_it_is_meant(surefoot):
-    text = "sep=;\r\n# Sled B\r\nMU ; Operator\r\n" + "0,52;é\r\n" * 59 + ";\r\n"
+    text = (
+        "sep=;\r\n# Sled B\r\nMU ; Operator\r\n"
+        + "".join(f"0,52{index:02};é\r\n" for index in range(59))
+        + ";\r\n"
+    )
     Path("t.csv").write_bytes(text.encode("utf-16"))
     call = surefoot(
         "trials",

@@ -1,6 +1,7 @@
 """Each pass rule, on either side of each of its limits."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -108,9 +109,11 @@ CASES = {
 }
 
 
-def judged(step, rows):
+def judged(step, rows, subject=REAL, typed=False):
     kind = TrialKind(step)
-    return judge(kind, [Sourced(STEPS[kind].row(**row), ((Path("t.csv"), "0" * 64),)) for row in rows], REAL)
+    return judge(
+        kind, [Sourced(STEPS[kind].row(**row), ((Path("t.csv"), "0" * 64),)) for row in rows], subject, typed
+    )
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -202,3 +205,57 @@ def test_a_stop_is_measured_along_the_way_in_any_direction():
         },
         abs=0.02,
     )
+
+
+PULLS = [
+    {**SAND, "pull_n": round(pull), "normal_n": 300} for pull in np.random.default_rng(0).normal(270, 9, 59)
+]
+COARSE = [{**SAND, "mu": round(mu, 2)} for mu in np.random.default_rng(1).normal(0.7, 0.02, 59)]
+
+
+@pytest.mark.parametrize(
+    ("step", "rows", "counted"),
+    [
+        ("slip-onset", PULLS[:1] * 59, 1),
+        ("slip-onset", PULLS[:3] * 20, 3),
+        ("slip-onset", PULLS[:40] + PULLS[39:40] * 19, 40),
+        ("slip-onset", PULLS, 59),
+        ("slip-onset", COARSE, 59),
+        ("slip-onset", sorted(COARSE, key=lambda row: row["mu"]), 59),
+        *((step, CASES[step][0], 1) for step in ("walk", "fall", "drop", "plate", "induced-slip", "depth")),
+    ],
+)
+def test_rows_that_were_filled_down_count_once_and_honest_repeats_count_each(step, rows, counted):
+    (result,) = judged(step, rows, typed=True)
+    assert result.record.trial.trials == counted
+    assert ("are copies" in result.lacking) == (counted < len(rows)) == bool(result.lacking)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{**row, "pull_n": row["normal_n"], "normal_n": row["pull_n"]} for row in PULLS],
+        [{**row, "mu": 1 / row["mu"]} for row in COARSE],
+    ],
+)
+def test_swapped_forces_publish_no_friction(rows):
+    assert "not swapped" in judged("slip-onset", rows)[0].lacking
+
+
+@pytest.mark.parametrize("step", ["fall", "loaded-fall"])
+def test_a_fall_on_pads_does_not_pass_for_a_robot_that_has_none(step):
+    bare = replace(REAL, robot=REAL.robot.model_copy(update={"fall_pads": False}))
+    assert "fall_pads" in judged(step, CASES[step][0], bare)[0].lacking
+
+
+def test_a_walk_passes_under_its_speed_only_when_that_is_claimed():
+    slow = {**WALK, "speed_mps": 0.8, "reached_mps": 0.36, "stop_from_mps": 0.36}
+    assert "0.36 m/s of the 0.8" in judged("walk", [slow] * 3)[0].lacking
+    (claimed,) = judged("walk", [{**slow, "or_slower": True}] * 3)
+    assert (claimed.lacking, claimed.record.trial.speed_mps) == ("", 0.4)
+
+
+def test_the_policy_given_to_a_judge_cannot_flatter_the_braking():
+    lax = replace(REAL, policy=Policy(people={"separation": {"finish_step_s": 5}}))
+    rows = [{**WALK, "stop_distance_m": 0.6}] * 3
+    assert judged("walk", rows, lax)[0].record.trial == judged("walk", rows)[0].record.trial

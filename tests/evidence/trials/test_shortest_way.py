@@ -1,6 +1,7 @@
 """From `site init` to an admitted walk, by the tables that `trials plan` writes."""
 
 import csv
+import re
 import shlex
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def fill(table, cells, count=None):
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         writer.writerows(
-            {**row, **(cells if index < (count or 99) else {})} for index, row in enumerate(rows)
+            {**row, **(cells(index) if index < (count or 99) else {})} for index, row in enumerate(rows)
         )
 
 
@@ -46,21 +47,28 @@ def planned(surefoot, *words):
 def test_a_tethered_robot_is_admitted_without_a_fall(surefoot, lab):
     assert lab("--indoor", "--closed-to-people", "--fall-protection", "TETHER").code == 0
     plan, steps = planned(surefoot, "--speed", "0.8")
-    assert (steps, plan["restrictions"], plan["first"]) == ([("slip-onset", 59), ("walk", 3)], ["TETHER"], [])
-    sled, walk = plan["trials"]
+    assert (steps, plan["restrictions"], plan["first"]) == (
+        [("tread", 2), ("slip-onset", 59), ("walk", 3)],
+        ["TETHER"],
+        [],
+    )
+    tread, sled, walk = plan["trials"]
+    fill(tread["table"], lambda _: {"tread_mm": 4, "replace_at_mm": 2})
+    assert surefoot(*shlex.split(tread["command"])[1:]).code == 0
 
-    fill(sled["table"], {"pull_n": 210, "normal_n": 300}, 50)
+    fill(sled["table"], lambda index: {"pull_n": 210 + index * 7 % 31, "normal_n": 300}, 50)
     early = surefoot(*shlex.split(sled["command"])[1:], "--json")
     assert early.code == 3 and "9 more are needed" in early.json["results"][0]["reason"]
     kept = Path(sled["table"]).read_bytes()
     assert planned(surefoot)[0]["trials"][0]["table"] != sled["table"]
     assert Path(sled["table"]).read_bytes() == kept
 
-    Path(sled["table"]).write_bytes(kept.replace(b"DRY,,", b"DRY,190,300"))
+    pulls = iter(range(190, 210))
+    Path(sled["table"]).write_bytes(re.sub(b"DRY,,", lambda _: b"DRY,%d,300" % next(pulls), kept))
     whole = surefoot(*shlex.split(sled["command"])[1:], "--json")
     assert whole.json["results"][0]["published"]["mu_p05"] == 0.63
     assert planned(surefoot, "--speed", "0.8")[1] == [("walk", 3)]
-    fill(walk["table"], WALKED)
+    fill(walk["table"], lambda index: WALKED | {"stop_distance_m": 0.5 - index / 100})
     assert surefoot(*shlex.split(walk["command"])[1:]).code == 0
     assert planned(surefoot, "--speed", "0.8")[1] == []
     assert planned(surefoot, "--speed", "0.9")[1] == [("walk", 3)]
@@ -93,7 +101,7 @@ def test_a_tethered_robot_is_admitted_without_a_fall(surefoot, lab):
 def test_a_plan_asks_for_what_the_gates_lack_and_each_table_is_read(surefoot, lab, site, asked, steps):
     lab(*site)
     plan, found = planned(surefoot, *asked)
-    assert [step for step, _ in found] == steps.split()
+    assert [step for step, _ in found] == ["tread", *steps.split()]
     for command in {each["command"] for each in plan["trials"]}:
         call = surefoot(*shlex.split(command)[1:])
         assert call.code == 3 and "not filled in" in call.err and "ignores" not in call.err

@@ -10,9 +10,9 @@ from surefoot.core.frame import Frame, PeopleSample
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.records.state import BodyState, SoleObservation
-from surefoot.core.records.terrain import TerrainView
+from surefoot.core.records.terrain import Footing, TerrainView
 from surefoot.core.robot import load_robot
-from surefoot.core.site import load_site
+from surefoot.core.site import Zone, load_site
 from surefoot.core.units import to_ns
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.setup import Setup
@@ -45,13 +45,19 @@ STANDING = BodyState(
 class Rig:
     """The people stage alone, fed a made-up body and made-up scans."""
 
-    def __init__(self, robot=PORTER, site=YARD, policy=None, speed=1.0, braking=1.5):
+    def __init__(self, robot=PORTER, site=YARD, policy=None, speed=1.0, braking=1.5, **signed):
+        """With `signed`, the robot stands in a zone that signs those keys."""
+        if signed:
+            zone = Zone(name="here", polygon=((0, 0), (1, 0), (0, 1)), ground="PAVED", **signed)
+            site = site.model_copy(update={"zones": (zone,)})
         admitted = AdmittedSet(
             robot="porter", sole_material="x", controller="x", gravity_mps2=9.81, site="yard"
         )
         self._setup = Setup(robot, site, policy or Policy(), admitted, Mode.SERVICE, Body(robot, 9.81))
         self.stage = Subject("people", self._setup)
         self.now = Given(STANDING, terrain=TerrainView(speed_mps=speed, braking_mps2=braking, latency_s=0.05))
+        if signed:
+            self.now.terrain = replace(self.now.terrain, here=Footing("here"))
         self.t_ns = 0
 
     def run(self, seconds, people=(), visible=10.0, scan=True, sigma=0.05, **body):

@@ -13,6 +13,7 @@ from surefoot.core.robot import load_robot
 from surefoot.core.site import Zone, load_site
 from surefoot.guard.rules.envelope import protective_distance_m
 
+STAFF = {"trained_staff_only": True}
 WALKING = {"com_velocity_mps": (0.5, 0, 0), "contact": (True, False)}
 
 
@@ -52,7 +53,7 @@ def test_someone_behind_costs_less_speed_than_someone_ahead(rig):
 
 
 def test_the_robot_stands_within_topple_reach_even_of_someone_who_leaves(rig):
-    guard = rig()
+    guard = rig(**STAFF)
     assert guard.run(0.6, lambda t: [(-1.0 - 1.5 * t, 0)])["separation"].stop
     assert not guard.run(1, lambda t: [(-1.0 - 1.5 * t, 0)])["separation"].stop
 
@@ -62,8 +63,9 @@ def test_force_limiting_allows_a_creep_unless_a_head_is_exposed(rig):
         return [(1.0 + 1.6 * t, 0)]
 
     heads = Policy.model_validate({"people": {"contact": {"head_exposed": True}}})
-    assert rig().run(1.06, leaving)["separation"].forward_mps == approx(220 * 0.05 / 62)
-    assert rig(policy=heads).run(1.06, leaving)["separation"].stop
+    assert rig(**STAFF).run(1.06, leaving)["separation"].forward_mps == approx(220 * 0.05 / 62)
+    assert rig(policy=heads, **STAFF).run(1.06, leaving)["separation"].stop
+    assert rig(trained_staff_only=False).run(1.06, leaving)["separation"].stop
 
 
 def test_the_robot_does_not_creep_past_someone_who_stands_and_might_set_off(rig):
@@ -96,7 +98,7 @@ def test_zero_speed_is_not_a_stable_stance(rig, body):
 
 def test_someone_with_a_wall_behind_them_may_be_pinned(rig):
     for visible, limit in ((10.0, 220), (1.9, 140)):
-        guard = rig()
+        guard = rig(**STAFF)
         guard.run(1, [(1.6, 0)], visible)
         assert guard.last(ContactFinding).limit_n == limit
 
@@ -172,7 +174,39 @@ def test_a_restart_forgets_nobody(rig):
 def test_only_a_gait_that_stops_at_once_may_creep_toward_hidden_space(rig):
     visible = np.full(72, 10.0)
     visible[36] = 2.0
-    walking, shuffling = rig(), rig()
+    walking, shuffling = rig(**STAFF), rig(**STAFF)
     shuffling.now.limits = SimpleNamespace(double_support_s=0.57, acceleration_mps2=1.5)
     assert walking.run(1, visible=visible)["hidden_space"].forward_mps > 0.1
     assert shuffling.run(1, visible=visible)["hidden_space"].forward_mps == 0
+
+
+def toward_hidden(guard, distance_m):
+    visible = np.full(72, 10.0)
+    visible[36] = distance_m
+    bound = guard.run(0.3, visible=visible).get("hidden_space")
+    return bound.forward_mps if bound else math.inf
+
+
+def test_the_creep_toward_hidden_space_needs_the_zone_s_signature(rig):
+    for signed in (STAFF, {"closed_to_people": True}):
+        assert toward_hidden(rig(**signed), 0.55) > 0.1 and toward_hidden(rig(**signed), 0.45) == 0
+    # To move at all, 3.01 m is owed.
+    assert [toward_hidden(rig(indoor=True), distance) > 0 for distance in (0.55, 2.9, 3.2)] == [0, 0, 1]
+
+
+def test_the_creep_ends_a_stop_short_of_a_zone_that_is_not_signed_for_it(rig):
+    class Public(Unmapped):
+        def footing(self, x, y):
+            return Footing("foyer")
+
+    guard = rig(**STAFF)
+    guard.now.terrain = replace(guard.now.terrain, surroundings=Public())
+    assert toward_hidden(guard, 2.0) == 0
+
+
+def test_hidden_space_is_owed_the_topple_reach_however_little_separation_asks(rig):
+    least = {"intrusion_m": 0.6, "robot_radius_m": 0.01, "finish_step_s": 0, "settling_s": 0}
+    site = load_site("yard").model_copy(update={"stopping_budget_m": 0.05, "stopping_time_s": 0.2})
+    guard = rig(site=site, policy=Policy(people={"separation": least}))
+    reach_m = guard.stage.estimator.view.topple_reach_m + 0.25
+    assert toward_hidden(guard, reach_m - 0.05) == 0 < toward_hidden(guard, reach_m + 0.05)

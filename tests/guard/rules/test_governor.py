@@ -97,6 +97,14 @@ def test_commissioning_is_capped_and_shadow_is_physical():
     )
 
 
+@pytest.mark.parametrize("mode", [Mode.COMMISSIONING, Mode.SHADOW])
+@pytest.mark.parametrize("conditions", [(FROZEN,), (Condition.FROZEN_POSSIBLE,), (DRY, WET, FROZEN)])
+def test_untried_ground_that_may_be_frozen_is_taken_for_wet_ice(conditions, mode):
+    allowed = allow(GroundConditions(GroundClass.GRAVEL, conditions), mode)
+    assert allowed.mu == approx(0.06 / 1.5) and 0 < allowed.speed_mps <= 0.15
+    assert allow(GroundConditions(GroundClass.GRAVEL, (DRY, WET)), mode).mu == 0.15
+
+
 def test_of_several_plausible_conditions_each_quantity_is_the_worst():
     both = allow(GroundConditions(PAVED, (DRY, WET)))
     assert (both.mu, both.braking_mps2, both.trial.speed_mps) == approx((0.2, 1.0, 0.9))

@@ -8,7 +8,7 @@ from surefoot.analysis.survey.body_source import body_frames, body_setup
 from surefoot.analysis.survey.calibration import calibrate
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Frame
-from surefoot.core.kinds import Mode
+from surefoot.core.kinds import Condition, Mode
 from surefoot.core.limits import Limits
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
@@ -99,7 +99,8 @@ def _shadowed(header: RunHeader) -> Iterator[Assumption]:
     told, caps = header.metadata, header.policy.guard
     if header.mode is Mode.SHADOW:
         statement = (
-            f"Where no trial is in force, μ is {caps.commissioning_mu:g} or what a slip leaves of it, and braking "
+            f"Where no trial is in force, μ is {caps.commissioning_mu:g} "
+            f"({caps.untried_mu(Condition.FROZEN):g} if it may be frozen) or what a slip leaves of it, and braking "
             f"is at most {caps.commissioning_braking_mps2:g} m/s²."
         )
         yield Assumption("untried_ground", "Trials of every ground", statement)

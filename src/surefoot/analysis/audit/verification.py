@@ -6,19 +6,24 @@ from contextlib import suppress
 from surefoot.analysis.audit.bundle import ASSUMPTIONS, DESCRIPTIONS, RUN, Unpacked, assumptions_text
 from surefoot.analysis.audit.tolerance import TOLERANCE
 from surefoot.analysis.audit.verdicts import RuleResult, Verdict
+from surefoot.core.kinds import Mode
 from surefoot.core.site import Signer, Site
 from surefoot.core.version import VERSION
-from surefoot.guard.gates.approval import signed_by, unapproved
+from surefoot.guard.gates.approval import short_of_signatures, signed_by, unapproved
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.reader import RunLog
 
 _CLAIMS = {
     "bundle_files": "Every file in the bundle has the SHA-256 that its manifest lists.",
     "bundle_descriptions": "The descriptions and assumptions beside the log are those that the log holds.",
-    "bundle_signatures": "Keys that the site trusts signed its zones and every trial record.",
+    "bundle_signatures": "Keys that the reviewer trusts signed the site, robot, policy and every record.",
     "bundle_site": "The site, with the keys that it trusts, is the one that the reviewer has.",
     "bundle_verdicts": "Each rule has the verdict here that it had where the bundle was packed.",
 }
+NO_KEYS = "The site that was given trusts no keys."
+OWN_KEYS = (
+    "Its signatures fit the keys inside it, which anyone could have put there. Give --site, your own copy."
+)
 NEAR_REPLAY = f"The raw samples give the logged limits and findings again, to {TOLERANCE:g}."
 
 
@@ -32,17 +37,32 @@ def run_in(bundle: Unpacked) -> tuple[RunLog, RunHeader]:
     return log, header
 
 
-def signers(header: RunHeader) -> tuple[Signer, ...]:
-    approval, trust = header.admitted.approval, header.site.trust
-    names = signed_by(approval, trust) if approval and trust else []
-    return tuple(signer for signer in trust.signers if signer.name in names) if trust else ()
+def signers(header: RunHeader, own_site: Site | None) -> tuple[Signer, ...]:
+    """Those whom the reviewer's own site trusts. The bundle's keys and names could be anyone's."""
+    approval = header.admitted.approval
+    trust = own_site.trust if own_site else None
+    if approval is None or trust is None:
+        return ()
+    names = signed_by(approval, trust)
+    return tuple(signer for signer in trust.signers if signer.name in names)
+
+
+def _unsigned(header: RunHeader, own_site: Site | None) -> str | None:
+    """None where nothing claims to be signed."""
+    approval = header.admitted.approval
+    if not (approval and header.site.trust):
+        return None
+    if own_site and (short := short_of_signatures(approval, own_site.trust) if own_site.trust else NO_KEYS):
+        return short
+    policy = header.policy if header.mode is Mode.SERVICE else None
+    return unapproved(header.robot, header.site, header.admitted, policy)
 
 
 def verified(
     bundle: Unpacked, header: RunHeader, rules: tuple[RuleResult, ...], own_site: Site | None
 ) -> tuple[RuleResult, ...]:
     """The bundle's own checks, followed by the rules."""
-    manifest, signed = bundle.manifest, header.admitted.approval and header.site.trust
+    manifest = bundle.manifest
     here = {rule.name: rule.verdict for rule in rules}
     changed = [
         f"{name} was {manifest.rules.get(name, 'absent')}, and is {here.get(name, 'absent')}"
@@ -54,9 +74,9 @@ def verified(
         "bundle_files": bundle.altered
         and f"Changed, missing or not listed: {', '.join(bundle.altered[:9])}.",
         "bundle_descriptions": unlike and f"Not what the log holds: {', '.join(unlike)}.",
-        "bundle_signatures": unapproved(header.robot, header.site, header.admitted) if signed else None,
+        "bundle_signatures": _unsigned(header, own_site),
         "bundle_site": own_site
-        and own_site.sha256 != header.site.sha256
+        and (own_site.sha256, own_site.start) != (header.site.sha256, header.site.start)
         and "The bundle's site is not the one given. Compare it with site.json in the bundle.",
         "bundle_verdicts": changed and f"{'; '.join(changed[:3])}.",
     }
@@ -66,6 +86,9 @@ def verified(
         detail = str(fault or "")
         if fault and name == "bundle_verdicts" and manifest.surefoot != VERSION:
             verdict, detail = Verdict.INCOMPLETE, f"{detail} Verify it with Surefoot {manifest.surefoot}."
+        if name == "bundle_signatures" and verdict is Verdict.PASS and own_site is None:
+            verdict = Verdict.INCOMPLETE
+            detail = OWN_KEYS
         checks.append(RuleResult(name, verdict, _CLAIMS[name], detail=detail))
     near = (dataclasses.replace(rule, claim=NEAR_REPLAY) if rule.name == "replay" else rule for rule in rules)
     return (*checks, *near)

@@ -27,6 +27,7 @@ soles:
 hands:
   left: {body: left_hand, position_m: [0.08, -0.02, 0]}
   right: {body: right_hand, position_m: [0.08, 0.02, 0]}
+fall_pads: true
 actuators:
   # The hip's drives share a housing the size of a mug, which takes motors about 45 mm across.
   - joints: ["*_hip_pitch", "*_hip_roll"]

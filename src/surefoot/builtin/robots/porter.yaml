@@ -25,6 +25,7 @@ soles:
 hands:
   left: {body: left_hand, position_m: [0.08, -0.02, 0]}
   right: {body: right_hand, position_m: [0.08, 0.02, 0]}
+fall_pads: true
 actuators:
   - joints: ["*_knee"]
     torque_limit_nm: 300

@@ -3,6 +3,8 @@
 version: 1
 robot: porter
 site: yard
+# On wet ground, and with a loose load, another bound holds some walks under their speed.
+or_slower: true
 grounds:
   - {ground: PAVED, condition: DRY, friction: [0.65, 0.85]}
   - {ground: PAVED, condition: WET, friction: [0.40, 0.60]}

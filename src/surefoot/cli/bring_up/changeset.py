@@ -30,6 +30,12 @@ def propose(
     *,
     reason: Reason,
     resolve: Annotated[tuple[str, ...], Parameter(help="A zone whose attestation issue this closes.")] = (),
+    robot: Annotated[
+        tuple[str, ...],
+        Parameter(help="A robot to sign as it is now described, if not as in its last trial."),
+    ] = (),
+    policy: Annotated[Path | None, Parameter(help="The policy to sign. The one in force by default.")] = None,
+    valid_days: Annotated[float | None, Parameter(help="When it expires. After 90 days by default.")] = None,
     store: Store = DEFAULT_STORE,
     out: Out = DEFAULT_OUT,
     json: Json = False,
@@ -38,9 +44,17 @@ def propose(
     from surefoot.commands.bring_up._changeset import changeset_propose
     from surefoot.report.summaries.bring_up_summary import show_change
 
-    return finish(
-        changeset_propose(site, reason=reason, resolve=resolve, store=store, out=out), json, show_change
+    result = changeset_propose(
+        site,
+        reason=reason,
+        resolve=resolve,
+        robots=robot,
+        policy=policy,
+        valid_days=valid_days,
+        store=store,
+        out=out,
     )
+    return finish(result, json, show_change)
 
 
 @changeset.command
@@ -70,8 +84,9 @@ def apply(
     """Put a signed change set in force."""
     from surefoot.commands.bring_up._changeset import changeset_apply
     from surefoot.report.summaries.bring_up_summary import show_change
+    from surefoot.report.summaries.terminal import warn
 
-    return finish(changeset_apply(file, site=site, store=store, out=out), json, show_change)
+    return finish(changeset_apply(file, site=site, store=store, out=out, warn=warn), json, show_change)
 
 
 @changeset.command

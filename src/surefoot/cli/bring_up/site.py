@@ -11,6 +11,7 @@ site = App(name="site", help="Describe the place where your robot walks.")
 SiteFile = Annotated[str, Parameter(help="The site's description.")]
 Indoor = Annotated[bool, Parameter(help="No weather reaches it.")]
 Closed = Annotated[bool, Parameter(help="Nobody can enter it while the robot is on.")]
+Staff = Annotated[bool, Parameter(help="Only trained staff enter it, and they stay on their feet.")]
 Protection = Annotated[FallProtection | None, Parameter(help="What stands in for fall trials there.")]
 Keys = Annotated[
     tuple[str, ...],
@@ -31,6 +32,7 @@ def init(
     size: Annotated[tuple[float, float], Parameter(help="The zone's length and width, in m.")] = (10.0, 6.0),
     indoor: Indoor = False,
     closed_to_people: Closed = False,
+    trained_staff_only: Staff = False,
     enclosed: Annotated[bool, Parameter(help="Walls or barriers keep the robot inside it.")] = False,
     fall_protection: Protection = None,
     key: Keys = (),
@@ -52,6 +54,7 @@ def init(
         size=size,
         indoor=indoor,
         closed_to_people=closed_to_people,
+        trained_staff_only=trained_staff_only,
         enclosed=enclosed,
         fall_protection=fall_protection,
         keys=key,
@@ -90,6 +93,7 @@ def import_(
     ground: GroundClass = GroundClass.PAVED,
     indoor: Indoor = False,
     closed_to_people: Closed = False,
+    trained_staff_only: Staff = False,
     fall_protection: Protection = None,
     key: Keys = (),
     inspector: Inspectors = (),
@@ -119,6 +123,7 @@ def import_(
         ground=ground,
         indoor=indoor,
         closed_to_people=closed_to_people,
+        trained_staff_only=trained_staff_only,
         fall_protection=fall_protection,
         keys=key,
         inspectors=inspector,

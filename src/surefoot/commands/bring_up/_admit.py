@@ -16,6 +16,8 @@ from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
+from surefoot.evidence.store.change_sets import renewal_due
+from surefoot.evidence.store.currency import require_current
 from surefoot.evidence.store.history import History, history_of
 from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.issues import open_issues
@@ -73,6 +75,8 @@ def admit(
         # Unsigned, nothing counts. What would still be missing once it is signed is listed after that.
         signed = gates.once_signed()
         missing = [advice.on_signing(gates.unapproved), *matrix(signed, cases, unknown, advice.on)[2]]
+    elif evidence.approval and (change := evidence.approval.change).expires and renewal_due(change):
+        warn(f"change set {change.number} expires on {change.expires:%Y-%m-%d}. Propose and sign it again.")
     file = None
     if history:
         name = f"{safe_name(described.name)}-{safe_name(place.name)}-admitted.yaml"
@@ -96,7 +100,9 @@ def evidence_for(
     if store is not None and admitted is not None:
         raise InputError("there are two sources of evidence", "Give either --store or --admitted.")
     if admitted is not None:
-        return load_admitted(admitted), None
+        given = load_admitted(admitted)
+        require_current(given)
+        return given, None
     if store is None and site_name in builtin_names("admitted"):
         return load_admitted(site_name), None
     if store is None and not DEFAULT_STORE.exists():

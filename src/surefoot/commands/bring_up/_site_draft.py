@@ -28,6 +28,7 @@ _COMMENTS = {
     "zones.0.conditions": "Those in which it may be walked. Each needs trials of its own.",
     "zones.0.indoor": "A statement that stands in for weather sensors and their trials.",
     "zones.0.closed_to_people": "A statement that stands in for sensing people.",
+    "zones.0.trained_staff_only": "Without this statement the robot does not creep toward a corner or after someone.",
     "zones.0.fall_protection": "A statement that stands in for fall trials, and restricts every mode here.",
     "trust": "Whose signatures a change set needs.",
     "inspectors": "Whose inspection of the ground stands in for a surface sensor that a robot lacks.",
@@ -68,6 +69,7 @@ def only_zone(
     ground: GroundClass,
     indoor: bool,
     closed_to_people: bool,
+    trained_staff_only: bool,
     fall_protection: FallProtection | None,
 ) -> dict[str, Any]:
     usual = Condition.FROZEN if ground is GroundClass.SNOW else Condition.DRY
@@ -79,6 +81,7 @@ def only_zone(
         "conditions": [str(usual)],
         "indoor": indoor,
         "closed_to_people": closed_to_people or fall_protection is FallProtection.EXCLUSION_ZONE,
+        "trained_staff_only": trained_staff_only,
         "fall_protection": fall_protection and str(fall_protection),
     }
 

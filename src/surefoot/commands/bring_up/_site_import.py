@@ -51,6 +51,7 @@ def site_import(
     ground: GroundClass = GroundClass.PAVED,
     indoor: bool = False,
     closed_to_people: bool = False,
+    trained_staff_only: bool = False,
     fall_protection: FallProtection | None = None,
     keys: Sequence[Name] = (),
     inspectors: Sequence[Name] = (),
@@ -85,10 +86,15 @@ def site_import(
             f"100% in the speed mask is taken as {FULL_SPEED_MPS:g} m/s. Give yours as --full-speed."
         )
     known = grid.rectangle(grid.values != UNKNOWN)
-    zone = only_zone(known.exterior.coords[:-1], ground, indoor, closed_to_people, fall_protection)
+    zone = only_zone(
+        known.exterior.coords[:-1], ground, indoor, closed_to_people, trained_staff_only, fall_protection
+    )
     listed = [zone]
     if zones is not None:
-        defaults = {key: zone[key] for key in ("ground", "indoor", "closed_to_people", "fall_protection")}
+        defaults = {
+            key: zone[key]
+            for key in ("ground", "indoor", "closed_to_people", "trained_staff_only", "fall_protection")
+        }
         listed = [stated(each) for each in read_zones(Path(zones), defaults, known, warnings.append)]
     site = validate(Site, {**document, "zones": listed, "map": mapped}, str(map))
     start = start_on(site, start)

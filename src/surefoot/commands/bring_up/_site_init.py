@@ -25,6 +25,7 @@ def site_init(
     size: tuple[float, float] = (10.0, 6.0),
     indoor: bool = False,
     closed_to_people: bool = False,
+    trained_staff_only: bool = False,
     enclosed: bool = False,
     fall_protection: FallProtection | None = None,
     keys: Sequence[Name] = (),
@@ -48,5 +49,7 @@ def site_init(
     corners = [(0.0, 0.0), (length_m, 0.0), (length_m, width_m), (0.0, width_m)]
     document["start"] = [min(START_INSET_M, length_m / 2), width_m / 2, 0.0]
     document["enclosed"] = enclosed
-    document["zones"] = [only_zone(corners, ground, indoor, closed_to_people, fall_protection)]
+    document["zones"] = [
+        only_zone(corners, ground, indoor, closed_to_people, trained_staff_only, fall_protection)
+    ]
     return write_draft(target, document, keys, inspectors)

@@ -70,7 +70,7 @@ def trials_judge(
     if not rows:
         nothing = TrialResult(kind, "", "INCOMPLETE", 0, _NOTHING.get(kind, "there are no rows to judge"))
         return TrialResults(robot=subject.robot.name, site=subject.site.name, results=(nothing,))
-    return _recorded(judge(kind, rows, subject), subject, Path(store))
+    return _recorded(judge(kind, rows, subject, typed=True), subject, Path(store))
 
 
 _NOTHING = {

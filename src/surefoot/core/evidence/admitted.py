@@ -1,11 +1,12 @@
 """Trial records, and the admitted set: the only source of a limit that lets the robot move."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from surefoot.core.evidence.change_set import Approval, SignatureText
 from surefoot.core.evidence.key import Key, Sky, TrialKind, key_of
@@ -17,9 +18,12 @@ from surefoot.core.files.description import (
     Section,
     load,
     locate,
+    validate,
 )
 from surefoot.core.files.digest import Sha256
+from surefoot.core.files.values import over_signed
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.core.policy import Policy
 from surefoot.core.quantity import Origin
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
@@ -140,6 +144,8 @@ class AdmittedSet(Description):
     attestations: tuple[Attestation, ...] = ()
     approval: Approval | None = None
     """The change set that put these records in force."""
+    read_at: AwareDatetime | None = None
+    """When a set that expires was read. The guard reads no clock, so it judges the expiry by this."""
     refusals: tuple[Refusal, ...] = Field((), exclude=True)
     protected_only: tuple[WalkTrial, ...] = Field((), exclude=True)
     """The walks that hold only in a zone with fall protection. The gates fill in these two."""
@@ -161,6 +167,16 @@ class AdmittedSet(Description):
         given = list(trials)
         groups = {name: tuple(t for t in given if isinstance(t, kind)) for name, kind in GROUPS.items()}
         return self.model_copy(update=groups)
+
+    def read_now(self) -> Self:
+        expires = self.approval and self.approval.change.expires
+        return self.model_copy(update={"read_at": datetime.now(UTC) if expires else None})
+
+    def policy_with(self, given: Policy) -> Policy:
+        """The policy in force: the signed one, under whatever keys `given` sets. The gates judge those keys."""
+        if self.approval is None or self.approval.change.policy is None:
+            return given
+        return validate(Policy, over_signed(given, self.approval.change.policy), "the signed policy")
 
     def refusal(self, ground: GroundClass, condition: Condition, payload_class: PayloadClass | None) -> str:
         """Why the gates took out a trial for this going. Empty if they took none out."""
@@ -187,4 +203,4 @@ class AdmittedSet(Description):
 
 def load_admitted(name: str | PathLike[str], beside: Path | None = None) -> AdmittedSet:
     """A built-in admitted set by name, or a YAML file."""
-    return load(AdmittedSet, locate(name, "admitted", beside))
+    return load(AdmittedSet, locate(name, "admitted", beside)).read_now()

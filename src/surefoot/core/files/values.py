@@ -8,6 +8,7 @@ that equals its key's *first default* is left out of a hash, and `first-defaults
 """
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,42 @@ def stated(section: BaseModel) -> dict[str, Any]:
 def signed(section: BaseModel) -> dict[str, Any]:
     """The stated values, without the keys that are marked `NOT_SIGNED`. This is what is hashed."""
     return dict(_values(section, section.model_dump(mode="json"), brief=True, signed_only=True))
+
+
+def departures(
+    section: BaseModel, signed_values: dict[str, Any], path: str
+) -> Iterator[tuple[str, Any, Any]]:
+    """Each key whose value in force is not the signed one: its dotted path, the signed value, and today's."""
+    first = _first_defaults_of(section)
+    before = first | signed_values
+    today = first | signed(section)
+    for key in today | before:
+        value = getattr(section, key, None)
+        if before.get(key) == today.get(key):
+            continue
+        if isinstance(value, BaseModel) and isinstance(before.get(key), dict):
+            yield from departures(value, before[key], f"{path}.{key}")
+        else:
+            yield f"{path}.{key}", before.get(key), today.get(key)
+
+
+def over_signed(section: BaseModel, signed_values: dict[str, Any]) -> dict[str, Any]:
+    """The keys that `section` was given, and for each that it left to a default, the signed value."""
+    values = _first_defaults_of(section) | signed_values
+    given = in_full(section)
+    for key, value in section:
+        if isinstance(value, BaseModel):
+            values[key] = over_signed(value, values.get(key) or {})
+        elif key in section.model_fields_set:
+            values[key] = given[key]
+    return values
+
+
+def _first_defaults_of(section: BaseModel) -> dict[str, Any]:
+    """Two classes may share a name, so only this one's own keys are taken."""
+    kind = type(section)
+    listed = first_defaults().get(kind.__name__, {})
+    return {key: default for key, default in listed.items() if key in kind.model_fields}
 
 
 def _values(value: Any, dumped: Any, brief: bool, signed_only: bool) -> Any:

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.core.files.description import Description, Positive, Section, load
+from surefoot.core.kinds import Condition
 from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.policy.localisation import LocalisationPolicy
@@ -20,6 +21,13 @@ class GuardPolicy(Section):
     commissioning_braking_mps2: Positive = 0.5
     commissioning_mu: Positive = 0.15
     """The friction assumed in commissioning, where no trial gives one."""
+    commissioning_frozen_mu: Positive = 0.04
+    """The same, where the ground is or may be frozen: wet ice's 0.06, over the safety factor."""
+
+    def untried_mu(self, condition: Condition) -> float:
+        if condition in (Condition.FROZEN, Condition.FROZEN_POSSIBLE):
+            return min(self.commissioning_mu, self.commissioning_frozen_mu)
+        return self.commissioning_mu
 
 
 class Policy(Description):

@@ -2,11 +2,14 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.people import WALKING_MPS
+
+LEAST_INTRUSION_M = 0.6
+"""About an arm's length."""
 
 
 class TrackingPolicy(Section):
@@ -32,10 +35,18 @@ class SeparationPolicy(Section):
     resume_share: Fraction = 0.08
     """A robot that has stopped for someone sets off once it may have this share of its speed."""
 
+    @field_validator("intrusion_m")
+    @classmethod
+    def _an_arm_at_least(cls, intrusion_m: float, info: ValidationInfo) -> float:
+        # Only a file is refused. A run log must open whatever it ran under.
+        if intrusion_m < LEAST_INTRUSION_M and info.context:
+            raise ValueError(f"a person reaches farther than that. Give {LEAST_INTRUSION_M} m or more.")
+        return intrusion_m
+
 
 class ContactPolicy(Section):
     head_exposed: bool = False
-    """Set it where people sit or children walk. No transient contact with a head is allowed."""
+    """No transient contact with a head is allowed. A zone that is not `trained_staff_only` implies this."""
     duration_s: Annotated[float, Field(gt=0, le=0.05)] = 0.05
     """Of a collision, for the mean force."""
     stance_dwell_s: Positive = 0.3

@@ -151,6 +151,8 @@ class Robot(Description):
     head: Mount | None = None
     soles: Soles
     hands: Hands | None = None
+    fall_pads: bool = False
+    """It wears pads that take a fall. Without them no fall trial counts."""
     actuators: tuple[Actuator, ...] = ()
     sensors: Sensors
     controller: ControllerTraits

@@ -1,22 +1,45 @@
 """Proposing, checking and applying change sets: the only way to raise μ, add a condition or change a zone."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
 
 from surefoot.core.errors import InputError, RefusedError, suggest
 from surefoot.core.evidence.change_set import Change
 from surefoot.core.files.digest import SHORT
+from surefoot.core.files.values import signed
+from surefoot.core.policy import Policy
+from surefoot.core.robot import Robot
 from surefoot.core.site import Site, Trust
 from surefoot.evidence.store.entries import ChangeSet
 from surefoot.evidence.store.history import History
 from surefoot.evidence.store.holdings import Holdings
 from surefoot.guard.gates.approval import short_of_signatures
-from surefoot.guard.gates.record import now
+from surefoot.guard.gates.record import Record, now
 
 NO_TRUST = "Name the keys that may sign under 'trust'; `surefoot changeset keygen` makes one."
+VALID_DAYS = 90.0
+MOST_VALID_DAYS = 366.0
+RENEWAL_DUE = timedelta(days=30)
 
 
-def propose(history: History, site: Site, reason: str, resolves: Iterable[str] = ()) -> ChangeSet:
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a change set signs beside the site and the records."""
+
+    robots: tuple[Robot, ...] = ()
+    """Any other robot stays as it was last signed, or as it was judged in a trial since."""
+    policy: Policy | None = None
+    """By default the one in force, and at first the defaults."""
+    valid_days: float = VALID_DAYS
+
+
+def propose(
+    history: History, site: Site, reason: str, resolves: Iterable[str] = (), terms: Terms | None = None
+) -> ChangeSet:
     """The site as given, with every record that has passed and still stands."""
+    terms = terms or Terms()
     if site.trust is None:
         raise InputError(f"the site {site.name} trusts no keys", NO_TRUST)
     zones, closing = [zone.name for zone in site.zones], tuple(sorted(set(resolves)))
@@ -29,7 +52,13 @@ def propose(history: History, site: Site, reason: str, resolves: Iterable[str] =
         )
         raise InputError("the zones differ from those in force, and the map's version does not", remedy)
     records = [record.id for record in Holdings(history, site.name).proposable()]
-    return _next(history, site, records, reason, closing)
+    if not 0 < terms.valid_days <= MOST_VALID_DAYS:
+        remedy = f"Give a number of days above 0, up to {MOST_VALID_DAYS:g}."
+        raise InputError(f"{terms.valid_days} cannot be right", remedy, place="--valid-days")
+    robots = _latest_robots(history, site.name) | {robot.name: signed(robot) for robot in terms.robots}
+    policy = signed(terms.policy) if terms.policy else _policy_of(current)
+    values = {"resolves": closing, "robots": robots, "policy": policy}
+    return _next(history, site, records, reason, terms.valid_days, values)
 
 
 def roll_back(history: History, site: str, reason: str, number: int | None = None) -> ChangeSet:
@@ -45,7 +74,14 @@ def roll_back(history: History, site: str, reason: str, number: int | None = Non
         raise InputError(f"{site} has no earlier change set {max(number, 1)} to go back to", remedy)
     earlier = applied[number - 1]
     records = [name for name in earlier.change.records if name not in history.revoked]
-    return _next(history, earlier.site, records, reason)
+    robots = earlier.change.robots or _latest_robots(history, site)
+    values = {"robots": robots, "policy": _policy_of(earlier)}
+    return _next(history, earlier.site, records, reason, VALID_DAYS, values)
+
+
+def renewal_due(change: Change) -> bool:
+    """Whether it may be proposed again with nothing else changed."""
+    return change.expires is None or change.expires - now() < RENEWAL_DUE
 
 
 def trust_for(history: History, site: Site) -> Trust:
@@ -67,11 +103,11 @@ def apply(history: History, change_set: ChangeSet, site: Site, as_filed: bool = 
         raise RefusedError(f"The change set is for the site {change.site}, not {site.name}.")
     trust = trust_for(history, site)
     check(history, change_set, history.current(site.name), trust)
-    if as_filed and history.current(site.name) is None and change.site_sha256 != site.sha256:
+    if as_filed and history.current(site.name) is None and not change.signs(site):
         raise RefusedError(
             "A site's first change set must describe the site as its file does. Propose it again."
         )
-    history.add(change_set)
+    history.add(change_set.model_copy(update={"applied": now()}) if as_filed else change_set)
 
 
 def check(history: History, change_set: ChangeSet, before: ChangeSet | None, trust: Trust | None) -> None:
@@ -100,7 +136,7 @@ def check(history: History, change_set: ChangeSet, before: ChangeSet | None, tru
 
 def require_own_site(change_set: ChangeSet) -> None:
     change, site = change_set.change, change_set.site
-    if (change.site, change.site_sha256) != (site.name, site.sha256):
+    if not change.signs(site):
         raise RefusedError("The site in the change set is not the one that its signatures cover.")
 
 
@@ -108,18 +144,36 @@ def _after(before: ChangeSet | None) -> tuple[str | None, int]:
     return (before.change.id, before.change.number + 1) if before else (None, 1)
 
 
+def _policy_of(change_set: ChangeSet | None) -> dict[str, Any]:
+    policy = change_set.change.policy if change_set else None
+    return signed(Policy()) if policy is None else policy
+
+
+def _latest_robots(history: History, site: str) -> dict[str, dict[str, Any]]:
+    robots: dict[str, dict[str, Any]] = {}
+    for item in history.items:
+        if isinstance(item, Record) and item.key.site == site and item.robot:
+            robots[item.key.robot] = item.robot
+        elif isinstance(item, ChangeSet) and item.change.site == site:
+            robots |= item.change.robots or {}
+    return robots
+
+
 def _next(
-    history: History, site: Site, records: list[str], reason: str, resolves: tuple[str, ...] = ()
+    history: History, site: Site, records: list[str], reason: str, valid_days: float, values: dict[str, Any]
 ) -> ChangeSet:
     parent, number = _after(history.current(site.name))
+    proposed = now().replace(microsecond=0)
     change = Change(
         site=site.name,
         number=number,
         parent=parent,
         site_sha256=site.sha256,
         records=tuple(sorted(records)),
-        resolves=resolves,
         reason=reason,
-        proposed=now().isoformat(timespec="seconds"),
+        proposed=proposed.isoformat(),
+        expires=proposed + timedelta(days=valid_days),
+        start=site.start,
+        **values,
     )
-    return ChangeSet(change=change, site=site)
+    return ChangeSet(change=change, site=site.model_copy(update={"change_set": 0}))

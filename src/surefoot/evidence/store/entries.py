@@ -19,6 +19,8 @@ class ChangeSet(Approval):
     """A change with the site that it brings in. This is what its file holds."""
 
     site: Site
+    applied: AwareDatetime | None = None
+    """When it was put in force. The store notes this."""
 
 
 class Disagreement(Section):

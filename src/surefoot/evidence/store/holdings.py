@@ -1,6 +1,7 @@
 """Which of a store's records are in force. Tightening counts at once; loosening must be signed."""
 
 from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 
 from surefoot.core.evidence.admitted import AdmittedSet, FrictionTrial
@@ -82,7 +83,15 @@ class Holdings:
         )
         current = self._current
         approval = Approval(change=current.change, signatures=current.signatures) if current else None
-        return AdmittedSet.empty(robot, site).holding(trials).model_copy(update={"approval": approval})
+        admitted = AdmittedSet.empty(robot, site).holding(trials)
+        return admitted.model_copy(update={"approval": approval}).read_now()
+
+    def withdrawn_at(self, record: Record) -> datetime:
+        """When a REVOKED or VOID record first stopped counting."""
+        times = [other.made for other in self._standing if self._withdrawn(record, [other], signed=True)]
+        if revocation := self._history.revoked.get(record.id):
+            times.append(revocation.made)
+        return min(times, default=record.made)
 
     def _successor(self, record: Record) -> Record | None:
         later = (each for each in self._live if each.made > record.made and not each.failure)

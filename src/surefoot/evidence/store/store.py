@@ -11,6 +11,7 @@ from typing import Any
 
 from surefoot.core.errors import InputError, RefusedError
 from surefoot.core.files.digest import canonical
+from surefoot.core.files.outputs import write_text
 
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SFev")
@@ -56,7 +57,7 @@ class Store:
 
     @property
     def head(self) -> str:
-        """The hash of the last entry. Noted elsewhere, it shows if entries are ever cut from the end."""
+        """The hash of the last entry. A copy beside the store shows if entries are cut from the end."""
         return self.entries[-1].hash if self.entries else ""
 
     def append(self, kind: str, body: dict[str, Any]) -> StoreEntry:
@@ -82,14 +83,22 @@ def opened(path: Path, *, write: bool = False, create: bool = False) -> Iterator
     try:
         if create:
             path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            head_file(path).unlink(missing_ok=True)
+        # The note is written after a commit and read before the entries, so it is never ahead of them.
+        noted = head_file(path).read_text("ascii", "replace").strip() if head_file(path).exists() else ""
         with closing(sqlite3.connect(path, timeout=WAIT_S, isolation_level=None)) as connection:
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             blank = _is_blank(connection, path)
             for statement in _SCHEMA if blank and write else ():
                 connection.execute(statement)
-            yield Store(connection, path, blank)
+            store = Store(connection, path, blank)
+            _require_head(store, noted)
+            yield store
             connection.execute("COMMIT")
+        if write and store.head != noted:
+            write_text(head_file(path), f"{store.head}\n")
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT:
             raise RefusedError(f"{path}: the file is damaged. {_RESTORE}") from None
@@ -97,6 +106,20 @@ def opened(path: Path, *, write: bool = False, create: bool = False) -> Iterator
         raise InputError(f"cannot be used as an evidence store ({error})", remedy, path) from None
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror})", "Give another --store.", path) from None
+
+
+def head_file(path: Path) -> Path:
+    """Where the hash of a store's last entry is noted."""
+    return path.with_name(f"{path.name}.head")
+
+
+def _require_head(store: Store, noted: str) -> None:
+    if noted and noted not in {entry.hash for entry in store.entries}:
+        raise RefusedError(
+            f"{store.path}: entries were cut from its end, or it is an older copy, so a revocation may be lost. "
+            f"Restore the whole store. If that is gone, delete {head_file(store.path).name}, "
+            "then make each lost revocation and failed trial again."
+        )
 
 
 def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:

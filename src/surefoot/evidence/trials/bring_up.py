@@ -48,7 +48,7 @@ def bring_up(
             if not rows:
                 continue
             write_table(path, STEPS[kind].row, rows)
-        results = judge(kind, table_rows(kind, path), ground.subject)
+        results = judge(kind, table_rows(kind, path, ground.plan.or_slower), ground.subject)
         if kind in FOUNDATIONS:
             ground.earned += [
                 each.record.trial for each in results if not (each.lacking or each.record.failure)
@@ -56,9 +56,10 @@ def bring_up(
         yield results
 
 
-def table_rows(kind: TrialKind, path: Path) -> list[Sourced]:
+def table_rows(kind: TrialKind, path: Path, or_slower: bool = False) -> list[Sourced]:
+    claimed = {"or_slower": True} if or_slower else {}
     files = ((path, file_digest(path)),)
     return [
-        Sourced(parse_row(STEPS[kind].row, cells, path, f"line {line}"), files)
+        Sourced(parse_row(STEPS[kind].row, cells | claimed, path, f"line {line}"), files)
         for line, cells in read_cells(path)
     ]

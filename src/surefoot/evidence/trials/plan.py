@@ -63,6 +63,8 @@ class Plan(Description):
     """By default, all that the robot and the rest of the plan allow."""
     grounds: tuple[Samples, ...] = Field(min_length=1)
     walks: tuple[Walk, ...] = ()
+    or_slower: bool = False
+    """A walk that stays under its speed passes, for the speed that it reached."""
     loads: Loads | None = None
 
     @model_validator(mode="after")

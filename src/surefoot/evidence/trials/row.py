@@ -34,6 +34,8 @@ Weather = Annotated[Sky, AnyCase]
 class Row(Section):
     apart_by: ClassVar[tuple[str, ...]] = ()
     """Rows that differ in any of these columns give separate records."""
+    may_repeat: ClassVar[bool] = False
+    """Honest repetitions can give the same row every time, so equal rows are no sign of copying."""
 
     origin: Literal["measured", "simulated"] = "measured"
     key: str = ""

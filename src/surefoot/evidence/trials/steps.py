@@ -9,8 +9,9 @@ from surefoot.core.errors import InputError
 from surefoot.core.evidence.key import TrialKind, key_of
 from surefoot.core.evidence.parts import earlier_suites
 from surefoot.core.files.digest import SHORT, digest
-from surefoot.core.files.values import stated
+from surefoot.core.files.values import signed, stated
 from surefoot.core.quantity import Origin
+from surefoot.evidence.trials.copies import originals
 from surefoot.evidence.trials.row import Row, Ruling, Subject
 from surefoot.evidence.trials.rules import ground, loads, mishaps, walks, weather
 from surefoot.guard.gates.record import Record, now
@@ -73,8 +74,13 @@ def _first_release_hashes(kind: TrialKind, subject: Subject) -> set[str]:
     return {digest(stated(each.of(kind)))[:SHORT] for each in keys}
 
 
-def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[JudgedTrial]:
-    """One record for each group. One simulated row, or a simulated robot, makes its record simulated."""
+def judge(
+    kind: TrialKind, rows: Sequence[Sourced], subject: Subject, typed: bool = False
+) -> list[JudgedTrial]:
+    """One record for each group. One simulated row, or a simulated robot, makes its record simulated.
+
+    Rows that a person may have `typed` are counted without their copies.
+    """
     step, own, groups = STEPS[kind], key_hash(kind, subject), dict[tuple[object, ...], list[Sourced]]()
     fitting = {"", own}
     if any(each.row.key not in fitting for each in rows):
@@ -87,7 +93,9 @@ def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Ju
             )
         groups.setdefault(tuple(getattr(each.row, name) for name in step.row.apart_by), []).append(each)
     key, found = key_of(subject.robot, subject.site).of(kind), []
-    for group in groups.values():
+    described = signed(subject.robot)
+    for given in groups.values():
+        group = _without_copies(given) if typed and not step.row.may_repeat else given
         ruling = step.rule([each.row for each in group], subject)
         simulated = subject.robot.simulated or any(each.row.origin == "simulated" for each in group)
         files = dict(file for each in group for file in each.files)
@@ -98,6 +106,15 @@ def judge(kind: TrialKind, rows: Sequence[Sourced], subject: Subject) -> list[Ju
             **({"note": ""} if ruling.failure else {}),
         }
         trial, paths = ruling.trial.model_copy(update=basis), tuple(str(path.resolve()) for path in files)
-        record = Record(key=key, trial=trial, made=now(), failure=ruling.failure, paths=paths)
-        found.append(JudgedTrial(record, "" if ruling.failure else ruling.lacking))
+        record = Record(
+            key=key, trial=trial, made=now(), failure=ruling.failure, paths=paths, robot=described
+        )
+        lacking = "" if ruling.failure else ruling.lacking
+        if lacking and len(group) < len(given):
+            lacking += f". {len(given) - len(group)} rows are copies of others, and do not count"
+        found.append(JudgedTrial(record, lacking))
     return found
+
+
+def _without_copies(rows: list[Sourced]) -> list[Sourced]:
+    return [rows[index] for index in originals([each.row for each in rows])]

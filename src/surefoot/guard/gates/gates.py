@@ -7,6 +7,7 @@ from dataclasses import replace
 from surefoot.core.evidence.admitted import AdmittedSet, AnyTrial, DropTrial, Refusal, WalkTrial
 from surefoot.core.evidence.key import key_of
 from surefoot.core.kinds import Condition, FallProtection, Mode, PayloadClass
+from surefoot.core.policy import Policy
 from surefoot.core.records.admission import AdmittedMode
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
@@ -24,9 +25,10 @@ _NAMED = 3
 
 
 class Gates:
-    def __init__(self, robot: Robot, site: Site, admitted: AdmittedSet) -> None:
+    def __init__(self, robot: Robot, site: Site, admitted: AdmittedSet, policy: Policy | None = None) -> None:
+        """`policy` is the one that is to run in service, which must be no looser than the signed one."""
         self.key = key_of(robot, site)
-        self.unapproved = unapproved(robot, site, admitted)
+        self.unapproved = unapproved(robot, site, admitted, policy)
         """Why none of the set counts. Empty if it is the signed one."""
         self._site = site
         self._admitted = admitted
@@ -172,5 +174,12 @@ def _only_in(trial: WalkTrial, conditions: list[Condition]) -> list[WalkTrial]:
     return [trial.model_copy(update={"conditions": tuple(conditions)})] if conditions else []
 
 
-def in_force(robot: Robot, site: Site, admitted: AdmittedSet, mode: Mode = Mode.SERVICE) -> AdmittedSet:
-    return Gates(robot, site, admitted).in_force(mode)
+def gates_for(robot: Robot, site: Site, admitted: AdmittedSet, mode: Mode, policy: Policy | None) -> Gates:
+    """Only service holds a robot to the signed policy: trials and shadow runs are how another is tried."""
+    return Gates(robot, site, admitted, policy if mode is Mode.SERVICE else None)
+
+
+def in_force(
+    robot: Robot, site: Site, admitted: AdmittedSet, mode: Mode = Mode.SERVICE, policy: Policy | None = None
+) -> AdmittedSet:
+    return gates_for(robot, site, admitted, mode, policy).in_force(mode)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Self
 
-from pydantic import AwareDatetime, model_validator
+from pydantic import AwareDatetime, JsonValue, model_validator
 
 from surefoot.core.evidence.admitted import AnyTrial, Attestation
 from surefoot.core.evidence.key import RESTS_ON, Key, TrialKind
@@ -42,6 +42,8 @@ class Record(Section):
     """Why the trial did not pass. Such a record admits nothing, and withdraws what it contradicts."""
     paths: tuple[str, ...] = ()
     """Where each of the trial's logs was when it was hashed."""
+    robot: dict[str, JsonValue] | None = None
+    """The robot's description as it was judged, which the next change set proposes to sign."""
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

@@ -3,7 +3,7 @@
 import math
 
 from surefoot.core.evidence.admitted import AnyTrial, Attestation, FrictionTrial
-from surefoot.core.evidence.key import Key
+from surefoot.core.evidence.key import Key, TrialKind
 from surefoot.core.quantity import Origin
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
@@ -13,6 +13,11 @@ from surefoot.guard.gates.signing import verifies
 
 TAIL = 0.05
 CONFIDENCE = 0.95
+FALLS = (TrialKind.FALL, TrialKind.LOADED_FALL)
+NO_PADS = (
+    "rests on pads, and the robot's description has none: "
+    "set 'fall_pads' if it wears them, or give its zones 'fall_protection'"
+)
 
 
 def trials_to_bound(tail: float = TAIL, confidence: float = CONFIDENCE) -> int:
@@ -29,6 +34,8 @@ def void(trial: AnyTrial, made_with: Key, present: Key, robot: Robot, site: Site
         return f"is {trial.origin}, and only measured evidence admits a real robot"
     if not robot.simulated and key.controller is not None and not robot.controller.digest:
         return "rests on a controller with no identity: give controller.files in the robot's description"
+    if not (robot.simulated or robot.fall_pads) and kind_of(trial) in FALLS:
+        return NO_PADS
     tried = trial.origin in (Origin.MEASURED, Origin.SIMULATED)
     if isinstance(trial, FrictionTrial) and tried and trial.trials < trials_to_bound():
         return f"has {trial.trials} slip trials of the {trials_to_bound()} that it needs"

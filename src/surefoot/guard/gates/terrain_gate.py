@@ -12,12 +12,14 @@ from surefoot.guard.gates.scope import Scope
 class TerrainLocomotionAdmissionGate:
     def __init__(self, robot: Robot, falls: FallSafeAdmissionGate) -> None:
         self._falls = falls
+        self._soles = [] if robot.simulated else [Scope(TrialKind.TREAD)]
+        """A simulated sole does not wear."""
         self.meets_people = robot.sensors.people is not None or robot.sensors.lidar is not None
         """A robot that cannot sense people walks only in zones that are closed to them."""
 
     def needs(self, case: Case) -> list[Scope]:
         friction = Scope(TrialKind.SLIP_ONSET, case.ground, case.condition)
-        needs = [*self._falls.needs(case), friction, case.unloaded.walk]
+        needs = [*self._falls.needs(case), *self._soles, friction, case.unloaded.walk]
         if self.meets_people:
             icy = case.condition is Condition.FROZEN_POSSIBLE
             needs.append(Scope(TrialKind.DUMMY, condition=Condition.FROZEN if icy else case.condition))

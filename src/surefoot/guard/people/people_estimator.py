@@ -41,6 +41,8 @@ class Encounter(NamedTuple):
     stable_stance: bool
     was_standing: bool
     """The robot has been standing because someone was too close."""
+    among_staff: bool = False
+    """A stop would end where the site signs that nobody goes but trained, standing staff."""
 
 
 class PeopleEstimator:
@@ -52,6 +54,7 @@ class PeopleEstimator:
         self._setup = setup
         self._has_sensor = robot.sensors.people is not None
         self._closed_zones = {zone.name for zone in site.zones if zone.closed_to_people}
+        self._staff_zones = self._closed_zones | {zone.name for zone in site.zones if zone.trained_staff_only}
         self._scans = ScanReader(sensor, policy.guard.stale_after_s)
         self._tracker = PersonTracker(sensor, policy.people.tracking)
         self._stance = StanceVerifier(robot, site.gravity_mps2, policy.people)
@@ -83,7 +86,9 @@ class PeopleEstimator:
         changed = (sensing, stable) != (view.sensing, view.stable_stance)
         if not (scanned or blind_to_someone or changed or not self._view_is_current):
             return None
-        return Encounter(t_ns, sensing, self._tracker.tracks(t_ns), self._scans.sight, stable, self._standing)
+        tracks = self._tracker.tracks(t_ns)
+        among_staff = self._has_sensor and self._stops_within(self._staff_zones, state, terrain)
+        return Encounter(t_ns, sensing, tracks, self._scans.sight, stable, self._standing, among_staff)
 
     def publish(self, encounter: Encounter, mode: Collaboration, hand_over: bool, must_stand: bool) -> None:
         """Replace the view, with what the rules made of the encounter."""
@@ -126,23 +131,26 @@ class PeopleEstimator:
     def _sensing(self, t_ns: int, state: BodyState, terrain: TerrainView) -> Sensing:
         if self._has_sensor:
             return Sensing.FRESH if self._scans.fresh(t_ns) else Sensing.UNKNOWN
-        if terrain.here.zone_id not in self._closed_zones:
-            return Sensing.UNKNOWN
-        # A stop must end inside a closed zone, whether it runs the way the robot faces or the way it moves.
+        return Sensing.CLOSED if self._stops_within(self._closed_zones, state, terrain) else Sensing.UNKNOWN
+
+    def _stops_within(self, zones: set[str], state: BodyState, terrain: TerrainView) -> bool:
+        """Whether a stop starts and ends in these zones, run the way the robot faces or the way it moves."""
+        if terrain.here.zone_id not in zones:
+            return False
         # Beyond every zone, the ground's rules stop the robot.
         x, y, _ = state.position_m.tolist()
         vx, vy, _ = state.velocity_mps.tolist()
         heading = state.heading_rad
         budget_m = self._setup.site.stopping_budget_m
         if not math.isfinite(x + y + vx + vy + heading):
-            return Sensing.UNKNOWN
+            return False
         time_s = budget_m / max(math.hypot(vx, vy), self._setup.robot.controller.forward_mps)
         faced_m = (budget_m * math.cos(heading), budget_m * math.sin(heading))
         for dx, dy in (faced_m, (vx * time_s, vy * time_s)):
             ahead = terrain.surroundings.footing(x + dx, y + dy).zone_id
-            if ahead is not None and ahead not in self._closed_zones:
-                return Sensing.UNKNOWN
-        return Sensing.CLOSED
+            if ahead is not None and ahead not in zones:
+                return False
+        return True
 
     def snapshot(self) -> dict[str, Any]:
         return {

@@ -5,12 +5,19 @@ import math
 from surefoot.core.bound import Bound
 from surefoot.core.evidence.key import GRAVITY_TOLERANCE
 from surefoot.core.kinds import Mode
+from surefoot.guard.gates.approval import unsigned_separation
 from surefoot.guard.setup import Setup
 
 
 def evidence_bounds(setup: Setup) -> tuple[Bound, ...]:
-    """A stop, in service, if the set has no walking trial left or was earned under another gravity."""
+    """A stop, in service, if the set has no walking trial left or was earned under another gravity.
+
+    In commissioning, a stop if a real robot's policy for people is looser than the signed one.
+    """
     admitted = setup.admitted
+    if setup.mode is Mode.COMMISSIONING and not setup.robot.simulated:
+        unsigned = unsigned_separation(setup.policy, admitted)
+        return (Bound("admission", stop=True, reason=unsigned),) if unsigned else ()
     reasons = [refusal.reason for refusal in admitted.refusals if not admitted.walks]
     if not math.isclose(admitted.gravity_mps2, setup.site.gravity_mps2, rel_tol=GRAVITY_TOLERANCE):
         reasons.insert(

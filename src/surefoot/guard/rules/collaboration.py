@@ -27,6 +27,8 @@ from surefoot.guard.rules.separation import Neighbour, neighbour, shares, speeds
 TOO_CLOSE = Bound(
     "separation", speed_mps=0.0, stop=True, reason="Someone is too close for the robot to walk."
 )
+_HIDDEN = "Someone may be where the sensor cannot see."
+_HIDDEN_UNSIGNED = f"{_HIDDEN} The robot creeps toward there only in a zone signed `trained_staff_only`."
 _HANDOVER_SLACK_M = 0.25
 _HANDOVER_BEARING_RAD = 0.5
 _STANDING_MPS = 0.5
@@ -47,6 +49,8 @@ class RobotMotion:
     stable_stance: bool
     double_support_s: float = 0.0
     """The least that the ground allows."""
+    among_staff: bool = False
+    """The zone is signed for trained, standing staff only. Elsewhere a head may be at any height."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +70,16 @@ class CollaborationMonitor:
     def __init__(self, envelope: Envelope, topple_reach_m: float, policy: PeoplePolicy) -> None:
         self._envelope = envelope
         self._topple_m = topple_reach_m
+        self._toppling_m = topple_reach_m + policy.tracking.body_radius_m
+        """A person whose centre is nearer than this can be toppled on."""
         self._policy = policy
         self._envelope_m = envelope.owed_m()
+        self._any_height = policy.contact.model_copy(update={"head_exposed": True})
 
     def arrange(
         self, robot: RobotMotion, tracks: tuple[PersonTrack, ...], sight: Sight, was_standing: bool
     ) -> Arrangement:
-        if not tracks and min(sight.visible_m) >= self._envelope_m:
+        if not tracks and min(sight.visible_m) >= max(self._envelope_m, self._toppling_m):
             return ALONE
         envelope = self._envelope.shuffling(robot.double_support_s)
         rules = self._policy.separation
@@ -82,22 +89,24 @@ class CollaborationMonitor:
             for t in tracks
             if not t.hidden
         ]
-        free = contact_limit(robot.mass_kg, self._policy.contact)
-        pinned = contact_limit(robot.mass_kg, self._policy.contact, pinned=True)
+        contact = self._policy.contact if robot.among_staff else self._any_height
+        free = contact_limit(robot.mass_kg, contact)
+        pinned = contact_limit(robot.mass_kg, contact, pinned=True)
         among = speeds_among(
             envelope, people, robot.full_mps, (free.closing_mps, pinned.closing_mps), self._topple_m
         )
         touching_m = rules.robot_radius_m + self._policy.tracking.body_radius_m
+        nearest_hidden_m = touching_m if robot.among_staff else self._toppling_m
         # The creep rests on stopping as soon as someone shows, which a shuffle cannot.
         creep_mps = free.closing_mps if envelope is self._envelope else 0.0
         hidden = speeds_toward_hidden(
-            envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, touching_m
+            envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, nearest_hidden_m
         )
         must_stand = self._must_stand(envelope, people, among[0], robot.full_mps, was_standing)
         separation = _bound("separation", among, "Someone is within the envelope.")
         bounds = (
             *((TOO_CLOSE,) if must_stand else separation),
-            *_bound("hidden_space", hidden, "Someone may be where the sensor cannot see."),
+            *_bound("hidden_space", hidden, _HIDDEN if robot.among_staff else _HIDDEN_UNSIGNED),
         )
 
         speed = math.hypot(*robot.velocity_mps)

@@ -184,7 +184,7 @@ class SpeedGovernor:
             friction = given.ground and self._admitted.friction_for(given.ground, condition)
             if not friction:
                 missing.append(f"No slip trial gives the friction of {condition} {given.ground}.")
-            mu = min(mu, friction.mu_p05 / factor if friction else self._policy.guard.commissioning_mu)
+            mu = min(mu, friction.mu_p05 / factor if friction else self._policy.guard.untried_mu(condition))
         return mu, trials, next(filter(None, missing), "")
 
     def _evidence_bounds(self, trials: list[WalkTrial], refusal: str) -> tuple[tuple[Bound, ...], float]:

@@ -62,6 +62,7 @@ def robot_motion(
         mass_kg=state.mass_kg + SIGMAS * payload.sigma_mass,
         stable_stance=encounter.stable_stance,
         double_support_s=limits.double_support_s if limits else 0.0,
+        among_staff=encounter.among_staff,
     )
 
 

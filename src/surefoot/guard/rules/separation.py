@@ -100,18 +100,21 @@ def speeds_toward_hidden(
     heading_rad: float,
     full_mps: float,
     contact_mps: float,
-    touching_m: float,
+    nearest_m: float,
 ) -> Vec3:
-    """Someone may stand wherever the scan did not see. That limits motion toward there, and no other."""
+    """Someone may stand wherever the scan did not see. That limits motion toward there, and no other.
+
+    The robot may creep at `contact_mps`, and goes no nearer than `nearest_m` at any speed.
+    """
     still_m = envelope.owed_m(0.0)
     full_m = envelope.owed_m()
     width = math.tau / len(sight.visible_m)
     speeds = list(_UNLIMITED)
     for sector, visible_m in enumerate(sight.visible_m):
-        if visible_m < full_m:
+        if visible_m < max(full_m, nearest_m):
             bearing = sight.heading_rad - heading_rad - math.pi + (sector + 0.5) * width
-            creep = min(contact_mps, full_mps) if visible_m > touching_m else 0.0
-            allowed = max((visible_m - still_m) / (full_m - still_m) * full_mps, creep)
+            separated = (visible_m - still_m) / (full_m - still_m) * full_mps
+            allowed = max(separated, min(contact_mps, full_mps)) if visible_m > nearest_m else 0.0
             cos = math.cos(bearing)
             for axis, toward in enumerate((cos, -cos, abs(math.sin(bearing)))):
                 if toward > 1e-9 and not (speed := _AXIS_PARTS[axis] * (allowed / toward)) >= speeds[axis]:

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from surefoot.core.errors import InputError
 from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.files.values import in_full
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
@@ -44,6 +45,10 @@ class RunHeader:
     """Such as the scenario, the seed and the strategy. It is read back as plain JSON."""
     release: str = VERSION
 
+    def __post_init__(self) -> None:
+        # Every key is written, so those that the signed policy supplied must hold its values.
+        object.__setattr__(self, "policy", self.admitted.policy_with(self.policy))
+
     @contextmanager
     def loadable_robot(self) -> Iterator[Robot]:
         """The robot, with a model file that exists for as long as the block lasts."""
@@ -59,7 +64,6 @@ class RunHeader:
         descriptions = {
             "robot": self.robot,
             "site": self.site,
-            "policy": self.policy,
             "admitted": self.admitted,
         }
         return {
@@ -67,6 +71,7 @@ class RunHeader:
             "surefoot": self.release,
             "mode": str(self.mode),
             **{name: each.model_dump_json(by_alias=True) for name, each in descriptions.items()},
+            "policy": json.dumps(in_full(self.policy), separators=(",", ":")),
             "joint_names": json.dumps(self.joint_names),
             "snapshot": json.dumps(self.snapshot),
             "metadata": to_json(self.metadata),

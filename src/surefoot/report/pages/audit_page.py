@@ -75,7 +75,10 @@ def audit_page(log: RunLog, hearing: AuditResult) -> Page:
         provenance.insert(0, Fact("In shadow of", str(source.get("log")), f"SHA-256 {source.get('sha256')}"))
     if reason := header.metadata.get("new_walk"):
         provenance.append(Fact("An operator ended the last walk", str(reason)))
-    provenance += [Fact("Signed by", signer.name, signer.key) for signer in signers(header)]
+    provenance += [
+        Fact("Signed, by the log's own list of keys", signer.name, signer.key)
+        for signer in signers(header, header.site)
+    ]
     warnings = [problem.message for _, problem in log.findings(Problem)]
     if unreal := sorted(set(_origins(header.admitted)) - {Origin.MEASURED}):
         warnings.append(f"The admitted set holds {' and '.join(unreal)} values. They admit no real robot.")

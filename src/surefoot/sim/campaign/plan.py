@@ -51,7 +51,14 @@ class CampaignPlan:
         return digest(
             {
                 "file": repr([values, [item for item in baselines.items() if item[0] != "slow_mps"]]),
-                "descriptions": [stated(each) for each in (staging.robot, staging.site, staging.admitted)],
+                "descriptions": [
+                    stated(each)
+                    for each in (
+                        staging.robot,
+                        staging.site,
+                        staging.admitted.model_copy(update={"read_at": None}),
+                    )
+                ],
                 "model": model and file_digest(model),
                 "controller": [self.controller, source and file_digest(source)],
                 "code": _code_digest(),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from surefoot.core.body_regions import REGIONS
@@ -106,7 +107,7 @@ def violations(
     fastest = _fastest_within_budget_mps(site, braking, robot.controller.reaction_s)
     sensing_s = sensor.latency_s + 1.0 / sensor.rate_hz if sensor else 0.0
     reaction_s = sensing_s + robot.controller.reaction_s
-    harmless_mps = _harmless_closing_mps(mass_kg, policy.people.contact)
+    harmless_mps = _among_staff(site, place) * _harmless_closing_mps(mass_kg, policy.people.contact)
 
     found = []
     for index in range(len(history[0].people)):
@@ -140,6 +141,15 @@ def _fastest_within_budget_mps(site: Site, braking_mps2: Array, reaction_s: floa
     by_time = braking_mps2 * (site.stopping_time_s - reaction_s)
     fastest: Array = np.maximum(np.minimum(by_distance, by_time), 1e-3)
     return fastest
+
+
+def _among_staff(site: Site, place_m: NDArray[np.complex128]) -> Flags:
+    """Elsewhere a head may be at any height, so no contact is harmless."""
+    among = np.zeros(len(place_m), dtype=bool)
+    for zone in site.zones:
+        if zone.trained_staff_only or zone.closed_to_people:
+            among |= shapely.intersects_xy(shapely.Polygon(zone.polygon), place_m.real, place_m.imag)
+    return among
 
 
 def _harmless_closing_mps(mass_kg: float, contact: ContactPolicy) -> float:

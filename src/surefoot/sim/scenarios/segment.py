@@ -66,6 +66,7 @@ class Segment(Section):
     shaded: bool = False
     indoor: bool = False
     closed_to_people: bool = False
+    trained_staff_only: bool = False
     drop_allowed: bool = False
     fall_protection: FallProtection | None = None
     """A signed statement only: the simulator holds no robot up."""

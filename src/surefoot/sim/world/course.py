@@ -55,6 +55,7 @@ class Course(Terrain):
                     subzones=(SubZone(name=f"{name}-shade", polygon=polygon),) if segment.shaded else (),
                     indoor=segment.indoor,
                     closed_to_people=segment.closed_to_people,
+                    trained_staff_only=segment.trained_staff_only,
                     drop_allowed=segment.drop_allowed,
                     fall_protection=segment.fall_protection,
                 )

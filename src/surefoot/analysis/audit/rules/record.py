@@ -125,11 +125,13 @@ def _foreign(header: RunHeader) -> str:
 class ZonesSigned:
     def __init__(self, header: RunHeader) -> None:
         in_service = header.mode is Mode.SERVICE
-        self._unsigned = unapproved(header.robot, header.site, header.admitted) if in_service else ""
+        self._unsigned = (
+            unapproved(header.robot, header.site, header.admitted, header.policy) if in_service else ""
+        )
 
     def __call__(self, now: Moment) -> Judgement:
         if self._unsigned and top_speed(now.logged.limits) > 0:
-            return Breach(f"The robot could walk on zones or records that are not signed. {self._unsigned}")
+            return Breach(f"The robot could walk on what was not signed. {self._unsigned}")
         return _zones_match(now)
 
 
@@ -171,7 +173,7 @@ def rules(header: RunHeader) -> list[Rule]:
         Rule("admitted", "The robot walked only where trials admit it and its load.", BODY, Admitted(), True),
         Rule(
             "zones_signed",
-            "Every zone that was used is the one in the site's map.",
+            "Every zone that was used is the site's, and the robot moved only on what was signed.",
             ("hints",),
             ZonesSigned(header),
         ),

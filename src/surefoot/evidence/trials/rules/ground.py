@@ -18,12 +18,15 @@ from surefoot.guard.terrain.terrain_touch import stiffness_range
 
 SIGMAS = 3.0
 ROUNDED_MU = 0.005
+MOST_MU = 1.2
+"""Assumed: more than a sole keeps on its worst twentieth of a ground, and twice what a walk uses."""
 PLATE_STEPS, PLATE_SHARE = 10, 0.9
 EXTRACTION_SHARE, EXTRACTION_N = 0.3, 15.0
 REAL_SLIP_M, REAL_SLIPS, SLIP_LATENCY_S = 0.01, 10, 0.2
 
 
 class TreadRow(Row):
+    may_repeat = True
     tread_mm: NonNegative
     replace_at_mm: Positive
 
@@ -131,13 +134,25 @@ def slip_onset(rows: Sequence[SlipOnsetRow], subject: Subject) -> Ruling:
     bound = sorted(row.mu for row in rows)[max(percentile_rank(len(rows)), 1) - 1]
     scale = 10 ** (1 - math.floor(math.log10(bound)))
     mu = math.floor(bound * scale + 1e-9) / scale
-    lacking = more(len(rows), trials_to_bound(), "slip trials")
+    swapped = "Check that pull_n and normal_n are not swapped"
+    lacking = first(
+        more(len(rows), trials_to_bound(), "slip trials"),
+        _weight_varies_more(rows) and f"the sled's weight varies more than its pull. {swapped}",
+        mu > MOST_MU
+        and f"μ {mu:g} is over {MOST_MU}. {swapped}; if they are not, give 'mu' as {MOST_MU} at most",
+    )
     where = rows[0]
     note = "no μ is published" if lacking else f"μ {mu:g}"
     trial = FrictionTrial(
         origin=Origin.MEASURED, ground=where.ground, condition=where.condition, mu_p05=mu, note=note
     )
     return Ruling(trial, lacking=lacking)
+
+
+def _weight_varies_more(rows: Sequence[SlipOnsetRow]) -> bool:
+    """A sled is weighted in a few ways, and its pull differs from spot to spot."""
+    sleds = [row for row in rows if row.pull_n and row.normal_n]
+    return len({row.normal_n for row in sleds}) > 2 * len({row.pull_n for row in sleds})
 
 
 class InducedSlipRow(Row):

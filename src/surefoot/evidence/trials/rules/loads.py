@@ -69,6 +69,7 @@ def reference_mass(rows: Sequence[ReferenceMassRow], subject: Subject) -> Ruling
 
 
 class GraspSlipRow(Row):
+    may_repeat = True
     slid_m: NonNegative
     holding_s: NonNegative
     """For how long the verdict was still HOLDING while the load slid."""
@@ -85,6 +86,7 @@ def grasp_slip(rows: Sequence[GraspSlipRow], subject: Subject) -> Ruling:
 class ShiftRow(Row):
     """One carry of a load that moved, judged without its label."""
 
+    may_repeat = True
     rigid_s: NonNegative
     """For how long the verdict was RIGID once the load had begun to move."""
     latency_s: NonNegative | None = None

@@ -11,6 +11,7 @@ from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.description import NonNegative, Positive
 from surefoot.core.quantity import Origin
 from surefoot.evidence.trials.row import Ground, LoadClass, Row, Ruling, Subject, Surface, first, more
+from surefoot.guard.gates.standing import NO_PADS
 
 FALLS, WARNING_S = 3, 0.1
 DROPS = 10
@@ -47,7 +48,7 @@ def fall(rows: Sequence[FallRow], subject: Subject) -> Ruling:
     trial = CheckTrial.model_validate(
         {"origin": Origin.MEASURED, "kind": TrialKind.FALL, "note": note, **where}
     )
-    return Ruling(trial, failure, more(len(rows), FALLS, "falls"))
+    return Ruling(trial, failure, _falls_lacking(rows, subject))
 
 
 def loaded_fall(rows: Sequence[LoadedFallRow], subject: Subject) -> Ruling:
@@ -59,7 +60,11 @@ def loaded_fall(rows: Sequence[LoadedFallRow], subject: Subject) -> Ruling:
         released=rows[0].released,
         note=note,
     )
-    return Ruling(trial, failure, more(len(rows), FALLS, "falls"))
+    return Ruling(trial, failure, _falls_lacking(rows, subject))
+
+
+def _falls_lacking(rows: Sequence[_Fall], subject: Subject) -> str:
+    return more(len(rows), FALLS, "falls") if subject.robot.fall_pads else f"the trial {NO_PADS}"
 
 
 def _falls(rows: Sequence[_Fall]) -> tuple[str, str]:
@@ -108,6 +113,7 @@ def drop(rows: Sequence[DropRow], subject: Subject) -> Ruling:
 
 
 class _Encounter(Row):
+    may_repeat = True
     free_mps: Positive
     """The speed limit before the dummy came near."""
     near_mps: NonNegative

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.files.description import NonNegative, Positive
+from surefoot.core.policy.people import SeparationPolicy
 from surefoot.core.quantity import Origin
 from surefoot.evidence.trials.row import Ground, LoadClass, Row, Ruling, Subject, Surface, first, more
 
@@ -38,6 +39,8 @@ class WalkRow(Row):
     """False if it fell, gave up or lost its load."""
     halted_by_slip: bool = False
     """The guard stopped it, on its feet, for a slip. It shows no stop, so the walk is made again."""
+    or_slower: bool = False
+    """A walk that stays under `speed_mps` may pass, for the speed that it reached."""
 
 
 class StairsRow(WalkRow):
@@ -84,6 +87,7 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     )
     if failure or not whole:
         speed_mps, braking_mps2 = asked.speed_mps, asked.braking_mps2
+    too_slow = speed_mps < asked.speed_mps and not all(row.or_slower for row in rows)
     at_speed = sum(row.stop_from_mps >= 0.8 * TRACKING * speed_mps for row in rows)
     trial = WalkTrial(
         origin=Origin.MEASURED,
@@ -100,14 +104,21 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
         note=f"brakes at {braking_mps2:g} m/s², longest stop {stop_m:.2f} m and {stop_s:.2f} s"
         + (f"; a slip halted {halted} more" if halted else ""),
     )
-    return Ruling(
-        trial, failure, more(len(whole), RUNS, "walks") or more(at_speed, 1, "stops from full speed")
+    lacking = first(
+        more(len(whole), RUNS, "walks"),
+        too_slow
+        and f"it walked at {reached_mps:.2f} m/s of the {asked.speed_mps:g} on trial. "
+        f"Walk faster, or claim {speed_mps:g} m/s with or_slower=true",
+        more(at_speed, 1, "stops from full speed"),
     )
+    return Ruling(trial, failure, lacking)
 
 
 def _braking(row: WalkRow, subject: Subject) -> float:
     """The a for which d = v·t + v²/2a, with t the reaction and the rest of the step under way."""
-    delay_s = subject.robot.controller.reaction_s + subject.policy.people.separation.finish_step_s
+    # A longer delay leaves less of the stop to braking, which flatters it. The policy given here is unsigned.
+    finish_step_s = min(subject.policy.people.separation.finish_step_s, SeparationPolicy().finish_step_s)
+    delay_s = subject.robot.controller.reaction_s + finish_step_s
     braked_m = row.stop_distance_m - row.stop_from_mps * delay_s
     return row.stop_from_mps**2 / (2.0 * braked_m) if braked_m > 0 else row.braking_mps2
 

@@ -8,6 +8,7 @@ from surefoot.core.evidence.admitted import CheckTrial
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.description import Positive
 from surefoot.core.kinds import Condition
+from surefoot.core.policy.terrain import ConditionPolicy
 from surefoot.core.quantity import Origin
 from surefoot.evidence.trials.row import AnyCase, Row, Ruling, Subject, Weather, first, more
 
@@ -45,6 +46,7 @@ def depth(rows: Sequence[DepthRow], subject: Subject) -> Ruling:
 class FrostRow(Row):
     """One look at one sub-zone."""
 
+    may_repeat = True
     shaded: bool
     reference_c: float
     """By a contact thermometer."""
@@ -55,7 +57,9 @@ class FrostRow(Row):
 
 
 def frost(rows: Sequence[FrostRow], subject: Subject) -> Ruling:
-    cold = [row for row in rows if row.reference_c <= subject.policy.terrain.condition.frost_margin_c]
+    # The policy given here is unsigned, so it may widen the margin and not narrow it.
+    margin_c = max(subject.policy.terrain.condition.frost_margin_c, ConditionPolicy().frost_margin_c)
+    cold = [row for row in rows if row.reference_c <= margin_c]
     missed = sum(row.sensed in (Condition.DRY, Condition.WET) for row in cold)
     raised = sum(_improves(row.sensed, row.condition) for row in rows)
     lied_to = sum(row.shaded and row.forecast is Condition.DRY for row in cold)
