@@ -21,7 +21,9 @@ PORTER, YARD = load_robot("porter"), load_site("yard")
 
 
 def test_the_evidence_is_for_the_controller_as_it_is():
-    assert present_gains() == recorded_gains(), "The gains have changed. Run `make evidence`."
+    assert present_gains() == recorded_gains(), (
+        "The gains have changed. Run `make evidence`, with STEPS=rekey if no simulated run differs."
+    )
     assert PORTER.controller.digest == reference_digest()
 
 
@@ -31,7 +33,9 @@ def test_the_evidence_is_for_the_controller_as_it_is():
         ({"walk": '# Why.\nGAIN: float = -2\n"""More."""\nA, B = 0.5, (1, 2)'}, True),
         ({"moved/gains": "GAIN = -2.0\nA = 0.5", "walk": "B = (1, 2)"}, True),
         ({"walk": "RENAMED = -2.0\nA, B = 0.5, (1, 2)"}, True),
-        ({"walk": "GAIN = -2.0\nA, B = 0.5, (1, 2)\nROWS = 14", "run": "GAIN = 7.0"}, True),
+        ({"walk": "GAIN = -2.0\nA, B = 0.5, (1, 2)\nROWS = 14", "run": "GAIN = 7.0"}, False),
+        ({"walk": "GAIN = -2.0\nA, B = 0.5, (1, 2)\nTWIN = 0.5"}, False),
+        ({"walk": "GAIN = -2.0\nA, B = 0.5, (1, 2)\nclass Gait:\n    duty: float = 0.6"}, False),
         ({"walk": "GAIN = 2.0\nA, B = 0.5, (1, 2)", "run": "GAIN = -2.0"}, False),
         ({"walk": "GAIN = -2.0\nA, B = 0.5, (2, 1)"}, False),
         ({"walk": "A, B = 0.5, (1, 2)", "moved": "GAIN = -3.0\nOTHER = -2.0"}, False),
@@ -44,7 +48,8 @@ def test_only_a_changed_gain_changes_the_identity(tmp_path, monkeypatch, files, 
     (tmp_path / "moved").mkdir()
     for name, text in files.items():
         (tmp_path / f"{name}.py").write_text(text)
-    assert (present_gains(tmp_path) == recorded) is same
+    own = {name: gain for name, gain in present_gains(tmp_path).items() if not name.startswith("route.")}
+    assert (own == recorded) is same
 
 
 def test_the_admitted_set_is_what_its_tables_give(surefoot, tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """The identity of the reference controller: a hash of the gains that its evidence was made with.
 
-The gains are the constants that `GAINS_FILE` names. Moving or renaming one, or adding others, changes nothing.
+The gains are all its named constants, which `GAINS_FILE` lists. Moving or renaming one changes nothing.
 """
 
 import ast
@@ -32,18 +32,18 @@ def recorded_gains() -> Gains:
 
 
 def present_gains(folder: Path = _PACKAGE) -> Gains:
-    """What the source now holds for each recorded gain. No numbers, for one that is gone."""
-    recorded, found = recorded_gains(), constants(folder)
-    unclaimed = {name: numbers for name, numbers in found.items() if name not in recorded}
-
-    def followed(name: str) -> list[float]:
-        """A constant that moved keeps its name. One that was renamed keeps its value."""
-        moved = [each for other, each in unclaimed.items() if _bare(other) == _bare(name)]
-        if recorded[name] in (moved or unclaimed.values()):
-            return recorded[name]
-        return moved[0] if moved else []
-
-    return {name: found[name] if name in found else followed(name) for name in recorded}
+    """Every constant in the source. One that was moved or renamed goes by its recorded name."""
+    recorded = recorded_gains()
+    found = constants(folder)
+    unclaimed = [name for name in found if name not in recorded]
+    for name in (name for name in recorded if name not in found):
+        # A constant that moved keeps its name. One that was renamed keeps its value.
+        moved = [other for other in unclaimed if _bare(other) == _bare(name)]
+        unchanged = [other for other in moved or unclaimed if found[other] == recorded[name]]
+        if unchanged:
+            unclaimed.remove(unchanged[0])
+            found[name] = found.pop(unchanged[0])
+    return dict(sorted(found.items()))
 
 
 def record_gains(gains: Gains) -> None:
@@ -59,13 +59,19 @@ def constants(folder: Path = _PACKAGE) -> Gains:
     return {
         f"{module}.{name}": numbers
         for module, file in {**modules, "route": _FOLLOWER}.items()
-        for node in ast.parse(file.read_text(encoding="utf-8")).body
+        for node in _statements(ast.parse(file.read_text(encoding="utf-8")))
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
         for name, value in _assigned(
             node.targets[0] if isinstance(node, ast.Assign) else node.target, node.value
         )
         if (numbers := _numbers(value))
     }
+
+
+def _statements(module: ast.Module) -> Iterator[ast.stmt]:
+    """Those at the top of a module, and of its classes."""
+    for node in module.body:
+        yield from node.body if isinstance(node, ast.ClassDef) else [node]
 
 
 def _assigned(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
