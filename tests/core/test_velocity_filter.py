@@ -64,3 +64,18 @@ def test_a_command_is_slowed_along_its_own_path(change, wanted, given):
     limits = replace(GENTLE, **change)
     assert limits.clamp(wanted) == pytest.approx(given)
     assert follow(VelocityFilter(), limits, wanted, 0, 3) == pytest.approx(given)
+
+
+def test_limits_from_before_a_step_back_of_the_clock_allow_nothing():
+    limits = replace(GENTLE, t_ns=10**10, valid_until_ns=10**10 + 50_000_000)
+    assert limits.clamp((0.5, 0, 0), 10**10 - 50_000_000) == (0.5, 0, 0), "jitter between two threads"
+    assert limits.clamp((0.5, 0, 0), 10**10 - 50_000_001) == limits.clamp((0.5, 0, 0), 0) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("first_s", [10.0, 9.0])
+def test_such_limits_stay_void_when_the_clock_passes_their_time_again(first_s):
+    limits = replace(FREE, t_ns=10**10, valid_until_ns=10**10 + 50_000_000)
+    follow(velocity_filter := VelocityFilter(), limits, (0.5, 0, 0), first_s, first_s)
+    assert follow(velocity_filter, limits, (0.5, 0, 0), 9, 10.03) == (0, 0, 0)
+    renewed = replace(limits, t_ns=10**10 + 40_000_000, valid_until_ns=10**12)
+    assert follow(velocity_filter, renewed, (0.5, 0, 0), 10.04, 11) == (0.5, 0, 0)

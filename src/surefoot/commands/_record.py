@@ -10,6 +10,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import unwritable
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
+from surefoot.guard.frame_intake import owned
 from surefoot.guard.guard import Guard, origin_of
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
@@ -45,6 +46,8 @@ def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame]
 
         def step(frame: Frame) -> Limits:
             nonlocal stated_ns, disk_error
+            # The log encodes it later, by when the caller may have reused its arrays.
+            frame = owned(frame)
             limits = guard.step(frame)
             if disk_error:
                 return limits

@@ -71,10 +71,13 @@ class Limits:
 
         All three parts are scaled by one factor, so an arc keeps its radius. A command that needs a direction
         whose limit is zero gives zero, and so does one that is not finite. Pass the present time as `t_ns`:
-        once the limits expire, the result ramps to zero at the admitted deceleration.
+        once the limits expire, the result ramps to zero at the admitted deceleration. If the clock has stepped
+        back since they were made, their age is unknown and the result is zero.
         """
         forward, left, yaw = velocity
         if self.stop or not math.isfinite(forward + left + yaw):
+            return (0.0, 0.0, 0.0)
+        if t_ns is not None and self.is_step_back(self.t_ns, t_ns):
             return (0.0, 0.0, 0.0)
         forward, forward_use = _use_of(forward, self.forward_mps if forward >= 0 else self.backward_mps)
         left, left_use = _use_of(left, self.sideways_mps)
@@ -94,6 +97,10 @@ class Limits:
         shed = self.acceleration_mps2 * (t_ns - self.valid_until_ns) / NS_PER_S
         share = 1.0 - shed / fastest if 0.0 < shed < fastest else 0.0
         return (forward * share, left * share, yaw * share)
+
+    def is_step_back(self, before_ns: int, t_ns: int) -> bool:
+        """Whether the clock fell from `before_ns` by more than these limits last. Less is jitter between threads."""
+        return before_ns - t_ns > self.valid_until_ns - self.t_ns
 
 
 def _use_of(asked: float, limit: float) -> tuple[float, float]:

@@ -19,12 +19,20 @@ class VelocityFilter:
 
     def __init__(self) -> None:
         self._last: tuple[int, complex] | None = None
+        self._limits: Limits | None = None
+        self._age_unknown = False
+        """The clock has stepped back since `_limits` were made. They stay void when it passes their time again."""
 
     def step(self, limits: Limits, velocity: Sequence[float], t_ns: int) -> Vec3:
         """The command (forward, leftward, yaw rate) to send at `t_ns`. Planar velocities are complex numbers here."""
-        forward, left, yaw = limits.clamp(velocity, t_ns)
-        wanted = complex(forward, left)
         last_ns, last = self._last or (t_ns, 0j)
+        if self._limits is not None and limits.t_ns == self._limits.t_ns:
+            self._age_unknown |= limits.is_step_back(last_ns, t_ns)
+        else:
+            self._age_unknown = limits.is_step_back(limits.t_ns, t_ns)
+        self._limits = limits
+        forward, left, yaw = (0.0, 0.0, 0.0) if self._age_unknown else limits.clamp(velocity, t_ns)
+        wanted = complex(forward, left)
         # The part of the last command that points the way of this one is kept; the rest is shed at once.
         had_mps = max((last * wanted.conjugate()).real / abs(wanted), 0.0) if wanted else 0.0
         step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)

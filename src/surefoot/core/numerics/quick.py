@@ -6,7 +6,7 @@ for twelve fields against 1.9 µs, and renews `Limits` in 0.5 µs against 5.9 µ
 still, but users rely on the public records being dataclasses (`replace`, `fields`, `asdict`).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from inspect import signature
 from typing import Any, TypeVar
@@ -14,10 +14,10 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-def _defined(kind: Any, header: str, lines: list[str]) -> Any:
+def _defined(kind: Any, header: str, lines: list[str], **given: Any) -> Any:
     writable = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
     names = {"_kind": kind, "_twin": type(kind.__name__, (kind,), writable), "_own_init": kind.__init__}
-    names.update(_new=object.__new__, _become=vars(object)["__class__"].__set__)
+    names.update(_new=object.__new__, _become=vars(object)["__class__"].__set__, **given)
     exec(compile("\n    ".join([f"def made({header}):", *lines]), f"<{kind.__name__}>", "exec"), names)
     return names["made"]
 
@@ -52,4 +52,18 @@ def replacer(kind: type[T], *changed: str) -> Callable[..., T]:
     copies = [f"new.{f.name} = {'' if f.name in changed else 'old.'}{f.name}" for f in fields(record)]
     lines = ["new = _new(_twin)", *copies, "new.__class__ = _kind", "return new"]
     made: Callable[..., T] = _defined(kind, ", ".join(("old", *changed)), lines)
+    return made
+
+
+def converter(kind: type[T], conversions: Mapping[str, Callable[[Any], Any]]) -> Callable[[T], T]:
+    """A quick copy of a record, in which each of these fields is converted unless it is None."""
+    record: Any = kind
+    lines = ["new = _new(_twin)"]
+    for name in (field.name for field in fields(record)):
+        lines.append(f"value = old.{name}")
+        converted = f"None if value is None else _as_{name}(value)" if name in conversions else "value"
+        lines.append(f"new.{name} = {converted}")
+    lines += ["new.__class__ = _kind", "return new"]
+    named = {f"_as_{name}": conversion for name, conversion in conversions.items()}
+    made: Callable[[T], T] = _defined(kind, "old", lines, **named)
     return made

@@ -6,6 +6,10 @@ from pydantic import Field, model_validator
 
 from surefoot.core.files.description import NonNegative, Positive, Section
 
+DERATE_FROM_C = 100.0
+LIMIT_C = 120.0
+DERATED_SHARE = 0.3
+
 
 class Thermal(Section):
     """Two nodes: the winding sheds its heat to the housing, and the housing to the air."""
@@ -14,10 +18,10 @@ class Thermal(Section):
     housing_j_per_k: Positive
     winding_to_housing_k_per_w: Positive
     housing_to_air_k_per_w: Positive
-    derate_from_c: float = 100.0
-    limit_c: float = 120.0
+    derate_from_c: float = DERATE_FROM_C
+    limit_c: float = LIMIT_C
     """From the one to the other, the drive's torque limit falls to `derated_share` of itself."""
-    derated_share: float = Field(0.3, gt=0, le=1)
+    derated_share: float = Field(DERATED_SHARE, gt=0, le=1)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -39,6 +43,8 @@ class Actuator(Section):
     motor_constant: Positive | None = None
     """At the rotor, with the winding at 25 °C, N·m/√W."""
     thermal: Thermal | None = None
+    winding_limit_c: float | None = None
+    """For a drive without `thermal`, which is watched by its temperature readings alone. By default 120 °C."""
 
     @model_validator(mode="after")
     def _heat_has_a_source(self) -> Self:
@@ -46,4 +52,6 @@ class Actuator(Section):
             raise ValueError(
                 "'thermal' needs the drive's losses. Give 'gear_ratio' and 'motor_constant' too."
             )
+        if self.thermal and self.winding_limit_c is not None:
+            raise ValueError("'thermal' has its own limit. Move 'winding_limit_c' there, as 'limit_c'.")
         return self

@@ -115,7 +115,7 @@ class CarryEstimator:
             return status
         return status._replace(
             burden=Burden(readings(payload), _underfoot(terrain), share, arms.plan.arm_swing),
-            overdrawn_joint=arms.plan.overdrawn_joint(frame, self._heat.network.derate),
+            overdrawn_joint=arms.plan.overdrawn_joint(frame, self._heat.derate),
             delicate_near_people=self._delicate_near_people(t_ns, state, hints, people),
         )
 
