@@ -20,6 +20,7 @@ from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
+from surefoot.guard.frame_intake import SteadyClock, owned
 from surefoot.guard.gates.gates import gates_for
 from surefoot.guard.gates.verdict_filer import VerdictFiler
 from surefoot.guard.physics.model.body import Body
@@ -82,6 +83,7 @@ class Guard:
         self._learners = self._stages.learners()
         self._verdicts = VerdictFiler(gates)
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
+        self._clock = SteadyClock(setup.policy.guard.stale_after_s)
         self._hints = Hints()
         self._intent = Intent()
         self._views = _Views(TerrainView(), PeopleView(), PayloadView(), CarryView())
@@ -116,7 +118,10 @@ class Guard:
         rehearse_the_rest(robot, gravity_mps2)
 
     def step(self, frame: Frame) -> Limits:
-        """Run each subject's estimator and rules in turn, and intersect their bounds."""
+        """Run each subject's estimator and rules in turn, and intersect their bounds. The frame is copied."""
+        frame = owned(frame)
+        caller_ns = frame.t_ns
+        frame = self._clock.restamp(frame)
         stages = self._stages
         last = self._views
         limits = self._limits
@@ -135,7 +140,7 @@ class Guard:
         carry = stages.step_carry(frame, state, hints, intent.grasp, terrain, people, payload, limits)
         self._verdicts.update(frame.t_ns, terrain, payload, stages.findings)
 
-        self._limits = self._make_limits(frame.t_ns, terrain, people, payload, carry)
+        self._limits = self._make_limits(caller_ns, terrain, people, payload, carry)
         return self._limits
 
     def _make_limits(

@@ -1,6 +1,7 @@
 """The heat watch alone. porter's windings derate from 100 °C, and are at their limit at 120 °C."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -111,3 +112,41 @@ def test_windings_are_still_watched_after_the_clock_steps_back():
     assert rig.run(3, payload=PayloadView()) == []
     rig.t_ns = 0
     assert rig.run(3, 130.0, payload=PayloadView()) == ["overheated"]
+
+
+def unmodelled(declared=True, **drive):
+    """porter as `robot init` would describe it: its drives have no thermal constants."""
+    robot = porter().robot
+    drives = tuple(each.model_copy(update={"thermal": None, **drive}) for each in robot.actuators)
+    sensors = robot.sensors.model_copy(update={} if declared else {"windings": None})
+    rig = Rig()
+    setup = replace(porter(), robot=robot.model_copy(update={"actuators": drives, "sensors": sensors}))
+    rig.watch = HeatWatch(setup, Schedule())
+    return rig
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_drive_without_thermal_constants_is_watched_by_its_readings(declared):
+    rig = unmodelled(declared)
+    assert rig.run(2, 60.0, payload=PayloadView()) == [] and rig.watch.view.leg_derate == 1
+    assert rig.run(0.5, 130.0, payload=PayloadView()) == ["overheated"], "on the first reading"
+    assert rig.run(2, 110.0 - 3 * declared, payload=PayloadView()) == []
+    assert rig.watch.view.leg_derate == pytest.approx(0.65)
+    assert rig.run(4, None, payload=PayloadView()) == ["heat_unknown"] * declared
+
+
+def test_such_a_drive_has_its_own_limit_and_rests_until_it_is_ten_degrees_under_its_derate():
+    rig = unmodelled(False, winding_limit_c=90.0)
+    assert rig.run(2, 69.0) == [] and rig.run(2, 71.0) == ["heat"]
+    assert rig.run(2, 61.0, payload=PayloadView()) == ["heat"]
+    assert rig.run(2, 59.0, payload=PayloadView()) == []
+    assert rig.run(1, 90.0, payload=PayloadView()) == ["overheated"]
+
+
+def test_a_thermal_model_with_neither_torques_nor_readings_knows_nothing():
+    robot = porter().robot
+    unsensed = robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"windings": None})})
+    watch = HeatWatch(replace(porter(), robot=unsensed), Schedule())
+    for t_ms in range(0, 2500, 50):
+        watch.update(Frame(t_ns=t_ms * MS), PayloadView(), [])
+    assert watch.view.unread

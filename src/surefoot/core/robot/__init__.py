@@ -148,6 +148,8 @@ class Robot(Description):
     model: Model
     base: str
     """The link that floats."""
+    height_m: Positive | None = None
+    """From the soles to the crown, which is how far it reaches when it topples. Without it, an upper bound is used."""
     head: Mount | None = None
     soles: Soles
     hands: Hands | None = None
