@@ -29,7 +29,9 @@ def samples_of(frame):
 
 def with_arrays(frame, change):
     def changed(name, sample):
-        arrays = {f.name: each for f in fields(sample) if isinstance(each := getattr(sample, f.name), np.ndarray)}
+        arrays = {
+            f.name: each for f in fields(sample) if isinstance(each := getattr(sample, f.name), np.ndarray)
+        }
         return replace(sample, **{key: change((name, key, each.shape), each) for key, each in arrays.items()})
 
     return replace(frame, **{name: changed(name, sample) for name, sample in samples_of(frame).items()})
@@ -106,7 +108,13 @@ def test_after_the_clock_steps_back_an_hour_the_robot_walks_on_and_silence_still
 def test_the_steady_clock_takes_a_step_back_as_a_pause_and_leaves_jitter_alone():
     clock = SteadyClock(0.04)
     stamps = [100.0, 99.96, 100.0, 50.0, 51.0]
-    assert [clock.restamp(Frame(t_ns=round(t * 1e9))).t_ns / 1e9 for t in stamps] == [100, 99.96, 100, 100.3, 101.3]
+    assert [clock.restamp(Frame(t_ns=round(t * 1e9))).t_ns / 1e9 for t in stamps] == [
+        100,
+        99.96,
+        100,
+        100.3,
+        101.3,
+    ]
     from_before = ImuSample(100 * SECOND_NS, np.zeros(3), np.zeros(3))
     assert clock.restamp(Frame(t_ns=52 * SECOND_NS, imu=from_before)).imu is None
 

@@ -55,7 +55,9 @@ def _described(robot: Robot) -> Iterator[Assumption]:
         statement = "Most steps hold. Slow sliding or sinking under every foot alike is not seen."
         yield Assumption("steps_hold", "Odometry", statement)
     if sensors.windings is None and not (robot.actuators and all(drive.thermal for drive in robot.actuators)):
-        statement = "A drive without thermal constants protects itself, unless its temperature reaches the guard."
+        statement = (
+            "A drive without thermal constants protects itself, unless its temperature reaches the guard."
+        )
         yield Assumption("drives_stay_cool", "Winding sensors", statement)
     if unaccepted := [kind for kind in ACCEPTS if kind not in traits.accepts]:
         how = "it walks as its gait was measured" if traits.paces else "it walks as it did in its trials"

@@ -87,5 +87,7 @@ class SteadyClock:
             sample = getattr(frame, field.name)
             if hasattr(sample, "t_ns"):
                 is_from_before = sample.t_ns - frame.t_ns > self._jitter_ns
-                changes[field.name] = None if is_from_before else replace(sample, t_ns=sample.t_ns + self._shift_ns)
+                changes[field.name] = (
+                    None if is_from_before else replace(sample, t_ns=sample.t_ns + self._shift_ns)
+                )
         return replace(frame, **changes)
