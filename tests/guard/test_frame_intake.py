@@ -7,8 +7,8 @@ import pytest
 
 import surefoot
 from surefoot import Frame, Guard, ImuSample, InputError, Intent, RunLog
-from surefoot.guard.frame_intake import PAUSE_NS, SteadyClock, owned
 from surefoot.guard.state import filter_bank
+from surefoot.guard.state.frame_intake import PAUSE_NS, SteadyClock, owned
 from tests.scenes import scene
 
 SECOND_NS = 10**9

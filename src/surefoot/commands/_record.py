@@ -10,8 +10,8 @@ from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import unwritable
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
-from surefoot.guard.frame_intake import owned
 from surefoot.guard.guard import Guard, origin_of
+from surefoot.guard.state.frame_intake import owned
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
 

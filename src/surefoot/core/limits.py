@@ -77,7 +77,7 @@ class Limits:
         forward, left, yaw = velocity
         if self.stop or not math.isfinite(forward + left + yaw):
             return (0.0, 0.0, 0.0)
-        if t_ns is not None and self.is_step_back(self.t_ns, t_ns):
+        if t_ns is not None and is_step_back(self, self.t_ns, t_ns):
             return (0.0, 0.0, 0.0)
         forward, forward_use = _use_of(forward, self.forward_mps if forward >= 0 else self.backward_mps)
         left, left_use = _use_of(left, self.sideways_mps)
@@ -98,9 +98,10 @@ class Limits:
         share = 1.0 - shed / fastest if 0.0 < shed < fastest else 0.0
         return (forward * share, left * share, yaw * share)
 
-    def is_step_back(self, before_ns: int, t_ns: int) -> bool:
-        """Whether the clock fell from `before_ns` by more than these limits last. Less is jitter between threads."""
-        return before_ns - t_ns > self.valid_until_ns - self.t_ns
+
+def is_step_back(limits: Limits, before_ns: int, t_ns: int) -> bool:
+    """Whether the clock fell from `before_ns` by more than the limits last. Less is jitter between threads."""
+    return before_ns - t_ns > limits.valid_until_ns - limits.t_ns
 
 
 def _use_of(asked: float, limit: float) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from surefoot.core.limits import Limits
+from surefoot.core.limits import Limits, is_step_back
 from surefoot.core.units import NS_PER_S, Vec3
 
 LONGEST_STEP_S = 0.1
@@ -27,9 +27,9 @@ class VelocityFilter:
         """The command (forward, leftward, yaw rate) to send at `t_ns`. Planar velocities are complex numbers here."""
         last_ns, last = self._last or (t_ns, 0j)
         if self._limits is not None and limits.t_ns == self._limits.t_ns:
-            self._age_unknown |= limits.is_step_back(last_ns, t_ns)
+            self._age_unknown |= is_step_back(limits, last_ns, t_ns)
         else:
-            self._age_unknown = limits.is_step_back(limits.t_ns, t_ns)
+            self._age_unknown = is_step_back(limits, limits.t_ns, t_ns)
         self._limits = limits
         forward, left, yaw = (0.0, 0.0, 0.0) if self._age_unknown else limits.clamp(velocity, t_ns)
         wanted = complex(forward, left)

@@ -20,7 +20,6 @@ from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import to_ns
-from surefoot.guard.frame_intake import SteadyClock, owned
 from surefoot.guard.gates.gates import gates_for
 from surefoot.guard.gates.verdict_filer import VerdictFiler
 from surefoot.guard.physics.model.body import Body
@@ -29,6 +28,7 @@ from surefoot.guard.rules.robot import state_bounds
 from surefoot.guard.setup import Setup
 from surefoot.guard.stages import Stages
 from surefoot.guard.state.estimator import StateEstimator
+from surefoot.guard.state.frame_intake import SteadyClock, owned
 
 SNAPSHOT_VERSION = 1
 
