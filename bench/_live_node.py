@@ -56,6 +56,8 @@ def node(folder, *options):
         DOMAIN,
         "--out",
         folder,
+        "--state",
+        folder / "state.json",
         *options,
     ]
     errors = folder / "said.txt"

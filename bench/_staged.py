@@ -7,6 +7,7 @@ from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.rules.intersection import SUBJECTS
 from surefoot.guard.stages import Stages
@@ -24,6 +25,8 @@ class Given:
     people: PeopleView = field(default_factory=PeopleView)
     payload: PayloadView = field(default_factory=PayloadView)
     carry: CarryView = field(default_factory=CarryView)
+    position: SitePosition | None = None
+    """By default the world frame is the site's, with the state's σ."""
     limits: object = None
     findings: list = field(default_factory=list)
 
@@ -46,7 +49,10 @@ class Subject:
             case "feet":
                 now.feet = stages.step_feet(frame, now.state, now.intent, now.terrain)
             case "terrain":
-                now.terrain = stages.step_terrain(*common, now.feet, now.payload, now.carry)
+                position = now.position or SitePosition(sigma_m=now.state.sigma_position_m)
+                now.terrain = stages.step_terrain(
+                    frame, now.state, position, now.hints, now.feet, now.payload, now.carry
+                )
             case "people":
                 now.people = stages.step_people(
                     *common, now.feet, now.terrain, now.payload, now.carry, now.limits

@@ -21,7 +21,7 @@ from surefoot.sim.world.world import STEPS_PER_TICK, TICK_NS
 
 UNTIL_THE_FIRST_TICK = """
 import os, sys
-from surefoot.sim.run import Run
+from surefoot.sim.loop.run import Run
 tick = Run.tick
 Run.tick = lambda *given: (tick(*given), os._exit(0))
 from surefoot.cli import main

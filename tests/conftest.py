@@ -3,6 +3,7 @@ import os
 import resource
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(("tests/design/silicon", "tests/sim/devices", "tests/logs", "tests/core")):
             item.add_marker(pytest.mark.xdist_group("few_kernels"))
+
+
+@pytest.fixture(autouse=True)
+def state_home(tmp_path_factory, monkeypatch, request):
+    """No test reads or writes the user's own saved walks."""
+    folder = tmp_path_factory.getbasetemp() / "state" / sha256(request.node.nodeid.encode()).hexdigest()
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ LOADED_ON_A_TICK = """
 from numba.core import event
 from surefoot import Guard
 from surefoot.core.numerics.kernel_cache import KernelCache
-from surefoot.sim.run import Run
+from surefoot.sim.loop.run import Run
 from surefoot.sim.scenario import load_scenario
 
 Guard("porter", "yard", admitted="yard").warm_up()

@@ -23,7 +23,8 @@ def live(
     policy: Annotated[Path | None, Parameter(help="A file of thresholds.")] = None,
     mode: Annotated[str, Parameter(help="service, commissioning or shadow.")] = "service",
     state: Annotated[
-        Path | None, Parameter(help="Where what it learns is kept. By default, live-state.json under --out.")
+        Path | None,
+        Parameter(help="Where what it learns is kept. By default, under ~/.local/state/surefoot."),
     ] = None,
     new_walk: Annotated[
         str | None,

@@ -22,7 +22,7 @@ from surefoot.live.decoding.messages import write_package
 from surefoot.live.health import DiagnosticStatus, Level, Pace
 from surefoot.live.inputs.intake import Intake
 from surefoot.live.inputs.tally import Tally
-from surefoot.live.memory import Memory
+from surefoot.live.memory import Memory, usual_file
 from surefoot.live.wiring import wire
 from surefoot.logs.run.header import LIVE, RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
@@ -107,18 +107,16 @@ def live(
     guard = Guard(described, place, rules, evidence, mode)
     intake = Intake(described, rules, guard.joint_names, wiring)
     guard.warm_up()
-    state_file = Path(out) / "live-state.json" if state is None else Path(state)
+    state_file = usual_file(described.name, place.name, sim_time) if state is None else Path(state)
     with Memory(state_file, described.name, place.name) as memory, ThreadPoolExecutor(1) as voice:
+        if state is None:
+            memory.adopt(Path(out) / "live-state.json")
         if (snapshot := None if new_walk else memory.recall()) is not None:
             try:
                 guard.restore(snapshot)
             except InputError as error:
                 raise memory.damaged(error) from None
-        say(
-            f"GroundConditions on with the walk in {state_file}."
-            if snapshot
-            else f"A new walk, kept in {state_file}."
-        )
+        say(f"Going on with the walk in {state_file}." if snapshot else f"A new walk, kept in {state_file}.")
         header = RunHeader(
             robot=described,
             site=place,

@@ -2,6 +2,7 @@
 
 import math
 from copy import deepcopy
+from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -15,18 +16,21 @@ from surefoot.core.policy import Policy, load_policy
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
-from surefoot.core.units import to_ns
+from surefoot.core.units import Vec3, to_ns
 from surefoot.guard.gates.gates import gates_for
 from surefoot.guard.gates.verdict_filer import VerdictFiler
+from surefoot.guard.localisation.interruption import Interruption
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rehearsal import rehearsal, rehearse_the_rest
 from surefoot.guard.rules.robot import state_bounds
 from surefoot.guard.setup import Setup
 from surefoot.guard.stages import Stages
+from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.estimator import StateEstimator
 from surefoot.guard.state.frame_intake import SteadyClock, owned
 
@@ -74,12 +78,16 @@ class Guard:
         policy = admitted.policy_with(policy)
         self._given = (robot, site, policy, admitted, Mode(mode))
         self._restored: dict[str, Any] | None = None
+        self._interruption: Interruption | None = None
+        """From `restore` until the first frame, whose stamp tells how long it lasted."""
+        self._identity = {"robot": robot.name, "site": site.name, "site_sha256": site.sha256}
         gates = gates_for(robot, site, admitted, Mode(mode), policy)
         admitted = gates.in_force(Mode(mode))
         self._setup = setup = Setup(robot, site, policy, admitted, Mode(mode), Body(robot, site.gravity_mps2))
         self._estimator = StateEstimator(setup.body, site.start, setup.policy.guard.stale_after_s)
         self._state = self._estimator.step(Frame(t_ns=0))
         self._stages = self._make_stages(setup)
+        self._localiser = self._stages.localiser
         self._learners = self._stages.learners()
         self._verdicts = VerdictFiler(gates)
         self._lifetime_ns = to_ns(setup.policy.guard.limits_lifetime_s)
@@ -102,6 +110,11 @@ class Guard:
     def state(self) -> BodyState:
         """The estimate behind the last limits."""
         return self._state
+
+    @property
+    def position(self) -> SitePosition:
+        """Where the world frame of `state` lies on the site. `position.locate(state)` is the base's place there."""
+        return self._localiser.position
 
     @property
     def findings(self) -> list[object]:
@@ -129,11 +142,14 @@ class Guard:
         intent = self._intent = frame.intent or self._intent
         model = last.payload.loaded_model
         stages.begin(frame)
+        if self._interruption:
+            self._resume(self._interruption, frame.t_ns)
 
         state = self._state = self._estimator.step(frame, stages.feet.advice, model.shares if model else ())
         stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid))
+        position = stages.step_position(frame, state, self._estimator.drift.doubt)
         feet = stages.step_feet(frame, state, intent, last.terrain)
-        terrain = stages.step_terrain(frame, state, hints, feet, last.payload, last.carry)
+        terrain = stages.step_terrain(frame, state, position, hints, feet, last.payload, last.carry)
         people = stages.step_people(frame, state, hints, feet, terrain, last.payload, last.carry, limits)
         stages.step_obstacles(frame, state, terrain, limits)
         payload = stages.step_payload(frame, state, hints, intent.grasp, terrain, people, last.carry)
@@ -178,10 +194,27 @@ class Guard:
         state = self._state
         x, y, _ = state.sole_positions_m.mean(axis=0).tolist()
         learnt = {name: learner.snapshot() for name, learner in self._learners.items()}
-        return {"version": SNAPSHOT_VERSION, "pose": [x, y, state.heading_rad], **learnt}
+        doubt = self._estimator.drift.doubt
+        in_filter_m2 = max(state.sigma_position_m**2 - doubt.variance_m2, 0.0)
+        interruption = self._interruption or (self._limits and Interruption.at(self._limits.t_ns, state))
+        position = {
+            **self._identity,
+            "doubt": doubt.grown(scatter_m2=in_filter_m2).snapshot(),
+            "localiser": self._localiser.snapshot(float(state.sole_positions_m[:, 2].min())),
+            "interruption": interruption and interruption.snapshot(),
+        }
+        return {
+            "version": SNAPSHOT_VERSION,
+            "pose": [x, y, state.heading_rad],
+            "position": position,
+            **learnt,
+        }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
-        """Go on from a snapshot, with the robot standing where it was. Call it before the first step."""
+        """Go on from a snapshot of this robot on this site. Call it before the first step.
+
+        The frames' clock must have run on meanwhile, since the first frame's stamp tells the snapshot's age.
+        """
         remedy = "Pass what `Guard.snapshot()` returned, unchanged."
         if not isinstance(snapshot, dict) or snapshot.get("version") != SNAPSHOT_VERSION:
             raise InputError(f"this is not a version {SNAPSHOT_VERSION} snapshot", remedy)
@@ -189,14 +222,37 @@ class Guard:
             x, y, heading = map(float, snapshot["pose"])
             if not math.isfinite(x + y + heading):
                 raise ValueError("pose")
+            self._restore_position((x, y, heading), snapshot.get("position"))
             for name, learner in self._learners.items():
                 learner.restore(snapshot[name])
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"the snapshot is damaged at {error}", remedy) from None
         self._restored = deepcopy(snapshot)
-        self._estimator = StateEstimator(
-            self._setup.body, (x, y, heading), self._setup.policy.guard.stale_after_s
-        )
+
+    def _restore_position(self, pose: Vec3, saved: dict[str, Any] | None) -> None:
+        """The first release saved only the pose, so its snapshots are of unknown age."""
+        setup = self._setup
+        doubt = Doubt()
+        self._interruption = Interruption(None)
+        if saved is not None:
+            if (saved["robot"], saved["site"]) != (setup.robot.name, setup.site.name):
+                cause = f"the snapshot is of {saved['robot']} at {saved['site']}"
+                raise InputError(cause, f"Pass one of {setup.robot.name} at {setup.site.name}, or none.")
+            doubt = Doubt.restored(saved["doubt"])
+            self._localiser.restore(saved["localiser"], pose, doubt)
+            self._interruption = saved["interruption"] and Interruption.restored(saved["interruption"])
+            if self._interruption and saved["site_sha256"] != self._identity["site_sha256"]:
+                # A site that was signed again may have another frame.
+                self._interruption = replace(self._interruption, t_ns=None)
+        self._estimator = StateEstimator(setup.body, pose, setup.policy.guard.stale_after_s, doubt)
+        self._state = self._estimator.step(Frame(t_ns=0))
+
+    def _resume(self, interruption: Interruption, t_ns: int) -> None:
+        self._interruption = None
+        sigma_m, sigma_rad = interruption.unseen(t_ns, self._setup)
+        self._estimator.drift.add(bias_m=sigma_m, heading_rad=sigma_rad)
+        if interruption.away_s(t_ns) > self._setup.policy.localisation.resume_within_s:
+            self._localiser.ask_for_confirmation()
 
 
 def origin_of(guard: Guard) -> tuple[Robot, Site, Policy, AdmittedSet, Mode, dict[str, Any] | None] | None:

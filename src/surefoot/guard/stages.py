@@ -7,15 +7,18 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from surefoot.core.frame import Frame, Grasp, Hints, Intent
+from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
 from surefoot.guard.people.people_estimator import PeopleEstimator
 from surefoot.guard.rules.carry import carry_bounds
@@ -26,9 +29,10 @@ from surefoot.guard.rules.loaded import LoadedRules
 from surefoot.guard.rules.obstacles import obstacle_bounds
 from surefoot.guard.rules.payload import payload_bounds
 from surefoot.guard.rules.people import PeopleRules, fall_bounds
-from surefoot.guard.rules.robot import NO_POSITION
+from surefoot.guard.rules.robot import NO_POSITION, localisation_bounds
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
+from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.terrain.obstacle_watch import ObstacleWatch
 from surefoot.guard.terrain.terrain_estimator import TerrainEstimator
 
@@ -54,6 +58,14 @@ class Stages:
         self._people_rules = PeopleRules(setup)
         self._loaded_rules = LoadedRules(setup)
         self._obstacles = ObstacleWatch(setup) if setup.robot.sensors.lidar else None
+
+    @cached_property
+    def localiser(self) -> Localiser:
+        setup = self.setup
+        attended = setup.mode is not Mode.SHADOW
+        return Localiser(
+            setup.robot.sensors.localisation, setup.policy.localisation, setup.site.start, attended
+        )
 
     @cached_property
     def feet(self) -> FeetEstimator:
@@ -90,6 +102,12 @@ class Stages:
         self.findings = []
         self.schedule.begin(frame)
 
+    def step_position(self, frame: Frame, state: BodyState, doubt: Doubt) -> SitePosition:
+        localiser = self.localiser
+        if localiser.update(frame, state, doubt, self.findings):
+            self.bounds.set("localisation", localisation_bounds(localiser.position))
+        return localiser.position
+
     def step_feet(self, frame: Frame, state: BodyState, intent: Intent, terrain: TerrainView) -> FeetView:
         if review := self.feet.update(frame, state, intent, terrain.underfoot, self.findings):
             self.bounds.set("feet", foot_bounds(review, terrain, self.setup))
@@ -99,13 +117,14 @@ class Stages:
         self,
         frame: Frame,
         state: BodyState,
+        position: SitePosition,
         hints: Hints,
         feet: FeetView,
         payload: PayloadView,
         carry: CarryView,
     ) -> TerrainView:
         terrain = self.terrain
-        if not terrain.update(frame, state, hints, feet, payload, self.findings):
+        if not terrain.update(frame, state, position, hints, feet, payload, self.findings):
             return terrain.view
         nearby = terrain.survey(frame.t_ns, state, hints, self.findings)
         # Without a position the robot stops, and the ground's bounds stay as they were where it was last known.
@@ -142,7 +161,7 @@ class Stages:
     def step_obstacles(
         self, frame: Frame, state: BodyState, terrain: TerrainView, limits: Limits | None
     ) -> None:
-        if self._obstacles and (obstacles := self._obstacles.update(frame, state)):
+        if self._obstacles and (obstacles := self._obstacles.update(frame, state, terrain.position)):
             self.bounds.set("obstacles", obstacle_bounds(obstacles, terrain, limits, self.setup.robot))
 
     def step_payload(

@@ -3,14 +3,23 @@
 import fcntl
 import json
 import os
+import shutil
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from surefoot.core.errors import InputError
 
 VERSION = 1
 _ANEW = "To end that walk and forget its slips, give --new-walk REASON."
+
+
+def usual_file(robot: str, site: str, simulated: bool) -> Path:
+    """The same from whatever folder `live` is started. A simulated robot's walk is kept apart from a real one's."""
+    folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "surefoot"
+    names = [quote(name, safe="") for name in (robot, site)]
+    return folder / "@".join([*names, "simulated.json" if simulated else "real.json"])
 
 
 class Memory:
@@ -41,6 +50,14 @@ class Memory:
         self._writer.shutdown()
         self._lock.close()
         self._check()
+
+    def adopt(self, earlier: Path) -> None:
+        """Take over this robot's walk from where the first release kept it, unless there is a walk here."""
+        if earlier.is_file() and not self.path.exists():
+            try:
+                shutil.move(earlier, self.path)
+            except OSError as error:
+                raise self._unwritable(error) from None
 
     def recall(self) -> dict[str, Any] | None:
         """None if there is no file. A damaged one is refused, since starting afresh could raise μ."""

@@ -10,6 +10,7 @@ from surefoot.core.records.feet import TractionBound
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.guard import Guard
+from surefoot.guard.localisation.interruption import SNAPSHOT_PERIOD_S, Interruption
 from surefoot.live.dds.participant import Participant
 from surefoot.live.health import DiagnosticStatus, Health, Level, Pace, diagnostics
 from surefoot.live.inputs.held_inputs import STILL
@@ -22,7 +23,7 @@ from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.writer import RECORD_NS, RunWriter
 
 REVIEW_NS = to_ns(1.0)
-KEEP_NS = to_ns(0.5)
+KEEP_NS = to_ns(SNAPSHOT_PERIOD_S)
 PATIENCE = 1.5
 """After a tick with an IMU sample, the timer waits this many periods, so that jitter makes no empty tick."""
 FAREWELL_S = 0.05
@@ -65,6 +66,7 @@ class Node:
         self._limits: Limits | None = None
         self._due_ns = self._recorded_ns = self._kept_ns = 0
         self._reviewed_ns = time.monotonic_ns()
+        self._kept_moving = False
         self._told: dict[str, str] = {}
         self._notes: list[object] = []
 
@@ -146,13 +148,17 @@ class Node:
             log.state(state)
             self._recorded_ns, self._notes = t_ns, []
         lowered = last is not None and limits.mu < last.mu
+        # A restart takes a robot that was saved standing to be where it was.
+        set_off = records and not self._kept_moving and Interruption.at(t_ns, state).moving
         if (
             lowered
+            or set_off
             or t_ns - self._kept_ns >= KEEP_NS
             or any(type(each) is TractionBound for each in findings)
         ):
             self._keep()
             self._kept_ns = t_ns
+            self._kept_moving = Interruption.at(t_ns, state).moving
 
     def _keep(self) -> None:
         # Until then the guard has learnt nothing, and does not hold the pose that it was restored to.

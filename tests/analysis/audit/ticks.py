@@ -26,6 +26,7 @@ from surefoot.core.records.people import (
     Sensing,
     SeparationFinding,
 )
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import (
     Agreement,
     Footing,
@@ -61,6 +62,7 @@ class Bench:
         every = every_rule(given, self.upsets)
         self.check = next(rule.check for rule in every if rule.name == name)
         self.now = Moment(given, 0, given.admitted)
+        self.now.position = SitePosition()
         self.pose = {}
         self.now.bare = self.now.replayed
 

@@ -8,6 +8,7 @@ import pytest
 from surefoot import BeaconSample, Frame, Guard, LidarSample
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
+from surefoot.core.records.position import SitePosition
 from surefoot.core.robot import load_robot
 from surefoot.core.site import MappedDock, load_site
 from surefoot.guard.rules.intersection import intersect
@@ -27,14 +28,14 @@ def scan(occupied=(), saturated=True, range_m=7.0):
     return LidarSample(0, np.where(shut, np.nan, range_m), np.full(15, 0.01), tuple(shut & saturated))
 
 
-def speeds(*frames, robot=ROBOT, braking_mps2=0.4):
+def speeds(*frames, robot=ROBOT, braking_mps2=0.4, position=SitePosition()):  # noqa: B008
     """Forward, backward and sideways, after the last frame."""
     stage = ObstacleWatch(Setup(robot, SITE, Policy(), None, Mode.SERVICE, None))
     now = SimpleNamespace(
         state=SimpleNamespace(position_m=np.zeros(3), heading_rad=0.0),
         terrain=SimpleNamespace(latency_s=0.05, braking_mps2=braking_mps2),
     )
-    view = [view for frame in frames if (view := stage.update(frame, now.state))][-1]
+    view = [view for frame in frames if (view := stage.update(frame, now.state, position))][-1]
     limits = intersect([*obstacle_bounds(view, now.terrain, None, robot), controller_bound(robot)])
     assert limits["yaw_radps"] > 0
     return (limits["forward_mps"], limits["backward_mps"], limits["sideways_mps"])
@@ -138,7 +139,7 @@ def test_the_exempt_beams_are_those_that_meet_the_panel_wherever_the_robot_stand
         math.radians(turn_deg),
     )
     stage._locate_dock(BeaconSample(5 * 10**9, "dock", (1.0, left_m), turn_rad), state)
-    (seen,) = stage._docks_in_view(5 * 10**9 + 1)
+    (seen,) = stage._docks_in_view(5 * 10**9 + 1, SitePosition())
     normal, across = np.array(
         [[math.cos(turn_rad), math.sin(turn_rad)], [-math.sin(turn_rad), math.cos(turn_rad)]]
     )

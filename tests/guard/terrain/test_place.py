@@ -5,6 +5,7 @@ import math
 import pytest
 from pytest import approx
 
+from surefoot.core.records.position import SitePosition
 from surefoot.guard.terrain.place import locate
 from surefoot.guard.terrain.zones import ZoneAtlas
 from tests.guard.made_up import HALF_SOLE_M, setup_with, state_at, strip
@@ -14,7 +15,9 @@ MARGIN_M = HALF_SOLE_M + 3 * 0.01
 
 
 def place(*where, zones=ZONES, **state):
-    return locate(ZoneAtlas(setup_with(*zones).site), state_at(*where, **state), MARGIN_M)
+    atlas = ZoneAtlas(setup_with(*zones).site)
+    atlas.position = SitePosition(sigma_m=0.01)
+    return locate(atlas, state_at(*where, **state), MARGIN_M)
 
 
 def test_a_zone_is_ahead_from_as_far_as_a_sole_could_first_land_in_it():

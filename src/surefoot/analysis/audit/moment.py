@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.frame import Frame, Grasp, Hints, Intent
 from surefoot.core.limits import Limits
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.topics import STREAMS, substance_of
@@ -47,10 +48,11 @@ class GuardOutputs:
 
 
 class Moment:
-    """`replayed` had the log's hints, and `bare` had none. `state` is the replay's estimate."""
+    """`replayed` had the log's hints, and `bare` had none. `state` and `position` are the replay's estimates."""
 
     frame: Frame
     state: BodyState
+    position: SitePosition
 
     def __init__(self, header: RunHeader, start_ns: int, admitted: AdmittedSet) -> None:
         self.header, self.start_ns = header, start_ns

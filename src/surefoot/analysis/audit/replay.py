@@ -12,6 +12,7 @@ from surefoot.analysis.audit.tolerance import Leeway
 from surefoot.core import records
 from surefoot.core.frame import Frame, Hints
 from surefoot.core.limits import Limits
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.guard import Guard
@@ -44,7 +45,7 @@ def moments(log: RunLog, leeway: Leeway | None = None) -> Iterator[Moment]:
         replays, unhinted = replay(guard, frames), replay(bare, frames, hinted=False) if bare else []
         for index, (frame, limits, findings) in enumerate(chunk):
             moment.advance(frame)
-            replayed, made, moment.state = replays[index]
+            replayed, made, moment.state, moment.position = replays[index]
             if leeway and leeway.admits(limits, findings, replayed, made):
                 limits, findings = replayed, made
             moment.logged.advance(limits, findings)
@@ -62,10 +63,10 @@ def chunks(log: RunLog) -> Iterator[list[tuple[Frame, Limits, list[object]]]]:
 
 def replay(
     guard: Guard, frames: list[Frame], hinted: bool = True
-) -> list[tuple[Limits, list[object], BodyState]]:
+) -> list[tuple[Limits, list[object], BodyState, SitePosition]]:
     if not hinted:
         frames = [dataclasses.replace(frame, hints=None) if frame.hints else frame for frame in frames]
-    return [(guard.step(frame), guard.findings, guard.state) for frame in frames]
+    return [(guard.step(frame), guard.findings, guard.state, guard.position) for frame in frames]
 
 
 def _guard(header: RunHeader) -> Guard:

@@ -8,6 +8,7 @@ from typing import Protocol
 from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.kinds import Condition, GroundClass, Side
 from surefoot.core.numerics.quick import quick
+from surefoot.core.records.position import SitePosition
 from surefoot.core.site import Zone
 from surefoot.core.units import Array, Polygon, Vec2
 
@@ -85,6 +86,8 @@ class TerrainView:
     footholds: tuple[Foothold, ...] | None = None
     capture_regions: tuple[Polygon, ...] = ()
     surroundings: Surroundings = field(default=Unmapped(), compare=False, metadata={"json": False})
+    position: SitePosition = field(default=SitePosition(), compare=False, metadata={"json": False})
+    """What placed the robot among the zones for this view."""
 
 
 class Agreement(StrEnum):

@@ -97,7 +97,8 @@ class CarryPlan:
         if payload.held and not self._decided_in_fall:
             self._decided_in_fall = falling
             tags = hints.manifest.tags if hints.manifest else frozenset()
-            release = self._arbiter.decide(t_ns, payload, tags, self._flight(state, terrain, payload), people)
+            flight = self._flight(state, terrain, payload)
+            release = self._arbiter.decide(t_ns, payload, tags, flight, people, terrain.position)
             findings.append(release)
         compliant = posture.arm_impedance is ArmImpedance.COMPLIANT
         self._view = CarryView(

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 
@@ -12,12 +12,14 @@ from surefoot.core.policy.carry import ReleasePolicy
 from surefoot.core.records.carry import ReleaseOption
 from surefoot.core.records.payload import MotionVerdict, PayloadView
 from surefoot.core.records.people import PeopleView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.site import Site
 from surefoot.core.units import SIGMAS, Polygon, Vec2, Vec3, to_ns
 from surefoot.guard.carry.landing import LandingZone, fall_time_s, predict_landing
 
 DISCS = 4
 """The landing zone is checked for people as this many discs."""
+_EXACT = SitePosition()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +56,19 @@ class PayloadReleaseArbiter:
         self._nowhere = self._drop_area.is_empty
 
     def decide(
-        self, t_ns: int, load: PayloadView, tags: frozenset[str], flight: Flight, people: PeopleView
+        self,
+        t_ns: int,
+        load: PayloadView,
+        tags: frozenset[str],
+        flight: Flight,
+        people: PeopleView,
+        position: SitePosition = _EXACT,
     ) -> ReleaseOption:
         """Whether the load may be let go now. The reason given is the first condition that fails."""
         landing = self._landing(load, flight)
         polygon = landing.polygon if landing else ()
         clear = landing is not None and self._clear_of_people(t_ns, landing, people)
-        allowed = bool(polygon) and self._may_drop_on(polygon)
+        allowed = landing is not None and self._may_drop_on(_on_site(landing, position).polygon)
         refusals = (
             self._class_refusal(load, tags),
             "" if landing else "No drop test covers this load from this height.",
@@ -148,3 +156,15 @@ class PayloadReleaseArbiter:
             people.is_clear((x0 + s * (x1 - x0), y0 + s * (y1 - y0)), least_m + s * growth_m, t_ns, until_ns)
             for s in ((disc + 0.5) / DISCS for disc in range(DISCS))
         )
+
+
+def _on_site(landing: LandingZone, position: SitePosition) -> LandingZone:
+    """Wider by 3σ of the position, since the drop zones are the site's."""
+    doubt_m = SIGMAS * position.sigma_at(math.dist(landing.start_m, landing.end_m))
+    return replace(
+        landing,
+        start_m=position.to_site(*landing.start_m),
+        end_m=position.to_site(*landing.end_m),
+        start_radius_m=landing.start_radius_m + doubt_m,
+        end_radius_m=landing.end_radius_m + doubt_m,
+    )

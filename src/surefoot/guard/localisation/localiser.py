@@ -22,6 +22,8 @@ from surefoot.guard.localisation.fixes import TRAIL_PERIOD_NS, Fix, FixReader, P
 from surefoot.guard.state.doubt import Doubt
 
 PUBLISH_NS = to_ns(0.1)
+FILE_NS = to_ns(0.5)
+"""The position goes into the log this often, and whenever its status changes."""
 SPREAD_SIGMAS = 2.5
 """A trusted position's distance from recent dead reckoning counts as this many σ, so that 3σ covers both."""
 HEADING_LEVER_M = 3.0
@@ -33,8 +35,12 @@ RECKONED, FIXED, LOST, JUMPED, DRIFTED, UNCONFIRMED = PositionStatus
 class Localiser:
     """`doubt` is always the state estimator's, as it stands with the state that is given."""
 
-    def __init__(self, sensor: Localisation | None, policy: LocalisationPolicy, start: Vec3) -> None:
+    def __init__(
+        self, sensor: Localisation | None, policy: LocalisationPolicy, start: Vec3, attended: bool = True
+    ) -> None:
+        """Unless `attended`, nothing waits for the operator: a fix that has held is trusted, however far it is."""
         self._policy = policy
+        self._attended = attended
         self._start = Pose(complex(start[0], start[1]), math.nan, start[2])
         self._reader = FixReader(sensor, policy) if sensor else None
         self._patience_s = policy.lost_after_s + (1.0 / sensor.rate_hz if sensor else 0.0)
@@ -58,10 +64,11 @@ class Localiser:
         self._scatter_m2 = 0.0
         self._t_ns: int | None = None
         self._trail_ns = 0
+        self._filed: SitePosition | None = None
         self.position = SitePosition()
 
-    def update(self, frame: Frame, state: BodyState, doubt: Doubt) -> SitePosition:
-        """The same object until a fix comes, the operator acts, or `PUBLISH_NS` has passed."""
+    def update(self, frame: Frame, state: BodyState, doubt: Doubt, findings: list[object]) -> bool:
+        """Return whether `position` is new: a fix has come, the operator has acted, or `PUBLISH_NS` has passed."""
         t_ns = frame.t_ns
         reader = self._reader
         if reader and not 0 <= t_ns - self._trail_ns < TRAIL_PERIOD_NS:
@@ -69,7 +76,7 @@ class Localiser:
             reader.remember(state)
         no_news = frame.pose is None and frame.operator is None and doubt is self._doubt
         if no_news and self._t_ns is not None and 0 <= t_ns - self._t_ns <= PUBLISH_NS:
-            return self.position
+            return False
         self._reckon(t_ns, state, doubt)
         if self._held is None and self._silent_s > self._patience_s:
             self._hold(LOST)
@@ -77,8 +84,12 @@ class Localiser:
             self._take(t_ns, fix)
         if frame.operator is not None:
             self._obey(frame.operator, state)
-        self.position = self._publish(t_ns)
-        return self.position
+        self.position = position = self._publish(t_ns)
+        filed = self._filed
+        if filed is None or filed.status is not position.status or not 0 <= t_ns - filed.t_ns < FILE_NS:
+            self._filed = position
+            findings.append(position)
+        return True
 
     def _reckon(self, t_ns: int, state: BodyState, doubt: Doubt) -> None:
         """Carry every belief along the dead reckoning since the last call."""
@@ -206,7 +217,7 @@ class Localiser:
         turned_far = abs(apart_rad) > max(
             math.radians(self._policy.operator_jump_deg), SIGMAS * held.heading_rad
         )
-        return moved_far or turned_far
+        return self._attended and (moved_far or turned_far)
 
     def _obey(self, act: OperatorSample, state: BodyState) -> None:
         if act.action is OperatorAction.AT_START:
@@ -245,7 +256,7 @@ class Localiser:
             sigma_rad = max(sigma_rad, followed.doubt.heading_rad + abs(apart_rad) / SIGMAS)
             if status is not DRIFTED and self._is_far(apart_m, apart_rad):
                 status = UNCONFIRMED
-        if self._may_have_been_moved:
+        if self._may_have_been_moved and self._attended:
             status = UNCONFIRMED
         return SitePosition(
             t_ns,
@@ -268,7 +279,11 @@ class Localiser:
             "watch": self._watch.snapshot(),
         }
 
-    def restore(self, saved: dict[str, Any], place: Vec3, doubt: Doubt, may_have_been_moved: bool) -> None:
+    def ask_for_confirmation(self) -> None:
+        """The robot may have been carried. It stands until a fix that agrees has held, or the operator answers."""
+        self._may_have_been_moved = True
+
+    def restore(self, saved: dict[str, Any], place: Vec3, doubt: Doubt) -> None:
         """`place` and `doubt` are the state estimator's when the snapshot was taken. The fix counts as lost."""
         self._followed = saved["followed"] and Alignment.restored(saved["followed"])
         self._held = saved["held"] and Alignment.restored(saved["held"])
@@ -276,7 +291,7 @@ class Localiser:
         if not (self._held or (self._followed and self._distrust is FIXED)):
             raise ValueError("held")
         self._drifted_m = float(saved["drifted_m"])
-        self._may_have_been_moved = may_have_been_moved or bool(saved["may_have_been_moved"])
+        self._may_have_been_moved = bool(saved["may_have_been_moved"])
         self._watch.restore(saved["watch"])
         self._world = Pose(complex(place[0], place[1]), math.nan, place[2])
         self._doubt = doubt

@@ -13,6 +13,9 @@ The robot:
   position:
     meaning: The robot cannot be placed among the zones.
     remedy: Check the IMU and the encoders.
+  localisation:
+    meaning: The position fix has jumped far, or the robot may have been moved while the guard was off.
+    remedy: Check where it is, and send `CONFIRM_POSITION`, or stand it at the site's start and send `AT_START`.
   fall:
     meaning: No step can catch the robot.
     remedy: Stand it up. The bound clears after 2 s upright.

@@ -16,7 +16,18 @@ SPEEDS = ("forward_mps", "backward_mps", "sideways_mps")
 CEILINGS = ("yaw_radps", "acceleration_mps2", "step_length_m", "step_width_m", "mu", "liftoff_mps")
 FLOORS = ("swing_clearance_m", "double_support_s")
 REQUESTS = ("stop", "probe", "set_down", "identify_again")
-SUBJECTS = ("state", "feet", "position", "ground", "fall", "people", "obstacles", "payload", "carry")
+SUBJECTS = (
+    "state",
+    "localisation",
+    "feet",
+    "position",
+    "ground",
+    "fall",
+    "people",
+    "obstacles",
+    "payload",
+    "carry",
+)
 """In the order in which they are named as the cause, where two bounds are equal."""
 
 

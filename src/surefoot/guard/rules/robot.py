@@ -4,6 +4,7 @@ import math
 
 from surefoot.core.bound import Bound
 from surefoot.core.limits import Limits
+from surefoot.core.records.position import PositionStatus, SitePosition
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
 
@@ -12,11 +13,21 @@ NO_STATE = Bound(
     "state", stop=True, reason="The base estimate is settling, or the IMU or encoders are silent."
 )
 NO_POSITION = Bound("position", speed_mps=0.0, stop=True, reason="The base estimate is not valid.")
+UNCONFIRMED_POSITION = Bound(
+    "localisation",
+    stop=True,
+    reason="The fix has jumped far, or the robot may have been moved. The operator must confirm its position.",
+)
 
 
 def state_bounds(emergency_stop: bool, state_valid: bool) -> tuple[Bound, ...]:
     pressed = (EMERGENCY_STOP,) if emergency_stop else ()
     return pressed if state_valid else (*pressed, NO_STATE)
+
+
+def localisation_bounds(position: SitePosition) -> tuple[Bound, ...]:
+    """A lost or failed fix has no bound of its own: σ grows, and keeps the robot farther from every border."""
+    return (UNCONFIRMED_POSITION,) if position.status is PositionStatus.UNCONFIRMED else ()
 
 
 def braking_in_force_mps2(terrain: TerrainView, limits: Limits | None) -> float:

@@ -13,6 +13,7 @@ import numpy as np
 from surefoot.core.robot.sensors import Sensors
 from surefoot.core.units import Array
 from surefoot.guard.state import kalman
+from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.kalman import ANCHORS, ATTITUDE, GYRO_BIAS, POSITION, ROTATION, VELOCITY
 
 PERIOD_S = 1.0
@@ -23,15 +24,13 @@ _PLACES = (POSITION, ANCHORS, ANCHORS + 3)
 
 
 class Drift:
-    def __init__(self, sensors: Sensors, start_m: complex) -> None:
+    def __init__(self, sensors: Sensors, start_m: complex, doubt: Doubt) -> None:
         encoders = sensors.encoders
         self._yaw_variance = 2.0 * encoders.wander_rad**2 * (1.0 - math.exp(-PERIOD_S / encoders.wander_s))
         self._odometry_bias_mps = sensors.odometry.bias_mps if sensors.odometry else 0.0
-        self.variance_m2 = 0.0
-        """Of the position, beyond what the filter still holds."""
-        self._heading_rad = self._scatter_m2 = self._walked_s = 0.0
-        self._swept_m = 0j
-        """Where one σ of the heading has carried the position, across the way."""
+        self.doubt = doubt
+        """Of the place and the heading, beyond what the filter still holds."""
+        self.variance_m2 = doubt.variance_m2
         self._elapsed_s = 0.0
         self._place = start_m
         self._soles = 0j
@@ -50,19 +49,24 @@ class Drift:
         stood = bool(self._soles) and stood_s > elapsed_s
         held = stood and self._hold(state, covariance, cmath.phase(self._soles * soles.conjugate()))
         place = complex(*state[POSITION : POSITION + 2])
-        if not held:
+        scatter_m2 = float(kalman.level_variance(covariance, POSITION))
+        if held:
+            self.add(scatter_m2=scatter_m2)
+        else:
             self._soles = soles
             # The gyro's bias is the same from second to second, so its turns add up in full.
             up = state[ROTATION + 6 : ROTATION + 9]
             turn_rad = elapsed_s * math.sqrt(up @ covariance[GYRO_BIAS:ANCHORS, GYRO_BIAS:ANCHORS] @ up)
-            self._swept_m += (self._heading_rad + turn_rad / 2) * (place - self._place)
-            self._heading_rad += turn_rad
-            self._walked_s += elapsed_s
+            self.add(place - self._place, scatter_m2, self._odometry_bias_mps * elapsed_s, turn_rad)
         self._place = place
-        self._scatter_m2 += kalman.level_variance(covariance, POSITION)
-        led_m = self._odometry_bias_mps * self._walked_s
-        self.variance_m2 = float(self._scatter_m2 + abs(self._swept_m) ** 2 + led_m**2)
         forget_pose(state, covariance)
+
+    def add(
+        self, moved_m: complex = 0j, scatter_m2: float = 0.0, bias_m: float = 0.0, heading_rad: float = 0.0
+    ) -> None:
+        """The errors of one move, as in `Doubt`."""
+        self.doubt = self.doubt.grown(moved_m, scatter_m2, bias_m, heading_rad)
+        self.variance_m2 = self.doubt.variance_m2
 
     def _hold(self, state: Array, covariance: Array, turn_rad: float) -> bool:
         """Standing feet do not turn. Turn the estimate back by `turn_rad`, and learn the gyro's bias from it."""

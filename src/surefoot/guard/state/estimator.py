@@ -16,12 +16,15 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state import filter_bank as bank
 from surefoot.guard.state import frames, kalman, limbs
+from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.drift import Drift
 from surefoot.guard.state.first_guess import first_guess, is_still
 from surefoot.guard.state.foot_wrenches import SensedWrenches, TorqueWrenches
 from surefoot.guard.state.rolling import follow_roll
+from surefoot.guard.state.unseen_motion import ImuGap, bridged_turn_rad
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
+NO_DOUBT = Doubt()
 _UNSEEN = np.full((2, bank.SOLE_OUTPUT), math.nan)
 _NO_VECTOR = (math.nan, math.nan, math.nan)
 SETTLING_S = 0.2
@@ -36,7 +39,9 @@ DISPUTE_SHARE = 0.4
 class StateEstimator:
     """Leaves `body` posed in the world after each step. `start` is the x, y and heading between the feet."""
 
-    def __init__(self, body: Body, start: Vec3 = (0.0, 0.0, 0.0), stale_after_s: float = 0.04) -> None:
+    def __init__(
+        self, body: Body, start: Vec3 = (0.0, 0.0, 0.0), stale_after_s: float = 0.04, doubt: Doubt = NO_DOUBT
+    ) -> None:
         self._body = body
         self._start = start
         sensors = body.robot.sensors
@@ -75,7 +80,8 @@ class StateEstimator:
         rolling = (frames_of_soles, data.site_xmat, data.cvel, self._feet.wrenches, half_m)
         # With odometry the feet are trusted too little for their roll to matter.
         self._rolling = None if sensors.odometry else rolling
-        self._drift = Drift(sensors, complex(*start[:2]))
+        self.drift = Drift(sensors, complex(*start[:2]), doubt)
+        self._gap: ImuGap | None = None
         self._coordinates = (data.qpos, data.qvel)
         self._given = np.zeros((2, bank.FOOT_INPUT))
         self._seen = np.full((2, bank.SOLE_OUTPUT), math.nan)
@@ -110,7 +116,22 @@ class StateEstimator:
             self._take_odometry(frame.odometry)
         if self._state.valid and not self._fresh(t_ns):
             self._state = self._unknown(self._state)
+        if not self._state.valid and self._joints is not None and self._imu_is_lost(t_ns):
+            self._doubt_the_gap(t_ns, self._joints)
+            self._state = replace(self._state, sigma_position_m=self.drift.doubt.sigma_m)
         return self._state
+
+    def _imu_is_lost(self, t_ns: int) -> bool:
+        return self._filter_ns is not None and t_ns - self._filter_ns > RESTART_AFTER_S * NS_PER_S
+
+    def _doubt_the_gap(self, t_ns: int, joints: JointSample) -> None:
+        """The robot may have walked on since the IMU fell silent."""
+        if self._gap is None:
+            self._gap = ImuGap(self._body, self._state)
+            self.drift.add(scatter_m2=kalman.level_variance(self._covariance, kalman.POSITION))
+        sigma_m, sigma_rad = self._gap.widen(t_ns, joints, RESTART_AFTER_S)
+        if sigma_m or sigma_rad:
+            self.drift.add(bias_m=sigma_m, heading_rad=sigma_rad)
 
     def _usable(self, joints: JointSample) -> bool:
         return joints.q.shape == self._joint_shape == joints.dq.shape and frames.bounded(joints.q, joints.dq)
@@ -143,13 +164,19 @@ class StateEstimator:
         step_s = (t_ns - self._filter_ns) / NS_PER_S if self._filter_ns is not None else math.inf
         self._filter_ns = t_ns
         if 0.0 < step_s <= RESTART_AFTER_S:
+            if step_s * NS_PER_S > self._imu_stale_ns:
+                self.drift.add(heading_rad=bridged_turn_rad(self._state, imu, step_s))
             gained = bank.propagate_all(*self._bank, imu.accel_mps2, imu.gyro_radps, step_s, self._noise)
             self._history.append(
                 (t_ns, gained, self._state.world_from_base, self._state.angular_velocity_radps)
             )
         else:
-            self._begin(imu, joints, restart=math.isfinite(step_s))
+            restart = math.isfinite(step_s)
+            if restart:
+                self._doubt_the_gap(t_ns, joints)
+            self._begin(imu, joints, restart)
             step_s = 0.0
+        self._gap = None
         if frame.odometry is not None:
             self._take_odometry(frame.odometry)
         if advice is not self._advice:
@@ -180,9 +207,9 @@ class StateEstimator:
             self._feet.update(joints.t_ns, torque, force)
         valid = t_ns - self._started_ns >= SETTLING_S * NS_PER_S and self._fresh(frame.t_ns)
         state = self._publish(t_ns, valid, whole, joints, step_s)
-        if self._drift.is_due(step_s):
+        if self.drift.is_due(step_s):
             stood_s = float(self._bank[2][:, bank.LOADED_S].min()) if state.valid else 0.0
-            self._drift.collect(self._nominal, self._covariance, self._quats, stood_s)
+            self.drift.collect(self._nominal, self._covariance, self._quats, stood_s)
         return state
 
     def _begin(self, imu: ImuSample, joints: JointSample, restart: bool) -> None:
@@ -255,7 +282,7 @@ class StateEstimator:
             whole[frames.BASE_VELOCITY],
             whole[frames.BASE_TURNING],
             whole[frames.BASE_FORCE],
-            math.sqrt(sigma_m**2 + self._drift.variance_m2),
+            math.sqrt(sigma_m**2 + self.drift.variance_m2),
             sigma_mps,
             joints.q,
             joints.dq,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from surefoot.core.frame import JointSample
+from surefoot.core.frame import ImuSample, JointSample
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import ControllerTraits
 from surefoot.core.units import NS_PER_S, Vec2
@@ -17,10 +17,6 @@ YAW_ACCELERATION_RADPS2 = 2.0
 STANDING_MPS = 0.05
 SAME_STANCE_RAD = 0.05
 """While no joint of the legs has turned by this much, a standing robot has not stepped."""
-
-
-def is_standing(state: BodyState) -> bool:
-    return all(state.contact) and speed_mps(state) < STANDING_MPS
 
 
 def speed_mps(state: BodyState) -> float:
@@ -42,13 +38,23 @@ def _travel(speed: float, acceleration: float, fastest: float, duration_s: float
     return speed * speeding_s + acceleration * speeding_s**2 / 2 + fastest * (duration_s - speeding_s)
 
 
+def bridged_turn_rad(last: BodyState, imu: ImuSample, gap_s: float) -> float:
+    """σ of the heading across a short gap, which the filter bridges with the one sample after it.
+
+    The rate of turn may have been anything between none and the sum of those on either side.
+    """
+    rates_radps = abs(last.angular_velocity_radps.item(2)) + math.hypot(*imu.gyro_radps.tolist())
+    return rates_radps * gap_s / REACH_SIGMAS
+
+
 class ImuGap:
     """One gap, from the last state before it."""
 
     def __init__(self, body: Body, last: BodyState) -> None:
         self._traits = body.robot.controller
         self._legs = [joint for sole in SOLES for joint in body.chain(sole)]
-        self._stance = last.q[self._legs] if is_standing(last) else None
+        standing = all(last.contact) and speed_mps(last) < STANDING_MPS
+        self._stance = last.q[self._legs] if standing else None
         self._speed_mps = speed_mps(last)
         self._yaw_radps = abs(last.angular_velocity_radps.item(2))
         self._seen_ns = last.t_ns

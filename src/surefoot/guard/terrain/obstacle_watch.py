@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.frame import BeaconSample, Frame, LidarSample
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.site import MappedDock
 from surefoot.core.units import SIGMAS, Array, to_ns
@@ -54,13 +55,13 @@ class ObstacleWatch:
         self._fix: tuple[int, MappedDock, complex, float] | None = None
         self._scan_ns: int | None = None
 
-    def update(self, frame: Frame, state: BodyState) -> ObstacleView | None:
+    def update(self, frame: Frame, state: BodyState, position: SitePosition) -> ObstacleView | None:
         if frame.beacon is not None:
             self._locate_dock(frame.beacon, state)
         scan = frame.lidar
         if scan is not None and self._usable(scan, frame.t_ns):
             self._scan_ns = scan.t_ns
-            return self._read(scan, frame.t_ns, state)
+            return self._read(scan, frame.t_ns, state, position)
         if self._scan_ns is not None and 0 <= frame.t_ns - self._scan_ns <= self._lifetime_ns:
             return None
         self._scan_ns = None
@@ -77,13 +78,13 @@ class ObstacleWatch:
             place = _place(state) + complex(*beacon.position_m) * _facing(state.heading_rad)
             self._fix = (beacon.t_ns, dock, place, state.heading_rad + beacon.heading_rad)
 
-    def _read(self, scan: LidarSample, t_ns: int, state: BodyState) -> ObstacleView:
+    def _read(self, scan: LidarSample, t_ns: int, state: BodyState, position: SitePosition) -> ObstacleView:
         with np.errstate(invalid="ignore"):
             clear_m: Array = (scan.range_m - SIGMAS * np.abs(scan.sigma_m)) * self._level
         occupied = ~((clear_m > 0.0) & (scan.range_m <= 2.0 * self._farthest_m))
         docks = []
         if occupied.any() and len(scan.saturated) == len(occupied):
-            for dock, place, heading_rad in self._docks_in_view(t_ns):
+            for dock, place, heading_rad in self._docks_in_view(t_ns, position):
                 exempt = np.array(scan.saturated) & self._on_panel(dock, place, heading_rad, state)
                 if (exempt & occupied).any():
                     docks.append(dock)
@@ -104,10 +105,17 @@ class ObstacleWatch:
             exempt_docks=tuple(docks),
         )
 
-    def _docks_in_view(self, t_ns: int) -> list[tuple[MappedDock, complex, float]]:
+    def _docks_in_view(self, t_ns: int, position: SitePosition) -> list[tuple[MappedDock, complex, float]]:
         """By the beacon where the robot has one, since its own estimate drifts. A quiet one exempts nothing."""
         if not self._has_beacon:
-            return [(d, complex(*d.position_m), math.radians(d.heading_deg)) for d in self._docks.values()]
+            return [
+                (
+                    dock,
+                    complex(*position.to_world(*dock.position_m)),
+                    math.radians(dock.heading_deg) - position.turn_rad,
+                )
+                for dock in self._docks.values()
+            ]
         return [self._fix[1:]] if self._fix and 0 <= t_ns - self._fix[0] <= BEACON_LIFETIME_NS else []
 
     def _on_panel(

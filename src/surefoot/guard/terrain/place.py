@@ -39,10 +39,10 @@ def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float) -> Place:
     if not min(left[atlas.outside], right[atlas.outside]) > margin_m:
         under.append(atlas.outside)
     nearby = [area for area, away_m in base.items() if 0 < away_m < reach_m and area not in under]
-    half_width_m = LEAD_M + SIGMAS * state.sigma_position_m
+    half_widths_m = {area: LEAD_M + SIGMAS * atlas.position.sigma_at(base[area]) for area in nearby}
     ahead = [
         (area, direction, distance_m - margin_m - LEAD_M)
-        for area in nearby
+        for area, half_width_m in half_widths_m.items()
         for direction, distance_m in enumerate(atlas.ahead(area, x, y, state.heading_rad, half_width_m))
         if distance_m < reach_m
     ]

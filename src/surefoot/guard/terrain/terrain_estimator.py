@@ -9,6 +9,7 @@ from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView, Grip, GroundPatch
 from surefoot.core.records.payload import PayloadView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Caution, CautionChange, TerrainView
 from surefoot.core.site import Zone
@@ -80,6 +81,7 @@ class TerrainEstimator:
         self,
         frame: Frame,
         state: BodyState,
+        position: SitePosition,
         hints: Hints,
         feet: FeetView,
         payload: PayloadView,
@@ -89,10 +91,11 @@ class TerrainEstimator:
         t_ns = frame.t_ns
         camera = self._camera
         schedule = self._schedule
+        self._atlas.position = position
         waited_ns = t_ns - self._idle_ns
         if camera is not None and self._footholds_pending and schedule.reserve(waited_ns):
             self._find_footholds(camera, state, feet)
-        inputs = (state.valid, frame.torque_scale, hints)
+        inputs = (state.valid, position.status, frame.torque_scale, hints)
         urgent = inputs != self._last_inputs
         if self._bounds_pending and schedule.reserve(waited_ns):
             self._bounds_pending = False
@@ -113,7 +116,7 @@ class TerrainEstimator:
         ):
             self._idle_ns = t_ns
         elif self._landings_pending and schedule.reserve(waited_ns):
-            self._judge_landings(state, payload, findings)
+            self._judge_landings(payload, findings)
             urgent = True
         if not (urgent or schedule.may_run(schedule.ground, t_ns)):
             return False
@@ -125,12 +128,12 @@ class TerrainEstimator:
         self, t_ns: int, state: BodyState, hints: Hints, findings: list[object]
     ) -> NearbyGround | None:
         """The ground underfoot and ahead. None, and a view that allows no speed, where the position is not known."""
-        if not _is_located(state):
+        if not _is_located(state, self._atlas.position):
             self.view = replace(self.view, speed_mps=0.0, capture_regions=())
             return None
         camera = self._camera
         self._attestor.expire(t_ns)
-        place = locate(self._atlas, state, self._margin_m(state))
+        place = locate(self._atlas, state, self._margin_m())
         indices = sorted({*place.under, *(area for area, _, _ in place.ahead)})
         areas = {index: self._area_view(index, hints.forecast) for index in indices}
         caution, caution_reason = self._caution(t_ns, state, place, findings)
@@ -181,21 +184,21 @@ class TerrainEstimator:
             self._camera.degrader.restore(saved["depth"])
         self._last_inputs = None
 
-    def _margin_m(self, state: BodyState) -> float:
-        return self._half_sole_m + SIGMAS * state.sigma_position_m
+    def _margin_m(self) -> float:
+        return self._half_sole_m + SIGMAS * self._atlas.position.sigma_m
 
     def _read_surface(self, sample: SurfaceSample, state: BodyState) -> bool:
         """Give the reading to the areas that the sensor may have pointed at. Return whether a condition changed."""
         sensor = self._setup.robot.sensors.surface
         attestor = self._attestor
-        if sensor is None or not _is_located(state):
+        if sensor is None or not _is_located(state, self._atlas.position):
             return False
         x, y, _ = state.position_m.tolist()
         vx, vy, _ = state.velocity_mps.tolist()
         age_s = (state.t_ns - sample.t_ns) / NS_PER_S
         x += sensor.ahead_m * math.cos(state.heading_rad) - vx * age_s
         y += sensor.ahead_m * math.sin(state.heading_rad) - vy * age_s
-        areas = self._atlas.near(x, y, SPOT_M + SIGMAS * state.sigma_position_m)
+        areas = self._atlas.near(x, y, SPOT_M + SIGMAS * self._atlas.position.sigma_m)
         before = [attestor.judge(area) for area in areas]
         attestor.observe(sample, areas)
         return before != [attestor.judge(area) for area in areas]
@@ -228,17 +231,17 @@ class TerrainEstimator:
             trial = self._setup.admitted.friction_for(self._atlas.areas[area].zone.ground, condition)
             self._attestor.slipped(area, trial is not None and mu_utilized >= trial.mu_p05)
 
-    def _judge_landings(self, state: BodyState, payload: PayloadView, findings: list[object]) -> None:
+    def _judge_landings(self, payload: PayloadView, findings: list[object]) -> None:
         load = heaviest_load(payload, payload.measured_class)
         for side, patch, feet in self._landings_pending:
-            self._prober.land(self._judge.land(side, patch, feet, self._margin_m(state), load, findings))
+            self._prober.land(self._judge.land(side, patch, feet, self._margin_m(), load, findings))
         self._landings_pending.clear()
 
     def _find_footholds(self, camera: DepthMapper, state: BodyState, feet: FeetView) -> None:
         self._footholds_pending = False
         self._bounds_pending = True
-        if _is_located(state):
-            place = locate(self._atlas, state, self._margin_m(state))
+        if _is_located(state, self._atlas.position):
+            place = locate(self._atlas, state, self._margin_m())
             soft_edge_m = self._soft_edge_m(self._zones_within(place, NEARBY_M))
             self._footholds_are_new |= camera.shape(
                 state, soft_edge_m, lambda x, y: self._canopy_m(feet, x, y)
@@ -294,8 +297,9 @@ class TerrainEstimator:
         return caution
 
 
-def _is_located(state: BodyState) -> bool:
+def _is_located(state: BodyState, position: SitePosition) -> bool:
     """One sum tests every number at once: NaN fails the comparison, as does a runaway estimate."""
     left, right = state.sole_positions_m.tolist()
     place: float = sum(state.position_m.tolist() + left + right) + state.heading_rad
-    return state.valid and abs(place) + abs(state.sigma_position_m) + abs(state.sigma_velocity_mps) < 1e8
+    doubt = abs(state.sigma_position_m) + abs(state.sigma_velocity_mps) + position.sigma_at(1.0)
+    return state.valid and abs(place) + doubt < 1e8

@@ -69,6 +69,7 @@ class TerrainPublisher:
             footholds=self._camera.ground.footholds if self._camera else None,
             capture_regions=self._capture_regions(state, feet, carry, terms.latency_s),
             surroundings=around,
+            position=self._atlas.position,
         )
 
     def footholds_record(

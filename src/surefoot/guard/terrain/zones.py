@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.records.position import SitePosition
 from surefoot.core.site import Site, Zone
 from surefoot.core.units import Array, Polygon
 
@@ -40,7 +41,8 @@ class Area:
 class ZoneAtlas:
     """A query costs by the zones near the point, since each area's bounding box is tested before its edges.
 
-    The index `outside`, after the last area, stands for the ground that no zone covers.
+    Points and headings are in the world frame, and `position` puts them on the site. The index `outside`,
+    after the last area, stands for the ground that no zone covers.
     """
 
     def __init__(self, site: Site) -> None:
@@ -53,6 +55,7 @@ class ZoneAtlas:
         shapes = [shapely.make_valid(shapely.Polygon(zone.polygon)) for zone in site.zones]
         covered = shapely.union_all([shape.buffer(SEAM_M, join_style="mitre") for shape in shapes])
         outlines.append([tuple(ring.coords) for ring in shapely.get_rings(shapely.get_parts(covered))])
+        self.position = SitePosition()
         self.areas = tuple(areas)
         self.outside = len(areas)
         self._enclosed = site.enclosed and bool(areas)
@@ -67,6 +70,7 @@ class ZoneAtlas:
 
     def distances(self, x: float, y: float, reach_m: float) -> Distances:
         """To `outside`, to every area within `reach_m`, and perhaps to some farther ones."""
+        x, y = self.position.to_site(x, y)
         found = self._query(x, y, reach_m + 2 * SEAM_M)
         if not self._enclosed:
             return found
@@ -83,6 +87,8 @@ class ZoneAtlas:
     def ahead(self, area: int, x: float, y: float, heading_rad: float, half_width_m: float) -> list[float]:
         """How far a corridor runs in each of `DIRECTIONS` before it meets the area's border."""
         edges = self._edges[self._first_edges[area] : self._first_edges[area + 1]]
+        x, y = self.position.to_site(x, y)
+        heading_rad += self.position.turn_rad
         _corridor_distances(edges, x, y, heading_rad, half_width_m, self._ahead_m)
         found: list[float] = self._ahead_m.tolist()
         return found

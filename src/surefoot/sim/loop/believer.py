@@ -12,6 +12,7 @@ from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.carry import CarryView, ReleaseOption
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import BodyShare, LoadedModel, ModelStatus, PayloadView
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
@@ -79,7 +80,10 @@ class BelievedStages(Stages):
     def step_feet(self, frame: Frame, *_: Any, **__: Any) -> FeetView:
         return self._no_feet
 
-    def step_terrain(self, frame: Frame, state: BodyState, hints: Hints, *_: Any, **__: Any) -> TerrainView:
+    def step_terrain(
+        self, frame: Frame, state: BodyState, position: SitePosition, hints: Hints, *_: Any, **__: Any
+    ) -> TerrainView:
+        self._ground.atlas.position = position
         self._grasp = frame.intent.grasp if frame.intent else self._grasp
         bounds = self._ground.update(frame, state, hints, self._grasp, self._load.payload, self.findings)
         if bounds is not None:
@@ -105,9 +109,9 @@ class BelievedGround:
         self._setup, self._careful = setup, careful
         self._allow = lru_cache(maxsize=64)(self._allowance)
         self._policy, self._half_sole_m = policy, robot.soles.length_m / 2
-        self._atlas, heights = ZoneAtlas(setup.site), HeightMap(policy.map)
-        attestor = SurfaceConditionAttestor(self._atlas.areas, None, policy.condition, setup.site.map_version)
-        self._surroundings = MappedSurroundings(self._atlas, attestor)
+        self.atlas, heights = ZoneAtlas(setup.site), HeightMap(policy.map)
+        attestor = SurfaceConditionAttestor(self.atlas.areas, None, policy.condition, setup.site.map_version)
+        self._surroundings = MappedSurroundings(self.atlas, attestor)
         self._sight: DepthMapper | None = None
         if camera := robot.sensors.depth:
             # No foot ever reports a residual here, so the multiplier stays at one.
@@ -136,7 +140,7 @@ class BelievedGround:
             return None
         self._worked_ns = frame.t_ns
         x, y, _ = state.position_m.tolist()
-        zones = [self._atlas.areas[area].zone for area in self._atlas.near(x, y, NEAR_M)]
+        zones = [self.atlas.areas[area].zone for area in self.atlas.near(x, y, NEAR_M)]
         label, forecast = hints.surface_label, hints.forecast
         # A label that names a zone nearby is that zone's. Any other overrules the map.
         label = None if any(zone.ground is label for zone in zones) else label
@@ -176,6 +180,7 @@ class BelievedGround:
             r_max_m=believed.r_max_m,
             footholds=sight.ground.footholds if sight else None,
             surroundings=self._surroundings,
+            position=self.atlas.position,
         )
         clearance = rigid_clearance_bound(self._setup.policy)
         return (*(bound for allowance in allowed for bound in allowance.bounds), clearance)

@@ -166,7 +166,7 @@ class Run:
         if self.navigator and findings:
             self.navigator.notice(findings)
         if looks and not self.shift:
-            findings = [*findings, *self._steer(state, SitePosition(), limits)]
+            findings = [*findings, *self._steer(state, self.limiter.position, limits)]
         self.findings += findings
         if self.referee.called_off:
             self._command = (0.0, 0.0, 0.0)

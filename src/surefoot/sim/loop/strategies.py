@@ -12,9 +12,11 @@ from surefoot.core.frame import Frame, Hints, Intent
 from surefoot.core.kinds import GroundClass
 from surefoot.core.limits import Limits
 from surefoot.core.records.payload import LoadedModel
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import to_ns
 from surefoot.guard.guard import Guard
+from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.baselines import constant_speed_bound, softness_bound
 from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
@@ -45,16 +47,23 @@ class Limiter(Protocol):
     def state(self) -> BodyState: ...
 
     @property
+    def position(self) -> SitePosition: ...
+
+    @property
     def findings(self) -> list[object]: ...
 
     def step(self, frame: Frame) -> Limits: ...
 
 
 class Unguarded:
-    """The base estimate, the emergency stop, and constant bounds on top of what the robot can do."""
+    """The base estimate and the position, the emergency stop, and constant bounds on top of what the robot can do."""
 
     def __init__(self, staging: Staging, body: Body, bounds: Sequence[Bound] = ()) -> None:
-        self._estimator = StateEstimator(body)
+        start = staging.site.start
+        sensor = staging.robot.sensors.localisation
+        self._estimator = StateEstimator(body, start)
+        self._localiser = Localiser(sensor, staging.scenario.policy.localisation, start, attended=False)
+        self.position = self._localiser.position
         own = [*bounds, controller_bound(staging.robot)]
         self._decided = (intersect(own), intersect([EMERGENCY_STOP, *own]))
         self._lifetime_ns = to_ns(staging.scenario.policy.guard.limits_lifetime_s)
@@ -65,6 +74,9 @@ class Unguarded:
     def step(self, frame: Frame) -> Limits:
         model, decided = self._model, self._decided[frame.emergency_stop]
         self.state = self._estimator.step(frame, shares=model.shares if model else ())
+        self.findings = []
+        self._localiser.update(frame, self.state, self._estimator.drift.doubt, self.findings)
+        self.position = self._localiser.position
         until_ns = frame.t_ns + self._lifetime_ns
         return Limits(t_ns=frame.t_ns, valid_until_ns=until_ns, loaded_model=model, **decided)
 

@@ -163,10 +163,8 @@ def release_zone_cleared(now: Moment) -> Judgement:
         for zone in now.header.site.zones
         if zone.drop_allowed
     ]
-    if not (
-        measured.drop_allowed
-        and shapely.union_all(zones).covers(shapely.Polygon(option.landing_zone_polygon))
-    ):
+    landing = shapely.Polygon([now.position.to_site(*corner) for corner in option.landing_zone_polygon])
+    if not (measured.drop_allowed and shapely.union_all(zones).covers(landing)):
         return Breach(f"{what} where it could land outside the zones that allow a drop.")
     return measured.people_clear or Breach(f"{what} while someone could be where it would land.")
 
