@@ -14,7 +14,7 @@ def clip_levels(blocks: list[MappedSamples], name: str) -> tuple[float, float]:
     """The values, low and high, at which a noisy column piles up on the end of its range. Else infinite."""
     tally = ColumnTally()
     for block in blocks:
-        tally.add(block.t_ns, block[name])
+        tally.add(block[name])
     levels = [np.inf, np.inf]
     if tally.is_noisy:
         repeats, largest = min(tally.count / tally.changes, 8.0), max(map(abs, tally.span))

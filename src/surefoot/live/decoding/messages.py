@@ -141,7 +141,7 @@ class Messages:
         """The fields of one message, named as in a bag."""
         try:
             decoder = RosDecoder(Topic(topic, name, "cdr"), self.store.fielddefs)
-            fields, frame = decoder.describe(packed([data], [0], [0]))
+            fields, frame, child_frame = decoder.describe(packed([data], [0], [0]))
         except UndecodableError as error:
             raise MalformedError(str(error)) from None
-        return Channel(topic, tuple(fields), name, frame=frame)
+        return Channel(topic, tuple(fields), name, frame=frame, child_frame=child_frame)

@@ -9,11 +9,13 @@ import numpy as np
 from surefoot.core.errors import InputError
 from surefoot.core.frame import ImuSample, JointSample, OdometrySample, WrenchSample
 from surefoot.core.robot import Robot
-from surefoot.core.robot.sensors import FootForceTorque, Sensor
+from surefoot.core.robot.sensors import FootForceTorque, Odometry, Sensor
 from surefoot.core.units import NS_PER_S, Array, to_ns
-from surefoot.logs.mapping.columns import VELOCITY, WRENCH, prefixed
+from surefoot.logs.mapping import odometry
+from surefoot.logs.mapping.columns import WRENCH, prefixed
 from surefoot.logs.mapping.frames import IMU
 from surefoot.logs.mapping.rotations import matrices
+from surefoot.logs.mapping.stream import OdometryFrames
 
 _LISTED = 6
 
@@ -79,6 +81,25 @@ class Assembly:
         return column in self._owners
 
 
+class OdometryAssembly(Assembly):
+    """Its sample is made from the twist, or from the poses of a source that gives none."""
+
+    def __init__(self, sensor: Odometry, slack_s: float) -> None:
+        super().__init__(sensor, odometry.COLUMNS, odometry.LINEAR, odometry.LINEAR[0], self._read, slack_s)
+        self._least_sigma_mps = sensor.noise_mps
+        self.reader = odometry.OdometryReader(OdometryFrames(), sensor.noise_mps)
+
+    def expect(self, columns: Sequence[str], frames: OdometryFrames) -> None:
+        """Call it with a stream's columns before `part`."""
+        self.reader = odometry.OdometryReader(frames, self._least_sigma_mps)
+        if odometry.POSE[0] in columns and odometry.LINEAR[0] not in columns:
+            self._missing = list(odometry.POSE)
+            self._lead = odometry.POSE[0]
+
+    def _read(self, t_ns: int, values: Array) -> OdometrySample | None:
+        return self.reader.read(t_ns, values)
+
+
 def assemblies(
     robot: Robot, joints: Sequence[str], fixed: Sequence[str], at_sole: bool, slack_s: float
 ) -> dict[str, Assembly]:
@@ -99,9 +120,8 @@ def assemblies(
             made[f"{side}_foot"] = Assembly(sensors.feet, columns, [vertical], vertical, build, slack_s)
         if sensors.wrists and getattr(sensors.wrists, side):
             made[f"{side}_wrist"] = whole(sensors.wrists, prefixed(f"{side}_wrist_", WRENCH), WrenchSample)
-    if odometry := sensors.odometry:
-        columns = prefixed("odometry_", VELOCITY)
-        made["odometry"] = whole(odometry, columns, lambda t, v: OdometrySample(t, v, odometry.noise_mps))
+    if sensors.odometry:
+        made["odometry"] = OdometryAssembly(sensors.odometry, slack_s)
     return made
 
 

@@ -18,7 +18,7 @@ from surefoot.core.robot.sensors import Sensor
 from surefoot.core.units import to_ns
 from surefoot.live.decoding.messages import Messages
 from surefoot.live.decoding.picking import Picker
-from surefoot.live.inputs.body_inputs import assemblies
+from surefoot.live.inputs.body_inputs import OdometryAssembly, assemblies
 from surefoot.live.inputs.clocks import Stamper, Timeline
 from surefoot.live.inputs.held_inputs import STILL, Command, Permit
 from surefoot.live.inputs.inlet import Consume, Inlet, TopicUse
@@ -168,9 +168,10 @@ class Intake:
     def _bind_stream(self, index: int, channel: Channel, message: Any, inlet: Inlet) -> Consume:
         stream, file = self._wiring.streams[index], self._wiring.file
         source = _OneTopic(Path(channel.name), {channel.name: channel})
+        offered, frames = stream_recipes(index, stream, source, channel, file)
         recipes = [
             recipe
-            for recipe in stream_recipes(index, stream, source, channel, file)
+            for recipe in offered
             if any(name in body for body in self.bodies.values() for name in recipe.columns)
         ]
         if any(recipe.in_world for recipe in recipes):
@@ -182,6 +183,9 @@ class Intake:
             inlet.tally.problem = f"It holds nothing for a sensor or a joint that {self._robot.name} has."
             return lambda message, publisher: None
         pick = Picker(recipes, message)
+        if frames and isinstance(odometry := self.bodies.get("odometry"), OdometryAssembly):
+            odometry.expect(pick.columns, frames)
+            inlet.tally.problem = frames.doubt
         stamp = self._stamper(stream.time or self._wiring.plan.time, channel, message, inlet.tally)
         puts = {field: put for field, body in self.bodies.items() if (put := body.part(index, pick.columns))}
         for field in puts:

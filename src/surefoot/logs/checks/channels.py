@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from surefoot.core.units import NS_PER_S, Array
+from surefoot.core.units import Array
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.mapping.columns import FEET, VECTORS, WRISTS, kind_of
-from surefoot.logs.mapping.samples import Stamps
 from surefoot.logs.mapping.units import FACTORS, Kind
 
 _SENSED = (Kind.FORCE, Kind.MOMENT, Kind.ACCELERATION, Kind.ANGULAR_RATE, Kind.JOINT_EFFORT)
-_FROZEN_S = 1.0
+_NOT_READINGS = ("odometry_var_", "odometry_w")
+"""A driver may leave these empty, or mark itself lost in them."""
 _ENOUGH_ROWS = 8
 _BEYOND_BELIEF = {
     Kind.JOINT: (10.0, "rad", "deg"),
@@ -33,31 +33,23 @@ class ColumnTally:
         self.highest: dict[float, int] = {}
         self.lowest: dict[float, int] = {}
         """The two outermost values on each side, with how often each came."""
-        self.longest_hold = (0, 0, 0.0)
-        """Its length and its start, in nanoseconds, and its value."""
-        self._hold: tuple[int, float] | None = None
+        self._last: float | None = None
 
-    def add(self, t_ns: Stamps, values: Array) -> None:
+    def add(self, values: Array) -> None:
         self.rows += len(values)
         finite = np.isfinite(values)
         if not finite.all():
             self.infinite += int(np.isinf(values).sum())
-            t_ns, values = t_ns[finite], values[finite]
+            values = values[finite]
         if not len(values):
             return
         self.count += len(values)
         self.highest, self.lowest = _outermost(self.highest, values), _outermost(self.lowest, -values)
-        since, held = self._hold or (int(t_ns[0]), float(values[0]))
-        steps = np.diff(values, prepend=held)
+        steps = np.diff(values, prepend=values[0] if self._last is None else self._last)
         moves = np.flatnonzero(steps)
         self.changes += len(moves)
         self.reversals += int(np.count_nonzero(np.diff(steps[moves] > 0)))
-        starts = np.append(since, t_ns[moves])
-        lengths = np.diff(starts, append=t_ns[-1])
-        at = int(lengths.argmax())
-        value = float(values[moves[at - 1]]) if at else held
-        self.longest_hold = max(self.longest_hold, (int(lengths[at]), int(starts[at]), value))
-        self._hold = int(starts[-1]), float(values[-1])
+        self._last = float(values[-1])
 
     @property
     def is_constant(self) -> bool:
@@ -90,6 +82,8 @@ def check_columns(
     """`explained` are columns of still poses that fit gravity. Poses about one axis leave one constant."""
     constant = []
     for name, tally in tallies.items():
+        if name.startswith(_NOT_READINGS):
+            continue
         if tally.infinite:
             found.fail(
                 "not_finite", name, f"{tally.infinite} values are infinite. Find out why, and empty them."
@@ -106,13 +100,8 @@ def check_columns(
             continue
         if kind_of(name) in _SENSED and tally.is_constant and not _is_stuck(name, tallies, timed, found):
             constant.append(name)
-        elif (
-            kind_of(name) in _SENSED
-            and tally.is_noisy
-            and not _is_clipped(name, tally, timed, found)
-            and timed
-        ):
-            _check_hold(name, tally, found)
+        elif kind_of(name) in _SENSED and tally.is_noisy:
+            _check_clipping(name, tally, timed, found)
     if constant:
         message = "the value never changes. A constant channel counts as absent, not as zero."
         found.note("constant", ", ".join(constant), message)
@@ -132,7 +121,7 @@ def _is_stuck(name: str, tallies: Mapping[str, ColumnTally], timed: bool, found:
     return True
 
 
-def _is_clipped(name: str, tally: ColumnTally, timed: bool, found: Findings) -> bool:
+def _check_clipping(name: str, tally: ColumnTally, timed: bool, found: Findings) -> None:
     largest = max(map(abs, tally.span))
     # A logger that is faster than the sensor repeats every value.
     repeats = max(1.0, min(tally.count / tally.changes, 8.0))
@@ -143,26 +132,12 @@ def _is_clipped(name: str, tally: ColumnTally, timed: bool, found: Findings) -> 
         if value >= largest / 2 and piled:
             message = f"is clipped: {count} samples sit at exactly {sign * value:g}."
             found.fail("clipped", name, f"{message} Use a wider range or a lighter load.")
-            return True
+            return
     for range_g in _ACCELEROMETER_RANGES_G if kind_of(name) is Kind.ACCELERATION else ():
         if all(0.99 < abs(end) / (range_g * FACTORS[Kind.ACCELERATION]["g"]) < 1.001 for end in tally.span):
             found.fail(
                 "clipped", name, f"reaches both ends of a ±{range_g} g range. Set the IMU to a wider one."
             )
-            return True
-    return False
-
-
-def _check_hold(name: str, tally: ColumnTally, found: Findings) -> None:
-    length_ns, start_ns, value = tally.longest_hold
-    # A foot in the air may read exactly zero, and a coarse sensor at rest changes seldom.
-    if (
-        length_ns >= _FROZEN_S * NS_PER_S
-        and tally.changes > 0.2 * tally.count
-        and (value or name[:4] == "imu_")
-    ):
-        when = f"for {length_ns / NS_PER_S:.1f} s from t = {start_ns / NS_PER_S:.3f} s"
-        found.fail("stuck", name, f"is stuck at {value:g} {when}. Check the sensor's driver and cable.")
 
 
 def _check_size(name: str, tally: ColumnTally, expected: Expected, found: Findings) -> None:

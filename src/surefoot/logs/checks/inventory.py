@@ -10,6 +10,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.checks.channels import ColumnTally
 from surefoot.logs.checks.findings import Findings
+from surefoot.logs.checks.soundness import Soundness
 from surefoot.logs.formats.bag import Bag
 from surefoot.logs.mapping.clock import gap_ns
 from surefoot.logs.mapping.columns import SLOWEST_GAIT_HZ, is_gait_signal
@@ -68,8 +69,10 @@ class _Pace:
         )
 
 
-def take_inventory(log: Log, found: Findings) -> tuple[list[StreamFacts], dict[str, ColumnTally] | None]:
-    """The tallies are None if the log's time cannot be read."""
+def take_inventory(
+    log: Log, soundness: Soundness, found: Findings
+) -> tuple[list[StreamFacts], dict[str, ColumnTally] | None]:
+    """The tallies are None if the log's time cannot be read. `soundness` is shown every row on the way."""
     facts, tallies, readable = (
         [],
         {name: ColumnTally() for stream in log.streams for name in stream.columns},
@@ -77,7 +80,7 @@ def take_inventory(log: Log, found: Findings) -> tuple[list[StreamFacts], dict[s
     )
     for stream in log.streams:
         try:
-            facts.append(_known(stream, tallies, found))
+            facts.append(_known(stream, tallies, soundness, found))
         except TimeUnitError as error:
             found.fail("time_unit", stream.name, f"{error.cause}. {error.remedy}")
             channel, readable = stream.source.channels[stream.channel], False
@@ -96,14 +99,17 @@ def take_inventory(log: Log, found: Findings) -> tuple[list[StreamFacts], dict[s
     return facts, tallies if readable else None
 
 
-def _known(stream: Stream, tallies: Mapping[str, ColumnTally], found: Findings) -> StreamFacts:
+def _known(
+    stream: Stream, tallies: Mapping[str, ColumnTally], soundness: Soundness, found: Findings
+) -> StreamFacts:
     pace, rows = _Pace(), 0
     for part in stream.chunks():
         rows += len(part)
         if stream.clock:
             pace.add(part.t_ns)
         for name, values in part.columns.items():
-            tallies[name].add(part.t_ns, values)
+            tallies[name].add(values)
+        soundness.add(stream, part)
     source = stream.source
     dropped = any(
         p.stream == stream.name and p.kind in ("repeated_time", "missing_time") for p in found.problems

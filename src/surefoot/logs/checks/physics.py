@@ -9,6 +9,7 @@ from surefoot.logs.checks.feet import check_feet
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.inertial import check_imu, check_joint_speeds
 from surefoot.logs.checks.inventory import StreamFacts, take_inventory
+from surefoot.logs.checks.soundness import Soundness
 from surefoot.logs.checks.wrist import check_wrist
 from surefoot.logs.mapping.columns import FEET, WRENCH, WRISTS, prefixed
 from surefoot.logs.mapping.log import Log
@@ -22,9 +23,11 @@ def check_log(log: Log, expected: Expected, found: Findings) -> tuple[list[Strea
     with np.errstate(all="ignore"), warnings.catch_warnings():
         # A statistic of nothing but NaN is NaN, and every comparison with it fails.
         warnings.simplefilter("ignore", RuntimeWarning)
-        streams, tallies = take_inventory(log, found)
+        soundness = Soundness(log)
+        streams, tallies = take_inventory(log, soundness, found)
         if tallies is None:
             return streams, log.columns
+        soundness.conclude(found)
         live = frozenset(name for name, tally in tallies.items() if tally.count and not tally.is_constant)
         huge = [name for name, tally in tallies.items() if max(map(abs, tally.span)) > _LARGEST]
         explained: list[str] = []

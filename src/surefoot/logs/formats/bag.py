@@ -93,7 +93,7 @@ class Bag:
             self._decoders[topic] = RosDecoder(topic, self._own_types) if is_ros else DocumentDecoder(topic)
         return self._decoders[topic]
 
-    def _fields(self, topic: Topic, sample: Packets) -> tuple[list[str], str]:
+    def _fields(self, topic: Topic, sample: Packets) -> tuple[list[str], str, str]:
         """Where the embedded definition does not fit the messages, the known one of that name may."""
         try:
             return self._decoder(topic).describe(sample)
@@ -116,14 +116,15 @@ class Bag:
         homes = self._homes[name]
         filled = [(file, topic, key) for file, topic, keys in homes for key in keys if file.counts.get(key)]
         fields: dict[str, None] = {}
-        kind, frame = full_name(homes[0][1].type), ""
+        kind = full_name(homes[0][1].type)
+        frame = child_frame = ""
         for file, topic, key in filled:
             if file is not filled[0][0] or not (sample := file.sample(key)):
                 continue
             try:
-                found, frame = self._fields(topic, self._plain(sample))
+                found, frame, child_frame = self._fields(topic, self._plain(sample))
             except UndecodableError as error:
                 return Channel(name, (), kind, unreadable=str(error))
             self._samples.setdefault(name, (topic, sample))
             fields |= dict.fromkeys([*found, RECEIVED])
-        return Channel(name, tuple(fields), kind, frame=frame)
+        return Channel(name, tuple(fields), kind, frame=frame, child_frame=child_frame)

@@ -21,13 +21,13 @@ class DocumentDecoder:
         self._encoding = topic.encoding
         self._load = json.loads if topic.encoding == "json" else _protobuf_loader(topic)
 
-    def describe(self, packets: Packets) -> tuple[list[str], str]:
+    def describe(self, packets: Packets) -> tuple[list[str], str, str]:
         rows = [row for row in map(self._flat, packets.payloads()) if row is not None]
         if not rows:
             raise UndecodableError(f"its messages are not valid {self._encoding}, or nest too deeply")
         frame = next((v for key, v in rows[0].items() if key.endswith("frame_id") and isinstance(v, str)), "")
         fields = {key: None for row in rows for key, value in row.items() if not isinstance(value, str)}
-        return list(fields)[: ceilings.FIELDS], frame
+        return list(fields)[: ceilings.FIELDS], frame, str(rows[0].get("child_frame_id", ""))
 
     def decode(self, packets: Packets, fields: Sequence[str]) -> tuple[Batch, NDArray[np.bool_]]:
         table, sound = [], np.ones(len(packets), bool)

@@ -45,13 +45,13 @@ class RosDecoder:
         self.types, self.own = types_for(topic, own), own
         self.name, self.is_cdr = full_name(topic.type), topic.encoding == "cdr"
 
-    def describe(self, packets: Packets) -> tuple[list[str], str]:
-        """The numeric fields of these messages, and the first frame that they name."""
+    def describe(self, packets: Packets) -> tuple[list[str], str, str]:
+        """The numeric fields of these messages, the first frame that they name, and their child frame."""
         walk = _Walk(self, packets, None)
         # A wrong definition rarely ends where the message does. CDR may add three bytes of padding.
         if not (walk.sound & (walk.lengths - walk.cursor <= 3 * self.is_cdr)).any():
             raise UndecodableError(f"its messages do not fit the definition of {self.name}")
-        return list(walk.found), walk.frame
+        return list(walk.found), walk.frame, walk.child_frame
 
     def decode(self, packets: Packets, fields: Sequence[str]) -> tuple[Batch, NDArray[np.bool_]]:
         """With which messages were whole. A field that a message lacks is NaN."""
@@ -80,6 +80,7 @@ class _Walk:
         self.cursor: Cursor = 0
         self.found: Batch = {}
         self.frame = ""
+        self.child_frame = ""
         self._struct(decoder.name, "", None, 0)
         self.sound &= self.cursor <= self.lengths
 
@@ -128,7 +129,9 @@ class _Walk:
         elif detail[0] == "string":
             length = self._count(active)
             at = self._advance(1, length, active)
-            if self._wanted is None and not self.frame and path.endswith("frame_id"):
+            if self._wanted is None and path == "child_frame_id":
+                self.child_frame = self._text(0, at, length)
+            elif self._wanted is None and not self.frame and path.endswith("frame_id"):
                 self.frame = self._text(0, at, length)
             elif self._wanted is not None and path in self._wanted:
                 self._keep(path, self._name_codes(at, length), active)

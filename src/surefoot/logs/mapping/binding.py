@@ -11,11 +11,12 @@ from surefoot.logs.formats.detect import Opener
 from surefoot.logs.mapping.base_pose import TransformPoses, pose_recipe
 from surefoot.logs.mapping.columns import KINDS, kind_of
 from surefoot.logs.mapping.map_file import PREFIXES, LogMap, MapEntry, StreamMap
-from surefoot.logs.mapping.problems import Problems
+from surefoot.logs.mapping.odometry import odometry_frames, with_whole_odometry
+from surefoot.logs.mapping.problems import Problems, Severity
 from surefoot.logs.mapping.recipes import field_named, placed, recipes_for
 from surefoot.logs.mapping.recognition import LOW_STATE, has_native_names, offers
 from surefoot.logs.mapping.source import Channel, Source
-from surefoot.logs.mapping.stream import Recipe, Stream
+from surefoot.logs.mapping.stream import OdometryFrames, Recipe, Stream
 from surefoot.logs.mapping.timebase import declared_clock, on_one_clock, usual_clock
 from surefoot.logs.mapping.transform_chain import TRANSFORMS
 
@@ -44,13 +45,24 @@ def bind(plan: LogMap, log: Path, map_path: Path | None, opener: Opener, problem
 
 def stream_recipes(
     index: int, entry: StreamMap, source: Source, channel: Channel, map_path: Path | None
-) -> list[Recipe]:
+) -> tuple[list[Recipe], OdometryFrames | None]:
     """Of one stream alone, for a source whose topics come one at a time."""
     bound = _bound(index, entry, source, channel, map_path)
     if map_path:
         _add_native_columns([bound], map_path)
+    return _finished(index, bound, map_path)
+
+
+def _finished(index: int, bound: _Bound, map_path: Path | None) -> tuple[list[Recipe], OdometryFrames | None]:
+    """The recipes in their part's frame, and the frames of any odometry among them."""
+    recipes = bound.recipes
+    frames = None
+    if any(name.startswith("odometry_") for recipe in recipes for name in recipe.columns):
+        frames = odometry_frames(bound.entry, bound.channel)
+        with _blaming(map_path, f"streams[{index}]"):
+            recipes = with_whole_odometry(recipes, bound.channel, frames)
     with _blaming(map_path, f"streams[{index}].sensor"):
-        return placed(bound.recipes, entry.sensor) if entry.sensor else bound.recipes
+        return (placed(recipes, bound.entry.sensor) if bound.entry.sensor else recipes), frames
 
 
 def _bound(index: int, entry: StreamMap, source: Source, channel: Channel, map_path: Path | None) -> _Bound:
@@ -173,9 +185,12 @@ def _streams(
         if time := each.entry.time or plan.time:
             with _blaming(map_path, f"streams[{index}].time"):
                 clocks[name] = declared_clock(time, each.source, each.channel)
-        with _blaming(map_path, f"streams[{index}].sensor"):
-            recipes = placed(each.recipes, each.entry.sensor) if each.entry.sensor else each.recipes
-        streams.append(Stream(name, each.source, each.channel.name, clocks[name], tuple(recipes), problems))
+        recipes, frames = _finished(index, each, map_path)
+        if frames and frames.doubt:
+            problems.add("frame", Severity.NOTE, name, frames.doubt)
+        streams.append(
+            Stream(name, each.source, each.channel.name, clocks[name], tuple(recipes), problems, frames)
+        )
     return streams
 
 

@@ -41,7 +41,8 @@ _PARTS: dict[str, Mapping[str, tuple[tuple[str, ...], Kind]]] = {
     **dict.fromkeys(WRISTS, _WRIST | _POSITION),
     **dict.fromkeys(FEET, _WRIST | _POSITION | _VELOCITY | _INERTIAL),
     "imu_": _INERTIAL | {"quaternion": _WRIST["quaternion"]},
-    "odometry_": _VELOCITY,
+    "odometry_": _VELOCITY | _POSITION | {"gyro": _INERTIAL["gyro"], "quaternion": _WRIST["quaternion"]},
+    "odometry_var_": {"velocity": (VELOCITY, Kind.NUMBER), "position": (POSITION, Kind.NUMBER)},
     "base_": _POSITION | {"quaternion": _WRIST["quaternion"]},
 }
 

@@ -1,6 +1,6 @@
 """A log's body columns as `Frame`s, one for each joint sample."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -11,12 +11,12 @@ from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, P
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.mapping import odometry
 from surefoot.logs.mapping.columns import (
     ACCELERATION,
     BASE_POSE,
     FEET,
     GYRO,
-    VELOCITY,
     WRENCH,
     WRISTS,
     prefixed,
@@ -24,6 +24,7 @@ from surefoot.logs.mapping.columns import (
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
 from surefoot.logs.mapping.samples import MappedSamples
+from surefoot.logs.mapping.stream import OdometryFrames
 from surefoot.logs.run.reader import RunLog
 
 T = TypeVar("T")
@@ -31,7 +32,6 @@ T = TypeVar("T")
 IMU = prefixed("imu_", ACCELERATION + GYRO)
 _WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
 _VERTICAL = [f"{prefix}fz" for prefix in FEET]
-_ODOMETRY = prefixed("odometry_", VELOCITY)
 
 
 def has_body(log: Log) -> bool:
@@ -65,8 +65,9 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
     names = [*q, *dq, *tau, *IMU, *(name for wrench in _WRENCHES for name in wrench)]
     differenced = np.array([not log.has(name) for name in dq], bool)
     has_torque = any(map(log.has, tau))
-    velocities = _SlowSamples(log, _ODOMETRY, lambda t_ns, row: OdometrySample(t_ns, row, odometry_sigma_mps))
-    fixes = _SlowSamples(log, _pose_columns(log), _pose)
+    velocities = _SlowSamples(_odometry(log, odometry_sigma_mps))
+    posed = _pose_columns(log)
+    fixes = _SlowSamples((epoch, t, _pose(t, row)) for epoch, t, row in _new_rows(log, posed, posed))
     for part in log.chunks(names, q[int(logged.argmax())]):
         angles, speeds = np.where(logged, part.stack(q), 0.0), part.stack(dq)
         if differenced.any():
@@ -93,9 +94,9 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
 class _SlowSamples(Generic[T]):
     """Each sample once, at its own stamp. Interpolated or repeated ones would pass for more evidence."""
 
-    def __init__(self, log: Log, names: Sequence[str], build: Callable[[int, Array], T]) -> None:
-        self._build = build
-        self._rows = _new_rows(log, names)
+    def __init__(self, rows: Iterator[tuple[int, int, T]]) -> None:
+        """`rows` holds each sample after its epoch and the time at which it came."""
+        self._rows = rows
         self._next = next(self._rows, None)
 
     def due(self, epoch: int, t_ns: int) -> T | None:
@@ -104,16 +105,31 @@ class _SlowSamples(Generic[T]):
         while self._next and self._next[:2] <= (epoch, t_ns):
             newest = self._next
             self._next = next(self._rows, None)
-        return self._build(*newest[1:]) if newest and newest[0] == epoch else None
+        return newest[2] if newest and newest[0] == epoch else None
 
 
-def _new_rows(log: Log, names: Sequence[str]) -> Iterator[tuple[int, int, Array]]:
-    """The epoch, stamp and values of each row that differs from the one before."""
-    last = np.full((1, len(names)), np.nan)
-    for part in log.chunks(names) if log.has(*names) else ():
+def has_odometry(log: Log) -> bool:
+    return log.has(*odometry.LINEAR) or log.has(*odometry.POSE)
+
+
+def _odometry(log: Log, least_sigma_mps: float) -> Iterator[tuple[int, int, OdometrySample]]:
+    needed = odometry.LINEAR if log.has(*odometry.LINEAR) else odometry.POSE
+    if not log.has(*needed):
+        return
+    reader = odometry.OdometryReader(log.stream_of(needed[0]).odometry or OdometryFrames(), least_sigma_mps)
+    for epoch, t_ns, row in _new_rows(log, odometry.COLUMNS, needed):
+        if sample := reader.read(t_ns, row):
+            yield epoch, t_ns, sample
+
+
+def _new_rows(log: Log, names: Sequence[str], needed: Sequence[str]) -> Iterator[tuple[int, int, Array]]:
+    """The epoch, stamp and values of each row that differs from the one before. None without the `needed` columns."""
+    last = np.full((1, len(names)), np.inf)
+    for part in log.chunks(names, needed[0]) if log.has(*needed) else ():
         values = part.stack(names)
-        is_new = (np.diff(values, axis=0, prepend=last) != 0).any(axis=1)
-        last = values[-1:]
+        known = np.nan_to_num(values)
+        is_new = (known != np.vstack((last, known[:-1]))).any(axis=1)
+        last = known[-1:]
         for t_ns, row in zip(part.t_ns[is_new].tolist(), values[is_new], strict=True):
             yield part.epoch, t_ns, row
 

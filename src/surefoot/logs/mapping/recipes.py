@@ -63,9 +63,10 @@ def recipes_for(
         raise InputError(
             "'order' and 'inverse' apply to a whole quaternion or rotation", "Take them out here."
         )
-    if entry.frame == "world" and not (name in VECTORS and name.endswith(TURNABLE)):
+    if entry.frame == "world" and not (name in VECTORS and name.endswith((*TURNABLE, "odometry_velocity"))):
         raise InputError(
-            "'frame' applies to a whole force, moment, acceleration or gyro", "Take it out here."
+            "'frame' applies to a whole force, moment, acceleration, gyro or odometry_velocity",
+            "Take it out here.",
         )
     if f"{name}_" in JOINT_KINDS:
         return _joints(name, entry, channel, joints)
@@ -88,7 +89,8 @@ def placed(recipes: Sequence[Recipe], sensor: SensorPlacement) -> list[Recipe]:
     given = {name for recipe in recipes for name in recipe.columns}
     result = list(recipes)
     for vector, names in VECTORS.items():
-        if not vector.endswith(TURNABLE) or given.isdisjoint(names):
+        # Odometry is placed by its reader, since the rate of turn enters its velocity.
+        if not vector.endswith(TURNABLE) or vector.startswith("odometry_") or given.isdisjoint(names):
             continue
         blocks = [(names, rotation)]
         if vector.endswith("moment") and lever.any():

@@ -34,6 +34,8 @@ class Channel:
     """Why its messages cannot be decoded."""
     frame: str = ""
     """The frame that its first message names."""
+    child_frame: str = ""
+    """That message's `child_frame_id`."""
 
 
 class Source(Protocol):

@@ -1,7 +1,7 @@
 """`Stream`: the native columns that one channel gives, on that channel's clock."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from surefoot.logs.mapping.clock import in_order
 from surefoot.logs.mapping.problems import Problems, Severity
 from surefoot.logs.mapping.samples import MappedSamples, Stamps
 from surefoot.logs.mapping.source import Batch, Source
+from surefoot.logs.mapping.transform_chain import IDENTITY, RigidPose
 
 _LATEST_NS = 2**62
 
@@ -42,6 +43,28 @@ class Clock:
 
 
 @dataclass(frozen=True, slots=True)
+class OdometryFrames:
+    base_from_tracked: RigidPose = IDENTITY
+    twist_in_world: bool = False
+    doubt: str = ""
+    """What is assumed of a tracked frame that the map does not place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Withheld:
+    """Stretches of one epoch in which some columns hold no reading. Each includes its start and its end."""
+
+    columns: tuple[str, ...]
+    epoch: int
+    starts_ns: Stamps
+    ends_ns: Stamps
+
+    def covers(self, t_ns: Stamps) -> NDArray[np.bool_]:
+        latest = np.searchsorted(self.starts_ns, t_ns, side="right") - 1
+        return (latest >= 0) & (t_ns <= self.ends_ns[latest])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Stream:
     name: str
     source: Source
@@ -49,6 +72,9 @@ class Stream:
     clock: Clock | None
     recipes: tuple[Recipe, ...]
     problems: Problems
+    odometry: OdometryFrames | None = None
+    withheld: list[Withheld] = field(default_factory=list)
+    """Where the checks have found a sensor failed. Its columns are empty there from then on."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -57,7 +83,15 @@ class Stream:
     def chunks(self, names: Sequence[str] | None = None) -> Iterator[MappedSamples]:
         """The stream's own rows, in order of time. Empty cells are NaN."""
         parts = self._converted(self.columns if names is None else names)
-        return in_order(parts, self.name, self.problems) if self.clock else parts
+        return map(self._screened, in_order(parts, self.name, self.problems) if self.clock else parts)
+
+    def _screened(self, part: MappedSamples) -> MappedSamples:
+        columns = dict(part.columns)
+        for stretches in self.withheld:
+            names = [name for name in stretches.columns if name in part]
+            if names and stretches.epoch == part.epoch and (failed := stretches.covers(part.t_ns)).any():
+                columns |= {name: np.where(failed, np.nan, columns[name]) for name in names}
+        return replace(part, columns=columns)
 
     def _converted(self, names: Sequence[str]) -> Iterator[MappedSamples]:
         recipes = [recipe for recipe in self.recipes if not set(recipe.columns).isdisjoint(names)]
