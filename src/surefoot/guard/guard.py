@@ -152,6 +152,7 @@ class Guard:
         terrain = stages.step_terrain(frame, state, position, hints, feet, last.payload, last.carry)
         people = stages.step_people(frame, state, hints, feet, terrain, last.payload, last.carry, limits)
         stages.step_obstacles(frame, state, terrain, limits)
+        stages.step_map(frame, state, position, terrain, last.payload, limits)
         payload = stages.step_payload(frame, state, hints, intent.grasp, terrain, people, last.carry)
         carry = stages.step_carry(frame, state, hints, intent.grasp, terrain, people, payload, limits)
         self._verdicts.update(frame.t_ns, terrain, payload, stages.findings)

@@ -45,6 +45,8 @@ class Schedule:
         """Each stance's sinking rate and centre-of-pressure authority."""
         self.ground = Job(GROUND_PERIOD_NS)
         """The zones and their bounds. A landing, a slip, an image or a hint does not wait for it."""
+        self.site_map = Job(GROUND_PERIOD_NS - PATIENCE_NS)
+        """The map's walls, keep-out areas and speed limits. A change in the position's status does not wait."""
         self.people = Job(20 * MS)
         """The stance and the watch for falls. A scan does not wait for it."""
         self.fall_outlook = Job(500 * MS)

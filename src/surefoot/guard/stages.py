@@ -19,6 +19,7 @@ from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
 from surefoot.guard.localisation.localiser import Localiser
+from surefoot.guard.localisation.map_watch import MapWatch
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
 from surefoot.guard.people.people_estimator import PeopleEstimator
 from surefoot.guard.rules.carry import carry_bounds
@@ -26,7 +27,7 @@ from surefoot.guard.rules.feet import foot_bounds
 from surefoot.guard.rules.ground import GroundRules
 from surefoot.guard.rules.intersection import Intersection
 from surefoot.guard.rules.loaded import LoadedRules
-from surefoot.guard.rules.obstacles import obstacle_bounds
+from surefoot.guard.rules.obstacles import map_bounds, obstacle_bounds
 from surefoot.guard.rules.payload import payload_bounds
 from surefoot.guard.rules.people import PeopleRules, fall_bounds
 from surefoot.guard.rules.robot import NO_POSITION, localisation_bounds
@@ -58,6 +59,7 @@ class Stages:
         self._people_rules = PeopleRules(setup)
         self._loaded_rules = LoadedRules(setup)
         self._obstacles = ObstacleWatch(setup) if setup.robot.sensors.lidar else None
+        self._map = MapWatch(setup, setup.site.map, self.schedule) if setup.site.map else None
 
     @cached_property
     def localiser(self) -> Localiser:
@@ -163,6 +165,18 @@ class Stages:
     ) -> None:
         if self._obstacles and (obstacles := self._obstacles.update(frame, state, terrain.position)):
             self.bounds.set("obstacles", obstacle_bounds(obstacles, terrain, limits, self.setup.robot))
+
+    def step_map(
+        self,
+        frame: Frame,
+        state: BodyState,
+        position: SitePosition,
+        terrain: TerrainView,
+        payload: PayloadView,
+        limits: Limits | None,
+    ) -> None:
+        if self._map and (mapped := self._map.update(frame.t_ns, state, position)):
+            self.bounds.set("map", map_bounds(mapped, terrain, payload, limits, self.setup))
 
     def step_payload(
         self,

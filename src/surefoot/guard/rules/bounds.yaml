@@ -20,6 +20,17 @@ The robot:
     meaning: No step can catch the robot.
     remedy: Stand it up. The bound clears after 2 s upright.
 
+The map:
+  wall:
+    meaning: The robot must be able to stop short of a wall of the signed map, with its load and 3σ of its position.
+    remedy: Turn away, or plan farther from walls. If the position's σ is large, check the localisation.
+  keep_out:
+    meaning: The robot must be able to stop short of a keep-out area, with 3σ of its position. Inside one, it may only leave.
+    remedy: Turn away, and go round.
+  speed_mask:
+    meaning: The signed map limits the speed here, or just ahead.
+    remedy: Sign a map with another speed mask.
+
 Evidence:
   admission:
     meaning: No evidence in force admits this ground, condition and load.

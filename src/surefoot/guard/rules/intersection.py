@@ -22,6 +22,7 @@ SUBJECTS = (
     "feet",
     "position",
     "ground",
+    "map",
     "fall",
     "people",
     "obstacles",
