@@ -10,6 +10,7 @@ import pytest
 import surefoot
 from surefoot import Frame, Guard, ImuSample, InputError, JointSample, Limits, WrenchSample, commands
 from surefoot.core.bound import Bound
+from surefoot.core.frame import OperatorAction, OperatorSample
 from surefoot.core.records.people import PeopleView
 from surefoot.guard.stages import Stages
 from tests.scenes import scene
@@ -164,3 +165,54 @@ def test_a_snapshot_is_version_1_and_no_other_is_taken():
     assert saved["version"] == 1
     with pytest.raises(InputError, match="not a version 1"):
         guard.restore(saved | {"version": 2})
+
+
+def slipped_guard(staging):
+    guard = guard_for(staging)
+    saved = guard.snapshot()
+    saved["feet"]["traction"]["ceilings"] = [["PAVED", 0.12]]
+    guard.restore(saved)
+    return guard
+
+
+@pytest.mark.parametrize(("age_s", "ends"), [(0.0, True), (1.0, True), (1.1, False)])
+def test_only_a_fresh_act_of_the_operator_ends_a_walk_and_it_acts_once(walk, age_s, ends):
+    staging, frames, limits = walk
+    guard = slipped_guard(staging)
+    assert [guard.step(frame) for frame in frames[:800]][-1].mu == pytest.approx(0.08)
+    act = OperatorSample(frames[800].t_ns - round(age_s * 1e9), OperatorAction.END_WALK, "Gritted.")
+    notes = []
+    for frame in frames[800:820]:
+        last = guard.step(replace(frame, operator=act))
+        notes += [each.note for each in guard.findings if type(each).__name__ == "WalkEnded"]
+    assert notes == ["Gritted."] * ends
+    assert last.mu == pytest.approx(limits[819].mu if ends else 0.08)
+    assert guard.position.sigma_m < 0.2
+
+
+def heavier(frame, mass_kg):
+    """Each foot bears its share of the extra weight."""
+    feet = {name: getattr(frame, name) for name in ("left_foot", "right_foot")}
+    scale = (1, 1, 1 + mass_kg / 62, 1, 1, 1)
+    return replace(
+        frame, **{name: foot and replace(foot, wrench=foot.wrench * scale) for name, foot in feet.items()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("mass_kg", "weighed_kg", "stands"),
+    [(10, None, True), (3, None, True), (1, None, False), (10, 72, False)],
+)
+def test_weight_that_nobody_announced_stops_the_robot_and_a_restart_does_not_forget_it(
+    walk, mass_kg, weighed_kg, stands
+):
+    staging, frames, _ = walk
+    model = staging.robot.model.model_copy(update={"weighed_kg": weighed_kg})
+    given = {"robot": staging.robot.model_copy(update={"model": model}), "mode": "shadow"}
+    guard = guard_for(staging, **given)
+    last = [guard.step(heavier(frame, mass_kg)) for frame in frames[:800]][-1]
+    assert (last.binding.get("stop") == "unexplained_weight") is stands
+    restarted = guard_for(staging, **given)
+    restarted.restore(json.loads(json.dumps(guard.snapshot())))
+    held = ["unexplained_weight" in restarted.step(frame).speed_bounds for frame in frames]
+    assert (held[0], held[400], held[-1]) == (stands, stands, False)

@@ -224,8 +224,10 @@ class Guard:
             if not math.isfinite(x + y + heading):
                 raise ValueError("pose")
             self._restore_position((x, y, heading), snapshot.get("position"))
+            # The first release did not watch the weight.
+            saved: dict[str, Any] = {"weight": {}, **snapshot}
             for name, learner in self._learners.items():
-                learner.restore(snapshot[name])
+                learner.restore(saved[name])
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"the snapshot is damaged at {error}", remedy) from None
         self._restored = deepcopy(snapshot)

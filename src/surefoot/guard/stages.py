@@ -3,10 +3,11 @@
 An estimator returns None on a tick when its view has not changed, and the subject's last bounds then stand.
 """
 
+import math
 from functools import cached_property
 from typing import Any, Protocol
 
-from surefoot.core.frame import Frame, Grasp, Hints, Intent
+from surefoot.core.frame import Frame, Grasp, Hints, Intent, OperatorAction, OperatorSample
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.records.carry import CarryView
@@ -15,20 +16,22 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
-from surefoot.core.records.terrain import TerrainView
+from surefoot.core.records.terrain import TerrainView, WalkEnded
+from surefoot.core.units import to_ns
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.localisation.map_watch import MapWatch
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
+from surefoot.guard.payload.weight_watch import WeightWatch
 from surefoot.guard.people.people_estimator import PeopleEstimator
 from surefoot.guard.rules.carry import carry_bounds
-from surefoot.guard.rules.feet import foot_bounds
+from surefoot.guard.rules.feet import foot_bounds, slip_ceiling_bounds
 from surefoot.guard.rules.ground import GroundRules
 from surefoot.guard.rules.intersection import Intersection
 from surefoot.guard.rules.loaded import LoadedRules
 from surefoot.guard.rules.obstacles import map_bounds, obstacle_bounds
-from surefoot.guard.rules.payload import payload_bounds
+from surefoot.guard.rules.payload import payload_bounds, weight_bounds
 from surefoot.guard.rules.people import PeopleRules, fall_bounds
 from surefoot.guard.rules.robot import NO_POSITION, localisation_bounds
 from surefoot.guard.schedule import Schedule
@@ -36,6 +39,9 @@ from surefoot.guard.setup import Setup
 from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.terrain.obstacle_watch import ObstacleWatch
 from surefoot.guard.terrain.terrain_estimator import TerrainEstimator
+
+END_WALK_FRESH_NS = to_ns(1.0)
+"""An older request to end the walk is ignored, since the operator cannot have known of the slips after it."""
 
 
 class Learner(Protocol):
@@ -55,6 +61,7 @@ class Stages:
         self.bounds = Intersection(setup)
         self.findings: list[object] = []
         """Frozen records made on this tick, for the log. Each names the stamps of the samples behind it."""
+        self._walk_ended_ns: int | None = None
         self._ground_rules = GroundRules(setup)
         self._people_rules = PeopleRules(setup)
         self._loaded_rules = LoadedRules(setup)
@@ -86,6 +93,10 @@ class Stages:
         return PayloadEstimator(self.setup, self.schedule) if self.setup.robot.hands else None
 
     @cached_property
+    def weight(self) -> WeightWatch:
+        return WeightWatch(self.setup)
+
+    @cached_property
     def carry(self) -> CarryEstimator:
         return CarryEstimator(self.setup, self.schedule)
 
@@ -96,6 +107,7 @@ class Stages:
             "terrain": self.terrain,
             "people": self.people,
             "payload": self.payload,
+            "weight": self.weight,
             "carry": self.carry,
         }
         return {name: learner for name, learner in learners.items() if learner}
@@ -103,6 +115,17 @@ class Stages:
     def begin(self, frame: Frame) -> None:
         self.findings = []
         self.schedule.begin(frame)
+        if frame.operator is not None and frame.operator.action is OperatorAction.END_WALK:
+            self._end_walk(frame.t_ns, frame.operator)
+
+    def _end_walk(self, t_ns: int, act: OperatorSample) -> None:
+        """A request acts once, however many frames repeat it."""
+        if act.t_ns == self._walk_ended_ns or not abs(t_ns - act.t_ns) <= END_WALK_FRESH_NS:
+            return
+        self._walk_ended_ns = act.t_ns
+        self.feet.end_walk()
+        self.terrain.end_walk()
+        self.findings.append(WalkEnded(t_ns, act.note))
 
     def step_position(self, frame: Frame, state: BodyState, doubt: Doubt) -> SitePosition:
         localiser = self.localiser
@@ -130,8 +153,11 @@ class Stages:
             return terrain.view
         nearby = terrain.survey(frame.t_ns, state, hints, self.findings)
         # Without a position the robot stops, and the ground's bounds stay as they were where it was last known.
-        self.bounds.set("position", () if nearby else (NO_POSITION,))
-        if nearby:
+        if nearby is None:
+            least_mu = min((mu for _, mu in feet.ceilings), default=math.inf)
+            self.bounds.set("position", (NO_POSITION, *slip_ceiling_bounds(least_mu, self.setup)))
+        else:
+            self.bounds.set("position", ())
             bounds, terms = self._ground_rules.apply(nearby, feet, payload, hints, frame.torque_scale)
             self.bounds.set("ground", bounds)
             terrain.publish(frame.t_ns, state, nearby, terms, feet, carry, self.findings)
@@ -189,6 +215,8 @@ class Stages:
         carry: CarryView,
     ) -> PayloadView:
         payload = self.payload
+        if self.weight.update(state, payload is not None and payload.view.held, self.findings):
+            self.bounds.set("weight", weight_bounds(self.weight.unexplained_kg))
         if payload is None:
             return _NO_HANDS
         if status := payload.update(frame, state, hints, grasp, terrain, people, carry, self.findings):

@@ -10,7 +10,10 @@ from surefoot.core.records.feet import GroundPatch, PatchClass
 from surefoot.core.records.terrain import (
     DepthDegradation,
     Foothold,
+    Footing,
     OutdoorFootholds,
+    SlipCeiling,
+    WalkEnded,
 )
 from tests.analysis.audit.ticks import (
     BROKEN,
@@ -61,6 +64,33 @@ def test_a_slip_binds_its_ground_class_for_the_rest_of_the_walk():
     assert bench.tick(found=[traction(ceiling=0.12)], mu=0.08) == HELD
     assert bench.tick(found=[allowance(SAND)], mu=0.3) == IDLE
     assert bench.tick(found=[allowance(PAVED, Condition.WET), traction(ceiling=0.3)], mu=0.081) == BROKEN
+
+
+@pytest.mark.parametrize(
+    ("here", "found", "sensor", "verdict"),
+    [
+        (Footing("yard", PAVED, Condition.DRY), Condition.FROZEN, True, IDLE),
+        (Footing("yard", PAVED, Condition.DRY), Condition.FROZEN, False, BROKEN),
+        (Footing("yard", PAVED, Condition.DRY), None, True, BROKEN),
+        (Footing("yard", PAVED, Condition.DRY, "shade"), Condition.FROZEN, True, BROKEN),
+        (Footing("yard", PAVED, Condition.WET), Condition.WET, True, BROKEN),
+        (Footing("yard", PAVED, Condition.UNKNOWN), Condition.FROZEN, True, BROKEN),
+    ],
+)
+def test_only_another_area_that_the_robot_finds_better_is_excused_a_ceiling(here, found, sensor, verdict):
+    robot = HEADER.robot
+    blind = robot.model_copy(update={"sensors": robot.sensors.model_copy(update={"surface": None})})
+    bench = Bench("slip_lowers_friction", robot=robot if sensor else blind)
+    slip = SlipCeiling(0, 0.12, PAVED, "yard", "shade", found)
+    assert bench.tick(found=[replace(allowance(), footing=here), traction(ceiling=0.12), slip]) == verdict
+    assert bench.tick(found=[WalkEnded(0, "")]) == IDLE
+
+
+def test_admitted_friction_returns_to_the_trials_when_the_operator_ends_the_walk():
+    bench = Bench("friction_never_raised")
+    assert bench.tick(found=[traction(admitted=0.1)]) == HELD
+    assert bench.tick(found=[WalkEnded(0, ""), traction(admitted=0.2)]) == HELD
+    assert bench.tick(found=[WalkEnded(0, ""), traction(admitted=0.9)]) == BROKEN
 
 
 def test_admitted_friction_only_falls():

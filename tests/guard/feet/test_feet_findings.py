@@ -138,24 +138,17 @@ def test_before_any_patch_the_ground_is_the_softest_that_is_admitted(ground, k):
     assert along == approx(k * 0.22**2 / 12 * 0.05 / 608)
 
 
-def bounds(ceilings=(), reacting=False, torque_scale=1.0, speed_mps=0.8, mu=0.2, pulls=()):
+def bounds(reacting=False, torque_scale=1.0, speed_mps=0.8, mu=0.2, pulls=()):
     feet, under = FeetEstimator(porter(), Schedule()), (Footing("lawn", GroundClass.TURF),) * 2
     found = feet._found
     found.surfaces = [(PAVED, Condition.DRY), (SAND, Condition.WET)]
-    found.traction, found.histories = SimpleNamespace(ceilings=ceilings, slips=0), dict(pulls)
+    found.histories = dict(pulls)
     review = feet.update(Frame(t_ns=0, torque_scale=torque_scale), state_at(), Intent(), under, [])
     terrain = TerrainView(speed_mps=speed_mps, mu_admitted=mu)
     return {
         bound.name: bound
         for bound in foot_bounds(review._replace(slip_suspected=reacting), terrain, porter())
     }
-
-
-@pytest.mark.parametrize(
-    ("ground", "mu"), [(GroundClass.TURF, 0.1), (SAND, 0.1), (None, 0.1), (GroundClass.SNOW, 0.2)]
-)
-def test_a_ceiling_binds_on_the_ground_underfoot_or_last_stood_on(ground, mu):
-    assert bounds(((PAVED, 0.3), (ground, 0.15)))["slip_ceiling"].mu == approx(mu)
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_a_band_comes_only_from_finished_steps_on_that_ground():
 
 def test_a_slip_lowers_friction_slows_the_robot_and_frees_the_filter():
     rig = Rig().play(stance(slide_m=0.03, mu=0.12))
-    assert rig.named("slip_ceiling").mu == pytest.approx(0.08, abs=0.002)
+    assert rig.now.feet.ceilings == ((GroundClass.PAVED, pytest.approx(0.12, abs=0.003)),)
     assert rig.named("slip_reaction").speed_mps < 0.8
     assert rig.named("slip_reaction").step_length_m < 2 * 0.92 * 0.2
     assert not all(advice.holds for advice in rig.advice) and rig.advice[-1].holds
@@ -110,13 +110,13 @@ def test_a_slip_lowers_friction_slows_the_robot_and_frees_the_filter():
     rig.stand_on(GroundClass.PAVED, Condition.WET)
     rig.play(stance(mu=0.3))
     assert rig.named("slip_reaction") is None
-    assert rig.named("slip_ceiling").mu == pytest.approx(0.08, abs=0.002)
+    assert rig.now.feet.ceilings == ((GroundClass.PAVED, pytest.approx(0.12, abs=0.003)),)
 
 
 def test_unknown_gets_the_reaction_and_teaches_no_friction():
     rig = Rig().play(stance(sigma_mps=0.03))
     assert rig.now.feet.feet[0].slip.verdict is Grip.UNKNOWN
-    assert rig.named("slip_reaction") and rig.now.feet.ceiling(GroundClass.PAVED) == math.inf
+    assert rig.named("slip_reaction") and not rig.now.feet.ceilings
 
 
 def test_a_restart_keeps_the_ceiling_and_the_band():
@@ -124,7 +124,7 @@ def test_a_restart_keeps_the_ceiling_and_the_band():
     after = Rig(GroundClass.SAND)
     after.stage.estimator.restore(json.loads(json.dumps(before.stage.estimator.snapshot(), allow_nan=False)))
     after.play(stance()[:20])
-    assert after.named("slip_ceiling") == before.named("slip_ceiling")
+    assert after.now.feet.ceilings == before.now.feet.ceilings != ()
     assert after.now.feet.bands == before.now.feet.bands and after.now.feet.slips == 1
 
 

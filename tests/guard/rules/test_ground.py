@@ -39,9 +39,18 @@ def allowance(speed_mps, braking_mps2=1.0, latency_s=0.05, mu=0.3, refusal=""):
     return Allowance(bounds, speed_mps, f"at {speed_mps}", mu, braking_mps2, latency_s, speed_mps, refusal)
 
 
-def area(zone, known=True, plausible=(Condition.DRY,), stiffness=20e3):
+def area(zone, known=True, plausible=(Condition.DRY,), stiffness=20e3, ceiling=math.inf, felt=None):
     judged = Judged(plausible[0], plausible, "stated")
-    return AreaView(zone.name if zone else "unzoned ground", zone, judged, judged, stiffness, known)
+    return AreaView(
+        zone.name if zone else "unzoned ground",
+        zone,
+        judged,
+        judged,
+        stiffness,
+        ceiling,
+        known if felt is None else felt,
+        known,
+    )
 
 
 @pytest.fixture
@@ -61,6 +70,7 @@ def ruled(monkeypatch):
             (len(under) + k, direction, distance_m) for k, (_, direction, distance_m) in enumerate(ahead)
         ]
         torque_scale = view.pop("torque_scale", 1.0)
+        setup = setup_with(mode=mode, robot=view.pop("robot", setup_with().robot))
         nearby = NearbyGround(
             Place(0.15, (), list(range(len(under))), next_to),
             dict(enumerate(areas)),
@@ -68,7 +78,7 @@ def ruled(monkeypatch):
             *([], None, 0.05, 1.9, 0.005, [], "", Caution.WALK, ""),
         )._replace(**view)
         given = (feet or FeetView(), payload or PayloadView(), Hints(surface_label=label), torque_scale)
-        bounds, terms = ground.GroundRules(setup_with(mode=mode)).apply(nearby, *given)
+        bounds, terms = ground.GroundRules(setup).apply(nearby, *given)
         return SimpleNamespace(
             bounds=bounds,
             terms=terms,
@@ -177,9 +187,8 @@ def test_an_undeclared_step_applies_until_both_feet_are_past_it(ruled, end_m, ap
 
 def test_the_conditions_underfoot_are_the_zones_with_what_the_feet_found(ruled):
     ramp = strip("ramp", SAND, -9, 2, slope_deg=4, step_m=0.1, fall_protection="TETHER")
-    feet = FeetView(ceilings=((SAND, 0.2), (PAVED, 0.1)))
     here, there, outside = ruled(
-        (ramp,), [(PIT, 0, 1.0), (None, 0, 1.0)], feet=feet, refusal="Too soft."
+        (area(ramp, ceiling=0.2),), [(PIT, 0, 1.0), (None, 0, 1.0)], refusal="Too soft."
     ).asked
     assert (here.ground, here.slope_deg, here.step_m, here.protected) == (SAND, 4, 0.1, True)
     assert (here.mu_ceiling, here.stiffness_n_per_m, here.refusal) == (0.2, 20e3, "Too soft.")
@@ -268,3 +277,35 @@ def test_a_probe_is_slow_and_short_but_for_a_curb_and_a_mismatch_stops(ruled, st
     assert (probe.speed_mps, probe.step_length_m, probe.probe, probe.reason) == (0.15, length_m, True, "New.")
     (stop,) = ruled(under, caution=Caution.STOP, caution_reason="Soft.").named("mismatch")
     assert (stop.speed_mps, stop.stop, stop.reason) == (0.0, True, "Soft.")
+
+
+def test_a_controller_that_takes_no_step_length_probes_by_speed_alone(ruled):
+    robot = setup_with().robot
+    robot = robot.model_copy(
+        update={"controller": robot.controller.model_copy(update={"accepts": ("velocity",)})}
+    )
+    (probe,) = ruled(caution=Caution.PROBE, robot=robot).named("probe")
+    assert (probe.speed_mps, probe.step_length_m) == (0.15, math.inf)
+
+
+@pytest.mark.parametrize(
+    ("sand", "speed_mps"),
+    [(allowance(0.5), 0.35), (allowance(0.2), 0.15), (allowance(0.5, refusal="Untried."), 0.15)],
+)
+def test_a_probe_in_stride_takes_seven_tenths_of_the_slowest_unfelt_ground(ruled, sand, speed_mps):
+    under = (area(PATH, felt=False), area(PIT, felt=False))
+    (probe,) = ruled(under, sand=sand, caution=Caution.PROBE_IN_STRIDE).named("probe")
+    assert (probe.speed_mps, probe.step_length_m, probe.probe) == (approx(speed_mps), math.inf, True)
+    (probe,) = ruled((under[0], PIT), sand=sand, caution=Caution.PROBE_IN_STRIDE).named("probe")
+    assert probe.speed_mps == approx(0.63)
+
+
+def test_an_area_that_the_surface_sensor_has_seen_is_approached_for_a_probe_in_stride(ruled):
+    (bound,) = ruled(ahead=[(area(PIT, felt=False), 0, 0.0)]).named("approach")
+    assert bound.forward_mps == approx(0.21)
+
+
+def test_the_least_ceiling_underfoot_is_divided_by_the_safety_factor(ruled):
+    assert not ruled(ahead=[(area(PIT, ceiling=0.06), 0, 0.5)]).named("slip_ceiling")
+    (bound,) = ruled((area(PATH, ceiling=0.3), area(PIT, ceiling=0.12))).named("slip_ceiling")
+    assert bound.mu == approx(0.08)

@@ -6,7 +6,7 @@ import pytest
 from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.feet import GroundPatch, SinkageBand
 from surefoot.guard.terrain.height_map import Seen
-from surefoot.guard.terrain.probing import Landing, Prober
+from surefoot.guard.terrain.probing import FeltGround, Landing, Prober, Surface
 from surefoot.guard.terrain.touchdown import check_touchdown
 
 SAND = SinkageBand(steps=4, sinkage_m=0.03, sigma_m=0.002, canopy_m=0, rate_m_per_s=0, sigma_rate=0)
@@ -32,15 +32,23 @@ def test_the_touchdown_check(height, sinkage, seen, history, verdict):
     assert check_touchdown(patch, (0, 0, height), seen, history, 0.003, ProbePolicy()).verdict == verdict
 
 
+DRY_SAND = Surface("sand", "DRY")
+S = 10**9
+
+
+def caution(prober):
+    return prober.caution(None if prober.ground.felt(DRY_SAND, 10 * S, 0.0) else "sand")[0]
+
+
 def landed(prober, foot=0, k=20e3, inside=True, t_s=9, **found):
-    prober.land(Landing(foot, t_s * 1e9, "sand", inside, k, **found))
-    return prober.caution(["sand"])[0]
+    prober.land(Landing(foot, t_s * S, "sand", (DRY_SAND,), inside, stiffness_n_per_m=k, **found))
+    return caution(prober)
 
 
 def stand(prober, seconds, speed=0.0, both_feet=True, drift=0.0):
     for tick in range(round(seconds * 10) + 1):
         prober.moved(tick * 10**8, (drift * tick / 10, 0.0), speed, both_feet)
-    return prober.caution(["sand"])[0]
+    return caution(prober)
 
 
 @pytest.fixture
@@ -48,14 +56,21 @@ def prober():
     return Prober(ProbePolicy(), can_stop=True)
 
 
-def test_a_zone_is_probed_once_on_each_entry_by_a_foot_that_is_surely_in_it(prober):
-    assert [landed(prober, inside=False), landed(prober), landed(prober, k=math.nan)] == [
-        "PROBE",
-        "WALK",
-        "WALK",
-    ]
-    prober.keep([])
-    assert prober.caution(["sand"])[0] == "PROBE"
+def test_an_area_is_felt_by_one_foot_that_is_surely_in_it_or_by_two_that_seem_to_be(prober):
+    assert [landed(prober, k=math.nan), landed(prober)] == ["PROBE_IN_STRIDE", "WALK"]
+    unsure = Prober(ProbePolicy(), can_stop=True)
+    assert [landed(unsure, inside=False), landed(unsure, inside=False)] == ["PROBE_IN_STRIDE", "WALK"]
+
+
+def test_ground_stays_felt_for_an_hour_in_that_condition_and_up_to_that_load():
+    ground = FeltGround(3600)
+    ground.land(Landing(0, 100 * S, "sand", (DRY_SAND,), True, load_kg=5.0))
+    ground.land(Landing(0, 1000 * S, "sand", (DRY_SAND,), True, load_kg=0.0))
+    assert ground.felt(DRY_SAND, 3700 * S, 5.0) and ground.felt(DRY_SAND, 4600 * S, 0.0)
+    assert not ground.felt(DRY_SAND, 3700 * S, 5.1) and not ground.felt(DRY_SAND, 3701 * S, 5.0)
+    assert not ground.felt(DRY_SAND, 4601 * S, 0.0) and not ground.felt(DRY_SAND, 99 * S, 0.0)
+    assert not ground.felt(Surface("sand", "WET"), 1000 * S, 0.0)
+    assert not ground.felt(Surface("sand/shade", "DRY"), 1000 * S, 0.0)
 
 
 def test_a_mismatch_stops_then_probes_then_walks(prober):
@@ -99,4 +114,4 @@ def test_a_zone_is_as_soft_as_its_softest_recent_patch_and_a_restart_keeps_that(
     restarted.restore(json.loads(json.dumps(prober.snapshot(), allow_nan=False)))
     assert prober.stiffness("sand") == restarted.stiffness("sand") == 15e3
     assert prober.stiffness("path") is None
-    assert restarted.caution(["sand"])[0] == "PROBE"
+    assert caution(restarted) == "PROBE_IN_STRIDE"

@@ -161,5 +161,5 @@ def test_a_change_of_caution_is_filed_once():
     rig = Rig()
     rig.run(230)
     assert rig.filed(CautionChange) == [
-        CautionChange(1002 * MS, Caution.PROBE, "No foot has measured path yet.")
+        CautionChange(1002 * MS, Caution.PROBE_IN_STRIDE, "No foot has lately measured path.")
     ]

@@ -11,12 +11,13 @@ from pytest import approx
 
 from surefoot.core.frame import DepthSample, Hints, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
-from surefoot.core.records.feet import Grip, PatchClass, SlipVerdict
+from surefoot.core.records.feet import Grip, PatchClass, SlipOnset, SlipVerdict
 from surefoot.core.records.payload import LoadedModel, PayloadView
 from surefoot.core.records.terrain import (
     CautionChange,
     DepthDegradation,
     GroundAllowance,
+    SlipCeiling,
     SurfaceCondition,
     TouchdownCheck,
 )
@@ -46,9 +47,9 @@ def without(*sensors):
 def test_it_slows_for_sand_finds_it_stops_probes_and_crosses_slowly():
     glide = Glide([PAVED, SAND]).run(20, until_x=4.5)
     cautions = [caution for caution, _ in groupby(change.caution for change in glide.found(CautionChange))]
-    assert cautions == ["PROBE", "WALK", "PROBE", "STOP", "PROBE", "WALK"]
+    assert cautions == ["PROBE_IN_STRIDE", "WALK", "PROBE_IN_STRIDE", "STOP", "PROBE", "WALK"]
     assert max(speed for x, speed, _ in glide.trace if x < 2) > 0.9
-    assert max(speed for x, speed, _ in glide.trace if 2.8 < x < 3.1) <= 0.15
+    assert max(speed for x, speed, _ in glide.trace if 2.8 < x < 3.1) == approx(0.7 * 0.4)
     assert glide.x >= 4.5 and glide.limits["binding"]["forward_mps"] == "trial" and glide.speed < 0.5
     assert glide.limits["swing_clearance_m"] >= 0.04 + 608 / 20e3
     assert glide.now.terrain.stiffness_n_per_m == approx(20e3 / 1.3)
@@ -57,7 +58,7 @@ def test_it_slows_for_sand_finds_it_stops_probes_and_crosses_slowly():
 def test_a_larger_position_sigma_slows_it_sooner():
     def slow_from(sigma_m):
         return next(
-            x for x, v, _ in Glide([PAVED, SAND], sigma_m=sigma_m).run(7).trace if x > 1 and v <= 0.15
+            x for x, v, _ in Glide([PAVED, SAND], sigma_m=sigma_m).run(7).trace if x > 1.5 and v <= 0.7
         )
 
     assert slow_from(0.005) - slow_from(0.105) == approx(0.3, abs=0.06)
@@ -115,6 +116,30 @@ def test_black_ice_in_the_shade_is_shuffled_onto():
     )
     last = [found for found in glide.found(SurfaceCondition) if found.subzone_id][-1]
     assert (last.condition, last.verdict) == ("FROZEN", "DISAGREES")
+
+
+def slip_left_foot(glide, mu):
+    onset = SlipOnset(0, GroundClass.PAVED, mu)
+    glide.now.feet = replace(glide.now.feet, ceilings=((GroundClass.PAVED, mu),), onsets=(onset,))
+
+
+def test_a_slip_on_known_ice_does_not_slow_the_dry_paving_after_it():
+    glide = Glide([PAVED | {"length": 1.5}, ICE | {"length": 0.8}, PAVED | {"length": 9}]).run(
+        30, until_x=1.9
+    )
+    slip_left_foot(glide, 0.05)
+    assert glide.run(0.01).limits["mu"] == approx(0.05 / 1.5)
+    assert glide.limits["binding"]["mu"] == "slip_ceiling"
+    assert glide.run(30, until_x=5).speed > 0.9
+    assert [each.found for each in glide.found(SlipCeiling)] == ["FROZEN"]
+
+
+def test_a_border_between_firm_zones_costs_one_slower_step_and_no_crawl():
+    glide = Glide([PAVED, PAVED | {"length": 9}]).run(20, until_x=6)
+    probing = [x for x, _, limits in glide.trace if x > 1 and limits["probe"]]
+    assert 2.5 < min(probing) < 3 < max(probing) < 3.7
+    assert all(speed < 0.701 for x, speed, _ in glide.trace if min(probing) <= x <= max(probing))
+    assert min(speed for x, speed, _ in glide.trace if x > 1) > 0.3
 
 
 def test_a_slip_lowers_friction_on_the_same_tick_and_outlives_a_change_of_condition():

@@ -10,6 +10,7 @@ from surefoot.core.frame import Frame, Hints, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView, FootView
+from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import GroundAllowance, SurfaceCondition
 from surefoot.guard.schedule import Schedule
@@ -63,7 +64,13 @@ def test_an_allowance_is_filed_when_it_changes():
 def test_conditions_are_reported_here_and_ahead_with_and_without_the_forecast():
     rig, hints = Rig(), Hints(forecast=Condition.WET)
     rig.terrain.update(
-        Frame(t_ns=7, surface=SurfaceSample(0, 20.0, 0.0)), rig.state, SitePosition(), hints, FEET, None, []
+        Frame(t_ns=7, surface=SurfaceSample(0, 20.0, 0.0)),
+        rig.state,
+        SitePosition(),
+        hints,
+        FEET,
+        PayloadView(),
+        [],
     )
     rig.publish(hints=hints)
     said = [(each.zone_id, each.sensed, each.condition) for each in rig.filed(SurfaceCondition)]

@@ -47,6 +47,8 @@ class ModelPolicy(Section):
     foot_force_consistency_check: bool = True
     stale_after_s: Positive = 2.0
     """How long the feet must disagree with the model before it is STALE."""
+    unexplained_s: Positive = 1.0
+    """Weight that no model explains for this long is a load, and the robot stands."""
 
 
 class MotionPolicy(Section):

@@ -6,6 +6,7 @@ A record's `t_start_ns` and `t_ns` are the stamps of the first and last samples 
 from dataclasses import dataclass
 from enum import StrEnum
 from math import nan
+from typing import NamedTuple
 
 from surefoot.core.kinds import Condition, GroundClass, Side
 from surefoot.core.numerics.quick import quick
@@ -124,7 +125,7 @@ class TractionBound:
     mu_live_ceiling: float
     """The least friction at the onset of a slip on this ground class, before the safety factor; else inf."""
     mu_admitted: float
-    """NaN with neither a trial nor a slip."""
+    """Wherever that ceiling holds. NaN with neither a trial nor a slip."""
 
 
 @quick
@@ -186,6 +187,16 @@ class SinkageBand:
     tags: tuple[SinkageTag, ...] = ()
 
 
+class SlipOnset(NamedTuple):
+    """A confirmed slip under load."""
+
+    foot: int
+    """0 is the left."""
+    ground_class: GroundClass | None
+    mu: float
+    """The friction at which it slid; NaN without shear forces."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FeetView:
     """What the feet know now, for the other stages. It is replaced only when something in it changes."""
@@ -196,10 +207,8 @@ class FeetView:
     bands: tuple[tuple[GroundClass | None, SinkageBand], ...] = ()
     slips: int = 0
     """Confirmed slips in this walk."""
-
-    def ceiling(self, ground: GroundClass | None) -> float:
-        """Before the safety factor; inf where no foot has slipped. A slip outside every zone covers all."""
-        return min((mu for where, mu in self.ceilings if where in (ground, None)), default=float("inf"))
+    onsets: tuple[SlipOnset, ...] = ()
+    """The slips that were confirmed since the last view."""
 
     def band(self, ground: GroundClass | None) -> SinkageBand | None:
         return next((band for where, band in self.bands if where is ground), None)

@@ -119,6 +119,14 @@ class ManifestDiscrepancy:
 
 
 @dataclass(frozen=True, slots=True)
+class UnexplainedWeight:
+    """Filed when the feet begin to bear a load that no model explains, and with zero when they no longer do."""
+
+    t_ns: int
+    mass_kg: float
+
+
+@dataclass(frozen=True, slots=True)
 class BodyShare:
     """The part of the payload that one link of the model carries, in that link's frame."""
 

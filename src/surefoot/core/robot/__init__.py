@@ -48,6 +48,8 @@ class Model(Section):
     file: Annotated[Path | None, NOT_SIGNED] = None
     """A URDF or MJCF file, relative to the description. It is hashed into `digest` when that is read."""
     digest: str = ""
+    weighed_kg: Positive | None = None
+    """The empty robot on a scale, where that is not the model's mass. Weight beyond it is a load."""
 
     @model_validator(mode="before")
     @classmethod

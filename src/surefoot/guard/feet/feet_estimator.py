@@ -27,8 +27,6 @@ class FootReview(NamedTuple):
     """For the ground under either foot, and that which either last stood on."""
 
     cop_authority_m: tuple[Vec2, Vec2]
-    mu_ceiling: float
-    """The least friction at which a foot slipped there; inf if none has."""
     liftoff_mps: float
     """The fastest lift that the leg can pull against the ground's suction; inf where there is none."""
     slip_suspected: bool
@@ -92,11 +90,17 @@ class FeetEstimator:
         findings += self._found.filed
         self._found.filed.clear()
 
+    def end_walk(self) -> None:
+        """Forget what the feet found of each ground."""
+        self._found.end_walk()
+        self.view = self._found.view()
+
     def snapshot(self) -> dict[str, Any]:
         return self._found.snapshot()
 
     def restore(self, saved: dict[str, Any]) -> None:
         self._found.restore(saved)
+        self.view = self._found.view()
 
     def _read_batch(self, t_ns: int, state: BodyState, underfoot: tuple[Footing, Footing]) -> None:
         found = self._found
@@ -126,14 +130,12 @@ class FeetEstimator:
             self._review_stance(index, foot)
         grounds = {footing.ground_class for footing in found.underfoot}
         grounds.update(ground for ground, _ in found.surfaces)
-        ceilings = (mu for ground, mu in found.traction.ceilings if ground in grounds or ground is None)
         peel_n = self._peel_n * min(torque_scale, 1.0) if torque_scale > 0 else 0.0
         lifts = (
             history.liftoff_mps(peel_n) for ground, history in found.histories.items() if ground in grounds
         )
         return FootReview(
             cop_authority_m=(found.views[0].cop_authority_m, found.views[1].cop_authority_m),
-            mu_ceiling=min(ceilings, default=math.inf),
             liftoff_mps=min(lifts, default=math.inf),
             slip_suspected=slip_suspected,
         )

@@ -13,6 +13,7 @@ from surefoot.core.records.feet import (
     PatchClass,
     SinkageBand,
     SinkageTag,
+    SlipOnset,
     Step,
 )
 from surefoot.core.records.terrain import Footing
@@ -40,6 +41,7 @@ class FeetFindings:
         self._bands: dict[GroundClass | None, SinkageBand] = {}
         self._expected: dict[GroundClass | None, ExpectedAuthority] = {}
         self._touchdowns = 0
+        self._onsets: list[SlipOnset] = []
         self.surfaces: list[Surface] = [(None, None), (None, None)]
         """Of each foot's present or last stance."""
         self.underfoot = (Footing(), Footing())
@@ -70,8 +72,10 @@ class FeetFindings:
         self.filed.append(patch)
 
     def slipped(self, foot: Foot, mu: float) -> None:
-        surface = self.surfaces[SIDES.index(foot.side)]
+        index = SIDES.index(foot.side)
+        surface = self.surfaces[index]
         self.traction.slipped(surface, mu)
+        self._onsets.append(SlipOnset(index, surface[0], mu))
         self.filed.append(self.traction.bound(surface, self.t_ns))
         self.changed = True
 
@@ -94,12 +98,21 @@ class FeetFindings:
 
     def view(self) -> FeetView:
         self.changed = False
+        onsets = tuple(self._onsets)
+        self._onsets.clear()
         return FeetView(
             feet=(self.views[0], self.views[1]),
             ceilings=self.traction.ceilings,
             bands=tuple(self._bands.items()),
             slips=self.traction.slips,
+            onsets=onsets,
         )
+
+    def end_walk(self) -> None:
+        self.traction.end_walk()
+        self.histories.clear()
+        self._bands.clear()
+        self.changed = True
 
     def band(self, ground: GroundClass | None) -> SinkageBand | None:
         return self._bands.get(ground)

@@ -109,6 +109,9 @@ People:
     remedy: Check the scan, or close the zone to people.
 
 Weighing a load:
+  unexplained_weight:
+    meaning: The feet bear a load that nobody announced.
+    remedy: Take it off, or announce the grasp so that it is weighed. If the hands are empty, give the robot's `model.weighed_kg`.
   payload_weighing:
     meaning: The robot stands until its load is weighed.
     remedy: Run the weighing poses.

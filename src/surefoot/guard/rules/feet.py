@@ -11,15 +11,19 @@ from surefoot.guard.setup import Setup
 def foot_bounds(review: FootReview, terrain: TerrainView, setup: Setup) -> tuple[Bound, ...]:
     policy = setup.policy.feet
     bounds = [Bound("cop_authority", cop_m=review.cop_authority_m)]
-    if review.mu_ceiling < math.inf:
-        # μ = μ_slip / safety factor
-        bounds.append(Bound("slip_ceiling", mu=review.mu_ceiling / policy.traction.safety_factor))
     if review.liftoff_mps < math.inf:
         # Lifting slowly out of mud uses most of the swing time, so speed is capped too.
         bounds.append(Bound("suction", policy.sinkage.peeling_speed_mps, liftoff_mps=review.liftoff_mps))
     if review.slip_suspected:
         bounds.append(_slip_reaction(terrain, setup))
     return tuple(bounds)
+
+
+def slip_ceiling_bounds(mu_at_slip: float, setup: Setup) -> tuple[Bound, ...]:
+    """μ = μ_slip / safety factor. There is no bound where no slip's ceiling holds."""
+    if mu_at_slip == math.inf:
+        return ()
+    return (Bound("slip_ceiling", mu=mu_at_slip / setup.policy.feet.traction.safety_factor),)
 
 
 def _slip_reaction(terrain: TerrainView, setup: Setup) -> Bound:

@@ -17,6 +17,7 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.terrain import Caution
 from surefoot.guard.gates.walk_trials import EMPTY, heaviest_load, pick_walk_trial
 from surefoot.guard.rules.approach import Braking, approach_bound, slowing_bound
+from surefoot.guard.rules.feet import slip_ceiling_bounds
 from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.foothold_shaper import Ground, swing_clearance
@@ -66,18 +67,21 @@ class GroundRules:
             sigma_capture_m=floored(nearby.sigma_capture_m, 0.01) + 0.01,
             torque_scale=floored(min(torque_scale, 1.0), 0.01),
         )
-        outlook = self._outlook(nearby, feet, robot, forecast=False, label=None)
+        outlook = self._outlook(nearby, robot, forecast=False, label=None)
         clearance_m = self._clearance_m(outlook, nearby, feet)
-        bounds = [*self._probe_bounds(nearby, outlook), *outlook.bounds()]
+        mu_at_slip = min(conditions.mu_ceiling for conditions, _ in outlook.applied)
+        bounds = [
+            *slip_ceiling_bounds(mu_at_slip, self._setup),
+            *self._probe_bounds(nearby, outlook, robot),
+            *outlook.bounds(),
+        ]
         bounds.append(Bound("clearance", swing_clearance_m=clearance_m))
 
         labelled_load = heaviest_load(payload, payload.payload_class)
         names_a_zone = any(zone.ground is hints.surface_label for zone in nearby.zones_in_view)
         label = None if names_a_zone else hints.surface_label
         if label or hints.forecast not in (None, Condition.DRY) or labelled_load != robot.load:
-            hinted = self._outlook(
-                nearby, feet, replace(robot, load=labelled_load), forecast=True, label=label
-            )
+            hinted = self._outlook(nearby, replace(robot, load=labelled_load), forecast=True, label=label)
             tighter = [bound for bound in hinted.bounds() if bound not in bounds]
             bounds += [replace(bound, name=bound.name + HINT_SUFFIX) for bound in tighter]
         return tuple(bounds), _worst_terms(outlook, robot.r_max_m, clearance_m)
@@ -85,7 +89,6 @@ class GroundRules:
     def _outlook(
         self,
         nearby: NearbyGround,
-        feet: FeetView,
         robot: GroundConditions,
         forecast: bool,
         label: GroundClass | None,
@@ -93,8 +96,7 @@ class GroundRules:
         setup = self._setup
         place = nearby.place
         underfoot = [
-            self._conditions(nearby.areas[area], feet, robot, forecast, nearby.refusal)
-            for area in place.under
+            self._conditions(nearby.areas[area], robot, forecast, nearby.refusal) for area in place.under
         ]
         if label:
             underfoot = [self._relabelled(conditions, label) for conditions in underfoot]
@@ -115,8 +117,8 @@ class GroundRules:
 
         for index, direction, distance_m in place.ahead:
             area = nearby.areas[index]
-            cap_mps = math.inf if area.known or setup.mode is Mode.SHADOW else self._policy.probe.speed_mps
-            meet(self._conditions(area, feet, robot, forecast), area.name, direction, distance_m, cap_mps)
+            there = self._conditions(area, robot, forecast)
+            meet(there, area.name, direction, distance_m, self._entry_mps(area, there))
         if seen := nearby.seen:
             reason = "The footholds end ahead."
             approach += slowing_bound(
@@ -128,7 +130,7 @@ class GroundRules:
         return Outlook(applied, sorted(approach, key=lambda bound: bound.forward_mps))
 
     def _conditions(
-        self, area: AreaView, feet: FeetView, robot: GroundConditions, forecast: bool, refusal: str = ""
+        self, area: AreaView, robot: GroundConditions, forecast: bool, refusal: str = ""
     ) -> GroundConditions:
         """What is signed for an area, with what the sensors and the feet found there."""
         zone = area.zone
@@ -145,7 +147,7 @@ class GroundRules:
             stiffness_n_per_m=area.stiffness_n_per_m,
             slope_deg=zone.slope_deg if zone else 0.0,
             step_m=zone.step_m if zone else 0.0,
-            mu_ceiling=feet.ceiling(zone.ground if zone else None),
+            mu_ceiling=area.mu_ceiling,
             r_max_m=robot.r_max_m,
             load=robot.load,
             cop_authority_m=robot.cop_authority_m,
@@ -187,17 +189,45 @@ class GroundRules:
                 found.append((sloped, "a slope that no zone declares", start_m))
         return found
 
-    def _probe_bounds(self, nearby: NearbyGround, outlook: Outlook) -> tuple[Bound, ...]:
-        """The stop on a mismatch, and the slow, short steps of a probe."""
+    def _entry_mps(self, area: AreaView, there: GroundConditions) -> float:
+        """The fastest at which an area may be entered, besides what its ground allows."""
+        if self._setup.mode is Mode.SHADOW:
+            return math.inf
+        # Ground that the surface sensor has yet to reach may be ice, and its notice is shorter than a stop.
+        if not area.surface_seen:
+            return self._policy.probe.speed_mps
+        return math.inf if area.felt else self._stride_mps(there)
+
+    def _stride_mps(self, unfelt: GroundConditions) -> float:
+        """The speed of a probe in stride: a share of what the ground would allow at its softest that is admitted.
+
+        Whatever admitted stiffness the step then finds, the robot was already slow enough for it.
+        """
+        probe = self._policy.probe
+        trials = [trial for trial in self._setup.admitted.walks if trial.ground is unfelt.ground]
+        stiffnesses = {trial.min_stiffness_n_per_m for trial in trials}
+        allowances = [self._allow(replace(unfelt, stiffness_n_per_m=each)) for each in stiffnesses]
+        slowest_mps = min((allowed.speed_mps for allowed in allowances if not allowed.refusal), default=0.0)
+        return max(probe.speed_mps, floored(probe.stride_share * slowest_mps, 0.01))
+
+    def _probe_bounds(
+        self, nearby: NearbyGround, outlook: Outlook, robot: GroundConditions
+    ) -> tuple[Bound, ...]:
+        """The stop on a mismatch, and the slower step of a probe."""
         probe = self._policy.probe
         reason = nearby.caution_reason
         if nearby.caution is Caution.WALK or self._setup.mode is Mode.SHADOW:
             return ()
         if nearby.caution is Caution.STOP:
             return (Bound("mismatch", speed_mps=0.0, stop=True, reason=reason),)
-        # A short step could not clear the edge of a curb.
+        if nearby.caution is Caution.PROBE_IN_STRIDE:
+            unfelt = [area for index in nearby.place.stepping_on() if not (area := nearby.areas[index]).felt]
+            speed_mps = min(self._stride_mps(self._conditions(area, robot, False)) for area in unfelt)
+            return (Bound("probe", speed_mps=speed_mps, probe=True, reason=reason),)
+        # A short step could not clear the edge of a curb. A controller that takes no step length is only slowed.
         level = not any(conditions.step_m for conditions, _ in outlook.applied)
-        length_m = probe.step_length_m if level else math.inf
+        shortens = level and "step" in self._setup.robot.controller.accepts
+        length_m = probe.step_length_m if shortens else math.inf
         return (Bound("probe", speed_mps=probe.speed_mps, step_length_m=length_m, probe=True, reason=reason),)
 
     def _clearance_m(self, outlook: Outlook, nearby: NearbyGround, feet: FeetView) -> float:

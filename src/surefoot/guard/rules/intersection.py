@@ -27,6 +27,7 @@ SUBJECTS = (
     "people",
     "obstacles",
     "payload",
+    "weight",
     "carry",
 )
 """In the order in which they are named as the cause, where two bounds are equal."""

@@ -14,6 +14,14 @@ def payload_bounds(status: LoadStatus) -> tuple[Bound, ...]:
     return (*_stop(status), *_sigma_margin(status))
 
 
+def weight_bounds(unexplained_kg: float) -> tuple[Bound, ...]:
+    """Weight that no model explains is a load, whether or not anyone announced a grasp."""
+    if unexplained_kg == 0:
+        return ()
+    reason = f"The feet bear {unexplained_kg:.1f} kg that is neither the robot nor a weighed load."
+    return (Bound("unexplained_weight", stop=True, reason=reason),)
+
+
 def _stop(status: LoadStatus) -> tuple[Bound, ...]:
     reason = status.reason
     if status.weighing is Weighing.RELEASING:

@@ -20,8 +20,12 @@ class AreaView(NamedTuple):
     """The condition with the forecast, which can only make it worse."""
     stiffness_n_per_m: float | None
     """The lower end of what the feet measured there. None if it is FIRM, or has yet to be measured."""
-    known: bool
-    """The feet and the surface sensor have both measured it, so entering it needs no probe."""
+    mu_ceiling: float
+    """The least friction at any slip whose ceiling holds there; else inf."""
+    felt: bool
+    """A foot has lately measured it, in this condition and with this load, so entering it needs no probe."""
+    surface_seen: bool
+    """The robot's surface sensor has read it, or the robot has none to wait for."""
 
 
 class NearbyGround(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import SIGMAS
-from surefoot.guard.terrain.zones import Distances, ZoneAtlas
+from surefoot.guard.terrain.zones import FORWARD, Distances, ZoneAtlas
 
 LEAD_M = 0.15
 """How far from the base a sole's centre stands or lands, in a slow gait."""
@@ -26,6 +26,11 @@ class Place(NamedTuple):
     def areas_within(self, reach_m: float) -> list[int]:
         """Of the base, allowing for the margin. The ground that no zone covers is among them."""
         return [area for area, away_m in self.distances[0].items() if away_m < reach_m + self.margin_m]
+
+    def stepping_on(self) -> list[int]:
+        """The areas that a foot may be in, or may land in with the next step forward."""
+        entering = [area for area, direction, left_m in self.ahead if direction == FORWARD and left_m <= 0]
+        return self.under + entering
 
 
 def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float) -> Place:

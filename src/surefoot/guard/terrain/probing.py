@@ -1,10 +1,10 @@
 """When to stop for the ground, when to probe it with slow steps, and when to walk on."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from surefoot.core.kinds import Condition
 from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.terrain import Caution
 from surefoot.core.units import NS_PER_S, Vec2
@@ -17,6 +17,13 @@ MARCHING_S = 2.0
 """A controller that never stands on both feet has stopped once it has stayed in place this long."""
 
 
+class Surface(NamedTuple):
+    """A zone or sub-zone in one condition. The name is None on ground that no zone covers."""
+
+    area_name: str | None
+    condition: Condition
+
+
 @dataclass(frozen=True, slots=True)
 class Landing:
     """What one touchdown found."""
@@ -24,8 +31,12 @@ class Landing:
     foot: int
     touchdown_ns: int
     zone: str | None
-    inside: bool
-    """The whole sole is in that zone, whatever the position's error."""
+    surfaces: tuple[Surface, ...] = ()
+    """Those that hold the sole's estimated centre."""
+    inside: bool = False
+    """The whole sole is on them, whatever the position's error."""
+    load_kg: float = 0.0
+    """The payload, at the heavy end of its 3σ."""
     stiffness_n_per_m: float = math.nan
     """Its lower bound; inf on FIRM ground, and NaN where it was not measured."""
     mismatch: str = ""
@@ -34,18 +45,43 @@ class Landing:
     refusal: str = ""
 
 
+class FeltGround:
+    """Which surfaces a foot has measured, when, and under what load."""
+
+    def __init__(self, lifetime_s: float) -> None:
+        self._lifetime_ns = lifetime_s * NS_PER_S
+        self._landings: dict[Surface, list[tuple[int, float]]] = {}
+        """Stamps and loads. A landing is dropped once a later one has carried as much."""
+        self._touched: tuple[Surface, ...] = ()
+
+    def land(self, landing: Landing) -> None:
+        """Near a border, one landing may have missed the surface. The next is a step farther in, and counts."""
+        for surface in landing.surfaces:
+            if landing.inside or surface in self._touched:
+                heavier = [each for each in self._landings.get(surface, ()) if each[1] > landing.load_kg]
+                self._landings[surface] = [*heavier, (landing.touchdown_ns, landing.load_kg)]
+        self._touched = landing.surfaces
+
+    def felt(self, surface: Surface, t_ns: int, load_kg: float) -> bool:
+        return any(
+            0 <= t_ns - then_ns <= self._lifetime_ns and load_kg <= then_kg
+            for then_ns, then_kg in self._landings.get(surface, ())
+        )
+
+
 class Prober:
     """A mismatch stops the robot, and it goes on once a probing step has measured admitted ground."""
 
     def __init__(self, policy: ProbePolicy, can_stop: bool) -> None:
         self._policy = policy
         self._can_stop = can_stop
-        self._stop = self._probe = ""
+        self._stop = ""
+        self._probe = ""
         self._refusals = ["", ""]
         self._unsettled = 0
         self._stopped_ns = -math.inf
         self._stiffness: dict[str | None, list[float]] = {}
-        self._probed: set[str | None] = set()
+        self.ground = FeltGround(policy.felt_for_s)
         self._still_since_ns: int | None = None
         self._anchor: tuple[int, Vec2] | None = None
 
@@ -60,13 +96,6 @@ class Prober:
         """None where it is FIRM, or has yet to be measured."""
         softest = min(self._stiffness.get(zone, ()), default=math.inf)
         return softest if softest < math.inf else None
-
-    def probed(self, zone: str | None) -> bool:
-        return zone in self._probed
-
-    def keep(self, zones: Collection[str | None]) -> None:
-        """Forget the zones that have been left, so that coming back to one probes it again."""
-        self._probed.intersection_update(zones)
 
     def land(self, landing: Landing) -> None:
         measured = not math.isnan(landing.stiffness_n_per_m)
@@ -84,8 +113,7 @@ class Prober:
             if not (landing.mismatch or stopping):
                 self._probe = ""
                 self._unsettled = 0
-                if landing.inside:
-                    self._probed.add(landing.zone)
+                self.ground.land(landing)
                 return
         self._unsettled += not stopping
         if landing.doubt:
@@ -109,15 +137,14 @@ class Prober:
             self._stop = ""
             self._stopped_ns = t_ns
 
-    def caution(self, entering: Collection[str | None]) -> tuple[Caution, str]:
-        """`entering` names the zones that a foot is in, or may land in next."""
+    def caution(self, unfelt: str | None) -> tuple[Caution, str]:
+        """`unfelt` names an area that a foot is in or may land in next, and that no foot has lately measured."""
         if self._stop:
             return Caution.STOP, self._stop
         if self._probe:
             return Caution.PROBE, self._probe
-        for zone in entering:
-            if zone not in self._probed:
-                return Caution.PROBE, f"No foot has measured {'this ground' if zone is None else zone} yet."
+        if unfelt is not None:
+            return Caution.PROBE_IN_STRIDE, f"No foot has lately measured {unfelt}."
         return Caution.WALK, ""
 
     def snapshot(self) -> dict[str, Any]:
@@ -130,10 +157,10 @@ class Prober:
         }
 
     def restore(self, saved: dict[str, Any]) -> None:
-        """No zone counts as probed after a restart."""
+        """No ground counts as felt after a restart."""
         self._stop = str(saved["stop"])
         self._probe = str(saved["probe"])
         self._refusals = list(map(str, saved["refusals"]))
         self._unsettled = int(saved["unsettled"])
         self._stiffness = {zone: [float(k)] for zone, k in saved["softest"]}
-        self._probed = set()
+        self.ground = FeltGround(self._policy.felt_for_s)

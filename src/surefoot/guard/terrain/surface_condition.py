@@ -7,7 +7,7 @@ from typing import Any
 from surefoot.core.frame import FixedSurfaceSample, InspectionSample, SurfaceSample
 from surefoot.core.kinds import Condition
 from surefoot.core.policy.terrain import ConditionPolicy
-from surefoot.core.records.terrain import Agreement, SurfaceCondition
+from surefoot.core.records.terrain import SEVERITY, Agreement, SurfaceCondition
 from surefoot.core.robot.sensors import SurfaceSensor
 from surefoot.guard.terrain.inspections import Inspections
 from surefoot.guard.terrain.surface_sources import (
@@ -23,6 +23,10 @@ from surefoot.guard.terrain.zones import Area
 
 THAWED = (Condition.DRY, Condition.WET)
 COLD = (Condition.FROZEN_POSSIBLE, Condition.FROZEN)
+SLIPPED_COLD = "cold, with a confirmed slip"
+SLIPPED_WET = "wet, with a confirmed slip"
+RAIN_KEY = ""
+"""In a snapshot, whose other keys are the names of areas."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,8 @@ class _Memory:
     disagreements: int = 0
     slipped: bool = False
     """The robot slipped here, so nothing that stands in for its own sensor may improve the condition."""
+    own_worst: str = ""
+    """The name of the worst condition that the robot's own sensor has read here in this walk."""
 
 
 class SurfaceConditionAttestor:
@@ -84,6 +90,8 @@ class SurfaceConditionAttestor:
         self._inspections = Inspections(areas, stand_ins, policy)
         self._filed: dict[int, tuple[Judged, Judged]] = {}
         self._slipped: set[int] = set()
+        self._own_rain = False
+        """The robot's own sensor has felt rain in this walk."""
 
     def observe(self, sample: SurfaceSample, candidates: Sequence[int]) -> None:
         """Take the robot's own reading of a point that lies in one of the candidate areas."""
@@ -91,10 +99,13 @@ class SurfaceConditionAttestor:
             return
         if reading.raining:
             self._rain()
+            self._own_rain = True
         if len(candidates) == 1:
             self._dwell(self._memories[candidates[0]], reading)
         for memory in self._blamed(candidates, reading):
             _worsen(memory, reading)
+            if (found := reading.condition) is not None:
+                memory.own_worst = _worse(found, Condition(memory.own_worst or found)).value
 
     def observe_fixed(self, sample: FixedSurfaceSample) -> None:
         """Take a reading of a fixed sensor. One that the site does not name is ignored."""
@@ -154,19 +165,50 @@ class SurfaceConditionAttestor:
         memory = self._memories[index]
         condition = self.judge(index).condition
         if condition in COLD:
-            memory.frozen = memory.frozen or "cold, with a confirmed slip"
+            memory.frozen = memory.frozen or SLIPPED_COLD
             memory.warm_s = 0.0
             memory.slipped = True
         elif not overdrawn:
             if condition is Condition.WET:
                 # An inspection that found it wet may be followed by one that finds it dry.
-                memory.wet = memory.wet or "wet, with a confirmed slip"
+                memory.wet = memory.wet or SLIPPED_WET
             elif not memory.wet:
                 memory.unexplained = "a slip that nothing explains"
                 memory.dry_s = 0.0
             memory.slipped = True
         if not overdrawn:
             self._slipped.add(index)
+
+    def best_found(self, index: int) -> Condition | None:
+        """The area is no better than this, by the robot's own sensor and by its condition now. None if unknown."""
+        findings = self._own_and_present(index)
+        return min(findings, key=SEVERITY.__getitem__, default=None)
+
+    def worst_found(self, index: int) -> Condition | None:
+        """The area has been no worse than this all this walk. None unless the robot's own sensor has shown that."""
+        findings = self._own_and_present(index) if self._memories[index].sensed else ()
+        return max(findings, key=SEVERITY.__getitem__, default=None)
+
+    def _own_and_present(self, index: int) -> tuple[Condition, ...]:
+        """The worst that the robot's own sensor has read in this walk, and the condition now; or nothing."""
+        own_worst = self._memories[index].own_worst
+        present = self.judge(index).condition
+        if not own_worst or present is Condition.UNKNOWN:
+            return ()
+        rained_on = self._own_rain and not self._areas[index].zone.indoor
+        return _worse(Condition(own_worst), Condition.WET if rained_on else Condition.DRY), present
+
+    def end_walk(self) -> None:
+        """Forget what slips taught. What a sensor found clears only by its dwell."""
+        self._own_rain = False
+        for memory in self._memories:
+            memory.own_worst = ""
+            memory.unexplained = ""
+            memory.slipped = False
+            if memory.frozen == SLIPPED_COLD:
+                memory.frozen = ""
+            if memory.wet == SLIPPED_WET:
+                memory.wet = ""
 
     def sensed(self, index: int) -> bool:
         return self._memories[index].sensed or self._own is None
@@ -246,13 +288,14 @@ class SurfaceConditionAttestor:
         )
 
     def snapshot(self) -> dict[str, Any]:
-        return {
+        return {RAIN_KEY: self._own_rain} | {
             area.name: asdict(memory) | {"inspection": self._inspections.snapshot(index)}
             for index, (area, memory) in enumerate(zip(self._areas, self._memories, strict=True))
         }
 
     def restore(self, saved: dict[str, Any]) -> None:
         """Nobody watched the ground during the restart, so every dwell starts again."""
+        self._own_rain = bool(saved.get(RAIN_KEY))
         for index, area in enumerate(self._areas):
             if area.name in saved:
                 memory = saved[area.name] | {"warm_s": 0.0, "dry_s": 0.0}
@@ -264,6 +307,10 @@ def _explains(memory: _Memory, reading: SurfaceReading) -> bool:
     """Whether the reading holds no bad news that the memory does not have already."""
     news = reading.ice_or_snow or (reading.cold and not memory.cold) or (reading.film and not memory.wet)
     return bool(memory.frozen) or not news
+
+
+def _worse(first: Condition, second: Condition) -> Condition:
+    return first if SEVERITY[first] >= SEVERITY[second] else second
 
 
 def _worsen(memory: _Memory, reading: SurfaceReading) -> None:

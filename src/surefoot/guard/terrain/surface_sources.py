@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Self
 
 from surefoot.core.frame import FixedSurfaceSample, SurfaceSample
+from surefoot.core.kinds import Condition
 from surefoot.core.numerics.quick import quick
 from surefoot.core.policy.terrain import ConditionPolicy
 from surefoot.core.robot.sensors import SurfaceSensor
@@ -86,6 +87,17 @@ class SurfaceReading:
     ice_or_snow: bool
     warm: bool
     dry: bool
+
+    @property
+    def condition(self) -> Condition | None:
+        """What this one reading shows. None where it failed and brought no bad news."""
+        if self.ice_or_snow or (self.film and self.below_zero):
+            return Condition.FROZEN
+        if self.cold:
+            return Condition.FROZEN_POSSIBLE
+        if self.film or self.raining:
+            return Condition.WET
+        return Condition.DRY if self.valid else None
 
 
 class SurfaceFeed:

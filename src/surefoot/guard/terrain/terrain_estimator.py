@@ -22,6 +22,7 @@ from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.nearby_ground import AreaView, GroundTerms, NearbyGround
 from surefoot.guard.terrain.place import NEARBY_M, Place, locate
 from surefoot.guard.terrain.probing import Prober
+from surefoot.guard.terrain.slip_ceilings import SlipCeilings
 from surefoot.guard.terrain.surface_condition import COLD, THAWED, Judged, SurfaceConditionAttestor
 from surefoot.guard.terrain.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
@@ -59,12 +60,13 @@ class TerrainEstimator:
         )
         degrader = self._camera.degrader if self._camera else None
         self._judge = LandingJudge(setup, atlas, self._attestor, heights, shaper, degrader)
-        self._prober = Prober(policy.probe, can_stop=setup.mode is not Mode.SHADOW)
+        self._prober = self._new_prober()
+        self._ceilings = SlipCeilings(atlas.areas, self._attestor)
+        self._load_kg = 0.0
         self._surroundings = MappedSurroundings(atlas, self._attestor)
         self._publisher = TerrainPublisher(setup, atlas, self._surroundings, self._camera)
         self._last_inputs: object = None
         self._last_feet: FeetView | None = None
-        self._last_ceilings: object = None
         self._last_caution = (Caution.WALK, "")
         self._patches: list[GroundPatch | None] = [None, None]
         self._slipped_touchdowns = [-1, -1]
@@ -110,7 +112,7 @@ class TerrainEstimator:
             urgent |= self._read_surface(frame.surface, state)
         if feet is not self._last_feet:
             self._last_feet = feet
-            urgent |= self._read_feet(feet, state)
+            urgent |= self._read_feet(feet, state, findings)
         if not (
             self._image_pending or self._footholds_pending or self._bounds_pending or self._landings_pending
         ):
@@ -121,6 +123,7 @@ class TerrainEstimator:
         if not (urgent or schedule.may_run(schedule.ground, t_ns)):
             return False
         schedule.ground.ran_ns = t_ns
+        self._load_kg = payload.mass_kg
         self._last_inputs = inputs
         return True
 
@@ -135,8 +138,8 @@ class TerrainEstimator:
         self._attestor.expire(t_ns)
         place = locate(self._atlas, state, self._margin_m())
         indices = sorted({*place.under, *(area for area, _, _ in place.ahead)})
-        areas = {index: self._area_view(index, hints.forecast) for index in indices}
-        caution, caution_reason = self._caution(t_ns, state, place, findings)
+        areas = {index: self._area_view(t_ns, index, hints.forecast) for index in indices}
+        caution, caution_reason = self._caution(t_ns, state, place, areas, findings)
         for index, area in areas.items():
             if area.zone and (record := self._attestor.report(t_ns, index, area.sensed, area.forecast)):
                 findings.append(record)
@@ -172,17 +175,32 @@ class TerrainEstimator:
             self._footholds_are_new = False
             findings.append(self._publisher.footholds_record(t_ns, self.view, feet, terms.clearance_m))
 
+    def end_walk(self) -> None:
+        """Forget what the feet found, so that every area is probed again."""
+        self._attestor.end_walk()
+        self._ceilings.end_walk()
+        self._prober = self._new_prober()
+        self._last_inputs = None
+
     def snapshot(self) -> dict[str, Any]:
         """The height map is left out: its frame does not outlive the base estimate."""
-        saved = {"condition": self._attestor.snapshot(), "probe": self._prober.snapshot()}
+        saved = {
+            "condition": self._attestor.snapshot(),
+            "probe": self._prober.snapshot(),
+            "ceilings": self._ceilings.snapshot(),
+        }
         return saved | ({"depth": self._camera.degrader.snapshot()} if self._camera else {})
 
     def restore(self, saved: dict[str, Any]) -> None:
         self._attestor.restore(saved["condition"])
         self._prober.restore(saved["probe"])
+        self._ceilings.restore(saved.get("ceilings", []))
         if self._camera and "depth" in saved:
             self._camera.degrader.restore(saved["depth"])
         self._last_inputs = None
+
+    def _new_prober(self) -> Prober:
+        return Prober(self._setup.policy.terrain.probe, can_stop=self._setup.mode is not Mode.SHADOW)
 
     def _margin_m(self) -> float:
         return self._half_sole_m + SIGMAS * self._atlas.position.sigma_m
@@ -203,10 +221,13 @@ class TerrainEstimator:
         attestor.observe(sample, areas)
         return before != [attestor.judge(area) for area in areas]
 
-    def _read_feet(self, feet: FeetView, state: BodyState) -> bool:
+    def _read_feet(self, feet: FeetView, state: BodyState, findings: list[object]) -> bool:
         """Queue each new landing. Return whether a foot has slipped, which cannot wait."""
-        slipped = feet.ceilings != self._last_ceilings
-        self._last_ceilings = feet.ceilings
+        for foot_index, ground, mu in feet.onsets:
+            if mu >= 0:
+                self._ceilings.slipped(state.t_ns, ground, mu, self._areas_under(foot_index, state))
+        self._ceilings.cover(state.t_ns, feet)
+        slipped = self._ceilings.file(findings)
         for side, foot in enumerate(feet.feet):
             patch = foot.patch
             judged = self._patches[side]
@@ -223,6 +244,15 @@ class TerrainEstimator:
                 self._note_slip(x, y, foot.slip.mu_utilized)
                 slipped = True
         return slipped
+
+    def _areas_under(self, side: int, state: BodyState) -> list[int]:
+        """Those that any part of a sole may be in, nearest first."""
+        if not _is_located(state, self._atlas.position):
+            return []
+        x, y, _ = state.sole_positions_m[side].tolist()
+        margin_m = self._margin_m()
+        distances = self._atlas.distances(x, y, margin_m)
+        return sorted(self._atlas.within(distances, margin_m), key=distances.__getitem__)
 
     def _note_slip(self, x: float, y: float, mu_utilized: float) -> None:
         area = self._surroundings.area_at(x, y)
@@ -264,33 +294,38 @@ class TerrainEstimator:
         atlas = self._atlas
         return [atlas.areas[area].zone for area in place.areas_within(reach_m) if area != atlas.outside]
 
-    def _zone_name(self, area: int) -> str | None:
-        return None if area == self._atlas.outside else self._atlas.areas[area].zone.name
-
-    def _area_view(self, index: int, forecast: Condition | None) -> AreaView:
-        name = self._zone_name(index)
-        stiffness = self._prober.stiffness(name)
-        probed = self._prober.probed(name)
-        if name is None:
-            return AreaView("unzoned ground", None, _UNZONED, _UNZONED, stiffness, probed)
+    def _area_view(self, t_ns: int, index: int, forecast: Condition | None) -> AreaView:
+        prober = self._prober
+        felt = prober.ground.felt(self._judge.surface(index), t_ns, self._load_kg)
+        if index == self._atlas.outside:
+            ceiling = self._ceilings.at(None)
+            return AreaView(
+                "unzoned ground", None, _UNZONED, _UNZONED, prober.stiffness(None), ceiling, felt, True
+            )
         area = self._atlas.areas[index]
         sensed = self._attestor.judge(index)
-        hinted = self._attestor.judge(index, forecast) if forecast else sensed
         return AreaView(
-            area.name, area.zone, sensed, hinted, stiffness, probed and self._attestor.sensed(index)
+            name=area.name,
+            zone=area.zone,
+            sensed=sensed,
+            forecast=self._attestor.judge(index, forecast) if forecast else sensed,
+            stiffness_n_per_m=prober.stiffness(area.zone.name),
+            mu_ceiling=self._ceilings.at(index),
+            felt=felt,
+            surface_seen=self._attestor.sensed(index),
         )
 
     def _caution(
-        self, t_ns: int, state: BodyState, place: Place, findings: list[object]
+        self, t_ns: int, state: BodyState, place: Place, areas: dict[int, AreaView], findings: list[object]
     ) -> tuple[Caution, str]:
         """Whether to stop for a mismatch, to probe the zones underfoot and at the next step, or to walk on."""
         prober = self._prober
         x, y, _ = state.position_m.tolist()
         vx, vy, _ = state.com_velocity_mps.tolist()
         prober.moved(t_ns, (x, y), math.hypot(vx, vy), all(state.contact))
-        prober.keep([self._zone_name(area) for area in place.areas_within(1.0)])
-        entering = [area for area, direction, left_m in place.ahead if direction == 0 and left_m <= 0]
-        caution = prober.caution([self._zone_name(area) for area in place.under + entering])
+        caution = prober.caution(
+            next((areas[each].name for each in place.stepping_on() if not areas[each].felt), None)
+        )
         if caution != self._last_caution:
             self._last_caution = caution
             findings.append(CautionChange(t_ns, *caution))

@@ -48,8 +48,10 @@ class MappedSurroundings:
     def footing_in(self, area: int | None) -> Footing:
         if area is None:
             return Footing()
-        zone = self._atlas.areas[area].zone
-        return Footing(zone.name, zone.ground, self._attestor.judge(area).condition)
+        found = self._atlas.areas[area]
+        return Footing(
+            found.zone.name, found.zone.ground, self._attestor.judge(area).condition, found.subzone
+        )
 
 
 def _distance(point: Vec2, start: Vec2, end: Vec2) -> float:

@@ -2,7 +2,7 @@
 
 import math
 
-from surefoot.core.kinds import GroundClass, Mode
+from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.records.feet import FeetView, GroundPatch, PatchClass
 from surefoot.core.records.terrain import Timing
 from surefoot.core.units import SIGMAS
@@ -11,7 +11,7 @@ from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader
 from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
 from surefoot.guard.terrain.height_map import HeightMap
-from surefoot.guard.terrain.probing import Landing
+from surefoot.guard.terrain.probing import Landing, Surface
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
 from surefoot.guard.terrain.touchdown import SOFT, check_touchdown
 from surefoot.guard.terrain.zones import ZoneAtlas
@@ -67,7 +67,7 @@ class LandingJudge:
         atlas = self._atlas
         x, y, z = foot.bearing_m
         if not abs(x) + abs(y) + abs(z) + abs(foot.heading_rad) < 1e8:
-            return Landing(side, patch.t_start_ns, None, inside=False)
+            return Landing(side, patch.t_start_ns, None)
         distances = atlas.distances(x, y, margin_m)
         areas = sorted(atlas.within(distances, margin_m), key=distances.__getitem__)
         grounds: list[GroundClass | None] = [atlas.areas[index].zone.ground for index in areas]
@@ -111,18 +111,27 @@ class LandingJudge:
         if patch.class_ in SOFT or check.verdict is Timing.LATE:
             self._soft.add(None if area is None else atlas.areas[area].zone.ground)
         zone = None if area is None else atlas.areas[area].zone.name
+        holding = atlas.within(distances, 0.0)
         # One step in a thousand on a hard floor reads as just soft. A probe settles that, with no stop.
         marginal = bool(doubt and not refusal) and abs(check.measured_m - check.expected_m) <= check.band_m
         return Landing(
             foot=side,
             touchdown_ns=patch.t_start_ns,
             zone=zone,
-            inside=all(atlas.areas[index].zone.name == zone for index in areas),
+            surfaces=tuple(map(self.surface, holding)) or (self.surface(atlas.outside),),
+            inside=set(areas) == set(holding),
+            load_kg=load.mass_kg,
             stiffness_n_per_m=lower,
             mismatch=check.reason if check.verdict in (Timing.EARLY, Timing.LATE) and not marginal else "",
             doubt=doubt,
             refusal=refusal,
         )
+
+    def surface(self, area: int) -> Surface:
+        """An area of the atlas, in its present condition."""
+        if area == self._atlas.outside:
+            return Surface(None, Condition.UNKNOWN)
+        return Surface(self._atlas.areas[area].name, self._attestor.judge(area).condition)
 
     def _missing(self, area: int, stiffness_n_per_m: float, load: Load) -> str:
         zone = self._atlas.areas[area].zone

@@ -5,6 +5,7 @@ from surefoot.core.units import Vec3
 
 PLANNED_STEPS = 3
 PROBE_MPS = 0.15
+"""Up to this speed, even a probing step takes all the admitted acceleration."""
 WARY_S, WARY_SHARE = 0.8, 0.6
 """After a probe the speed builds gently for two steps, since either may still find the ground to be different."""
 HALTING_MPS = 0.12
@@ -37,7 +38,7 @@ class SpeedRamp:
     def follow(self, command: Vec3, limits: Limits, standing: bool, step_s: float) -> None:
         """`command` is already inside the limits."""
         goal = complex(command[0], command[1])
-        self._goal = _approach(0j, goal, PROBE_MPS) if limits.probe else goal
+        self._goal = goal
         self.wanted = abs(goal) + abs(command[2]) > 1e-3
         # Braking that began under a higher limit keeps it: a new limit must not lengthen a stop.
         slowing = abs(self._goal) < abs(self._velocity) - 0.05

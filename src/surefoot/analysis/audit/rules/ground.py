@@ -4,13 +4,17 @@ import math
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
 from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
-from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import GroundPatch, TractionBound
 from surefoot.core.records.terrain import (
+    SEVERITY,
     DepthDegradation,
+    Footing,
     GroundAllowance,
     OutdoorFootholds,
+    SlipCeiling,
     SurfaceCondition,
+    WalkEnded,
 )
 from surefoot.core.units import NS_PER_S, to_ns
 
@@ -67,24 +71,41 @@ def friction_from_trials(now: Moment) -> Judgement:
 
 class SlipLowersFriction:
     def __init__(self) -> None:
-        self._slips: dict[GroundClass | None, tuple[float, int]] = {}
+        self._slips: list[SlipCeiling] = []
 
     def __call__(self, now: Moment) -> Judgement:
+        if now.replayed.new(WalkEnded):
+            self._slips = []
+        self._slips += now.replayed.new(SlipCeiling)
         for bound in now.replayed.new(TractionBound):
-            if bound.mu_live_ceiling < self._slips.get(bound.ground_class, (math.inf,))[0]:
-                self._slips[bound.ground_class] = (bound.mu_live_ceiling, now.frame.t_ns)
+            # A slip that was given no place holds on its whole ground class.
+            placed = [slip.mu for slip in self._slips if slip.ground_class in (bound.ground_class, None)]
+            if bound.mu_live_ceiling < min(placed, default=math.inf):
+                self._slips.append(SlipCeiling(now.frame.t_ns, bound.mu_live_ceiling, bound.ground_class))
         allowance = now.replayed.latest(GroundAllowance)
-        ground = allowance.footing.ground_class if allowance else None
-        if ground not in self._slips:
+        here = allowance.footing if allowance else Footing()
+        senses_surface = now.header.robot.sensors.surface is not None
+        holding = [slip for slip in self._slips if _ceiling_holds(slip, here, senses_surface)]
+        if not holding:
             return False
-        (ceiling, t_ns), mu = self._slips[ground], now.logged.limits.mu
-        if over(mu, most := ceiling / now.header.policy.feet.traction.safety_factor):
-            slip = f"a foot slipped at {ceiling:.3f} at {t_ns / NS_PER_S:.2f} s"
+        slip = min(holding, key=lambda slip: slip.mu)
+        mu = now.logged.limits.mu
+        if over(mu, most := slip.mu / now.header.policy.feet.traction.safety_factor):
+            cause = f"a foot slipped at {slip.mu:.3f} at {slip.t_ns / NS_PER_S:.2f} s"
             return Breach(
-                f"μ was {mu:.3f} on {ground}, where {slip}, which leaves {most:.3f}.",
-                (t_ns - to_ns(0.2), t_ns),
+                f"μ was {mu:.3f} on {here.ground_class}, where {cause}, which leaves {most:.3f}.",
+                (slip.t_ns - to_ns(0.2), slip.t_ns),
             )
         return True
+
+
+def _ceiling_holds(slip: SlipCeiling, here: Footing, senses_surface: bool) -> bool:
+    """Only another area, which the robot's own sensor finds better than the spot that slipped, is excused."""
+    if slip.ground_class not in (here.ground_class, None):
+        return False
+    same_area = (slip.zone_id, slip.subzone_id) == (here.zone_id, here.subzone_id)
+    better = slip.found is not None and SEVERITY.get(here.condition, math.inf) < SEVERITY[slip.found]
+    return same_area or not (senses_surface and better)
 
 
 class FrictionNeverRaised:
@@ -92,6 +113,8 @@ class FrictionNeverRaised:
         self._least: dict[object, float] = {}
 
     def __call__(self, now: Moment) -> Judgement:
+        if now.replayed.new(WalkEnded):
+            self._least = {}
         bounds = [bound for bound in now.logged.new(TractionBound) if not math.isnan(bound.mu_admitted)]
         for bound in bounds:
             ground, condition = bound.ground_class, bound.condition
@@ -175,7 +198,7 @@ def rules() -> list[Rule]:
         ),
         Rule(
             "slip_lowers_friction",
-            "Every slip lowered μ on its ground at once, and for good.",
+            "Every slip lowered μ on its ground at once, and for the rest of the walk.",
             BODY,
             SlipLowersFriction(),
         ),

@@ -39,6 +39,11 @@ class TractionBoundEstimator:
         if 0 <= mu < self._ceilings.get(surface[0], math.inf):
             self._ceilings[surface[0]] = mu
 
+    def end_walk(self) -> None:
+        self._held.clear()
+        self._ceilings.clear()
+        self.slips = 0
+
     @property
     def ceilings(self) -> tuple[tuple[GroundClass | None, float], ...]:
         """For each ground class on which a foot has slipped, the least friction at the onset of a slip."""
