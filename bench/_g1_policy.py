@@ -1,12 +1,14 @@
-"""The G1 on Unitree's policy, set up from the example and the data folder."""
+"""The G1 on a public policy, set up from the examples and the data folder."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from bench._onnx_files import build
 from surefoot.commands import robot_gait, simulate, site_init, trials_simulate
 from surefoot.core.kinds import FallProtection
 from surefoot.sim.loop.run import Run
@@ -14,17 +16,28 @@ from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.scenarios.scenario import Scenario, stage
 
 EXAMPLE = Path(__file__).parents[1] / "examples/g1-policy"
+ONNX_EXAMPLE = EXAMPLE.with_name("g1-onnx")
 FLOOR = {"ground": "PAVED", "indoor": True, "closed_to_people": True, "fall_protection": "TETHER"}
 
 
 class G1:
-    """The example, with the model and the weights beside it."""
+    """An example, with the model and the weights beside it.
 
-    def __init__(self, data, folder):
+    `policy` is one of `_onnx_files.FOLDERS`. Without it, the controller is the example's Python class.
+    """
+
+    def __init__(self, data, folder, policy=None):
         given = data / "robots/g1-policy"
         for file in (*EXAMPLE.glob("*.*"), given / "g1_12dof.xml", given / "weights.npz"):
             shutil.copyfile(file, folder / file.name)
-        self.folder, self.controller = folder, f"{folder / 'unitree_policy.py'}:make"
+        self.folder = folder
+        self.controller = None if policy else f"{folder / 'unitree_policy.py'}:make"
+        if policy:
+            shutil.copyfile(ONNX_EXAMPLE / f"{policy}.yaml", folder / f"{policy}.yaml")
+            shutil.copyfile(data / "robots/g1/g1.xml", folder / "g1.xml")
+            build(data, policy, folder / f"{policy}.onnx")
+            text = ((EXAMPLE if policy == "rl-gym" else ONNX_EXAMPLE) / "g1.yaml").read_text()
+            (folder / "g1.yaml").write_text(re.sub(r"(files|policy): .*", f"policy: {policy}.yaml", text))
         self._standing = {}
 
     def admit(self):
@@ -39,7 +52,8 @@ class G1:
         self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
 
     def run(self, course, speed, seed, strategy="measured", **keys):
-        """Ready to tick: in service once admitted, and in shadow before."""
+        """Ready to tick: in service once admitted, and in shadow before. Each seed is a robot with its own errors."""
+        keys.setdefault("physics", {"model_error": True})
         course = [FLOOR | segment for segment in course]
         described = {"robot": "g1.yaml", "speed": speed, "course": course, **self._standing, **keys}
         staging = stage(Scenario.model_validate(described), beside=self.folder, controller=self.controller)
@@ -47,10 +61,10 @@ class G1:
 
 
 @contextmanager
-def g1():
+def g1(policy=None):
     if "SUREFOOT_DATA" not in os.environ:
         print("Set SUREFOOT_DATA to the folder that holds robots/g1-policy.", file=sys.stderr)
         yield None
         return
     with tempfile.TemporaryDirectory() as folder:
-        yield G1(Path(os.environ["SUREFOOT_DATA"]), Path(folder))
+        yield G1(Path(os.environ["SUREFOOT_DATA"]), Path(folder), policy)

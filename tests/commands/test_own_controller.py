@@ -69,7 +69,9 @@ def test_a_spill_stops_it_on_its_feet(g1):
 
 
 def test_a_long_slide_is_never_stick(g1):
-    run = g1.run([{"length": 0.5}, {"length": 3.0, "truth": {"friction": 0.06}}], 0.5, 1, time_limit=4.0)
+    run = g1.run(
+        [{"length": 0.5}, {"length": 3.0, "truth": {"friction": 0.06}}], 0.5, 1, time_limit=4.0, physics={}
+    )
     run.finish()
     slid = [
         t for t in paired("ice", run.stances.finished, run.findings) if t.truth.slide_after_landing_m > 0.03
@@ -79,7 +81,12 @@ def test_a_long_slide_is_never_stick(g1):
 
 def test_it_halts_short_of_signed_ice(g1):
     run = g1.run(
-        [{"length": 1.5}, {"length": 2.0, "condition": "FROZEN"}], 1.0, 1, time_limit=6.0, **ADMITTED
+        [{"length": 1.5}, {"length": 2.0, "condition": "FROZEN"}],
+        1.0,
+        1,
+        time_limit=6.0,
+        physics={},
+        **ADMITTED,
     )
     run.finish()
     assert 0.7 < max(stance.position_m[0] for stance in run.stances.all) < 1.4

@@ -13,6 +13,7 @@ from surefoot.core.files import values
 from surefoot.core.files.values import CHANGED_TO, FIRST_DEFAULTS_FILE, NOT_SIGNED
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
+from surefoot.core.robot.learned import LearnedPolicy
 from surefoot.core.site import Site
 from surefoot.evidence.store.entries import KINDS
 
@@ -50,7 +51,7 @@ def present_defaults(*roots):
 
 
 def signed_defaults():
-    return list(present_defaults(Robot, Site, Policy, AdmittedSet, *KINDS.values()))
+    return list(present_defaults(Robot, LearnedPolicy, Site, Policy, AdmittedSet, *KINDS.values()))
 
 
 def listed_defaults():

@@ -6,3 +6,4 @@ from .perception.channel import Asset as Asset
 from .perception.channel import Camera as Camera
 from .perception.channel import Engine as Engine
 from .perception.channel import Picture as Picture
+from .walking.onnx_policy import OnnxPolicy as OnnxPolicy

@@ -19,7 +19,7 @@ Out = Annotated[Path, Parameter(help="The folder that files go to.")]
 Gravity = Annotated[float | None, Parameter(help="In m/s². The site's if there is one, else Earth's.")]
 Controller = Annotated[
     str | None,
-    Parameter(help="Your own, as module:factory or file.py:factory. By default, the reference one."),
+    Parameter(help="A policy's YAML file, module:factory or file.py:factory. By default, the robot's."),
 ]
 
 

@@ -1,5 +1,6 @@
 """What the simulator and an outside controller exchange."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ class ControllerSetup:
     """The one argument of a factory, which is called once for each run.
 
     The factory returns an object with `step(sensed, velocity) -> JointCommand`. The velocity is forward,
-    leftward and yaw rate, already inside the limits.
+    leftward and yaw rate, already inside the limits. If the object has `rest_rad`, an angle for each joint, the
+    waist and arms start there.
     """
 
     joint_names: tuple[str, ...]
@@ -41,6 +43,10 @@ class Sensed:
     """Every sample that is new on this tick."""
     limits: Limits
     """For a controller that accepts more than a velocity."""
+    velocity_mps: ArrayLike = (0.0, 0.0, 0.0)
+    """The base's estimated velocity, in the frame that the attitude is given in."""
+    arm_targets_rad: Mapping[str, float] | None = None
+    """By joint name, for a controller that lists those joints as its `arm_joints`. None leaves the arms to it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

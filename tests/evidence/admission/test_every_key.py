@@ -44,7 +44,7 @@ NOT_IN_A_FILE = {"simulated", "described_sensors", "described_suite", "read_at"}
 UNSIGNED = {
     "Robot": {"electronics", "battery", "dock", "design", "site", *NOT_IN_A_FILE - {"read_at"}},
     "Model": {"file"},
-    "ControllerTraits": {"files"},
+    "ControllerTraits": {"files", "policy"},
     "Site": {"start", "change_set"},
 }
 """No bound reads these, but for two paths whose contents are hashed, and the start, which is signed apart."""

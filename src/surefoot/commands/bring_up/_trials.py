@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from surefoot.analysis.robot_draft.guess import resolve_robot
 from surefoot.commands.bring_up._subject import Name, Warn, robot_at_site, safe_name
 from surefoot.commands.bring_up._trials_logs import MEASURES, LogReader
 from surefoot.core.errors import InputError, suggest
@@ -21,6 +22,7 @@ from surefoot.evidence.trials.rigs.proving_ground import ProvingGround
 from surefoot.evidence.trials.row import Subject
 from surefoot.evidence.trials.steps import STEPS, JudgedTrial, Sourced, judge
 from surefoot.evidence.trials.table import SUFFIXES, columns, parse_row, read_cells
+from surefoot.sim.loop.controller_import import chosen_controller
 
 _LOG_COLUMNS = (NUMBER, "log", "foot", "onset_s")
 _HEADING = """What simulated trials of {robot} at {site} gave. It admits only a simulated robot.
@@ -95,7 +97,7 @@ def trials_simulate(
     if seed < 0:
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     planned, beside = load_plan(plan)
-    if controller:
+    if chosen_controller(resolve_robot(planned.robot, lambda _: None, beside), controller):
         if planned.loads:
             warn("only the reference controller can pick up a load, so the loaded steps are left out.")
         empty = tuple(walk for walk in planned.walks if not walk.payload_class)

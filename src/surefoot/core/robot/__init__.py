@@ -14,6 +14,7 @@ from surefoot.core.robot.actuator import Actuator
 from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.gait import MeasuredGait, Pace
+from surefoot.core.robot.learned import LearnedPolicy
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
 
@@ -97,6 +98,8 @@ class ControllerTraits(Section):
     name: str = "unstated"
     files: Annotated[tuple[Path, ...], NOT_SIGNED] = ()
     """Its weights and gains, relative to the description. They are hashed into `digest` when it is read."""
+    policy: Annotated[Path | None, NOT_SIGNED] = None
+    """The YAML file that describes its ONNX network, if it is one. Both are hashed into `digest` too."""
     digest: str = ""
     """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
     accepts: tuple[Accepted, ...] = ("velocity",)
@@ -138,11 +141,20 @@ class ControllerTraits(Section):
     @model_validator(mode="before")
     @classmethod
     def _hashed(cls, given: Any, info: ValidationInfo) -> Any:
-        if not (info.context and isinstance(given, dict) and isinstance(given.get("files"), list)):
+        if not (info.context and isinstance(given, dict)):
             return given
-        files = [(info.context["folder"] / str(file)).resolve() for file in given["files"]]
-        hashes = [file_digest(file) for file in files]
-        return {**given, "files": files, "digest": digest(hashes)[:SHORT]} if files else given
+        folder = info.context["folder"]
+        found: dict[str, Any] = {}
+        hashes = []
+        if isinstance(given.get("policy"), str):
+            found["policy"] = (folder / given["policy"]).resolve()
+            if found["policy"].suffix.lower() == ".onnx":
+                raise ValueError("'policy' is the network itself. Give the YAML file that describes it.")
+            hashes.append(load(LearnedPolicy, found["policy"]).identity())
+        if isinstance(given.get("files"), list):
+            found["files"] = [(folder / str(file)).resolve() for file in given["files"]]
+            hashes += map(file_digest, found["files"])
+        return {**given, **found, "digest": digest(hashes)[:SHORT]} if hashes else given
 
 
 class Robot(Description):

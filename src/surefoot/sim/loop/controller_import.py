@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from surefoot.autonomy.walking.onnx_policy import OnnxPolicy
 from surefoot.core.control import ControllerSetup
 from surefoot.core.errors import InputError, SurefootError, suggest
-from surefoot.core.files.description import PACKAGE
-from surefoot.core.files.digest import SHORT, file_digest
+from surefoot.core.files.description import PACKAGE, load
+from surefoot.core.files.digest import SHORT, digest, file_digest
 from surefoot.core.robot import ACCEPTS, Robot
+from surefoot.core.robot.learned import SUFFIXES, LearnedPolicy
 
 OPTION = "--controller"
 REFERENCE = "reference"
@@ -41,10 +43,14 @@ def their_fault(error: BaseException, doing: str) -> InputError:
 
 
 def load_factory(name: str) -> Factory:
-    """`package.module:factory`, which may be in the working folder, or `path/to/file.py:factory`."""
+    """`package.module:factory`, which may be in the working folder, `path/to/file.py:factory` or `policy.yaml`."""
+    if _is_policy(name):
+        return lambda setup: OnnxPolicy(name, setup.joint_names)
     source, _, attribute = name.rpartition(":")
     if not (source and attribute.isidentifier()):
-        remedy = "Write it as module:factory or file.py:factory."
+        remedy = (
+            "Give the YAML file that describes an ONNX policy, or write module:factory or file.py:factory."
+        )
         raise InputError(f"'{name}' names no factory", remedy, place=OPTION)
     is_file = source.endswith(".py")
     if is_file and not Path(source).is_file():
@@ -62,16 +68,33 @@ def load_factory(name: str) -> Factory:
     return found
 
 
+def chosen_controller(robot: Robot, controller: str | None) -> str | None:
+    """The one that was named, else the description's policy. None is the reference controller."""
+    policy = robot.controller.policy
+    return controller or (str(policy) if policy else None)
+
+
 def driven_by(robot: Robot, controller: str | None, warn: Callable[[str], None] = lambda _: None) -> Robot:
     """The robot as this controller drives it, so that no controller runs on another's evidence."""
     traits = robot.controller
     changes: dict[str, Any] = {}
+    controller = chosen_controller(robot, controller)
     if controller is None:
         if traits.files:
             cause = f"{robot.name} is described with its own controller, '{traits.name}'"
             raise InputError(cause, "Name its factory, as in --controller module:factory.", place=OPTION)
         if "accepts" not in traits.model_fields_set:
             changes = {"accepts": ACCEPTS}
+    elif _is_policy(controller):
+        policy = Path(controller).resolve()
+        if policy != traits.policy:
+            identity = digest([load(LearnedPolicy, policy).identity()])[:SHORT]
+            changes = {"policy": policy, "files": (), "digest": identity}
+            if traits.name == REFERENCE:
+                changes |= {"name": policy.stem, "accepts": ("velocity",)}
+    elif traits.policy:
+        cause = f"{robot.name} is described with the policy {traits.policy.name}"
+        raise InputError(cause, "Leave out --controller, or 'controller.policy'.", place=OPTION)
     else:
         load_factory(controller)
         source = source_of(controller)
@@ -83,7 +106,13 @@ def driven_by(robot: Robot, controller: str | None, warn: Callable[[str], None] 
     return robot.model_copy(update={"controller": traits.model_copy(update=changes)}) if changes else robot
 
 
+def _is_policy(controller: str) -> bool:
+    return controller.lower().endswith(SUFFIXES)
+
+
 def source_of(controller: str) -> Path | None:
+    if _is_policy(controller):
+        return Path(controller).resolve()
     source = controller.rpartition(":")[0]
     file = source if source.endswith(".py") else getattr(sys.modules[source], "__file__", None)
     return Path(file).resolve() if file else None

@@ -1,6 +1,7 @@
 """Runs someone else's controller in the reference controller's place."""
 
 from collections import deque
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array, Polygon, Vec3, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.model.stance import SOLES
 from surefoot.sim.controller.arms.command import ArmCommand
 from surefoot.sim.loop.controller_import import OPTION, load_factory, their_code, their_fault
 from surefoot.sim.world.world import TICK_NS, World
@@ -25,11 +27,11 @@ _NONE = np.zeros(0)
 class OutsideController:
     """Gives it the sensors and the filtered velocity. Its joint command goes to the drives."""
 
-    start_q = None
     arms = ArmCommand(_NONE, _NONE, _NONE, _NONE, np.zeros((2, 6)))
 
     def __init__(self, name: str, robot: Robot, gravity_mps2: float) -> None:
-        joints = Body(robot, gravity_mps2).joint_names
+        body = Body(robot, gravity_mps2)
+        joints = body.joint_names
         factory = load_factory(name)
         with their_code("in its factory"):
             self._theirs = factory(
@@ -43,6 +45,11 @@ class OutsideController:
         if not callable(getattr(self._theirs, "step", None)):
             cause = f"the factory returned {type(self._theirs).__name__}, which has no step"
             raise InputError(cause, "Return an object with step(sensed, velocity).", place=OPTION)
+        self.start_q = _upper_body(body, getattr(self._theirs, "rest_rad", None))
+        self.arm_joints: tuple[str, ...] = getattr(self._theirs, "arm_joints", ())
+        """The joints for which it takes targets."""
+        self.arm_targets_rad: Mapping[str, float] | None = None
+        """Passed on to it on each tick."""
         self.filter = VelocityFilter()
         self._imu: ImuSample | None = None
         self._joints: JointSample | None = None
@@ -78,6 +85,8 @@ class OutsideController:
             world_from_base=state.world_from_base,
             frame=frame,
             limits=limits,
+            velocity_mps=state.velocity_mps,
+            arm_targets_rad=self.arm_targets_rad,
         )
         try:
             given = self._theirs.step(sensed, self.velocity)
@@ -105,10 +114,23 @@ class OutsideController:
             )
 
 
+def _upper_body(body: Body, rest_rad: Array | None) -> Array | None:
+    """The angles of the joints that are in neither leg."""
+    if rest_rad is None:
+        return None
+    if np.shape(rest_rad) != (len(body.joint_names),):
+        remedy = f"Give {len(body.joint_names)} angles, in the order of joint_names."
+        raise InputError("the controller's 'rest_rad' does not fit the joints", remedy, place=OPTION)
+    return np.delete(rest_rad, [joint for sole in SOLES for joint in body.chain(sole)])
+
+
 def servo(command: Array, world: World, torque_scale: float) -> Array:
     """The drives' own loop, on their own encoders."""
     q, dq, kp, kd, tau = command
-    data, most = world.data, torque_scale * world.torque_limits_nm
-    asked = tau + kp * (q - data.qpos[1:][world.joints]) + kd * (dq - data.qvel[world.joints])
+    drives = world.drives
+    drives.damp(kd)
+    most = torque_scale * drives.limits_nm
+    # The rate is the link's: a motor that had no mass would chatter across its play.
+    asked = tau + kp * (q - drives.angles_rad) + kd * (dq - world.data.qvel[world.joints])
     torque: Array = np.minimum(np.maximum(asked, -most), most)
     return torque

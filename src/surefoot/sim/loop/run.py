@@ -80,7 +80,7 @@ class Run:
 
             self.shift = shift.Shift(staging, self.controller, self.crowd, self.surroundings)
             parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
-        self.world = World(robot, gravity, terrain, parts, seed, self.controller.start_q)
+        self.world = World(robot, gravity, terrain, parts, seed, self.controller.start_q, scenario.physics)
         start_m = terrain.start[:2]
         points = scenario.route or ((sum(segment.length for segment in scenario.course), 0.0),)
         self.way_m = sum(map(math.dist, (start_m, *points), points))

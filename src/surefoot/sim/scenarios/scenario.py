@@ -25,10 +25,11 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import MappedDock, Site, load_site
 from surefoot.sim.loads.load_scenario import Payload
-from surefoot.sim.loop.controller_import import driven_by
+from surefoot.sim.loop.controller_import import chosen_controller, driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
 from surefoot.sim.scenarios.localisation_script import LocalisationScript, OperatorAct
 from surefoot.sim.scenarios.people_script import Occluder, Person, Place, Shove
+from surefoot.sim.scenarios.physics import Physics
 from surefoot.sim.scenarios.ranges import Drawing
 from surefoot.sim.scenarios.scenery import Scenery
 from surefoot.sim.scenarios.segment import Segment
@@ -70,6 +71,7 @@ class Scenario(Description):
     policy: Policy = Policy()
     payload: Payload | None = None
     weather: Weather = Weather()
+    physics: Physics = Physics()
     heat: Warmth = Warmth()
     people: tuple[Person, ...] = ()
     occluders: tuple[Occluder, ...] = ()
@@ -115,7 +117,7 @@ class Staging:
     site: Site
     admitted: AdmittedSet
     controller: str | None = None
-    """An outside controller, as module:factory. No file can name one, since it is code."""
+    """An outside controller, as module:factory or a policy's YAML file. No file can name the first, which is code."""
 
 
 def stage(
@@ -127,6 +129,7 @@ def stage(
     controller: str | None = None,
 ) -> Staging:
     described = resolve_robot(scenario.robot, warn, beside).model_copy(update={"simulated": True})
+    controller = chosen_controller(described, controller)
     robot = driven_by(described, controller, warn)
     site_name = scenario.site or robot.site or DEFAULT_SITE
     site = load_site(site_name, beside)

@@ -1,6 +1,7 @@
 """The IMU, encoders, joint torques, foot force sensors and odometry, each with its errors."""
 
 import math
+from collections import deque
 from typing import Any
 
 import mujoco
@@ -28,6 +29,8 @@ class ImuSensor(WorldPart):
         self._channel: SensorChannel[ImuSample] = SensorChannel(imu)
         self._noise = Noise(random, 12)
         self._last_ns = -TICK_NS
+        late = round(world.built.imu_delay_s / _period_s(imu.rate_hz)) if world.built else 0
+        self._readings: deque[tuple[Array, Array]] = deque(maxlen=late + 1)
         root_s = math.sqrt(_period_s(imu.rate_hz))
         white = np.repeat([imu.accel_noise_density, imu.gyro_noise_density], 3) / root_s
         walk = np.repeat([imu.accel_bias_walk, imu.gyro_bias_walk], 3) * root_s
@@ -43,7 +46,8 @@ class ImuSensor(WorldPart):
             accel, gyro = np.empty(3), np.empty(3)
             _inertial(*self._inputs, (t_ns - self._last_ns) / NS_PER_S, self._noise.draw(), accel, gyro)
             self._last_ns = t_ns
-            self._channel.post(t_ns, ImuSample(t_ns, accel, gyro))
+            self._readings.append((accel, gyro))
+            self._channel.post(t_ns, ImuSample(t_ns, *self._readings[0]))
         samples["imu"] = self._channel.arrived(t_ns)
 
 
@@ -91,7 +95,7 @@ class JointSensors(WorldPart):
             [encoders.wander_rad],
             [torque.bias_nm if torque else 0.0],
         ]
-        truth = (world.data.qpos[1:][world.joints], world.data.qvel[world.joints], world.torque_nm)
+        truth = (world.drives.angles_rad, world.drives.rates_radps, world.torque_nm)
         self._inputs = (*truth, offsets, np.array(sizes + wander))
 
     def sense(self, world: World, samples: dict[str, Any]) -> None:

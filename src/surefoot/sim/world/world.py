@@ -16,8 +16,12 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
 from surefoot.guard.physics.model.spec import SITE_PREFIX, mounts, robot_spec
 from surefoot.guard.physics.model.stance import SOLES, standing_pose
+from surefoot.sim.scenarios.physics import Physics
 from surefoot.sim.world import soil
+from surefoot.sim.world.as_built import AsBuilt, draw_robot
+from surefoot.sim.world.drives import Drives
 from surefoot.sim.world.part import WorldPart
+from surefoot.sim.world.rigid_contact import RigidContact, add_ground_planes
 from surefoot.sim.world.soil import press
 from surefoot.sim.world.terrain import Terrain
 
@@ -37,6 +41,7 @@ class World:
         parts: Sequence[WorldPart],
         seed: int,
         upper_q: Array | None = None,
+        physics: Physics | None = None,
     ) -> None:
         """The robot starts standing at the terrain's start, with the joints outside its legs at `upper_q`."""
         self.robot = robot
@@ -50,26 +55,36 @@ class World:
         self.grasp = Grasp.NONE
         """What the hands are doing, which tells a load's stand when it is wanted."""
         body = Body(robot, gravity_mps2)
-        self.joint_names, self.mass_kg = body.joint_names, body.mass_kg
-        self.torque_limits_nm = body.torque_limits_nm.copy()
+        physics = physics or Physics()
+        self.joint_names = body.joint_names
         spec = robot_spec(robot, gravity_mps2)
         spec.option.timestep = STEP_NS / NS_PER_S
+        if physics.contacts == "mujoco":
+            add_ground_planes(spec, robot)
         for part in parts:
             part.extend(spec)
         self.model = spec.compile()
-        self.data = mujoco.MjData(self.model)
         self.base: int = self.model.body(robot.base).id
         self.sites: dict[str, int] = {name: self.model.site(SITE_PREFIX + name).id for name in mounts(robot)}
         self.joints = slice(BASE_DOFS, BASE_DOFS + len(self.joint_names))
         """The robot's joints in `qvel`; one later in `qpos`."""
-        self.torque_nm = np.zeros(len(self.joint_names))
-        """What the drives give, before joint friction."""
-        drives = [robot.actuator(name) for name in self.joint_names]
-        self._friction_nm = np.array([drive.friction_nm if drive else 0.0 for drive in drives])
-        self._driven = (self.data.qvel, self.data.qfrc_applied)
+        self.built: AsBuilt | None = None
+        """How this robot differs from its description."""
+        if bounds := physics.model_error:
+            random = self.random("built") if bounds.unit is None else np.random.default_rng(bounds.unit)
+            self.built = draw_robot(body, bounds, random)
+            self.built.alter(self.model, self.sites["imu"])
+        self.mass_kg = float(self.model.body_subtreemass[self.base])
+        self.data = mujoco.MjData(self.model)
+        self.drives = Drives(body, self.model, self.data, self.built, TICK_NS / NS_PER_S)
+        self.torque_limits_nm = self.drives.limits_nm
+        self.torque_nm = self.drives.torque_nm
+        """What the drives report."""
         self.soles = np.zeros((2, 11))
         """Each sole's totals, as `soil` lays them out."""
-        self._stand(upper_q)
+        self._rigid: RigidContact | None = None
+        self._stand(upper_q, physics)
+        self.drives.read()
         for part in parts:
             part.start(self)
         mujoco.mj_step1(self.model, self.data)
@@ -93,16 +108,21 @@ class World:
     def advance(self, torque_nm: Array) -> None:
         """One control tick under these joint torques, which the drives clip to their limits."""
         model, data = self.model, self.data
-        _drive(torque_nm, self.torque_limits_nm, self._friction_nm, self.torque_nm, *self._driven)
-        for _ in range(STEPS_PER_TICK):
+        self.drives.drive(torque_nm)
+        if self._rigid:
+            self._rigid.lay_planes()
+        for step in range(STEPS_PER_TICK):
             for push in self._pushers:
                 push(self)
             mujoco.mj_step2(model, data)
+            if self._rigid and step == STEPS_PER_TICK - 1:
+                self._rigid.sum_forces(TICK_NS / NS_PER_S)
             self.t_ns += STEP_NS
             mujoco.mj_step1(model, data)
             _press_both(*self._soil)
+        self.drives.read()
 
-    def _stand(self, upper_q: Array | None) -> None:
+    def _stand(self, upper_q: Array | None, physics: Physics) -> None:
         data = self.data
         terrain = self.terrain
         size = self.robot.soles
@@ -123,16 +143,11 @@ class World:
         links = np.array([sites, self.model.site_bodyid[sites]], dtype=np.int64)
         ground = (terrain.pieces, terrain.edges, terrain.footprints, points, constants, memories, links)
         motion = (data.site_xpos, data.site_xmat, data.xipos, data.cvel, data.subtree_com[self.base])
-        self._soil = (*ground, *motion, self.soles, data.xfrc_applied)
-
-
-@lean_kernel
-def _drive(asked: Array, limits: Array, friction: Array, given: Array, qvel: Array, applied: Array) -> None:
-    for joint in range(len(asked)):
-        given[joint] = min(max(asked[joint], -limits[joint]), limits[joint])
-        # Coulomb friction, rounded off under 0.05 rad/s.
-        dragging = min(max(qvel[BASE_DOFS + joint] / 0.05, -1.0), 1.0)
-        applied[BASE_DOFS + joint] = given[joint] - friction[joint] * dragging
+        if physics.contacts == "mujoco":
+            self._rigid = RigidContact(self.model, data, terrain, points, sites, self.soles)
+            self._rigid.lay_planes()
+        on_soil = self._rigid.on_soil if self._rigid else np.ones(2)
+        self._soil = (*ground, *motion, on_soil, self.soles, data.xfrc_applied)
 
 
 @lean_kernel
@@ -149,11 +164,14 @@ def _press_both(
     xipos: Array,
     cvel: Array,
     origin: Array,
+    on_soil: Array,
     totals: Array,
     applied: Array,
 ) -> None:
     applied[:] = 0.0
     for foot in range(2):
+        if not on_soil[foot]:
+            continue
         site, link = links[0, foot], links[1, foot]
         centre = take(site_xpos[site], 0)
         motion = (centre, site_xmat[site], cvel[link], take(origin, 0))

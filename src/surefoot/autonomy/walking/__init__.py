@@ -1,0 +1,1 @@
+"""Runs a learned walking policy from its ONNX file and its description."""
