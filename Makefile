@@ -6,13 +6,18 @@ READY := $(VENV)/.ready
 # Without its bytecode, every process that a test starts would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint wheel bench evidence pins
+.PHONY: demo test branches lint wheel bench evidence pins
 
 demo: $(READY)
 	$(BIN)/surefoot demo
 
 test: $(READY)
 	$(BIN)/python -m pytest -q -n 2 --dist loadgroup $(TESTS)
+
+# Fails unless the quick tests take every branch of the rules, the gates, Limits and the audit's rules.
+branches: $(READY)
+	$(BIN)/coverage run
+	$(BIN)/coverage report
 
 lint: $(READY)
 	$(BIN)/ruff check .

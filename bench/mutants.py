@@ -1,140 +1,155 @@
-"""How well the code that decides is tested: the branches that its tests reach, and the changes that they notice.
+"""How many of mutmut's changes to the code that decides are noticed by its quick tests.
 
-The tests run once, noting the lines that each one reaches. Each mutant is then a fork of that warm process,
-and meets only the tests that reach it, quickest first, until one fails. SEED draws another sample, and
-PACKAGES (with commas) leaves the others out.
+The files and the tests are those of `make branches`. The tests run once, noting the lines that each one reaches.
+Each mutant is then a fork of that warm process, and meets only the tests that reach it until one fails.
+`mutmut run` collects the tests again for each mutant, and skips constants and decorated functions.
+
+Verdicts are kept in `out/mutants.jsonl`, so a second run tries only what has changed. FILES=gates/ tries the
+files whose path holds that text.
 """
 
+import gc
+import hashlib
 import json
 import os
-import random
-import resource
 import signal
 import subprocess
 import sys
-import tempfile
 import time
+import tomllib
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import coverage
+import hypothesis
 import pytest
 from _pytest.runner import runtestprotocol
 
-from bench._mutation import find_functions, mutants_of
+from bench._mutants import live_functions, mutants_of
 
 ROOT = Path(__file__).resolve().parent.parent
-GATES = ("gates", "*_gate", "standing", "approval", "scope", "case", "rows")
-JUDGING = ("judge", "moment", "obedience", "upsets", "verdicts", "rules/*")
-FILES = {"admission": GATES, "audit": JUDGING, "guard": ("*",)}
-SURVEYS = ("body_source", "body_survey", "gait_survey")
-"""These read logs for `survey` and `trials`, and are no part of a tick."""
-SAMPLED = {"admission": 50, "audit": 90, "guard": 60}
-MORE_TESTS = {"guard": ("tests/admission/test_stage.py", "tests/people")}
-PATIENCE_S = 5.0
-"""A mutant that has outlived this much testing counts as a survivor."""
-HANG_S = 60.0
-"""Of CPU time. A mutant that loops for so long is noticed."""
-ROOM_BYTES = 4 << 30
-"""A mutant that loops can also grow. Past this much new memory it fails, and leaves the machine standing."""
-BLOCKED_S = 90.0
-"""A fork can wait for ever on a thread that it did not inherit. That says nothing, so it counts as a survivor."""
+VERDICTS = ROOT / "out" / "mutants.jsonl"
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["coverage"]["run"]
+HANG_S = 10.0
+"""Of CPU time in one test. A mutant that loops for so long is noticed."""
 
 
-class Campaign:
+class MutationRun:
     """A pytest plugin that takes over the running of the tests."""
 
-    def __init__(self, package, seed):
-        folder = ROOT / "src" / "surefoot" / package
-        files = (file for name in FILES[package] for file in sorted(folder.glob(f"{name}.py")))
-        self._package, self._files = package, [file for file in files if file.stem not in SURVEYS]
-        every = [mutant for file in self._files for mutant in mutants_of(file)]
-        self._pool, self._sample = len(every), random.Random(seed).sample(every, SAMPLED[package])
-        self._tracer = coverage.Coverage(data_file=None, branch=True, include=list(map(str, self._files)))
-        self._tracer.start()
+    def __init__(self):
+        every = sorted(file for pattern in SETTINGS["include"] for file in ROOT.glob(pattern))
+        self._files = [file for file in every if os.environ.get("FILES", "") in str(file)]
+        self._tracer = coverage.Coverage(data_file=None, config_file=False, include=list(map(str, every)))
 
     def pytest_runtestloop(self, session):
-        items, cost_s = {item.nodeid: item for item in session.items}, {}
-        for name, following in zip(items, [*session.items[1:], None], strict=True):
-            self._tracer.switch_context(name)
-            start_s = time.process_time()
-            if _passes(items[name], following):
-                cost_s[name] = time.process_time() - start_s
-            else:
-                _say(f"{name} fails with no change made, and is left out.")
-        self._tracer.stop()
-        self._show_branches()
-        data = self._tracer.get_data()
-        reached = {file: data.contexts_by_lineno(str(file)) for file in self._files}
-        find_functions()
-        killed = 0
-        for number, mutant in enumerate(self._sample, 1):
-            by_line = reached[mutant.file]
-            near = {name for line in mutant.lines or by_line for name in by_line.get(line, ())} & set(cost_s)
-            if _survives(mutant, [items[name] for name in sorted(near, key=cost_s.get)]):
-                _say(f"survived ({number}): {mutant.note}")
-            else:
-                killed += 1
-        _say(
-            f"{self._package}: killed {killed} of {len(self._sample)}, sampled from {self._pool} (target: 90%)"
-        )
+        cost_s = self._trace(session.items)
+        self._functions = live_functions(self._files)
+        gc.freeze()
+        # A test that cannot be run twice would seem to kill every mutant.
+        if failed := self._first_failure(None, session.items):
+            pytest.exit(f"{failed} fails with no change made", 1)
+        VERDICTS.parent.mkdir(exist_ok=True)
+        VERDICTS.touch()
+        self._known = dict(map(json.loads, VERDICTS.read_text(encoding="utf-8").splitlines()))
+        self._kills = Counter()
+        tried, killed = Counter(), Counter()
+        for file in self._files:
+            reached = self._tracer.get_data().contexts_by_lineno(str(file))
+            in_file = {name for names in reached.values() for name in names}
+            for mutant in mutants_of(file):
+                # No test reaches a line that runs on import, so any test of its file may notice it.
+                near = {name for line in mutant.lines for name in reached.get(line, ())} or in_file
+                items = [item for item in session.items if item.nodeid in near]
+                items.sort(key=lambda item: cost_s[item.nodeid] / (1 + self._kills[file, item.nodeid]))
+                group = str(file.parent.relative_to(ROOT / "src" / "surefoot"))
+                tried[group] += 1
+                if self._killed(mutant, items):
+                    killed[group] += 1
+                else:
+                    print(f"survived: {mutant}", flush=True)
+        for group, count in tried.items():
+            print(f"{group}: killed {killed[group]} of {count}")
+        share = killed.total() / tried.total()
+        print(f"In all: killed {killed.total()} of {tried.total()}, {share:.1%} (target: 95%)")
         return True
 
-    def _show_branches(self):
-        with tempfile.TemporaryDirectory() as folder:
-            self._tracer.json_report(list(map(str, self._files)), outfile=f"{folder}/found.json")
-            found = json.loads(Path(folder, "found.json").read_text())
-        for path, each in found["files"].items():
-            if each["missing_lines"] or each["missing_branches"]:
-                _say(
-                    f"not reached in {path}: lines {each['missing_lines']}, branches {each['missing_branches']}"
-                )
-        counts = "{covered_branches} of {num_branches} branches".format(**found["totals"])
-        _say(f"{self._package}: {counts} (target: all)")
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call):
+        """A failure is raised, since formatting it costs more than most tests."""
+        if call.excinfo:
+            raise call.excinfo.value
+
+    def _trace(self, items):
+        cost_s = {}
+        self._tracer.start()
+        for item in items:
+            self._tracer.switch_context(item.nodeid)
+            start_s = time.process_time()
+            _run(item)
+            cost_s[item.nodeid] = time.process_time() - start_s
+        self._tracer.stop()
+        return cost_s
+
+    def _killed(self, mutant, items):
+        """A verdict holds while the source file is the same, and so are the files of the tests that gave it."""
+        key = _digest(f"{_file_digest(mutant.file)} {mutant.place} {mutant}")
+        versions = {item.nodeid: f"{item.nodeid} {_file_digest(item.path)}" for item in items}
+        outlived = _digest(" ".join(sorted(versions.values())))
+        verdict = self._known.get(key)
+        if verdict != outlived and verdict not in versions.values():
+            killer = self._first_failure(mutant, items)
+            self._kills[mutant.file, killer] += 1
+            verdict = versions[killer] if killer else outlived
+            with VERDICTS.open("a", encoding="utf-8") as file:
+                print(json.dumps([key, verdict]), file=file)
+        return verdict != outlived
+
+    def _first_failure(self, mutant, items):
+        """The name of the first test that fails, hangs or crashes in a fork with the mutant, if any does."""
+        reading, writing = os.pipe()
+        if not (child := os.fork()):
+            try:
+                for index, item in enumerate(items):
+                    os.write(writing, f"{item.nodeid}\n".encode())
+                    signal.setitimer(signal.ITIMER_VIRTUAL, HANG_S)
+                    if mutant and not index:
+                        mutant.apply(self._functions)
+                    _run(item)
+                os.write(writing, b"\n")
+            finally:
+                os._exit(0)
+        os.close(writing)
+        with open(reading, encoding="utf-8") as begun:
+            last = begun.read().splitlines()[-1]
+        os.waitpid(child, 0)
+        return last
 
 
-def _say(text):
-    print(text, flush=True)
+def _run(item):
+    """The session's fixtures stay, for the forks to share."""
+    runtestprotocol(item, log=False, nextitem=item.session)
 
 
-def _passes(item, following):
-    return not any(report.failed for report in runtestprotocol(item, log=False, nextitem=following))
+def _digest(text):
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _limit_memory():
-    held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    most = resource.getrlimit(resource.RLIMIT_AS)[1]
-    wanted = held + ROOM_BYTES
-    resource.setrlimit(resource.RLIMIT_AS, (wanted if most < 0 else min(wanted, most), most))
+@cache
+def _file_digest(file):
+    return _digest(file.read_text(encoding="utf-8"))
 
 
-def _survives(mutant, items):
-    if child := os.fork():
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        if status == 2:
-            pytest.exit(f"could not apply {mutant.note}")
-        return status in (0, -signal.SIGALRM)
-    status = 2
-    try:
-        mutant.apply()
-        status = 1
-        _limit_memory()
-        signal.setitimer(signal.ITIMER_VIRTUAL, HANG_S)
-        signal.setitimer(signal.ITIMER_REAL, BLOCKED_S)
-        until_s = time.process_time() + PATIENCE_S
-        pairs = zip(items, [*items[1:], None], strict=False)
-        status = int(not all(_passes(*pair) for pair in pairs if time.process_time() < until_s))
-    finally:
-        os._exit(status)
-
-
-def run(package):
-    campaign = Campaign(package, int(os.environ.get("SEED", 0)))
-    tests = (f"tests/{package}", *MORE_TESTS.get(package, ()))
-    sys.exit(pytest.main(["-qq", "--tb=no", "-p", "no:cacheprovider", *tests], plugins=[campaign]))
+def run():
+    hypothesis.settings.register_profile(
+        "mutants", phases=["explicit", "generate"], derandomize=True, deadline=None
+    )
+    hypothesis.settings.load_profile("mutants")
+    arguments = SETTINGS["command_line"].removeprefix("-m pytest").split()
+    sys.exit(pytest.main([*arguments, "-s", "-p", "no:cacheprovider"], plugins=[MutationRun()]))
 
 
 def main():
-    """Each in a new interpreter, since the files must be traced from their import on."""
-    for package in os.environ.get("PACKAGES", ",".join(FILES)).split(","):
-        call = f"from bench.mutants import run; run({package!r})"
-        subprocess.run([sys.executable, "-c", call], cwd=ROOT, check=True)
+    """In a new interpreter, so that no other part has left threads behind for the forks."""
+    subprocess.run([sys.executable, "-c", "from bench.mutants import run; run()"], cwd=ROOT, check=True)
