@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import _lru_cache_wrapper as LruCache
+from itertools import count
 from pathlib import Path
 from types import FunctionType
 
@@ -36,8 +37,8 @@ class Mutant:
     changed: cst.CSTNode
     lines: range
     """From the start of its statement to its own end."""
-    place: str
-    """Tells it from the same change elsewhere in the file."""
+    identity: str
+    """The same for as long as its definition is, wherever in the file that stands."""
 
     def __str__(self):
         before, after = (" ".join(_CODE(node).split()) for node in (self.node, self.changed))
@@ -48,17 +49,17 @@ class Mutant:
 
         A constant that can no longer be worked out raises, as importing the mutated file would.
         """
-        spaces = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
-        own = next(space for space in spaces if space.get("__file__") == str(self.file))
         definition = self.definition.deep_replace(self.node, self.changed)
         made = {}
         if isinstance(definition, cst.FunctionDef):
-            exec(_CODE(definition.with_changes(decorators=())), own, made)
+            function = functions[str(self.file), self.owner + definition.name.value]
+            exec(_CODE(definition.with_changes(decorators=())), function.__globals__, made)
             (mutated,) = made.values()
-            function = functions[str(self.file), self.owner + mutated.__name__]
             for part in ("__code__", "__defaults__", "__kwdefaults__"):
                 setattr(function, part, getattr(mutated, part))
             return
+        spaces = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+        own = next(space for space in spaces if space.get("__file__") == str(self.file))
         exec(_CODE(definition), own, made)
         for name, value in made.items():
             old = own[name]
@@ -72,12 +73,16 @@ def mutants_of(file: Path) -> Iterator[Mutant]:
     wrapper = MetadataWrapper(cst.parse_module(file.read_text(encoding="utf-8")), unsafe_skip_copy=True)
     spans = wrapper.resolve(PositionProvider)
     for owner, definition in _definitions(wrapper.module):
+        source = f"{file.name} {owner}{_CODE(definition)}"
+        numbers = count()
         for node, statement in _nodes(definition, definition):
             for kind, name, operator in OPERATORS:
                 if isinstance(node, kind) and not (name.startswith("string") and _is_prose(node)):
                     lines = range(spans[statement].start.line, spans[node].end.line + 1)
                     for changed in operator(node):
-                        yield Mutant(file, owner, definition, node, changed, lines, str(spans[node]))
+                        yield Mutant(
+                            file, owner, definition, node, changed, lines, f"{next(numbers)} {source}"
+                        )
 
 
 def live_functions(files):

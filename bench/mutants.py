@@ -4,12 +4,13 @@ The files and the tests are those of `make branches`. The tests run once, noting
 Each mutant is then a fork of that warm process, and meets only the tests that reach it until one fails.
 `mutmut run` collects the tests again for each mutant, and skips constants and decorated functions.
 
-Verdicts are kept in `out/mutants.jsonl`, so a second run tries only what has changed. FILES=gates/ tries the
-files whose path holds that text.
+Verdicts are kept in `out/mutants.jsonl`, so a second run tries only the functions and tests that have changed.
+Delete that file after changing a fixture. FILES=gates/ tries the files whose path holds that text.
 """
 
 import gc
 import hashlib
+import inspect
 import json
 import os
 import signal
@@ -41,6 +42,7 @@ class MutationRun:
     def __init__(self):
         every = sorted(file for pattern in SETTINGS["include"] for file in ROOT.glob(pattern))
         self._files = [file for file in every if os.environ.get("FILES", "") in str(file)]
+        self._pid = os.getpid()
         self._tracer = coverage.Coverage(data_file=None, config_file=False, include=list(map(str, every)))
 
     def pytest_runtestloop(self, session):
@@ -77,9 +79,9 @@ class MutationRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
-        """A failure is raised, since formatting it costs more than most tests."""
-        if call.excinfo:
-            raise call.excinfo.value
+        """A fork ends at its first failure, since formatting that costs more than most tests."""
+        if call.excinfo and os.getpid() != self._pid:
+            os._exit(0)
 
     def _trace(self, items):
         cost_s = {}
@@ -93,9 +95,9 @@ class MutationRun:
         return cost_s
 
     def _killed(self, mutant, items):
-        """A verdict holds while the source file is the same, and so are the files of the tests that gave it."""
-        key = _digest(f"{_file_digest(mutant.file)} {mutant.place} {mutant}")
-        versions = {item.nodeid: f"{item.nodeid} {_file_digest(item.path)}" for item in items}
+        """A verdict holds while the mutated function is the same, and so are the tests that gave it."""
+        key = _digest(mutant.identity)
+        versions = {item.nodeid: _version(item) for item in items}
         outlived = _digest(" ".join(sorted(versions.values())))
         verdict = self._known.get(key)
         if verdict != outlived and verdict not in versions.values():
@@ -137,8 +139,8 @@ def _digest(text):
 
 
 @cache
-def _file_digest(file):
-    return _digest(file.read_text(encoding="utf-8"))
+def _version(item):
+    return _digest(item.nodeid + inspect.getsource(item.function))
 
 
 def run():

@@ -8,13 +8,23 @@ import numpy as np
 
 from surefoot.core.kinds import Side
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand, SinkageTrack, SlipVerdict
+from surefoot.core.records.people import PersonTrack, Sight
 from surefoot.core.site import Zone
+from surefoot.guard.rules.envelope import Envelope
 from tests.guard.glide import porter
 from tests.guard.people.conftest import STANDING
 
 MS = 1_000_000
 HALF_SOLE_M = math.hypot(0.22, 0.095) / 2
 NAMING = {"foot": Side.LEFT, "touchdown_id": 1, "t_start_ns": 5, "t_ns": 9}
+ENVELOPE = Envelope(2.0, 0.5, 0.5, 1.5, 0.8, 0.2, 1.0)
+"""At a share s of full speed, of which t is toward someone who comes at v ≥ 2 m/s, it owes v·(1 + s) + s·t + 1."""
+OPEN_VIEW = Sight(3, (0.0, 0.0), 0.0, (50.0,) * 4)
+
+
+def person_at(x, y, velocity_mps=(0.0, 0.0), **changes):
+    """Known exactly, at 7 ns."""
+    return PersonTrack(1, 7, (x, y), velocity_mps, 0.0, 0.0, **changes)
 
 
 def strip(name, ground, from_m, to_m, **signed):

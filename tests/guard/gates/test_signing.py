@@ -61,7 +61,9 @@ def test_a_path_that_cannot_be_used_is_named_with_the_cause(tmp_path):
     assert refusal(make_key, too_long) == "cannot be written (File name too long). Give another path."
 
 
-@pytest.mark.parametrize("text", [b"words", pem(ec.generate_private_key(ec.SECP256R1()))], ids=["text", "P-256"])
+@pytest.mark.parametrize(
+    "text", [b"words", pem(ec.generate_private_key(ec.SECP256R1()))], ids=["text", "P-256"]
+)
 def test_any_other_file_is_no_key(tmp_path, text):
     (tmp_path / "key").write_bytes(text)
     assert refusal(signer, tmp_path / "key").startswith("is not an Ed25519 private key. Make one with")

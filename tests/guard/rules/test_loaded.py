@@ -50,7 +50,9 @@ def test_the_answer_is_kept_until_the_burden_changes():
 
 @pytest.mark.parametrize("mode", Mode)
 def test_without_a_loaded_trial_only_service_stops(mode):
-    assert applied(BOX, ground=replace(PAVING, trial=None), mode=mode).bounds[0].stop == (mode is Mode.SERVICE)
+    assert applied(BOX, ground=replace(PAVING, trial=None), mode=mode).bounds[0].stop == (
+        mode is Mode.SERVICE
+    )
 
 
 @pytest.mark.parametrize(("trial", "speed_mps"), [(TRIAL, 0.8), (None, 0.3)])

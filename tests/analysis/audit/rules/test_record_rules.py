@@ -75,7 +75,8 @@ def test_a_hint_may_not_lift_a_request_and_is_named():
 
 def test_admission():
     refused = [allowance(admitted=False)]
-    assert judged("admitted", found=[allowance()]) == HELD
+    bench = Bench("admitted")
+    assert [bench.tick(found=[allowance()]), bench.tick()] == [HELD, HELD]
     assert judged("admitted", found=refused) == BROKEN
     assert judged("admitted", found=refused, forward_mps=0.0, backward_mps=0.0) == BROKEN
     assert judged("admitted", found=refused, stop=True) == judged("admitted") == IDLE

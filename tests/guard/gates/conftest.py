@@ -1,0 +1,3 @@
+from tests.evidence.admission.conftest import depot, keys
+
+__all__ = ["depot", "keys"]
