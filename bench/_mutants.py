@@ -92,9 +92,8 @@ def live_functions(files):
     for each in gc.get_objects():
         if type(each) is FunctionType and each.__code__.co_filename in names:
             found[each.__code__.co_filename, each.__code__.co_qualname] = each
-        elif type(each) is LruCache and getattr(each, "__module__", "").startswith("surefoot"):
-            if getattr(sys.modules[each.__module__], "__file__", None) in names:
-                each.cache_clear()
+        elif type(each) is LruCache and getattr(sys.modules.get(each.__module__), "__file__", "") in names:
+            each.cache_clear()
     return found
 
 

@@ -8,6 +8,7 @@ from surefoot.core.frame import JointSample
 from surefoot.core.records.people import (
     ContactFinding,
 )
+from surefoot.guard.rules.envelope import Envelope
 from tests.analysis.audit.ticks import BROKEN, HEADER, HELD, IDLE, Bench, allowance, judged, separation
 
 
@@ -70,3 +71,9 @@ def test_an_emergency_stop_leaves_no_speed():
     assert judged("emergency_stop", **pressed, **still) == BROKEN
     for name in still:
         assert judged("emergency_stop", **pressed, **still | {name: 0.1}, stop=True) == BROKEN
+
+
+def test_the_envelope_is_the_site_s_to_the_last_bit():
+    envelope_m = Envelope.of(HEADER.robot, HEADER.site, HEADER.policy).owed_m()
+    found = [separation(envelope_m=each) for each in (envelope_m, math.nextafter(envelope_m, 0))]
+    assert [judged("envelope_unchanged", found=[each]) for each in found] == [HELD, BROKEN]

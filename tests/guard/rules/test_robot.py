@@ -1,0 +1,75 @@
+"""The robot's own bounds, and how the subjects' bounds are kept and intersected."""
+
+from dataclasses import replace
+
+import pytest
+
+from surefoot.core.bound import Bound
+from surefoot.core.records.position import PositionStatus, SitePosition
+from surefoot.guard.rules.intersection import Intersection
+from surefoot.guard.rules.robot import NO_POSITION, controller_bound, localisation_bounds, state_bounds
+from tests.guard.glide import porter
+
+ORDER = (
+    "state",
+    "localisation",
+    "feet",
+    "position",
+    "ground",
+    "fall",
+    "people",
+    "obstacles",
+    "payload",
+    "carry",
+)
+
+
+def stops(bounds):
+    assert all(bound.stop and bound.reason.endswith(".") for bound in bounds)
+    return [bound.name for bound in bounds]
+
+
+def test_it_stops_on_the_emergency_stop_and_without_a_state():
+    found = [stops(state_bounds(pressed, valid)) for pressed in (False, True) for valid in (True, False)]
+    assert found == [[], ["state"], ["emergency_stop"], ["emergency_stop", "state"]]
+    assert stops([NO_POSITION]) == ["position"] and NO_POSITION.speed_mps == 0.0
+
+
+@pytest.mark.parametrize("status", PositionStatus)
+def test_only_an_unconfirmed_position_stops_it(status):
+    found = stops(localisation_bounds(SitePosition(status=status)))
+    assert found == ["localisation"] * (status is PositionStatus.UNCONFIRMED)
+
+
+def test_at_best_it_does_what_its_description_says():
+    speeds = {"forward_mps": 1.0, "backward_mps": 0.3, "sideways_mps": 0.2, "yaw_radps": 0.6}
+    steps = {"step_length_m": 0.5, "step_width_m": 0.4, "liftoff_mps": 1.5, "cadence_hz": (0.55, 2.6)}
+    ground = {"acceleration_mps2": 2.0, "mu": 0.6, "cop_m": ((0.11, 0.0475),) * 2}
+    assert controller_bound(porter().robot) == Bound("robot", **speeds, **steps, **ground)
+
+
+def test_of_equal_bounds_the_earlier_subject_s_is_named():
+    intersection = Intersection(porter())
+    assert intersection.fields()["binding"]["forward_mps"] == "robot"
+    for subject in reversed(ORDER):
+        intersection.set(subject, (Bound(subject, 0.5),))
+        assert intersection.fields()["binding"]["forward_mps"] == intersection[subject][0].name == subject
+
+
+def test_the_fields_are_worked_out_again_only_when_a_bound_changes():
+    intersection = Intersection(porter())
+    fields = intersection.fields()
+    intersection.set("feet", ())
+    assert intersection.fields() is fields
+
+
+def test_the_evidence_and_what_the_controller_cannot_take_are_part_of_it():
+    setup = porter()
+    bare = replace(setup, admitted=setup.admitted.holding([]))
+    assert Intersection(bare).fields()["binding"]["stop"] == "admission"
+    controller = setup.robot.controller.model_copy(update={"accepts": ("velocity",)})
+    intersection = Intersection(
+        replace(setup, robot=setup.robot.model_copy(update={"controller": controller}))
+    )
+    intersection.set("feet", (Bound("suction", liftoff_mps=0.1),))
+    assert intersection.fields()["binding"]["stop"] == "suction.gait"
