@@ -39,7 +39,7 @@ class Rig:
         self.setup = replace(porter(), body=Body(porter().robot, G))
         self.hands = SimpleNamespace(update=Spy(), hold=None, collision=None)
         derate = np.ones(len(self.setup.body.joint_names))
-        self.heat = SimpleNamespace(update=Spy(), view=HeatView(), network=SimpleNamespace(derate=derate))
+        self.heat = SimpleNamespace(update=Spy(), view=HeatView(), derate=derate)
         with pytest.MonkeyPatch.context() as patched:
             patched.setattr(carry_estimator, "HandsWatch", Spy(self.hands))
             patched.setattr(carry_estimator, "HeatWatch", Spy(self.heat))
