@@ -16,6 +16,7 @@ from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit, Mode
 from surefoot.core.policy import load_policy
+from surefoot.evidence.store.currency import require_current
 from surefoot.guard.guard import Guard
 from surefoot.live.dds.network import LOOPBACK, Network, ros_domain
 from surefoot.live.decoding.messages import write_package
@@ -101,9 +102,11 @@ def live(
     config = None if dds_config is None else Path(dds_config)
     network = Network(ros_domain() if domain is None else domain, interface, peers, multicast, config)
     described, place = robot_at_site(robot, site, say)
-    rules = load_policy(policy)
     wiring = wire(described, Mode(mode), map)
     evidence = AdmittedSet.empty(described, place) if admitted is None else load_admitted(admitted)
+    if mode == Mode.SERVICE:
+        require_current(evidence)
+    rules = evidence.policy_with(load_policy(policy))
     guard = Guard(described, place, rules, evidence, mode)
     intake = Intake(described, rules, guard.joint_names, wiring)
     guard.warm_up()

@@ -150,6 +150,7 @@ def test_a_revocation_reaches_the_audit_at_once_and_the_guard_with_the_next_chan
     assert audited(surefoot, "after.mcap") == ("FAIL", revoked)
     assert audited(surefoot, "before.mcap") == ("PASS", f"Since the run: {revoked}")
     assert revoked in surefoot("admit", *SUBJECT, "--admitted", "old.yaml").err
+    assert revoked in surefoot("live", *SUBJECT, "--admitted", "old.yaml", "--duration", 0.01).err
     sign()
     assert "from change set 1, and lab is at 2" in refusal(admitted="old.yaml")
     assert Path("lab.yaml").read_text() == before.replace("change_set: 1", "change_set: 2")
