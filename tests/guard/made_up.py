@@ -10,7 +10,7 @@ from surefoot.core.kinds import Side
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand, SinkageTrack, SlipVerdict
 from surefoot.core.records.people import PersonTrack, Sight
 from surefoot.core.site import Zone
-from surefoot.guard.rules.envelope import Envelope
+from surefoot.guard.rules.collaboration.envelope import Envelope
 from tests.guard.glide import porter
 from tests.guard.people.conftest import STANDING
 

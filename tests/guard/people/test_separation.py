@@ -11,7 +11,7 @@ from surefoot.core.records.people import Collaboration, ContactFinding, Sensing,
 from surefoot.core.records.terrain import Footing, Unmapped
 from surefoot.core.robot import load_robot
 from surefoot.core.site import Zone, load_site
-from surefoot.guard.rules.envelope import protective_distance_m
+from surefoot.guard.rules.collaboration.envelope import protective_distance_m
 
 STAFF = {"trained_staff_only": True}
 WALKING = {"com_velocity_mps": (0.5, 0, 0), "contact": (True, False)}

@@ -9,7 +9,7 @@ from pytest import approx
 from surefoot.core.bound import Bound
 from surefoot.core.policy.people import PeoplePolicy
 from surefoot.core.records.people import Collaboration, ContactFinding, Sensing, SeparationFinding, Sight
-from surefoot.guard.rules.collaboration import ALONE, TOO_CLOSE, CollaborationMonitor, RobotMotion
+from surefoot.guard.rules.collaboration.monitor import ALONE, TOO_CLOSE, CollaborationMonitor, RobotMotion
 from tests.guard.made_up import ENVELOPE, OPEN_VIEW, person_at
 
 STILL = RobotMotion(7, (0.0, 0.0), 0.0, (0.0, 0.0), 0.8, 62.0, False, among_staff=True)

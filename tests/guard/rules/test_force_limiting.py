@@ -6,7 +6,7 @@ from pytest import approx
 
 from surefoot.core.body_regions import REGIONS
 from surefoot.core.policy.people import ContactPolicy
-from surefoot.guard.rules.force_limiting import (
+from surefoot.guard.rules.collaboration.force_limiting import (
     contact_limit,
     mean_force_n,
     peak_force_n,

@@ -11,7 +11,7 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import Collaboration, FallMode, FallPlan, PeopleView, Sensing
 from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.people.people_estimator import Encounter
-from surefoot.guard.rules.collaboration import ALONE, RobotMotion
+from surefoot.guard.rules.collaboration.monitor import ALONE, RobotMotion
 from surefoot.guard.rules.people import PeopleRules, fall_bounds, robot_motion
 from tests.guard.glide import porter
 from tests.guard.made_up import OPEN_VIEW, person_at, setup_with, state_at

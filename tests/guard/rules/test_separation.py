@@ -8,8 +8,14 @@ from pytest import approx
 
 from surefoot.core.policy import Policy
 from surefoot.core.records.people import PersonTrack, Sight
-from surefoot.guard.rules.envelope import Envelope
-from surefoot.guard.rules.separation import Neighbour, neighbour, shares, speeds_among, speeds_toward_hidden
+from surefoot.guard.rules.collaboration.envelope import Envelope
+from surefoot.guard.rules.collaboration.separation import (
+    Neighbour,
+    neighbour,
+    shares,
+    speeds_among,
+    speeds_toward_hidden,
+)
 from tests.guard.glide import porter
 from tests.guard.made_up import ENVELOPE, OPEN_VIEW, person_at, setup_with
 

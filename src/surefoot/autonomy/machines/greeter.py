@@ -28,7 +28,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S, Vec2, Vec3, to_ns
-from surefoot.guard.rules.force_limiting import contact_limit
+from surefoot.guard.rules.collaboration.force_limiting import contact_limit
 
 SPEEDING_MPS2, TURNING_RADPS2 = 0.6, 1.0
 RECORD_NS = to_ns(0.2)

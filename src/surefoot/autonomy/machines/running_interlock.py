@@ -10,7 +10,7 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import to_ns
-from surefoot.guard.rules.envelope import Envelope
+from surefoot.guard.rules.collaboration.envelope import Envelope
 
 
 def running_radius_m(robot: Robot, site: Site, policy: Policy) -> float:

@@ -13,8 +13,8 @@ from surefoot.core.units import SIGMAS
 from surefoot.guard.people.people_estimator import Encounter
 from surefoot.guard.people.topple import Topple
 from surefoot.guard.physics.stopping import budget_speed
-from surefoot.guard.rules.collaboration import ALONE, Arrangement, CollaborationMonitor, RobotMotion
-from surefoot.guard.rules.envelope import Envelope
+from surefoot.guard.rules.collaboration.envelope import Envelope
+from surefoot.guard.rules.collaboration.monitor import ALONE, Arrangement, CollaborationMonitor, RobotMotion
 from surefoot.guard.rules.robot import braking_in_force_mps2
 from surefoot.guard.setup import Setup
 

@@ -8,7 +8,7 @@ from surefoot.core.frame import JointSample
 from surefoot.core.records.people import (
     ContactFinding,
 )
-from surefoot.guard.rules.envelope import Envelope
+from surefoot.guard.rules.collaboration.envelope import Envelope
 from tests.analysis.audit.ticks import BROKEN, HEADER, HELD, IDLE, Bench, allowance, judged, separation
 
 

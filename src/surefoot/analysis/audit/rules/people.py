@@ -10,8 +10,8 @@ from surefoot.core.records.people import ContactFinding, SeparationFinding
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.physics.stopping import stopping_distance
-from surefoot.guard.rules.envelope import Envelope
-from surefoot.guard.rules.force_limiting import limit_n
+from surefoot.guard.rules.collaboration.envelope import Envelope
+from surefoot.guard.rules.collaboration.force_limiting import limit_n
 from surefoot.logs.run.header import RunHeader
 
 TORQUE_SIGMAS = 6.0

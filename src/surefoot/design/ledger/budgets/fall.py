@@ -3,7 +3,7 @@
 from surefoot.design.ledger.budgets.drives import drive_key
 from surefoot.design.ledger.budgets.people import collision
 from surefoot.design.ledger.sheet import Sheet
-from surefoot.guard.rules.force_limiting import mean_force_n, peak_force_n
+from surefoot.guard.rules.collaboration.force_limiting import mean_force_n, peak_force_n
 
 _BODY = ("body.mass", "body.centre_height", "body.inertia", "body.height", "site.gravity_mps2")
 

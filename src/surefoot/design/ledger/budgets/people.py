@@ -10,8 +10,8 @@ from surefoot.core.errors import InputError, suggest
 from surefoot.design.ledger.physics.skin import SkinImpact
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Sheet
-from surefoot.guard.rules.envelope import Envelope
-from surefoot.guard.rules.force_limiting import contact_limit, mean_force_n
+from surefoot.guard.rules.collaboration.envelope import Envelope
+from surefoot.guard.rules.collaboration.force_limiting import contact_limit, mean_force_n
 
 _RULES = "policy.people"
 

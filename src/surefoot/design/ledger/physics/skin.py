@@ -4,7 +4,11 @@ import math
 from dataclasses import dataclass
 
 from surefoot.core.body_regions import BodyRegion
-from surefoot.guard.rules.force_limiting import mean_force_n, reduced_mass_kg, transferred_energy_j
+from surefoot.guard.rules.collaboration.force_limiting import (
+    mean_force_n,
+    reduced_mass_kg,
+    transferred_energy_j,
+)
 
 FITTED_M = 0.003
 """The policy's collision time is for a shell with up to this much foam."""

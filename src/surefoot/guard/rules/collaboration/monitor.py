@@ -14,15 +14,21 @@ from surefoot.core.records.people import (
     Sight,
 )
 from surefoot.core.units import Vec2, Vec3
-from surefoot.guard.rules.envelope import Envelope
-from surefoot.guard.rules.force_limiting import (
+from surefoot.guard.rules.collaboration.envelope import Envelope
+from surefoot.guard.rules.collaboration.force_limiting import (
     ContactLimit,
     contact_limit,
     limit_n,
     mean_force_n,
     peak_force_n,
 )
-from surefoot.guard.rules.separation import Neighbour, neighbour, shares, speeds_among, speeds_toward_hidden
+from surefoot.guard.rules.collaboration.separation import (
+    Neighbour,
+    neighbour,
+    shares,
+    speeds_among,
+    speeds_toward_hidden,
+)
 
 TOO_CLOSE = Bound(
     "separation", speed_mps=0.0, stop=True, reason="Someone is too close for the robot to walk."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
 from surefoot.core.units import Vec2, Vec3
-from surefoot.guard.rules.envelope import Envelope
+from surefoot.guard.rules.collaboration.envelope import Envelope
 
 _RECOIL_M = 0.75
 _UNLIMITED = (math.inf, math.inf, math.inf)
