@@ -10,7 +10,7 @@ from pathlib import Path
 import mujoco
 import numpy as np
 
-from surefoot.analysis.robot_draft.guess_parts import Anatomy
+from surefoot.analysis.robot_draft.guess_parts import Anatomy, GuessedHeight
 from surefoot.core.errors import InputError
 from surefoot.core.robot import ControllerTraits, Hands, Model, Robot, Soles, load_robot
 from surefoot.core.robot.actuator import Actuator
@@ -20,6 +20,9 @@ from surefoot.guard.physics.model.files import SUFFIXES, load_spec
 
 _REFERENCE_MASS_KG, _REFERENCE_LEG_M = 62.0, 0.88
 """The robot that the descriptions' defaults suit."""
+_LIGHTEST_KG = 0.1
+_PLAUSIBLE_TORQUE = (0.02, 20.0)
+"""Of what the robot's weight suggests. A model's limit outside these is a placeholder, such as 1 or 50,000."""
 _GRIP_SHARE = 0.75
 _WALKING_HEIGHT = 0.94
 """Of the centre of mass on bent knees, over its height on straight ones."""
@@ -30,6 +33,7 @@ class Guess:
     robot: Robot
     mass_kg: float
     joints: tuple[str, ...]
+    height_is_known: bool
     review: dict[str, str]
     """What each guess rests on, by its dotted key in the description."""
 
@@ -45,13 +49,15 @@ def resolve_robot(
     hands = f"{robot.hands.left.body} and {robot.hands.right.body}" if robot.hands else "none"
     warn(
         f"{path} is a bare model, so its parts were guessed: feet {robot.soles.left.body} and "
-        f"{robot.soles.right.body}; hands {hands}; IMU on {robot.sensors.imu.mount.body}. "
+        f"{robot.soles.right.body}; hands {hands}; IMU on {robot.sensors.imu.mount.body}; "
+        f"height {robot.height_m} m. "
         "`surefoot robot init` writes them out for review."
     )
     return robot
 
 
-def guess_robot(path: Path) -> Guess:
+def guess_robot(path: Path, height_m: float | None = None) -> Guess:
+    """`height_m` is the robot's height, if someone has measured it."""
     anatomy = Anatomy(load_spec(path), path)
     model, data = anatomy.model, anatomy.data
     joints = tuple(str(model.joint(index).name) for index in range(1, model.njnt))
@@ -65,6 +71,9 @@ def guess_robot(path: Path) -> Guess:
     foot = data.body(anatomy.feet[0])
     floor_m = (foot.xpos + foot.xmat.reshape(3, 3) @ left.mount.position_m)[2]
     mass_kg, scale = float(model.body_subtreemass[anatomy.base]), anatomy.leg_m / _REFERENCE_LEG_M
+    if mass_kg < _LIGHTEST_KG:
+        raise InputError("gives its links no mass", "Give each link an <inertial> with its real mass.", path)
+    height = anatomy.height(float(floor_m)) if height_m is None else GuessedHeight(height_m, "as given", True)
     actuators, limits_basis = _actuators(anatomy, mass_kg)
     traits = {
         key: ControllerTraits.model_fields[key].default
@@ -74,6 +83,7 @@ def guess_robot(path: Path) -> Guess:
         name=path.stem,
         model=Model(file=path.resolve()),
         base=anatomy.name(anatomy.base),
+        height_m=height.height_m,
         head=head.mount if head else None,
         soles=Soles(
             left=left.mount, right=right.mount, length_m=round(length_m, 3), width_m=round(width_m, 3)
@@ -89,6 +99,7 @@ def guess_robot(path: Path) -> Guess:
         ),
     )
     review = {
+        "height_m": height.basis,
         "soles.left": left.basis,
         "soles.right": right.basis,
         **({"hands.left": hands[0].basis, "hands.right": hands[1].basis} if hands else {}),
@@ -98,9 +109,11 @@ def guess_robot(path: Path) -> Guess:
         "sensors.imu": imu.basis,
         "sensors.joint_torque": "assumed to come from motor current; with no 'feet' or 'wrists' sensor, "
         "foot and hand wrenches come from it",
+        "sensors": "add 'windings: {rate_hz: 10}' if the drives report their temperature, so that its silence is "
+        "noticed. Any reading is held to 120 °C, or to the drive's 'winding_limit_c'",
         "controller": "scaled from the legs; state your controller's own",
     }
-    return Guess(robot, mass_kg, joints, review)
+    return Guess(robot, mass_kg, joints, height.is_known, review)
 
 
 def _hands(anatomy: Anatomy, left: Mount, right: Mount, actuators: tuple[Actuator, ...]) -> Hands:
@@ -137,6 +150,10 @@ def _actuators(anatomy: Anatomy, mass_kg: float) -> tuple[tuple[Actuator, ...], 
         link = model.jnt_bodyid[joint]
         carried = model.body_subtreemass[link] / mass_kg
         share = 0.12 if link not in legs and carried < 0.2 else 0.55 if carried > 0.04 else 0.22
+        least, most = _PLAUSIBLE_TORQUE
+        is_weak_leg = link in legs and stated[joint] < least * share * weight_nm
+        if is_weak_leg or stated[joint] > most * weight_nm:
+            stated[joint] = 0.0
         limit = float(stated[joint]) or max(1.0, round(share * weight_nm))
         inertia = float(model.dof_armature[model.jnt_dofadr[joint]]) or round(armature, 4)
         groups.setdefault((limit, inertia), []).append(glob.escape(model.joint(joint).name))
@@ -145,7 +162,7 @@ def _actuators(anatomy: Anatomy, mass_kg: float) -> tuple[tuple[Actuator, ...], 
         for (limit, inertia), names in groups.items()
     )
     unstated = int((stated[1:] == 0).sum())
-    basis = f"the model gives no torque limit for {unstated} joints, so the robot's weight sets theirs"
+    basis = f"the model gives no usable torque limit for {unstated} joints, so the robot's weight sets theirs"
     return (
         actuators,
         basis if unstated else "torque limits are the model's; rotor inertia is assumed if it has none",

@@ -1,21 +1,26 @@
 """Finds a humanoid's feet, hands, head and IMU in a bare model, by its names and its shape at rest."""
 
-import itertools
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import mujoco
 import numpy as np
 
+from surefoot.analysis.robot_draft.outline import CORNERS, read_outline
 from surefoot.core.errors import InputError
 from surefoot.core.robot.sensors import Mount
 from surefoot.core.units import Array
+from surefoot.guard.physics.model.files import parsed
+from surefoot.guard.physics.model.stature import LEAST_PER_HIP, SHAPE_MARGIN, stature
 
 _SIDES = (r"left|(^|[_\-./ ])l($|[_\-./ \d])", r"right|(^|[_\-./ ])r($|[_\-./ \d])")
 _DIGITS = r"finger|thumb|index|middle|ring|pinky|little|grip|toe|hand_(zero|one|two|three|four|five|six)"
-_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
+_IMU = r"(^|[^a-z])imu|imu($|[^a-z])"
+_OTHER_DEVICE = r"camera|rgbd|d4\d\d|zed|realsense|lidar|livox|mid360"
 _SOLE_THICKNESS_M = 0.005
 
 
@@ -24,6 +29,24 @@ class GuessedPart:
     mount: Mount
     basis: str
     """What the guess rests on."""
+
+
+@dataclass(frozen=True, slots=True)
+class GuessedHeight:
+    height_m: float
+    basis: str
+    is_known: bool
+    """Otherwise it is an upper bound, and the user is asked."""
+
+
+def _rounded_up(length_m: float) -> float:
+    return math.ceil(100 * length_m) / 100
+
+
+def _is_plain_imu(gazebo: Element) -> bool:
+    """A Gazebo IMU that sits at its link's own frame."""
+    imu = gazebo.find("sensor[@type='imu']")
+    return imu is not None and not imu.findtext("pose", "").strip("0. \n\t")
 
 
 class Anatomy:
@@ -36,7 +59,9 @@ class Anatomy:
         mujoco.mj_comPos(model, data)
         self.base = int(model.jnt_bodyid[0])
         self._moving = [b for b in range(model.nbody) if model.body_jntnum[b] and b != self.base]
+        self._path = path
         self.feet = self._feet(path)
+        self._outline = read_outline(path)
         leftward = (data.xpos[self.feet[0]] - data.xpos[self.feet[1]]) * (1, 1, 0)
         leftward = leftward / np.linalg.norm(leftward)
         self.world_from_level: Array = np.column_stack([np.cross(leftward, (0, 0, 1)), leftward, (0, 0, 1)])
@@ -57,14 +82,15 @@ class Anatomy:
 
     def sole(self, foot: int) -> tuple[GuessedPart, float, float]:
         """With its length and width."""
-        points = self._lowest_points(foot) @ self.world_from_level
-        if len(points):
-            low, high = points.min(axis=0), points.max(axis=0)
+        for what, points in (("collision shapes", self._contact_points(foot)), ("meshes", self._drawn(foot))):
+            if not len(points):
+                continue
+            underside = points[points[:, 2] < points[:, 2].min() + _SOLE_THICKNESS_M] @ self.world_from_level
+            low = underside.min(axis=0)
+            high = underside.max(axis=0)
             if (high - low)[:2].min() > 0.02:
                 centre = self.world_from_level @ (*(low + high)[:2] / 2, low[2])
-                part = GuessedPart(
-                    self._level_mount(foot, centre), "the underside of the foot's collision shapes"
-                )
+                part = GuessedPart(self._level_mount(foot, centre), f"the underside of the foot's {what}")
                 return part, float(high[0] - low[0]), float(high[1] - low[1])
         size = 0.25 * self.leg_m, 0.11 * self.leg_m
         if frame := self._frame("sole", foot) or self._frame("foot", foot, sites_only=True):
@@ -91,12 +117,48 @@ class Anatomy:
         return found[0], found[1]
 
     def imu(self) -> GuessedPart:
-        frame = self._frame("imu", self.base)
-        if frame is None:
-            return GuessedPart(
-                Mount(body=self.name(self.base)), "the root link, as no frame on it is called imu"
+        """The nearest to the root, of those that are on no limb and in no camera or LiDAR."""
+        legs = {link for foot in self.feet for link in self.lineage(foot)}
+        trunk = [
+            link
+            for link in (self.base, *self._moving)
+            if link not in legs and not any(self._is(each, "|".join(_SIDES)) for each in self.lineage(link))
+        ]
+        root = parsed(self._path)
+        sensed = [each.get("site", "") for each in root.iter("accelerometer")]
+        sensed += [each.get("reference", "") for each in root.iter("gazebo") if _is_plain_imu(each)]
+        named = rf"^(?!.*({_OTHER_DEVICE})).*({_IMU})"
+        for link in sorted(trunk, key=lambda link: len(self.lineage(link))):
+            for pattern in (named, *(f"^{re.escape(name.lower())}$" for name in sensed if name)):
+                if frame := self._frame(pattern, link):
+                    basis = f"the frame '{frame[0]}', on {self.name(link)}"
+                    return GuessedPart(self._mount(link, frame[1], frame[2]), basis)
+        basis = "the model names no IMU, so it is put on the root link, unturned. Say where it is"
+        return GuessedPart(Mount(body=self.name(self.base)), basis)
+
+    def height(self, floor_m: float) -> GuessedHeight:
+        """From the soles to the crown, never too low."""
+        built = stature(self.model, self.data, self.feet[0], floor_m)
+        top_m = max(built.drawn_m, float(self._drawn()[:, 2].max(initial=-math.inf)) - floor_m)
+        top_m += built.crouch_m
+        unread = self._outline.unread
+        lost = [
+            unread[self.name(link)]
+            for link in range(1, self.model.nbody)
+            if self.name(link) in unread and self.data.xpos[link, 2] - floor_m > built.hip_m - 1e-6
+        ]
+        is_whole = not lost and top_m > LEAST_PER_HIP * built.hip_m and top_m > 0.85 * built.at_most_m
+        # A mesh in millimetres that lacks its scale is no measure of anything.
+        if top_m < 2 * built.at_most_m and (is_whole or built.has_head):
+            return GuessedHeight(
+                _rounded_up(SHAPE_MARGIN * top_m), "the top of the model's shapes, plus 2%", True
             )
-        return GuessedPart(self._mount(self.base, frame[1], frame[2]), f"the frame '{frame[0]}'")
+        why = f"{Path(lost[-1]).name} cannot be read" if lost else "it shows no head"
+        basis = f"the model cannot tell ({why}), so this is the most that such limbs would carry"
+        at_most_m = max(built.at_most_m, SHAPE_MARGIN * top_m if top_m < 2 * built.at_most_m else 0.0)
+        return GuessedHeight(
+            _rounded_up(at_most_m), f"{basis}. How tall is the robot? Write that here", False
+        )
 
     def head(self) -> GuessedPart | None:
         model, data = self.model, self.data
@@ -132,14 +194,16 @@ class Anatomy:
                 )
                 for side in sides
             )
-            if np.linalg.norm(position[left, :2] - position[right, :2]) > 0.01:
+            leg = position[self.lineage(left)[-1]] - position[left]
+            is_upright = leg[2] > 0.6 * np.linalg.norm(leg)
+            if is_upright and np.linalg.norm(position[left, :2] - position[right, :2]) > 0.01:
                 return left, right
         remedy = (
             "Give a humanoid that stands upright (z up) at zero angles, or write its description yourself."
         )
         raise InputError("has no pair of legs that Surefoot can recognise", remedy, path)
 
-    def _lowest_points(self, foot: int) -> Array:
+    def _contact_points(self, foot: int) -> Array:
         """Where the foot's shapes would touch a level floor."""
         model, data, points = self.model, self.data, []
         kinds = mujoco.mjtGeom
@@ -150,12 +214,21 @@ class Anatomy:
             elif kind in (kinds.mjGEOM_CAPSULE, kinds.mjGEOM_CYLINDER):
                 local, radius = np.array([(0, 0, size[1]), (0, 0, -size[1])]), size[0]
             else:
-                local, radius = model.geom_aabb[geom, :3] + _CORNERS * model.geom_aabb[geom, 3:], 0.0
+                local, radius = model.geom_aabb[geom, :3] + CORNERS * model.geom_aabb[geom, 3:], 0.0
             points.extend(
                 data.geom_xpos[geom] + local @ data.geom_xmat[geom].reshape(3, 3).T - (0, 0, radius)
             )
-        lowest = min((point[2] for point in points), default=0.0)
-        return np.array([point for point in points if point[2] < lowest + _SOLE_THICKNESS_M]).reshape(-1, 3)
+        return np.array(points).reshape(-1, 3)
+
+    def _drawn(self, link: int | None = None) -> Array:
+        """The outline's points in the world: of one link and those fixed to it, or of the whole robot."""
+        points = [np.empty((0, 3))]
+        for body in range(1, self.model.nbody):
+            if link is None or self.model.body_weldid[body] == link:
+                pose = self.data.body(body)
+                shapes = self._outline.points_m.get(self.name(body), ())
+                points += [pose.xpos + shape @ pose.xmat.reshape(3, 3).T for shape in shapes]
+        return np.concatenate(points)
 
     def _palm(self, link: int) -> GuessedPart:
         if frame := self._frame("palm|grasp|tcp", link):

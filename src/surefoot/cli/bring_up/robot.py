@@ -16,21 +16,29 @@ def init(
     *,
     out: Out = DEFAULT_OUT,
     force: Annotated[bool, Parameter(help="Replace a description that is already there.")] = False,
+    height: Annotated[float | None, Parameter(help="From the soles to the crown, in m.")] = None,
     json: Json = False,
 ) -> int:
     """Describe your robot from its URDF or MJCF."""
     from surefoot.commands.bring_up._robot_init import RobotDraft, robot_init
     from surefoot.report.blocks import Fact, Table
-    from surefoot.report.summaries.terminal import show_facts, show_line, show_table
+    from surefoot.report.summaries.terminal import show_facts, show_line, show_table, warn
 
     def summarise(draft: RobotDraft) -> None:
         show_line(f"{draft.name}: {draft.mass_kg:.1f} kg, {len(draft.joints)} joints")
         parts = {"Feet": draft.feet, "Hands": draft.hands or ("none found",), "IMU": (draft.imu,)}
         facts = [Fact(label, ", ".join(links)) for label, links in parts.items()]
+        facts.append(Fact("Height", f"{'' if draft.height_is_known else 'at most '}{draft.height_m:g} m"))
         show_facts([*facts, Fact("Description", str(draft.description))])
         show_table(Table(("Key", "Guessed from"), list(draft.review.items()), "To review"))
 
-    return finish(robot_init(model, out, force), json, summarise)
+    draft = robot_init(model, out, force, height)
+    if not draft.height_is_known:
+        warn(
+            f"How tall is the robot? Its model cannot tell, so people are kept {draft.height_m:g} m clear of a "
+            f"fall. Measure it, and write `height_m` in {draft.description} or give --height."
+        )
+    return finish(draft, json, summarise)
 
 
 @robot.command

@@ -18,6 +18,9 @@ class RobotDraft:
     description: Path
     name: str
     mass_kg: float
+    height_m: float
+    height_is_known: bool
+    """False if the model cannot tell. `height_m` is then an upper bound, until someone measures the robot."""
     joints: tuple[str, ...]
     feet: tuple[str, str]
     hands: tuple[str, str] | None
@@ -31,10 +34,15 @@ class RobotDraft:
 
 
 def robot_init(
-    model: str | PathLike[str], out: str | PathLike[str] = DEFAULT_OUT, force: bool = False
+    model: str | PathLike[str],
+    out: str | PathLike[str] = DEFAULT_OUT,
+    force: bool = False,
+    height: float | None = None,
 ) -> RobotDraft:
-    """Write `out`/NAME.yaml. A description there that differs is replaced only with `force`."""
-    guess = guess_robot(Path(model))
+    """Write `out`/NAME.yaml. A description there that differs is replaced only with `force`. `height` is in m."""
+    if height is not None and not 0.1 < height < 5:
+        raise InputError(f"{height} is not a robot's height", "Give it in metres.", place="--height")
+    guess = guess_robot(Path(model), height)
     robot = guess.robot
     target = Path(out) / f"{robot.name}.yaml"
     document = {"version": 1, **robot.model_dump(mode="json", exclude_defaults=True)}
@@ -49,6 +57,8 @@ def robot_init(
         description=write_text(target, text),
         name=robot.name,
         mass_kg=guess.mass_kg,
+        height_m=document["height_m"],
+        height_is_known=guess.height_is_known,
         joints=guess.joints,
         feet=(robot.soles.left.body, robot.soles.right.body),
         hands=(robot.hands.left.body, robot.hands.right.body) if robot.hands else None,

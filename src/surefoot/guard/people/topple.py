@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 
 from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.model.stature import stature
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +32,14 @@ class Topple:
         mass = model.body_mass[links]
         arm = data.xipos[links] - feet
         own = (data.ximat[links].reshape(-1, 3, 3)[:, 1] ** 2 * model.body_inertia[links]).sum()
-        shapes = np.flatnonzero(model.body_rootid[model.geom_bodyid] == body.base)
-        up = data.geom_xmat[shapes, 6:]
-        box = model.geom_aabb[shapes]
-        tops = data.geom_xpos[shapes, 2] + (up * box[:, :3] + np.abs(up) * box[:, 3:]).sum(axis=1)
-        crown = max(*tops, *data.xipos[links, 2], *(data.site_xpos[site, 2] for site in body.sites.values()))
+        robot = body.robot
+        built = stature(model, data, model.site_bodyid[body.sites["left_sole"]], float(feet[2]))
+        # A model file has lost its meshes, so without a stated height its shapes may end far under its crown.
+        unstated_m = built.height_m if robot.model.file else built.drawn_m
         return cls(
             float(mass.sum()),
             float(mass @ arm[:, 2] / mass.sum()),
-            float(crown - feet[2]),
+            max(built.drawn_m, robot.height_m or unstated_m),
             float(own + mass @ (arm[:, 0] ** 2 + arm[:, 2] ** 2)),
             body.gravity_mps2,
         )

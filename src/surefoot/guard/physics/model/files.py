@@ -9,6 +9,7 @@ import mujoco
 from surefoot.core.errors import InputError
 from surefoot.core.files.text import read_bytes
 from surefoot.core.numerics.mujoco_versions import EDITS_MODELS, require_mujoco
+from surefoot.guard.physics.model.placeholders import drop_placeholders
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 200
@@ -20,7 +21,7 @@ _REMEDY = "Correct the model there; MuJoCo must be able to load it."
 def load_spec(path: Path) -> Any:
     """The `mujoco.MjSpec` of the robot alone. Its root link floats, and every link keeps its name."""
     require_mujoco(EDITS_MODELS, "Surefoot")
-    root = _parsed(path)
+    root = parsed(path)
     try:
         spec = mujoco.MjSpec.from_string(_bare_urdf(root)) if root.tag == "robot" else _bare_mjcf(path)
         _float_alone(spec, path)
@@ -33,7 +34,7 @@ def load_spec(path: Path) -> Any:
     return spec
 
 
-def _parsed(path: Path) -> ElementTree.Element:
+def parsed(path: Path) -> ElementTree.Element:
     """The file's XML root. What is too large, too deep or not a robot model is refused before MuJoCo sees it."""
     raw = read_bytes(path, MAX_BYTES, "Give a URDF or MJCF file.")
     if b"<!ENTITY" in raw.replace(b"\0", b""):
@@ -61,9 +62,10 @@ def _bare_urdf(root: ElementTree.Element) -> str:
     for element in list(root):
         if element.tag not in ("link", "joint"):
             root.remove(element)
+    drop_placeholders(root)
     for link in root.findall("link"):
         for part in list(link):
-            if part.tag == "visual" or part.find("geometry/mesh") is not None:
+            if part.tag not in ("inertial", "collision") or part.find("geometry/mesh") is not None:
                 link.remove(part)
     # Makers often give a real link a mass and no inertia. A URDF's link without <inertial> has no mass.
     options = {"fusestatic": "false", "inertiafromgeom": "false", "boundinertia": "1e-9", "boundmass": "1e-9"}
@@ -71,13 +73,18 @@ def _bare_urdf(root: ElementTree.Element) -> str:
     return ElementTree.tostring(root, encoding="unicode")
 
 
+def whole_mjcf(path: Path) -> Any:
+    """The MJCF as it is written, not yet compiled."""
+    if path.suffix == ".xml":
+        return mujoco.MjSpec.from_file(str(path))
+    spec = mujoco.MjSpec.from_string(ElementTree.tostring(parsed(path), encoding="unicode"))
+    spec.modelfiledir = str(path.parent)
+    return spec
+
+
 def _bare_mjcf(path: Path) -> Any:
     """The MJCF without its scene, sensors, textures, or any mesh that gives no link its mass."""
-    if path.suffix == ".xml":
-        spec = mujoco.MjSpec.from_file(str(path))
-    else:
-        spec = mujoco.MjSpec.from_string(ElementTree.tostring(_parsed(path), encoding="unicode"))
-        spec.modelfiledir = str(path.parent)
+    spec = whole_mjcf(path)
     for group in (spec.sensors, spec.keys, spec.pairs, spec.excludes, spec.skins):
         for element in list(group):
             spec.delete(element)

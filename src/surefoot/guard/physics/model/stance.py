@@ -9,6 +9,8 @@ from surefoot.core.units import Array
 from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
 
 SOLES = ("left_sole", "right_sole")
+NEAR_ENOUGH = 0.01
+"""In metres or radians."""
 
 
 def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = None) -> Array:
@@ -28,6 +30,9 @@ def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = Non
     for joint in legs:
         if model.jnt_limited[joint + 1] and abs(model.jnt_axis[joint + 1][1]) > 0.9:
             data.qpos[BASE_COORDINATES + joint] = 0.5 * model.jnt_range[joint + 1].mean()
+        # A knee without stops, or with the same travel both ways, bends as a person's does.
+        if "knee" in body.joint_names[joint].lower() and not data.qpos[BASE_COORDINATES + joint]:
+            data.qpos[BASE_COORDINATES + joint] = 0.5 * np.sign(data.xaxis[joint + 1, 1])
     free = [0, 1, 2, *(BASE_DOFS + joint for joint in legs)]
     com_jacobian = np.empty((3, model.nv))
     # Damped Gauss-Newton on the base's position and the legs' joints, until the centre of mass and both soles are in
@@ -41,12 +46,17 @@ def standing_pose(robot: Robot, gravity_mps2: float, upper_q: Array | None = Non
             errors.append(np.array((0.0, sign * half_width, 0.0)) - body.position(sole))
             errors.append(0.5 * np.cross(turn.T, np.eye(3)).sum(axis=0))
         error = np.concatenate(errors)
-        if np.abs(error).max() < 1e-7:
-            pose: Array = data.qpos.copy()
-            return pose
         jacobian = np.vstack([com_jacobian, *(body.jacobian(sole) for sole in SOLES)])[:, free]
         step = np.zeros(model.nv)
         step[free] = np.linalg.solve(jacobian.T @ jacobian + 1e-6 * np.eye(len(free)), jacobian.T @ error)
+        # Legs with under six joints cannot meet every condition, so they settle for the nearest pose.
+        is_nearest = np.abs(step).max() < 1e-7 and np.abs(error).max() < NEAR_ENOUGH
+        if np.abs(error).max() < 1e-7 or is_nearest:
+            pose: Array = data.qpos.copy()
+            return pose
         mujoco.mj_integratePos(model, data.qpos, step, min(1.0, 0.3 / np.abs(step).max()))
+    if (count := len(body.chain(SOLES[0]))) < 6 and abs(error[2]) < NEAR_ENOUGH:
+        cause = f"legs with {count} joints cannot put both soles flat under the centre of mass"
+        raise InputError(cause, "Check the soles' frames and the links' masses.", robot.name, "soles")
     cause = f"the legs cannot hold the centre of mass at {robot.controller.com_height_m} m with flat soles"
     raise InputError(cause, "Lower it, or check the soles' frames.", robot.name, "controller.com_height_m")
