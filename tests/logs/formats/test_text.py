@@ -112,3 +112,31 @@ def test_a_packed_file_may_not_unpack_without_bound(tmp_path, monkeypatch):
     monkeypatch.setattr("surefoot.logs.mapping.ceilings.UNPACKED_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacked size is over the limit of 1 MiB"):
         read(tmp_path, gzip.compress(b"1,2\n" * 2**19))
+
+
+@pytest.mark.parametrize(
+    ("head", "second_row"),
+    [
+        ("t,left_fz,left_z,left_tx\nmsec,lbs,inches,in-lb", (0.01, 2 * 4.44822, 3 * 0.0254, 4 * 0.112985)),
+        ("Time,left_fz,left_z,left_tx\nms,kilonewtons,centimetres,N-m", (0.01, 2000, 0.03, 4)),
+        ("t,left_fz,left_z,left_tx\nTime,Force,Height,Moment\nms,kg,mm,Nmm", (0.01, 19.6133, 0.003, 0.004)),
+        ("t,left_fz,left_z,left_tx\nUnits,kN,n/a,-", (10, 2000, 3, 4)),
+        ("t,left_fz,left_z,left_tx,a,b,c,d,e\nms,kN,mm,Nm,degC,V,%,A,kPa", (0.01, 2000, 0.003, 4)),
+        (
+            "LabVIEW Measurement,\nWriter_Version,2\n***End_of_Header***,\n\nChannels,3,,,\nSamples,9,9,9,\n"
+            "Y_Unit_Label,kN,mm,Newton Meters,\nX_Dimension,Time,Time,Time,\nX0,0.0E+0,0.0E+0,0.0E+0,\n"
+            "Delta_X,10,10,10,\n***End_of_Header***,,,,\nX_Value,left_fz,left_z,left_tx,Comment",
+            (10, 2000, 0.003, 4),
+        ),
+    ],
+    ids=["imperial", "in words", "under descriptions", "labelled", "among other units", "lvm"],
+)
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_row_of_units_is_used(tmp_path, head, second_row, separator):
+    rest = ",5,6,7,8,9" * ("kPa" in head)
+    text = head + "".join(f"\n{10 * row},2,3,4{rest}" for row in range(9))
+    (tmp_path / "log.txt").write_text(text.replace(",", separator) + "\n")
+    rows = open_log(tmp_path / "log.txt").read(names := ["left_fz", "left_z", "left_tx"])
+    assert len(rows) == 9 and (rows.t_ns[1] / 1e9, *rows.stack(names)[1]) == pytest.approx(
+        second_row, rel=1e-5
+    )

@@ -22,6 +22,7 @@ _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eEdD][+-]?\d+)?|inf(inity)?)", r
 _GROUPED = [re.compile(rf"[+-]?\d{{1,3}}([\s'{group}]\d{{3}})+[{mark}]\d+") for group, mark in (",.", ".,")]
 """With thousands set apart and a decimal point, then with a decimal comma. Both marks leave no doubt."""
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f")) | {ord("−"): "-"}
+_UNITS_LABEL = re.compile(r"#?\s*(units?:?|Y_Unit_Label)", re.IGNORECASE)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -116,14 +117,21 @@ def find_heading(rows: Sequence[Sequence[str]], file: Path) -> Heading:
     pairs = [_named(cell) for cell in rows[header]]
     names, units = [name for name, _ in pairs], [unit for _, unit in pairs]
     start = header + 1
+    # LabVIEW's measurement files give the units above the header, and call the time X_Value.
+    stated = [row for row in rows[:header] if row and tidy(row[0]) == "Y_Unit_Label"][-1:]
+    if any(row[:2] == ["X_Dimension", "Time"] for row in rows[:header]) and names[0] == "X_Value":
+        names[0] = "t"
     for index in range(header + 1, len(rows)):
         if _is_units(rows[index]):
-            units[: len(rows[index])] = [tidy(c) or u for c, u in zip(rows[index], units, strict=False)]
+            stated.append(rows[index])
             start = index + 1
-        elif not all(re.fullmatch(r"[-=:_+\s]*", cell) for cell in rows[index]):
+        elif any(map(is_number, rows[index])):
             break
-        elif any(map(tidy, rows[index])):
+        elif any(map(tidy, rows[index])) and all(re.fullmatch(r"[-=:_+\s]*", cell) for cell in rows[index]):
             start = index + 1
+    for row in stated:
+        given = ["" if _UNITS_LABEL.fullmatch(tidy(cell)) else tidy(cell).lstrip("#% ") for cell in row]
+        units[: len(row)] = [new or old for new, old in zip(given, units, strict=False)]
     names = _distinct(names, file, header)
     return Heading(tuple(names), {n: u for n, u in zip(names, units, strict=False) if u}, start)
 
@@ -150,7 +158,7 @@ def _named(cell: str) -> tuple[str, str | None]:
 
 def _known(row: Sequence[str]) -> int:
     names = [_named(cell)[0].lower() for cell in row]
-    return sum(name in ("t", "t_ns", "time") or kind_of(name) is not None for name in names)
+    return sum(name in ("t", "t_ns", "time", "x_value") or kind_of(name) is not None for name in names)
 
 
 def _header_row(above: Sequence[Sequence[str]], width: int) -> int | None:
@@ -159,16 +167,26 @@ def _header_row(above: Sequence[Sequence[str]], width: int) -> int | None:
         (_known(row), min(width, sum(bool(tidy(cell)) for cell in row)), index)
         for index, row in enumerate(above)
         if _known(row) > 1 or (len(row) >= width - 1 and any(row) and not all(map(is_number, row)))
-        if _known(row) or not _is_units(row)
+        if _known(row) or not _is_mostly_units(row, above[:index])
         if any(re.search(r"\w", cell) for cell in row)
     ]
     return max(ranked)[2] if ranked else None
 
 
-def _is_units(row: Sequence[str]) -> bool:
+def _is_mostly_units(row: Sequence[str], before: Sequence[Sequence[str]]) -> bool:
+    """A header may well have a column called m or s, so one unit does not make it the row under a header."""
     cells = [tidy(cell).lstrip("#") for cell in row if re.search(r"[^\s-]", cell)]
-    units = sum(is_unit(cell) or cell[:1] in "[(" for cell in cells if not is_number(cell))
-    return units > 0 and 2 * units >= len(cells) and all(cell == "1" for cell in cells if is_number(cell))
+    units = sum(is_unit(cell) or cell[:1] in "[(" for cell in cells)
+    is_under_header = bool(before) and sum(map(bool, map(tidy, before[-1]))) >= len(cells)
+    return _is_units(row) and (2 * units >= len(cells) or (is_under_header and units > 1))
+
+
+def _is_units(row: Sequence[str]) -> bool:
+    """One known unit is enough, since the columns that are not read may be in volts or anything else."""
+    cells = [tidy(cell).lstrip("#") for cell in row if re.search(r"[^\s-]", cell)]
+    words = [cell for cell in cells if number(cell) is None and not is_number(cell)]
+    has_unit = any(is_unit(cell) or cell[:1] in "[(" for cell in words)
+    return has_unit and all(cell == "1" for cell in cells if is_number(cell))
 
 
 def _distinct(names: Sequence[str], file: Path, row: int) -> list[str]:

@@ -140,9 +140,11 @@ class TextTable:
         return cells.is_number(before[-1]) and cells.is_number(row[-1] + "0") and not cells.is_number(row[-1])
 
     def _fitted(self, row: list[str], line: int) -> list[str]:
-        """A row may lack unnamed last cells, or have empty ones to spare. Other misfits shift values."""
+        """A row may lack unnamed last cells or a comment, or have empty ones to spare. Other misfits shift values."""
         names = self._heading.names
-        unnamed = self._header is not None and all(name.isdigit() for name in names[len(row) :])
+        unnamed = self._header is not None and all(
+            name.isdigit() or name == "Comment" for name in names[len(row) :]
+        )
         if any(map(cells.tidy, row[len(names) :])) or (len(row) < len(names) and not unnamed):
             cause = f"the row has {len(row)} cells, but the table has {len(names)} columns"
             remedy = "Give it one cell for each column, or delete it. Decimal commas need ';' between cells."

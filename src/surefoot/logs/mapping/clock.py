@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, Flags
 from surefoot.logs.mapping.problems import Problems, Severity
 from surefoot.logs.mapping.samples import MappedSamples, Stamps, joined
 
 GAP_PERIODS = 5
 GAP_FLOOR_NS = 30_000_000
 """Recorders deliver fast streams in bursts, so a shorter pause is jitter."""
+_STRAY_NS = 10 * NS_PER_S
 _HELD_ROWS = 64
 """A row may be this many places late and still be put in order. A longer way back is a jump."""
 
@@ -31,7 +32,7 @@ def in_order(parts: Iterable[MappedSamples], stream: str, problems: Problems) ->
     """Each result lies within one epoch, and its stamps rise strictly."""
     order = _Order(stream, problems)
     held: MappedSamples | None = None
-    for part in parts:
+    for part in _without_strays(parts, stream, problems):
         if held is None or len(held) <= _HELD_ROWS:
             held = joined([held, part]) if held else part
             continue
@@ -41,6 +42,43 @@ def in_order(parts: Iterable[MappedSamples], stream: str, problems: Problems) ->
         held = replace(joined([last.rows(slice(-_HELD_ROWS, None)), part]), epoch=last.epoch)
     if held:
         yield from order.passed(order.runs(held))
+
+
+def _without_strays(
+    parts: Iterable[MappedSamples], stream: str, problems: Problems
+) -> Iterator[MappedSamples]:
+    """A driver that has no time yet stamps zero, and a damaged stamp may be anything. Neither is a gap or a jump."""
+    count = 0
+    last_ns = np.empty(0, np.int64)
+    for part in parts:
+        stray = _strays(np.concatenate([last_ns, part.t_ns]))[len(last_ns) :]
+        if stray.any():
+            count += int(stray.sum())
+            message = f"{stream}: {count} rows are stamped zero, or far from the rows beside them, and were left out."
+            problems.add("stray_stamps", Severity.NOTE, stream, message)
+            part = part.rows(~stray)
+        if len(part):
+            last_ns = part.t_ns[-2:]
+            yield part
+
+
+def _strays(t_ns: Stamps) -> Flags:
+    stray = np.zeros(len(t_ns), bool)
+    timed = np.flatnonzero(t_ns)
+    if len(timed) < 4:
+        return stray
+    # A zero is a time only where the clock runs on from it.
+    zeros = np.flatnonzero(t_ns == 0)
+    place = np.searchsorted(timed, zeros)
+    before_ns = np.where(place > 0, t_ns[timed[place - 1]], 0)
+    after_ns = t_ns[timed[np.minimum(place, len(timed) - 1)]]
+    far_ns = max(_STRAY_NS, 100 * float(np.median(np.abs(np.diff(t_ns[timed])))))
+    stray[zeros] = (after_ns > far_ns) | ((before_ns > 0) & (after_ns >= before_ns))
+    # A lone stamp leaps away and straight back.
+    steps = np.diff(t_ns[timed].astype(float))
+    leaps = np.abs(steps) > far_ns
+    stray[timed[1:-1]] = leaps[:-1] & leaps[1:] & (np.abs(steps[:-1] + steps[1:]) < far_ns)
+    return stray
 
 
 class _Order:
@@ -110,7 +148,7 @@ class _Order:
         if self._repeats:
             severity = Severity.INCOMPLETE if lost.mean() > 0.1 else Severity.NOTE
             message = f"{self._repeats} rows repeat an earlier time, {self._conflicts} with other values"
-            remedy = "Export the time with more digits, or give the stream another clock in a map."
+            remedy = "Export the time with more digits, or map another clock: 'from: [SECONDS, NANOSECONDS]' takes two."
             self._add("repeated_time", severity, f"{message}; the first of each was kept. {remedy}")
         return replace(run, columns=dict(zip(run.columns, values.T, strict=True))).rows(~repeated)
 

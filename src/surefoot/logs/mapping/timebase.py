@@ -13,7 +13,7 @@ from surefoot.logs.mapping.recipes import field_named, required_field, to_si
 from surefoot.logs.mapping.recognition import LOW_STATE
 from surefoot.logs.mapping.source import RECEIVED, STAMP, Channel, Source
 from surefoot.logs.mapping.stream import Clock
-from surefoot.logs.mapping.units import Kind
+from surefoot.logs.mapping.units import Kind, factor
 
 APART_S = 0.5
 """A header this far from the recorder's time is on another clock: no transport takes so long."""
@@ -46,6 +46,8 @@ def usual_clock(source: Source, channel: Channel, unit: str | None = None) -> Cl
             return Clock(field, to_si(unit or ("ns" if name == "t_ns" else None), channel, field, Kind.TIME))
     if channel.fields[:1] == ("time",) and any(field.startswith("field.") for field in channel.fields):
         return Clock("time", _NANOSECOND)
+    if (field := field_named(channel, "time")) and factor(channel.units.get(field, "?"), Kind.TIME):
+        return Clock(field, to_si(unit, channel, field, Kind.TIME))
     if not (isinstance(source, Bag) and channel.fields):
         return None
     field, tick_s = ("tick", 1e-3) if channel.type == LOW_STATE else (STAMP, _NANOSECOND)

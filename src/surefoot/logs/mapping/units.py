@@ -34,7 +34,8 @@ _FORCE = {
     "mN": 1e-3,
     "kgf": _STANDARD_GRAVITY,
     "lbf": _POUND,
-    "newton": 1.0,
+    "kg": _STANDARD_GRAVITY,
+    "lb": _POUND,
 }
 _LENGTH = {"m": 1.0, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "in": _INCH, "ft": _FOOT}
 _ANGLE = {"rad": 1.0, "mrad": 1e-3, "deg": math.pi / 180}
@@ -46,6 +47,8 @@ _MOMENT = {
     "kNm": 1e3,
     "lbf in": _POUND * _INCH,
     "lbf ft": _POUND * _FOOT,
+    "kgf m": _STANDARD_GRAVITY,
+    "kgf cm": _STANDARD_GRAVITY / 100,
 }
 _SPEED = {f"{name}/s": factor for name, factor in _LENGTH.items()}
 _ANGULAR_RATE = {f"{name}/s": factor for name, factor in _ANGLE.items()} | {"rpm": math.tau / 60}
@@ -71,12 +74,26 @@ _SPELLINGS = {
     "[µμ]|micro": "u",
     "milli": "m",
     "nano": "n",
+    "centi": "c",
+    "kilo": "k",
+    "grams?(force)?": "g",
+    "minutes?": "min",
+    "inch(es)?": "in",
+    "f(oo|ee)t": "ft",
+    "pounds?(force)?|lbs": "lb",
+    "^(in|ft)(lbf?)$": r"\2\1",
+    "^(lb|kg)(in|ft|c?m)$": r"\1f\2",
     "sec(ond)?s?": "s",
     "met(er|re)s?": "m",
     "newtons?": "n",
     "²": "2",
+    "per": "/",
+    "squared": "2",
+    "/s/s$": "/s2",
+    "^([a-z]+)s1$": r"\1/s",
+    "^([a-z]+)s2$": r"\1/s2",
     "^dps$": "deg/s",
-    "^(|none|unitless)$": "1",
+    "^(|none|unitless|dimensionless|n/a|au|–|—|quat(ernion)?)$": "1",
 }
 
 
