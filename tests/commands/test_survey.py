@@ -33,7 +33,7 @@ def walk(*grounds, noise=1.0, rate_hz=500):
     rows = joined(*stances)
     t, place = rows[:, column.T], rows[:, column.X : column.Z + 1]
     velocity = np.gradient(place, t, axis=0)
-    force = np.gradient(velocity, t, axis=0) + np.array([0.03, -0.02, 9.81])
+    force = np.gradient(velocity, t, axis=0) + np.array([0.03, -0.02 * bool(noise), 9.81])
     groups = (
         (WRENCH, rows[:, column.FX : column.TZ + 1], 0.0),
         (SOURCES["poses"], place, 5e-4),
@@ -97,7 +97,11 @@ def test_an_imu_is_not_fooled_by_steady_sliding(tmp_path):
 
 def test_the_json_holds_the_contract(surefoot, tmp_path):
     call = surefoot(
-        "survey", saved(tmp_path, walk({"k": 20e3}, {"slide_m": 0.03})), "--json", "--gravity", 3.71
+        "survey",
+        saved(tmp_path, walk({"k": 20e3}, {"slide_m": 0.03}), WRENCH + SOURCES["poses"]),
+        "--json",
+        "--gravity",
+        3.71,
     )
     result = call.json
     assert call.code == 0 and result["version"] == 1 and result["gravity_mps2"] == 3.71
@@ -178,7 +182,7 @@ def test_the_size_of_a_chunk_changes_no_verdict(tmp_path, monkeypatch, source):
     path = saved(tmp_path, walk({"k": 20e3}, {"slide_m": 0.03}, {}), WRENCH + SOURCES[source])
     whole, chunks = survey(path, mass=62, out=None).steps, Log.chunks
 
-    def small(log, names, clock):
+    def small(log, names, clock=None):
         return (
             part.rows(slice(at, at + 700))
             for part in chunks(log, names, clock)

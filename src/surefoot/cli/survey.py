@@ -27,7 +27,9 @@ def survey(
     from surefoot.report.summaries.terminal import warn
 
     def summarise(found: _survey.Survey) -> None:
-        show_survey(found.steps, found.traction, found.gravity_mps2, found.weight_n, found.report)
+        show_survey(
+            found.steps, found.traction, found.gravity_mps2, found.weight_n, found.report, found.failure
+        )
 
     result = _survey.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)
     for problem in result.problems:

@@ -28,5 +28,9 @@ def weigh(
 
     result = _weigh.weigh(log, empty=empty, robot=robot, map=map, gravity=gravity, out=out, warn=warn)
     return finish(
-        result, json, lambda done: show_weighing(done.identity, done.motion, done.gravity_mps2, done.report)
+        result,
+        json,
+        lambda done: show_weighing(
+            done.identity, done.motion, done.gravity_mps2, done.report, done.includes_hand
+        ),
     )

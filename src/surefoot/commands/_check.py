@@ -67,19 +67,9 @@ def check(
         if value is not None and not 0 < value < math.inf:
             raise InputError(f"{option} is {value}", "Give a number above zero.")
     opened = open_log(log, map)
+    gravity = gravity or opened.gravity_mps2 or DEFAULT_GRAVITY_MPS2
     found = Findings(opened.found)
-    expected = Expected(gravity or opened.gravity_mps2 or DEFAULT_GRAVITY_MPS2)
-    body: Body | None = None
-    if described := robot or opened.robot:
-        # MuJoCo and Numba take seconds to load, and most checks need neither.
-        from surefoot.commands import _check_body
-
-        body = _check_body.body_for(described, opened, expected.gravity_mps2, found)
-        expected = _check_body.expectations(body, opened, found)
-    expected = replace(expected, mass_kg=mass or expected.mass_kg)
-    streams, live = check_log(opened, expected, found)
-    if body and not any(problem.severity is Severity.FAIL for problem in opened.problems):
-        _check_body.check_torques(body, opened, live, expected, found)
+    streams, live = run_checks(opened, robot or opened.robot, mass, gravity, found)
     commands = support(opened.columns, live, opened.timed)
     _report_unread(opened, commands, found)
     problems = sorted(opened.problems, key=lambda problem: -list(Severity).index(problem.severity))
@@ -87,7 +77,7 @@ def check(
     return LogCheck(
         verdict=CheckVerdict.PASS if worst is Severity.NOTE else CheckVerdict(worst),
         log=opened.path,
-        gravity_mps2=expected.gravity_mps2,
+        gravity_mps2=gravity,
         streams=tuple(streams),
         problems=tuple(problems),
         checks=tuple(found.made),
@@ -96,6 +86,31 @@ def check(
         if opened.is_mapped
         else _written(draft_map(opened), Path(out), opened.path.resolve().stem[:200]),
     )
+
+
+def run_checks(
+    log: Log, robot: str | PathLike[str] | Robot | None, mass: float | None, gravity: float, found: Findings
+) -> tuple[list[StreamFacts], frozenset[str]]:
+    """Every check of a log, for each command that draws on one. Gives its streams, and the columns that change."""
+    expected = Expected(gravity)
+    body: Body | None = None
+    if robot:
+        # MuJoCo and Numba take seconds to load, and most checks need neither.
+        from surefoot.commands import _check_body
+
+        body = _check_body.body_for(robot, log, gravity, found)
+        expected = _check_body.expectations(body, log, found)
+    expected = replace(expected, mass_kg=mass or expected.mass_kg)
+    streams, live = check_log(log, expected, found)
+    if body and not any(problem.severity is Severity.FAIL for problem in log.problems):
+        _check_body.check_torques(body, log, live, expected, found)
+    return streams, live
+
+
+def failed_checks(log: Log, robot: Robot | None, mass: float | None, gravity: float) -> list[Problem]:
+    """The problems for which `check` fails this log. All that it finds join the log's problems."""
+    run_checks(log, robot, mass, gravity, Findings(log.found))
+    return [problem for problem in log.problems if problem.severity is Severity.FAIL]
 
 
 def _report_unread(log: Log, commands: dict[str, Support], found: Findings) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from surefoot.analysis.survey.calibration import Reference, calibrate
 from surefoot.analysis.survey.table_survey import SurveyFindings, survey_table
+from surefoot.analysis.survey.withheld import withheld
+from surefoot.commands._check import failed_checks
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit
@@ -35,15 +37,19 @@ class Survey:
     steps: tuple[Step, ...]
     traction: tuple[TractionBound, ...]
     problems: tuple[Problem, ...]
+    failure: str | None = None
+    """Why `check` fails this log, if it does."""
     report: Path | None
 
     @property
     def exit_code(self) -> Exit:
-        """A slip is a finding, not a failure."""
+        """A slip is a finding, not a failure. A log that `check` fails is one."""
+        if self.failure and self.steps:
+            return Exit.BAD
         judged = any(
             step.patch.class_ is not PatchClass.UNKNOWN
             or step.slip.verdict is not Grip.UNKNOWN
-            or step.sinkage.tags
+            or set(step.sinkage.tags) - {"UNKNOWN"}
             for step in self.steps
         )
         return Exit.GOOD if judged else Exit.NOT_ENOUGH_EVIDENCE
@@ -70,7 +76,10 @@ def survey(
     rules = opened.run.policy if opened.run and policy is None else load_policy(policy)
     site = site_of(opened, described, gravity)
     with progress(f"Surveying {opened.path.name}") as update:
+        faults = failed_checks(opened, described, mass, site.gravity_mps2)
         found = _find(opened, described, site, rules, mass, lambda steps: update(0, f"{steps:,} steps"))
+    failure = f"The log cannot be trusted. {faults[0].message}" if faults else None
+    found = withheld(found, faults)
     report = None
     if out is not None:
         page = survey_page(
@@ -82,6 +91,7 @@ def survey(
             [problem.message for problem in opened.problems],
             (described.soles.length_m, described.soles.width_m) if described else None,
             simulated=bool(opened.run and "scenario" in opened.run.metadata),
+            failure=failure,
         )
         report = write_page(page, Path(out) / f"{opened.path.stem[:200]}-survey.html")
     return Survey(
@@ -91,6 +101,7 @@ def survey(
         steps=found.steps,
         traction=found.traction,
         problems=opened.problems,
+        failure=failure,
         report=report,
     )
 

@@ -1,12 +1,14 @@
 """`weigh`: what the hands are holding, from a log."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from surefoot.analysis.weigh.weighing import RecordedWeighing
 from surefoot.analysis.weigh.wrist_track import is_oriented, read_wrists, wrist_prefixes
+from surefoot.commands._check import failed_checks
 from surefoot.commands._weigh_result import Weighed, last_weighing, weighed
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT
@@ -18,12 +20,18 @@ from surefoot.core.units import DEFAULT_GRAVITY_MPS2
 from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.weighing.inertia_identifier import refused
 from surefoot.logs.mapping.log import Log, open_log
-from surefoot.logs.mapping.problems import Severity
+from surefoot.logs.mapping.problems import Problem, Severity
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.weigh_page import weigh_page
 
 PathName = str | PathLike[str]
 GRAVITY_RANGE_MPS2 = (0.1, 100.0)
+HAND_INCLUDED = (
+    "The mass includes the hand, and all else beyond the sensor: give --empty to weigh the load alone."
+)
+WEIGHED_BETTER = ("drift", "frame", "gravity_direction", "moment", "not_rigid", "quaternion_order", "sign")
+"""Faults of a wrist that the weighing's own fit judges, with the inertia, empty log and σ that `check` lacks."""
+CANCELLED_BY_EMPTY = ("behind_sensor", "compensated", "no_load")
 
 
 def weigh(
@@ -46,6 +54,7 @@ def weigh(
     site = loaded.run.site if loaded.run else site
     gravity = gravity or (site.gravity_mps2 if site else DEFAULT_GRAVITY_MPS2)
     disagrees = False
+    includes_hand = False
     if loaded.run:
         if empty is not None:
             raise InputError("a run holds its own tare", "Leave --empty out.", loaded.path)
@@ -53,17 +62,34 @@ def weigh(
     else:
         weighing = RecordedWeighing(PayloadPolicy(), gravity, largest_container(site) if site else None)
         identity, motion = _recorded(weighing, loaded, unloaded, described, gravity, mapped=map is not None)
-    problems = (*loaded.problems, *(unloaded.problems if unloaded else ()))
-    if fatal := next((problem for problem in problems if problem.severity is Severity.FAIL), None):
-        identity = refused(identity, IdentityVerdict.UNKNOWN, f"The log cannot be trusted. {fatal.message}")
+        includes_hand = unloaded is None and not _needs_model(loaded)
+    logs = (loaded, unloaded) if unloaded else (loaded,)
+    problems = tuple(problem for each in logs for problem in each.problems)
+    faults = [problem for problem in problems if problem.severity is Severity.FAIL]
+    if not loaded.run and identity.verdict is not IdentityVerdict.INCONSISTENT:
+        problems = _checked(logs, gravity)
+        # Where the weighing gives no number, its own reason is the more exact one.
+        failed = (problem for problem in problems if problem.severity is Severity.FAIL)
+        faults += [each for each in failed if math.isfinite(identity.mass_kg) or each.kind == "compensated"]
+    if faults:
+        identity = refused(
+            identity, IdentityVerdict.UNKNOWN, f"The log cannot be trusted. {faults[0].message}"
+        )
+    includes_hand &= math.isfinite(identity.mass_kg)
+    if includes_hand:
+        doubts = [
+            each.message.partition(": ")[2].capitalize() for each in problems if each.kind == "behind_sensor"
+        ]
+        identity = replace(identity, reason=" ".join([identity.reason, HAND_INCLUDED, *doubts]))
     notes = tuple(problem.message for problem in problems)
     for note in notes:
         warn(note)
     result = replace(weighed(identity, motion, gravity), problems=problems, manifest_disagrees=disagrees)
+    result = replace(result, includes_hand=includes_hand)
     if out is not None:
         simulated = bool(loaded.run and "scenario" in loaded.run.metadata)
         names = (loaded.path.name, unloaded.path.name if unloaded else None)
-        page = weigh_page(names[0], identity, motion, gravity, names[1], notes, simulated)
+        page = weigh_page(names[0], identity, motion, gravity, names[1], notes, simulated, includes_hand)
         report = Path(out) / f"{loaded.path.stem[:200]}-weigh.html"
         write_page(page, report)
         result = replace(result, report=report)
@@ -79,12 +105,26 @@ def _robot_and_site(name: PathName | None, warn: Callable[[str], None]) -> tuple
     return robot, load_site(robot.site, Path(name).parent) if robot.site else None
 
 
+def _checked(logs: Sequence[Log], gravity: float) -> tuple[Problem, ...]:
+    """What `check` finds in the loaded log and the empty one, less what the weighing has settled."""
+    settled = WEIGHED_BETTER + (CANCELLED_BY_EMPTY if len(logs) > 1 else ())
+    for log in logs:
+        failed_checks(log, None, None, gravity)
+    problems = (problem for log in logs for problem in log.problems)
+    return tuple(each for each in problems if not (each.kind in settled and "wrist" in (each.stream or "")))
+
+
+def _needs_model(log: Log) -> bool:
+    """It has joints in place of the wrists' orientations. The model then stands in for an empty log."""
+    prefixes = wrist_prefixes(log)
+    posed = prefixes and all(is_oriented(log, prefix) for prefix in prefixes)
+    return not posed and any(name.startswith("q_") for name in log.columns)
+
+
 def _recorded(
     weighing: RecordedWeighing, log: Log, empty: Log | None, robot: Robot | None, gravity: float, mapped: bool
 ) -> tuple[PayloadIdentity, LoadMotion]:
-    prefixes = wrist_prefixes(log)
-    posed = prefixes and all(is_oriented(log, prefix) for prefix in prefixes)
-    if not posed and any(name.startswith("q_") for name in log.columns):
+    if _needs_model(log):
         from surefoot.analysis.weigh.body_track import body_recordings, logged_arms
         from surefoot.logs.mapping.frames import has_body
 

@@ -40,6 +40,8 @@ class Weighed:
     gravity_mps2: float
     mass_kg: float | None
     sigma_mass: float | None
+    includes_hand: bool = False
+    """Nothing gave the hand's own weight, so the mass and its centre are those of the hand and the load together."""
     com_m: Vec3 | None
     com_frame: str
     sigma_com: Vec3 | None

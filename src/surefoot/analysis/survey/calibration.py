@@ -9,11 +9,12 @@ import numpy as np
 
 from surefoot.analysis.survey.channel_faults import clip_levels, wrong_gravity
 from surefoot.analysis.survey.excerpt import excerpt
-from surefoot.analysis.survey.force_levels import bears_load, borne_weight, is_flipped, unloaded_level
+from surefoot.analysis.survey.force_levels import borne_weight
 from surefoot.analysis.survey.pose_noise import PoseNoise, pose_noise, white_noise
 from surefoot.analysis.survey.relative_motion import rides_with_base
 from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S, Array
+from surefoot.logs.checks.force_zero import ForceZero, bears_load, force_zero
 from surefoot.logs.mapping.columns import (
     ACCELERATION,
     FEET,
@@ -27,7 +28,7 @@ from surefoot.logs.mapping.columns import (
 )
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
-from surefoot.logs.mapping.samples import MappedSamples
+from surefoot.logs.mapping.samples import MappedSamples, joined
 
 LEAST_ROWS = 10
 STANDING_S = 3.0
@@ -52,7 +53,7 @@ class Calibration:
     """Without the prefix."""
     start_ns: int
     period_s: float
-    zero_n: float
+    zero: ForceZero
     weight_n: float
     """As the forces show it."""
     planar_noise: PoseNoise = field(default_factory=PoseNoise)
@@ -61,6 +62,10 @@ class Calibration:
     relative: bool = False
     clipped: dict[str, tuple[float, float]] = field(default_factory=dict)
     """By column, the readings at which it saturates."""
+
+    @property
+    def zero_n(self) -> float:
+        return self.zero.normal_n
 
     @property
     def planar(self) -> Reference:
@@ -83,8 +88,11 @@ class Calibration:
 @np.errstate(all="ignore")
 def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
     """Reads the foot's columns once. None if it never bears load. Faults go to the log's problems."""
-    force, other = prefix + "fz", FEET[1 - FEET.index(prefix)] + "fz"
-    taken = excerpt(log.chunks([*prefixed(prefix, FOOT_COLUMNS), other], force), force)
+    force = prefix + "fz"
+    other_prefix = FEET[1 - FEET.index(prefix)]
+    other = other_prefix + "fz"
+    beside_names = prefixed(other_prefix, ("fz", *POSITION, *VELOCITY, *GYRO))
+    taken = excerpt(log.chunks([*prefixed(prefix, FOOT_COLUMNS), *beside_names], force), force)
     if taken.rows < LEAST_ROWS:
         raise InputError(
             f"has only {taken.rows} samples of {force}", "Give a log with at least one whole step.", log.path
@@ -93,26 +101,25 @@ def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
     def note(kind: str, message: str) -> None:
         log.found.add(kind, Severity.NOTE, force, message)
 
-    own = np.concatenate([block[force] for block in taken.blocks])
+    rows = joined(taken.blocks)
+    own = rows[force]
     known = np.isfinite(own)
     if force not in taken.varying or not known.any():
         note("constant_channel", f"{force} never changes, so it is taken to be absent.")
         return None
-    if is_flipped(own[known]):
+    zero = force_zero(rows, prefix)
+    if zero.flipped:
         remedy = "It must be what the ground exerts on the sole. Declare the sign in a --map."
         raise InputError("the normal force is negative in stance", remedy, log.path, f"column {force}")
-    zero_n = unloaded_level(own[known])
+    zero_n = zero.normal_n
     if not bears_load(own[known] - zero_n):
         note("no_load", f"{force} never rises above its noise.")
         return None
-    beside = (
-        np.concatenate([block[other] for block in taken.blocks])[known] if other in taken.varying else None
-    )
-    if beside is not None and np.isfinite(beside).any():
-        beside = beside - unloaded_level(beside[np.isfinite(beside)])
+    beside = rows[other][known] - force_zero(rows, other_prefix).normal_n if other in taken.varying else None
     weight_n = borne_weight(own[known] - zero_n, beside)
-    if abs(zero_n) > 0.01 * weight_n:
-        note("force_offset", f"{force} reads {zero_n:.1f} N in the air, which is taken as its zero.")
+    if offsets := zero.described(prefix, weight_n):
+        subject = f"{prefix[:-1]} foot"
+        log.found.add("force_offset", Severity.NOTE, subject, f"{subject}: {offsets}")
     usable, dead = {name for name in FOOT_COLUMNS if log.has(prefix + name)}, set[str]()
     for names in _TOGETHER:
         if taken.varying.isdisjoint(prefixed(prefix, names)):
@@ -124,7 +131,7 @@ def calibrate(log: Log, prefix: str, gravity_mps2: float) -> Calibration | None:
         )
     periods = np.concatenate([np.diff(block.t_ns) for block in taken.blocks])
     period_s = float(np.median(periods[periods > 0])) / NS_PER_S if (periods > 0).any() else 1.0
-    found = Calibration(prefix, usable - dead, taken.start_ns, period_s, zero_n, weight_n)
+    found = Calibration(prefix, usable - dead, taken.start_ns, period_s, zero, weight_n)
     _measure_noise(found, taken.blocks)
     for fault in _sensor_faults(found, taken.blocks, gravity_mps2):
         note(*fault)
@@ -171,7 +178,7 @@ def _measure_noise(found: Calibration, blocks: list[MappedSamples]) -> None:
         loaded = (block[found.prefix + "fz"] - found.zero_n > 0.3 * found.weight_n) & ~block.breaks
         runs = np.flatnonzero(np.diff(loaded, prepend=False, append=False)).reshape(-1, 2)
         runs = runs[(runs[:, 1] - runs[:, 0]) * found.period_s >= 0.1]
-        shear = block.stack(prefixed(found.prefix, ("fx", "fy")))
+        shear = found.zero.removed(block, found.prefix).stack(prefixed(found.prefix, ("fx", "fy")))
         paths += [path[start:end] for start, end in runs]
         speeds += [velocity[start:end] for start, end in runs]
         for (start, end), after in zip(runs, runs[1:, 0], strict=False):

@@ -76,7 +76,7 @@ class TableRows:
         for index, name in enumerate(WRENCH + POSITION + VELOCITY + QUATERNION, column.FX):
             if (name := found.prefix + name) in part:
                 rows[:, index] = part[name]
-        rows[:, column.FZ] -= found.zero_n
+        rows[:, column.FX : column.TZ + 1] -= found.zero.wrench
         if found.usable.issuperset(QUATERNION):
             quaternions = rows[:, column.QW : column.QZ + 1]
             size = np.sqrt(np.einsum("ij,ij->i", quaternions, quaternions))

@@ -85,7 +85,7 @@ def _without_standing(steps: Sequence[Step]) -> list[Step]:
             len(own) > 1
             and not own[0].landed
             and own[0].slip.verdict is not Grip.SLIP
-            and not own[0].sinkage.tags
+            and not set(own[0].sinkage.tags) - {"UNKNOWN"}
         ):
             kept = [step for step in kept if step is not own[0]]
     return kept

@@ -26,7 +26,8 @@ def _readings_of(track: WristTrack) -> Iterator[tuple[WristTrack, str]]:
     back = turns.swapaxes(2, 3)
     yield (
         replace(track, wrench=-track.wrench),
-        "The wrench's sign is flipped: it must be what the load exerts on the sensor. Declare it with --map.",
+        "The wrench's sign is flipped: it must be what the load exerts on the sensor. Declare it with --map. "
+        "If the sign is right, the arm's controller is subtracting a heavier payload: set that to zero.",
     )
     if np.abs(track.wrench[..., 3:]).max() > 3.0 * np.abs(track.wrench[..., :3]).max():
         in_metres = replace(track, wrench=track.wrench * np.repeat([1.0, 1e-3], 3))

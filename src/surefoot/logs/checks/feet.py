@@ -1,14 +1,17 @@
 """The feet's forces and poses against the robot's weight and against the ground."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.logs.checks.digest import WINDOW_NS, Digest, digest, seconds
 from surefoot.logs.checks.findings import Expected, Findings
+from surefoot.logs.checks.force_zero import ForceZero, force_zero, zero_drift
 from surefoot.logs.checks.inertial import IMU_ACCELERATION
 from surefoot.logs.checks.lag import check_lag, uncorrelated
 from surefoot.logs.checks.orientation import is_rotation, other_readings
-from surefoot.logs.mapping.columns import FEET, FORCE, POSITION, WRENCH, prefixed
+from surefoot.logs.mapping.columns import FEET, FORCE, GYRO, POSITION, VELOCITY, WRENCH, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.rotations import orientation_columns, world_from_part
 from surefoot.logs.mapping.samples import MappedSamples
@@ -24,12 +27,17 @@ def check_feet(log: Log, live: frozenset[str], expected: Expected, found: Findin
     feet = [prefix for prefix in FEET if f"{prefix}fz" in live]
     turns = {prefix: orientation_columns(prefix, log.columns) for prefix in feet}
     vertical = [f"{prefix}fz" for prefix in feet]
-    names = [name for prefix in feet for name in (*prefixed(prefix, WRENCH + POSITION), *turns[prefix])]
+    own = WRENCH + POSITION + VELOCITY + GYRO
+    names = [name for prefix in feet for name in (*prefixed(prefix, own), *turns[prefix])]
     if not (feet and log.timed) or not (
         seen := digest(log, [*vertical, *names, *IMU_ACCELERATION], vertical)
     ):
         return
-    sound = [_check_foot(log, seen, prefix, turns[prefix], found) for prefix in feet]
+    sound = []
+    for prefix in feet:
+        zero = force_zero(seen.excerpt, prefix)
+        seen = _without(zero, seen, prefix)
+        sound.append(_check_foot(log, seen, prefix, turns[prefix], zero, found))
     if not all(sound):
         return
     totals = seen.means.stack(vertical).sum(axis=1)
@@ -75,7 +83,15 @@ def check_weight(
     (found.fail if firm else found.note)(kind, subject, f"{message} {expected.mass_kg:.1f} kg. {remedy}")
 
 
-def _check_foot(log: Log, seen: Digest, prefix: str, turn: tuple[str, ...], found: Findings) -> bool:
+def _without(zero: ForceZero, seen: Digest, prefix: str) -> Digest:
+    kinds = ("means", "lowest", "highest", "middles", "excerpt")
+    return replace(seen, **{kind: zero.removed(getattr(seen, kind), prefix) for kind in kinds})
+
+
+def _check_foot(
+    log: Log, seen: Digest, prefix: str, turn: tuple[str, ...], zero: ForceZero, found: Findings
+) -> bool:
+    """`seen` has had the zero taken off."""
     subject, fz = f"{prefix[:-1]} foot", f"{prefix}fz"
     means = seen.means.rows(np.isfinite(seen.means[fz]))
     if not len(means):
@@ -86,18 +102,21 @@ def _check_foot(log: Log, seen: Digest, prefix: str, turn: tuple[str, ...], foun
     if sizes.argmax() != 2 and sizes.max() > _LIGHTEST_N:
         cause = f"the load is on {prefix}{FORCE[sizes.argmax()]}, but the sole's z must point up."
         found.fail("frame", subject, f"{cause} Give the sensor's rotation under 'sensor' in a map.")
-    elif -low > max(high, 0):
-        found.fail(
-            "sign", subject, f"{fz} is negative under load. Map its force and moment with 'scale: -1'."
+    elif zero.flipped or -low > max(high, 0):
+        remedy = (
+            "Map its force and moment with 'scale: -1', unless it was zeroed with the robot on that foot."
         )
+        found.fail("sign", subject, f"{fz} is negative under load. {remedy}")
     elif high < _LIGHTEST_N:
         found.fail(
             "units", subject, f"{fz} stays under {high:.2g} N. If it is in kN, map it with 'unit: kN'."
         )
     else:
+        if offsets := zero.described(prefix, high):
+            found.note("force_offset", subject, offsets)
         stance = seen.middles.rows(seen.middles[fz] > 0.5 * high)
         _check_pressure_centre(stance, prefix, subject, found)
-        _check_drift(seen.lowest.rows(np.isfinite(seen.lowest[fz])), fz, high, subject, found)
+        _check_drift(log, prefix, subject, found)
         if log.has(f"{prefix}z"):
             _check_height(log, seen.excerpt, prefix, high, subject, found)
         if turn and len(stance) and is_rotation(seen.middles, turn, subject, found):
@@ -115,27 +134,16 @@ def _check_pressure_centre(stance: MappedSamples, prefix: str, subject: str, fou
         )
 
 
-def _check_drift(lowest: MappedSamples, fz: str, peak_n: float, subject: str, found: Findings) -> None:
-    """A foot in the air should read the same at the end as at the start."""
-    third = len(lowest) // 3
-    if third < 8:
+def _check_drift(log: Log, prefix: str, subject: str, found: Findings) -> None:
+    """A foot in the air should read the same throughout, along every axis."""
+    if (drift := zero_drift(log, prefix)) is None:
         return
-    levels = []
-    for part in (lowest[fz][:third], lowest[fz][-third:]):
-        in_air = part < part.min() + 0.15 * peak_n
-        if np.count_nonzero(np.diff(in_air)) < 6 or part.min() > 0.3 * peak_n:
-            return
-        # Mud pulls at a lifting foot, so the lowest readings are not its zero. Those that crowd together are.
-        light = np.sort(part[part < part.min() + 0.3 * peak_n])
-        crowd = len(light) // 4
-        start = np.argmin(light[crowd:] - light[: len(light) - crowd])
-        levels.append(np.median(light[np.abs(light - light[start + crowd // 2]) < 0.04 * peak_n]))
     found.ran("drift")
-    # The thirds' middles are two thirds of the log apart.
-    drift_n = 1.5 * (levels[1] - levels[0])
-    if abs(drift_n) > max(3.0, 0.01 * peak_n):
-        message = f"{fz} in the air drifts by {drift_n:+.0f} N in {seconds(lowest)[-1]:.0f} s. Tare it."
-        (found.fail if abs(drift_n) > 0.05 * peak_n else found.note)("drift", subject, message)
+    if abs(drift.change_n) > max(3.0, 0.01 * drift.load_n):
+        message = (
+            f"{drift.column} in the air drifts by {drift.change_n:+.0f} N in {drift.span_s:.0f} s. Tare it."
+        )
+        (found.fail if abs(drift.change_n) > 0.05 * drift.load_n else found.note)("drift", subject, message)
 
 
 def _check_height(

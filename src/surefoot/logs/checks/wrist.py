@@ -18,6 +18,10 @@ _EXPLAINED = 0.25
 _TILT_DEG = 10.0
 _LONGEST_LEVER_M = 1.0
 _HEAVIEST_KG = 200.0
+_BEHIND_M = 0.01
+COMPENSATION = (
+    "the arm's controller may still be subtracting a payload. Set its payload to zero, or add --empty."
+)
 
 
 def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> bool:
@@ -56,6 +60,9 @@ def check_wrist(log: Log, prefix: str, expected: Expected, found: Findings) -> b
         weight = np.array([0.0, 0.0, upward])
     if left < _EXPLAINED * _spread(forces) and _tilt_deg(weight) < _TILT_DEG:
         _check_sizes(forces, moments, float(np.linalg.norm(weight)) / expected.gravity_mps2, subject, found)
+        # A lone sensor is an arm's, whose z points into the tool. A humanoid's may point either way.
+        if not prefix:
+            _check_side(moments, rotations[:, 2] * weight[2], subject, found)
         return True
     kind, message = _diagnosis(forces, rotations, other_readings(poses, turn))
     # One of two hands may well take a load or share it.
@@ -99,7 +106,8 @@ def _diagnosis(forces: Array, rotations: Array, readings: list[tuple[str, str, A
     weight, left = _fit(forces, rotations.transpose(0, 2, 1))
     (upward,), vertical_left = _fit(forces, rotations[:, 2, :, None])
     if vertical_left < _EXPLAINED * spread and upward > 0:
-        return "sign", "the force points against gravity. Map its force and moment with 'scale: -1'."
+        remedy = f"Map its force and moment with 'scale: -1'. If their sign is right, {COMPENSATION}"
+        return "sign", f"the force points against gravity. {remedy}"
     for kind, message, other in readings:
         if _fit(forces, other[:, 2, :, None])[1] < min(_EXPLAINED * spread, 1.5 * left + 0.01 * spread):
             return kind, message
@@ -159,12 +167,30 @@ def _check_world_frame(
             cause = "the force does not turn with the sensor, so it is along the world's or the base's axes."
             found.fail("frame", subject, f"{cause} Map its force and moment with 'frame: world'.")
             return
+    first_moment, left = _fit(np.nan_to_num(moments), _levers(rotations[:, 2]))
+    if np.linalg.norm(first_moment) > _SEEN_N * _LONGEST_LEVER_M / 20 and left < _EXPLAINED * _spread(
+        moments
+    ):
+        found.fail(
+            "compensated", subject, f"the moment turns with gravity and the force does not, so {COMPENSATION}"
+        )
+        return
     cause = (
         f"the force changes by under {_SEEN_N:g} N between poses, so its sign and frame cannot be checked."
     )
     found.note(
         "no_load", subject, f"{cause} Either nothing is held, gravity was taken out, or it is not in newtons."
     )
+
+
+def _check_side(moments: Array, weights: Array, subject: str, found: Findings) -> None:
+    """Taking an old payload off the reading leaves a smaller one, often on the wrong side of the sensor."""
+    if not np.isfinite(moments).all():
+        return
+    lever, left = _fit(moments, _levers(weights))
+    if lever[2] < -_BEHIND_M and left < _EXPLAINED * _spread(moments):
+        cause = f"the centre of mass is {-1e3 * lever[2]:.0f} mm behind the sensor, along -z."
+        found.note("behind_sensor", subject, f"{cause} Unless the tool is on that side, {COMPENSATION}")
 
 
 def _check_sizes(forces: Array, moments: Array, mass_kg: float, subject: str, found: Findings) -> None:

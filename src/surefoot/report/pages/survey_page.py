@@ -24,8 +24,9 @@ def survey_page(
     notes: Sequence[str] = (),
     sole_m: Vec2 | None = None,
     simulated: bool = False,
+    failure: str | None = None,
 ) -> Page:
-    """`sole_m` is the sole's length and width, where a robot is described."""
+    """`sole_m` is the sole's length and width, where a robot is described. `failure` is why `check` fails the log."""
     zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
     sections = [
         _course(steps, sole_m),
@@ -45,6 +46,8 @@ def survey_page(
         summary = f"{counted(len(steps), 'step')}. Ground: {ground}. Slip: {slip}."
         if any(step.slip.verdict is Grip.UNKNOWN for step in steps):
             summary += " A step whose slip is UNKNOWN may have slipped; the tables below say what it lacked."
+    if failure:
+        return Page("survey", log, "FAIL", failure, (), sections, notes, provenance, simulated, Tone.BAD)
     return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
 
 
@@ -58,6 +61,8 @@ def headline(steps: Sequence[Step]) -> tuple[str, Tone]:
     if unjudged == len(steps):
         return (f"{ground} ground, slip UNKNOWN", Tone.PLAIN) if ground else ("UNKNOWN", Tone.UNSURE)
     slip = "no confirmed slip" if unjudged else "no slip"
+    if any("UNKNOWN" in step.sinkage.tags for step in steps):
+        return f"{ground or 'UNKNOWN'} ground, sinking UNKNOWN, {slip}", Tone.PLAIN
     return f"{ground or 'UNKNOWN'} ground, {slip}", Tone.PLAIN if unjudged or not ground else Tone.GOOD
 
 

@@ -17,9 +17,11 @@ def weigh_page(
     empty_log: str | None = None,
     notes: tuple[str, ...] = (),
     simulated: bool = False,
+    includes_hand: bool = False,
 ) -> Page:
     zero_s = time_zero(identity.poses[0].t_start_s if identity.poses else 0.0)
-    facts, sections = identity_facts(identity), [weighing_section(identity, _LEAD, zero_s=zero_s)]
+    facts = identity_facts(identity, includes_hand)
+    sections = [weighing_section(identity, _LEAD, zero_s=zero_s)]
     if motion and (motion.spectrum or motion.verdict is not MotionVerdict.UNKNOWN):
         peak = f"peak at {number(motion.slosh_peak_hz, 2, 'Hz')}" if motion.slosh_peak_hz else ""
         facts.append(Fact("Motion", motion.verdict, peak))

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
-from surefoot.report.blocks import Fact, Table, measured, number, tally, time_zero
+from surefoot.core.records.feet import Grip, PatchClass, SinkageTag, Step, TractionBound
+from surefoot.report.blocks import Fact, Table, Tone, measured, number, tally, time_zero
 from surefoot.report.pages.survey_page import headline
 from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
 
@@ -20,14 +20,17 @@ def show_survey(
     gravity_mps2: float,
     weight_n: float,
     report: Path | None,
+    failure: str | None = None,
 ) -> None:
-    verdict, tone = headline(steps)
-    show_verdict(verdict, "" if steps else "No foot bore load in this log.", tone)
+    verdict, tone = ("FAIL", Tone.BAD) if failure else headline(steps)
+    show_verdict(verdict, failure or ("" if steps else "No foot bore load in this log."), tone)
     facts = [Fact("Steps", f"{len(steps):,}")]
     if steps:
         grounds = [step.patch.reason for step in steps if step.patch.class_ is PatchClass.UNKNOWN]
         grips = [step.slip.reason for step in steps if step.slip.verdict is Grip.UNKNOWN]
+        unseen = [step.sinkage.reason for step in steps if math.isnan(step.sinkage.rate_m_per_s)]
         facts.append(Fact("Ground", tally(step.patch.class_ for step in steps), _commonest(grounds)))
+        facts.append(Fact("Sinking", tally(map(_sinking, steps)), _commonest(unseen)))
         facts.append(Fact("Slip", tally(step.slip.verdict for step in steps), _commonest(grips)))
         facts += [_friction(bound) for bound in traction]
     facts.append(Fact("Weight", number(weight_n, 0, "N"), f"at {gravity_mps2:g} m/s²"))
@@ -37,6 +40,12 @@ def show_survey(
         shown, title = slips, "Steps that slipped"
     zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
     show_table(Table(_COLUMNS, [_row(step, zero_s) for step in shown], title), MOST_ROWS)
+
+
+def _sinking(step: Step) -> str:
+    if math.isnan(step.sinkage.rate_m_per_s):
+        return "UNKNOWN"
+    return "YIELDING" if SinkageTag.YIELDING in step.sinkage.tags else "none seen"
 
 
 def _commonest(reasons: Sequence[str]) -> str:

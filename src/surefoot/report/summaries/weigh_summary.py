@@ -9,10 +9,14 @@ from surefoot.report.summaries.terminal import show_facts, show_verdict
 
 
 def show_weighing(
-    identity: PayloadIdentity, motion: LoadMotion, gravity_mps2: float, report: Path | None
+    identity: PayloadIdentity,
+    motion: LoadMotion,
+    gravity_mps2: float,
+    report: Path | None,
+    includes_hand: bool,
 ) -> None:
     show_verdict(identity.verdict, identity.reason)
-    facts = identity_facts(identity)
+    facts = identity_facts(identity, includes_hand)
     if identity.inertia_kgm2:
         moments = ", ".join(number(moment, 4) for moment in identity.inertia_kgm2[:3])
         facts.append(Fact("Inertia", f"{moments} kg·m²", "xx, yy, zz about the centre of mass"))

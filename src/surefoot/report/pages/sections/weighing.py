@@ -21,10 +21,11 @@ def mass_text(identity: PayloadIdentity) -> str:
     return measured(identity.mass_kg, identity.sigma_mass, 3 if identity.sigma_mass < 0.03 else 2, "kg")
 
 
-def identity_facts(identity: PayloadIdentity) -> list[Fact]:
+def identity_facts(identity: PayloadIdentity, includes_hand: bool = False) -> list[Fact]:
     facts = []
     if math.isfinite(identity.mass_kg):
-        facts.append(Fact("Mass", mass_text(identity), f"1σ, from {_SOURCES[identity.source]}"))
+        label = "Mass, with the hand" if includes_hand else "Mass"
+        facts.append(Fact(label, mass_text(identity), f"1σ, from {_SOURCES[identity.source]}"))
     for axis, value, sigma in zip("xyz", identity.com_m, identity.sigma_com, strict=True):
         if math.isfinite(value):
             text = measured(value, sigma, 1, "mm", 1e3)
