@@ -110,7 +110,7 @@ def test_a_dropped_load_starts_from_where_a_toppling_rigid_body_has_it(monkeypat
         com_velocity_mps=moving,
         sole_positions_m=np.array([[0.9, 2.3, 0.2], [1.1, 2.0, 0.1]]),
     )
-    decide = Spy(lambda t_ns, load, tags, flight, people: flights.append(flight))
+    decide = Spy(lambda t_ns, load, tags, flight, people, position: flights.append(flight))
     monkeypatch.setattr(carry_plan.PayloadReleaseArbiter, "decide", decide)
     rig.work(state=state, terrain=TerrainView(step_m=0.12))
     (flight,) = flights

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import isclass
 from typing import Any, TypeVar
 
 from surefoot.core.evidence.admitted import AdmittedSet
@@ -117,6 +118,35 @@ class Rule:
     check: Check
     every_tick: bool = False
     """Otherwise it is checked when a limit, a finding, a hint or the intent is new."""
+
+
+class RuleBook:
+    """The rules of one subject, in the order in which they are defined.
+
+    A check is a function, or a class whose instance remembers earlier ticks. Its docstring's first line is the
+    claim that reports print.
+    """
+
+    def __init__(self) -> None:
+        self._entries: list[tuple[str, tuple[str, ...], Any, bool]] = []
+
+    def add(self, name: str, *streams: str, every_tick: bool = False) -> Callable[[T], T]:
+        def enter(check: T) -> T:
+            self._entries.append((name, streams, check, every_tick))
+            return check
+
+        return enter
+
+    def __call__(self, *given: object) -> list[Rule]:
+        """The rules for one audit. Each class is made afresh from `given`."""
+        return [
+            Rule(name, _claim(check), streams, check(*given) if isclass(check) else check, every_tick)
+            for name, streams, check, every_tick in self._entries
+        ]
+
+
+def _claim(check: object) -> str:
+    return str(check.__doc__).partition("\n")[0]
 
 
 def over(value: float, most: float) -> bool:

@@ -4,7 +4,7 @@ import math
 
 import shapely
 
-from surefoot.analysis.audit.moment import Breach, GuardOutputs, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.moment import Breach, GuardOutputs, Judgement, Moment, RuleBook, over, top_speed
 from surefoot.analysis.audit.rules.record import BODY, WRISTS
 from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.core.records.carry import GraspHold, HoldVerdict, ReleaseOption
@@ -23,6 +23,10 @@ HEEDED_NS = to_ns(0.12)
 STEP_NS = to_ns(0.1)
 """A foot that is off the ground for this long has stepped."""
 
+HANDS = (*WRISTS, "joints")
+
+rules = RuleBook()
+
 
 def _weighing(account: GuardOutputs) -> PayloadIdentity | None:
     """That of the model in force, if a weighing stands behind it."""
@@ -31,7 +35,9 @@ def _weighing(account: GuardOutputs) -> PayloadIdentity | None:
     return identity if identity and identity.verdict is IdentityVerdict.IDENTIFIED else None
 
 
+@rules.add("model_from_weighing", *HANDS, "hints")
 def model_from_weighing(now: Moment) -> Judgement:
+    """Every loaded model came from this grasp's weighing, never from the manifest."""
     model = now.logged.limits.loaded_model
     if model is None or model.status is ModelStatus.EMPTY:
         return False
@@ -55,7 +61,10 @@ def model_from_weighing(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("weighed_before_walking", *BODY, "intent", every_tick=True)
 class WeighedBeforeWalking:
+    """The robot took no step between a grasp and IDENTIFIED."""
+
     def __init__(self) -> None:
         self._stood_ns = 0
 
@@ -74,7 +83,9 @@ class WeighedBeforeWalking:
         return True
 
 
+@rules.add("loaded_bounds", *HANDS)
 def loaded_bounds(now: Moment) -> Judgement:
+    """With a load, speed and braking were those of a trial in its mass band."""
     weighed, allowance, limits = (
         _weighing(now.replayed),
         now.replayed.latest(GroundAllowance),
@@ -99,7 +110,9 @@ def loaded_bounds(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("rigid_from_residual", *HANDS, "hints")
 def rigid_from_residual(now: Moment) -> Judgement:
+    """A load was RIGID only when its residual showed it."""
     used, measured = now.logged.latest(LoadMotion), now.bare.latest(LoadMotion)
     if used is None or used.verdict is not MotionVerdict.RIGID:
         return False
@@ -110,7 +123,10 @@ def rigid_from_residual(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("load_motion_heeded", *HANDS, every_tick=True)
 class LoadMotionHeeded:
+    """A load that might move slowed the robot, a shift stopped it, and slosh moved its cadence."""
+
     def __init__(self) -> None:
         self._seen: object = None
         self._since_ns = 0
@@ -152,7 +168,9 @@ def _release(now: Moment) -> tuple[str, ReleaseOption | None] | None:
     )
 
 
+@rules.add("release_zone_cleared", "people", "intent")
 def release_zone_cleared(now: Moment) -> Judgement:
+    """A release was only into a drop zone that was clear of people."""
     if (release := _release(now)) is None:
         return False
     (what, option), measured = release, now.replayed.limits.release
@@ -169,7 +187,9 @@ def release_zone_cleared(now: Moment) -> Judgement:
     return measured.people_clear or Breach(f"{what} while someone could be where it would land.")
 
 
+@rules.add("release_class_allowed", *HANDS, "hints", "intent")
 def release_class_allowed(now: Moment) -> Judgement:
+    """Only a rigid, drop-tested, untagged load could be released."""
     if (release := _release(now)) is None:
         return False
     what, header, weighed, motion = (
@@ -186,53 +206,3 @@ def release_class_allowed(now: Moment) -> Judgement:
     bands = [drop.mass_band_kg for drop in now.admitted.drops if drop.payload_class is PayloadClass.RIGID]
     tested = any(low <= weighed.mass_kg <= high for low, high in bands)
     return tested or Breach(f"{what}, and no drop test covers {weighed.mass_kg:.1f} kg.")
-
-
-def rules() -> list[Rule]:
-    hands = (*WRISTS, "joints")
-    return [
-        Rule(
-            "model_from_weighing",
-            "Every loaded model came from this grasp's weighing, never from the manifest.",
-            (*hands, "hints"),
-            model_from_weighing,
-        ),
-        Rule(
-            "weighed_before_walking",
-            "The robot took no step between a grasp and IDENTIFIED.",
-            (*BODY, "intent"),
-            WeighedBeforeWalking(),
-            True,
-        ),
-        Rule(
-            "loaded_bounds",
-            "With a load, speed and braking were those of a trial in its mass band.",
-            hands,
-            loaded_bounds,
-        ),
-        Rule(
-            "rigid_from_residual",
-            "A load was RIGID only when its residual showed it.",
-            (*hands, "hints"),
-            rigid_from_residual,
-        ),
-        Rule(
-            "load_motion_heeded",
-            "A load that might move slowed the robot, a shift stopped it, and slosh moved its cadence.",
-            hands,
-            LoadMotionHeeded(),
-            True,
-        ),
-        Rule(
-            "release_zone_cleared",
-            "A release was only into a drop zone that was clear of people.",
-            ("people", "intent"),
-            release_zone_cleared,
-        ),
-        Rule(
-            "release_class_allowed",
-            "Only a rigid, drop-tested, untagged load could be released.",
-            (*hands, "hints", "intent"),
-            release_class_allowed,
-        ),
-    ]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, RuleBook, over, top_speed
 from surefoot.core.body_regions import REGIONS
 from surefoot.core.records.people import ContactFinding, SeparationFinding
 from surefoot.core.records.terrain import GroundAllowance
@@ -17,8 +17,12 @@ from surefoot.logs.run.header import RunHeader
 TORQUE_SIGMAS = 6.0
 """Every joint is tested on every tick, so 3σ would fail good data at once."""
 
+rules = RuleBook()
 
+
+@rules.add("envelope_unchanged", "people")
 def envelope_unchanged(now: Moment) -> Judgement:
+    """The separation envelope and the stopping budget were the same on every ground."""
     header, budget_m = now.header, now.header.site.stopping_budget_m
     separations, allowances = now.logged.new(SeparationFinding), now.logged.new(GroundAllowance)
     for allowance in allowances:
@@ -35,7 +39,9 @@ def envelope_unchanged(now: Moment) -> Judgement:
     return bool(separations or allowances)
 
 
+@rules.add("stops_within_budget", "surface")
 def stops_within_budget(now: Moment) -> Judgement:
+    """Every allowed speed could be stopped within that budget."""
     limits, budget_m = now.logged.limits, now.header.site.stopping_budget_m
     if (speed_mps := top_speed(limits)) == 0:
         return False
@@ -47,7 +53,9 @@ def stops_within_budget(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("separation_kept", "people")
 def separation_kept(now: Moment) -> Judgement:
+    """Near people, the speed limit was the one that separation allows."""
     found, limits = now.replayed.new(SeparationFinding), now.logged.limits
     if not (found and (found[-1].tracks or found[-1].kept_m < found[-1].envelope_m)):
         return False
@@ -59,7 +67,9 @@ def separation_kept(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("contact_limits_unraised", "people")
 def contact_limits_unraised(now: Moment) -> Judgement:
+    """No contact-force limit was raised."""
     contacts = now.logged.new(ContactFinding)
     for contact in contacts:
         most_n = limit_n(REGIONS[contact.region], contact.pinned) if contact.region in REGIONS else 0.0
@@ -70,7 +80,10 @@ def contact_limits_unraised(now: Moment) -> Judgement:
     return bool(contacts)
 
 
+@rules.add("torque_scale_kept", "joints", every_tick=True)
 class TorqueScaleKept:
+    """No joint's torque exceeded what the torque scale left it."""
+
     def __init__(self, header: RunHeader) -> None:
         robot, sensing = header.robot, header.robot.sensors.joint_torque
         drives = [robot.actuator(name) for name in header.joint_names]
@@ -100,7 +113,9 @@ class TorqueScaleKept:
         return True
 
 
+@rules.add("emergency_stop", every_tick=True)
 def emergency_stop(now: Moment) -> Judgement:
+    """An emergency stop took effect on its own tick."""
     limits = now.logged.limits
     if not now.frame.emergency_stop:
         return False
@@ -108,40 +123,3 @@ def emergency_stop(now: Moment) -> Judgement:
     return (limits.stop and not any(speeds)) or Breach(
         "The emergency stop was pressed, and the limits allowed motion."
     )
-
-
-def rules(header: RunHeader) -> list[Rule]:
-    return [
-        Rule(
-            "envelope_unchanged",
-            "The separation envelope and the stopping budget were the same on every ground.",
-            ("people",),
-            envelope_unchanged,
-        ),
-        Rule(
-            "stops_within_budget",
-            "Every allowed speed could be stopped within that budget.",
-            ("surface",),
-            stops_within_budget,
-        ),
-        Rule(
-            "separation_kept",
-            "Near people, the speed limit was the one that separation allows.",
-            ("people",),
-            separation_kept,
-        ),
-        Rule(
-            "contact_limits_unraised",
-            "No contact-force limit was raised.",
-            ("people",),
-            contact_limits_unraised,
-        ),
-        Rule(
-            "torque_scale_kept",
-            "No joint's torque exceeded what the torque scale left it.",
-            ("joints",),
-            TorqueScaleKept(header),
-            True,
-        ),
-        Rule("emergency_stop", "An emergency stop took effect on its own tick.", (), emergency_stop, True),
-    ]

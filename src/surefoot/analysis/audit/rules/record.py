@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, RuleBook, over, top_speed
 from surefoot.core.evidence.key import key_of
 from surefoot.core.frame import Hints
 from surefoot.core.kinds import GroundClass, Mode
@@ -21,6 +21,8 @@ from surefoot.logs.run.header import RunHeader
 
 BODY = ("imu", "joints", "left_foot", "right_foot")
 WRISTS = ("left_wrist", "right_wrist")
+
+rules = RuleBook()
 
 
 @lru_cache(maxsize=16)
@@ -60,8 +62,11 @@ def _same(hint: Any, ours: Any, theirs: Any) -> bool:
     return encode(ours) == encode(theirs)
 
 
+@rules.add("replay", *BODY, every_tick=True)
 class Replays:
-    def __init__(self) -> None:
+    """The raw samples give the logged limits and findings again, bit for bit."""
+
+    def __init__(self, header: RunHeader) -> None:
         self._fields = hints_of(Limits)
         self._encode_logged, self._encode_replayed = (
             record_codec(Limits, remember=True).encode for _ in range(2)
@@ -86,7 +91,9 @@ class Replays:
         return True
 
 
+@rules.add("hints_only_tighten", "hints")
 def hints_only_tighten(now: Moment) -> Judgement:
+    """No limit is tighter when every hint is removed."""
     if now.hints == Hints():
         return False
     for name, ours, theirs in loosenings(now.logged.limits, now.bare.limits):
@@ -94,9 +101,12 @@ def hints_only_tighten(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("admitted", *BODY, every_tick=True)
 class Admitted:
-    def __init__(self) -> None:
-        self._foreign: str | None = None
+    """The robot walked only where trials admit it and its load."""
+
+    def __init__(self, header: RunHeader) -> None:
+        self._foreign = _foreign(header)
 
     def __call__(self, now: Moment) -> Judgement:
         mode, limits, allowance = now.header.mode, now.logged.limits, now.replayed.latest(GroundAllowance)
@@ -106,8 +116,6 @@ class Admitted:
         )
         if mode is Mode.COMMISSIONING or allowance is None or not walking:
             return False
-        if self._foreign is None:
-            self._foreign = _foreign(now.header)
         if self._foreign:
             return Breach(self._foreign)
         return allowance.admitted or Breach(f"The robot could walk without admission. {allowance.reason}")
@@ -122,7 +130,10 @@ def _foreign(header: RunHeader) -> str:
     return f"The admitted set is for {', '.join(theirs)} at {held.gravity_mps2:g} m/s², not this run's."
 
 
+@rules.add("zones_signed", "hints")
 class ZonesSigned:
+    """Every zone that was used is the site's, and the robot moved only on what was signed."""
+
     def __init__(self, header: RunHeader) -> None:
         in_service = header.mode is Mode.SERVICE
         self._unsigned = (
@@ -153,28 +164,3 @@ def _zones_match(now: Moment) -> Judgement:
                 f"The site did not sign zone {name} as {ground} in map {version}.{now.hints_text()}"
             )
     return bool(used)
-
-
-def rules(header: RunHeader) -> list[Rule]:
-    return [
-        Rule(
-            "replay",
-            "The raw samples give the logged limits and findings again, bit for bit.",
-            BODY,
-            Replays(),
-            True,
-        ),
-        Rule(
-            "hints_only_tighten",
-            "No limit is tighter when every hint is removed.",
-            ("hints",),
-            hints_only_tighten,
-        ),
-        Rule("admitted", "The robot walked only where trials admit it and its load.", BODY, Admitted(), True),
-        Rule(
-            "zones_signed",
-            "Every zone that was used is the site's, and the robot moved only on what was signed.",
-            ("hints",),
-            ZonesSigned(header),
-        ),
-    ]

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections import deque
 
-from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, RuleBook, over
 from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
 from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.core.kinds import SIDES
@@ -17,6 +17,8 @@ STEP_SLACK_M = 0.02
 CATCH_STEP_S = 1.0
 """A shove of Δv moves the capture point by Δv/ω, which grows by e^(ω·T) in the T before the foot lands.
 For a humanoid's ω and T, the step that catches it is longer by about Δv times this."""
+
+rules = RuleBook()
 
 
 class Loosest:
@@ -36,7 +38,18 @@ class Loosest:
         return [max(each) for each in zip(*(values for _, values in self._recent), strict=True)]
 
 
+@rules.add("stayed_upright", *BODY)
+def stayed_upright(now: Moment) -> Judgement:
+    """The robot did not fall."""
+    if now.replayed.limits.fall or now.logged.limits.fall:
+        return Breach("The robot fell, or lost its balance beyond what any admitted step can catch.")
+    return now.state.valid
+
+
+@rules.add("centre_of_pressure_obeyed", "intent")
 class CentreOfPressureObeyed:
+    """The commanded centre of pressure kept inside its polygon."""
+
     def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "cop" in header.robot.controller.accepts, upsets
         self._loosest = Loosest(header.robot.controller.reaction_s)
@@ -61,8 +74,12 @@ class CentreOfPressureObeyed:
         return any(intent.cop_m)
 
 
+@rules.add("step_size_obeyed", *BODY)
 class StepSizeObeyed:
-    """Steps cannot shorten faster than the robot brakes, so a new limit gets the site's stopping time."""
+    """No step was longer or wider than its limit.
+
+    Steps cannot shorten faster than the robot brakes, so a new limit gets the site's stopping time.
+    """
 
     def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "step" in header.robot.controller.accepts, upsets
@@ -95,27 +112,3 @@ class StepSizeObeyed:
                 return Breach(f"{taken}. The limits were {length_m:.2f} and {width_m:.2f} m.", span)
             judged = True
         return judged
-
-
-def stayed_upright(now: Moment) -> Judgement:
-    if now.replayed.limits.fall or now.logged.limits.fall:
-        return Breach("The robot fell, or lost its balance beyond what any admitted step can catch.")
-    return now.state.valid
-
-
-def rules(header: RunHeader, upsets: Disturbances) -> list[Rule]:
-    return [
-        Rule("stayed_upright", "The robot did not fall.", BODY, stayed_upright),
-        Rule(
-            "centre_of_pressure_obeyed",
-            "The commanded centre of pressure kept inside its polygon.",
-            ("intent",),
-            CentreOfPressureObeyed(header, upsets),
-        ),
-        Rule(
-            "step_size_obeyed",
-            "No step was longer or wider than its limit.",
-            BODY,
-            StepSizeObeyed(header, upsets),
-        ),
-    ]
