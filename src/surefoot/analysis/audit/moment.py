@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from inspect import isclass
 from typing import Any, TypeVar
 
 from surefoot.core.evidence.admitted import AdmittedSet
@@ -140,7 +139,7 @@ class RuleBook:
     def __call__(self, *given: object) -> list[Rule]:
         """The rules for one audit. Each class is made afresh from `given`."""
         return [
-            Rule(name, _claim(check), streams, check(*given) if isclass(check) else check, every_tick)
+            Rule(name, _claim(check), streams, check(*given) if type(check) is type else check, every_tick)
             for name, streams, check, every_tick in self._entries
         ]
 
