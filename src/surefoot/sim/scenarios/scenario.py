@@ -1,6 +1,6 @@
 """A scenario file: a robot, a course or a route through a site, and whatever else is there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -20,10 +20,11 @@ from surefoot.core.files.description import (
     builtin_names,
     locate,
 )
+from surefoot.core.inspection import Inspection, load_inspection
 from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
-from surefoot.core.site import MappedDock, Site, load_site
+from surefoot.core.site import FixedSurfaceSensor, MappedDock, Site, Zone, load_site
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import chosen_controller, driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
@@ -35,6 +36,7 @@ from surefoot.sim.scenarios.scenery import Scenery
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.scenarios.site_checks import check_route, check_truth
 from surefoot.sim.scenarios.site_truth import SiteTruth
+from surefoot.sim.scenarios.stand_in_script import StandInScript
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.drive_heat import Warmth
 from surefoot.sim.world.site_terrain import site_terrain, unsigned_steps
@@ -72,6 +74,7 @@ class Scenario(Description):
     payload: Payload | None = None
     weather: Weather = Weather()
     physics: Physics = Physics()
+    stand_ins: StandInScript = StandInScript()
     heat: Warmth = Warmth()
     people: tuple[Person, ...] = ()
     occluders: tuple[Occluder, ...] = ()
@@ -98,6 +101,10 @@ class Scenario(Description):
             raise ValueError(
                 "there is no ground to walk. Give a 'course', or a 'site' with zones and a 'route'."
             )
+        if self.course and self.stand_ins.inspection:
+            raise ValueError(
+                "an inspection is of a site's own zones. Give a 'route' in place of the 'course'."
+            )
         if not self.course and (self.dock or self.shift):
             raise ValueError("'dock' and 'shift' need a 'course'. A signed site lists its own 'docks'.")
         return self
@@ -118,6 +125,7 @@ class Staging:
     admitted: AdmittedSet
     controller: str | None = None
     """An outside controller, as module:factory or a policy's YAML file. No file can name the first, which is code."""
+    inspection: Inspection | None = None
 
 
 def stage(
@@ -158,7 +166,9 @@ def stage(
         raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")
     if scenario.shift:
         _check_shift(scenario, robot, controller, name)
-    return Staging(name, scenario, robot, site, admitted, controller)
+    inspected = scenario.stand_ins.inspection
+    inspection = load_inspection((beside or Path()) / inspected) if inspected else None
+    return Staging(name, scenario, robot, site, admitted, controller, inspection)
 
 
 def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[str], None]) -> Site:
@@ -169,9 +179,20 @@ def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[s
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
     changes: dict[str, object] = {"zones": zones, "map": None, "start": (0.0, 0.0, 0.0), "trust": None}
     changes["docks"] = (scenario.dock,) if scenario.dock else ()
+    changes["surface_sensors"] = _sensors_along(zones) if site.surface_sensors or site.inspectors else ()
     if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
         changes["enclosed"] = True
     return site.model_copy(update=changes)
+
+
+def _sensors_along(zones: Sequence[Zone]) -> tuple[FixedSurfaceSensor, ...]:
+    """A site's stand-ins speak for its own zones, so on a course each segment has a sensor in their place."""
+    return tuple(
+        FixedSurfaceSensor(
+            name=zone.name, zones=(zone.name, *(f"{zone.name}/{part.name}" for part in zone.subzones))
+        )
+        for zone in zones
+    )
 
 
 def _check_on_site(site: Site, scenario: Scenario, name: str, warn: Callable[[str], None]) -> None:

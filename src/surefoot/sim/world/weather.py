@@ -3,10 +3,13 @@
 import math
 
 from surefoot.core.files.description import Fraction, NonNegative, Section
+from surefoot.core.inspection import Inspection
 from surefoot.core.kinds import Condition
 from surefoot.core.robot import Robot
+from surefoot.core.site import Site
+from surefoot.sim.scenarios.stand_in_script import StandInScript
 from surefoot.sim.sensors.depth_camera import DepthCameraPart, Visibility
-from surefoot.sim.sensors.surface_sensor import SurfaceSensorPart
+from surefoot.sim.sensors.surface_sensor import FixedSensorsPart, InspectionPart, SurfaceSensorPart
 from surefoot.sim.world.part import WorldPart
 
 
@@ -40,4 +43,17 @@ def weather_parts(robot: Robot, weather: Weather) -> list[WorldPart]:
         parts.append(DepthCameraPart(robot.sensors.depth, weather.optics(), weather.starts_s))
     if robot.sensors.surface:
         parts.append(SurfaceSensorPart(robot.sensors.surface, weather.rain, weather.starts_s))
+    return parts
+
+
+def stand_in_parts(
+    site: Site, weather: Weather, script: StandInScript, inspection: Inspection | None
+) -> list[WorldPart]:
+    """The site's fixed surface sensors, and the scenario's inspection."""
+    parts: list[WorldPart] = []
+    if site.surface_sensors:
+        parts.append(FixedSensorsPart(site, weather.rain, weather.starts_s, script.sensors_quiet_at))
+    if inspection:
+        unix_s = inspection.made.timestamp() + script.inspection_age_s
+        parts.append(InspectionPart(inspection.sample(0, unix_s)))
     return parts
