@@ -85,3 +85,14 @@ class Demeanour:
 class Remark:
     t_ns: int
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedWay:
+    """Filed for each new plan of a navigator."""
+
+    t_ns: int
+    corners_m: tuple[Vec2, ...]
+    """In the site's frame, from where the robot stood. Empty if there is no way."""
+    problem: str = ""
+    """Why there is no way."""

@@ -4,7 +4,15 @@ import math
 from dataclasses import replace
 from os import PathLike
 
-from surefoot.commands._limits_case import case_conditions, case_depth, case_setup, case_stiffness
+from surefoot.commands._limits_case import (
+    case_areas,
+    case_conditions,
+    case_depth,
+    case_in_zone,
+    case_setup,
+    case_stiffness,
+    with_stated_trials,
+)
 from surefoot.core.bound import Bound
 from surefoot.core.kinds import GroundClass, PayloadClass
 from surefoot.core.records.stated import StatedLimits
@@ -19,9 +27,12 @@ from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver
 from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
 from surefoot.guard.rules.intersection import intersect
 from surefoot.guard.rules.robot import controller_bound
+from surefoot.guard.rules.zone_refusal import condition_doubt, zone_refusal
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.foothold_shaper import swing_clearance
+from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.terrain_touch import stiffness_range
+from surefoot.guard.terrain.zones import Area
 
 
 def limits(
@@ -33,9 +44,20 @@ def limits(
     policy: str | PathLike[str] | None = None,
     gravity: float | None = None,
 ) -> StatedLimits:
-    """Nothing is measured here, so the answer tells what to expect and admits nothing."""
+    """Nothing is measured here, so the answer tells what to expect and admits nothing.
+
+    Where several of the site's zones have the stated ground, it is the answer for the slowest.
+    """
     case = case or StatedCase()
     setup = case_setup(case, robot, site, admitted, policy, gravity)
+    areas = case_areas(case, setup.site)
+    if case.zone is not None:
+        case = case_in_zone(case, areas[0].zone)
+    setup = with_stated_trials(case, setup)
+    return min((_limits_in(area, case, setup) for area in areas), key=lambda found: found.speed_mps)
+
+
+def _limits_in(area: Area, case: StatedCase, setup: Setup) -> StatedLimits:
     soles = setup.robot.soles
     compliance = setup.policy.feet.compliance
     weight_n = (setup.body.empty_mass_kg + case.mass) * setup.site.gravity_mps2
@@ -46,11 +68,10 @@ def limits(
         soft_end, (soles.length_m, soles.width_m), weight_n, setup.policy.feet.authority
     )
     multiplier, r_max_m = case_depth(case, setup)
-    sensed, hinted = case_conditions(case, setup)
+    sensed, hinted = case_conditions(case, setup, area)
     lowest = (
         None if stiffness is None or soft_end >= firm else stiffness_range(stiffness, case.sigma_stiffness)[0]
     )
-    outdoors = (setup.admitted.outdoor_refusal(case.ground, each) for each in sensed.plausible)
     conditions = GroundConditions(
         ground=case.ground,
         conditions=sensed.plausible,
@@ -61,12 +82,18 @@ def limits(
         r_max_m=r_max_m,
         load=Load(case.payload_class, case.mass, case.offset) if case.mass else EMPTY,
         cop_authority_m=authority[0],
-        refusal="" if case.braking else next(filter(None, outdoors), ""),
+        protected=area.zone.fall_protection is not None,
     )
-    allowed, bounds = _bounds(setup, conditions)
+
+    def judged_as(judged: Judged) -> GroundConditions:
+        refusal = "" if case.braking else zone_refusal(area.zone, judged, setup.admitted)
+        doubt = condition_doubt(area.name, judged)
+        return replace(conditions, conditions=judged.plausible, refusal=refusal, doubt=doubt)
+
+    allowed, bounds = _bounds(setup, judged_as(sensed))
     refusal = allowed.refusal
     if hinted.plausible != sensed.plausible:
-        forecast, more = _bounds(setup, replace(conditions, conditions=hinted.plausible))
+        forecast, more = _bounds(setup, judged_as(hinted))
         bounds += [replace(bound, name=f"{bound.name}.hint") for bound in more if bound not in bounds]
         refusal = refusal or forecast.refusal
     foreign = evidence_bounds(setup)

@@ -1,17 +1,16 @@
 """A stated case as the descriptions and readings that the guard's own rules take."""
 
 import math
+from dataclasses import replace
 from os import PathLike
 
 from surefoot.analysis.robot_draft.guess import resolve_robot
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, suggest
 from surefoot.core.evidence.admitted import AdmittedSet, FrictionTrial, WalkTrial, load_admitted
 from surefoot.core.files.description import builtin_names
-from surefoot.core.frame import SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.policy import load_policy
 from surefoot.core.quantity import Origin
-from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import SurfaceSensor
 from surefoot.core.site import Site, Zone, load_site
 from surefoot.core.stated_case import StatedCase
@@ -19,13 +18,13 @@ from surefoot.guard.gates.gates import in_force
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.depth_degrader import foothold_range, multiplier_for_range
-from surefoot.guard.terrain.surface_condition import Judged, SurfaceConditionAttestor
+from surefoot.guard.terrain.stated_condition import MILD_C, attestor_told
+from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.zones import Area
 from surefoot.report.summaries.terminal import warn
 
 Name = str | PathLike[str]
 DEFAULT_SITE = "yard"
-MILD_C = 15.0
 
 
 def case_setup(
@@ -53,13 +52,14 @@ def case_setup(
     if case.step_length:
         traits = robot.controller.model_copy(update={"step_length_m": case.step_length})
         robot = robot.model_copy(update={"controller": traits})
-    admitted = _with_stated_trials(case, admitted, robot, site)
     return Setup(robot, site, rules, admitted, Mode.SERVICE, Body(robot, site.gravity_mps2))
 
 
-def _with_stated_trials(case: StatedCase, admitted: AdmittedSet, robot: Robot, site: Site) -> AdmittedSet:
+def with_stated_trials(case: StatedCase, setup: Setup) -> Setup:
+    robot = setup.robot
+    admitted = setup.admitted
     if case.mu and case.braking:
-        admitted = AdmittedSet.empty(robot, site)
+        admitted = AdmittedSet.empty(robot, setup.site)
     if case.mu:
         friction = tuple(
             FrictionTrial(origin=Origin.STATED, ground=case.ground, condition=condition, mu_p05=case.mu)
@@ -83,7 +83,7 @@ def _with_stated_trials(case: StatedCase, admitted: AdmittedSet, robot: Robot, s
             "offset_band_m": (0, case.offset),
         }
         admitted = admitted.model_copy(update={"walks": (empty, empty.model_copy(update=load))})
-    return admitted
+    return replace(setup, admitted=admitted)
 
 
 def case_stiffness(case: StatedCase, admitted: AdmittedSet) -> float | None:
@@ -115,13 +115,43 @@ def case_depth(case: StatedCase, setup: Setup) -> tuple[float | None, float]:
     return multiplier, foothold_range(sigma_m, camera.stereo_constant_m, multiplier)
 
 
-def case_conditions(case: StatedCase, setup: Setup) -> tuple[Judged, Judged]:
-    """Without the forecast, then with it."""
-    zone = Zone(name="stated", polygon=((0, 0), (1, 0), (0, 1)), ground=case.ground, condition=case.condition)
-    sensor = setup.robot.sensors.surface or SurfaceSensor()
-    attestor = SurfaceConditionAttestor([Area(zone)], sensor, setup.policy.terrain.condition, 1)
-    unread = math.nan if case.condition is Condition.UNKNOWN else MILD_C
-    attestor.observe(
-        SurfaceSample(0, unread if case.temperature is None else case.temperature, float(case.wet)), [0]
+def case_areas(case: StatedCase, site: Site) -> list[Area]:
+    """The area that the case names, else each of the site's that has its ground, else one out of doors."""
+    areas = [
+        area
+        for zone in site.zones
+        for area in (Area(zone), *(Area(zone, part.name, part.shaded) for part in zone.subzones))
+    ]
+    if case.zone is None:
+        anywhere = Zone(name="the ground", polygon=((0, 0), (1, 0), (0, 1)), ground=case.ground)
+        return [area for area in areas if area.zone.ground is case.ground] or [Area(anywhere)]
+    if case.zone not in site.area_names:
+        cause = f"{site.name} has no zone '{case.zone}'"
+        raise InputError(cause, suggest(case.zone, site.area_names), place="--zone")
+    return [area for area in areas if area.name == case.zone]
+
+
+def case_in_zone(case: StatedCase, zone: Zone) -> StatedCase:
+    """With what the zone signs, where the case states no worse."""
+    return replace(
+        case,
+        ground=zone.ground,
+        condition=zone.condition if case.condition is Condition.DRY else case.condition,
+        slope=max(abs(case.slope), zone.slope_deg),
+        step_height=max(abs(case.step_height), zone.step_m),
     )
+
+
+def case_conditions(case: StatedCase, setup: Setup, area: Area) -> tuple[Judged, Judged]:
+    """Without the forecast, then with it. The weather is reported by whatever would report it to the guard."""
+    robot = setup.robot
+    if case.braking and not setup.site.zones:
+        # A what-if on no particular site asks about the ground, and takes its condition as known.
+        sensors = robot.sensors.model_copy(update={"surface": robot.sensors.surface or SurfaceSensor()})
+        robot = robot.model_copy(update={"sensors": sensors})
+    attested = replace(area, zone=area.zone.model_copy(update={"condition": case.condition}))
+    unread = math.nan if case.condition is Condition.UNKNOWN else MILD_C
+    temperature_c = unread if case.temperature is None else case.temperature
+    policy = setup.policy.terrain.condition
+    attestor = attestor_told(robot, setup.site, attested, policy, temperature_c, case.wet)
     return attestor.judge(0), attestor.judge(0, case.forecast)

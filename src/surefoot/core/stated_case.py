@@ -27,6 +27,8 @@ _KINDS = {"ground": GroundClass, "condition": Condition, "forecast": Condition, 
 
 @dataclass(frozen=True, kw_only=True)
 class StatedCase:
+    zone: str | None = None
+    """A ZONE or ZONE/SUBZONE of the site. It gives the ground, and the least slope, step and condition."""
     ground: GroundClass = GroundClass.PAVED
     """The zone's ground class."""
     condition: Condition = Condition.DRY

@@ -13,6 +13,8 @@ from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.walk_trials import EMPTY, Load
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
+from surefoot.guard.rules.zone_refusal import zone_refusal
+from surefoot.guard.terrain.surface_condition import Judged
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,9 +67,7 @@ class GroundSpeeds:
         return max(cases)
 
     def _allowed(self, zone: Zone, condition: Condition, load: Load) -> tuple[float, str]:
-        refusal = "" if zone.indoor else self._admitted.outdoor_refusal(zone.ground, condition)
-        if condition not in zone.conditions:
-            refusal = f"It may not be walked when {condition}."
+        refusal = zone_refusal(zone, Judged(condition, (condition,), "it was last found so"), self._admitted)
         given = GroundConditions(
             ground=zone.ground,
             conditions=(condition,),

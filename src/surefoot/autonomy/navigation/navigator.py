@@ -9,12 +9,12 @@ import shapely
 from surefoot.autonomy.navigation.ground_speeds import GroundSpeeds, SiteArea, areas_of
 from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
+from surefoot.autonomy.records import PlannedWay
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Condition, Mode, PayloadClass
 from surefoot.core.limits import Limits
 from surefoot.core.map_geometry import shape_of
 from surefoot.core.policy import Policy
-from surefoot.core.records.route import PlannedWay
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site

@@ -5,6 +5,8 @@ name: yard
 gravity_mps2: 9.81
 stopping_budget_m: 0.8
 stopping_time_s: 1.5
+containers:
+  - {payload_class: RIGID, size_m: [0.4, 0.4, 0.3]}
 start: [0.0, 0.0, 0.0]
 zones:
   - {name: road, ground: PAVED, polygon: [[-3, -2.5], [27, -2.5], [27, 2.5], [-3, 2.5]]}

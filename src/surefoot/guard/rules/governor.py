@@ -41,6 +41,8 @@ class GroundConditions:
     torque_scale: float = 1.0
     refusal: str = ""
     """Why this ground is not admitted, whatever the trials say."""
+    doubt: str = ""
+    """Why its condition is not known. It goes before any refusal."""
     protected: bool = False
     """The zone has signed fall protection."""
 
@@ -185,7 +187,8 @@ class SpeedGovernor:
             if not friction:
                 missing.append(f"No slip trial gives the friction of {condition} {given.ground}.")
             mu = min(mu, friction.mu_p05 / factor if friction else self._policy.guard.untried_mu(condition))
-        return mu, trials, next(filter(None, missing), "")
+        refusal = next(filter(None, missing), "")
+        return mu, trials, f"{given.doubt} {refusal}".strip() if refusal else ""
 
     def _evidence_bounds(self, trials: list[WalkTrial], refusal: str) -> tuple[tuple[Bound, ...], float]:
         """The bounds that admission itself sets in this mode, and the braking that the drives have shown."""

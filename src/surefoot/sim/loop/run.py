@@ -29,7 +29,7 @@ from surefoot.sim.sensors.pose_sensor import position_parts
 from surefoot.sim.world.body_contact import BodyContact
 from surefoot.sim.world.crowd import Crowd, crowd_parts
 from surefoot.sim.world.stances import Stances
-from surefoot.sim.world.weather import weather_parts
+from surefoot.sim.world.weather import stand_in_parts, weather_parts
 from surefoot.sim.world.world import World
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ class Run:
         self.contact = next(part for part in around if isinstance(part, BodyContact))
         own = [*body_sensors(robot), *load_parts(robot, self.load, scenario.heat)]
         own += position_parts(robot, scenario.localisation, scenario.operator)
+        own += stand_in_parts(staging.site, scenario.weather, scenario.stand_ins, staging.inspection)
         parts = [*weather_parts(robot, scenario.weather), *own, *around, self.stances]
         terrain = scenario.terrain(staging.site)
         self.surroundings: SimulatedSurroundings | None = None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from surefoot.core.errors import InputError
 from surefoot.core.frame import Grasp
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.carry import GraspHold, HoldVerdict
@@ -96,6 +97,10 @@ def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
 
 def slosh(ground: ProvingGround) -> Iterator[rules.SloshRow]:
     loads = ground.plan.loads
+    if loads and not ground.subject.site.containers:
+        cause = "a liquid is never tilted, so the slosh trial needs the site's largest container to weigh one"
+        remedy = "Add `containers: [{payload_class: RIGID, size_m: [0.4, 0.4, 0.3]}]`, with your sizes."
+        raise InputError(cause, remedy, ground.plan.site, "containers")
     for fill in rules.FILLS if loads else ():
         assert loads
         jug = ballast(PayloadClass.LIQUID, loads.heaviest_kg).model_dump()

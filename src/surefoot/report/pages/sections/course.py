@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from surefoot.autonomy.records import PlannedWay
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.people import FallFinding, SeparationFinding
-from surefoot.core.records.route import PlannedWay
 from surefoot.core.site import Zone
 from surefoot.core.site_map import SiteMap
 from surefoot.core.units import Array, Polygon, Vec2

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from pydantic import ValidationError
 
+from surefoot.autonomy.records import PlannedWay
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.map_geometry import shape_of
-from surefoot.core.records.route import PlannedWay
 from surefoot.core.site import Site
 from surefoot.core.units import Array
 from surefoot.report.pages.sections.site_plan import (
