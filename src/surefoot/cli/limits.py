@@ -4,6 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli._output import Gravity, Json, finish
+from surefoot.cli.bring_up._options import Simulated
 from surefoot.core.stated_case import StatedCase
 
 
@@ -16,6 +17,7 @@ def limits(
     ] = None,
     admitted: Annotated[str | None, Parameter(help="The admitted set. A built-in site has its own.")] = None,
     policy: Annotated[Path | None, Parameter(help="A policy file.")] = None,
+    simulated: Simulated = False,
     gravity: Gravity = None,
     json: Json = False,
 ) -> int:
@@ -23,5 +25,7 @@ def limits(
     from surefoot.commands._limits import limits as work_out
     from surefoot.report.summaries.limits_summary import show_limits
 
-    result = work_out(case, robot=robot, site=site, admitted=admitted, policy=policy, gravity=gravity)
+    result = work_out(
+        case, robot=robot, site=site, admitted=admitted, policy=policy, simulated=simulated, gravity=gravity
+    )
     return finish(result, json, show_limits)

@@ -42,6 +42,7 @@ def limits(
     site: str | PathLike[str] | None = None,
     admitted: str | PathLike[str] | None = None,
     policy: str | PathLike[str] | None = None,
+    simulated: bool = False,
     gravity: float | None = None,
 ) -> StatedLimits:
     """Nothing is measured here, so the answer tells what to expect and admits nothing.
@@ -49,7 +50,7 @@ def limits(
     Where several of the site's zones have the stated ground, it is the answer for the slowest.
     """
     case = case or StatedCase()
-    setup = case_setup(case, robot, site, admitted, policy, gravity)
+    setup = case_setup(case, robot, site, admitted, policy, gravity, simulated)
     areas = case_areas(case, setup.site)
     if case.zone is not None:
         case = case_in_zone(case, areas[0].zone)

@@ -34,12 +34,14 @@ def case_setup(
     admitted_name: Name | None,
     policy: Name | None,
     gravity: float | None,
+    simulated: bool,
 ) -> Setup:
     if gravity is not None and not 0.1 <= gravity <= 100:
         raise InputError(
             f"{gravity:g} is out of range", "Give gravity in m/s², from 0.1 to 100.", place="--gravity"
         )
     robot = resolve_robot(robot_name, warn)
+    robot = robot.model_copy(update={"simulated": robot.simulated or simulated})
     site_name = site_name or robot.site or DEFAULT_SITE
     site = load_site(site_name)
     if admitted_name is None and site_name in builtin_names("admitted"):

@@ -31,6 +31,15 @@ def _signed(robot: Robot, site: Site) -> Iterator[Assumption]:
         yield Assumption(
             "indoor", "A surface sensor", f"{statement} A spill is found only by slipping on it."
         )
+    for fixed in site.surface_sensors if sensors.surface is None else ():
+        statement = f"What '{fixed.name}' reads at one spot holds all over {', '.join(fixed.zones)}."
+        yield Assumption("fixed_surface_sensor", "A surface sensor", statement)
+    if sensors.surface is None and site.inspectors:
+        inspectors = ", ".join(each.name for each in site.inspectors)
+        statement = (
+            f"The ground stays as inspected by {inspectors}, until that expires or a forecast voids it."
+        )
+        yield Assumption("inspection", "A surface sensor", statement)
     if sensors.depth is None and site.zones:
         statement = f"There is no step, slope, hole or obstacle in {_named(site.zones)} that is not signed."
         yield Assumption("ground_as_signed", "A depth camera", statement)

@@ -24,6 +24,7 @@ from surefoot.guard.terrain.place import NEARBY_M, Place, locate
 from surefoot.guard.terrain.probing import Prober
 from surefoot.guard.terrain.slip_ceilings import SlipCeilings
 from surefoot.guard.terrain.surface_condition import COLD, THAWED, Judged, SurfaceConditionAttestor
+from surefoot.guard.terrain.surface_sources import StandIns
 from surefoot.guard.terrain.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain.terrain_touch import LandingJudge
@@ -53,7 +54,7 @@ class TerrainEstimator:
         self._half_sole_m = math.hypot(robot.soles.length_m, robot.soles.width_m) / 2
         self._atlas = atlas = ZoneAtlas(setup.site)
         self._attestor = SurfaceConditionAttestor(
-            atlas.areas, sensors.surface, policy.condition, setup.site.map_version
+            atlas.areas, sensors.surface, policy.condition, setup.site.map_version, StandIns.of(setup.site)
         )
         self._camera = (
             DepthMapper(setup, sensors.depth, policy.depth, heights, shaper) if sensors.depth else None
@@ -110,6 +111,10 @@ class TerrainEstimator:
                 self._image_pending = None
         if frame.surface is not None:
             urgent |= self._read_surface(frame.surface, state)
+        if frame.fixed_surface is not None:
+            self._attestor.observe_fixed(frame.fixed_surface)
+        if frame.inspection is not None:
+            self._attestor.inspect(frame.inspection)
         if feet is not self._last_feet:
             self._last_feet = feet
             urgent |= self._read_feet(feet, state, findings)
@@ -131,11 +136,11 @@ class TerrainEstimator:
         self, t_ns: int, state: BodyState, hints: Hints, findings: list[object]
     ) -> NearbyGround | None:
         """The ground underfoot and ahead. None, and a view that allows no speed, where the position is not known."""
+        self._attestor.expire(t_ns, hints.forecast)
         if not _is_located(state, self._atlas.position):
             self.view = replace(self.view, speed_mps=0.0, capture_regions=())
             return None
         camera = self._camera
-        self._attestor.expire(t_ns)
         place = locate(self._atlas, state, self._margin_m())
         indices = sorted({*place.under, *(area for area, _, _ in place.ahead)})
         areas = {index: self._area_view(t_ns, index, hints.forecast) for index in indices}
