@@ -20,4 +20,4 @@ zones:
       - {name: shade, polygon: [[38, 18], [40, 18], [40, 23], [38, 23]]}
 map:
   walls:
-    - {name: building, polygon: [[31, 6], [53, 6], [53, 17.5], [31, 17.5]]}
+    - {name: building, polygon: [[31, 27], [53, 27], [53, 38], [31, 38]]}
