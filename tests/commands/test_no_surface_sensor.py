@@ -98,7 +98,7 @@ def test_with_no_stand_in_the_plan_admit_and_the_guard_give_that_cause_too(suref
     assert NO_STAND_IN in surefoot("trials", "plan", *SUBJECT).out
     assert NO_STAND_IN in surefoot("admit", *SUBJECT, "--zone", "path").out
     held = guarded(0.4).limits
-    assert held.forward_mps == 0 and NO_STAND_IN in held.reason
+    assert held.forward_mps == 0 and held.reason == limits(surefoot)["reason"]
 
 
 def test_the_robot_walks_while_the_fixed_sensor_reports(yard):

@@ -14,11 +14,11 @@ from surefoot.core.quantity import Origin
 from surefoot.core.robot.sensors import SurfaceSensor
 from surefoot.core.site import Site, Zone, load_site
 from surefoot.core.stated_case import StatedCase
+from surefoot.evidence.store.stated_condition import MILD_C, attestor_told
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.depth_degrader import foothold_range, multiplier_for_range
-from surefoot.guard.terrain.stated_condition import MILD_C, attestor_told
 from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.zones import Area
 from surefoot.report.summaries.terminal import warn

@@ -170,3 +170,31 @@ def test_the_robots_own_slip_overrides_them_all():
     yard.attestor.slipped(PATH, overdrawn=False)
     assert yard.report(15, 0.0, times=70).inspect(made_s=yard.t_s).condition() is UNKNOWN
     assert "slip" in yard.cause
+
+
+def test_what_an_area_holds_does_not_depend_on_how_often_it_is_looked_at():
+    """Rain, a dry spell too short to clear it, rain, a frost, and 40 warm and dry minutes."""
+    weather = [
+        (15, 0.0, True),
+        *[(15, 0.0)] * 20,
+        (15, 0.0, True),
+        *[(15, 0.0)] * 20,
+        (-1, 0.0),
+        *[(15, 0.0)] * 240,
+    ]
+    watched = Yard(fixed=("path",)).attestor
+    seen = []
+    for tick, reading in enumerate(weather):
+        watched.observe_fixed(FixedSurfaceSample(tick * 10**10, "mast", *reading))
+        seen.append(watched.judge(PATH).condition)
+    # Readings are 10 s apart: a thaw takes 60 of them, and drying 30 more.
+    assert seen == [WET] * 42 + [FROZEN] * 60 + [WET] * 30 + [DRY] * 151
+    for count in (41, 43, 102, 103, 132, 133):
+        unwatched = Yard(fixed=("path",)).attestor
+        for tick, reading in enumerate(weather[:count]):
+            unwatched.observe_fixed(FixedSurfaceSample(tick * 10**10, "mast", *reading))
+        assert unwatched.judge(PATH).condition is seen[count - 1]
+
+
+def test_rain_that_a_fixed_sensor_feels_wets_the_zones_of_others_too():
+    assert Yard(fixed=("path",)).inspect(zones=("drive",)).report(15, 0.0, True).condition(DRIVE) is WET

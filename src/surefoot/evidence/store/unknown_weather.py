@@ -7,9 +7,9 @@ from surefoot.core.kinds import GroundClass
 from surefoot.core.policy.terrain import ConditionPolicy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, Zone
+from surefoot.evidence.store.stated_condition import attestor_told
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.gates import Gates
-from surefoot.guard.terrain.stated_condition import attestor_told
 from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.surface_sources import StandIns, SurfaceSource, surface_source
 from surefoot.guard.terrain.zones import Area

@@ -19,6 +19,7 @@ from surefoot.guard.gates.walk_trials import EMPTY, heaviest_load, pick_walk_tri
 from surefoot.guard.rules.approach import Braking, approach_bound, slowing_bound
 from surefoot.guard.rules.feet import slip_ceiling_bounds
 from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
+from surefoot.guard.rules.zone_refusal import condition_doubt, zone_refusal
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.foothold_shaper import Ground, swing_clearance
 from surefoot.guard.terrain.nearby_ground import AreaView, GroundTerms, NearbyGround
@@ -135,12 +136,8 @@ class GroundRules:
         """What is signed for an area, with what the sensors and the feet found there."""
         zone = area.zone
         judged = area.forecast if forecast else area.sensed
-        for condition in judged.plausible if zone else ():
-            assert zone is not None
-            if condition not in zone.conditions:
-                refusal = refusal or f"{zone.name} may not be walked when {condition}: {judged.cause}."
-            if not zone.indoor:
-                refusal = refusal or self._setup.admitted.outdoor_refusal(zone.ground, condition)
+        if zone:
+            refusal = refusal or zone_refusal(zone, judged, self._setup.admitted)
         return GroundConditions(
             ground=zone.ground if zone else None,
             conditions=judged.plausible,
@@ -154,6 +151,7 @@ class GroundRules:
             sigma_capture_m=robot.sigma_capture_m,
             torque_scale=robot.torque_scale,
             refusal=refusal,
+            doubt=condition_doubt(area.name, judged) if zone else "",
             protected=zone is not None and zone.fall_protection is not None,
         )
 

@@ -73,6 +73,7 @@ class Inspections:
         self._policy = policy
         self._by_area: dict[int, _Held] = {}
         self._held: list[_Held] = []
+        self._not_voided: list[_Held] = []
         self._not_given = _NOT_GIVEN
         self._t_ns: float = -math.inf
 
@@ -89,17 +90,19 @@ class Inspections:
             if speaks_for(names, area):
                 self._by_area[index] = _newer(self._by_area.get(index), offered)
         self._held = list({id(held): held for held in self._by_area.values()}.values())
+        self._not_voided = list(self._held)
         self._t_ns = max(self._t_ns, sample.t_ns)
 
     def advance(self, t_ns: int, forecast: Condition | None) -> None:
         clock_went_back = t_ns < self._t_ns - to_ns(1.0)
         self._t_ns = t_ns
-        for held in self._held:
-            if clock_went_back:
+        if clock_went_back:
+            for held in self._held:
                 # Its age is no longer known, so it must be given again.
                 held.expires_ns = -math.inf
-            if forecast in VOIDING:
-                held.voided_by = VOIDING[forecast]
+        if forecast in VOIDING:
+            while self._not_voided:
+                self._not_voided.pop().voided_by = VOIDING[forecast]
 
     def of(self, index: int, forecast: Condition | None) -> Inspected:
         """A void inspection keeps its bad news until it would have expired."""
@@ -125,6 +128,7 @@ class Inspections:
             held = _Held(int(saved["made_unix_s"]), Inspected(), voided_by=str(saved["voided_by"]))
             self._by_area[index] = held
             self._held.append(held)
+            self._not_voided.append(held)
 
     def _fault(self, sample: InspectionSample) -> str:
         if sample.site != self._stand_ins.site_name:

@@ -9,6 +9,7 @@ from surefoot.core.kinds import Condition
 from surefoot.core.policy.terrain import ConditionPolicy
 from surefoot.core.records.terrain import SEVERITY, Agreement, SurfaceCondition
 from surefoot.core.robot.sensors import SurfaceSensor
+from surefoot.guard.terrain.area_memories import AreaMemories, AreaMemory
 from surefoot.guard.terrain.inspections import Inspections
 from surefoot.guard.terrain.surface_sources import (
     NO_SOURCE,
@@ -37,25 +38,6 @@ class Judged:
     cause: str
 
 
-@dataclass(slots=True)
-class _Memory:
-    """What has been found in one area and has not yet cleared. Each text is the evidence; empty is none."""
-
-    frozen: str = ""
-    cold: str = ""
-    wet: str = ""
-    unexplained: str = ""
-    below_zero: bool = False
-    sensed: bool = False
-    warm_s: float = 0.0
-    dry_s: float = 0.0
-    disagreements: int = 0
-    slipped: bool = False
-    """The robot slipped here, so nothing that stands in for its own sensor may improve the condition."""
-    own_worst: str = ""
-    """The name of the worst condition that the robot's own sensor has read here in this walk."""
-
-
 class SurfaceConditionAttestor:
     """`sensor` is the robot's own. Where it has none, the site's fixed sensors and inspections stand in.
 
@@ -73,19 +55,14 @@ class SurfaceConditionAttestor:
         self._areas = areas
         self._policy = policy
         self._map_version = map_version
-        self._memories = [_attested(area.zone.condition) for area in areas]
         self._own = None if sensor is None else SurfaceFeed.of_robot(sensor, policy)
-        self._fixed = {
-            each.name: (SurfaceFeed.of_site(each, policy), list[int]()) for each in stand_ins.sensors
-        }
-        """Each fixed sensor's feed, and the areas that it speaks for."""
-        self._feeds = [self._own] * len(areas)
+        fixed = [stand_ins.sensor_for(area) for area in areas]
+        self._fixed = {each.name: SurfaceFeed.of_site(each, policy) for each in fixed if each}
+        self._feeds = [self._own or (self._fixed[each.name] if each else None) for each in fixed]
         """The feed that must be valid for each area's condition to be known."""
-        for index, area in enumerate(areas):
-            if fixed := stand_ins.sensor_for(area):
-                feed, spoken_for = self._fixed[fixed.name]
-                spoken_for.append(index)
-                self._feeds[index] = self._own or feed
+        names = [each.name if each else None for each in fixed]
+        self._memories = AreaMemories(areas, names, policy, stands_in=sensor is None)
+        self._t_ns: int | None = None
         self.sources = [surface_source(sensor, stand_ins, area) for area in areas]
         self._inspections = Inspections(areas, stand_ins, policy)
         self._filed: dict[int, tuple[Judged, Judged]] = {}
@@ -98,67 +75,46 @@ class SurfaceConditionAttestor:
         if self._own is None or (reading := self._own.read(sample)) is None:
             return
         if reading.raining:
-            self._rain()
+            self._memories.rain()
             self._own_rain = True
         if len(candidates) == 1:
-            self._dwell(self._memories[candidates[0]], reading)
+            self._memories[candidates[0]].dwell(reading, self._policy)
         for memory in self._blamed(candidates, reading):
-            _worsen(memory, reading)
+            memory.worsen(reading)
             if (found := reading.condition) is not None:
                 memory.own_worst = _worse(found, Condition(memory.own_worst or found)).value
 
     def observe_fixed(self, sample: FixedSurfaceSample) -> None:
         """Take a reading of a fixed sensor. One that the site does not name is ignored."""
-        if sample.sensor not in self._fixed:
-            return
-        feed, spoken_for = self._fixed[sample.sensor]
-        if (reading := feed.read(sample)) is None:
+        feed = self._up_to_date(self._fixed.get(sample.sensor))
+        if feed is None or (reading := feed.read(sample)) is None:
             return
         if reading.raining:
-            self._rain()
-        for index in spoken_for:
-            memory = self._memories[index]
-            if self._own is None and not memory.slipped:
-                self._dwell(memory, reading)
-            _worsen(memory, reading)
+            self._memories.rain()
+        self._memories.relay(sample.sensor, reading)
 
     def inspect(self, sample: InspectionSample) -> None:
         self._inspections.offer(sample)
 
-    def _rain(self) -> None:
-        for area, memory in zip(self._areas, self._memories, strict=True):
-            if not area.zone.indoor:
-                memory.wet = "rain sensed"
-                memory.dry_s = 0.0
-
-    def _blamed(self, candidates: Sequence[int], reading: SurfaceReading) -> list[_Memory]:
+    def _blamed(self, candidates: Sequence[int], reading: SurfaceReading) -> list[AreaMemory]:
         """Near a border, bad news goes to an area that already explains it, else to one not yet sensed."""
         memories = [self._memories[index] for index in candidates]
-        explaining = [memory for memory in memories if _explains(memory, reading)]
+        explaining = [memory for memory in memories if memory.explains(reading)]
         return explaining or [memory for memory in memories if not memory.sensed] or memories
-
-    def _dwell(self, memory: _Memory, reading: SurfaceReading) -> None:
-        memory.sensed |= reading.valid
-        memory.warm_s = memory.warm_s + reading.elapsed_s if reading.warm else 0.0
-        memory.dry_s = memory.dry_s + reading.elapsed_s if reading.dry else 0.0
-        if memory.warm_s >= self._policy.thaw_dwell_s:
-            if memory.frozen:
-                memory.wet = "thawed"
-                memory.dry_s = 0.0
-            memory.frozen = ""
-            memory.cold = ""
-            memory.below_zero = False
-        if memory.dry_s >= self._policy.drying_dwell_s:
-            memory.wet = ""
-            memory.unexplained = ""
 
     def expire(self, t_ns: int, forecast: Condition | None = None) -> None:
         """A sensor that has gone quiet reads nothing valid. An inspection runs out, or `forecast` voids it."""
         if self._own is not None:
             self._own.expire(t_ns)
-        for feed, _ in self._fixed.values():
-            feed.expire(t_ns)
+        self._t_ns = t_ns
         self._inspections.advance(t_ns, forecast)
+        self._memories.sweep()
+
+    def _up_to_date(self, feed: SurfaceFeed | None) -> SurfaceFeed | None:
+        """A site may have many fixed sensors, so each is found to be quiet only when it is looked at."""
+        if feed is not None and feed is not self._own and self._t_ns is not None:
+            feed.expire(self._t_ns)
+        return feed
 
     def slipped(self, index: int, overdrawn: bool) -> None:
         """A confirmed slip. `overdrawn` says that the foot asked for more friction than the trials found."""
@@ -218,7 +174,7 @@ class SurfaceConditionAttestor:
         area = self._areas[index]
         memory = self._memories[index]
         source = self.sources[index]
-        feed = self._feeds[index]
+        feed = self._up_to_date(self._feeds[index])
         # Shade is no warmer or drier than the zone around it, until a sensor has seen for itself.
         around = self._memories[area.parent] if area.parent is not None and not memory.sensed else memory
         forecast = None if area.zone.indoor else forecast
@@ -300,37 +256,8 @@ class SurfaceConditionAttestor:
             if area.name in saved:
                 memory = saved[area.name] | {"warm_s": 0.0, "dry_s": 0.0}
                 self._inspections.restore(index, memory.pop("inspection", None))
-                self._memories[index] = _Memory(**memory)
-
-
-def _explains(memory: _Memory, reading: SurfaceReading) -> bool:
-    """Whether the reading holds no bad news that the memory does not have already."""
-    news = reading.ice_or_snow or (reading.cold and not memory.cold) or (reading.film and not memory.wet)
-    return bool(memory.frozen) or not news
+                self._memories[index] = AreaMemory(**memory)
 
 
 def _worse(first: Condition, second: Condition) -> Condition:
     return first if SEVERITY[first] >= SEVERITY[second] else second
-
-
-def _worsen(memory: _Memory, reading: SurfaceReading) -> None:
-    memory.below_zero |= reading.below_zero
-    if reading.cold:
-        memory.cold = "surface inside the frost margin"
-        memory.warm_s = 0.0
-    if reading.film:
-        memory.wet = "dew or film sensed"
-        memory.dry_s = 0.0
-    if reading.ice_or_snow:
-        memory.frozen = "ice or snow sensed"
-        memory.warm_s = 0.0
-    elif memory.wet and reading.below_zero:
-        memory.frozen = "wet below 0 °C"
-
-
-def _attested(condition: Condition) -> _Memory:
-    return _Memory(
-        frozen="attested" if condition is Condition.FROZEN else "",
-        cold="attested" if condition in COLD else "",
-        wet="attested" if condition is Condition.WET else "",
-    )

@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from surefoot.core.frame import FixedSurfaceSample, SurfaceSample
@@ -35,7 +36,7 @@ class SurfaceSource(StrEnum):
     """Every condition is plausible."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StandIns:
     """What a site names to stand in for a robot's surface sensor."""
 
@@ -49,8 +50,12 @@ class StandIns:
 
     def sensor_for(self, area: Area) -> FixedSurfaceSensor | None:
         """The sensor that names the area itself, else the one that speaks for it through its zone."""
-        speaking = [sensor for sensor in self.sensors if speaks_for(sensor.zones, area)]
-        return max(speaking, key=lambda sensor: area.name in sensor.zones, default=None)
+        sensor = self._by_area.get(area.name) or self._by_area.get(area.zone.name)
+        return sensor if sensor and (area.subzone is None or speaks_for(sensor.zones, area)) else None
+
+    @cached_property
+    def _by_area(self) -> dict[str, FixedSurfaceSensor]:
+        return {name: sensor for sensor in self.sensors for name in sensor.zones}
 
 
 NO_STAND_INS = StandIns()
