@@ -3,16 +3,19 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from inspect import BoundArguments, signature
 from pathlib import Path
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 from cyclopts import Parameter
 
 from surefoot.core.errors import InputError, SurefootError
 from surefoot.core.files.outputs import unwritable
 from surefoot.core.kinds import Exit
+from surefoot.report import summaries
 
 Json = Annotated[bool, Parameter(help="Print one JSON object and nothing else.")]
 Out = Annotated[Path, Parameter(help="The folder that files go to.")]
@@ -29,6 +32,32 @@ class Result(Protocol):
 
 
 R = TypeVar("R", bound=Result)
+
+
+def run(
+    command: Callable[..., R],
+    options: Mapping[str, Any],
+    summarise: Callable[[R], None],
+    title: str = "",
+    notes_to: str = "",
+) -> int:
+    """Call a command with the parsed options, print its result, and return its exit code.
+
+    Each option but `json` has the name of one of the command's parameters. With a `title`, a bar shows the share
+    that the command tells its `progress`, or only the notes that it tells its parameter `notes_to`.
+    """
+    given = dict(options)
+    as_json = given.pop("json")
+    call = BoundArguments(signature(command), given)
+    if unknown := given.keys() - call.signature.parameters.keys():
+        raise TypeError(f"{command.__name__} takes no {unknown}")
+    if "warn" in call.signature.parameters:
+        given["warn"] = summaries.terminal.warn
+    with summaries.terminal.progress(title, None if notes_to else 1.0) if title else nullcontext() as update:
+        if update:
+            given[notes_to or "progress"] = partial(update, 0.0) if notes_to else update
+        result = command(*call.args, **call.kwargs)
+    return finish(result, as_json, summarise)
 
 
 def finish(result: R, as_json: bool, summarise: Callable[[R], None]) -> int:

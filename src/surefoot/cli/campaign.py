@@ -2,8 +2,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Controller, Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Controller, Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def campaign(
@@ -12,10 +14,14 @@ def campaign(
     *,
     runs: Annotated[int, Parameter(help="How many seeds each strategy runs.")],
     seed: Annotated[int, Parameter(help="The first seed.")] = 0,
-    strategy: Annotated[
-        list[str] | None,
-        Parameter(help="Any of measured, label, slow and none, with commas. By default, all."),
-    ] = None,
+    strategies: Annotated[
+        tuple[str, ...],
+        Parameter(
+            "--strategy",
+            help="Any of measured, label, slow and none, with commas. By default, all.",
+            show_default=False,
+        ),
+    ] = (),
     find_slow: Annotated[
         bool,
         Parameter(help="Only search for the fastest constant speed at which slow meets the fall target."),
@@ -28,23 +34,9 @@ def campaign(
     json: Json = False,
 ) -> int:
     """Compare the strategies over many seeded runs of a scenario. The same command again resumes."""
-    from surefoot.commands import _campaign
-    from surefoot.report.summaries.campaign_summary import show_campaign
-    from surefoot.report.summaries.terminal import progress, warn
-
-    with progress(f"Running {scenario} (the first run compiles for a minute)", 1.0) as update:
-        result = _campaign.campaign(
-            scenario,
-            runs=runs,
-            seed=seed,
-            strategies=strategy or (),
-            find_slow=find_slow,
-            workers=workers,
-            scheduler=scheduler,
-            controller=controller,
-            gravity=gravity,
-            out=out,
-            progress=update,
-            warn=warn,
-        )
-    return finish(result, json, lambda done: show_campaign(done, done.ran, done.table, done.report))
+    return run(
+        commands.campaign,
+        locals(),
+        lambda done: summaries.campaign_summary.show_campaign(done, done.ran, done.table, done.report),
+        title=f"Running {scenario} (the first run compiles for a minute)",
+    )

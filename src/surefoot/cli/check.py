@@ -3,8 +3,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def check(
@@ -19,11 +21,10 @@ def check(
     json: Json = False,
 ) -> int:
     """Say whether a log can be trusted, and for which commands."""
-    from surefoot.commands import _check
-    from surefoot.report.summaries.check_summary import show_check
-
-    return finish(
-        _check.check(log, map=map, robot=robot, mass=mass, gravity=gravity, out=out),
-        json,
-        lambda r: show_check(r.verdict, r.streams, r.problems, r.checks, r.commands, r.gravity_mps2, r.map),
+    return run(
+        commands.check,
+        locals(),
+        lambda r: summaries.check_summary.show_check(
+            r.verdict, r.streams, r.problems, r.checks, r.commands, r.gravity_mps2, r.map
+        ),
     )

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def gait(
@@ -28,22 +30,4 @@ def gait(
     json: Json = False,
 ) -> int:
     """Bake a robot's loops, and simulate how it takes a shove, walks, runs, bounds and gets up."""
-    from surefoot.commands import _gait
-    from surefoot.report.summaries.gait_summary import show_gaits
-    from surefoot.report.summaries.terminal import progress, warn
-
-    with progress("Simulating gaits", 1.0) as update:
-        result = _gait.gait(
-            robot,
-            only=only,
-            gravity=gravity,
-            speed=speed,
-            speeds=speeds,
-            step_times=step_times,
-            starts=starts,
-            seed=seed,
-            out=out,
-            progress=update,
-            warn=warn,
-        )
-    return finish(result, json, show_gaits)
+    return run(commands.gait, locals(), summaries.gait_summary.show_gaits, title="Simulating gaits")

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Gravity, Json, Out, run
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def ledger(
@@ -32,25 +34,14 @@ def ledger(
     json: Json = False,
 ) -> int:
     """Budget a robot's power, heat, battery, grasp, contact, optics and voice, and check them together."""
+    options = locals() | {"changes": _by_key(changes)}
+    show = summaries.ledger_summary.summarise_ledger
+    return run(commands.ledger, options, show, title="Working out the budgets", notes_to="announce")
+
+
+def _by_key(changes: tuple[str, ...]) -> dict[str, str]:
     pairs = [change.partition("=") for change in changes]
     for key, _, value in pairs:
         if not (key.strip() and value.strip()):
             raise InputError(f"'{key}' needs a key and a value", "Write KEY=VALUE.", place="--set")
-    from surefoot.commands import _ledger
-    from surefoot.report.summaries.ledger_summary import summarise_ledger
-    from surefoot.report.summaries.terminal import progress
-
-    with progress("Working out the budgets") as update:
-        result = _ledger.ledger(
-            robot,
-            changes={key.strip(): value for key, _, value in pairs},
-            gravity=gravity,
-            site=site,
-            policy=policy,
-            sweep=sweep,
-            compare=compare,
-            explain=explain,
-            out=out,
-            announce=lambda budget: update(0, budget),
-        )
-    return finish(result, json, summarise_ledger)
+    return {key.strip(): value for key, _, value in pairs}

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def silicon(
@@ -26,12 +28,10 @@ def silicon(
     json: Json = False,
 ) -> int:
     """Write the LiDAR's histogram block as Verilog, and simulate, synthesise, time and lay it out."""
-    from surefoot.commands import _silicon
-    from surefoot.report.summaries.silicon_summary import summarise_silicon
-    from surefoot.report.summaries.terminal import progress
-
-    with progress("Building the histogram block") as update:
-        result = _silicon.silicon(
-            design, out=out, skip=skip, seed=seed, announce=lambda step: update(0, step)
-        )
-    return finish(result, json, summarise_silicon)
+    return run(
+        commands.silicon,
+        locals(),
+        summaries.silicon_summary.summarise_silicon,
+        title="Building the histogram block",
+        notes_to="announce",
+    )

@@ -2,8 +2,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Controller, Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Controller, Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 Seed = Annotated[int, Parameter(help="The same seed gives the same run.")]
 
@@ -23,20 +25,9 @@ def simulate(
     json: Json = False,
 ) -> int:
     """Walk a simulated humanoid through a scenario, and write its log and report."""
-    from surefoot.commands import _simulate
-    from surefoot.report.summaries.run_summary import show_run
-    from surefoot.report.summaries.terminal import progress, warn
-
-    with progress(f"Simulating {scenario} (the first run compiles for a minute)", 1.0) as update:
-        result = _simulate.simulate(
-            scenario,
-            seed=seed,
-            strategy=strategy,
-            slow_speed=slow_speed,
-            controller=controller,
-            gravity=gravity,
-            out=out,
-            progress=update,
-            warn=warn,
-        )
-    return finish(result, json, show_run)
+    return run(
+        commands.simulate,
+        locals(),
+        summaries.run_summary.show_run,
+        title=f"Simulating {scenario} (the first run compiles for a minute)",
+    )

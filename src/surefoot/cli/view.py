@@ -4,8 +4,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def view(
@@ -22,15 +24,12 @@ def view(
     json: Json = False,
 ) -> int:
     """Play a run in 3D: the robot, footholds, centre-of-pressure polygons, people and the load."""
-    from surefoot.commands import _view
-    from surefoot.report.summaries.terminal import show_line, warn
-
-    def listening(address: str) -> None:
-        print(f"Open {address} in a browser. Ctrl+C ends it.", file=sys.stderr, flush=True)
-
-    result = _view.view(
-        log, start=start, end=end, serve=serve, port=port, out=out, listening=listening, warn=warn
+    options = locals() | {"listening": _announce}
+    show_line = summaries.terminal.show_line
+    return run(
+        commands.view, options, lambda done: show_line(f"Open {done.page} in a browser." if done.page else "")
     )
-    return finish(
-        result, json, lambda done: show_line(f"Open {done.page} in a browser." if done.page else "")
-    )
+
+
+def _announce(address: str) -> None:
+    print(f"Open {address} in a browser. Ctrl+C ends it.", file=sys.stderr, flush=True)

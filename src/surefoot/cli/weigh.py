@@ -3,8 +3,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def weigh(
@@ -22,15 +24,10 @@ def weigh(
     json: Json = False,
 ) -> int:
     """Identify what a hand is holding: its mass and centre of mass with their σ, and whether it moves."""
-    from surefoot.commands import _weigh
-    from surefoot.report.summaries.terminal import warn
-    from surefoot.report.summaries.weigh_summary import show_weighing
-
-    result = _weigh.weigh(log, empty=empty, robot=robot, map=map, gravity=gravity, out=out, warn=warn)
-    return finish(
-        result,
-        json,
-        lambda done: show_weighing(
+    return run(
+        commands.weigh,
+        locals(),
+        lambda done: summaries.weigh_summary.show_weighing(
             done.identity, done.motion, done.gravity_mps2, done.report, done.includes_hand
         ),
     )

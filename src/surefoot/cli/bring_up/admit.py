@@ -3,10 +3,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, run
 from surefoot.cli.bring_up._options import Robot, Simulated, Site
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.report import summaries
 
 
 def admit(
@@ -28,23 +30,4 @@ def admit(
     json: Json = False,
 ) -> int:
     """What a robot is admitted to do at a site, and what is missing for the rest."""
-    from surefoot.commands.bring_up._admit import admit as judge
-    from surefoot.report.summaries.admit_summary import show_admission
-    from surefoot.report.summaries.terminal import warn
-
-    result = judge(
-        robot=robot,
-        site=site,
-        store=store,
-        admitted=admitted,
-        simulated=simulated,
-        zone=zone,
-        ground=ground,
-        condition=condition,
-        payload_class=payload_class,
-        mass=mass,
-        offset=offset,
-        out=out,
-        warn=warn,
-    )
-    return finish(result, json, show_admission)
+    return run(commands.admit, locals(), summaries.admit_summary.show_admission)

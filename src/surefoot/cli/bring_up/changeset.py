@@ -3,9 +3,11 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, run
 from surefoot.cli.bring_up._options import Reason, Store
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE
+from surefoot.report import summaries
 
 changeset = App(name="changeset", help="The only way to raise μ, add a condition or change a zone.")
 File = Annotated[Path, Parameter(help="A change set.")]
@@ -17,10 +19,7 @@ def keygen(
     file: Annotated[Path, Parameter(help="Where the private key goes.")], /, *, json: Json = False
 ) -> int:
     """Make a signing key. If SUREFOOT_KEY_PASSPHRASE is set, the key is encrypted with it."""
-    from surefoot.commands.bring_up._changeset import changeset_keygen
-    from surefoot.report.summaries.bring_up_summary import show_key
-
-    return finish(changeset_keygen(file), json, show_key)
+    return run(commands.changeset_keygen, locals(), summaries.bring_up_summary.show_key)
 
 
 @changeset.command
@@ -30,9 +29,9 @@ def propose(
     *,
     reason: Reason,
     resolve: Annotated[tuple[str, ...], Parameter(help="A zone whose attestation issue this closes.")] = (),
-    robot: Annotated[
+    robots: Annotated[
         tuple[str, ...],
-        Parameter(help="A robot to sign as it is now described, if not as in its last trial."),
+        Parameter("--robot", help="A robot to sign as it is now described, if not as in its last trial."),
     ] = (),
     policy: Annotated[Path | None, Parameter(help="The policy to sign. The one in force by default.")] = None,
     valid_days: Annotated[float | None, Parameter(help="When it expires. After 90 days by default.")] = None,
@@ -41,29 +40,13 @@ def propose(
     json: Json = False,
 ) -> int:
     """Propose the site as its file now stands, with every record that has passed."""
-    from surefoot.commands.bring_up._changeset import changeset_propose
-    from surefoot.report.summaries.bring_up_summary import show_change
-
-    result = changeset_propose(
-        site,
-        reason=reason,
-        resolve=resolve,
-        robots=robot,
-        policy=policy,
-        valid_days=valid_days,
-        store=store,
-        out=out,
-    )
-    return finish(result, json, show_change)
+    return run(commands.changeset_propose, locals(), summaries.bring_up_summary.show_change)
 
 
 @changeset.command
 def diff(file: File, /, *, store: Store = DEFAULT_STORE, json: Json = False) -> int:
     """Show what a change set changes, and who has signed it."""
-    from surefoot.commands.bring_up._changeset import changeset_diff
-    from surefoot.report.summaries.bring_up_summary import show_change
-
-    return finish(changeset_diff(file, store=store), json, show_change)
+    return run(commands.changeset_diff, locals(), summaries.bring_up_summary.show_change)
 
 
 @changeset.command
@@ -71,10 +54,7 @@ def sign(
     file: File, /, *, key: Annotated[Path, Parameter(help="Your private key.")], json: Json = False
 ) -> int:
     """Add your signature to a change set's file."""
-    from surefoot.commands.bring_up._changeset import changeset_sign
-    from surefoot.report.summaries.bring_up_summary import show_change
-
-    return finish(changeset_sign(file, key=key), json, show_change)
+    return run(commands.changeset_sign, locals(), summaries.bring_up_summary.show_change)
 
 
 @changeset.command
@@ -82,11 +62,7 @@ def apply(
     file: File, /, *, site: SiteFile, store: Store = DEFAULT_STORE, out: Out = DEFAULT_OUT, json: Json = False
 ) -> int:
     """Put a signed change set in force."""
-    from surefoot.commands.bring_up._changeset import changeset_apply
-    from surefoot.report.summaries.bring_up_summary import show_change
-    from surefoot.report.summaries.terminal import warn
-
-    return finish(changeset_apply(file, site=site, store=store, out=out, warn=warn), json, show_change)
+    return run(commands.changeset_apply, locals(), summaries.bring_up_summary.show_change)
 
 
 @changeset.command
@@ -101,10 +77,7 @@ def rollback(
     json: Json = False,
 ) -> int:
     """Propose going back to an earlier state. It is signed and applied like any other change set."""
-    from surefoot.commands.bring_up._changeset import changeset_rollback
-    from surefoot.report.summaries.bring_up_summary import show_change
-
-    return finish(changeset_rollback(site, reason=reason, to=to, store=store, out=out), json, show_change)
+    return run(commands.changeset_rollback, locals(), summaries.bring_up_summary.show_change)
 
 
 @changeset.command
@@ -114,7 +87,4 @@ def issues(
     json: Json = False,
 ) -> int:
     """List the zones that keep disagreeing with their attested condition."""
-    from surefoot.commands.bring_up._changeset import changeset_issues
-    from surefoot.report.summaries.bring_up_summary import show_issues
-
-    return finish(changeset_issues(*logs, store=store), json, show_issues)
+    return run(commands.changeset_issues, locals(), summaries.bring_up_summary.show_issues)

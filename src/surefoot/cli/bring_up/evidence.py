@@ -3,9 +3,11 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, run
 from surefoot.cli.bring_up._options import Reason, Robot, Simulated, Site, Store
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE
+from surefoot.report import summaries
 
 evidence = App(name="evidence", help="List, move, revoke and verify the records in the evidence store.")
 RecordId = Annotated[str, Parameter(help="The start of a record's id.")]
@@ -23,31 +25,19 @@ def list_(
     json: Json = False,
 ) -> int:
     """Every record, and whether it is in force."""
-    from surefoot.commands.bring_up._evidence import evidence_list
-    from surefoot.report.summaries.bring_up_summary import show_records
-    from surefoot.report.summaries.terminal import warn
-
-    return finish(
-        evidence_list(robot=robot, site=site, simulated=simulated, store=store, warn=warn), json, show_records
-    )
+    return run(commands.evidence_list, locals(), summaries.bring_up_summary.show_records)
 
 
 @evidence.command
 def show(record: RecordId, /, *, store: Store = DEFAULT_STORE, json: Json = False) -> int:
     """One record, with its key and its logs."""
-    from surefoot.commands.bring_up._evidence import evidence_show
-    from surefoot.report.summaries.bring_up_summary import show_record
-
-    return finish(evidence_show(record, store=store), json, show_record)
+    return run(commands.evidence_show, locals(), summaries.bring_up_summary.show_record)
 
 
 @evidence.command
 def revoke(record: RecordId, /, *, reason: Reason, store: Store = DEFAULT_STORE, json: Json = False) -> int:
     """Take a record out of force. Run `surefoot admit` afterwards, to give the guard the new set."""
-    from surefoot.commands.bring_up._evidence import evidence_revoke
-    from surefoot.report.summaries.bring_up_summary import show_records
-
-    return finish(evidence_revoke(record, reason=reason, store=store), json, show_records)
+    return run(commands.evidence_revoke, locals(), summaries.bring_up_summary.show_records)
 
 
 @evidence.command
@@ -63,23 +53,13 @@ def attest(
     json: Json = False,
 ) -> int:
     """Record the signed word of an outside system that the site requires."""
-    from surefoot.commands.bring_up._evidence import evidence_attest
-    from surefoot.report.summaries.bring_up_summary import show_records
-    from surefoot.report.summaries.terminal import warn
-
-    result = evidence_attest(
-        name, statement=statement, key=key, robot=robot, site=site, store=store, warn=warn
-    )
-    return finish(result, json, show_records)
+    return run(commands.evidence_attest, locals(), summaries.bring_up_summary.show_records)
 
 
 @evidence.command
 def export(*, store: Store = DEFAULT_STORE, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Write the whole store to one JSON file."""
-    from surefoot.commands.bring_up._evidence import evidence_export
-    from surefoot.report.summaries.bring_up_summary import show_transfer
-
-    return finish(evidence_export(store=store, out=out), json, show_transfer)
+    return run(commands.evidence_export, locals(), summaries.bring_up_summary.show_transfer)
 
 
 @evidence.command(name="import")
@@ -94,10 +74,7 @@ def import_(
     json: Json = False,
 ) -> int:
     """Add what another store exported."""
-    from surefoot.commands.bring_up._evidence import evidence_import
-    from surefoot.report.summaries.bring_up_summary import show_transfer
-
-    return finish(evidence_import(file, site=site, store=store), json, show_transfer)
+    return run(commands.evidence_import, locals(), summaries.bring_up_summary.show_transfer)
 
 
 @evidence.command
@@ -110,7 +87,4 @@ def verify(
     json: Json = False,
 ) -> int:
     """Check every hash and signature, and each record against its logs."""
-    from surefoot.commands.bring_up._evidence import evidence_verify
-    from surefoot.report.summaries.bring_up_summary import show_verification
-
-    return finish(evidence_verify(logs=logs, store=store), json, show_verification)
+    return run(commands.evidence_verify, locals(), summaries.bring_up_summary.show_verification)

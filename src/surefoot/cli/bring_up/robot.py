@@ -3,8 +3,10 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Json, Out, finish, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 robot = App(name="robot", help="Describe your robot, and measure its controller's gait.")
 
@@ -50,9 +52,8 @@ def gait(
     json: Json = False,
 ) -> int:
     """Measure how your controller walks, so that limits it cannot take become speed caps."""
-    from surefoot.commands.bring_up._robot_gait import robot_gait
-    from surefoot.report.summaries.pace_summary import show_gait
-    from surefoot.report.summaries.terminal import warn
-
-    result = robot_gait(*logs, robot=robot, map=map, update=update, warn=warn)
-    return finish(result, json, lambda found: show_gait(found.strides, found.paces, found.updated))
+    return run(
+        commands.robot_gait,
+        locals(),
+        lambda found: summaries.pace_summary.show_gait(found.strides, found.paces, found.updated),
+    )

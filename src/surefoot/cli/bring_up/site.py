@@ -3,9 +3,11 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import FallProtection, GroundClass
+from surefoot.report import summaries
 
 site = App(name="site", help="Describe the place where your robot walks.")
 SiteFile = Annotated[str, Parameter(help="The site's description.")]
@@ -15,9 +17,13 @@ Staff = Annotated[bool, Parameter(help="Only trained staff enter it, and they st
 Protection = Annotated[FallProtection | None, Parameter(help="What stands in for fall trials there.")]
 Keys = Annotated[
     tuple[str, ...],
-    Parameter(help="A signer's public key, or a key file, which is made if missing. May be repeated."),
+    Parameter(
+        "--key", help="A signer's public key, or a key file, which is made if missing. May be repeated."
+    ),
 ]
-Inspectors = Annotated[tuple[str, ...], Parameter(help="Like --key, for someone who may sign an inspection.")]
+Inspectors = Annotated[
+    tuple[str, ...], Parameter("--inspector", help="Like --key, for someone who may sign an inspection.")
+]
 Budget = Annotated[float, Parameter(help="The longest stop, in m.")]
 StoppingTime = Annotated[float, Parameter(help="The longest stop, in s.")]
 Force = Annotated[bool, Parameter(help="Replace a description that is already there.")]
@@ -35,8 +41,8 @@ def init(
     trained_staff_only: Staff = False,
     enclosed: Annotated[bool, Parameter(help="Walls or barriers keep the robot inside it.")] = False,
     fall_protection: Protection = None,
-    key: Keys = (),
-    inspector: Inspectors = (),
+    keys: Keys = (),
+    inspectors: Inspectors = (),
     stopping_budget: Budget = 0.8,
     stopping_time: StoppingTime = 1.5,
     gravity: Gravity = None,
@@ -45,27 +51,7 @@ def init(
     json: Json = False,
 ) -> int:
     """Draft a site of one zone."""
-    from surefoot.commands.bring_up._site_init import site_init
-    from surefoot.report.summaries.site_summary import show_site
-
-    result = site_init(
-        name,
-        ground=ground,
-        size=size,
-        indoor=indoor,
-        closed_to_people=closed_to_people,
-        trained_staff_only=trained_staff_only,
-        enclosed=enclosed,
-        fall_protection=fall_protection,
-        keys=key,
-        inspectors=inspector,
-        stopping_budget=stopping_budget,
-        stopping_time=stopping_time,
-        gravity=gravity,
-        out=out,
-        force=force,
-    )
-    return finish(result, json, show_site)
+    return run(commands.site_init, locals(), summaries.site_summary.show_site)
 
 
 @site.command(name="import")
@@ -95,8 +81,8 @@ def import_(
     closed_to_people: Closed = False,
     trained_staff_only: Staff = False,
     fall_protection: Protection = None,
-    key: Keys = (),
-    inspector: Inspectors = (),
+    keys: Keys = (),
+    inspectors: Inspectors = (),
     stopping_budget: Budget = 0.8,
     stopping_time: StoppingTime = 1.5,
     gravity: Gravity = None,
@@ -105,45 +91,13 @@ def import_(
     json: Json = False,
 ) -> int:
     """Draft a site from a Nav2 map and its masks, and draw a picture to review."""
-    from surefoot.commands.bring_up._site_import import site_import
-    from surefoot.report.summaries.site_summary import show_import
-    from surefoot.report.summaries.terminal import warn
-
-    result = site_import(
-        map,
-        keepout=keepout,
-        speed=speed,
-        zones=zones,
-        name=name,
-        start=start,
-        speed_type=speed_type,
-        speed_base=speed_base,
-        speed_multiplier=speed_multiplier,
-        full_speed=full_speed,
-        ground=ground,
-        indoor=indoor,
-        closed_to_people=closed_to_people,
-        trained_staff_only=trained_staff_only,
-        fall_protection=fall_protection,
-        keys=key,
-        inspectors=inspector,
-        stopping_budget=stopping_budget,
-        stopping_time=stopping_time,
-        gravity=gravity,
-        out=out,
-        force=force,
-        warn=warn,
-    )
-    return finish(result, json, show_import)
+    return run(commands.site_import, locals(), summaries.site_summary.show_import)
 
 
 @site.command
 def draw(site: SiteFile, /, *, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Draw a site's zones, map and start."""
-    from surefoot.commands.bring_up._site_import import site_draw
-    from surefoot.report.summaries.terminal import show_line
-
-    return finish(site_draw(site, out=out), json, lambda drawn: show_line(str(drawn.picture)))
+    return run(commands.site_draw, locals(), lambda drawn: summaries.terminal.show_line(str(drawn.picture)))
 
 
 @site.command
@@ -154,24 +108,13 @@ def inspect(
     found: Annotated[str, Parameter(help="The worst that you found: dry, wet or frozen.")],
     temperature: Annotated[float, Parameter(help="Of the surface at its coldest spot, as measured, in °C.")],
     key: Annotated[Path, Parameter(help="Your private key. The site lists it under 'inspectors'.")],
-    zone: Annotated[tuple[str, ...], Parameter(help="ZONE or ZONE/SUBZONE. May be repeated.")] = (),
+    zones: Annotated[
+        tuple[str, ...], Parameter("--zone", help="ZONE or ZONE/SUBZONE. May be repeated.")
+    ] = (),
     everywhere: Annotated[bool, Parameter(help="You inspected every zone and sub-zone.")] = False,
     note: Annotated[str, Parameter(help="Signed with the rest.")] = "",
     out: Out = DEFAULT_OUT,
     json: Json = False,
 ) -> int:
     """Sign an inspection of the ground, which stands in for a robot's surface sensor for 4 hours."""
-    from surefoot.commands.bring_up._site_inspect import site_inspect
-    from surefoot.report.summaries.site_summary import show_inspection
-
-    result = site_inspect(
-        site,
-        found=found,
-        temperature=temperature,
-        key=key,
-        zones=zone,
-        everywhere=everywhere,
-        note=note,
-        out=out,
-    )
-    return finish(result, json, show_inspection)
+    return run(commands.site_inspect, locals(), summaries.site_summary.show_inspection)

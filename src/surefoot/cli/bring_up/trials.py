@@ -3,21 +3,20 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from surefoot.cli._output import Controller, Json, Out, finish
+from surefoot import commands
+from surefoot.cli._output import Controller, Json, Out, run
 from surefoot.cli.bring_up._options import Robot, Simulated, Site, Store
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
+from surefoot.report import summaries
 
 trials = App(name="trials", help="Plan, judge or simulate bring-up trials, and record the evidence.")
 
 
 @trials.default
 def steps(*, json: Json = False) -> int:
-    from surefoot.commands.bring_up._trials import trials_steps
-    from surefoot.report.summaries.bring_up_summary import show_steps
-
-    return finish(trials_steps(), json, show_steps)
+    return run(commands.trials_steps, locals(), summaries.bring_up_summary.show_steps)
 
 
 @trials.command
@@ -40,28 +39,7 @@ def plan(
     json: Json = False,
 ) -> int:
     """The fewest trials for a mode, each with its rig, its count and a table to fill in."""
-    from surefoot.commands.bring_up._trials_plan import trials_plan
-    from surefoot.report.summaries.bring_up_summary import show_plan
-    from surefoot.report.summaries.terminal import warn
-
-    result = trials_plan(
-        robot=robot,
-        site=site,
-        mode=mode,
-        zone=zone,
-        ground=ground,
-        condition=condition,
-        stiffness=stiffness,
-        speed=speed,
-        payload_class=payload_class,
-        mass=mass,
-        offset=offset,
-        simulated=simulated,
-        store=store,
-        out=out,
-        warn=warn,
-    )
-    return finish(result, json, show_plan)
+    return run(commands.trials_plan, locals(), summaries.bring_up_summary.show_plan)
 
 
 @trials.command
@@ -71,9 +49,9 @@ def judge(
     *files: Annotated[Path, Parameter(help="Tables of results, or logs that are not text.")],
     robot: Robot,
     site: Site = None,
-    log: Annotated[tuple[Path, ...], Parameter(help="A log of any format. May be repeated.")] = (),
-    set: Annotated[
-        tuple[str, ...], Parameter(help="COLUMN=VALUE, for rows without it. May be repeated.")
+    logs: Annotated[tuple[Path, ...], Parameter("--log", help="A log of any format. May be repeated.")] = (),
+    values: Annotated[
+        tuple[str, ...], Parameter("--set", help="COLUMN=VALUE, for rows without it. May be repeated.")
     ] = (),
     map: Annotated[str | None, Parameter(help="The map of the logs.")] = None,
     policy: Annotated[Path | None, Parameter(help="A policy file.")] = None,
@@ -81,26 +59,14 @@ def judge(
     json: Json = False,
 ) -> int:
     """Judge one step by its pass rule, from your measured results or logs."""
-    from surefoot.commands.bring_up._trials import trials_judge
-    from surefoot.report.summaries.bring_up_summary import show_results
-    from surefoot.report.summaries.terminal import warn
+    options = locals() | {"values": _by_column(values)}
+    return run(commands.trials_judge, options, summaries.bring_up_summary.show_results)
 
-    if bad := [pair for pair in set if "=" not in pair]:
+
+def _by_column(pairs: tuple[str, ...]) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
         raise InputError(f"'{bad[0]}' has no value", "Write it as in ground=SAND.", place="--set")
-    values = {name.strip().lower(): value.strip() for name, _, value in (pair.partition("=") for pair in set)}
-    result = trials_judge(
-        step,
-        *files,
-        robot=robot,
-        site=site,
-        logs=log,
-        values=values,
-        map=map,
-        policy=policy,
-        store=store,
-        warn=warn,
-    )
-    return finish(result, json, show_results)
+    return {name.strip().lower(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
 @trials.command
@@ -119,20 +85,10 @@ def simulate(
     json: Json = False,
 ) -> int:
     """Run a plan of trials in the simulator. The evidence never admits a real robot."""
-    from surefoot.commands.bring_up._trials import trials_simulate
-    from surefoot.report.summaries.bring_up_summary import show_results
-    from surefoot.report.summaries.terminal import progress, warn
-
-    with progress("Simulating trials") as update:
-        result = trials_simulate(
-            plan,
-            only=only,
-            controller=controller,
-            reuse=reuse,
-            warn=warn,
-            seed=seed,
-            store=store,
-            out=out,
-            progress=lambda note: update(0, note),
-        )
-    return finish(result, json, show_results)
+    return run(
+        commands.trials_simulate,
+        locals(),
+        summaries.bring_up_summary.show_results,
+        title="Simulating trials",
+        notes_to="progress",
+    )
