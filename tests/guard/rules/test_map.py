@@ -70,7 +70,12 @@ def test_backing_and_sidestepping_are_limited_likewise():
 def test_however_near_it_may_walk_or_back_away(name, x, sigma_m):
     assert speeds(KINDS[name], x, 0, sigma_m=sigma_m)[:2] == (0.0, FREE[1])
     assert speeds(KINDS[name], x, 180, sigma_m=sigma_m)[:2] == (FREE[0], 0.0)
+    assert {speeds(KINDS[name], x, turn, sigma_m=sigma_m)[0] for turn in (-60, -30, 10, 45, 60)} == {0.0}
     assert speeds(KINDS[name], x, 106, sigma_m=sigma_m)[0] == FREE[0]
+
+
+def test_within_its_margin_it_may_not_edge_nearer_however_shallow_the_angle():
+    assert {speeds(KINDS["keep_out"], -0.3, turn, sigma_m=0.5)[0] for turn in (-89, 75, 85, 104)} == {0.0}
 
 
 def test_alongside_it_allows_for_a_swerve_of_15_degrees():

@@ -11,6 +11,7 @@ from surefoot.analysis.audit.obedience import AXES, PERIOD_NS, STRIDE_S, Pacing
 from surefoot.analysis.audit.verdicts import Exceedance
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.terrain import GroundAllowance
+from surefoot.core.records.position import SitePosition
 from surefoot.core.units import NS_PER_S, Vec2
 
 JOIN_S = 2 * STRIDE_S
@@ -23,6 +24,7 @@ class _Place(NamedTuple):
     zone: str | None
     mu: float
     bounds: tuple[str, ...]
+    position: SitePosition
 
 
 class Excesses:
@@ -37,11 +39,11 @@ class Excesses:
         if not now.state.valid or (self._times_s and t_s - self._times_s[-1] < PERIOD_NS / NS_PER_S):
             return
         allowance, stopped = now.replayed.latest(GroundAllowance), limits.stop and limits.binding.get("stop")
-        x, y, _ = now.state.position_m.tolist()
+        x, y, _ = now.position.locate(now.state)
         bounds = tuple((name != "mu" and stopped) or limits.binding[name] for name in _LIMITS)
         zone = allowance.footing.zone_id if allowance else None
         self._times_s.append(t_s)
-        self._places.append(_Place((x, y), zone, limits.mu, bounds))
+        self._places.append(_Place((x, y), zone, limits.mu, bounds, now.position))
 
     def found(self, pacing: Pacing | None, too_fast: Iterable[tuple[int, int]]) -> tuple[Exceedance, ...]:
         """`too_fast` are the rows and axes of `pacing` that break the limits. Each stretch keeps its worst moment."""
@@ -95,7 +97,7 @@ class Excesses:
                         from_s=step.t_start_s,
                         to_s=step.t_end_s,
                         worst_s=step.t_start_s,
-                        position_m=step.position_m[:2],
+                        position_m=place.position.to_site(*step.position_m[:2]),
                         zone=place.zone,
                         value=value,
                         limit=limit,

@@ -8,7 +8,7 @@ from surefoot.analysis.audit.excess import Excesses
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule
 from surefoot.analysis.audit.obedience import Obedience, Pacing
 from surefoot.analysis.audit.replay import moments
-from surefoot.analysis.audit.rules import ground, payload, people, record, steps
+from surefoot.analysis.audit.rules import ground, payload, people, record, site, steps
 from surefoot.analysis.audit.tolerance import Leeway
 from surefoot.analysis.audit.upsets import Disturbances
 from surefoot.analysis.audit.verdicts import Basis, Exceedance, RuleResult, Samples, Suspension, Verdict
@@ -71,6 +71,7 @@ def every_rule(header: RunHeader, upsets: Disturbances) -> list[Rule]:
     """The rule that the log replays comes first."""
     return [
         *record.rules(header),
+        *site.rules(header),
         *ground.rules(),
         *payload.rules(),
         *people.rules(header),

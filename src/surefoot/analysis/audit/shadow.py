@@ -106,9 +106,10 @@ def _shadowed(header: RunHeader) -> Iterator[Assumption]:
         yield Assumption("untried_ground", "Trials of every ground", statement)
     if told.get("source") != SHADOWED or told.get("own_run"):
         return
-    x, y, heading = header.site.start
-    statement = f"The log begins at the site's start: ({x:g}, {y:g}) m, heading {heading:g} rad."
-    yield Assumption("start", "A position in the log", statement)
+    if header.robot.sensors.localisation is None:
+        x, y, heading = header.site.start
+        statement = f"The log begins at the site's start: ({x:g}, {y:g}) m, heading {heading:g} rad."
+        yield Assumption("start", "A position in the log", statement)
     statement = "The hands are empty, the emergency stop is released, and the drives have their full torque."
     yield Assumption("no_intent", "The controller's intent and the read-only inputs", statement)
     if unlogged := told.get("unlogged"):

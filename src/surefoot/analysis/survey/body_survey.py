@@ -7,7 +7,9 @@ from surefoot.core.frame import Frame, Intent
 from surefoot.core.records.feet import Step
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Footing
+from surefoot.core.robot.sensors import Localisation
 from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
 from surefoot.guard.state.estimator import StateEstimator
@@ -27,6 +29,8 @@ def survey_body(
     estimator = StateEstimator(setup.body, setup.site.start, setup.policy.guard.stale_after_s)
     feet = FeetEstimator(setup, Schedule())
     atlas = ZoneAtlas(setup.site) if setup.site.zones else None
+    sensor = setup.robot.sensors.localisation or Localisation()
+    localiser = Localiser(sensor, setup.policy.localisation, setup.site.start, attended=False)
     intent = Intent()
     underfoot = (Footing(), Footing())
     findings: list[object] = []
@@ -36,6 +40,8 @@ def survey_body(
         t_ns = frame.t_ns
         state = estimator.step(frame, feet.advice)
         intent = frame.intent or intent
+        if atlas and localiser.update(frame, state, estimator.drift.doubt, []):
+            atlas.position = localiser.position
         if atlas and tick % ZONE_TICKS == 0 and state.valid:
             left, right = (_footing(atlas, x, y) for x, y, _ in state.sole_positions_m.tolist())
             underfoot = (left, right)

@@ -38,7 +38,7 @@ class Localiser:
     def __init__(
         self, sensor: Localisation | None, policy: LocalisationPolicy, start: Vec3, attended: bool = True
     ) -> None:
-        """Unless `attended`, nothing waits for the operator: a fix that has held is trusted, however far it is."""
+        """Unless `attended`, nothing waits for the operator, and the first fix is trusted wherever it is."""
         self._policy = policy
         self._attended = attended
         self._start = Pose(complex(start[0], start[1]), math.nan, start[2])
@@ -147,8 +147,11 @@ class Localiser:
         """The first fix, or one that has jumped."""
         if self._followed is not None:
             self._watch.totals.jumped_m += self._followed.miss(fix)[0]
-        agrees_with_start = self._distrust is RECKONED and self._held is not None and self._held.expects(fix)
-        if agrees_with_start and not self._may_have_been_moved:
+        is_first = self._distrust is RECKONED
+        agrees_with_start = (
+            self._held is not None and self._held.expects(fix) and not self._may_have_been_moved
+        )
+        if is_first and (agrees_with_start or not self._attended):
             self._trust()
         else:
             self._hold(JUMPED)

@@ -116,10 +116,16 @@ def _room(a: complex, b: complex, radius_m: float) -> float:
     Only an edge that faces the disc's motion counts, and only ahead of the centre, so a disc that already overlaps
     an area may always move along it or away. A point (x, y) is met after x − √(r² − y²).
     """
+    if not a.imag > b.imag or max(a.real, b.real) <= 0.0:
+        return math.inf
+    if min(a.real, b.real) < 0.0:
+        abreast = a + (b - a) * (a.real / (a.real - b.real))
+        a = abreast if a.real < 0.0 else a
+        b = abreast if b.real < 0.0 else b
     if not a.imag > max(b.imag, -radius_m) or b.imag > radius_m:
         return math.inf
     length_m = math.sqrt((b - a).real ** 2 + (b - a).imag ** 2)
     # The first point to be met is where the disc's radius is normal to the edge, or else the nearest end.
     y = min(a.imag, max(b.imag, radius_m * (b - a).real / length_m))
     x = a.real + (b - a).real * (y - a.imag) / (b - a).imag
-    return max(0.0, x - math.sqrt(max(radius_m**2 - y**2, 0.0))) if x > 0.0 else math.inf
+    return max(0.0, x - math.sqrt(max(radius_m**2 - y**2, 0.0)))

@@ -15,6 +15,7 @@ from surefoot.report.pages.sections.course import course_section
 from surefoot.report.pages.sections.events import events_section
 from surefoot.report.pages.sections.ground import ground_section
 from surefoot.report.pages.sections.people import fall_section, people_section
+from surefoot.report.pages.sections.position import position_section
 from surefoot.report.pages.sections.shift import shift_sections
 from surefoot.report.pages.sections.sight import sight_section
 from surefoot.report.pages.sections.speed import speed_section
@@ -48,6 +49,7 @@ def run_page(
         *shift,
         None if shift else course_section(walk),
         speed_section(walk),
+        position_section(walk),
         events_section(walk),
         ground_section(walk.steps),
         walk_traction_section(walk),

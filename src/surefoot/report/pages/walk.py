@@ -12,6 +12,7 @@ from surefoot.core.records.feet import Step
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.chart import Chart, Trace
+from surefoot.report.placement import Placement
 
 T = TypeVar("T")
 
@@ -43,6 +44,7 @@ class LoggedWalk:
         self.header = log.header
         self.start_s, self.end_s = (log.start_ns or 0) / NS_PER_S, (log.end_ns or 0) / NS_PER_S
         self.states = log.states()
+        self.placement = Placement(log)
         self.truths = log.true_base()
         self._found: dict[type, list[tuple[float, Any]]] = {}
 
@@ -78,9 +80,9 @@ class LoggedWalk:
 
     @cached_property
     def path(self) -> tuple[Array, Array]:
-        """The estimate's times, and a row of x, y and z for each."""
+        """The estimate's times, and a row of x, y and z on the site for each."""
         times = np.array([state.t_ns / NS_PER_S for state in self.states])
-        return times, np.array([state.position_m for state in self.states]).reshape(-1, 3)
+        return times, np.array([self.placement.base(state)[0] for state in self.states]).reshape(-1, 3)
 
     def over_time(
         self, title: str, y_label: str, traces: Sequence[Trace], caption: str = "", **options: Any

@@ -12,6 +12,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.units import Array
 from surefoot.guard.physics.model.body import Body
 from surefoot.logs.run.reader import RunLog
+from surefoot.report.placement import Placement
 
 T = TypeVar("T")
 _DRAWN = ("t_ns", "forward_mps", "binding", "cop_left", "cop_right", "footholds", "loaded_model")
@@ -52,11 +53,11 @@ class LogPlayback:
         self._limits: dict[tuple[str, ...], list[Any]] = {}
         truths = zip(log.true_base(), log.true_joints(), strict=False)
         self.estimates = Series((state.t_ns, state) for state in log.states())
+        self.placement = Placement(log)
         stamped = [
             (base.t_ns, ShownPose(base.position_m, base.world_from_base, q)) for base, q in truths
         ] or [
-            (state.t_ns, ShownPose(state.position_m, state.world_from_base, state.q))
-            for state in self.estimates.values
+            (state.t_ns, ShownPose(*self.placement.base(state), state.q)) for state in self.estimates.values
         ]
         self.poses = Series((t_ns, pose) for t_ns, pose in stamped if self._whole(pose))
         if not self.poses.values:
@@ -80,7 +81,10 @@ class LogPlayback:
     def floor_m(self, t_ns: int) -> float:
         """The height of the lower sole, to the nearest 5 cm."""
         state = self.estimates.at(t_ns)
-        return round(20 * float(np.nan_to_num(state.sole_positions_m[:, 2].min()))) / 20 if state else 0.0
+        if state is None:
+            return 0.0
+        height_m = state.sole_positions_m[:, 2].min() + self.placement.at(t_ns).offset_m[2]
+        return round(20 * float(np.nan_to_num(height_m))) / 20
 
     def limits(self, *fields: str) -> Series[tuple[Any, ...]]:
         """Those fields of the limits. Decoding is slow, so the ones that the layers use are decoded together."""

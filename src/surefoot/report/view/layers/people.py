@@ -36,7 +36,10 @@ def people(scene: Any, name: str, playback: LogPlayback) -> Show | None:
             place(body, (*person["position_m"], floor_m))
         found = findings.at(t_ns)
         seen = found.tracks if found and t_ns - found.t_ns < FRESH_NS else ()
-        tracks.draw([ring(each.position_at(t_ns), each.radius_at(t_ns), floor_m + 0.02) for each in seen])
+        to_site = playback.placement.at(t_ns).to_site
+        tracks.draw(
+            [ring(to_site(*each.position_at(t_ns)), each.radius_at(t_ns), floor_m + 0.02) for each in seen]
+        )
         owed.draw([ring((x, y), found.owed_m, floor_m + 0.02)] if found and seen else [])
 
     return show

@@ -31,7 +31,8 @@ def footholds(scene: Any, name: str, playback: LogPlayback) -> Show | None:
 
     def show(t_ns: int) -> None:
         (given,) = limits.at(t_ns) or (None,)
-        lines.draw([_region(each, _drift_m(playback, t_ns)) for each in given or ()])
+        regions = (_region(each, _drift_m(playback, t_ns)) for each in given or ())
+        lines.draw([playback.placement.points(t_ns, region) for region in regions])
 
     return show
 
@@ -43,7 +44,7 @@ def footprints(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     lines = {kind: Lines(scene, f"{name}/{kind}", rgb(colour)) for kind, colour in PRINTS.items()}
     corners = (np.array([1, -1, -1, 1]) * soles.length_m + 1j * np.array([1, 1, -1, -1]) * soles.width_m) / 2
     drawn = []
-    for step in steps.values:
+    for step in map(playback.placement.step, steps.values):
         x, y, z = step.position_m
         turned = complex(x, y) + corners * np.exp(1j * step.heading_rad)
         # On the undisturbed surface, since the ground is drawn without its footprints.
