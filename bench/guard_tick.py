@@ -1,7 +1,7 @@
 """`Guard.step` for a million ticks with everything on, in thread CPU time. Set TICKS for fewer.
 
 One guard hears a simulated run from its start. After that it hears a stretch of that run's walk again and again,
-with the stamps moved on, as a robot that carries its load for ever across one wide zone of sand.
+with the stamps and the fix moved on, as a robot that carries its load for ever across one wide zone of sand.
 """
 
 import gc
@@ -44,6 +44,8 @@ def recorded(staging) -> tuple[list[Frame], int, int]:
 
 def endless(frames: list[Frame], first: int, last: int) -> Iterator[Frame]:
     yield from frames[:last]
+    from_m, to_m = (next(each.pose for each in frames[end:] if each.pose).position_m for end in (first, last))
+    lap_m = to_m - from_m
     for lap in count(1):
         later_ns = lap * (last - first) * TICK_NS
         for frame in frames[first:last]:
@@ -51,6 +53,8 @@ def endless(frames: list[Frame], first: int, last: int) -> Iterator[Frame]:
             for name, sample in given.items():
                 if hasattr(sample, "t_ns"):
                     given[name] = replace(sample, t_ns=sample.t_ns + later_ns)
+            if fix := given["pose"]:
+                given["pose"] = replace(fix, position_m=fix.position_m + lap * lap_m)
             yield Frame(**{**given, "t_ns": frame.t_ns + later_ns})
 
 

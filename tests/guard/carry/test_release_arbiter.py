@@ -10,6 +10,7 @@ from surefoot.core.kinds import PayloadClass
 from surefoot.core.policy.carry import ReleasePolicy
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadView
 from surefoot.core.records.people import FallMode, FallPlan, PeopleView, PersonTrack, Sensing, Sight
+from surefoot.core.records.position import SitePosition
 from surefoot.core.site import Zone, load_site
 from surefoot.guard.carry.landing import fall_time_s, predict_landing
 from surefoot.guard.carry.release_arbiter import Flight, PayloadReleaseArbiter
@@ -42,7 +43,7 @@ ALONE = PeopleView(
 )
 
 
-def decide(load=BOX, tags=(), flight=FLIGHT, people=ALONE, drop_until=20.0):
+def decide(load=BOX, tags=(), flight=FLIGHT, people=ALONE, drop_until=20.0, **position):
     zones = tuple(
         Zone(
             name=str(x0), polygon=((x0, -9), (x1, -9), (x1, 9), (x0, 9)), ground="PAVED", drop_allowed=allowed
@@ -51,8 +52,13 @@ def decide(load=BOX, tags=(), flight=FLIGHT, people=ALONE, drop_until=20.0):
     )
     site = load_site("yard").model_copy(update={"zones": zones})
     return PayloadReleaseArbiter(site, ADMITTED, ReleasePolicy()).decide(
-        0, load, frozenset(tags), flight, people
+        0, load, frozenset(tags), flight, people, SitePosition(**position)
     )
+
+
+def test_the_drop_zones_are_the_site_s_and_allow_for_the_position_s_doubt():
+    positions = ({}, {"offset_m": (25.0, 0.0, 0.0)}, {"sigma_m": 2.0}, {"sigma_m": 3.0})
+    assert [decide(**each).drop_allowed for each in positions] == [True, False, True, False]
 
 
 def someone(x, vx=0.0):

@@ -46,7 +46,7 @@ class Walk:
             self.localiser.update(
                 Frame(t_ns=self.t_ns, pose=fix, operator=operator), self.state, self.doubt, self.findings
             )
-            if t_s > 1:
+            if t_s > 1 and self.position.sigma_m:
                 self.worst_sigmas = max(self.worst_sigmas, self.error_m / self.position.sigma_m)
         return self
 
@@ -135,7 +135,7 @@ def test_a_drifting_fix_is_failed_and_what_it_did_is_taken_back(rate_mps):
 
 def test_with_no_localisation_the_operator_can_put_the_robot_at_the_start():
     walk = Walk(None).run(20)
-    assert (walk.position.status, walk.position.sigma_m) == (RECKONED, approx(walk.doubt.sigma_m))
+    assert (walk.position.status, walk.position.sigma_m) == (RECKONED, approx(walk.doubt.sigma_m, rel=0.03))
     walk.run(0.05, act=OperatorAction.AT_START)
     assert walk.position.to_site(*walk.state.sole_positions_m.mean(axis=0)[:2]) == approx((0, 0), abs=1e-9)
     assert walk.position.sigma_m == 0

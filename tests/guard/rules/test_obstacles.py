@@ -77,6 +77,8 @@ def test_a_mapped_dock_is_exempt_at_a_creep():
     assert speeds(Frame(t_ns=0, lidar=scan(range(15)), beacon=DOCK)) == CREEP
     unaided = ROBOT.model_copy(update={"sensors": ROBOT.sensors.model_copy(update={"beacon": None})})
     assert speeds(Frame(t_ns=0, lidar=scan(range(5, 10))), robot=unaided) == CREEP
+    elsewhere = SitePosition(offset_m=(0.0, 5.0, 0.0))
+    assert speeds(Frame(t_ns=0, lidar=scan(range(5, 10))), robot=unaided, position=elsewhere) == SHUT
 
 
 @pytest.mark.parametrize(

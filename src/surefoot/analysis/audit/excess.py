@@ -10,8 +10,8 @@ from surefoot.analysis.audit.moment import Moment
 from surefoot.analysis.audit.obedience import AXES, PERIOD_NS, STRIDE_S, Pacing
 from surefoot.analysis.audit.verdicts import Exceedance
 from surefoot.core.records.feet import Grip, Step
-from surefoot.core.records.terrain import GroundAllowance
 from surefoot.core.records.position import SitePosition
+from surefoot.core.records.terrain import GroundAllowance
 from surefoot.core.units import NS_PER_S, Vec2
 
 JOIN_S = 2 * STRIDE_S

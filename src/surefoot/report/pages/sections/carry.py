@@ -120,8 +120,10 @@ def _landing(walk: LoggedWalk, t_s: float, option: ReleaseOption) -> Chart | Non
     soles = walk.header.robot.soles
     colour = TONE_COLOURS[Tone.GOOD if option.admitted else Tone.BAD]
     name = f"Landing zone, release {'admitted' if option.admitted else 'refused'}"
-    traces = [polygons(name, [option.landing_zone_polygon], colour, 0.15, width=1.5)]
+    landing = tuple(walk.placement.at(option.t_ns).to_site(*corner) for corner in option.landing_zone_polygon)
+    traces = [polygons(name, [landing], colour, 0.15, width=1.5)]
     traces += footprints(
-        [step for step in walk.steps if step.t_start_s <= t_s], (soles.length_m, soles.width_m)
+        [walk.placement.step(step) for step in walk.steps if step.t_start_s <= t_s],
+        (soles.length_m, soles.width_m),
     )
     return plan(f"Landing zone at {t_s:.1f} s", traces, walk.header.site.zones)
