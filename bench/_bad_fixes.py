@@ -28,7 +28,7 @@ LOOK_NS = to_ns(0.1)
 
 
 class Restarted:
-    """A guard that is dead for a while, and then goes on from its last snapshot. The controller has its own estimate."""
+    """A guard that is dead for a while, and then goes on from its snapshot. The controller has its own estimate."""
 
     def __init__(self, staging, dies_s: float, dead_s: float) -> None:
         self._staging = staging

@@ -98,7 +98,7 @@ def main() -> None:
     found = np.concatenate([np.load(file) for file in files], axis=2)
     edges = shapely.get_num_coordinates(shape_of(big.map.walls))
     print(
-        f"{found.shape[2]} ticks each; {len(big.zones)} zones and {edges} edges of wall against {len(small.zones)} zones"
+        f"{found.shape[2]} ticks each; {len(big.zones)} zones and {edges} wall edges against {len(small.zones)} zones"
     )
     print("free to walk on {:.0%} and {:.0%}".format(*found[:, 1].mean(axis=1)))
     for name, (few, many) in (

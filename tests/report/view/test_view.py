@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from surefoot.commands import simulate
+from surefoot.core.records.position import SitePosition
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.view.playback import LogPlayback
 
@@ -76,9 +77,9 @@ def test_a_log_without_truth_plays_the_estimate_on_its_zones(log, monkeypatch):
     with player.serving() as server:
         shown = player.Player(server, playback)
         shown.show(playback.end_ns)
-        assert nodes(server, shown, "Robot")["1"].position == pytest.approx(
-            run.states()[-1].position_m, abs=1e-3
-        )
+        state, (_, position) = run.states()[-1], run.findings(SitePosition)[-1]
+        on_site = (*position.locate(state)[:2], state.position_m[2] + position.offset_m[2])
+        assert nodes(server, shown, "Robot")["1"].position == pytest.approx(on_site, abs=1e-3)
         assert set(nodes(server, shown, "Ground")) == {"0", "1", "grid"}
         assert nodes(server, shown, "People")["tracks"].visible
 

@@ -38,7 +38,9 @@ def course_section(walk: LoggedWalk) -> PageSection | None:
         return None
     soles, (times, path) = walk.header.robot.soles, walk.path
     ways = [way for _, way in walk.found(PlannedWay) if way.corners_m]
-    traces = _planned(ways) + footprints(walk.steps, (soles.length_m, soles.width_m))
+    traces = _planned(ways) + footprints(
+        list(map(walk.placement.step, walk.steps)), (soles.length_m, soles.width_m)
+    )
     traces.append(_track("Estimated path", path, INK, width=1.2))
     if walk.truths:
         true_path = np.array([truth.position_m for truth in walk.truths])
@@ -155,8 +157,9 @@ def _people(walk: LoggedWalk) -> list[Trace]:
     path = walk.path[1][:: len(walk.states) // 200 + 1, :2]
     for t_s, finding in walk.found(SeparationFinding):
         for track in finding.tracks:
-            if not track.lost and np.hypot(*(path - track.position_m).T).min() < NEAR_M:
-                seen[track.id].setdefault(int(2 * t_s), (t_s, track.position_m))
+            place_m = walk.placement.at(finding.t_ns).to_site(*track.position_m)
+            if not track.lost and np.hypot(*(path - place_m).T).min() < NEAR_M:
+                seen[track.id].setdefault(int(2 * t_s), (t_s, place_m))
     traces: list[Trace] = []
     for person, visits in seen.items():
         x, y = zip(*(position for _, position in visits.values()), strict=True)

@@ -4,7 +4,7 @@ from surefoot.core.records.position import PositionStatus, SitePosition
 from surefoot.core.units import SIGMAS
 from surefoot.report.blocks import Table
 from surefoot.report.chart import MUTED, PALETTE
-from surefoot.report.pages.page import PageSection
+from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import FROM_ZERO, series
 from surefoot.report.pages.walk import LoggedWalk, stretch_starts
 
@@ -23,7 +23,7 @@ def position_section(walk: LoggedWalk) -> PageSection | None:
     if any(apart_m):
         traces.append(series("Distance to a fix that is not trusted", times_s, apart_m, MUTED))
     rows = [(f"{t_s:.1f}", each.status, f"{SIGMAS * each.sigma_m:.2f}") for t_s, each in changes]
-    blocks = [
+    blocks: list[Block] = [
         walk.over_time("", "Distance (m)", traces, layout=FROM_ZERO),
         Table(("From (s)", "Status", "3σ (m)"), rows),
     ]
