@@ -55,7 +55,7 @@ def test_each_stretch_of_the_limit_is_drawn_under_the_bound_that_set_it(page):
     assert np.interp([1, 4, 10], x, y) == pytest.approx([0, 0.8, 0.3])
     table = next(block for block in speed.shown if isinstance(block, Table))
     assert table.rows[1][:3] == ["torque", "4.0", "0.80"]
-    assert "horizon 1.20" in table.rows[-1][-1]
+    assert "horizon 1.20" in table.rows[-1][3]
 
 
 def test_the_sections_show_what_was_logged(page):

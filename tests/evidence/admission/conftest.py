@@ -73,7 +73,8 @@ class Depot:
         """An admitted set, made without a store."""
         trials = list(self.trials.values() if trials is None else trials)
         robot, site = robot or self.robot, site or self.site
-        records = tuple(trial_id(key_of(robot, site), trial) for trial in trials)
+        key = key_of(robot, site)
+        records = tuple(trial_id(key, trial) for trial in trials)
         change = Change(
             site=site.name,
             number=1,

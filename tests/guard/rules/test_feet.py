@@ -10,11 +10,11 @@ from surefoot.core.bound import Bound
 from surefoot.core.policy import Policy
 from surefoot.core.records.terrain import TerrainView
 from surefoot.guard.feet.feet_estimator import FootReview
-from surefoot.guard.rules.feet import foot_bounds
+from surefoot.guard.rules.feet import foot_bounds, slip_ceiling_bounds
 from tests.guard.glide import porter
 
 COP_M = ((0.05, 0.02), (0.04, 0.01))
-SURE = FootReview(COP_M, math.inf, math.inf, False)
+SURE = FootReview(COP_M, math.inf, False)
 
 
 def bounds(terrain=None, policy=None, **found):
@@ -24,9 +24,8 @@ def bounds(terrain=None, policy=None, **found):
     return others
 
 
-def test_a_slip_lowers_friction_and_suction_slows_the_lift_and_the_walk():
+def test_suction_slows_the_lift_and_the_walk():
     assert bounds() == []
-    assert bounds(mu_ceiling=0.3) == [Bound("slip_ceiling", mu=approx(0.2))]
     assert bounds(liftoff_mps=0.1) == [Bound("suction", 0.4, liftoff_mps=0.1)]
 
 
@@ -42,3 +41,8 @@ def test_a_policy_may_leave_the_step_as_it_is():
     reactions = [each for each in Policy().feet.slip.on_slip if each != "shorten_next_step"]
     (bound,) = bounds(policy=Policy(feet={"slip": {"on_slip": reactions}}), slip_suspected=True)
     assert bound.step_length_m == math.inf
+
+
+def test_a_slip_s_friction_is_divided_by_the_safety_factor():
+    assert slip_ceiling_bounds(0.3, porter()) == (Bound("slip_ceiling", mu=approx(0.2)),)
+    assert slip_ceiling_bounds(math.inf, porter()) == ()

@@ -7,7 +7,7 @@ import pytest
 from surefoot.core.bound import Bound
 from surefoot.core.records.payload import LoadedModel, PayloadView
 from surefoot.guard.payload.payload_view import LoadStatus, Weighing
-from surefoot.guard.rules.payload import payload_bounds
+from surefoot.guard.rules.payload import payload_bounds, weight_bounds
 
 GONE = "The weight is not yet measured to be gone."
 
@@ -32,3 +32,9 @@ def test_only_a_weighed_load_in_the_hands_takes_a_margin(held, weighed):
     view = PayloadView(held=held, loaded_model=LoadedModel(1, (), payload_body=body, sigma=0.0009))
     expected = (Bound("payload_sigma", cop_margin_m=0.001),) if held and weighed else ()
     assert payload_bounds(LoadStatus(view, 62.0)) == expected
+
+
+def test_weight_that_nothing_explains_stops_the_robot():
+    (bound,) = weight_bounds(2.5)
+    assert (bound.name, bound.stop, weight_bounds(0.0)) == ("unexplained_weight", True, ())
+    assert bound.reason.startswith("The feet bear 2.5 kg")

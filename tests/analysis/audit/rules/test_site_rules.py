@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from surefoot.analysis.audit.moment import Breach
+from surefoot.analysis.audit.rules.site import rules
 from surefoot.core.frame import PoseSample
 from surefoot.core.records.position import PositionStatus, SitePosition
 from surefoot.core.site_map import Region, SiteMap, SpeedLimit
@@ -94,3 +96,65 @@ def test_an_unconfirmed_position_allows_no_motion_and_sigma_is_not_understated()
     assert bench.tick(said=[replace(position, sigma_m=0.19)]) == BROKEN
     bench.now.position = replace(position, status=PositionStatus.UNCONFIRMED)
     assert [bench.tick(**STILL | {"backward_mps": v}) for v in (0.0, 0.01)] == [HELD, BROKEN]
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "words"),
+    [
+        (
+            "walls_avoided",
+            -0.6,
+            "At (-0.6, 0.0) the limits allowed 1.00 m/s, too fast to stop short of a wall.",
+        ),
+        ("keep_out_avoided", 1.0, "At (1.0, 0.0) the robot was in a keep-out area."),
+        ("speed_mask_kept", 1.0, "At (1.0, 0.0) the limits allowed 1.00 m/s. The map allows 0.30."),
+    ],
+)
+def test_a_breach_names_the_place_and_dates_from_when_the_fault_began(name, x, words):
+    bench = bench_at(name, x)
+    assert [bench.tick(t_s, **STILL | {"forward_mps": 1.0}) for t_s in (1.0, 1.25, 1.35)] == [
+        HELD,
+        HELD,
+        BROKEN,
+    ]
+    assert bench.judgement == Breach(words, (1e9, 1.35e9), 1e9)
+
+
+def test_it_looks_ten_times_a_second_and_at_once_after_the_clock_steps_back():
+    bench = bench_at("walls_avoided", -5)
+    assert [bench.tick(t_s, **STILL) for t_s in (1.0, 1.0, 1.099, 1.1, 1.0)] == [HELD, IDLE, IDLE, HELD, HELD]
+
+
+def test_a_stop_moves_nowhere_and_no_braking_reaches_any_wall():
+    assert after_a_while("walls_avoided", -0.6, forward_mps=1.0, stop=True) == HELD
+    assert after_a_while("walls_avoided", -900, forward_mps=0.1, acceleration_mps2=0.0) == BROKEN
+
+
+def test_each_side_is_judged_by_itself():
+    assert [after_a_while("walls_avoided", -0.6, turn, sideways_mps=1.0) for turn in (-np.pi / 2, 0)] == [
+        BROKEN,
+        HELD,
+    ]
+
+
+def test_of_the_speed_limits_that_apply_the_lowest_holds():
+    limits = [SpeedLimit(polygon=box(1, 1, x), speed_mps=v) for x, v in ((0, 0.5), (0, 0.3), (9, 0.1))]
+    for speed_mps, result in ((0.3, HELD), (0.31, BROKEN)):
+        bench = Bench(
+            "speed_mask_kept", site=HEADER.site.model_copy(update={"map": SiteMap(speed_limits=limits)})
+        )
+        bench.pose = {"position_m": np.zeros(3), "heading_rad": 0.0}
+        assert [bench.tick(t_s, **STILL | {"forward_mps": speed_mps}) for t_s in (0.0, 0.3)][-1] == result
+
+
+@pytest.mark.parametrize("signed", [None, SiteMap()])
+def test_only_a_site_with_a_map_is_judged_on_every_tick(signed):
+    listed = rules(replace(HEADER, site=HEADER.site.model_copy(update={"map": signed})))
+    assert [rule.every_tick for rule in listed] == [False, *[signed is not None] * 3]
+
+
+def test_a_breach_of_the_position_says_which():
+    bench = Bench("position_trusted")
+    bench.now.position = SitePosition(status=PositionStatus.UNCONFIRMED, sigma_m=0.2)
+    assert bench.tick(said=[SitePosition()]) == BROKEN and "0.00 m. It was 0.20 m." in bench.judgement.detail
+    assert bench.tick() == BROKEN and "before the operator had confirmed" in bench.judgement.detail
