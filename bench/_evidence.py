@@ -11,10 +11,10 @@ import os
 import re
 import sys
 
+from bench._controller_identity import present_gains, record_gains, reference_digest
 from surefoot.commands.bring_up._trials import trials_simulate
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.description import BUILTIN, builtin_names, locate
-from surefoot.evidence.trials.controller_identity import present_gains, record_gains, reference_digest
 from surefoot.evidence.trials.plan import load_plan
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround
 from surefoot.evidence.trials.steps import key_hash

@@ -151,4 +151,4 @@ def _bounds(setup: Setup, conditions: GroundConditions) -> tuple[Allowance, list
         slope_rad,
         conditions.stiffness_n_per_m,
     )
-    return allowed, [*allowed.bounds, *LoadedBoundsRederiver(*machine).derive(carried, underfoot)[1]]
+    return allowed, [*allowed.bounds, *LoadedBoundsRederiver(setup).derive(carried, underfoot)[1]]

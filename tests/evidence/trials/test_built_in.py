@@ -4,14 +4,15 @@ import shutil
 
 import pytest
 
+from bench import _controller_identity as controller_identity
+from bench._controller_identity import present_gains, recorded_gains, reference_digest
 from bench.admission import removals
 from surefoot.core.evidence.admitted import WalkTrial, load_admitted
 from surefoot.core.files.description import BUILTIN, builtin_names
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.evidence.trials import bring_up, controller_identity
-from surefoot.evidence.trials.controller_identity import present_gains, recorded_gains, reference_digest
+from surefoot.evidence.trials import bring_up
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.scope import scopes_of
 from surefoot.guard.gates.walk_trials import Load, pick_walk_trial

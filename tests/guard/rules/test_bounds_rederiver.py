@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,13 +12,16 @@ from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.core.policy import Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
-from surefoot.guard.carry.carried import Carried, combined_offset_m
+from surefoot.guard.carry.carried import Carried
 from surefoot.guard.carry.carry_status import Underfoot
 from surefoot.guard.carry.torque_budget import overdrawn_joint
+from surefoot.guard.payload.shares import combined_offset_m
 from surefoot.guard.rules.bounds_rederiver import LoadedBoundsRederiver, mass_ratio
+from surefoot.guard.setup import Setup
 
 ROBOT, ADMITTED = load_robot("porter"), load_admitted("yard")
 SITE = load_site("yard").model_copy(update={"stopping_budget_m": 0.3, "stopping_time_s": 5.0})
+BODY = SimpleNamespace(empty_mass_kg=62.0)
 BOX = Carried(PayloadClass.RIGID, 10.0, (0.35, 0.0, 0.1))
 
 
@@ -31,7 +35,9 @@ def trial(braking, payload_class=None):
 def derive(load=BOX, empty=2.0, loaded=9.0, mode=Mode.SERVICE, share=1.0, **ground):
     admitted = ADMITTED.model_copy(update={"walks": (trial(empty),)})
     underfoot = replace(Underfoot(trial(loaded, "RIGID"), 0.5, loaded, 0.05), **ground)
-    return LoadedBoundsRederiver(ROBOT, 62.0, SITE, Policy(), admitted, mode).derive(load, underfoot, share)
+    return LoadedBoundsRederiver(Setup(ROBOT, SITE, Policy(), admitted, mode, BODY)).derive(
+        load, underfoot, share
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,11 +51,11 @@ def derive(load=BOX, empty=2.0, loaded=9.0, mode=Mode.SERVICE, share=1.0, **grou
     ],
 )
 def test_the_combined_offset(mass, reach, shift):
-    assert combined_offset_m(62, mass, reach) == pytest.approx(shift, rel=1e-4)
+    assert combined_offset_m(mass, reach, 62) == pytest.approx(shift, rel=1e-4)
 
 
 def test_the_other_worked_values_of_the_loaded_body():
-    height = 0.92 + combined_offset_m(62, 10, 1.05 - 0.92)
+    height = 0.92 + combined_offset_m(10, 1.05 - 0.92, 62)
     assert (height, 1 - math.sqrt(0.92 / height)) == pytest.approx((0.938056, 0.00967069), rel=1e-4)
     assert derive()[0].lost_reach_m / 0.11 == pytest.approx(0.441919, rel=1e-4)
     ratio = mass_ratio(62, 10)

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment
 from surefoot.analysis.audit.upsets import Disturbances
-from surefoot.core.units import NS_PER_S, Array, to_ns
+from surefoot.core.units import NS_PER_S, STRIDE_S, Array, to_ns
 from surefoot.logs.run.header import RunHeader
 
 PERIOD_NS = to_ns(0.02)
-STRIDE_S = 0.85
 TURN_SLACK_RADPS = 0.1
 TURN_ARM_M = 1.0
 """Turns the admitted braking into one for the turn rate."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, ValidationInfo, field_validator
 
 from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
-from surefoot.core.kinds import Condition, GroundClass
+from surefoot.core.kinds import THAWED, Condition, GroundClass
 from surefoot.core.records.people import WALKING_MPS
 
 LEAST_INTRUSION_M = 0.6
@@ -62,9 +62,6 @@ class PadBand(Section):
     hazards: tuple[str, ...] = ()
 
 
-_THAWED = (Condition.DRY, Condition.WET)
-
-
 class FallPolicy(Section):
     confirm_s: NonNegative = 0.01
     collapse_share: Annotated[float, Field(gt=0, lt=1)] = 0.18
@@ -79,8 +76,8 @@ class FallPolicy(Section):
     curb_m: Positive = 0.04
     bands: tuple[PadBand, ...] = (
         PadBand(ground=GroundClass.GRAVEL, conditions=tuple(Condition), factor=0.8, hazards=("abrasion",)),
-        PadBand(ground=GroundClass.TURF, conditions=_THAWED, factor=1.4),
-        PadBand(ground=GroundClass.SAND, conditions=_THAWED, factor=1.8),
+        PadBand(ground=GroundClass.TURF, conditions=THAWED, factor=1.4),
+        PadBand(ground=GroundClass.SAND, conditions=THAWED, factor=1.8),
         PadBand(ground=GroundClass.SOIL, conditions=(Condition.DRY,), factor=1.2),
         PadBand(ground=GroundClass.SOIL, conditions=(Condition.WET,), factor=1.6, hazards=("ingress",)),
     )

@@ -25,11 +25,6 @@ class Carried:
     damping_ratio: float = 0.02
 
 
-def combined_offset_m(empty_kg: float, load_kg: float, offset_m: float) -> float:
-    """How far a load that is `offset_m` from the empty robot's centre of mass moves it: m·d/(M + m)."""
-    return load_kg * offset_m / (empty_kg + load_kg)
-
-
 def readings(view: PayloadView) -> tuple[Carried, ...]:
     """The load as measured, then as the manifest makes it look, if that differs."""
     measured = _reading(view, view.measured_class, view.measured_motion)

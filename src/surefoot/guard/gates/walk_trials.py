@@ -47,49 +47,37 @@ def pick_walk_trial(
     """
     if ground is None:
         return "No signed zone covers this ground."
-    walks = [trial for trial in admitted.walks if protected or trial not in admitted.protected_only]
-    picked = _pick(walks, ground, condition, stiffness_n_per_m, load, slope_deg, step_m)
-    if isinstance(picked, str):
-        return admitted.refusal(ground, condition, load.payload_class) or picked
-    return picked
-
-
-def _pick(
-    walks: list[WalkTrial],
-    ground: GroundClass,
-    condition: Condition,
-    stiffness_n_per_m: float | None,
-    load: Load,
-    slope_deg: float,
-    step_m: float,
-) -> WalkTrial | str:
     where = f"{condition} {ground}"
-    found = [trial for trial in walks if trial.ground is ground and condition in trial.conditions]
+
+    def refusal(what: str) -> str:
+        """The gates' reason for taking a trial out goes before the lack of one."""
+        return admitted.refusal(ground, condition, load.payload_class) or f"No walking trial admits {what}."
+
+    found = [trial for trial in admitted.walks if trial.ground is ground and condition in trial.conditions]
+    found = [trial for trial in found if protected or trial not in admitted.protected_only]
     if not found:
-        return f"No walking trial admits {where}."
+        return refusal(where)
     found = [trial for trial in found if _carries(trial, load)]
     if not found:
-        if load == EMPTY:
-            return f"No walking trial admits the empty robot on {where}."
         carried = (
-            f"{load.payload_class or 'classless'} load of {load.mass_kg:.1f} kg at {load.offset_m:.2f} m"
+            f"a {load.payload_class or 'classless'} load of {load.mass_kg:.1f} kg at {load.offset_m:.2f} m"
         )
-        return f"No walking trial admits a {carried} on {where}."
+        return refusal(f"{'the empty robot' if load == EMPTY else carried} on {where}")
     if stiffness_n_per_m is not None:
-        found = [
-            trial
-            for trial in found
-            if trial.min_stiffness_n_per_m is not None and trial.min_stiffness_n_per_m <= stiffness_n_per_m
-        ]
+        found = [trial for trial in found if _bears(trial, stiffness_n_per_m)]
         if not found:
-            return f"No walking trial admits {where} as soft as {stiffness_n_per_m / 1000:.1f} kN/m."
+            return refusal(f"{where} as soft as {stiffness_n_per_m / 1000:.1f} kN/m")
     found = [trial for trial in found if slope_deg <= trial.slope_deg + 1e-6]
     if not found:
-        return f"No walking trial admits a slope of {slope_deg:.1f}° on {where}."
+        return refusal(f"a slope of {slope_deg:.1f}° on {where}")
     found = [trial for trial in found if step_m <= trial.step_m + 1e-6]
     if not found:
-        return f"No walking trial admits a step of {step_m * 1000:.0f} mm on {where}."
+        return refusal(f"a step of {step_m * 1000:.0f} mm on {where}")
     return max(found, key=lambda trial: (trial.speed_mps, trial.braking_mps2))
+
+
+def _bears(trial: WalkTrial, stiffness_n_per_m: float) -> bool:
+    return trial.min_stiffness_n_per_m is not None and trial.min_stiffness_n_per_m <= stiffness_n_per_m
 
 
 def _carries(trial: WalkTrial, load: Load) -> bool:

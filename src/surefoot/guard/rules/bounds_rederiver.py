@@ -3,22 +3,21 @@
 import math
 
 from surefoot.core.bound import Bound
-from surefoot.core.evidence.admitted import AdmittedSet, WalkTrial
+from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.kinds import Mode
-from surefoot.core.policy import Policy
 from surefoot.core.records.carry import LoadedBounds
-from surefoot.core.robot import Robot
-from surefoot.core.site import Site
-from surefoot.guard.carry.carried import Carried, combined_offset_m
+from surefoot.guard.carry.carried import Carried
 from surefoot.guard.carry.carry_status import Underfoot
 from surefoot.guard.feet.authority.cop_authority import authority_from_stiffness
 from surefoot.guard.feet.compliance.patch_fit import firm_floor
 from surefoot.guard.gates.walk_trials import pick_walk_trial
+from surefoot.guard.payload.shares import combined_offset_m
 from surefoot.guard.physics.capture import capture_regions, capture_speed, pendulum_frequency
 from surefoot.guard.physics.friction import friction_braking, spare_friction
 from surefoot.guard.physics.gait import gait_within
 from surefoot.guard.physics.stopping import budget_speed
 from surefoot.guard.rules.governor import SpeedGovernor
+from surefoot.guard.setup import Setup
 
 CAPTURE_STEPS = 2
 
@@ -29,33 +28,20 @@ def mass_ratio(empty_kg: float, load_kg: float) -> float:
 
 
 class LoadedBoundsRederiver:
-    def __init__(
-        self,
-        robot: Robot,
-        empty_mass_kg: float,
-        site: Site,
-        policy: Policy,
-        admitted: AdmittedSet,
-        mode: Mode,
-    ) -> None:
-        self._robot = robot
-        self._empty_kg = empty_mass_kg
-        self._site = site
-        self._policy = policy
-        self._admitted = admitted
-        self._mode = mode
-        self._walker = SpeedGovernor(robot, empty_mass_kg, site, policy, admitted, mode).walker
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._empty_kg = setup.body.empty_mass_kg
+        self._walker = SpeedGovernor(
+            setup.robot, self._empty_kg, setup.site, setup.policy, setup.admitted, setup.mode
+        ).walker
 
     def derive(
-        self,
-        load: Carried,
-        ground: Underfoot,
-        torque_share: float = 1.0,
+        self, load: Carried, ground: Underfoot, torque_share: float = 1.0
     ) -> tuple[LoadedBounds, tuple[Bound, ...]]:
         """The record has no stamp and no thermal carry time. The carry's plan adds them when it files it."""
-        site = self._site
-        traits = self._robot.controller
-        gravity = self._site.gravity_mps2
+        site = self._setup.site
+        traits = self._setup.robot.controller
+        gravity = site.gravity_mps2
         budget = (site.stopping_budget_m, site.stopping_time_s)
         weight_n = (self._empty_kg + load.mass_kg) * gravity
         trial = ground.trial if ground.trial and ground.trial.payload_class else None
@@ -68,8 +54,8 @@ class LoadedBoundsRederiver:
 
         # The pelvis goes back by the combined offset, and takes the hips with it.
         x, y, z = load.offset_m
-        lost_m = combined_offset_m(self._empty_kg, load.mass_kg, math.hypot(x, y) + load.doubt_m)
-        height_m = traits.com_height_m + combined_offset_m(self._empty_kg, load.mass_kg, max(z, 0.0))
+        lost_m = combined_offset_m(load.mass_kg, math.hypot(x, y) + load.doubt_m, self._empty_kg)
+        height_m = traits.com_height_m + combined_offset_m(load.mass_kg, max(z, 0.0), self._empty_kg)
         omega = pendulum_frequency(gravity, height_m)
         reach_m = traits.reach_m - lost_m
         # A lower ω is the worse for the speed, and the robot's own the worse for the delay.
@@ -101,13 +87,15 @@ class LoadedBoundsRederiver:
             )
         if load.worst_case:
             why = "The load's centre of mass may be at any corner of its container."
-            bounds.append(Bound("worst_case", speed_mps=self._policy.carry.bounds.worst_case_mps, reason=why))
+            bounds.append(
+                Bound("worst_case", speed_mps=self._setup.policy.carry.bounds.worst_case_mps, reason=why)
+            )
 
         v_stop = min(v_torque, v_friction)
         stiffness = ground.stiffness_n_per_m
-        feet = self._policy.feet
+        feet = self._setup.policy.feet
         tilt_rad = feet.authority.foot_tilt_max_rad
-        sole_m = self._robot.soles.length_m
+        sole_m = self._setup.robot.soles.length_m
         authority_m = authority_from_stiffness(stiffness, sole_m, weight_n, tilt_rad) if stiffness else None
         firm_n_per_m = firm_floor(
             weight_n, 0.0, 0.0, feet.compliance.kin_sigma_m, feet.compliance.firm_if_sinkage_below_k_sigma
@@ -150,10 +138,12 @@ class LoadedBoundsRederiver:
         if not (share > 0.0 and ratio >= 1.0):
             return 0.0
         if trial is None:
-            capped = min(ground.braking_mps2, share * self._policy.guard.commissioning_braking_mps2)
-            return 0.0 if self._mode is Mode.SERVICE else capped / ratio
+            capped = min(ground.braking_mps2, share * self._setup.policy.guard.commissioning_braking_mps2)
+            return 0.0 if self._setup.mode is Mode.SERVICE else capped / ratio
         empties = (
-            pick_walk_trial(self._admitted, trial.ground, condition, ground.stiffness_n_per_m, protected=True)
+            pick_walk_trial(
+                self._setup.admitted, trial.ground, condition, ground.stiffness_n_per_m, protected=True
+            )
             for condition in trial.conditions
         )
         scaled = (empty.braking_mps2 / ratio for empty in empties if isinstance(empty, WalkTrial))
@@ -164,7 +154,9 @@ class LoadedBoundsRederiver:
             return 0.0
         if load.slosh_force_n is not None:
             return load.slosh_force_n
-        return self._policy.carry.bounds.assumed_slosh_share * load.mass_kg * self._site.gravity_mps2
+        return (
+            self._setup.policy.carry.bounds.assumed_slosh_share * load.mass_kg * self._setup.site.gravity_mps2
+        )
 
 
 def _bound(name: str, speed_mps: float, why_zero: str, braking_mps2: float = math.inf) -> Bound:

@@ -19,9 +19,7 @@ class LoadedRules:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._rederiver = LoadedBoundsRederiver(
-            setup.robot, setup.body.empty_mass_kg, setup.site, setup.policy, setup.admitted, setup.mode
-        )
+        self._rederiver = LoadedBoundsRederiver(setup)
         self._last: tuple[Burden, LoadedLimits] | None = None
 
     def apply(self, burden: Burden) -> LoadedLimits:

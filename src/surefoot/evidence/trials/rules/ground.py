@@ -12,11 +12,11 @@ from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.description import NonNegative, Positive
 from surefoot.core.quantity import Origin
 from surefoot.core.records.feet import Grip, PatchClass
+from surefoot.core.units import SIGMAS
 from surefoot.evidence.trials.row import AnyCase, Ground, Row, Ruling, Subject, Surface, first, more
 from surefoot.guard.gates.standing import CONFIDENCE, TAIL, trials_to_bound
 from surefoot.guard.terrain.terrain_touch import stiffness_range
 
-SIGMAS = 3.0
 ROUNDED_MU = 0.005
 MOST_MU = 1.2
 """Assumed: more than a sole keeps on its worst twentieth of a ground, and twice what a walk uses."""
