@@ -33,7 +33,7 @@ def walk(*grounds, noise=1.0, rate_hz=500):
     rows = joined(*stances)
     t, place = rows[:, column.T], rows[:, column.X : column.Z + 1]
     velocity = np.gradient(place, t, axis=0)
-    force = np.gradient(velocity, t, axis=0) + np.array([0.03, -0.02 * bool(noise), 9.81])
+    force = np.gradient(velocity, t, axis=0) + np.array([0.03, -0.02, 9.81])
     groups = (
         (WRENCH, rows[:, column.FX : column.TZ + 1], 0.0),
         (SOURCES["poses"], place, 5e-4),

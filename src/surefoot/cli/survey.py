@@ -23,12 +23,19 @@ def survey(
 ) -> int:
     """Find the steps in a log, and the ground and grip under each."""
     from surefoot.commands import _survey
+    from surefoot.logs.mapping.problems import is_whole
     from surefoot.report.summaries.survey_summary import show_survey
     from surefoot.report.summaries.terminal import warn
 
     def summarise(found: _survey.Survey) -> None:
         show_survey(
-            found.steps, found.traction, found.gravity_mps2, found.weight_n, found.report, found.failure
+            found.steps,
+            found.traction,
+            found.gravity_mps2,
+            found.weight_n,
+            found.report,
+            found.failure,
+            is_whole(found.problems),
         )
 
     result = _survey.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)

@@ -42,7 +42,7 @@ class Campaign(CampaignFindings):
 
     @property
     def exit_code(self) -> Exit:
-        return Exit.GOOD if self.verdict == "PASS" else Exit.BAD
+        return {"PASS": Exit.GOOD, "FAIL": Exit.BAD}.get(self.verdict, Exit.NOT_ENOUGH_EVIDENCE)
 
 
 def campaign(

@@ -21,7 +21,7 @@ from surefoot.core.units import DEFAULT_GRAVITY_MPS2
 from surefoot.logs.mapping.columns import FEET
 from surefoot.logs.mapping.frames import has_body
 from surefoot.logs.mapping.log import Log, open_log
-from surefoot.logs.mapping.problems import Problem, Severity
+from surefoot.logs.mapping.problems import Problem, Severity, is_whole
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.survey_page import survey_page
 from surefoot.report.summaries.terminal import progress, warn
@@ -92,6 +92,7 @@ def survey(
             (described.soles.length_m, described.soles.width_m) if described else None,
             simulated=bool(opened.run and "scenario" in opened.run.metadata),
             failure=failure,
+            is_whole=is_whole(opened.problems),
         )
         report = write_page(page, Path(out) / f"{opened.path.stem[:200]}-survey.html")
     return Survey(

@@ -1,7 +1,7 @@
 """`weigh`: what the hands are holding, from a log."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -20,7 +20,7 @@ from surefoot.core.units import DEFAULT_GRAVITY_MPS2
 from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.weighing.inertia_identifier import refused
 from surefoot.logs.mapping.log import Log, open_log
-from surefoot.logs.mapping.problems import Problem, Severity
+from surefoot.logs.mapping.problems import Severity
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.weigh_page import weigh_page
 
@@ -32,6 +32,8 @@ HAND_INCLUDED = (
 WEIGHED_BETTER = ("drift", "frame", "gravity_direction", "moment", "not_rigid", "quaternion_order", "sign")
 """Faults of a wrist that the weighing's own fit judges, with the inertia, empty log and σ that `check` lacks."""
 CANCELLED_BY_EMPTY = ("behind_sensor", "compensated", "no_load")
+MISLEADING = ("clock_offset", "compensated", "filler", "no_overlap", "time_unit")
+"""Faults for which the weighing would blame the load."""
 
 
 def weigh(
@@ -53,6 +55,9 @@ def weigh(
     described, site = _robot_and_site(robot, warn)
     site = loaded.run.site if loaded.run else site
     gravity = gravity or (site.gravity_mps2 if site else DEFAULT_GRAVITY_MPS2)
+    logs = (loaded, unloaded) if unloaded else (loaded,)
+    for each in () if loaded.run else logs:
+        failed_checks(each, None, None, gravity)
     disagrees = False
     includes_hand = False
     if loaded.run:
@@ -63,14 +68,14 @@ def weigh(
         weighing = RecordedWeighing(PayloadPolicy(), gravity, largest_container(site) if site else None)
         identity, motion = _recorded(weighing, loaded, unloaded, described, gravity, mapped=map is not None)
         includes_hand = unloaded is None and not _needs_model(loaded)
-    logs = (loaded, unloaded) if unloaded else (loaded,)
-    problems = tuple(problem for each in logs for problem in each.problems)
+    # What the weighing's own fit judges better, it has settled.
+    settled = WEIGHED_BETTER + (CANCELLED_BY_EMPTY if unloaded else ())
+    found = (problem for each in logs for problem in each.problems)
+    problems = tuple(each for each in found if not (each.kind in settled and "wrist" in (each.stream or "")))
     faults = [problem for problem in problems if problem.severity is Severity.FAIL]
-    if not loaded.run and identity.verdict is not IdentityVerdict.INCONSISTENT:
-        problems = _checked(logs, gravity)
+    if not math.isfinite(identity.mass_kg):
         # Where the weighing gives no number, its own reason is the more exact one.
-        failed = (problem for problem in problems if problem.severity is Severity.FAIL)
-        faults += [each for each in failed if math.isfinite(identity.mass_kg) or each.kind == "compensated"]
+        faults = [each for each in faults if each.kind in MISLEADING]
     if faults:
         identity = refused(
             identity, IdentityVerdict.UNKNOWN, f"The log cannot be trusted. {faults[0].message}"
@@ -78,7 +83,7 @@ def weigh(
     includes_hand &= math.isfinite(identity.mass_kg)
     if includes_hand:
         doubts = [
-            each.message.partition(": ")[2].capitalize() for each in problems if each.kind == "behind_sensor"
+            each.message.replace("wrist: the", "The", 1) for each in problems if each.kind == "behind_sensor"
         ]
         identity = replace(identity, reason=" ".join([identity.reason, HAND_INCLUDED, *doubts]))
     notes = tuple(problem.message for problem in problems)
@@ -103,15 +108,6 @@ def _robot_and_site(name: PathName | None, warn: Callable[[str], None]) -> tuple
 
     robot = resolve_robot(name, warn)
     return robot, load_site(robot.site, Path(name).parent) if robot.site else None
-
-
-def _checked(logs: Sequence[Log], gravity: float) -> tuple[Problem, ...]:
-    """What `check` finds in the loaded log and the empty one, less what the weighing has settled."""
-    settled = WEIGHED_BETTER + (CANCELLED_BY_EMPTY if len(logs) > 1 else ())
-    for log in logs:
-        failed_checks(log, None, None, gravity)
-    problems = (problem for log in logs for problem in log.problems)
-    return tuple(each for each in problems if not (each.kind in settled and "wrist" in (each.stream or "")))
 
 
 def _needs_model(log: Log) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from surefoot.analysis.audit.moment import Moment
-from surefoot.analysis.audit.obedience import AXES, PERIOD_NS, STRIDE_S, Pacing
+from surefoot.analysis.audit.obedience import AXES, PERIOD_NS, Pacing
 from surefoot.analysis.audit.verdicts import Exceedance
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import GroundAllowance
-from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.core.units import NS_PER_S, STRIDE_S, Vec2
 
 JOIN_S = 2 * STRIDE_S
 """Stretches of one kind in one zone that lie this close are reported as one."""

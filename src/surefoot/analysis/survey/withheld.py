@@ -9,7 +9,7 @@ from surefoot.analysis.survey.table_survey import SurveyFindings
 from surefoot.core.records.feet import Grip, GroundPatch, PatchClass, SinkageTrack, SlipVerdict, Step
 from surefoot.logs.mapping.problems import Problem
 
-SET_ASIDE = frozenset({"clipped"})
+SET_ASIDE = frozenset({"clipped", "filler", "stuck"})
 """The estimators leave out the samples that these faults spoil, so the other steps stand."""
 
 

@@ -36,6 +36,7 @@ streams:
       q: "motor_state[*].q"
       dq: "motor_state[*].dq"
       tau: "motor_state[*].tau_est"
+      winding: "motor_state[*].temperature[1]"   # [0] is the casing's
       acceleration: imu_state.accelerometer
       gyro: imu_state.gyroscope
       quaternion: {from: imu_state.quaternion, order: wxyz}

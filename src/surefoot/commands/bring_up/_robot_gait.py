@@ -12,6 +12,7 @@ from ruamel.yaml.error import YAMLError
 from surefoot.analysis.robot_draft.guess import resolve_robot
 from surefoot.analysis.survey.body_source import body_frames, body_setup
 from surefoot.analysis.survey.gait_survey import Stride, paces_of, strides_in
+from surefoot.commands._check import failed_checks
 from surefoot.commands._survey import site_of
 from surefoot.core.errors import InputError
 from surefoot.core.files.description import BUILTIN, NameOrPath, locate
@@ -71,8 +72,14 @@ def _strides(path: NameOrPath, map: NameOrPath | None, robot: Robot) -> list[Str
         raise InputError(cause, "Record the controller that the description names.", log.path)
     if not (log.run or (has_body(log) and log.timed)):
         raise log.lacks("a time, and joint columns with a base IMU")
+    site = site_of(log, robot, None)
+    # A gait that seems to use less friction than it does would loosen the limits.
+    if faults := failed_checks(log, robot, None, site.gravity_mps2):
+        raise InputError(
+            f"cannot be trusted: {faults[0].message.rstrip('.')}", "See `surefoot check`.", log.path
+        )
     sensed = any(log.has(prefix + "fz") for prefix in FEET)
-    setup = body_setup(log, robot, site_of(log, robot, None), log.run.policy if log.run else Policy(), sensed)
+    setup = body_setup(log, robot, site, log.run.policy if log.run else Policy(), sensed)
     return strides_in(setup, body_frames(log, setup))
 
 

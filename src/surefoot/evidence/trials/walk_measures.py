@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from surefoot.core.records.carry import JointHeat
-from surefoot.core.units import Array
-from surefoot.sim.loop.stops import STRIDE_S
+from surefoot.core.units import STRIDE_S, Array
 
 AT_REST_M = 0.03
 """A stop is over once the robot stays this near to where it ends, along its way. Sway is less."""

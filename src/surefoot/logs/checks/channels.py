@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from surefoot.core.robot.actuator import DERATE_FROM_C
 from surefoot.core.units import Array
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.mapping.columns import FEET, VECTORS, WRISTS, kind_of
@@ -33,6 +34,8 @@ class ColumnTally:
         self.highest: dict[float, int] = {}
         self.lowest: dict[float, int] = {}
         """The two outermost values on each side, with how often each came."""
+        self.travel = 0.0
+        """The sum of the sizes of its changes."""
         self._last: float | None = None
 
     def add(self, values: Array) -> None:
@@ -48,7 +51,10 @@ class ColumnTally:
         steps = np.diff(values, prepend=values[0] if self._last is None else self._last)
         moves = np.flatnonzero(steps)
         self.changes += len(moves)
-        self.reversals += int(np.count_nonzero(np.diff(steps[moves] > 0)))
+        # A computed signal turns back in its last digits, which is rounding and no sensor's noise.
+        felt = steps[np.abs(steps) > 1e-9 * max(map(abs, self.span))]
+        self.reversals += int(np.count_nonzero(np.diff(felt > 0)))
+        self.travel += float(np.abs(steps).sum())
         self._last = float(values[-1])
 
     @property
@@ -143,7 +149,21 @@ def _check_clipping(name: str, tally: ColumnTally, timed: bool, found: Findings)
 def _check_size(name: str, tally: ColumnTally, expected: Expected, found: Findings) -> None:
     low, high = tally.span
     kind, largest = kind_of(name), max(-low, high)
-    if kind in _BEYOND_BELIEF and largest > _BEYOND_BELIEF[kind][0]:
+    if kind is Kind.TEMPERATURE and high >= DERATE_FROM_C:
+        found.note(
+            "hot",
+            name,
+            f"reaches {high:.0f} °C. Drives derate from about {DERATE_FROM_C:.0f} °C. Let it cool.",
+        )
+    # A spinning LiDAR or a wheel counts up without end, and a limb in degrees goes to and fro.
+    is_endless = (
+        kind is Kind.JOINT and name not in expected.joint_ranges and tally.travel < 1.5 * (high - low)
+    )
+    if (
+        kind in _BEYOND_BELIEF
+        and largest > _BEYOND_BELIEF[kind][0]
+        and not (is_endless and high - low > 2 * np.pi)
+    ):
         _, unit, likely = _BEYOND_BELIEF[kind]
         found.fail(
             "units",

@@ -84,10 +84,23 @@ def _head(source: Source, channel: Channel) -> list[str]:
     return lines
 
 
-def _time(source: Source, channel: Channel) -> dict[str, str] | None:
+def _unnamed_stamp(source: Source, channel: Channel) -> list[str] | None:
+    """`ros2 topic echo --csv` writes no header, and begins each row with seconds and nanoseconds."""
+    pair = ["1", "2"]
+    batch = next(source.read(channel.name, pair), None) if list(channel.fields[:2]) == pair else None
+    if batch is None or any((batch[name] % 1 != 0).any() for name in pair):
+        return None
+    return pair if 1e6 < batch["2"].max() < 1e9 else None
+
+
+def _time(source: Source, channel: Channel) -> dict[str, Any] | None:
     """The field that looks like a clock, with the unit that makes it a recent date or a likely rate."""
     try:
         usual = usual_clock(source, channel)
+        if usual and usual.fraction:
+            return {"from": [usual.field, usual.fraction], "unit": "ns" if usual.fraction_s < 1e-7 else "us"}
+        if not usual and (pair := _unnamed_stamp(source, channel)):
+            return {"from": pair}
         field = usual.field if usual else next(filter(_TIME_NAME.fullmatch, channel.fields), None)
         batch = next(source.read(channel.name, [field], field), None) if field else None
     except InputError:

@@ -142,7 +142,10 @@ def check_joint_speeds(log: Log, found: Findings) -> None:
         return
     t_s, step = _spans(seen.excerpt)
     values = seen.excerpt.stack(angles)
-    if fit := _slope(seen.excerpt.stack(speeds), values[step:] - values[:-step], t_s, step, 0.02):
+    changes = values[step:] - values[:-step]
+    # A joint that turns without end may wrap from π to −π.
+    changes[(np.abs(changes) > np.pi) & (np.nanmax(np.abs(values), axis=0) < 2.001 * np.pi)] = np.nan
+    if fit := _slope(seen.excerpt.stack(speeds), changes, t_s, step, 0.02):
         found.ran("joint speeds against joint angles")
         _judge(fit, "joint speeds", found)
 

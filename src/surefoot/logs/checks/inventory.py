@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.checks.channels import ColumnTally
 from surefoot.logs.checks.findings import Findings
 from surefoot.logs.checks.soundness import Soundness
@@ -108,7 +108,7 @@ def _known(
         if stream.clock:
             pace.add(part.t_ns)
         for name, values in part.columns.items():
-            tallies[name].add(values)
+            tallies[name].add(_own_rows(part.t_ns, values) if stream.clock else values)
         soundness.add(stream, part)
     source = stream.source
     dropped = any(
@@ -123,6 +123,17 @@ def _known(
             cause = f"its rate comes to {facts.rate_hz:.3g} Hz."
             found.fail("time_unit", stream.name, f"{cause} Give the time's unit in a map: s, ms, us or ns.")
     return facts
+
+
+def _own_rows(t_ns: Stamps, values: Array) -> Array:
+    """Without the empty cells of rows that another signal put between this one's samples. Those are no holes."""
+    present = ~np.isnan(values)
+    if present.all() or np.count_nonzero(present) < 3:
+        return values
+    steps = np.diff(t_ns[present])
+    is_hole = np.concatenate([[True], steps > 1.5 * np.median(steps), [True]])
+    is_slower = present.mean() < 0.7
+    return values if is_slower else values[present | is_hole[np.cumsum(present)]]
 
 
 def _note_pauses(source: Source, paces: Mapping[str, _Pace], reported: set[str], found: Findings) -> None:

@@ -11,14 +11,26 @@ from surefoot.core.units import Integers
 from surefoot.logs.formats.compression import compression_of, inflated, too_large_a_block
 from surefoot.logs.formats.documents import DocumentDecoder
 from surefoot.logs.formats.packets import BagFile, Packets, Topic, gathered, packed
+from surefoot.logs.formats.publishers import Census, Publisher, keys_of
 from surefoot.logs.formats.ros_types import Types, UndecodableError, full_name
 from surefoot.logs.formats.ros_wire import RosDecoder
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems, Severity
-from surefoot.logs.mapping.source import RECEIVED, Batch, Channel
+from surefoot.logs.mapping.source import JOINT_STATE, RECEIVED, Batch, Channel
+
+_SHARABLE = (
+    JOINT_STATE,
+    "geometry_msgs/msg/PoseStamped",
+    "geometry_msgs/msg/TwistStamped",
+    "geometry_msgs/msg/WrenchStamped",
+    "nav_msgs/msg/Odometry",
+    "sensor_msgs/msg/Imu",
+)
 
 
 class Bag:
+    """Each publisher on a shared topic is a channel of its own too, called `TOPIC [FRAME]` or `TOPIC [JOINT]`."""
+
     def __init__(self, path: Path, files: Sequence[BagFile], problems: Problems, own_types: Types) -> None:
         self.path, self.files, self._problems, self._own_types = path, tuple(files), problems, own_types
         self._homes: dict[str, list[tuple[BagFile, Topic, list[int]]]] = {}
@@ -31,14 +43,20 @@ class Bag:
         self._decoders: dict[Topic, RosDecoder | DocumentDecoder] = {}
         self._samples: dict[str, tuple[Topic, Packets]] = {}
         self.channels = {name: self._described(name) for name in self._homes}
+        self._publishers: dict[str, Publisher] = {}
+        self._separate_publishers()
 
     def count(self, channel: str) -> int:
+        if publisher := self._publishers.get(channel):
+            return publisher.count
         return sum(file.counts.get(key, 0) for file, _, keys in self._homes[channel] for key in keys)
 
     def read(self, channel: str, fields: Sequence[str], clock: str | None = None) -> Iterator[Batch]:
         lost = 0
         for file, topic, keys in self._homes[channel]:
             for packets in gathered(file.packets(keys)):
+                if channel in self._publishers and not (packets := self._own(channel, topic, packets)):
+                    continue
                 batch = self._decoded(topic, packets, fields)
                 if missing := len(packets) - len(batch[RECEIVED]):
                     lost += missing
@@ -58,6 +76,45 @@ class Bag:
                 for name in sorted(names):
                     keys = [key for key, topic in file.topics.items() if topic.name == name]
                     yield name, packets.received_ns[np.isin(packets.topic_ids, keys)]
+
+    def _separate_publishers(self) -> None:
+        censuses = {}
+        for name, (topic, _) in self._samples.items():
+            decoder = self._decoder(topic)
+            if self.channels[name].type in _SHARABLE and isinstance(decoder, RosDecoder):
+                censuses[name] = Census(decoder, self.channels[name].type == JOINT_STATE)
+        for file in self.files:
+            names = {key: topic.name for key, topic in file.topics.items() if topic.name in censuses}
+            for packets in gathered(file.packets(list(names))) if names else ():
+                for key in np.unique(packets.topic_ids).tolist():
+                    censuses[names[key]].add(self._plain(packets.where(packets.topic_ids == key)))
+        for name, census in censuses.items():
+            if publishers := census.publishers():
+                self._add_publishers(self.channels[name], publishers)
+
+    def _add_publishers(self, shared: Channel, publishers: Sequence[Publisher]) -> None:
+        names: list[str] = []
+        for publisher in publishers:
+            name = f"{shared.name} [{publisher.label}]"
+            name = f"{shared.name} [{publisher.label} {len(names) + 1}]" if name in names else name
+            names.append(name)
+            self._publishers[name] = publisher
+            self._homes[name] = self._homes[shared.name]
+            self._samples[name] = (self._samples[shared.name][0], publisher.sample)
+            fields = (*publisher.fields, RECEIVED)
+            self.channels[name] = replace(
+                shared, name=name, fields=fields, frame=publisher.frame, child_frame=publisher.child_frame
+            )
+        # A publisher that starts late has joints that the topic's first messages lack.
+        fields = tuple(dict.fromkeys(field for name in names for field in self.channels[name].fields))
+        self.channels[shared.name] = replace(shared, fields=fields, publishers=tuple(names))
+
+    def _own(self, channel: str, topic: Topic, packets: Packets) -> Packets:
+        """The messages of this channel's publisher."""
+        decoder = self._decoder(topic)
+        assert isinstance(decoder, RosDecoder)
+        keys = keys_of(decoder, self._plain(packets), self.channels[channel].type == JOINT_STATE)
+        return packets.where(np.isin(keys, self._publishers[channel].keys))
 
     def _decoded(self, topic: Topic, packets: Packets, fields: Sequence[str]) -> Batch:
         own = [name for name in fields if name != RECEIVED]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from surefoot.core.errors import InputError, suggest
 from surefoot.logs.formats.detect import Opener
+from surefoot.logs.formats.publishers import joints_in
 from surefoot.logs.mapping.base_pose import TransformPoses, pose_recipe
 from surefoot.logs.mapping.columns import KINDS, kind_of
 from surefoot.logs.mapping.map_file import PREFIXES, LogMap, MapEntry, StreamMap
@@ -15,7 +16,7 @@ from surefoot.logs.mapping.odometry import odometry_frames, with_whole_odometry
 from surefoot.logs.mapping.problems import Problems, Severity
 from surefoot.logs.mapping.recipes import field_named, placed, recipes_for
 from surefoot.logs.mapping.recognition import LOW_STATE, has_native_names, offers
-from surefoot.logs.mapping.source import Channel, Source
+from surefoot.logs.mapping.source import JOINT_STATE, Channel, Source
 from surefoot.logs.mapping.stream import OdometryFrames, Recipe, Stream
 from surefoot.logs.mapping.timebase import declared_clock, on_one_clock, usual_clock
 from surefoot.logs.mapping.transform_chain import TRANSFORMS
@@ -23,6 +24,8 @@ from surefoot.logs.mapping.transform_chain import TRANSFORMS
 
 @dataclass(frozen=True, slots=True)
 class _Bound:
+    index: int
+    """The entry's place in the map."""
     entry: StreamMap
     source: Source
     channel: Channel
@@ -35,7 +38,11 @@ def bind(plan: LogMap, log: Path, map_path: Path | None, opener: Opener, problem
         with _blaming(map_path, f"streams[{index}]"):
             source = opener.open(_file(entry.file, log, map_path) if entry.file else log)
             channel = _channel(entry, source)
-        bound.append(_bound(index, entry, source, channel, map_path))
+            if channel.publishers and channel.type != JOINT_STATE:
+                remedy = f"Give 'topic' as one of: {', '.join(channel.publishers)}."
+                raise InputError(f"several sensors publish on {channel.name}", remedy)
+        whole = _bound(index, entry, source, channel, map_path)
+        bound += _by_publisher(whole) if channel.publishers else [whole]
     if map_path:
         _add_native_columns(bound, map_path)
     streams = _streams(plan, bound, map_path, problems)
@@ -50,11 +57,12 @@ def stream_recipes(
     bound = _bound(index, entry, source, channel, map_path)
     if map_path:
         _add_native_columns([bound], map_path)
-    return _finished(index, bound, map_path)
+    return _finished(bound, map_path)
 
 
-def _finished(index: int, bound: _Bound, map_path: Path | None) -> tuple[list[Recipe], OdometryFrames | None]:
+def _finished(bound: _Bound, map_path: Path | None) -> tuple[list[Recipe], OdometryFrames | None]:
     """The recipes in their part's frame, and the frames of any odometry among them."""
+    index = bound.index
     recipes = bound.recipes
     frames = None
     if any(name.startswith("odometry_") for recipe in recipes for name in recipe.columns):
@@ -71,14 +79,28 @@ def _bound(index: int, entry: StreamMap, source: Source, channel: Channel, map_p
             if channel.type in TRANSFORMS:
                 source = TransformPoses(source, channel.name, entry.pose)
                 channel = source.channels[channel.name]
-            return _Bound(entry, source, channel, [pose_recipe(channel, entry.pose, entry.sensor)])
+            return _Bound(index, entry, source, channel, [pose_recipe(channel, entry.pose, entry.sensor)])
         entry = entry if entry.columns else _recognised(entry, source, channel)
     recipes = []
     for key, column in entry.columns.items():
         with _blaming(map_path or source.path, f"streams[{index}].columns.{key}" if map_path else None):
             made = recipes_for(key, column, channel, PREFIXES[entry.part or "wrist"], entry.joints)
             recipes += [replace(recipe, in_world=column.frame == "world") for recipe in made]
-    return _Bound(entry, source, channel, recipes)
+    return _Bound(index, entry, source, channel, recipes)
+
+
+def _by_publisher(whole: _Bound) -> Iterator[_Bound]:
+    """Each publisher of joints has its own rate and clock. A joint that two of them list is the busier's."""
+    left = whole.recipes
+    taken: set[str] = set()
+    for name in whole.channel.publishers:
+        channel = whole.source.channels[name]
+        fields = {field for field in channel.fields if taken.isdisjoint(joints_in([field]))}
+        taken.update(joints_in(channel.fields))
+        own = [recipe for recipe in left if fields.issuperset(recipe.fields)]
+        left = [recipe for recipe in left if not fields.issuperset(recipe.fields)]
+        if own:
+            yield replace(whole, channel=channel, recipes=own)
 
 
 @contextmanager
@@ -181,11 +203,11 @@ def _streams(
             with _blaming(each.source.path, None):
                 usual[name] = each.source, each.channel, usual_clock(each.source, each.channel)
     clocks, streams = on_one_clock(usual, problems), []
-    for index, (name, each) in enumerate(zip(names, bound, strict=True)):
+    for name, each in zip(names, bound, strict=True):
         if time := each.entry.time or plan.time:
-            with _blaming(map_path, f"streams[{index}].time"):
+            with _blaming(map_path, f"streams[{each.index}].time"):
                 clocks[name] = declared_clock(time, each.source, each.channel)
-        recipes, frames = _finished(index, each, map_path)
+        recipes, frames = _finished(each, map_path)
         if frames and frames.doubt:
             problems.add("frame", Severity.NOTE, name, frames.doubt)
         streams.append(

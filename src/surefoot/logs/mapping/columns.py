@@ -17,7 +17,12 @@ GYRO = ("wx", "wy", "wz")
 
 FEET = ("left_", "right_")
 WRISTS = ("left_wrist_", "right_wrist_")
-JOINT_KINDS = {"q_": Kind.JOINT, "dq_": Kind.JOINT_RATE, "tau_": Kind.JOINT_EFFORT}
+JOINT_KINDS = {
+    "q_": Kind.JOINT,
+    "dq_": Kind.JOINT_RATE,
+    "tau_": Kind.JOINT_EFFORT,
+    "winding_": Kind.TEMPERATURE,
+}
 
 
 def prefixed(prefix: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -63,7 +68,7 @@ KINDS = {
 
 def kind_of(name: str) -> Kind | None:
     """None for a name that is not a native column's."""
-    joint = re.fullmatch(r"(q_|dq_|tau_)\S.*", name)
+    joint = re.fullmatch(r"(q_|dq_|tau_|winding_)\S.*", name)
     return JOINT_KINDS[joint[1]] if joint else KINDS.get(name)
 
 
@@ -73,4 +78,4 @@ SLOWEST_GAIT_HZ = 2.5
 
 def is_gait_signal(name: str) -> bool:
     """A foot's or the body's, unlike a wrist's, whose still poses may lie minutes apart."""
-    return name.startswith((*FEET, "imu_", *JOINT_KINDS)) and not name.startswith(WRISTS)
+    return name.startswith((*FEET, "imu_", "q_", "dq_", "tau_")) and not name.startswith(WRISTS)

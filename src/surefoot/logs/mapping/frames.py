@@ -7,7 +7,15 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample, PoseSample, WrenchSample
+from surefoot.core.frame import (
+    Frame,
+    ImuSample,
+    JointSample,
+    OdometrySample,
+    PoseSample,
+    WindingSample,
+    WrenchSample,
+)
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import NS_PER_S, Array
@@ -30,6 +38,7 @@ from surefoot.logs.run.reader import RunLog
 T = TypeVar("T")
 
 IMU = prefixed("imu_", ACCELERATION + GYRO)
+WINDING_PERIOD_NS = NS_PER_S // 10
 _WRENCHES = [prefixed(prefix, WRENCH) for prefix in FEET + WRISTS]
 _VERTICAL = [f"{prefix}fz" for prefix in FEET]
 
@@ -66,6 +75,7 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
     differenced = np.array([not log.has(name) for name in dq], bool)
     has_torque = any(map(log.has, tau))
     velocities = _SlowSamples(_odometry(log, odometry_sigma_mps))
+    windings = _SlowSamples(_windings(log, joints))
     posed = _pose_columns(log)
     fixes = _SlowSamples((epoch, t, _pose(t, row)) for epoch, t, row in _new_rows(log, posed, posed))
     for part in log.chunks(names, q[int(logged.argmax())]):
@@ -83,6 +93,7 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
                 joints=JointSample(t, angle, speed, torque),
                 imu=None if imu is None else ImuSample(t, imu[:3], imu[3:]),
                 odometry=velocities.due(part.epoch, t),
+                windings=windings.due(part.epoch, t),
                 pose=fixes.due(part.epoch, t),
                 left_foot=samples[0],
                 right_foot=samples[1],
@@ -120,6 +131,16 @@ def _odometry(log: Log, least_sigma_mps: float) -> Iterator[tuple[int, int, Odom
     for epoch, t_ns, row in _new_rows(log, odometry.COLUMNS, needed):
         if sample := reader.read(t_ns, row):
             yield epoch, t_ns, sample
+
+
+def _windings(log: Log, joints: Sequence[str]) -> Iterator[tuple[int, int, WindingSample]]:
+    """Ten a second. A row of zeros is a driver's filler."""
+    names = [f"winding_{joint.lower()}" for joint in joints]
+    for part in log.chunks(names) if any(map(log.has, names)) else ():
+        rows = part.rows(np.diff(part.t_ns // WINDING_PERIOD_NS, prepend=-1) != 0)
+        for t_ns, temperatures_c in zip(rows.t_ns.tolist(), rows.stack(names), strict=True):
+            if np.nan_to_num(temperatures_c).any():
+                yield part.epoch, t_ns, WindingSample(t_ns, temperatures_c)
 
 
 def _new_rows(log: Log, names: Sequence[str], needed: Sequence[str]) -> Iterator[tuple[int, int, Array]]:
@@ -168,11 +189,18 @@ def _whole_rows(part: MappedSamples, names: Sequence[str]) -> list[Array | None]
     return [None if hole else row for row, hole in zip(part.stack(names), holes, strict=True)]
 
 
+def _unwrapped(angles: Array) -> Array:
+    """A joint that turns without end may wrap from π to −π, which is no speed. An empty cell spoils no other."""
+    turns = np.rint(np.nan_to_num(np.diff(angles, axis=0, prepend=angles[:1])) / (2 * np.pi))
+    unwrapped: Array = angles - 2 * np.pi * np.cumsum(turns, axis=0)
+    return unwrapped
+
+
 def _rates(part: MappedSamples, values: Array) -> Array:
     rates = np.zeros_like(values)
     edges = [0, *np.flatnonzero(part.breaks).tolist(), len(part)]
     for start, end in pairwise(edges):
         if end - start > 1:
             seconds = (part.t_ns[start:end] - part.t_ns[start]) / NS_PER_S
-            rates[start:end] = np.gradient(values[start:end], seconds, axis=0)
+            rates[start:end] = np.gradient(_unwrapped(values[start:end]), seconds, axis=0)
     return rates

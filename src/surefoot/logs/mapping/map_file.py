@@ -30,7 +30,8 @@ def _listed(value: Any) -> Any:
 
 
 class Time(Section):
-    field: str | None = Field(None, alias="from")
+    fields: str | tuple[str, str] | None = Field(None, alias="from")
+    """One field, or whole seconds and their fraction. The `unit` is then the fraction's."""
     unit: str | None = None
     rate_hz: Annotated[Positive, Field(ge=1e-6, le=1e9)] | None = None
     """For rows that carry no time."""
@@ -39,7 +40,7 @@ class Time(Section):
 
     @model_validator(mode="after")
     def _one_clock(self) -> Self:
-        if self.rate_hz and (self.field or self.unit):
+        if self.rate_hz and (self.fields or self.unit):
             raise ValueError("a stream has one clock. Give either 'rate_hz', or 'from' and its 'unit'.")
         return self
 

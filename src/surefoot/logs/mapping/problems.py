@@ -1,6 +1,6 @@
 """What is wrong with a log that can still be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -20,6 +20,10 @@ class Problem:
     message: str
     severity: Severity
     stream: str | None = None
+
+
+def is_whole(problems: Iterable[Problem]) -> bool:
+    return all(problem.severity is not Severity.INCOMPLETE for problem in problems)
 
 
 class Problems:

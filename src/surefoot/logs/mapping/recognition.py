@@ -9,7 +9,7 @@ from typing import Any
 from surefoot.core.files.description import load, locate
 from surefoot.logs.mapping.columns import VECTORS, kind_of
 from surefoot.logs.mapping.map_file import PREFIXES, LogMap, Part, StreamMap
-from surefoot.logs.mapping.source import Channel, Source
+from surefoot.logs.mapping.source import JOINT_STATE, Channel, Source
 
 LOW_STATE = "unitree_hg/msg/LowState"
 
@@ -40,7 +40,7 @@ class Offer:
 
 
 def offers(source: Source) -> list[Offer]:
-    found = [offer for channel in source.channels.values() for offer in _offers(channel, source)]
+    found = [offer for channel in _whole_sensors(source) for offer in _offers(channel, source)]
     sure = [offer for offer in found if offer.doubt is None]
     claims = Counter(key for offer in sure for key in offer.gives)
     # A lone pose is the wrist's only if a lone wrench says that there is a wrist.
@@ -53,6 +53,14 @@ def offers(source: Source) -> list[Offer]:
         else offer
         for offer in found
     ]
+
+
+def _whole_sensors(source: Source) -> list[Channel]:
+    """The publishers of one `JointState` topic make up one body. Those of another topic are a sensor each."""
+    channels = source.channels.values()
+    parts = {name for channel in channels if channel.type == JOINT_STATE for name in channel.publishers}
+    mixed = {channel.name for channel in channels if channel.type != JOINT_STATE and channel.publishers}
+    return [channel for channel in channels if channel.name not in parts | mixed]
 
 
 def has_native_names(channel: Channel) -> bool:

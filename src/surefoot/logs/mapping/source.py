@@ -11,6 +11,7 @@ Batch = dict[str, NDArray[Any]]
 """Equally long arrays by field. Whole numbers stay integers, and dates are datetime64, where a clock may
 need them exact."""
 
+JOINT_STATE = "sensor_msgs/msg/JointState"
 RECEIVED = "@received"
 """In a bag, the field that holds when the recorder got the message, in nanoseconds."""
 STAMP = "header.stamp"
@@ -36,6 +37,8 @@ class Channel:
     """The frame that its first message names."""
     child_frame: str = ""
     """That message's `child_frame_id`."""
+    publishers: tuple[str, ...] = ()
+    """If several share this topic: the channel of each, the busiest first."""
 
 
 class Source(Protocol):

@@ -40,6 +40,9 @@ class Clock:
     """None counts the rows."""
     tick_s: float = 1.0
     offset_s: float = 0.0
+    fraction: str | None = None
+    """For a stamp in two fields: the one that is added to the whole seconds of `field`, and its unit."""
+    fraction_s: float = 1 / NS_PER_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,13 +99,20 @@ class Stream:
     def _converted(self, names: Sequence[str]) -> Iterator[MappedSamples]:
         recipes = [recipe for recipe in self.recipes if not set(recipe.columns).isdisjoint(names)]
         time = self.clock.field if self.clock else None
-        fields = list(dict.fromkeys([*([time] if time else []), *(f for r in recipes for f in r.fields)]))
+        fraction = self.clock.fraction if self.clock else None
+        fields = list(
+            dict.fromkeys([*filter(None, (time, fraction)), *(f for r in recipes for f in r.fields)])
+        )
         done = untimed = 0
         for batch in self.source.read(self.channel, fields, time):
             count = len(batch[fields[0]])
             ticks = batch[time] if time else np.arange(done, done + count)
             done += count
             t_ns, valid = self.stamps(ticks)
+            if self.clock and fraction:
+                fractions_ns = np.rint(batch[fraction] * (self.clock.fraction_s * NS_PER_S))
+                valid = valid & (np.abs(fractions_ns) < _LATEST_NS / 4)
+                t_ns = t_ns + np.where(valid, fractions_ns, 0).astype(np.int64)
             part = MappedSamples(t_ns, _cooked(batch, recipes, names), np.zeros(count, bool))
             if not valid.all():
                 untimed += count - int(valid.sum())

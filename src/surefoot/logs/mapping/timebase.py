@@ -1,6 +1,8 @@
 """Chooses each stream's clock where the map does not."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +21,7 @@ APART_S = 0.5
 """A header this far from the recorder's time is on another clock: no transport takes so long."""
 
 _NANOSECOND = 1 / NS_PER_S
+_FRACTIONS = dict.fromkeys(("nanosec", "nsec", "nsecs", "nanos", "nanoseconds"), _NANOSECOND) | {"usec": 1e-6}
 _EXPORTED_STAMP = "field.header.stamp"
 
 
@@ -26,11 +29,15 @@ def declared_clock(time: Time, source: Source, channel: Channel) -> Clock | None
     if time.rate_hz:
         return Clock(None, 1 / time.rate_hz, time.offset_s)
     usual = usual_clock(source, channel, time.unit)
-    if time.field is None:
+    if time.fields is None:
         if usual is None:
             raise InputError(f"{channel.name} has no time that Surefoot knows", "Give 'from' or 'rate_hz'.")
-        return Clock(usual.field, usual.tick_s, usual.offset_s + time.offset_s)
-    field = required_field(channel, time.field)
+        return replace(usual, offset_s=usual.offset_s + time.offset_s)
+    if isinstance(time.fields, tuple):
+        field, fraction = (required_field(channel, name) for name in time.fields)
+        unit = time.unit or channel.units.get(fraction, "ns")
+        return Clock(field, 1.0, time.offset_s, fraction, to_si(unit, channel, fraction, Kind.TIME))
+    field = required_field(channel, time.fields)
     is_stamp = field == RECEIVED or (
         bool(channel.type) and field.endswith("stamp") and _holds_stamps(source, channel, field)
     )
@@ -46,6 +53,8 @@ def usual_clock(source: Source, channel: Channel, unit: str | None = None) -> Cl
             return Clock(field, to_si(unit or ("ns" if name == "t_ns" else None), channel, field, Kind.TIME))
     if channel.fields[:1] == ("time",) and any(field.startswith("field.") for field in channel.fields):
         return Clock("time", _NANOSECOND)
+    if STAMP not in channel.fields and (split := _split_stamp(channel)):
+        return split
     if (field := field_named(channel, "time")) and factor(channel.units.get(field, "?"), Kind.TIME):
         return Clock(field, to_si(unit, channel, field, Kind.TIME))
     if not (isinstance(source, Bag) and channel.fields):
@@ -63,6 +72,16 @@ def usual_clock(source: Source, channel: Channel, unit: str | None = None) -> Cl
         if runs and np.ptp(received_s - own_s) < max(0.2 * np.ptp(own_s), 0.02):
             return Clock(field, tick_s, float((received_s - own_s).min()))
     return Clock(RECEIVED, _NANOSECOND)
+
+
+def _split_stamp(channel: Channel) -> Clock | None:
+    """Seconds and their fraction under one name, as exports of a ROS or a POSIX stamp have them."""
+    for field in channel.fields:
+        if found := re.fullmatch(r"(|.*(?:stamp|time|tv|^t)[./_])sec(?:s|onds)?", field, re.IGNORECASE):
+            for ending, unit_s in _FRACTIONS.items():
+                if fraction := field_named(channel, found[1] + ending):
+                    return Clock(field, fraction=fraction, fraction_s=unit_s)
+    return None
 
 
 def _holds_stamps(source: Source, channel: Channel, field: str) -> bool:

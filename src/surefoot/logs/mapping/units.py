@@ -22,6 +22,7 @@ class Kind(StrEnum):
     JOINT = "joint position"
     JOINT_RATE = "joint speed"
     JOINT_EFFORT = "joint torque"
+    TEMPERATURE = "temperature"
 
 
 _STANDARD_GRAVITY = 9.80665
@@ -66,6 +67,7 @@ FACTORS: dict[Kind, dict[str, float]] = {
     Kind.JOINT: _ANGLE | _LENGTH,
     Kind.JOINT_RATE: _ANGULAR_RATE | _SPEED,
     Kind.JOINT_EFFORT: _MOMENT | _FORCE,
+    Kind.TEMPERATURE: {"degC": 1.0, "C": 1.0, "celsius": 1.0},
 }
 _SPELLINGS = {
     "°": "deg",

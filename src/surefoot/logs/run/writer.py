@@ -1,8 +1,9 @@
 """Writes a run as it happens."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from operator import is_
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,7 +21,7 @@ from surefoot.logs.run import topics
 from surefoot.logs.run.codec import text
 from surefoot.logs.run.container import ChunkWriter
 from surefoot.logs.run.derived import getter, record_codec, to_json
-from surefoot.logs.run.header import END, START, RunHeader
+from surefoot.logs.run.header import END, LIVE, START, RunHeader
 from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
 
 RECORD_NS = to_ns(0.04)
@@ -33,6 +34,7 @@ REPEAT_LIMITS_NS = to_ns(0.04)
 
 BATCH = 40
 """Calls are encoded this many together. One at a time, between steps of the guard, the caches are cold."""
+SYNC_EVERY_S = 1.0
 
 Put = Callable[[Any], None]
 
@@ -49,8 +51,9 @@ def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> 
     """
     draft = new_draft(target)
     ran = False
+    is_unique = keep_earlier or header.metadata.get("source") == LIVE
     try:
-        with draft.open("wb") as file:
+        with draft.open("wb") as file, _syncing(file) if is_unique else nullcontext():
             writer = RunWriter(file, header)
             try:
                 yield writer
@@ -60,7 +63,7 @@ def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> 
                 raise
             ran = True
             writer.close()
-            if keep_earlier:
+            if is_unique:
                 os.fsync(file.fileno())
         if keep_earlier:
             set_aside(target)
@@ -74,6 +77,25 @@ def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> 
         if isinstance(error, OSError) and (ran or error.errno in DISK_FULL):
             raise unwritable(target, error) from error
         raise
+
+
+@contextmanager
+def _syncing(file: BinaryIO) -> Iterator[None]:
+    """A robot is often switched off at the wall, which loses what the disk has not been given. No tick waits for it."""
+    ended = threading.Event()
+
+    def sync() -> None:
+        while not ended.wait(SYNC_EVERY_S):
+            with suppress(OSError):  # The next write reports a disk that has failed.
+                os.fsync(file.fileno())
+
+    thread = threading.Thread(target=sync, name="surefoot-log-sync", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 class RunWriter:

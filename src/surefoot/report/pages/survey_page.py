@@ -25,6 +25,7 @@ def survey_page(
     sole_m: Vec2 | None = None,
     simulated: bool = False,
     failure: str | None = None,
+    is_whole: bool = True,
 ) -> Page:
     """`sole_m` is the sole's length and width, where a robot is described. `failure` is why `check` fails the log."""
     zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
@@ -39,7 +40,7 @@ def survey_page(
         Fact("Weight", number(weight_n, 0, "N"), "which scales the contact thresholds"),
         *([Fact("Times", f"from {zero_s:.0f} s on the log's clock")] if zero_s else []),
     ]
-    verdict, tone = headline(steps)
+    verdict, tone = headline(steps, is_whole)
     summary = "No foot bore load in this log."
     if steps:
         ground, slip = tally(step.patch.class_ for step in steps), tally(step.slip.verdict for step in steps)
@@ -51,7 +52,15 @@ def survey_page(
     return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
 
 
-def headline(steps: Sequence[Step]) -> tuple[str, Tone]:
+def headline(steps: Sequence[Step], is_whole: bool = True) -> tuple[str, Tone]:
+    """A slip may lie in what is missing from a log, so only a whole one can be good."""
+    words, tone = _found(steps)
+    if is_whole:
+        return words, tone
+    return f"{words}, in an INCOMPLETE log", tone if tone is Tone.BAD else Tone.UNSURE
+
+
+def _found(steps: Sequence[Step]) -> tuple[str, Tone]:
     grips = [step.slip.verdict for step in steps]
     if slips := grips.count(Grip.SLIP):
         return f"SLIP in {slips:,} of {counted(len(steps), 'step')}", Tone.BAD

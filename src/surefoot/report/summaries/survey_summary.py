@@ -21,8 +21,9 @@ def show_survey(
     weight_n: float,
     report: Path | None,
     failure: str | None = None,
+    is_whole: bool = True,
 ) -> None:
-    verdict, tone = ("FAIL", Tone.BAD) if failure else headline(steps)
+    verdict, tone = ("FAIL", Tone.BAD) if failure else headline(steps, is_whole)
     show_verdict(verdict, failure or ("" if steps else "No foot bore load in this log."), tone)
     facts = [Fact("Steps", f"{len(steps):,}")]
     if steps:

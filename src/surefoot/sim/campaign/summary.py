@@ -85,7 +85,7 @@ class CampaignFindings:
 
 
 def verdict(scores: Mapping[str, Score], rungs: Sequence[Rung]) -> tuple[str, str]:
-    """PASS or FAIL, and why. The other strategies are there to fail, so only their crashes count."""
+    """The verdict, and why. The other strategies are there to fail, so beside `measured` only their crashes count."""
     if rungs:
         last = rungs[-1]
         if not last.meets_target:
@@ -105,6 +105,8 @@ def verdict(scores: Mapping[str, Score], rungs: Sequence[Rung]) -> tuple[str, st
         )
         if own.runaways:
             sentences.append(f"In {own.runaways:,} the robot did not stop as it was told.")
+    elif good and any(each.falls or each.violations or each.runaways for each in scores.values()):
+        return "INCOMPLETE", "Runs fell, ran away or had a violation, and measured was not run to compare."
     return "PASS" if good else "FAIL", " ".join(sentences) or "No run crashed. Measured was not run."
 
 

@@ -31,8 +31,10 @@ class WholeBody:
         model, data, count = body.model, body.data, body.model.nv
         chains = [body.chain(sole) for sole in SOLES]
         if any(len(chain) != 6 for chain in chains):
-            cause = "the reference controller needs six joints in each leg"
-            raise InputError(cause, "Check which links the soles are on.", body.robot.name, "soles")
+            cause = f"its legs have {len(chains[0])} joints each, and the reference controller needs six"
+            raise InputError(
+                cause, "Simulate it with your own controller: give --controller.", body.robot.name
+            )
         dofs = np.array([[*range(BASE_DOFS), *(BASE_DOFS + joint for joint in chain)] for chain in chains])
         soles = [body.sites[sole] for sole in SOLES]
         links = np.array([soles, model.site_bodyid[soles]], dtype=np.int64)

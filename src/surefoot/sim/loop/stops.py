@@ -4,10 +4,8 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from surefoot.core.units import Vec2
+from surefoot.core.units import STRIDE_S, Vec2
 
-STRIDE_S = 0.85
-"""Speeds are averaged over this, as limits are, so that sway and marking time are not travel."""
 AT_REST_MPS = 0.08
 DRIFT_M = 0.3
 """How far a robot may stray from where it halted."""

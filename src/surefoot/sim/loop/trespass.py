@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from surefoot.core.map_geometry import shape_of
 from surefoot.core.site import Site
 from surefoot.core.site_map import SiteMap
-from surefoot.core.units import NS_PER_S, Array, Vec2
+from surefoot.core.units import NS_PER_S, STRIDE_S, Array, Vec2
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.sim.loop.stops import STRIDE_S
 from surefoot.sim.world.site_terrain import SEAM_M
 from surefoot.sim.world.world import World
 

@@ -14,9 +14,8 @@ from surefoot.core.policy import Policy
 from surefoot.core.policy.people import ContactPolicy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.core.units import NS_PER_S, Array
+from surefoot.core.units import NS_PER_S, STRIDE_S, Array
 from surefoot.sim.loop.run import Run
-from surefoot.sim.loop.stops import STRIDE_S
 from surefoot.sim.scenarios.grounds import Ground
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.world.crowd import CrowdTruth
@@ -38,9 +37,11 @@ class Violation:
     owed_m: float
     speed_mps: float
     closing_mps: float
+    closest_m: float
+    """The least that was kept in the whole spell."""
 
     def __str__(self) -> str:
-        return f"At {self.t_s:.1f} s it kept {self.kept_m:.2f} m of the {self.owed_m:.2f} m owed."
+        return f"From {self.t_s:.1f} s, when it owed {self.owed_m:.2f} m, it moved on to within {self.closest_m:.2f} m."
 
 
 def violations_in(run: Run) -> list[Violation]:
@@ -126,10 +127,9 @@ def violations(
         owed = approach_mps * (reaction_s + stopping_s) + travel_m + rules.intrusion_m + rules.robot_radius_m
         excused = _braking_since_seen(t, seen, speed, braking, reaction_s + STRIDE_S / 2)
         wrong = moving & (kept < owed) & (closing > harmless_mps) & ~excused
-        found += [
-            Violation(float(t[i]), index, float(kept[i]), float(owed[i]), float(speed[i]), float(closing[i]))
-            for i in np.flatnonzero(wrong & ~np.append(False, wrong[:-1]))
-        ]
+        for start, end in np.flatnonzero(np.diff(wrong, prepend=False, append=False)).reshape(-1, 2):
+            figures = (kept[start], owed[start], speed[start], closing[start], kept[start:end].min())
+            found.append(Violation(float(t[start]), index, *map(float, figures)))
     return sorted(found, key=lambda violation: violation.t_s)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.records.carry import JointHeat
 from surefoot.core.records.feet import Grip, SlipVerdict
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, STRIDE_S
 from surefoot.evidence.trials.plan import Samples, Walk
 from surefoot.evidence.trials.rigs.ballast import band_corners
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround, Section, found
@@ -20,7 +20,6 @@ from surefoot.evidence.trials.walk_measures import heat_margin_c, measure_stop
 from surefoot.guard.gates.scope import walk_kind
 from surefoot.sim.loads.load import Whereabouts
 from surefoot.sim.loop.run import LOOK_NS, Run
-from surefoot.sim.loop.stops import STRIDE_S
 from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.segment import Segment
 

@@ -58,10 +58,21 @@ def true_people_section(walk: LoggedWalk, violations: Sequence[Violation]) -> Pa
         kept_m = [each.kept_m for each in violations]
         traces.append(points("A violation starts", starts_s, kept_m, TONE_COLOURS[Tone.BAD], size=10))
     chart = walk.over_time("True distance", "Distance (m)", traces, layout={"yaxis": {"rangemode": "tozero"}})
-    columns = ("Starts (s)", "Person", "Kept (m)", "Owed (m)", "Robot's speed (m/s)", "Closing (m/s)")
+    columns = (
+        "Starts (s)",
+        "Person",
+        "Kept (m)",
+        "Owed (m)",
+        "Robot's speed (m/s)",
+        "Closing (m/s)",
+        "Closest (m)",
+    )
     rows = [
         [number(each.t_s, 1), str(each.person)]
-        + [number(value) for value in (each.kept_m, each.owed_m, each.speed_mps, each.closing_mps)]
+        + [
+            number(value)
+            for value in (each.kept_m, each.owed_m, each.speed_mps, each.closing_mps, each.closest_m)
+        ]
         for each in violations
     ]
     return PageSection(
