@@ -11,6 +11,7 @@ COMMANDS = {
     "changeset": "The only way to raise μ, add a condition or change a zone.",
     "check": "Say whether a log can be trusted, and for which commands.",
     "demo": "Watch a simulated humanoid weigh a mislabelled box and carry it across sand.",
+    "dossier": "Write one file for the safety reviewer of a robot at a site, or verify one.",
     "evidence": "List, move, revoke and verify the records in the evidence store.",
     "gait": "Bake a robot's loops, and simulate its shoves, walks, runs and getting up.",
     "ledger": "Budget power, heat, battery, grasp, contact, optics and voice together.",
@@ -25,7 +26,7 @@ COMMANDS = {
     "view": "Play a run in 3D.",
     "weigh": "Identify what a hand is holding, with σ, and whether it moves.",
 }
-BRING_UP = ("admit", "changeset", "evidence", "robot", "site", "trials")
+BRING_UP = ("admit", "changeset", "dossier", "evidence", "robot", "site", "trials")
 
 
 def module_of(command: str) -> str:

@@ -25,6 +25,7 @@ def audit(
         Parameter(help="The evidence store to check a signed run against. evidence.sqlite, if it is here."),
     ] = None,
     bundle: Annotated[bool, Parameter(help="Pack the run into one file that verifies elsewhere.")] = False,
+    tables: Annotated[Path | None, Parameter(help="A folder in which to look for its trial tables.")] = None,
     out: Out = DEFAULT_OUT,
     json: Json = False,
 ) -> int:
@@ -43,6 +44,7 @@ def audit(
             policy=policy,
             store=store,
             bundle=bundle,
+            tables=tables,
             out=out,
             progress=update,
             warn=warn,

@@ -21,6 +21,8 @@ from .bring_up._changeset import changeset_keygen as changeset_keygen
 from .bring_up._changeset import changeset_propose as changeset_propose
 from .bring_up._changeset import changeset_rollback as changeset_rollback
 from .bring_up._changeset import changeset_sign as changeset_sign
+from .bring_up._dossier import dossier as dossier
+from .bring_up._dossier import dossier_verify as dossier_verify
 from .bring_up._evidence import evidence_attest as evidence_attest
 from .bring_up._evidence import evidence_export as evidence_export
 from .bring_up._evidence import evidence_import as evidence_import

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -18,10 +19,12 @@ from surefoot.commands.bring_up._subject import robot_at_site
 from surefoot.core.errors import InputError
 from surefoot.core.evidence.admitted import AdmittedSet, load_admitted
 from surefoot.core.files.digest import file_digest
-from surefoot.core.files.outputs import DEFAULT_OUT, write_text
+from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.policy import load_policy
 from surefoot.core.site import load_site
 from surefoot.evidence.store.audit_rule import evidence_rule
+from surefoot.evidence.store.history import history_of
+from surefoot.evidence.store.trial_tables import FIND_THEM, find_tables, without_sources
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.pages.audit_page import audit_page
@@ -42,13 +45,14 @@ def audit(
     policy: Source | None = None,
     store: Source | None = None,
     bundle: bool = False,
+    tables: Source | None = None,
     out: Source = DEFAULT_OUT,
     progress: Progress | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Audit:
     """Audit a run log, or verify a bundle. With any description or a map, run any log in shadow mode first.
 
-    `progress` is given the share done, and a note.
+    `tables` is a folder in which to look for a bundle's trial tables. `progress` is given the share done, and a note.
     """
     path = Path(log)
     folder = Path(out)
@@ -72,8 +76,22 @@ def audit(
     result = _judged(run, replace(hearing, rules=(*hearing.rules, *evidence_rule(run, store))), path, folder)
     if not bundle:
         return result
-    packed = pack(run, hearing.rules, result.report, folder / f"{path.stem}-bundle.zip")
+    found = _trial_tables(run.header.admitted, store, tables, warn)
+    packed = pack(run, hearing.rules, result.report, found, folder / f"{path.stem}-bundle.zip")
     return replace(result, bundle=packed, bundle_sha256=file_digest(packed))
+
+
+def _trial_tables(
+    admitted: AdmittedSet, store: Source | None, folder: Source | None, warn: Callable[[str], None]
+) -> dict[str, Path]:
+    stored = Path(store or DEFAULT_STORE)
+    with history_of(stored) if store or stored.exists() else nullcontext() as history:
+        found = find_tables(admitted.records, history, None if folder is None else Path(folder))
+    if lacking := without_sources(admitted.records, [*found.tables, *found.logs]):
+        warn(
+            f"the bundle lacks the tables of {len(lacking)} of its {len(admitted.records)} records. {FIND_THEM}"
+        )
+    return found.tables
 
 
 def _run_log(path: Path) -> RunLog:

@@ -93,6 +93,30 @@ def test_a_bundle_verifies_against_the_reviewer_s_site_and_names_its_signer(
     assert call.code == 1 and "bundle_signatures failed. So did bundle_site" in call.out
 
 
+def test_a_bundle_holds_the_records_that_it_counts_and_their_tables(surefoot, proof, signed):
+    records = signed.header.admitted.records
+    with zipfile.ZipFile(proof) as archive:
+        tables = {
+            hashlib.sha256(archive.read(name)).hexdigest() for name in archive.namelist() if "trials/" in name
+        }
+        report = archive.read("report.html").decode()
+    assert tables == {sha256 for trial in records for sha256 in trial.logs} != set()
+    assert all(name[:12] in report for name in signed.header.admitted.approval.change.records)
+
+
+def test_a_bundle_says_when_a_table_is_not_found(surefoot, slick, tmp_path):
+    first, *rest = slick.header.admitted.friction
+    (tmp_path / "kept").mkdir()
+    (tmp_path / "kept/pulls.csv").write_bytes(table := b"mu\n0.7\n")
+    mine = first.model_copy(update={"logs": (hashlib.sha256(table).hexdigest(),)})
+    admitted = slick.header.admitted.model_copy(update={"friction": (mine, *rest)})
+    log = guarded(slick.until(0.1), admitted=admitted).write(tmp_path / "run.mcap")
+    assert "lacks the tables of 1 of its" in surefoot("audit", log, "--bundle").err
+    call = surefoot("audit", log, "--bundle", "--tables", "kept", "--json")
+    with zipfile.ZipFile(call.json["bundle"]) as archive:
+        assert "lacks" not in call.err and archive.read(f"trials/{mine.logs[0][:12]}-pulls.csv") == table
+
+
 def wider(site):
     return site.replace(b'"stopping_budget_m": 0.8', b'"stopping_budget_m": 8')
 
@@ -103,6 +127,7 @@ def wider(site):
         ({"report.html": lambda page: page + b" "}, False, "bundle_files"),
         ({"note.txt": lambda _: b"Approved."}, False, "bundle_files"),
         ({"site.json": wider}, True, "bundle_descriptions"),
+        ({"trials/better.csv": lambda _: b"mu\n0.9"}, True, "bundle_trials"),
         ({"assumptions.json": lambda _: b"{}"}, True, "bundle_descriptions"),
         ({MANIFEST: lambda text: text.replace(b"NOT_EXERCISED", b"PASS")}, False, "bundle_verdicts"),
     ],

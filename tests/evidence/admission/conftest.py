@@ -1,8 +1,11 @@
 """A real robot at a site that trusts keys, with made-up records that are just enough for one carry."""
 
+import re
+import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +22,7 @@ from surefoot.evidence.store.holdings import Holdings
 from surefoot.guard.gates.record import Record, trial_id
 from surefoot.guard.gates.scope import kind_of
 from surefoot.guard.gates.signing import make_key, signer
+from tests.evidence.admission.signed_lab import RELEASED, SUBJECT
 
 PORTER = load_robot("porter")
 WHERE = {"origin": "measured", "ground": "SAND"}
@@ -152,3 +156,28 @@ def depot(keys, tmp_path):
     )
     robot = PORTER.model_copy(update={"simulated": False, "controller": controller})
     return Depot(robot, site, keys, tmp_path / "evidence.sqlite", enough())
+
+
+@pytest.fixture
+def sign(surefoot):
+    """A real robot with measured evidence for one floor, and a function that signs and admits again."""
+    shutil.copy(RELEASED / "robot.yaml", ".")
+    surefoot("site", "init", "lab", "--indoor", "--fall-protection", "TETHER", "--key", "a.key", "--out", ".")
+    Path("tread.csv").write_text("tread_mm,replace_at_mm\n4,2\n")
+    for step in ("slip-onset", "walk", "dummy"):
+        measured = re.sub(r"simulated,\w+", "measured,", (RELEASED / f"{step}.csv").read_text())
+        Path(f"{step}.csv").write_text(measured)
+    for step in ("tread", "slip-onset", "walk", "dummy"):
+        assert surefoot("trials", "judge", step, f"{step}.csv", *SUBJECT).code == 0
+
+    def signed(*options):
+        proposal = surefoot(
+            "changeset", "propose", "lab.yaml", "--reason", "Because.", *options, "--json"
+        ).json
+        surefoot("changeset", "sign", proposal["file"], "--key", "a.key")
+        assert surefoot("changeset", "apply", proposal["file"], "--site", "lab.yaml").code == 0
+        surefoot("admit", *SUBJECT)
+        return {each["subject"]: (each["before"], each["after"]) for each in proposal["differences"]}
+
+    signed()
+    return signed

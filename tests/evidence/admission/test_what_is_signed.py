@@ -1,6 +1,5 @@
 """What was signed is what runs: from the files and the commands, as a user meets them."""
 
-import re
 import shutil
 import sqlite3
 from datetime import timedelta
@@ -16,41 +15,7 @@ from surefoot.core.policy import GuardPolicy, Policy
 from surefoot.core.robot import load_robot
 from surefoot.core.site import load_site
 from surefoot.guard.gates.approval import unapproved
-
-RELEASED = Path(__file__).parents[2] / "released" / "version-1"
-SUBJECT = ("--robot", "robot.yaml", "--site", "lab.yaml")
-ADMITTED = "surefoot-out/walker-lab-admitted.yaml"
-
-
-def edit(name, old, new):
-    text = Path(name).read_text()
-    assert old in text
-    Path(name).write_text(text.replace(old, new))
-
-
-@pytest.fixture
-def sign(surefoot):
-    """A real robot with measured evidence for one floor, and a function that signs and admits again."""
-    shutil.copy(RELEASED / "robot.yaml", ".")
-    surefoot("site", "init", "lab", "--indoor", "--fall-protection", "TETHER", "--key", "a.key", "--out", ".")
-    Path("tread.csv").write_text("tread_mm,replace_at_mm\n4,2\n")
-    for step in ("slip-onset", "walk", "dummy"):
-        measured = re.sub(r"simulated,\w+", "measured,", (RELEASED / f"{step}.csv").read_text())
-        Path(f"{step}.csv").write_text(measured)
-    for step in ("tread", "slip-onset", "walk", "dummy"):
-        assert surefoot("trials", "judge", step, f"{step}.csv", *SUBJECT).code == 0
-
-    def signed(*options):
-        proposal = surefoot(
-            "changeset", "propose", "lab.yaml", "--reason", "Because.", *options, "--json"
-        ).json
-        surefoot("changeset", "sign", proposal["file"], "--key", "a.key")
-        assert surefoot("changeset", "apply", proposal["file"], "--site", "lab.yaml").code == 0
-        surefoot("admit", *SUBJECT)
-        return {each["subject"]: (each["before"], each["after"]) for each in proposal["differences"]}
-
-    signed()
-    return signed
+from tests.evidence.admission.signed_lab import ADMITTED, RELEASED, SUBJECT, edit
 
 
 @cache

@@ -4,10 +4,11 @@ import hashlib
 import json
 import os
 import platform
+import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
@@ -20,7 +21,7 @@ from surefoot.analysis.audit.tolerance import TOLERANCE
 from surefoot.analysis.audit.verdicts import RuleResult, Verdict, overall
 from surefoot.core.errors import InputError
 from surefoot.core.files.description import MAX_BYTES, Section
-from surefoot.core.files.digest import Sha256, file_digest
+from surefoot.core.files.digest import SHORT, Sha256, file_digest
 from surefoot.core.files.outputs import replacing
 from surefoot.core.files.plain import plain
 from surefoot.core.version import VERSION
@@ -29,6 +30,7 @@ from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.reader import RunLog
 
 MANIFEST, RUN, REPORT, ASSUMPTIONS = "surefoot-bundle.json", "run.mcap", "report.html", "assumptions.json"
+TRIALS = "trials/"
 DESCRIPTIONS = ("robot", "site", "policy", "admitted")
 SPARE_BYTES = 2**28
 """Unpacked, a bundle may be this much larger. Its log is compressed already, and is stored as it is."""
@@ -71,16 +73,20 @@ def assumptions_text(header: RunHeader) -> str:
     return _json({"version": 1, "assumptions": plain(taken_on_trust(header))})
 
 
-def pack(log: RunLog, rules: tuple[RuleResult, ...], report: Path, target: Path) -> Path:
+def pack(
+    log: RunLog, rules: tuple[RuleResult, ...], report: Path, tables: Mapping[str, Path], target: Path
+) -> Path:
+    """`tables` are those that the trial records were worked out from, by their SHA-256."""
     header = log.header
     texts = {
         f"{name}.json": getattr(header, name).model_dump_json(by_alias=True, indent=1)
         for name in DESCRIPTIONS
     }
     texts[ASSUMPTIONS] = assumptions_text(header)
+    trials = {f"{TRIALS}{sha256[:SHORT]}-{_plain(path.name)}": path for sha256, path in tables.items()}
     with header.loadable_robot() as robot, replacing(target) as draft:
         model = dict(_model_files(robot.model.file)) if robot.model.file else {}
-        files = {RUN: log.path, REPORT: report, **model}
+        files = {RUN: log.path, REPORT: report, **model, **trials}
         digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
         manifest = BundleManifest(
             surefoot=VERSION,
@@ -143,6 +149,11 @@ def unpack(path: Path, folder: Path) -> Unpacked:
         name for name, sha in manifest.files.items() if name not in names or file_digest(folder / name) != sha
     }
     return Unpacked(folder, manifest, tuple(sorted(altered)))
+
+
+def _plain(name: str) -> str:
+    """A file's name that every system can unpack."""
+    return re.sub(r"[^\w.-]+", "-", name)[-100:]
 
 
 def _json(value: object) -> str:

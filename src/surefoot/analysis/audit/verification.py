@@ -3,7 +3,7 @@
 import dataclasses
 from contextlib import suppress
 
-from surefoot.analysis.audit.bundle import ASSUMPTIONS, DESCRIPTIONS, RUN, Unpacked, assumptions_text
+from surefoot.analysis.audit.bundle import ASSUMPTIONS, DESCRIPTIONS, RUN, TRIALS, Unpacked, assumptions_text
 from surefoot.analysis.audit.tolerance import TOLERANCE
 from surefoot.analysis.audit.verdicts import RuleResult, Verdict
 from surefoot.core.kinds import Mode
@@ -19,6 +19,7 @@ _CLAIMS = {
     "bundle_signatures": "Keys that the reviewer trusts signed the site, robot, policy and every record.",
     "bundle_site": "The site, with the keys that it trusts, is the one that the reviewer has.",
     "bundle_verdicts": "Each rule has the verdict here that it had where the bundle was packed.",
+    "bundle_trials": "Each trial table in the bundle is one that a record was worked out from.",
 }
 NO_KEYS = "The site that was given trusts no keys."
 OWN_KEYS = (
@@ -70,6 +71,11 @@ def verified(
         if here.get(name) != manifest.rules.get(name)
     ]
     unlike = _unlike(bundle, header)
+    tables = {sha256: name for name, sha256 in manifest.files.items() if name.startswith(TRIALS)}
+    records = header.admitted.records
+    strange = sorted(
+        tables[sha256] for sha256 in tables.keys() - {each for trial in records for each in trial.logs}
+    )
     faults = {
         "bundle_files": bundle.altered
         and f"Changed, missing or not listed: {', '.join(bundle.altered[:9])}.",
@@ -79,6 +85,7 @@ def verified(
         and (own_site.sha256, own_site.start) != (header.site.sha256, header.site.start)
         and "The bundle's site is not the one given. Compare it with site.json in the bundle.",
         "bundle_verdicts": changed and f"{'; '.join(changed[:3])}.",
+        "bundle_trials": (strange and f"No record names {strange[0]}.") if tables else None,
     }
     checks = []
     for name, fault in faults.items():
@@ -89,6 +96,9 @@ def verified(
         if name == "bundle_signatures" and verdict is Verdict.PASS and own_site is None:
             verdict = Verdict.INCOMPLETE
             detail = OWN_KEYS
+        if name == "bundle_trials" and not fault:
+            held = sum(not tables.keys().isdisjoint(trial.logs) for trial in records)
+            detail = f"It holds tables for {held} of the {len(records)} records."
         checks.append(RuleResult(name, verdict, _CLAIMS[name], detail=detail))
     near = (dataclasses.replace(rule, claim=NEAR_REPLAY) if rule.name == "replay" else rule for rule in rules)
     return (*checks, *near)

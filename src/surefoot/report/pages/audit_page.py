@@ -16,6 +16,7 @@ from surefoot.report.blocks import Fact, Table, Tone, counted, number, tally, ti
 from surefoot.report.chart import INK, MUTED, PALETTE, TONE_COLOURS, Chart
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.assumptions import assumptions_section
+from surefoot.report.pages.sections.evidence import evidence_section
 from surefoot.report.pages.traces import series, shaded_column, upright_line
 from surefoot.report.summaries.audit_summary import exceedance_table
 
@@ -47,6 +48,7 @@ def audit_page(log: RunLog, hearing: AuditResult) -> Page:
             [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
         ),
         assumptions_section(header),
+        evidence_section(header.admitted),
         _obedience(hearing),
         _bases(hearing),
     ]

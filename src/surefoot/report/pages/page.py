@@ -54,15 +54,20 @@ def write_page(page: Page, target: Path) -> Path:
     return write_text(target, render(page))
 
 
-def render(page: Page) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
+def templates_of(package: str) -> Environment:
+    """Those in its `templates` folder. Whatever they are given stays text."""
+    return Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: value if isinstance(value, Markup) else printable(value),
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+def render(page: Page) -> str:
+    environment = templates_of(__package__)
     environment.tests["chart"] = lambda block: isinstance(block, Chart)
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
     sections = [section for section in page.sections if section and (section.shown or section.facts)]

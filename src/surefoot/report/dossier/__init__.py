@@ -1,0 +1,1 @@
+"""The dossier: one printable page for the reviewer of a robot at a site."""
