@@ -142,7 +142,7 @@ def stamped(t, rows, value):
     [
         (lambda t: stamped(t, 0, 0), set()),
         (lambda t: stamped(t, slice(30), 0), set()),
-        (lambda t: stamped(t, [700, 1203, -1], 0), set()),
+        (lambda t: stamped(t, [700, 1103, -1], 0), set()),
         (lambda t: stamped(t, 700, 2.1e9), set()),
         (lambda t: np.where(np.arange(len(t)) == 700, 0, t), set()),
         (lambda t: t + 60 * (t > 4), {"gap"}),
@@ -185,7 +185,7 @@ def test_a_joint_that_turns_without_end_is_not_in_degrees(tmp_path, wraps):
 
 
 def test_the_windings_of_a_low_state_are_read_and_a_hot_one_is_named(tmp_path):
-    t_ns = made.START_NS + np.arange(200) * 2_000_000
+    t_ns = np.arange(200) * 2_000_000
     joints, vectors = np.zeros((200, 35)), np.tile((0.0, 0.0, 9.81), (200, 1))
     rows = list(made.low_state_messages(t_ns, joints, joints, joints, vectors, vectors, np.eye(4)[[0] * 200]))
     for *_, fields in rows:

@@ -90,7 +90,7 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     usual["operator"] = Input(topic=f"{namespace}/operator")
     for field, kind in _SAMPLED.items():
         if sensor_of(robot, field):
-            usual[field] = kind(topic=f"/{field}")
+            usual[field] = (field == "windings" and _windings_in(streams)) or kind(topic=f"/{field}")
         elif getattr(live, field):
             remedy = "Add it under 'sensors' in the robot's description, or take it out here."
             raise InputError(f"{robot.name} has no such sensor", remedy, file, f"live.{field}")
@@ -110,6 +110,15 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
         remedy = "Send commands to another topic, so that the controller hears only the filtered one."
         raise InputError(f"{velocity} is both the command and the output", remedy, file, "live.command")
     return Wiring(plan, file, tuple(streams), inputs, frozenset(required), velocity, namespace)
+
+
+def _windings_in(streams: list[StreamMap]) -> WindingInput | None:
+    """The temperatures that a stream of joints carries, as `LowState` does."""
+    for stream in streams:
+        if stream.topic and "winding" in stream.columns:
+            fields = {"temperature_c": stream.columns["winding"]}
+            return WindingInput(topic=stream.topic, time=stream.time, fields=fields, joints=stream.joints)
+    return None
 
 
 def _with_heartbeat(stop: Input, file: Path | None) -> Input:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.live.decoding.picking import getter
 from surefoot.live.inputs.tally import Tally
@@ -105,10 +106,13 @@ class Stamper:
 
 def _clock_field(time: Time, channel: Channel) -> tuple[str | None, float]:
     """The field that holds the time, if one does, and the nanoseconds in one of its units."""
-    if time.rate_hz or time.field == RECEIVED:
+    if time.rate_hz or time.fields == RECEIVED:
         return None, 1
+    if isinstance(time.fields, tuple):
+        remedy = "Give 'from' the field that holds both, such as header.stamp."
+        raise InputError("live takes a message's time from one field", remedy)
     usual = ("tick",) if channel.type == LOW_STATE else (STAMP, "t_ns", "stamp", "t")
-    named = time.field or next((name for name in usual if name in channel.fields), None)
+    named = time.fields or next((name for name in usual if name in channel.fields), None)
     if named is None:
         return None, 1
     field = required_field(channel, named)

@@ -33,7 +33,7 @@ class _Bound:
 
 
 def bind(plan: LogMap, log: Path, map_path: Path | None, opener: Opener, problems: Problems) -> list[Stream]:
-    bound = []
+    bound: list[_Bound] = []
     for index, entry in enumerate(plan.streams):
         with _blaming(map_path, f"streams[{index}]"):
             source = opener.open(_file(entry.file, log, map_path) if entry.file else log)
