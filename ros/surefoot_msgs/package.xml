@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>surefoot_msgs</name>
-  <version>0.1.0</version>
+  <version>0.2.0.dev0</version>
   <description>The limits that Surefoot publishes, and the inputs that have no standard message.</description>
   <maintainer email="surefoot@example.invalid">Surefoot</maintainer>
   <license>MIT</license>

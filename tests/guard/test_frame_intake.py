@@ -16,11 +16,11 @@ SECOND_NS = 10**9
 
 @pytest.fixture(scope="module")
 def walk():
-    run = scene([{"length": 5, "ground": "PAVED", "closed_to_people": False}], time_limit=2.4)
+    run = scene([{"length": 5, "ground": "PAVED", "closed_to_people": False}], time_limit=3.2)
     frames = []
     run.finish(watch=lambda run: frames.append(run.frame))
     staging = run.staging
-    return lambda: Guard(staging.robot, staging.site, admitted=staging.admitted), frames[:1200]
+    return lambda: Guard(staging.robot, staging.site, admitted=staging.admitted), frames[:1600]
 
 
 def samples_of(frame):
@@ -99,6 +99,7 @@ def test_after_the_clock_steps_back_an_hour_the_robot_walks_on_and_silence_still
     stepped = guard()
     for frame in frames[:400]:
         stepped.step(later(frame, 3600 * SECOND_NS))
+    # The step counts as a gap in every stream, from which each takes 2 s to recover.
     for frame in frames[400:]:
         limits = stepped.step(replace(frame, **{silent: None}) if silent else frame)
     assert limits.t_ns == frame.t_ns

@@ -62,12 +62,12 @@ def test_the_rehearsal_is_of_a_robot_that_tares_takes_hold_and_loads_each_foot_i
             range(10**8, 24 * 10**8, 10**8)
         )
     assert [frame.intent.grasp for frame in frames[248:250]] == ["TARE", "HOLD"]
-    assert frames[0].imu.accel_mps2 == pytest.approx((0, 0, 9.81)) and not frames[0].left_wrist.wrench.any()
-    assert not frames[0].right_wrist.wrench.any()
+    assert frames[0].imu.accel_mps2 == pytest.approx((0, 0, 9.81), abs=1e-3)
+    assert np.allclose([frames[0].left_wrist.wrench, frames[0].right_wrist.wrench], 0, atol=1e-3)
     body = Body(porter().robot, 9.81)
     body.data.qvel[:] = 0.0
     mujoco.mj_forward(body.model, body.data)
-    for t_ms, left in ((2, 0.5), (700, 0.5), (900, 0), (1200, 0), (1300, 1), (1800, 1), (1900, 0), (2398, 0)):
+    for t_ms, left in ((2, 0.5), (700, 0.5), (900, 0), (1200, 0), (1300, 1), (1800, 1), (1900, 0), (2298, 0)):
         frame, loads = frames[t_ms // 2 - 1], np.outer((left, 1 - left), (0, 0, 62 * 9.81, 0, 0, 0))
         assert np.allclose([frame.left_foot.wrench, frame.right_foot.wrench], loads, atol=0.1)
         pushed = np.zeros(body.model.nv)

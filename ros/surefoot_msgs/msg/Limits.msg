@@ -28,3 +28,4 @@ surefoot_msgs/FallPlan[] fall  # none or one
 surefoot_msgs/StringByString[] binding
 surefoot_msgs/Float64ByString[] speed_bounds
 string reason
+surefoot_msgs/SensorHealth[] sensor_faults

@@ -11,16 +11,22 @@ from typing import TYPE_CHECKING
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT, write_text
 from surefoot.core.kinds import Exit
+from surefoot.core.policy import Policy
+from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.robot import Robot
-from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.core.site import Site
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2, NS_PER_S
 from surefoot.logs.checks.draft import draft_map
 from surefoot.logs.checks.findings import Expected, Findings
 from surefoot.logs.checks.inventory import StreamFacts
 from surefoot.logs.checks.physics import check_log
 from surefoot.logs.checks.support import Support, support
+from surefoot.logs.mapping.columns import FEET
+from surefoot.logs.mapping.frames import has_body, has_odometry
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.mapping.problems import Problem, Severity
 from surefoot.logs.mapping.recognition import offers
+from surefoot.logs.run.reader import RunLog
 
 if TYPE_CHECKING:
     from surefoot.guard.physics.model.body import Body
@@ -70,6 +76,7 @@ def check(
     gravity = gravity or opened.gravity_mps2 or DEFAULT_GRAVITY_MPS2
     found = Findings(opened.found)
     streams, live = run_checks(opened, robot or opened.robot, mass, gravity, found)
+    _check_sensors(opened, robot, live, gravity, found)
     commands = support(opened.columns, live, opened.timed)
     _report_unread(opened, commands, found)
     problems = sorted(opened.problems, key=lambda problem: -list(Severity).index(problem.severity))
@@ -111,6 +118,35 @@ def failed_checks(log: Log, robot: Robot | None, mass: float | None, gravity: fl
     """The problems for which `check` fails this log. All that it finds join the log's problems."""
     run_checks(log, robot, mass, gravity, Findings(log.found))
     return [problem for problem in log.problems if problem.severity is Severity.FAIL]
+
+
+def _check_sensors(
+    log: Log, robot: str | PathLike[str] | Robot | None, live: frozenset[str], gravity: float, found: Findings
+) -> None:
+    """What only the guard's monitor can tell. A run holds its findings; another log is replayed, if it has odometry."""
+    if log.run:
+        for t_ns, health in reversed(RunLog(log.path).findings(SensorHealth)):
+            if health.status is not SensorStatus.OK:
+                found.incomplete(
+                    "sensor_fault", health.sensor, f"at t = {t_ns / NS_PER_S:.3f} s. {health.reason}"
+                )
+    elif (
+        robot
+        and has_body(log)
+        and has_odometry(log)
+        and any(name.startswith(("tau_", *FEET)) for name in live)
+    ):
+        if any(problem.severity is Severity.FAIL for problem in log.problems):
+            return
+        from surefoot.analysis.robot_draft.guess import resolve_robot
+        from surefoot.analysis.survey.body_source import body_frames, body_setup
+        from surefoot.analysis.survey.body_survey import report_contradictions, survey_body
+
+        described = robot if isinstance(robot, Robot) else resolve_robot(robot, lambda _: None)
+        site = Site(name="unstated", gravity_mps2=gravity, stopping_budget_m=1.0, stopping_time_s=1.0)
+        setup = body_setup(log, described, site, Policy(), sensed=any(f"{foot}fz" in live for foot in FEET))
+        found.ran("odometry against the IMU and the legs")
+        report_contradictions(survey_body(setup, body_frames(log, setup)).sensor_faults, log.found)
 
 
 def _report_unread(log: Log, commands: dict[str, Support], found: Findings) -> None:

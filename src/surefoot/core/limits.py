@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from surefoot.core.numerics.quick import quick
 from surefoot.core.records.carry import CarryPosture, ReleaseOption
+from surefoot.core.records.health import SensorHealth
 from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.people import FallPlan
 from surefoot.core.records.terrain import Foothold
@@ -65,6 +66,8 @@ class Limits:
     """The forward speed that each bound allows."""
     reason: str = ""
     """Why the robot must stop, or why the forward speed is what it is."""
+    sensor_faults: tuple[SensorHealth, ...] = ()
+    """Each sensor that has failed and not yet recovered, whether or not it binds a limit."""
 
     def clamp(self, velocity: Sequence[float], t_ns: int | None = None) -> Vec3:
         """The command (forward, leftward, yaw rate), slowed along its own path until it is inside the limits.

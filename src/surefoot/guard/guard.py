@@ -1,6 +1,7 @@
 """The guard: sensors in, limits out."""
 
 import math
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from os import PathLike
@@ -14,6 +15,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.numerics.quick import replacer
 from surefoot.core.policy import Policy, load_policy
 from surefoot.core.records.carry import CarryView
+from surefoot.core.records.health import SensorHealth
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import SitePosition
@@ -95,6 +97,7 @@ class Guard:
         self._hints = Hints()
         self._intent = Intent()
         self._views = _Views(TerrainView(), PeopleView(), PayloadView(), CarryView())
+        self._faults: tuple[SensorHealth, ...] = ()
         self._decided: dict[str, Any] = {}
         self._limits: Limits | None = None
 
@@ -115,6 +118,11 @@ class Guard:
     def position(self) -> SitePosition:
         """Where the world frame of `state` lies on the site. `position.locate(state)` is the base's place there."""
         return self._localiser.position
+
+    @property
+    def sensors(self) -> Mapping[str, SensorHealth]:
+        """The status of each sensor that the robot has, by its field of `Frame`."""
+        return self._stages.health.view.sensors
 
     @property
     def findings(self) -> list[object]:
@@ -145,8 +153,9 @@ class Guard:
         if self._interruption:
             self._resume(self._interruption, frame.t_ns)
 
+        frame = stages.step_health(frame, self._state, self._estimator.innovation, last.payload)
         state = self._state = self._estimator.step(frame, stages.feet.advice, model.shares if model else ())
-        stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid))
+        stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid, stages.sensor_stops))
         position = stages.step_position(frame, state, self._estimator.drift.doubt)
         feet = stages.step_feet(frame, state, intent, last.terrain)
         terrain = stages.step_terrain(frame, state, position, hints, feet, last.payload, last.carry)
@@ -166,17 +175,20 @@ class Guard:
         """On most ticks nothing has changed, and the last limits are only stamped again."""
         last = self._views
         decided = self._stages.bounds.fields()
+        faults = self._stages.health.view.failed
         valid_until_ns = t_ns + self._lifetime_ns
         same_views = (
             terrain is last.terrain
             and people is last.people
             and payload is last.payload
             and carry is last.carry
+            and faults is self._faults
         )
         if self._limits is not None and same_views and decided is self._decided:
             return _renewed(self._limits, t_ns, valid_until_ns)
         self._views = _Views(terrain, people, payload, carry)
         self._decided = decided
+        self._faults = faults
         return Limits(
             t_ns=t_ns,
             valid_until_ns=valid_until_ns,
@@ -187,6 +199,7 @@ class Guard:
             release=carry.release,
             fall=people.fall,
             hand_over=people.hand_over,
+            sensor_faults=faults,
             **decided,
         )
 

@@ -1,5 +1,6 @@
 """Made-up frames that take a spare guard through every kernel: it stands, takes hold, and lifts each foot."""
 
+import math
 from collections.abc import Iterator
 
 import mujoco
@@ -29,6 +30,9 @@ SLOWEST_HZ = 100
 LEFT_SHARE = ((0.0, 0.8, 0.9, 1.2, 1.3, 1.8, 1.9, 2.4), (0.5, 0.5, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0))
 """Times, and the left foot's share of the weight at each."""
 TARE_UNTIL_S = 0.5
+FEET_UNTIL_S = 2.3
+SKIPPED_TICK = 5
+"""A foot's sensor fails at the end, and the IMU loses one sample, since each has kernels of its own."""
 
 
 def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
@@ -51,17 +55,20 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
         loads_n = weight_n * np.array((left, 1.0 - left))
         slow = tick % (rate_hz // 10) == 0
         depth_m = np.ones((camera.rows, camera.columns), np.float32) if camera and slow else None
+        # A reading that never changes would be withheld as frozen.
+        dither = 1e-4 * math.sin(tick)
+        has_feet = tick / rate_hz < FEET_UNTIL_S
         yield Frame(
             t_ns=t_ns,
-            imu=ImuSample(t_ns, upward, np.zeros(3)),
-            joints=JointSample(t_ns, q, np.zeros(count), (holding_nm - loads_n @ lifts)[BASE_DOFS:]),
-            left_foot=_pressed(t_ns, loads_n[0]),
-            right_foot=_pressed(t_ns, loads_n[1]),
-            left_wrist=_pressed(t_ns, 0.0),
-            right_wrist=_pressed(t_ns, 0.0),
-            odometry=OdometrySample(t_ns, np.zeros(3), 0.02) if slow else None,
-            depth=None if depth_m is None else DepthSample(t_ns, depth_m),
-            windings=WindingSample(t_ns, np.full(count, 30.0)) if slow else None,
+            imu=None if tick == SKIPPED_TICK else ImuSample(t_ns, upward + dither, np.full(3, dither)),
+            joints=JointSample(t_ns, q, np.zeros(count), (holding_nm - loads_n @ lifts)[BASE_DOFS:] + dither),
+            left_foot=_pressed(t_ns, loads_n[0], dither) if has_feet else None,
+            right_foot=_pressed(t_ns, loads_n[1], dither),
+            left_wrist=_pressed(t_ns, 0.0, dither),
+            right_wrist=_pressed(t_ns, 0.0, dither),
+            odometry=OdometrySample(t_ns, np.full(3, dither), 0.02) if slow else None,
+            depth=None if depth_m is None else DepthSample(t_ns, depth_m + dither),
+            windings=WindingSample(t_ns, np.full(count, 30.0 + dither)) if slow else None,
             intent=Intent(grasp=Grasp.TARE if tick < TARE_UNTIL_S * rate_hz else Grasp.HOLD),
         )
 
@@ -76,6 +83,6 @@ def rehearse_the_rest(robot: Robot, gravity_mps2: float) -> None:
         ArmModel(robot, gravity_mps2).unexplained(np.zeros((2, 6)), np.zeros(12), np.zeros(10))
 
 
-def _pressed(t_ns: int, force_n: float) -> WrenchSample:
-    wrench: Array = np.array((0.0, 0.0, force_n, 0.0, 0.0, 0.0))
+def _pressed(t_ns: int, force_n: float, dither: float) -> WrenchSample:
+    wrench: Array = np.array((0.0, 0.0, force_n, 0.0, 0.0, 0.0)) + dither
     return WrenchSample(t_ns, wrench)

@@ -7,11 +7,13 @@ import math
 from functools import cached_property
 from typing import Any, Protocol
 
+from surefoot.core.bound import Bound
 from surefoot.core.frame import Frame, Grasp, Hints, Intent, OperatorAction, OperatorSample
 from surefoot.core.kinds import Mode
 from surefoot.core.limits import Limits
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView
+from surefoot.core.records.health import HealthView
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import SitePosition
@@ -20,6 +22,7 @@ from surefoot.core.records.terrain import TerrainView, WalkEnded
 from surefoot.core.units import to_ns
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.health.monitor import Compare, SensorMonitor
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.localisation.map_watch import MapWatch
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
@@ -28,6 +31,7 @@ from surefoot.guard.people.people_estimator import PeopleEstimator
 from surefoot.guard.rules.carry import carry_bounds
 from surefoot.guard.rules.feet import foot_bounds, slip_ceiling_bounds
 from surefoot.guard.rules.ground import GroundRules
+from surefoot.guard.rules.health import sensor_bounds
 from surefoot.guard.rules.intersection import Intersection
 from surefoot.guard.rules.loaded import LoadedRules
 from surefoot.guard.rules.obstacles import map_bounds, obstacle_bounds
@@ -62,11 +66,18 @@ class Stages:
         self.findings: list[object] = []
         """Frozen records made on this tick, for the log. Each names the stamps of the samples behind it."""
         self._walk_ended_ns: int | None = None
+        self.sensor_stops: tuple[Bound, ...] = ()
+        self._heeded: HealthView | None = None
+        self._carrying = False
         self._ground_rules = GroundRules(setup)
         self._people_rules = PeopleRules(setup)
         self._loaded_rules = LoadedRules(setup)
         self._obstacles = ObstacleWatch(setup) if setup.robot.sensors.lidar else None
         self._map = MapWatch(setup, setup.site.map, self.schedule) if setup.site.map else None
+
+    @cached_property
+    def health(self) -> SensorMonitor:
+        return SensorMonitor(self.setup.body, self.setup.policy)
 
     @cached_property
     def localiser(self) -> Localiser:
@@ -127,10 +138,30 @@ class Stages:
         self.terrain.end_walk()
         self.findings.append(WalkEnded(t_ns, act.note))
 
+    def step_health(self, frame: Frame, state: BodyState, compare: Compare, payload: PayloadView) -> Frame:
+        """Returns the frame without the samples that may not be believed. `state` is that of the tick before."""
+        monitor = self.health
+        frame = monitor.step(frame, state, compare)
+        view = monitor.view
+        if view is not self._heeded:
+            self.findings += monitor.findings
+            self._heed(view, frame.t_ns, state)
+        if view is not self._heeded or payload.held != self._carrying:
+            self._heeded = view
+            self._carrying = payload.held
+            self.sensor_stops = sensor_bounds(view, payload.held, self.setup.mode)
+        return frame
+
+    def _heed(self, health: HealthView, t_ns: int, state: BodyState) -> None:
+        self.feet.heed(health, t_ns, state, self.findings)
+        if health.doubted_since_ns is not None:
+            self.terrain.retract(health.doubted_since_ns)
+
     def step_position(self, frame: Frame, state: BodyState, doubt: Doubt) -> SitePosition:
         localiser = self.localiser
         if localiser.update(frame, state, doubt, self.findings):
             self.bounds.set("localisation", localisation_bounds(localiser.position))
+            self.health.hear_localiser(localiser.position)
         return localiser.position
 
     def step_feet(self, frame: Frame, state: BodyState, intent: Intent, terrain: TerrainView) -> FeetView:

@@ -6,7 +6,8 @@ from enum import IntEnum
 from typing import Any
 
 from surefoot.core.limits import Limits
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.records.health import SensorStatus
+from surefoot.core.units import NS_PER_S
 from surefoot.live.inputs.inlet import Inlet
 from surefoot.live.inputs.intake import Intake
 from surefoot.live.inputs.tally import Tally
@@ -52,7 +53,7 @@ class Health:
     ) -> list[DiagnosticStatus]:
         """A topic's level is about the time since the last review. Its counts are since the start."""
         topics = [self._topic(inlet, span_s) for inlet in self._intake.inlets.values()]
-        return [_guard(limits), self._node(pace, bypassed), self._inputs(), *topics]
+        return [_guard(limits), self._node(pace, bypassed), self._inputs(limits), *topics]
 
     def _node(self, pace: Pace, bypassed: bool) -> DiagnosticStatus:
         before, self._pace = self._pace, replace(pace)
@@ -70,26 +71,28 @@ class Health:
             level, message = Level.WARN, "A tick came so late that the limits had expired."
         return DiagnosticStatus("node", level, message, _values(pace))
 
-    def _inputs(self) -> DiagnosticStatus:
+    def _inputs(self, limits: Limits | None) -> DiagnosticStatus:
+        """What the topics lack, and what the guard's monitor finds wrong with the sensors that they do give."""
         intake, now_ns = self._intake, self._intake.timeline.now_ns
-        faults: dict[str, list[str]] = {"No topic gives": [], "Not heard": [], "Stale": []}
-        for field, sensor in intake.sensors.items():
-            lifetime_ns = to_ns(self._slack_s + sensor.latency_s + 1 / sensor.rate_hz)
+        faults: dict[str, list[str]] = {"No topic gives": [], "Not heard": []}
+        for field in intake.sensors:
             if field in intake.bodies and (lacking := intake.bodies[field].lacking):
                 faults["No topic gives"].append(lacking)
             elif field == "beacon":
                 continue  # It speaks only while a dock is in sight.
             elif field not in intake.latest_ns:
                 faults["Not heard"].append(field)
-            elif now_ns - intake.latest_ns[field] > lifetime_ns:
-                faults["Stale"].append(field)
         faults["Not heard"] += [field for field, permit in intake.permits.items() if permit.silent(now_ns)]
-        message = " ".join(f"{fault}: {', '.join(names)}." for fault, names in faults.items() if names)
+        sentences = [f"{fault}: {', '.join(names)}." for fault, names in faults.items() if names]
         if "emergency_stop" in faults["Not heard"]:
-            message += " The emergency stop counts as pressed until its topic says false, again and again."
-        return DiagnosticStatus(
-            "inputs", Level.ERROR if message else Level.OK, message or "Every sensor is fresh.", {}
-        )
+            sentences.append(
+                "The emergency stop counts as pressed until its topic says false, again and again."
+            )
+        failed = limits.sensor_faults if limits else ()
+        sentences += [each.reason for each in failed if each.status is not SensorStatus.UNHEARD]
+        level = Level.ERROR if sentences else Level.OK
+        statuses = {each.sensor: each.status for each in failed}
+        return DiagnosticStatus("inputs", level, " ".join(sentences) or "Every sensor is sound.", statuses)
 
     def _topic(self, inlet: Inlet, span_s: float) -> DiagnosticStatus:
         flood_hz, now = inlet.review(span_s), inlet.tally

@@ -1,19 +1,24 @@
-"""Runs the guard's own state estimator and feet estimator over a log's body columns."""
+"""Runs the guard's own sensor monitor, state estimator and feet estimator over a log's body columns."""
 
 from collections.abc import Callable, Iterable
 
 from surefoot.analysis.survey.table_survey import NO_ZONE, SurveyFindings, numbered
 from surefoot.core.frame import Frame, Intent
 from surefoot.core.records.feet import Step
+from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Footing
 from surefoot.core.robot.sensors import Localisation
+from surefoot.core.units import NS_PER_S
 from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.feet.unjudged import unjudged
+from surefoot.guard.health.monitor import SensorMonitor
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
 from surefoot.guard.state.estimator import StateEstimator
 from surefoot.guard.terrain.zones import ZoneAtlas
+from surefoot.logs.mapping.problems import Problems, Severity
 
 ZONE_TICKS = 10
 """How many frames pass between looks at which zone each foot is in."""
@@ -27,6 +32,10 @@ def survey_body(
 ) -> SurveyFindings:
     """Each zone counts as being in the condition that the site last attested."""
     estimator = StateEstimator(setup.body, setup.site.start, setup.policy.guard.stale_after_s)
+    monitor = SensorMonitor(setup.body, setup.policy)
+    health = monitor.view
+    faults: list[SensorHealth] = []
+    state = estimator.step(Frame(t_ns=0))
     feet = FeetEstimator(setup, Schedule())
     atlas = ZoneAtlas(setup.site) if setup.site.zones else None
     sensor = setup.robot.sensors.localisation or Localisation()
@@ -36,8 +45,16 @@ def survey_body(
     findings: list[object] = []
     steps: list[Step] = []
     t_ns = 0
-    for tick, frame in enumerate(frames):
-        t_ns = frame.t_ns
+    for tick, given in enumerate(frames):
+        t_ns = given.t_ns
+        frame = monitor.step(given, state, estimator.innovation)
+        if monitor.view is not health:
+            health = monitor.view
+            faults += [each for each in monitor.findings if each.status is not SensorStatus.OK]
+            feet.heed(health, t_ns, state, findings)
+            if (since_ns := health.doubted_since_ns) is not None:
+                reason = next(each.reason for each in monitor.findings if each.retracts)
+                steps = [_retracted(step, since_ns, t_ns, reason) for step in steps]
         state = estimator.step(frame, feet.advice)
         intent = frame.intent or intent
         if atlas and localiser.update(frame, state, estimator.drift.doubt, []):
@@ -55,7 +72,21 @@ def survey_body(
     steps += [finding for finding in findings if isinstance(finding, Step)]
     traction = feet.traction.bounds(t_ns) if atlas else ()
     weight_n = setup.body.mass_kg * setup.body.gravity_mps2
-    return SurveyFindings(tuple(numbered(steps)), traction or (feet.traction.bound(NO_ZONE, t_ns),), weight_n)
+    traction = traction or (feet.traction.bound(NO_ZONE, t_ns),)
+    return SurveyFindings(tuple(numbered(steps)), traction, weight_n, tuple(faults))
+
+
+def _retracted(step: Step, since_ns: int, t_ns: int, reason: str) -> Step:
+    """A finished step loses its verdicts if it ended after the sensor began to lie."""
+    return unjudged(step, reason) if since_ns < step.slip.t_ns <= t_ns else step
+
+
+def report_contradictions(faults: Iterable[SensorHealth], problems: Problems) -> None:
+    """Odometry in another frame shows only against the state estimate, so no check of its columns can find it."""
+    contradicted = (each for each in faults if each.status is SensorStatus.CONTRADICTED)
+    if first := next((each for each in contradicted if each.sensor == "odometry"), None):
+        message = f"From t = {first.since_ns / NS_PER_S:.3f} s: {first.reason}"
+        problems.add("frame", Severity.FAIL, "odometry", message)
 
 
 def _footing(atlas: ZoneAtlas, x: float, y: float) -> Footing:

@@ -9,6 +9,7 @@ from surefoot.analysis.survey.table_rows import TableRows
 from surefoot.core.kinds import SIDES
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip, GroundPatch, PatchClass, Step, TractionBound
+from surefoot.core.records.health import SensorHealth
 from surefoot.core.units import Vec2
 from surefoot.guard.feet.foot import Foot
 from surefoot.guard.feet.slip.traction_estimator import TractionBoundEstimator
@@ -23,6 +24,8 @@ class SurveyFindings:
     steps: tuple[Step, ...]
     traction: tuple[TractionBound, ...]
     weight_n: float
+    sensor_faults: tuple[SensorHealth, ...] = ()
+    """What the guard's monitor found, in a log of the body."""
 
 
 class StepCollector:

@@ -10,8 +10,11 @@ WRISTS = ("left_wrist", "right_wrist")
 GAIT_STREAMS = ("imu", "joints", TORQUE, *FEET)
 """Those from which a touchdown is judged."""
 
-LEAST_GAIT_HZ = 70.0
+LEAST_GAIT_HZ = 85.0
 """A landing loads the foot in 20 to 50 ms. With fewer samples than this gives, hard ground fits as soft."""
+SUSTAINED_S = 0.5
+BRIEF_SHARE = 0.8
+"""Over a shorter time than that, jitter may take a rate down to this share of the least."""
 LEAST_WEIGHING_HZ = 40.0
 """Two samples in each interval that the weighing averages."""
 LEAST_SHARE_OF_RATE = 0.4
@@ -22,29 +25,29 @@ LARGEST_SIGMA_MPS = 1.0
 """A velocity known no better than this says nothing of a walking robot. Drivers send 9999 or 10⁶ when lost."""
 
 
+DESCRIBED_AS = {
+    "imu": "imu",
+    "joints": "encoders",
+    TORQUE: "joint_torque",
+    **dict.fromkeys(FEET, "feet"),
+    **{name: name for name in ("odometry", "people", "lidar", "depth", "surface", "windings", "beacon")},
+    **dict.fromkeys(WRISTS, "wrists"),
+    **dict.fromkeys(("left_touch", "right_touch"), "touch"),
+    "pose": "localisation",
+}
+"""For each stream, its key under a description's `sensors`. Those on which the robot's balance rests come first."""
+
+
 def described_streams(robot: Robot) -> dict[str, Sensor]:
-    """By field of `Frame`, those on which the robot's balance rests first."""
+    """The rate and latency of each stream that this robot has."""
     sensors = robot.sensors
-    wrists = sensors.wrists
-    lidar = Sensor(rate_hz=sensors.lidar.receiver.frame_rate_hz, latency_s=0.0) if sensors.lidar else None
-    streams: dict[str, Sensor | None] = {
-        "imu": sensors.imu,
-        "joints": sensors.encoders,
-        TORQUE: sensors.encoders if sensors.joint_torque else None,
-        "left_foot": sensors.feet,
-        "right_foot": sensors.feet,
-        "odometry": sensors.odometry,
-        "people": sensors.people,
-        "lidar": lidar,
-        "depth": sensors.depth,
-        "surface": sensors.surface,
-        "windings": sensors.windings,
-        "left_wrist": wrists if wrists and wrists.left else None,
-        "right_wrist": wrists if wrists and wrists.right else None,
-        "left_touch": sensors.touch,
-        "right_touch": sensors.touch,
-        "beacon": sensors.beacon,
-    }
+    streams = {name: getattr(sensors, key) for name, key in DESCRIBED_AS.items()}
+    streams[TORQUE] = sensors.joint_torque and sensors.encoders
+    streams["lidar"] = sensors.lidar and Sensor(rate_hz=sensors.lidar.receiver.frame_rate_hz, latency_s=0.0)
+    for name in WRISTS:
+        streams[name] = (
+            sensors.wrists and getattr(sensors.wrists, name.removesuffix("_wrist")) and sensors.wrists
+        )
     return {name: sensor for name, sensor in streams.items() if sensor}
 
 
@@ -66,6 +69,11 @@ def patience_s(stream: str, described_hz: float, stale_after_s: float) -> float:
 def is_flagged(sigma_mps: float) -> bool:
     """Whether odometry's stated σ marks it as lost. A covariance of −1 gives NaN, which does."""
     return not 0.0 < sigma_mps < LARGEST_SIGMA_MPS
+
+
+def is_slow(rate_hz: float, span_s: float, least_hz: float) -> bool:
+    """`rate_hz` is that of the new readings over this span."""
+    return rate_hz < least_hz * (1.0 if span_s >= SUSTAINED_S else BRIEF_SHARE)
 
 
 def too_slow(rate_hz: float, least_hz: float) -> str:

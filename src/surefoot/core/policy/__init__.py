@@ -17,6 +17,8 @@ class GuardPolicy(Section):
     limits_lifetime_s: Positive = 0.05
     stale_after_s: Positive = 0.04
     """A stream is stale once it is this much later than its rate and latency explain."""
+    recovery_s: Positive = 2.0
+    """A sensor that has failed must give good samples for this long before the limits come back."""
     commissioning_speed_mps: Positive = 0.3
     commissioning_braking_mps2: Positive = 0.5
     commissioning_mu: Positive = 0.15

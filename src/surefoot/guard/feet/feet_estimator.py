@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from surefoot.core.frame import Frame, Intent
 from surefoot.core.kinds import SIDES
 from surefoot.core.records.feet import FeetView, FootView, Grip, SinkageTag
+from surefoot.core.records.health import HealthView
 from surefoot.core.records.state import BodyState, ContactAdvice
 from surefoot.core.records.terrain import Footing
 from surefoot.core.robot import Robot
@@ -13,7 +14,7 @@ from surefoot.core.units import NS_PER_S, Array, Vec2, to_ns
 from surefoot.guard.feet.authority.standing_authority import StandingAuthority
 from surefoot.guard.feet.feet_findings import FeetFindings
 from surefoot.guard.feet.foot import Foot
-from surefoot.guard.feet.sole_rows import Reading, rows_of
+from surefoot.guard.feet.sole_rows import VZ, Reading, X, rows_of
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
 
@@ -81,6 +82,25 @@ class FeetEstimator:
         review = self._review_if_due(t_ns, frame.torque_scale)
         self._publish(findings)
         return review
+
+    def heed(self, health: HealthView, t_ns: int, state: BodyState, findings: list[object]) -> None:
+        """A sensor has failed or recovered. No stance is judged partly with a failed sensor and partly without."""
+        found = self._found
+        since_ns = health.doubted_since_ns
+        if since_ns is None and list(health.feet_blind) == found.blind:
+            return
+        self._read_batch(t_ns, state, found.underfoot)
+        if since_ns is not None:
+            found.retract(since_ns)
+        for index, foot in enumerate(self._feet):
+            reason = health.feet_blind[index]
+            if since_ns is not None or bool(reason) != bool(found.blind[index]):
+                found.blind[index] = reason or found.blind[index] or health.failed[0].reason
+                foot.start_afresh()
+                found.revise(index, patch=None, sinkage=None, slip=None)
+                foot.patch = None
+            found.blind[index] = reason
+        self._publish(findings)
 
     def finish(self, findings: list[object]) -> None:
         """A log has ended: file the stances that are still open."""
@@ -155,7 +175,11 @@ class FeetEstimator:
     def _batches(self) -> tuple[Array, Array]:
         left, right = self._unread
         self._unread = ([], [])
-        return rows_of(left, self._origin_ns or 0), rows_of(right, self._origin_ns or 0)
+        batches = (rows_of(left, self._origin_ns or 0), rows_of(right, self._origin_ns or 0))
+        for rows, blind in zip(batches, self._found.blind, strict=True):
+            if blind:
+                rows[:, X : VZ + 1] = math.nan
+        return batches
 
     def _seconds(self, t_ns: int) -> float:
         return (t_ns - (self._origin_ns or 0)) / NS_PER_S
@@ -178,6 +202,8 @@ class FeetEstimator:
         view = found.views[index]
         if view.in_stance != foot.in_stance:
             found.revise(index, in_stance=foot.in_stance)
+        if found.blind[index]:
+            return
         if view.patch is not foot.patch:
             found.revise(
                 index,
@@ -215,7 +241,7 @@ class FeetEstimator:
         ground = found.surfaces[index][0] if foot.in_stance else found.underfoot[index].ground_class
         band = found.band(ground)
         rate = band.rate_m_per_s if band and SinkageTag.YIELDING in band.tags else 0.0
-        if foot.in_stance and foot.patch:
+        if foot.in_stance and foot.patch and not found.blind[index]:
             track = foot.sinkage.track(self._seconds(self._stamps[index]), lifted=False)
             before = found.views[index].sinkage
             if before is None or before.tags != track.tags or before.s0_m != track.s0_m > 0:

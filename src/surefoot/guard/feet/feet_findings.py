@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from surefoot.core.health.checkpoints import Checkpoints
 from surefoot.core.kinds import SIDES, GroundClass
 from surefoot.core.records.feet import (
     FeetView,
@@ -23,6 +24,8 @@ from surefoot.guard.feet.authority.expected_authority import ExpectedAuthority
 from surefoot.guard.feet.foot import Foot
 from surefoot.guard.feet.ground_history import GroundHistory
 from surefoot.guard.feet.slip.traction_estimator import Surface, TractionBoundEstimator
+from surefoot.guard.feet.sole_rows import Touchdown
+from surefoot.guard.feet.unjudged import unjudged
 from surefoot.guard.physics.cells import cells_under
 from surefoot.guard.setup import Setup
 
@@ -49,6 +52,17 @@ class FeetFindings:
         self.views = [FootView(), FootView()]
         self.filed: list[object] = []
         self.changed = True
+        self.blind = ["", ""]
+        """For each foot, the sensor fault for which nothing is learnt from it."""
+        self._checkpoints = Checkpoints()
+        self._slipped_stances: list[Touchdown | None] = [None, None]
+
+    def retract(self, since_ns: int) -> None:
+        """Take back all that was learnt from samples later than this."""
+        if self._checkpoints.rewind(since_ns):
+            self.filed += self.traction.bounds(self.t_ns)
+        self._onsets.clear()
+        self.changed = True
 
     def touched_down(self, foot: Foot) -> tuple[int, float | None]:
         index = SIDES.index(foot.side)
@@ -62,6 +76,9 @@ class FeetFindings:
 
     def bore(self, foot: Foot, patch: GroundPatch) -> None:
         index = SIDES.index(foot.side)
+        if self.blind[index]:
+            return
+        self._checkpoints.keep(self.t_ns, self.expected(self.surfaces[index][0]))
         x, y, _ = foot.compliance.bearing_m
         cells = cells_under(x, y, foot.heading_rad, *self.sole_m, self._setup.policy.terrain.map.cell_m)
         patch = foot.patch = replace(patch, cell_ids=cells)
@@ -74,6 +91,11 @@ class FeetFindings:
     def slipped(self, foot: Foot, mu: float) -> None:
         index = SIDES.index(foot.side)
         surface = self.surfaces[index]
+        if self.blind[index]:
+            return
+        self._checkpoints.keep(self.t_ns, self.traction)
+        self._checkpoints.keep(self.t_ns, self, "_slipped_stances")
+        self._slipped_stances[index] = foot.touchdown
         self.traction.slipped(surface, mu)
         self._onsets.append(SlipOnset(index, surface[0], mu))
         self.filed.append(self.traction.bound(surface, self.t_ns))
@@ -83,6 +105,16 @@ class FeetFindings:
         index = SIDES.index(foot.side)
         surface = self.surfaces[index]
         ground = surface[0]
+        if reason := self.blind[index]:
+            # A slip that was confirmed before the sensor failed stands.
+            slipped = self._slipped_stances[index] is foot.touchdown
+            self.filed.append(
+                replace(unjudged(step, reason), slip=step.slip) if slipped else unjudged(step, reason)
+            )
+            return
+        for learner in (self.traction, self._history(ground), self.expected(ground)):
+            self._checkpoints.keep(self.t_ns, learner)
+        self._checkpoints.keep(self.t_ns, self, "_bands")
         self.traction.held(surface, foot.slip.mu_held)
         self._history(ground).add(step, foot.weight_n, foot.sinkage.lift_mps)
         self._summarise(ground)
@@ -109,6 +141,7 @@ class FeetFindings:
         )
 
     def end_walk(self) -> None:
+        self._checkpoints.clear()
         self.traction.end_walk()
         self.histories.clear()
         self._bands.clear()
@@ -119,7 +152,7 @@ class FeetFindings:
 
     def authority(self, foot: Foot, index: int, quiet: bool) -> Vec2:
         """Of the stance, or in swing of the next. Soil takes time to show that it bears a torque."""
-        if not foot.in_stance:
+        if not foot.in_stance or self.blind[index]:
             return self.expected(self.underfoot[index].ground_class).authority(foot.weight_n)
         assert foot.touchdown is not None
         if not foot.touchdown.seen:

@@ -91,6 +91,13 @@ class Foot:
             self._lift_off()
         self._file_step(lifted)
 
+    def start_afresh(self) -> None:
+        """End the stance. A foot that is still down begins another, as if its samples had only now begun."""
+        if self.in_stance:
+            self.slip.interrupt()
+        self.finish()
+        self._detector = StepDetector(self._policy.contact)
+
     def patch_authority(self) -> Vec2:
         """The CoP authority that follows from the patch's stiffness alone. NaN for a sole of unknown size."""
         if self._sole_m is None:

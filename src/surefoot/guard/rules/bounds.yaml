@@ -7,6 +7,9 @@ The robot:
   emergency_stop:
     meaning: The emergency stop is pressed.
     remedy: Release it once the cause is gone.
+  sensor:
+    meaning: A sensor that the trials were made with has failed. Its name follows the dot, as in `sensor.odometry`.
+    remedy: See the reason. It clears after 2 s of good samples.
   state:
     meaning: The base estimate is settling, or the IMU or encoders are silent.
     remedy: Check both streams.

@@ -20,9 +20,12 @@ UNCONFIRMED_POSITION = Bound(
 )
 
 
-def state_bounds(emergency_stop: bool, state_valid: bool) -> tuple[Bound, ...]:
-    pressed = (EMERGENCY_STOP,) if emergency_stop else ()
-    return pressed if state_valid else (*pressed, NO_STATE)
+def state_bounds(
+    emergency_stop: bool, state_valid: bool, sensors: tuple[Bound, ...] = ()
+) -> tuple[Bound, ...]:
+    """`sensors` are the stops for failed sensors. They come before the state's, since they name its cause."""
+    stops = (EMERGENCY_STOP, *sensors) if emergency_stop else sensors
+    return stops if state_valid else (*stops, NO_STATE)
 
 
 def localisation_bounds(position: SitePosition) -> tuple[Bound, ...]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from surefoot.core.frame import Frame, ImuSample, JointSample, OdometrySample
+from surefoot.core.records.health import OdometryInnovation
 from surefoot.core.records.payload import BodyShare
 from surefoot.core.records.state import BodyState, ContactAdvice, SoleObservation
 from surefoot.core.robot.sensors import Sensor
@@ -21,7 +22,7 @@ from surefoot.guard.state.drift import Drift
 from surefoot.guard.state.first_guess import first_guess, is_still
 from surefoot.guard.state.foot_wrenches import SensedWrenches, TorqueWrenches
 from surefoot.guard.state.rolling import follow_roll
-from surefoot.guard.state.unseen_motion import ImuGap, bridged_turn_rad
+from surefoot.guard.state.unseen_motion import ImuGap, bridge, bridged_turn_rad
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
 NO_DOUBT = Doubt()
@@ -57,6 +58,11 @@ class StateEstimator:
         self._feet = (
             SensedWrenches(sensors.feet, stale_ns(sensors.feet)) if sensors.feet else TorqueWrenches(body)
         )
+        self._stand_in = TorqueWrenches(body) if sensors.feet and sensors.joint_torque else None
+        """It gives the force on a foot whose sensor has failed, so that the robot can still come to a stop."""
+        self._imu_period_s = 1.0 / imu.rate_hz
+        self._felt_mps: Vec3 = (0.0, 0.0, 0.0)
+        self._unbroken_since_ns = 0
         densities = (imu.accel_noise_density, imu.gyro_noise_density, imu.accel_bias_walk, imu.gyro_bias_walk)
         self._noise = np.array([*np.square(densities), body.gravity_mps2])
         wander = (encoders.kinematic_sigma_m, encoders.wander_s, encoders.wander_rad)
@@ -109,9 +115,12 @@ class StateEstimator:
             self._joints = joints
         if isinstance(self._feet, SensedWrenches):
             self._feet.update(frame)
+            if self._stand_in and (stale := self._feet.stale):
+                self._feet.wrenches[stale] = self._stand_in.wrenches[stale]
         if imu is not None and self._joints is not None and self._is_next(imu, t_ns):
+            earlier = self._imu or imu
             self._imu = imu
-            self._state = self._advance(imu, self._joints, frame, advice)
+            self._state = self._advance(imu, earlier, self._joints, frame, advice)
         elif frame.odometry is not None and self._filter_ns is not None:
             self._take_odometry(frame.odometry)
         if self._state.valid and not self._fresh(t_ns):
@@ -153,7 +162,12 @@ class StateEstimator:
         )
 
     def _advance(
-        self, imu: ImuSample, joints: JointSample, frame: Frame, advice: Sequence[ContactAdvice]
+        self,
+        imu: ImuSample,
+        earlier: ImuSample,
+        joints: JointSample,
+        frame: Frame,
+        advice: Sequence[ContactAdvice],
     ) -> BodyState:
         body = self._body
         given = self._given
@@ -166,7 +180,15 @@ class StateEstimator:
         if 0.0 < step_s <= RESTART_AFTER_S:
             if step_s * NS_PER_S > self._imu_stale_ns:
                 self.drift.add(heading_rad=bridged_turn_rad(self._state, imu, step_s))
-            gained = bank.propagate_all(*self._bank, imu.accel_mps2, imu.gyro_radps, step_s, self._noise)
+                self._unbroken_since_ns = t_ns
+            sensed = (imu.accel_mps2, imu.gyro_radps)
+            if (missed_s := step_s - self._imu_period_s) > self._imu_period_s / 2:
+                sensed = bridge(
+                    self._bank[1], self._nominal[kalman.ROTATION :], earlier, imu, step_s, missed_s
+                )
+            gained = bank.propagate_all(*self._bank, *sensed, step_s, self._noise)
+            felt = self._felt_mps
+            self._felt_mps = (felt[0] + gained[0], felt[1] + gained[1], felt[2] + gained[2])
             self._history.append(
                 (t_ns, gained, self._state.world_from_base, self._state.angular_velocity_radps)
             )
@@ -193,18 +215,22 @@ class StateEstimator:
         feet = (given, self._feet.wrenches, weight_n)
         bank.take_feet(*self._bank, *feet, imu.gyro_radps, step_s, walk, self._errors, self._seen)
         whole = np.empty((frames.WHOLE, 3))
-        sensed = (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)
-        frames.place_model(self._nominal, self._imu_in_base, *sensed, ahead_s, *self._coordinates, whole)
+        readings = (imu.accel_mps2, imu.gyro_radps, joints.q, joints.dq)
+        frames.place_model(self._nominal, self._imu_in_base, *readings, ahead_s, *self._coordinates, whole)
         body.place()
         frames.read_whole(*self._posed, whole)
-        if isinstance(self._feet, TorqueWrenches):
+        if (
+            solver := self._feet
+            if isinstance(self._feet, TorqueWrenches)
+            else self._feet.stale and self._stand_in
+        ):
             torque = (
                 joints.tau
                 if joints_fresh and joints.tau is not None and joints.tau.shape == joints.q.shape
                 else None
             )
             force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
-            self._feet.update(joints.t_ns, torque, force)
+            solver.update(joints.t_ns, torque, force)
         valid = t_ns - self._started_ns >= SETTLING_S * NS_PER_S and self._fresh(frame.t_ns)
         state = self._publish(t_ns, valid, whole, joints, step_s)
         if self.drift.is_due(step_s):
@@ -226,13 +252,30 @@ class StateEstimator:
             self._bank[2][:, bank.LOADED_S] = bank.STANDING_S
         self._history.clear()
         self._started_ns = imu.t_ns
+        self._unbroken_since_ns = imu.t_ns
+
+    def innovation(self, sample: OdometrySample) -> OdometryInnovation | None:
+        """What a sample would tell the filter, which does not take it in."""
+        now = self._carried_forward(sample)
+        if now is None:
+            return None
+        x, y, z = now
+        vx, vy, vz = self._nominal[kalman.VELOCITY : kalman.VELOCITY + 3].tolist()
+        fx, fy, fz = self._felt_mps
+        return OdometryInnovation((x - vx, y - vy, z - vz), (x - fx, y - fy, z - fz), self._unbroken_since_ns)
 
     def _take_odometry(self, sample: OdometrySample) -> None:
+        if (now := self._carried_forward(sample)) is not None:
+            bank.take_odometry(*self._bank, now, sample.sigma_mps**2)
+            self._odometry_ns = sample.t_ns
+
+    def _carried_forward(self, sample: OdometrySample) -> Vec3 | None:
+        """The IMU's present velocity in the world, by this sample. None if it is malformed or too old."""
         velocity = sample.velocity_mps
         if velocity.shape != (3,) or not (
             0.0 < sample.sigma_mps < 1e3 and frames.bounded(velocity, velocity)
         ):
-            return
+            return None
         # The sample is late, so add what the IMU has felt since its stamp.
         x = y = z = 0.0
         rotation = self._state.world_from_base
@@ -246,10 +289,8 @@ class StateEstimator:
             rotation = earlier_rotation
             turning = earlier_turning
         else:
-            return
-        now = frames.imu_velocity(velocity, rotation.ravel(), turning, self._imu_in_base, (x, y, z))
-        bank.take_odometry(*self._bank, now, sample.sigma_mps**2)
-        self._odometry_ns = sample.t_ns
+            return None
+        return frames.imu_velocity(velocity, rotation.ravel(), turning, self._imu_in_base, (x, y, z))
 
     def _publish(self, t_ns: int, valid: bool, whole: Array, joints: JointSample, step_s: float) -> BodyState:
         body = self._body

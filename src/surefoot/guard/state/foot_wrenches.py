@@ -35,14 +35,18 @@ class SensedWrenches:
         self._stale_ns = stale_ns
         self._rows = list(self.wrenches)
         self._stamps = [0, 0]
+        self.stale: list[int] = []
+        """The feet whose sensors give nothing."""
 
     def update(self, frame: Frame) -> None:
+        self.stale = []
         for foot, sample in enumerate((frame.left_foot, frame.right_foot)):
             if sample is not None and sample.wrench.shape == (6,):
                 _to_sole(sample.wrench, self._mount, self._rows[foot])
                 self._stamps[foot] = sample.t_ns
             if abs(frame.t_ns - self._stamps[foot]) > self._stale_ns:
                 self.wrenches[foot] = math.nan
+                self.stale.append(foot)
 
 
 @lean_kernel

@@ -5,16 +5,23 @@ import math
 import numpy as np
 
 from surefoot.core.frame import ImuSample, JointSample
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.numerics.vectors import rotate, sub, take
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import ControllerTraits
-from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.core.units import NS_PER_S, Array, Vec2
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
+from surefoot.guard.state.kalman import ATTITUDE, VELOCITY
 
 REACH_SIGMAS = 2.0
 """The farthest that the robot can have gone counts as this many σ, which leaves 3σ a margin."""
 YAW_ACCELERATION_RADPS2 = 2.0
 STANDING_MPS = 0.05
+MISSED_SHARE = 0.3
+JERK_MPS3 = 30.0
+SWAY_RADPS2 = 3.0
+"""How fast a walking base's acceleration and rate of turn swing between two samples."""
 SAME_STANCE_RAD = 0.05
 """While no joint of the legs has turned by this much, a standing robot has not stepped."""
 
@@ -45,6 +52,60 @@ def bridged_turn_rad(last: BodyState, imu: ImuSample, gap_s: float) -> float:
     """
     rates_radps = abs(last.angular_velocity_radps.item(2)) + math.hypot(*imu.gyro_radps.tolist())
     return rates_radps * gap_s / REACH_SIGMAS
+
+
+def bridge(
+    covariances: Array,
+    world_from_imu: Array,
+    before: ImuSample,
+    after: ImuSample,
+    step_s: float,
+    missed_s: float,
+) -> tuple[Array, Array]:
+    """The mean specific force and turn rate over a step in which samples were lost, or skipped by a slow loop.
+
+    Every filter's covariance is widened by what they may have held.
+    """
+    means = np.empty((2, 3))
+    sensed = (before.accel_mps2, after.accel_mps2, before.gyro_radps, after.gyro_radps)
+    _bridge(covariances, world_from_imu, *sensed, step_s, missed_s, means)
+    return means[0], means[1]
+
+
+@lean_kernel
+def _bridge(
+    covariances: Array,
+    world_from_imu: Array,
+    accel_before: Array,
+    accel: Array,
+    gyro_before: Array,
+    gyro: Array,
+    step_s: float,
+    missed_s: float,
+    means: Array,
+) -> None:
+    """Over a missed time T, the mean of a signal is taken midway between its ends a and b, with
+
+        σ² = (MISSED_SHARE·|b − a|)² + (rate·T)²    along each of the world's axes,
+
+    where the rate is how fast it may swing unseen. Its integral then has a σ of T times that.
+    """
+    earlier_share = 0.5 * missed_s / step_s
+    for axis in range(3):
+        means[0, axis] = accel[axis] + earlier_share * (accel_before[axis] - accel[axis])
+        means[1, axis] = gyro[axis] + earlier_share * (gyro_before[axis] - gyro[axis])
+    changes = rotate(world_from_imu, sub(take(accel, 0), take(accel_before, 0)))
+    turn_changes = rotate(world_from_imu, sub(take(gyro, 0), take(gyro_before, 0)))
+    for index in range(len(covariances)):
+        for axis in range(3):
+            change = MISSED_SHARE * changes[axis]
+            turn_change = MISSED_SHARE * turn_changes[axis]
+            velocity = VELOCITY + axis
+            attitude = ATTITUDE + axis
+            covariances[index, velocity, velocity] += missed_s**2 * (change**2 + (JERK_MPS3 * missed_s) ** 2)
+            covariances[index, attitude, attitude] += missed_s**2 * (
+                turn_change**2 + (SWAY_RADPS2 * missed_s) ** 2
+            )
 
 
 class ImuGap:

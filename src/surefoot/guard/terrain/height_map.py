@@ -109,6 +109,12 @@ class HeightMap:
         felt = (z - self.offset_m, sigma_m**2, self.now_s, CONTACT, 0.0, tread, float(patch.touchdown_id))
         _tread(self.cells, rim, under, np.array(felt))
 
+    def untread(self, since_ns: int) -> None:
+        """Forget what the soles have felt since this time. The camera may fill those cells again."""
+        cells = self.cells
+        since_s = (since_ns - (self._origin_ns or 0)) / NS_PER_S
+        cells[(cells[..., SOURCE] == CONTACT) & (cells[..., STAMP] > since_s), KEY] = math.nan
+
     def seen(self, x: float, y: float, heading_rad: float, size_m: Vec2) -> Seen | None:
         """The camera's mean height under a sole at this pose. None where it has seen under a quarter of the cells."""
         under = cells_in_rectangle(x, y, heading_rad, *size_m, self.policy.cell_m)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from surefoot.core.frame import FixedSurfaceSample, InspectionSample, SurfaceSample
+from surefoot.core.health.checkpoints import Checkpoints
 from surefoot.core.kinds import Condition
 from surefoot.core.policy.terrain import ConditionPolicy
 from surefoot.core.records.terrain import SEVERITY, Agreement, SurfaceCondition
@@ -115,6 +116,10 @@ class SurfaceConditionAttestor:
         if feed is not None and feed is not self._own and self._t_ns is not None:
             feed.expire(self._t_ns)
         return feed
+
+    def keep_before_slip(self, index: int, t_ns: int, checkpoints: Checkpoints) -> None:
+        """Save what `slipped` may change. A sensor that still finds the area wet or frozen says so again."""
+        checkpoints.keep(t_ns, self._memories[index], "frozen", "wet", "unexplained", "slipped")
 
     def slipped(self, index: int, overdrawn: bool) -> None:
         """A confirmed slip. `overdrawn` says that the foot asked for more friction than the trials found."""

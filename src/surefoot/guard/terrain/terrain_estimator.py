@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.core.frame import DepthSample, Frame, Hints, SurfaceSample
+from surefoot.core.health.checkpoints import Checkpoints
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.feet import FeetView, Grip, GroundPatch
@@ -66,6 +67,8 @@ class TerrainEstimator:
         self._load_kg = 0.0
         self._surroundings = MappedSurroundings(atlas, self._attestor)
         self._publisher = TerrainPublisher(setup, atlas, self._surroundings, self._camera)
+        self._heights = heights
+        self._checkpoints = Checkpoints()
         self._last_inputs: object = None
         self._last_feet: FeetView | None = None
         self._last_caution = (Caution.WALK, "")
@@ -117,7 +120,7 @@ class TerrainEstimator:
             self._attestor.inspect(frame.inspection)
         if feet is not self._last_feet:
             self._last_feet = feet
-            urgent |= self._read_feet(feet, state, findings)
+            urgent |= self._read_feet(t_ns, feet, state, findings)
         if not (
             self._image_pending or self._footholds_pending or self._bounds_pending or self._landings_pending
         ):
@@ -180,8 +183,16 @@ class TerrainEstimator:
             self._footholds_are_new = False
             findings.append(self._publisher.footholds_record(t_ns, self.view, feet, terms.clearance_m))
 
+    def retract(self, since_ns: int) -> None:
+        """Take back what the feet have told it since a sensor began to lie."""
+        self._landings_pending = [each for each in self._landings_pending if each[1].t_ns <= since_ns]
+        if self._checkpoints.rewind(since_ns):
+            self._heights.untread(since_ns)
+            self._last_inputs = None
+
     def end_walk(self) -> None:
         """Forget what the feet found, so that every area is probed again."""
+        self._checkpoints.clear()
         self._attestor.end_walk()
         self._ceilings.end_walk()
         self._prober = self._new_prober()
@@ -226,8 +237,10 @@ class TerrainEstimator:
         attestor.observe(sample, areas)
         return before != [attestor.judge(area) for area in areas]
 
-    def _read_feet(self, feet: FeetView, state: BodyState, findings: list[object]) -> bool:
+    def _read_feet(self, t_ns: int, feet: FeetView, state: BodyState, findings: list[object]) -> bool:
         """Queue each new landing. Return whether a foot has slipped, which cannot wait."""
+        if feet.onsets:
+            self._checkpoints.keep(t_ns, self._ceilings)
         for foot_index, ground, mu in feet.onsets:
             if mu >= 0:
                 self._ceilings.slipped(state.t_ns, ground, mu, self._areas_under(foot_index, state))
@@ -246,7 +259,7 @@ class TerrainEstimator:
             ):
                 self._slipped_touchdowns[side] = foot.touchdown_id
                 x, y, _ = state.sole_positions_m[side].tolist()
-                self._note_slip(x, y, foot.slip.mu_utilized)
+                self._note_slip(t_ns, x, y, foot.slip.mu_utilized)
                 slipped = True
         return slipped
 
@@ -259,16 +272,19 @@ class TerrainEstimator:
         distances = self._atlas.distances(x, y, margin_m)
         return sorted(self._atlas.within(distances, margin_m), key=distances.__getitem__)
 
-    def _note_slip(self, x: float, y: float, mu_utilized: float) -> None:
+    def _note_slip(self, t_ns: int, x: float, y: float, mu_utilized: float) -> None:
         area = self._surroundings.area_at(x, y)
         if area is not None:
             condition = self._attestor.judge(area).condition
             trial = self._setup.admitted.friction_for(self._atlas.areas[area].zone.ground, condition)
+            self._attestor.keep_before_slip(area, t_ns, self._checkpoints)
             self._attestor.slipped(area, trial is not None and mu_utilized >= trial.mu_p05)
 
     def _judge_landings(self, payload: PayloadView, findings: list[object]) -> None:
         load = heaviest_load(payload, payload.measured_class)
         for side, patch, feet in self._landings_pending:
+            for learner in (self._prober, self._prober.ground, self._judge):
+                self._checkpoints.keep(patch.t_ns, learner)
             self._prober.land(self._judge.land(side, patch, feet, self._margin_m(), load, findings))
         self._landings_pending.clear()
 

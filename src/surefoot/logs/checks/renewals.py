@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.core.health.holds import FEWEST_NOISE_ROWS, NOISE_ROWS, rate_hz, repeat_chances
+from surefoot.core.health.streams import is_slow
 from surefoot.core.units import NS_PER_S, Array, Flags
 from surefoot.logs.mapping.samples import Stamps
 
@@ -137,9 +138,12 @@ class Renewals:
         for begin, end in runs_of(rates_hz < self._least_hz).tolist():
             own = slice(begin * PACE_INTERVALS, end * PACE_INTERVALS + 1)
             stretch = Stretch(self._epoch, int(times[own][0, 0]), int(times[own][-1, 1]))
+            found_hz = float(np.median(rates_hz[begin:end]))
+            if not is_slow(found_hz, (end - begin) * PACE_INTERVALS / found_hz, self._least_hz):
+                continue
             is_repeated = bool(np.median(times[own, 1] - times[own, 0]) > 0)
             chance = float(repeat_chances(self._readings[first:][own]).prod())
-            self.slow.append(SlowStretch(stretch, float(np.median(rates_hz[begin:end])), is_repeated, chance))
+            self.slow.append(SlowStretch(stretch, found_hz, is_repeated, chance))
 
 
 def runs_of(flags: Flags) -> Stamps:

@@ -28,6 +28,7 @@ from surefoot.core.site import FixedSurfaceSensor, MappedDock, Site, Zone, load_
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import chosen_controller, driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
+from surefoot.sim.scenarios.fault_script import Fault, streams_of
 from surefoot.sim.scenarios.localisation_script import LocalisationScript, OperatorAct
 from surefoot.sim.scenarios.people_script import Occluder, Person, Place, Shove
 from surefoot.sim.scenarios.physics import Physics
@@ -79,6 +80,7 @@ class Scenario(Description):
     people: tuple[Person, ...] = ()
     occluders: tuple[Occluder, ...] = ()
     shoves: tuple[Shove, ...] = ()
+    faults: tuple[Fault, ...] = ()
     localisation: LocalisationScript = LocalisationScript()
     operator: tuple[OperatorAct, ...] = ()
     scenery: Scenery = Scenery()
@@ -161,6 +163,8 @@ def stage(
     if scenario.localisation != LocalisationScript() and robot.sensors.localisation is None:
         remedy = "Describe 'sensors.localisation', or leave this out."
         raise InputError(f"{robot.name} has no localisation", remedy, name, "localisation")
+    for index, fault in enumerate(scenario.faults):
+        streams_of(fault, robot, name, f"faults[{index}]")
     if scenario.payload and controller:
         cause = "only the reference controller can pick up a load"
         raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")

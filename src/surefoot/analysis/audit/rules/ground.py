@@ -1,11 +1,13 @@
 """The ground: stiffness from the feet, friction from trials, depth in its range, condition from sensors."""
 
 import math
+from dataclasses import replace
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
 from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
 from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import GroundPatch, TractionBound
+from surefoot.core.records.health import SensorHealth
 from surefoot.core.records.terrain import (
     SEVERITY,
     DepthDegradation,
@@ -72,11 +74,14 @@ def friction_from_trials(now: Moment) -> Judgement:
 class SlipLowersFriction:
     def __init__(self) -> None:
         self._slips: list[SlipCeiling] = []
+        """Each is stamped with the tick that found it."""
 
     def __call__(self, now: Moment) -> Judgement:
         if now.replayed.new(WalkEnded):
             self._slips = []
-        self._slips += now.replayed.new(SlipCeiling)
+        if (since_ns := _retracted_since_ns(now)) is not None:
+            self._slips = [slip for slip in self._slips if slip.t_ns <= since_ns]
+        self._slips += [replace(slip, t_ns=now.frame.t_ns) for slip in now.replayed.new(SlipCeiling)]
         for bound in now.replayed.new(TractionBound):
             # A slip that was given no place holds on its whole ground class.
             placed = [slip.mu for slip in self._slips if slip.ground_class in (bound.ground_class, None)]
@@ -99,6 +104,11 @@ class SlipLowersFriction:
         return True
 
 
+def _retracted_since_ns(now: Moment) -> int | None:
+    """The time since which a sensor has lied, if the replay finds that on this tick. What it taught does not hold."""
+    return min((each.since_ns for each in now.replayed.new(SensorHealth) if each.retracts), default=None)
+
+
 def _ceiling_holds(slip: SlipCeiling, here: Footing, senses_surface: bool) -> bool:
     """Only another area, which the robot's own sensor finds better than the spot that slipped, is excused."""
     if slip.ground_class not in (here.ground_class, None):
@@ -110,21 +120,28 @@ def _ceiling_holds(slip: SlipCeiling, here: Footing, senses_surface: bool) -> bo
 
 class FrictionNeverRaised:
     def __init__(self) -> None:
-        self._least: dict[object, float] = {}
+        self._falls: dict[object, list[tuple[int, float]]] = {}
+        """For each surface, the time and the value of each new least."""
 
     def __call__(self, now: Moment) -> Judgement:
         if now.replayed.new(WalkEnded):
-            self._least = {}
+            self._falls = {}
+        if (since_ns := _retracted_since_ns(now)) is not None:
+            self._falls = {
+                key: [each for each in own if each[0] <= since_ns] for key, own in self._falls.items()
+            }
         bounds = [bound for bound in now.logged.new(TractionBound) if not math.isnan(bound.mu_admitted)]
         for bound in bounds:
             ground, condition = bound.ground_class, bound.condition
             trial = now.admitted.friction_for(ground, condition) if ground and condition else None
             start = trial.mu_p05 / now.header.policy.feet.traction.safety_factor if trial else math.inf
-            if over(bound.mu_admitted, least := self._least.get((ground, condition), start)):
+            falls = self._falls.setdefault((ground, condition), [])
+            if over(bound.mu_admitted, least := falls[-1][1] if falls else start):
                 return Breach(
                     f"Admitted μ on {condition} {ground} rose from {least:.3f} to {bound.mu_admitted:.3f}."
                 )
-            self._least[ground, condition] = bound.mu_admitted
+            if bound.mu_admitted < least:
+                falls.append((now.frame.t_ns, bound.mu_admitted))
         return bool(bounds)
 
 

@@ -124,7 +124,8 @@ class ArmModel:
             twist[:, -3:] = sensors.imu.accel_bias_mps2 / self.body.gravity_mps2 * tilt
         wander = wrist_wander(values[None], twists, sensor.gain_error)
         noise = np.tile(np.repeat([sensor.force_noise_n, sensor.moment_noise_nm], 3), len(values))
-        return self._readings(interval, values.ravel(), noise**2 / sensor.rate_hz, sees, squeeze, wander)
+        rate_hz = min(sensor.rate_hz, interval.wrist_hz)
+        return self._readings(interval, values.ravel(), noise**2 / rate_hz, sees, squeeze, wander)
 
     def _torques(self, interval: Interval, torques_nm: Array) -> Readings:
         """The load's wrench w, from τ + Jᵀ·w = M·q̈ + b on the arms' own joints.
@@ -143,7 +144,8 @@ class ArmModel:
         sees = (arms[0] + arms[-1]) / 2
         squeeze = arms[0] - arms[-1]
         wander = np.diag(TORQUE_GAIN_ERROR[sensor.source] * values)[None]
-        noise = np.full(len(values), sensor.noise_nm**2 / self._sensors.encoders.rate_hz)
+        rate_hz = min(self._sensors.encoders.rate_hz, interval.joints_hz)
+        noise = np.full(len(values), sensor.noise_nm**2 / rate_hz)
         return self._readings(interval, values, noise, sees, squeeze, wander)
 
     def _jacobian(self, point_m: Array, site: int, axes: Array) -> Array:

@@ -1,7 +1,9 @@
 """Cutting the stream of frames into short intervals, by each sample's own stamp."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -21,7 +23,9 @@ PERIOD_NS = to_ns(PERIOD_S)
 LARGEST_READING = 1e6
 """A value beyond this is a fault, and spoils its interval."""
 LEAST_DELIVERED = 0.6
-"""The share of its samples that a stream must deliver for an interval to count."""
+"""The share of its samples that a stream must deliver for an interval to count, unless they are evenly spread."""
+LONGEST_SKIP_NS = to_ns(0.015)
+"""A period of the slowest control loop, 100 Hz, with half a period of jitter."""
 
 
 @quick
@@ -50,6 +54,9 @@ class Interval:
     torques_nm: Array | None = None
     """The torques of the arms' joints."""
     saturated: bool = False
+    wrist_hz: float = math.inf
+    joints_hz: float = math.inf
+    """How fast the samples came. A mean of fewer than described is noisier."""
 
 
 class IntervalSampler:
@@ -120,7 +127,11 @@ class IntervalSampler:
                 saturated |= _saturates(found[1], *self._ranges)
         wrenches = np.array(means) if means and len(means) == len(self._sides) and not saturated else None
         torques = self._torques(joints) if self.wants_torques else None
-        return Interval(start_s, end_s, self._motion(imu, joints), wrenches, torques, saturated)
+        wrist_hz = min((len(due[side]) for side in self._sides), default=0) / PERIOD_S
+        motion = self._motion(imu, joints)
+        return Interval(
+            start_s, end_s, motion, wrenches, torques, saturated, wrist_hz, len(joints) / PERIOD_S
+        )
 
     def _torques(self, joints: list[JointSample]) -> Array | None:
         """The mean torque of the arms' joints, or None if too few samples have one."""
@@ -135,9 +146,12 @@ class IntervalSampler:
     def _take_due(self, samples: list[S], sensor: Sensor, end_ns: int) -> list[S]:
         """Takes this interval's samples off the list. Too few count as none."""
         start_ns = self._start_ns - PERIOD_NS // 2
-        due = [sample for sample in samples if start_ns < sample.t_ns <= end_ns]
+        due: list[S] = [sample for sample in samples if start_ns < sample.t_ns <= end_ns]
         samples[:] = [sample for sample in samples[len(due) :] if end_ns < sample.t_ns < end_ns + NS_PER_S]
-        return due if len(due) >= int(LEAST_DELIVERED * sensor.rate_hz * PERIOD_S) else []
+        is_full = len(due) >= int(LEAST_DELIVERED * sensor.rate_hz * PERIOD_S)
+        # A loop that is slower than the sensor skips samples evenly, which a gap does not.
+        stamps = [self._start_ns, *(sample.t_ns for sample in due), end_ns]
+        return due if is_full or max(b - a for a, b in pairwise(stamps)) <= LONGEST_SKIP_NS else []
 
     def _motion(self, imu: list[ImuSample], joints: list[JointSample]) -> Motion | None:
         """Velocities are those at the middle, and accelerations their change since the last interval ended."""

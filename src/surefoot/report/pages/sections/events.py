@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from surefoot.core.records.carry import Collision, GraspHold, HoldVerdict
 from surefoot.core.records.feet import Grip, PatchClass
+from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.records.payload import IdentityVerdict, LoadMotion, ManifestDiscrepancy, PayloadIdentity
 from surefoot.core.records.people import FallFinding
 from surefoot.core.records.terrain import Agreement, Caution, CautionChange, SurfaceCondition
@@ -25,7 +26,9 @@ SETTLED_STEPS = 3
 
 
 def events_section(walk: LoggedWalk) -> PageSection:
-    events = sorted([*_stops(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0])
+    events = sorted(
+        [*_stops(walk), *_sensors(walk), *_ground(walk), *_load(walk)], key=lambda event: event[0]
+    )
     rows = [[number(t_s, 2), what, detail] for t_s, what, detail in events]
     table = Table(["Time (s)", "Event", "Detail"], rows, open_rows=40)
     return PageSection("What happened", f"What lasted under {FLICKER_S} s is left out.", [table])
@@ -48,6 +51,17 @@ def _stops(walk: LoggedWalk) -> Iterator[Event]:
             yield t_s, "May walk", ""
     for t_s, fall in walk.found(FallFinding):
         yield t_s, "Fall", f"{cause_text(fall)} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
+
+
+def _sensors(walk: LoggedWalk) -> Iterator[Event]:
+    failed = set()
+    for t_s, health in walk.found(SensorHealth):
+        if health.status is not SensorStatus.OK:
+            failed.add(health.sensor)
+            taken_back = " What the feet learnt from it is taken back." if health.retracts else ""
+            yield t_s, f"Sensor {health.sensor} {health.status}", health.reason + taken_back
+        elif health.sensor in failed:
+            yield t_s, f"Sensor {health.sensor} OK", ""
 
 
 def _ground(walk: LoggedWalk) -> Iterator[Event]:

@@ -1,0 +1,68 @@
+"""What is known of each sensor's own soundness."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from surefoot.core.units import Vec3
+
+
+class SensorStatus(StrEnum):
+    OK = "OK"
+    UNHEARD = "UNHEARD"
+    """No sample has come since the start."""
+    SILENT = "SILENT"
+    """Its samples have stopped, or arrive too late to use."""
+    FROZEN = "FROZEN"
+    """It repeats one reading under fresh stamps."""
+    FILLER = "FILLER"
+    """It sends zeros where its driver has nothing."""
+    INVALID = "INVALID"
+    """Its readings are not finite, or of the wrong size."""
+    FLAGGED = "FLAGGED"
+    """Its own covariance says not to believe it."""
+    SLOW = "SLOW"
+    BURSTY = "BURSTY"
+    CONTRADICTED = "CONTRADICTED"
+    """Independent sensors agree with each other, and not with it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SensorHealth:
+    """Filed as a finding whenever a stream's status changes."""
+
+    t_ns: int
+    sensor: str
+    """Its field of `Frame`, or `joint_torque`."""
+    status: SensorStatus
+    reason: str = ""
+    since_ns: int = 0
+    """The stamp from which its samples are in doubt."""
+    retracts: bool = False
+    """Samples since then had reached the feet's estimators, and what those learnt from them is taken back."""
+
+
+@dataclass(frozen=True, slots=True)
+class HealthView:
+    """The same object until a status changes."""
+
+    sensors: Mapping[str, SensorHealth] = field(default_factory=dict)
+    """Every stream that the robot's description has, by name."""
+    failed: tuple[SensorHealth, ...] = ()
+    """Those that are not OK, bar any whose first sample is not yet due. Each stays until it has recovered."""
+    feet_blind: tuple[str, str] = ("", "")
+    """For each foot, why nothing may be learnt from it. Empty while it can be judged."""
+    doubted_since_ns: int | None = None
+    """Set in the one view that brings a fault which `retracts`."""
+
+
+@dataclass(frozen=True, slots=True)
+class OdometryInnovation:
+    """The IMU's velocity in the world by one odometry sample, held against the state estimator's two accounts."""
+
+    against_estimate_mps: Vec3
+    """Less the estimated velocity."""
+    less_felt_mps: Vec3
+    """Less the sum of every acceleration that the IMU has felt."""
+    unbroken_since_ns: int
+    """That sum has had no gap since this stamp."""
