@@ -138,6 +138,10 @@ class Remote:
     def state(self):
         return replace(self.local.state, t_ns=self.local.state.t_ns - EPOCH_NS)
 
+    @property
+    def position(self):
+        return self.local.position
+
     def step(self, frame):
         frame = ros.shifted(frame, EPOCH_NS)
         for message in ros.published(frame, self.local.joint_names):

@@ -248,11 +248,11 @@ def frames(carry):
 INTENTS = {grasp: Intent(grasp=grasp) for grasp in Grasp}
 
 
-def standing(t_ns, force_n, speed_mps=0.0):
+def standing(t_ns, force_n, speed_mps=0.0, mass_kg=0.0):
     zero, flat = (0.0, 0.0, 0.0), (1.0, 0.0, 0.0, 0.0)
     sole = SoleObservation(t_ns, (0.0, 0.0, force_n / 2), zero, zero, zero, flat, zero, 0.0, 0)
     rest, velocity = np.zeros(3), np.array([speed_mps, 0.0, 0.0])
-    motion = (rest, np.eye(3), 0.0, velocity, rest, rest, 0.0, 0.0, rest, rest, 0.0, rest, velocity)
+    motion = (rest, np.eye(3), 0.0, velocity, rest, rest, 0.0, 0.0, rest, rest, mass_kg, rest, velocity)
     return BodyState(t_ns, True, *motion, np.zeros((2, 3)), (True, True), (sole, sole))
 
 
@@ -277,7 +277,8 @@ class Rig:
             frame = change(self, t, original)
             if tick % 5 == 0:
                 held_kg = carry.mass_kg if CLOSE_S + 0.5 < t < carry.gone_s else 0.0
-                now.state = standing(frame.t_ns, (self.robot_kg + held_kg) * carry.gravity, self.speed_mps)
+                borne_n = (self.robot_kg + held_kg) * carry.gravity
+                now.state = standing(frame.t_ns, borne_n, self.speed_mps, self.robot_kg)
             now.intent, now.findings = frame.intent, []
             self.ticks.append((t, self.stage.step(frame, now), now.payload))
             self.findings += [(t, finding) for finding in now.findings]

@@ -68,7 +68,6 @@ def test_the_mine_scenario_delivers_past_its_boulder(surefoot):
     assert "2 of 2 loads" in call.json["reason"]
     refused = surefoot("audit", call.json["log"])
     assert (refused.code, "no guard" in refused.err) == (2, True)
-    pytest.importorskip("mjviser")
     assert surefoot("view", call.json["log"], "--end", 1, "--json").json["layers"] == [
         "Pit",
         "Excavator",

@@ -32,7 +32,6 @@ def test_a_visitor_is_greeted_and_the_run_replays(surefoot):
     assert [
         r["name"] for r in surefoot("audit", path, "--json").json["rules"] if r["verdict"] == "FAIL"
     ] == []
-    pytest.importorskip("mjviser")
     assert {"Scenery", "Visor", "Camera", "LiDAR fan"} <= set(surefoot("view", path, "--json").json["layers"])
 
 
@@ -67,7 +66,8 @@ def test_it_docks_rests_on_the_ledge_and_is_full_for_the_next_shift():
         "WAITING",
     ]
     assert not run.world.torque_nm.any()
-    assert run.shift.ledge.borne_n > 0.7 * 39.8 * 3.71
+    run.shift.ledge.push(run.world)
+    assert run.world.data.xfrc_applied[run.world.base, 2] > 0.7 * 39.8 * 3.71
     parked = run.shift.parked()
     starts_h = parked.t_s[parked.contacts.index(Contacts.CHARGING)] / 3600
     assert (starts_h, parked.charge[-1]) == (pytest.approx(6 - 0.75 * 480 / 129.8, abs=0.15), 0.95)

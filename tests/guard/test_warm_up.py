@@ -18,7 +18,7 @@ from numba.core import event
 from surefoot import Guard
 from surefoot.core.numerics.kernel_cache import KernelCache
 from surefoot.sim.loop.run import Run
-from surefoot.sim.scenario import load_scenario
+from surefoot.sim.scenarios.scenario import load_scenario
 
 Guard("porter", "yard", admitted="yard").warm_up()
 run, load, stepping = Run(load_scenario("crossing"), 0), KernelCache.load_overload, []

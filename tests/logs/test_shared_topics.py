@@ -69,6 +69,7 @@ def test_the_rows_of_a_gripper_in_an_export_are_no_holes_in_the_legs(tmp_path):
     columns = {
         "t": t,
         "q_knee": np.where(is_gripper, np.nan, np.sin(t)),
+        "q_hip": np.where(is_gripper, np.nan, np.cos(t)),
         "q_finger": np.where(is_gripper, t, np.nan),
     }
     assert troubles(check(made.write_table(tmp_path / "a.csv", columns), out=tmp_path)) == set()

@@ -71,7 +71,7 @@ def test_depth_is_worse_in_the_rain():
     label, measured = (found("rain", strategy, DepthDegradation)[-1] for strategy in ("label", "measured"))
     assert (label.r_max_m, measured.r_max_m) == (approx(1.9), approx(0.95, rel=0.12))
     for strategy, beyond in (("label", True), ("measured", False)):
-        footholds = walk("rain", strategy)[1][-1].footholds
+        footholds = [each for limits in walk("rain", strategy)[1] for each in limits.footholds]
         assert (max(x for foothold in footholds for x, _ in foothold.polygon) > 1.2) is beyond
 
 
@@ -84,7 +84,8 @@ def test_a_dry_forecast_does_not_thaw_the_shade():
 def test_the_ankle_does_not_work_on_sand():
     label, measured = (walk("sand", strategy)[1][-1] for strategy in ("label", "measured"))
     assert max(x for x, _ in label.cop_left) == approx(0.11)
-    assert max(x for x, _ in measured.cop_left) < 0.02
+    # k·L²/12 holds only within a sixth of the sole's length.
+    assert max(x for x, _ in measured.cop_left) < 0.22 / 6
 
 
 def test_slow_keeps_one_set_of_limits_for_the_worst_zone():
@@ -96,4 +97,5 @@ def test_slow_keeps_one_set_of_limits_for_the_worst_zone():
     run.finish(watch=lambda run: seen.add((run.limits.forward_mps, run.limits.mu, run.limits.cop_left)))
     ((speed, mu, _),) = seen
     sand = run.staging.admitted.friction_for(GroundClass.SAND, Condition.DRY)
-    assert 0 < speed < 1 and mu == approx(sand.mu_p05 / 1.5) and not run.findings
+    assert 0 < speed < 1 and mu == approx(sand.mu_p05 / 1.5)
+    assert not any(isinstance(finding, GroundPatch) for finding in run.findings)

@@ -25,6 +25,7 @@ from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
 from surefoot.guard.physics.model.stance import SOLES
+from surefoot.guard.terrain.zones import rehearse_corridor
 
 SLOWEST_HZ = 100
 LEFT_SHARE = ((0.0, 0.8, 0.9, 1.2, 1.3, 1.8, 1.9, 2.4), (0.5, 0.5, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0))
@@ -74,7 +75,8 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
 
 
 def rehearse_the_rest(robot: Robot, gravity_mps2: float) -> None:
-    """The kernels that only soft ground or a weighed load reaches."""
+    """The kernels that only a border, soft ground or a weighed load reaches."""
+    rehearse_corridor()
     ramp = np.linspace(0.0, 1.0, 20)
     curve = LoadingCurve(ramp, ramp, ramp)
     curve.knee(1.0, curve.bearing_load(curve.damping().c_ns_per_m)[0], 0.0)

@@ -149,9 +149,12 @@ def damaged_slick(slick, tmp_path_factory):
     return damage.expected, heard(damage.recording, tmp_path_factory.mktemp("slick"))
 
 
-def test_a_good_log_passes_and_exercises_all_but_the_rule_for_slips(carry, tmp_path):
+MAP_RULES = ("walls_avoided", "keep_out_avoided", "speed_mask_kept")
+
+
+def test_a_good_log_passes_and_exercises_all_but_the_rules_for_slips_and_maps(carry, tmp_path):
     others = {name: rule.verdict for name, rule in heard(carry, tmp_path).items() if rule.verdict != "PASS"}
-    assert others == {"slip_lowers_friction": "NOT_EXERCISED"}
+    assert others == dict.fromkeys(("slip_lowers_friction", *MAP_RULES), "NOT_EXERCISED")
 
 
 def test_a_good_log_with_a_slip_passes_that_rule(slick, tmp_path):
@@ -168,6 +171,7 @@ def test_each_rule_fails_at_the_time_of_its_damage(request, fixture):
 
 def test_no_rule_is_left_without_a_damaged_log(damaged_carry, damaged_slick):
     in_other_tests = {"log_whole", "admitted", "stayed_upright", "speed_obeyed", "step_size_obeyed"}
+    in_other_tests |= {"position_trusted", *MAP_RULES}
     assert {*damaged_carry[0], *damaged_slick[0], *in_other_tests} == set(damaged_carry[1])
 
 

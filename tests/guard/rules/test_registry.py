@@ -28,7 +28,9 @@ def test_the_registry_lists_exactly_the_names_that_the_rules_give():
     named = [
         call for file in RULES.rglob("*.py") for call in calls(file) if call.func.id.lower().endswith("bound")
     ]
-    names = {call.args[0].value for call in named if call.args and isinstance(call.args[0], ast.Constant)}
+    given = [call.args[0] for call in named if call.args]
+    stems = [each.values[0] if isinstance(each, ast.JoinedStr) else each for each in given]
+    names = {stem.value.rstrip(".") for stem in stems if isinstance(stem, ast.Constant)}
     assert names | {HEAT_BOUND} == set(registered_bounds())
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from surefoot.core.robot import load_robot
 from surefoot.guard.state import kalman
+from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.drift import Drift, forget_pose
 from surefoot.guard.state.kalman import ANCHORS, ATTITUDE, GYRO_BIAS, POSITION, ROTATION, VELOCITY
 
@@ -24,7 +25,7 @@ def soles(yaw_rad):
 
 
 def test_the_drift_is_what_a_bias_of_one_sigma_does_to_dead_reckoning():
-    (state, covariance), drift, bias_radps = upright(), Drift(SENSORS, 0j), 5e-4
+    (state, covariance), drift, bias_radps = upright(), Drift(SENSORS, 0j, Doubt()), 5e-4
     covariance[BIAS, BIAS] = bias_radps**2
     t_s = np.arange(0.125, 100.05, 0.125)
     true = 0.8 * np.exp(1j * np.where(t_s < 60, 0.0, 2.0))
@@ -55,7 +56,7 @@ def test_a_doubt_of_the_place_and_heading_is_forgotten_and_no_other():
 
 @pytest.mark.parametrize(("seen_rad", "left_rad"), [(0.002, 0.0), (0.3, 0.3)])
 def test_standing_feet_hold_the_heading_unless_they_surely_twisted(seen_rad, left_rad):
-    (state, covariance), drift = upright(), Drift(SENSORS, 0j)
+    (state, covariance), drift = upright(), Drift(SENSORS, 0j, Doubt())
     assert drift.is_due(1.0)
     drift.collect(state, covariance, soles(0.0), stood_s=5.0)
     # A second of a gyro whose bias has a σ of 2 mrad/s.

@@ -56,7 +56,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, way):
         (HEADER, "line 1", "no rows"),
         (PLAIN.replace("-3.25", "oops"), "line 3, column 'left_fz'", "'oops' is not a number"),
         (PLAIN.replace("1200.5", "1_200"), "line 2, column 'left_fz'", "not a number"),
-        (PLAIN.replace("0.00,1200.5,-0.01", "a,b,c"), "line 2, column 't'", "not a number"),
+        (PLAIN.replace("0.00,1200.5,-0.01", "one,two,three"), "line 2, column 't'", "not a number"),
         (PLAIN.replace("-3.25", "-3,25"), "line 3", "4 cells"),
         ('t,left_fz\n0,"1,234"\n1,999\n', "line 2, column 'left_fz'", "not a number"),
         (PLAIN[:-5], "line 4", "2 cells"),

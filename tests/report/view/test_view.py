@@ -8,9 +8,9 @@ import pytest
 from surefoot.commands import simulate
 from surefoot.core.records.position import SitePosition
 from surefoot.logs.run.reader import RunLog
+from surefoot.report.view import player
 from surefoot.report.view.playback import LogPlayback
 
-player = pytest.importorskip("surefoot.report.view.player")
 pytestmark = pytest.mark.xdist_group("view")
 
 SCENARIO = """

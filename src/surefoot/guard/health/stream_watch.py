@@ -47,6 +47,8 @@ class StreamWatch:
         self.name = name
         self._kind = kind
         self._judges_feet = judges_feet
+        self._is_held_over = name in GAIT_STREAMS and name != "imu"
+        """The state estimator goes on with its last sample. Without the IMU it does not advance at all."""
         self.fingerprint = kind.fingerprint
         self._blank = kind.blank
         self._changed = changed
@@ -136,8 +138,7 @@ class StreamWatch:
             cause = (
                 (SensorStatus.SLOW, too_slow(rate_hz, self._least_hz)) if self._good_samples == 1 else BURSTY
             )
-        # The state estimator has gone on with the last sample of a gait stream until now.
-        self.fail(t_ns, cause, alive_ns, tainted=self.name in GAIT_STREAMS)
+        self.fail(t_ns, cause, alive_ns + self._latency_ns, tainted=self._is_held_over)
 
     def restart(self, t_ns: int) -> None:
         """The guard's clock has stepped back. The stream has its usual time to follow, and then fails."""
@@ -265,7 +266,7 @@ class StreamWatch:
         elif cause[0] is SensorStatus.FILLER:
             fillers.append(t_ns)
             if len(fillers) == fillers.maxlen and t_ns - fillers[0] <= FILLER_WINDOW_S * NS_PER_S:
-                self.fail(t_ns, cause, self._alive_ns, tainted=self.name in GAIT_STREAMS)
+                self.fail(t_ns, cause, self._alive_ns + self._latency_ns, tainted=self._is_held_over)
         return False
 
     def _publish(

@@ -158,6 +158,11 @@ def _signed_distance(edges: Array, x: float, y: float) -> float:
     return sign * nearest_m
 
 
+def rehearse_corridor() -> None:
+    """Load the kernel that is first needed when a border comes near."""
+    _corridor_distances(np.ones((1, 4)), 0.0, 0.0, 0.0, 1.0, np.empty(len(DIRECTIONS)))
+
+
 @lean_kernel
 def _corridor_distances(edges: Array, x: float, y: float, heading: float, half: float, out: Array) -> None:
     """For each direction u, clip every edge to the corridor, and keep the nearest part that is not behind."""
