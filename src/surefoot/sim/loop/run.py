@@ -25,6 +25,7 @@ from surefoot.sim.loop.trespass import Trespass, TrespassJudge
 from surefoot.sim.loop.wayfinding import navigator_for
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.body_sensors import body_sensors
+from surefoot.sim.sensors.faults import FaultInjector
 from surefoot.sim.sensors.pose_sensor import position_parts
 from surefoot.sim.world.body_contact import BodyContact
 from surefoot.sim.world.crowd import Crowd, crowd_parts
@@ -106,7 +107,10 @@ class Run:
         """When the load was truly in the hands."""
         self.findings: list[object] = []
         self.ending: Ending | None = None
+        self.sensed: Frame
+        """What sound sensors would have given. `frame` is that with the scenario's faults."""
         self.frame: Frame
+        self._faults = FaultInjector(scenario.faults, robot, gravity)
         self.limits: Limits
         manifest = scenario.payload.manifest if scenario.payload else None
         self._hints = Hints(
@@ -151,7 +155,7 @@ class Run:
     def tick(self, log: RunWriter | None = None) -> None:
         world, controller, t_ns = self.world, self.controller, self.world.t_ns
         looks = t_ns % LOOK_NS == 0
-        self.frame = frame = Frame(
+        self.sensed = Frame(
             t_ns=t_ns,
             torque_scale=self.staging.scenario.torque_scale,
             emergency_stop=self.stop_ns is not None and t_ns >= self.stop_ns,
@@ -159,6 +163,7 @@ class Run:
             intent=controller.intent(t_ns, self._ahead_m),
             **world.sense(),
         )
+        self.frame = frame = self._faults.spoil(self.sensed)
         self.limits = limits = self.limiter.step(frame)
         state, findings = self.limiter.state, self.limiter.findings
         if self.shift:
