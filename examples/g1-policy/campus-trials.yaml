@@ -7,4 +7,4 @@ grounds:
   - {ground: GRAVEL, condition: DRY, friction: [0.45, 0.6]}
 walks:
   - {ground: PAVED, conditions: [DRY], speed_mps: 0.8, braking_mps2: 0.8}
-  - {ground: GRAVEL, conditions: [DRY], softest_n_per_m: 40000, speed_mps: 0.8, braking_mps2: 0.8}
+  - {ground: GRAVEL, conditions: [DRY], softest_n_per_m: 60000, speed_mps: 0.8, braking_mps2: 0.8}

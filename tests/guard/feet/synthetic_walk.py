@@ -8,6 +8,7 @@ from surefoot.core.kinds import Side
 from surefoot.core.policy.feet import FeetPolicy
 from surefoot.guard.feet import sole_rows as column
 from surefoot.guard.feet.foot import Foot
+from surefoot.guard.feet.slip.slip_observer import TriedGround
 
 WEIGHT_N = 608.22
 SOLE_M = (0.22, 0.095)
@@ -94,7 +95,7 @@ class Heard:
     slips: list = field(default_factory=list)
 
     def touched_down(self, foot):
-        return len(self.steps), self.band_m
+        return len(self.steps), TriedGround(self.band_m or 0.0)
 
     def bore(self, foot, patch):
         self.patches.append(patch)

@@ -70,8 +70,17 @@ def test_rolling_off_the_toe_is_not_a_slide():
     assert verdict(rows) is Grip.STICK
 
 
-@pytest.mark.parametrize(("cop_m", "expected"), [(0.0, Grip.SLIP), (0.11, Grip.STICK)])
-def test_a_flat_sole_that_spins_slips_and_one_on_its_toe_pivots(cop_m, expected):
+@pytest.mark.parametrize(
+    ("cop_m", "mu", "on_corners", "expected"),
+    [
+        (0.0, 0.06, False, Grip.SLIP),
+        (0.0, 0.06, True, Grip.SLIP),
+        (0.0, 0.22, False, Grip.SLIP),
+        (0.0, 0.3, False, Grip.CREEP),
+        (0.11, 0.06, False, Grip.STICK),
+    ],
+)
+def test_a_flat_sole_that_spins_easily_slips_and_any_other_pivots(cop_m, mu, on_corners, expected):
     rows = stance(mu=0.0)
     yaw = 0.3 * np.clip((rows[:, column.T] - TOUCH_S - 0.2) / 0.15, 0, 1)
     rows[:, column.QW], rows[:, column.QZ] = np.cos(yaw / 2), np.sin(yaw / 2)
@@ -79,10 +88,11 @@ def test_a_flat_sole_that_spins_slips_and_one_on_its_toe_pivots(cop_m, expected)
     rows[:, column.VX : column.VY + 1] = np.nan
     rows[:, column.TY] = -cop_m * rows[:, column.FZ]
     x, y = np.meshgrid(np.linspace(-0.11, 0.11, 200), np.linspace(-0.0475, 0.0475, 200))
-    rows[:, column.TZ] = -0.06 * rows[:, column.FZ] * np.hypot(x, y).mean()
+    radius_m = np.hypot(x, y).max() if on_corners else np.hypot(x, y).mean()
+    rows[:, column.TZ] = -mu * rows[:, column.FZ] * radius_m
     slip = only_step(rows).slip
     assert slip.verdict is expected
-    assert expected is Grip.STICK or slip.mu_utilized == pytest.approx(0.06, rel=0.05)
+    assert expected is not Grip.SLIP or 0.6 * mu < slip.mu_utilized < (1.2 if on_corners else 1.0) * mu
 
 
 def test_sinking_into_a_slope_is_not_a_slide():

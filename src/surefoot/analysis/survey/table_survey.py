@@ -12,6 +12,7 @@ from surefoot.core.records.feet import Grip, GroundPatch, PatchClass, Step, Trac
 from surefoot.core.records.health import SensorHealth
 from surefoot.core.units import Vec2
 from surefoot.guard.feet.foot import Foot
+from surefoot.guard.feet.slip.slip_observer import UNTRIED, TriedGround
 from surefoot.guard.feet.slip.traction_estimator import TractionBoundEstimator
 from surefoot.logs.mapping.columns import ACCELERATION, FEET, GYRO, prefixed
 from surefoot.logs.mapping.log import Log
@@ -33,8 +34,8 @@ class StepCollector:
         self.steps: list[Step] = []
         self.traction = TractionBoundEstimator(policy.traction)
 
-    def touched_down(self, foot: Foot) -> tuple[int, float | None]:
-        return 0, None
+    def touched_down(self, foot: Foot) -> tuple[int, TriedGround]:
+        return 0, UNTRIED
 
     def bore(self, foot: Foot, patch: GroundPatch) -> None:
         """The step will hold the patch."""

@@ -13,6 +13,8 @@ class ContactPolicy(Section):
     on_share: Share = 0.08
     off_share: Share = 0.04
     """A stance begins above `on_share` of the weight, and ends under `off_share`."""
+    swing_share_per_mps: NonNegative = 0.0
+    """Both grow by this for each m/s of the sole's speed, since a fast leg's own dynamics can pass for a load."""
     loaded_share: Share = 0.25
     """Slip and friction are judged only above this load."""
     release_s: Positive = 0.03
@@ -80,6 +82,8 @@ class SlipPolicy(Section):
     creep_band_rad: Positive = 0.15
     creep_band_mps: Positive = 0.08
     """The creep band: a foot that slides, twists or moves beyond these three limits is SLIP."""
+    pivot_mu: Positive = 0.25
+    """A sole that twists against this much friction, and against all that is admitted, pivots and does not slip."""
     moving_m: Positive = 0.003
     """The slide beyond which a foot is no longer STICK. It is fixed, so that no σ can make STICK easier."""
     moving_by_joints_m: Positive = 0.006
@@ -149,6 +153,7 @@ class TorquePolicy(Section):
     """What replaces the settings of the same names where the feet's forces come from joint torques."""
 
     on_share: Share = 0.15
+    swing_share_per_mps: NonNegative = 0.12
     noise_share: Share = 0.03
     sudden_bands: Positive = 1.5
 

@@ -23,6 +23,7 @@ from surefoot.guard.feet.authority.cop_authority import wider
 from surefoot.guard.feet.authority.expected_authority import ExpectedAuthority
 from surefoot.guard.feet.foot import Foot
 from surefoot.guard.feet.ground_history import GroundHistory
+from surefoot.guard.feet.slip.slip_observer import UNTRIED, TriedGround
 from surefoot.guard.feet.slip.traction_estimator import Surface, TractionBoundEstimator
 from surefoot.guard.feet.sole_rows import Touchdown
 from surefoot.guard.feet.unjudged import unjudged
@@ -64,7 +65,7 @@ class FeetFindings:
         self._onsets.clear()
         self.changed = True
 
-    def touched_down(self, foot: Foot) -> tuple[int, float | None]:
+    def touched_down(self, foot: Foot) -> tuple[int, TriedGround]:
         index = SIDES.index(foot.side)
         footing = self.underfoot[index]
         self.surfaces[index] = ground, condition = footing.ground_class, footing.condition
@@ -72,7 +73,10 @@ class FeetFindings:
         band = self.band(ground)
         foot.sinkage.expects_yield = band is not None and SinkageTag.YIELDING in band.tags
         self._touchdowns += 1
-        return self._touchdowns - 1, trial.creep_band_m if trial else None
+        if trial is None:
+            return self._touchdowns - 1, UNTRIED
+        mu_admitted = trial.mu_p05 / self._policy.traction.safety_factor
+        return self._touchdowns - 1, TriedGround(trial.creep_band_m or 0.0, mu_admitted)
 
     def bore(self, foot: Foot, patch: GroundPatch) -> None:
         index = SIDES.index(foot.side)

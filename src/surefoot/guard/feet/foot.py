@@ -17,7 +17,7 @@ from surefoot.guard.feet.authority.tilt_gauge import TiltGauge
 from surefoot.guard.feet.compliance.compliance_estimator import GroundComplianceEstimator
 from surefoot.guard.feet.contact_point import ContactPoint
 from surefoot.guard.feet.sinkage_tracker import SinkageTracker
-from surefoot.guard.feet.slip.slip_observer import FootSlipObserver
+from surefoot.guard.feet.slip.slip_observer import FootSlipObserver, TriedGround
 from surefoot.guard.feet.sole_rows import FZ, QW, QZ, T, Touchdown
 from surefoot.guard.feet.step_detector import Event, StepDetector
 
@@ -29,8 +29,8 @@ SHORTEST_TOUCH_S = 0.15
 class FootListener(Protocol):
     """Receives a foot's findings as they are made: its touchdown, its patch, each slip, and the finished step."""
 
-    def touched_down(self, foot: "Foot") -> tuple[int, float | None]:
-        """Returns the touchdown's number, and the creep band that trials give this ground."""
+    def touched_down(self, foot: "Foot") -> tuple[int, TriedGround]:
+        """Returns the touchdown's number, and what trials found of this ground."""
 
     def bore(self, foot: "Foot", patch: GroundPatch) -> None: ...
 
@@ -128,7 +128,7 @@ class Foot:
     def _touch_down(self, row: Array, seen: bool) -> None:
         """Start a stance at this row. `seen` is False if the foot was already down when its samples began."""
         self._file_step(lifted=True)
-        number, band_m = self._listener.touched_down(self)
+        number, ground = self._listener.touched_down(self)
         self.touchdown = Touchdown(self.side, number, self.origin_ns, float(row[T]), self.weight_n, seen)
         self.in_stance = True
         self.patch = None
@@ -137,7 +137,7 @@ class Foot:
         self.heading_rad = math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
         self.compliance.begin(self.touchdown, row)
         self.sinkage.begin(self.touchdown, self.compliance.swing_force)
-        self.slip.begin(self.touchdown, band_m)
+        self.slip.begin(self.touchdown, ground)
         self.tilt.begin(self.touchdown.t_s, self.weight_n)
 
     def _advance_stance(self, rows: Array) -> None:

@@ -1,4 +1,4 @@
-"""Finds each stance from the normal force, with hysteresis and thresholds scaled by the robot's weight."""
+"""Finds each stance where the normal force and the sole's speed agree on it, with hysteresis."""
 
 import math
 from enum import IntEnum
@@ -6,10 +6,12 @@ from enum import IntEnum
 from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.policy.feet import ContactPolicy
 from surefoot.core.units import Array
-from surefoot.guard.feet.sole_rows import EPSILON_S, FZ, Memory, T, memory
+from surefoot.guard.feet.sole_rows import EPSILON_S, FZ, VX, VY, VZ, Memory, T, memory
 
 BREAK_S = 0.5
 """After a silence this long, nothing says that the foot is still in the same stance."""
+FASTEST_MPS = 2.5
+"""The doubt of a force grows no further with the sole's speed, so a full load is a contact at any speed."""
 
 
 class Event(IntEnum):
@@ -20,6 +22,13 @@ class Event(IntEnum):
     LIFTOFF = 3
     BREAK = 4
     """The samples stopped or jumped in time while the foot was down."""
+
+
+@lean_kernel
+def sole_speed(row: Array) -> float:
+    """Up to `FASTEST_MPS`. Zero where it is not known."""
+    speed = math.sqrt(row[VX] ** 2 + row[VY] ** 2 + row[VZ] ** 2)
+    return min(speed, FASTEST_MPS) if math.isfinite(speed) else 0.0
 
 
 @lean_kernel
@@ -43,6 +52,7 @@ def _advance(state: Memory, rows: Array, weight_n: float) -> tuple[int, int]:
             continue
         continuous = 0 <= t - m["heard_s"] <= m["max_gap_s"] + EPSILON_S
         m["heard_s"] = t
+        force -= m["swing_share"] * weight_n * sole_speed(rows[index])
         if not m["down"]:
             if force > m["on_share"] * weight_n:
                 m["down"] = 1.0
@@ -65,6 +75,7 @@ class StepDetector:
         self._state = memory(
             on_share=policy.on_share,
             off_share=policy.off_share,
+            swing_share=policy.swing_share_per_mps,
             release_s=policy.release_s,
             max_gap_s=policy.max_gap_s,
             break_s=max(BREAK_S, 2 * policy.max_gap_s),

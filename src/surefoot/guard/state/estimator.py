@@ -20,8 +20,9 @@ from surefoot.guard.state import frames, kalman, limbs
 from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.drift import Drift
 from surefoot.guard.state.first_guess import first_guess, is_still
-from surefoot.guard.state.foot_wrenches import SensedWrenches, TorqueWrenches
+from surefoot.guard.state.foot_wrenches import SensedWrenches
 from surefoot.guard.state.rolling import follow_roll
+from surefoot.guard.state.torque_wrenches import TorqueWrenches
 from surefoot.guard.state.unseen_motion import ImuGap, bridge, bridged_turn_rad
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())

@@ -37,6 +37,12 @@ STANDING_WALK_M_PER_ROOT_S = 0.0025
 STANDING_S = 0.7
 """Two feet that have both held this long are trusted sideways as far as the kinematics allow."""
 LOOSE_WALK_M_PER_ROOT_S = 0.3
+STILL_MPS = 0.04
+STIRRED_WALK_ROOT_S = 2.0
+"""A sole that is seen to move faster than `STILL_MPS` gets a random walk of this times the excess.
+
+A force from joint torques outlasts the lift-off by its filter's delay, and a landing can outlast `LANDING_S`.
+"""
 SOFTEST_SINKAGE_M = 0.06
 """How far a foot may sink unannounced while it first takes the robot's weight."""
 KINEMATIC_NOISE_M = 0.001
@@ -100,8 +106,22 @@ def take_odometry(
 
 
 @lean_kernel
+def _sole_velocity(state: Array, given: Array, gyro: Vec3) -> Vec3:
+    """Of the point that the sole rolls about: v + R·(ω × p + ṗ), less what rolling gives its centre."""
+    relative = add(cross(sub(gyro, take(state, GYRO_BIAS)), take(given, LEVER)), take(given, LEVER_RATE))
+    return sub(add(take(state, VELOCITY), rotate(state[ROTATION:], relative)), take(given, ROLL))
+
+
+@lean_kernel
 def _rest(
-    state: Array, covariance: Array, foot: int, given: Array, memory: Array, step_s: float, walks: Vec2
+    state: Array,
+    covariance: Array,
+    foot: int,
+    given: Array,
+    memory: Array,
+    gyro: Vec3,
+    step_s: float,
+    walks: Vec2,
 ) -> None:
     """Let the base filter rest on a loaded foot, as far as that foot can be trusted.
 
@@ -120,8 +140,14 @@ def _rest(
         walks = (LOOSE_WALK_M_PER_ROOT_S, LOOSE_WALK_M_PER_ROOT_S)
     elif memory[LOADED_S] < SETTLING_S or given[LOAD] < SPRINGING_SHARE:
         walks = (walks[0], LOOSE_WALK_M_PER_ROOT_S)
+    unsure_mps = 2.0 * math.sqrt(kalman.level_variance(covariance, VELOCITY))
+    x, y, z = _sole_velocity(state, given, gyro)
+    speeds = (math.hypot(x, y), abs(z))
     for axis in range(3):
-        covariance[anchor + axis, anchor + axis] += (walks[axis // 2] ** 2 + given[ROLL_WALK] ** 2) * step_s
+        stirred_mps = max(speeds[axis // 2] - STILL_MPS - unsure_mps, 0.0)
+        stirred = min(STIRRED_WALK_ROOT_S * stirred_mps, LOOSE_WALK_M_PER_ROOT_S)
+        wander = walks[axis // 2] ** 2 + given[ROLL_WALK] ** 2 + stirred**2
+        covariance[anchor + axis, anchor + axis] += wander * step_s
         state[anchor + axis] += given[ROLL + axis] * step_s
     # Soil yields whenever the load passes its peak so far, and an advised rate may be wrong by its own size.
     peak = max(memory[PEAK_LOAD], given[LOAD])
@@ -195,10 +221,9 @@ def _observe(
     rotation = state[ROTATION:]
     local = take(given, LEVER)
     lever = rotate(rotation, local)
-    relative = add(cross(sub(gyro, take(state, GYRO_BIAS)), local), take(given, LEVER_RATE))
     position = _sole(state, foot, given, memory) if memory[FORKED] else _foot_position(state, given)
     put(out, SOLE_POSITION, position)
-    put(out, SOLE_VELOCITY, sub(add(take(state, VELOCITY), rotate(rotation, relative)), take(given, ROLL)))
+    put(out, SOLE_VELOCITY, _sole_velocity(state, given, gyro))
     worst = kalman.level_variance(covariance, VELOCITY)
     out[SOLE_SIGMA_VELOCITY] = math.sqrt(
         worst + errors[3] ** 2 + dot(local, local) * (errors[4] ** 2 + 1.5 * errors[5] ** 2)
@@ -239,7 +264,9 @@ def take_feet(
     standing = min(memories[0, LOADED_S], memories[1, LOADED_S]) >= STANDING_S
     walks = (STANDING_WALK_M_PER_ROOT_S if standing else walk, walk)
     for foot in range(2):
-        _rest(states[BASE], covariances[BASE], foot, given[foot], memories[foot], step_s, walks)
+        _rest(
+            states[BASE], covariances[BASE], foot, given[foot], memories[foot], take(gyro, 0), step_s, walks
+        )
     for foot in range(2):
         index = 1 + foot if memories[foot, FORKED] else BASE
         state = states[index]

@@ -18,6 +18,7 @@ from surefoot.guard.feet.compliance.first_contact import SwingForce, first_conta
 from surefoot.guard.feet.compliance.loading_curve import LoadingCurve
 from surefoot.guard.feet.compliance.patch_fit import DISAGREE, Fields, dug_in, fit_patch
 from surefoot.guard.feet.sole_rows import EPSILON_S, FZ, ROLL_Z, Memory, T, Touchdown, X, Z, memory
+from surefoot.guard.feet.step_detector import sole_speed
 from surefoot.guard.feet.trail import LatestRows, ThinnedRows
 
 FULL_SHARE = 0.85
@@ -75,6 +76,7 @@ class GroundComplianceEstimator:
     def __init__(self, policy: FeetPolicy, sole_m: Vec2 | None) -> None:
         self._policy = policy.compliance
         self._max_gap_s = policy.contact.max_gap_s
+        self._swing_share = policy.contact.swing_share_per_mps
         self._sole_m = sole_m
         self._swing = LatestRows(4096)
         self._ramp = ThinnedRows(2048)
@@ -184,7 +186,10 @@ class GroundComplianceEstimator:
         force = rows[:, FZ] - self.swing_force.zero_n
         # The height of the contact point, with the leg's own give under load added back.
         height = rows[:, Z] + rows[:, ROLL_Z] + policy.flex_m_per_n * force
-        first, top_m, sigma_top = first_contact(force, height, crossing, self.swing_force.sigma_n)
+        # What the step detector discounts at this speed is taken as 2σ.
+        landing_n = self._swing_share * touchdown.weight_n * sole_speed(rows[crossing - 1]) / 2
+        sigma_n = math.hypot(self.swing_force.sigma_n, landing_n)
+        first, top_m, sigma_top = first_contact(force, height, crossing, sigma_n)
         self.contact_m = (*_position_m(rows[first])[:2], top_m - float(rows[-1, ROLL_Z]))
         self.curve = curve = LoadingCurve(rows[first:, T], top_m - height[first:], force[first:])
         if not curve.settled_n >= 0.9 * policy.fit_share * touchdown.weight_n:

@@ -1,6 +1,7 @@
 """Judges a loaded foot STICK, CREEP, SLIP or UNKNOWN, against a reference that does not rest on it."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,16 @@ REASONS = {
 }
 
 
+class TriedGround(NamedTuple):
+    """What trials found of the ground under a foot. Zero where they found nothing."""
+
+    creep_band_m: float = 0.0
+    mu_admitted: float = 0.0
+
+
+UNTRIED = TriedGround()
+
+
 class FootSlipObserver:
     """Keeps the worst verdict of one foot's stance. `slip_table.judge` decides each sample."""
 
@@ -36,8 +47,8 @@ class FootSlipObserver:
         self._trail = np.empty((TRAIL_ROWS, 4))
         """A ring of recent samples (time, slide x, slide y, friction used), in which to find a slip's onset."""
 
-    def begin(self, touchdown: Touchdown, band_m: float | None = None) -> None:
-        """Start a stance. `band_m` is the creep band that trials found on this ground, if they found one."""
+    def begin(self, touchdown: Touchdown, ground: TriedGround = UNTRIED) -> None:
+        """Start a stance."""
         self._touchdown = touchdown
         self._onset_s = math.nan
         self._mu_onset = math.nan
@@ -46,8 +57,9 @@ class FootSlipObserver:
         m["start_s"] = m["t"] = m["heard_s"] = touchdown.t_s
         m["touching_n"] = self._policy.contact.on_share * touchdown.weight_n
         m["loaded_n"] = self._policy.contact.loaded_share * touchdown.weight_n
-        if band_m and self._policy.slip.creep_band_source == "trials_per_ground_class":
-            m["band_m"] = band_m
+        m["pivot_mu"] = max(self._policy.slip.pivot_mu, ground.mu_admitted)
+        if ground.creep_band_m and self._policy.slip.creep_band_source == "trials_per_ground_class":
+            m["band_m"] = ground.creep_band_m
 
     def advance(self, rows: Array) -> list[float]:
         """Takes rows of the stance. Returns the friction at the onset of each slip that they confirm."""
@@ -131,7 +143,7 @@ class FootSlipObserver:
             before = np.flatnonzero(along <= share * along[-1])
             return trail[before[-1] if before.size else 0 :]
 
-        spun = abs(self._now["twist"]) > self._policy.slip.creep_band_rad
+        spun = abs(self._now["spin"]) > self._policy.slip.creep_band_rad
         slide = trail[-8:] if spun else since(0.25)
         used = slide[np.isfinite(slide[:, 3]), 3]
         quantile = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75

@@ -14,6 +14,12 @@ LEAP_MPS = 4.0
 """A step of over LEAP_M + LEAP_MPS·Δt between samples is a jump of the reference, since no sole slides so fast."""
 STEEPEST_COSINE = 0.8
 """A sole tilted further than this (37°) does not lie along the ground, so its normal is not the ground's."""
+EVEN_RADIUS = 0.27
+WIDE_RADIUS = 0.42
+"""The mean radius of a sole's pressure, as a share of its diagonal: spread evenly, and borne near its corners.
+
+The second gives the lower μ for the same torque, so it is the one that a ceiling is read with.
+"""
 
 
 def planar_sigmas(sigmas: float) -> float:
@@ -41,6 +47,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         push_*              the sum of −shear × distance slid: the way that a real slide must go
         drift_*             the filtered distance of the centre of pressure from its command
         twist, torque       the turn about the sole's normal, and the torque about it; ahead_* is the last heading
+        spin                the part of that turn which met less friction than `pivot_mu`
         heard_s, window_s   when the last usable sample came, and when the present reference began
         the clocks          when each test of `slip_table` last became true, or inf while it is false
     """
@@ -48,7 +55,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     length, width = sole_m or (0.0, 0.0)
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
-        normal fastest_mps farthest_m drift_x drift_y light_x light_y twist torque gain_mps
+        normal fastest_mps farthest_m drift_x drift_y light_x light_y twist spin pivot_mu torque gain_mps
         pull_x pull_y window_s"""
     unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
         scuff_m cop_drift_m"""
@@ -70,7 +77,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         twist_rad=slip.creep_band_rad,
         flat_x=0.35 * length,
         flat_y=0.35 * width,
-        mean_radius_m=0.27 * math.hypot(length, width),
+        diagonal_m=math.hypot(length, width),
         grip=-1,
         worst=-1,
         **dict.fromkeys(zeros.split(), 0.0),
@@ -111,6 +118,13 @@ def follow_force(state: Memory, row: Array, blend: float) -> None:
 
 
 @lean_kernel
+def _twisting_mu(state: Memory, radius_share: float) -> float:
+    """The limit surface is near an ellipsoid: (F/μN)² + (τ/μNρ)² = 1, with ρ the mean radius of the pressure."""
+    m = state[0]
+    return math.hypot(m["mu"], m["torque"] / (m["normal"] * radius_share * m["diagonal_m"]))
+
+
+@lean_kernel
 def follow_twist(state: Memory, row: Array, blend: float) -> None:
     """How far the sole has turned about its normal while it lay flat, and the torque about its CoP."""
     m = state[0]
@@ -129,9 +143,9 @@ def follow_twist(state: Memory, row: Array, blend: float) -> None:
     if abs(x) < m["flat_x"] and abs(y) < m["flat_y"] and math.isfinite(turned + torque):
         m["twist"] += turned
         m["torque"] += blend * (torque - m["torque"])
+        m["spin"] += 0.0 if _twisting_mu(state, EVEN_RADIUS) >= m["pivot_mu"] else turned
     if abs(m["twist"]) > m["twist_rad"] / 3:
-        # The limit surface is near an ellipsoid: (F/μN)² + (τ/μNρ)² = 1, with ρ the sole's mean radius.
-        m["mu"] = math.hypot(m["mu"], m["torque"] / (m["normal"] * m["mean_radius_m"]))
+        m["mu"] = _twisting_mu(state, WIDE_RADIUS)
 
 
 @lean_kernel
@@ -172,7 +186,7 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
-        m["twist"] = 0.0
+        m["twist"] = m["spin"] = 0.0
         m["reference"] = row[column.REFERENCE]
         m["window_s"] = t
         m["confirmed"] = 0.0

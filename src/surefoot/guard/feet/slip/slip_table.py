@@ -89,7 +89,8 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         return UNKNOWN, INVALID
     if m["disputed_s"] <= t:
         return (UNKNOWN if m["disputed_s"] <= held_since_s else PENDING), DISPUTED
-    if abs(m["twist"]) > m["twist_rad"] and precise:
+    # A learned gait may pivot on a loaded foot at every step. Only a twist that met little friction is a slip.
+    if abs(m["spin"]) > m["twist_rad"] and precise:
         return SLIP, NONE
     # A sole that rocks is fast for a moment, and goes nowhere.
     sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
@@ -123,7 +124,7 @@ def _record_verdict(state: Memory, trail: Array, t: float, grip: int, cause: int
     # After a confirmed slip, a renewed reference starts with an empty trail. The same slide must not be confirmed
     # again from it, so the foot has to leave the band once more.
     new_slide = (
-        m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["twist"]) > m["twist_rad"]
+        m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["spin"]) > m["twist_rad"]
     )
     if grip != PENDING:
         m["grip"] = grip

@@ -1,0 +1,104 @@
+"""The drives' share of each leg joint's torque, and what a swinging leg shows to be wrong in it.
+
+Near a straight knee, 1 N·m of error reads as 25 N under the foot. That is enough to hide a lift-off, or to make the
+end of a swing look like soft ground. A foot in the air bears nothing, so there the whole residual is model error.
+Each joint's is fitted by a Kalman filter, as
+
+    residual = θ · (1, sign(q̇), q̈, q̇)
+
+which is an offset, and the errors of dry friction, inertia and damping.
+"""
+
+import math
+
+import numpy as np
+
+from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.robot.sensors import JointTorque
+from surefoot.core.units import Array
+from surefoot.guard.physics.model.body import BASE_DOFS, Body
+
+ROUNDED_RADPS = 0.05
+"""Dry friction is rounded off under this speed."""
+TERMS = 4
+ARMATURE, DAMPING, FRICTION, FRICTION_SHARE, GAIN = range(5)
+"""Rows of `drive_constants`."""
+
+FRICTION_SIGMA_NM = 0.3
+INERTIA_SIGMA_KGM2 = 0.005
+DAMPING_SIGMA_NMS = 0.1
+"""How wrong a description is taken to be at first. The offset's σ is its `bias_nm`."""
+MOST_SIGMAS = 4.0
+"""No term is taken to be wrong by more than this many of those σ."""
+MEMORY_S = 30.0
+"""In this much swing, a term may wander by its first σ, as a gearbox warms."""
+RESIDUAL_DENSITY = 0.1
+"""What no term explains, in N·m·√s: about 0.5 N·m that lasts 40 ms."""
+
+
+def drive_constants(body: Body) -> Array:
+    """A column for each joint: as it was calibrated, else as it is described."""
+    robot = body.robot
+    measured = {each.joint: each for each in robot.calibration.joints}
+    constants = np.zeros((5, len(body.joint_names)))
+    constants[ARMATURE] = body.model.dof_armature[BASE_DOFS:]
+    constants[DAMPING] = body.model.dof_damping[BASE_DOFS:]
+    constants[GAIN] = 1.0
+    for joint, name in enumerate(body.joint_names):
+        if found := measured.get(name):
+            constants[ARMATURE, joint] = found.armature_kgm2
+            constants[FRICTION:, joint] = (found.friction_nm, found.friction_share, found.torque_gain)
+        elif drive := robot.actuator(name):
+            constants[FRICTION, joint] = drive.friction_nm
+    return constants
+
+
+def first_sigmas(body: Body) -> Array:
+    """Of the four terms."""
+    offset_nm = (body.robot.sensors.joint_torque or JointTorque()).bias_nm
+    return np.array([offset_nm, FRICTION_SIGMA_NM, INERTIA_SIGMA_KGM2, DAMPING_SIGMA_NMS])
+
+
+@lean_kernel
+def direction(rate_radps: float) -> float:
+    return min(max(rate_radps / ROUNDED_RADPS, -1.0), 1.0)
+
+
+@lean_kernel
+def link_torque(constants: Array, joint: int, reported_nm: float, rate: float, acceleration: float) -> float:
+    """What reaches the link of the torque that a drive reports."""
+    friction_nm = constants[FRICTION, joint] + constants[FRICTION_SHARE, joint] * abs(reported_nm)
+    lost_nm = friction_nm * direction(rate) + constants[DAMPING, joint] * rate
+    return float(constants[GAIN, joint] * reported_nm - lost_nm - constants[ARMATURE, joint] * acceleration)
+
+
+@lean_kernel
+def learn(
+    errors: Array, covariance: Array, terms: Array, unexplained_nm: float, sigmas: Array, step_s: float
+) -> None:
+    """One joint's update from one sample in the air: θ += P·x·e/s and P −= P·x·xᵀ·P/s, with s = xᵀ·P·x + R."""
+    if not math.isfinite(unexplained_nm):
+        return
+    spread = (
+        _row(covariance[0], terms),
+        _row(covariance[1], terms),
+        _row(covariance[2], terms),
+        _row(covariance[3], terms),
+    )
+    total = RESIDUAL_DENSITY**2 / step_s
+    for i in range(TERMS):
+        total += terms[i] * spread[i]
+    # A brush with the ground, or a gearbox crossing its play, counts for less the larger it is.
+    total += unexplained_nm**2 * 0.04 / step_s
+    for i in range(TERMS):
+        most = MOST_SIGMAS * sigmas[i]
+        errors[i] = min(max(errors[i] + spread[i] * unexplained_nm / total, -most), most)
+        for j in range(TERMS):
+            covariance[i, j] -= spread[i] * spread[j] / total
+        if covariance[i, i] < sigmas[i] ** 2:
+            covariance[i, i] += sigmas[i] ** 2 * step_s / MEMORY_S
+
+
+@lean_kernel
+def _row(row: Array, terms: Array) -> float:
+    return float(row[0] * terms[0] + row[1] * terms[1] + row[2] * terms[2] + row[3] * terms[3])
