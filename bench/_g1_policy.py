@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bench._onnx_files import build
-from surefoot.commands import robot_gait, simulate, site_init, trials_simulate
+from surefoot.commands import robot_gait, simulate, site_init, trials_qualify, trials_simulate
 from surefoot.core.kinds import FallProtection
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy
@@ -18,6 +18,12 @@ from surefoot.sim.scenarios.scenario import Scenario, stage
 EXAMPLE = Path(__file__).parents[1] / "examples/g1-policy"
 ONNX_EXAMPLE = EXAMPLE.with_name("g1-onnx")
 FLOOR = {"ground": "PAVED", "indoor": True, "closed_to_people": True, "fall_protection": "TETHER"}
+SIGNED = {
+    "indoor": True,
+    "closed_to_people": True,
+    "enclosed": True,
+    "fall_protection": FallProtection.TETHER,
+}
 
 
 class G1:
@@ -45,11 +51,20 @@ class G1:
         folder, plan = self.folder, self.folder / "trials.yaml"
         first = simulate(folder / "first-log.yaml", strategy="none", controller=self.controller, out=folder)
         robot_gait(first.log, robot=folder / "g1.yaml", update=True)
-        signed = {"indoor": True, "closed_to_people": True, "enclosed": True}
-        site_init("lab", **signed, fall_protection=FallProtection.TETHER, out=folder)
+        site_init("lab", **SIGNED, out=folder)
         plan.write_text(plan.read_text().replace("speed_mps: 0.8", "speed_mps: 1.0"))
         trials_simulate(plan, controller=self.controller, out=folder)
         self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
+
+    def qualify(self, contacts, seed):
+        """The same by `trials qualify`, which finds the speed itself."""
+        folder = self.folder
+        site_init("lab", **SIGNED, out=folder)
+        subject = {"robot": folder / "g1.yaml", "site": folder / "lab.yaml", "controller": self.controller}
+        self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
+        return trials_qualify(
+            **subject, contacts=contacts, seed=seed, store=folder / "store.sqlite", out=folder
+        )
 
     def run(self, course, speed, seed, strategy="measured", **keys):
         """Ready to tick: in service once admitted, and in shadow before. Each seed is a robot with its own errors."""

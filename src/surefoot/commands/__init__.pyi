@@ -40,3 +40,4 @@ from .bring_up._trials import trials_judge as trials_judge
 from .bring_up._trials import trials_simulate as trials_simulate
 from .bring_up._trials import trials_steps as trials_steps
 from .bring_up._trials_plan import trials_plan as trials_plan
+from .bring_up._trials_qualify import trials_qualify as trials_qualify

@@ -14,7 +14,6 @@ from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit
 from surefoot.core.site import load_site
 from surefoot.core.units import NS_PER_S
-from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import writing_run
 from surefoot.sim.campaign.releases import ReleaseJudge
 from surefoot.sim.loop.referee import Outcome
@@ -113,7 +112,7 @@ def simulate(
         if progress and run.world.t_ns % PROGRESS_NS == 0:
             _report_progress(run, progress)
 
-    with writing_run(log_path, _header(run, seed, strategy)) as log:
+    with writing_run(log_path, run.header()) as log:
         loop_s = run.finish(log, watch) + run.come_to_rest(log, watch)
         if run.shift and (parked := run.shift.parked()):
             log.truth_record("Parked", parked)
@@ -196,28 +195,6 @@ def _dig(
         report=report_path,
         payload=None,
         violations=(),
-    )
-
-
-def _header(run: Run, seed: int, strategy: str) -> RunHeader:
-    staging = run.staging
-    scenario = run.staging.scenario
-    return RunHeader(
-        robot=staging.robot,
-        site=staging.site,
-        policy=scenario.policy,
-        admitted=staging.admitted,
-        mode=scenario.mode,
-        joint_names=run.world.joint_names,
-        model_text=model_text_of(staging.robot),
-        metadata={
-            "scenario": staging.name,
-            "seed": seed,
-            "strategy": strategy,
-            "controller": staging.controller,
-            "speed_mps": scenario.speed,
-            "scenario_file": scenario.model_dump(mode="json", exclude_unset=True),
-        },
     )
 
 

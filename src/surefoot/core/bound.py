@@ -26,6 +26,8 @@ class Bound:
     step_width_m: float = math.inf
     mu: float = math.inf
     liftoff_mps: float = math.inf
+    hold_mps: float = math.inf
+    """A stop leaves this as it is, since holding its place is how a drifting robot keeps one."""
     swing_clearance_m: float = 0.0
     double_support_s: float = 0.0
     cadence_hz: Vec2 = NO_BAND
@@ -37,5 +39,6 @@ class Bound:
     probe: bool = False
     set_down: bool = False
     identify_again: bool = False
+    runaway: bool = False
     reason: str = ""
     """One sentence for the operator, where the name does not say enough."""

@@ -76,6 +76,8 @@ class OperatorAction(StrEnum):
     """The robot stands at the site's `start`."""
     END_WALK = "END_WALK"
     """Forget what the feet learnt, slips included. μ returns to the trials', and the robot keeps its place."""
+    RESET_RUNAWAY = "RESET_RUNAWAY"
+    """The cause of a stop that the robot did not keep has been found, and it may go on."""
 
 
 @dataclass(frozen=True, slots=True)

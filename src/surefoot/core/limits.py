@@ -68,6 +68,10 @@ class Limits:
     """Why the robot must stop, or why the forward speed is what it is."""
     sensor_faults: tuple[SensorHealth, ...] = ()
     """Each sensor that has failed and not yet recovered, whether or not it binds a limit."""
+    hold_mps: float = 0.0
+    """The fastest command with which `VelocityFilter` may hold the robot's place against drift, in a stop too."""
+    runaway: bool = False
+    """The robot did not keep a stop. Make the description's `controller.stronger_stop`."""
 
     def clamp(self, velocity: Sequence[float], t_ns: int | None = None) -> Vec3:
         """The command (forward, leftward, yaw rate), slowed along its own path until it is inside the limits.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from surefoot.core.limits import Limits, is_step_back
+from surefoot.core.station_keeper import StationKeeper
 from surefoot.core.units import NS_PER_S, Vec3
 
 LONGEST_STEP_S = 0.1
@@ -14,17 +15,26 @@ class VelocityFilter:
     """`Limits.clamp`, and a command that gains speed no faster than the admitted acceleration.
 
     The result is never outside the limits, so a limit that drops takes effect at once. The yaw rate is
-    scaled with the speed, so that the robot keeps to the arc that was asked for.
+    scaled with the speed, so that the robot keeps to the arc that was asked for. Planar velocities are complex numbers.
     """
 
     def __init__(self) -> None:
         self._last: tuple[int, complex] | None = None
         self._limits: Limits | None = None
+        self._keeper = StationKeeper()
         self._age_unknown = False
         """The clock has stepped back since `_limits` were made. They stay void when it passes their time again."""
 
-    def step(self, limits: Limits, velocity: Sequence[float], t_ns: int) -> Vec3:
-        """The command (forward, leftward, yaw rate) to send at `t_ns`. Planar velocities are complex numbers here."""
+    @property
+    def is_holding(self) -> bool:
+        """The last command was only to hold the robot's place."""
+        return self._keeper.is_holding
+
+    def step(self, limits: Limits, velocity: Sequence[float], t_ns: int, pose: Vec3 | None = None) -> Vec3:
+        """The command (forward, leftward, yaw rate) to send at `t_ns`.
+
+        Given the robot's x, y and heading as `pose`, a command of zero holds its place, at up to `limits.hold_mps`.
+        """
         last_ns, last = self._last or (t_ns, 0j)
         if self._limits is not None and limits.t_ns == self._limits.t_ns:
             self._age_unknown |= is_step_back(limits, last_ns, t_ns)
@@ -33,9 +43,14 @@ class VelocityFilter:
         self._limits = limits
         forward, left, yaw = (0.0, 0.0, 0.0) if self._age_unknown else limits.clamp(velocity, t_ns)
         wanted = complex(forward, left)
+        step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)
+        in_force = not self._age_unknown and t_ns <= limits.valid_until_ns
+        if pose and in_force and limits.hold_mps > 0.0 and not (wanted or yaw):
+            self._last = (t_ns, 0j)
+            return self._keeper.step(pose, limits.hold_mps, step_s)
+        self._keeper.release()
         # The part of the last command that points the way of this one is kept; the rest is shed at once.
         had_mps = max((last * wanted.conjugate()).real / abs(wanted), 0.0) if wanted else 0.0
-        step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)
         most_mps = had_mps + limits.acceleration_mps2 * step_s
         if abs(wanted) > most_mps:
             share = most_mps / abs(wanted)

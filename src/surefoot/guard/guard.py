@@ -157,6 +157,7 @@ class Guard:
         state = self._state = self._estimator.step(frame, stages.feet.advice, model.shares if model else ())
         stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid, stages.sensor_stops))
         position = stages.step_position(frame, state, self._estimator.drift.doubt)
+        stages.step_stops(frame, state, position, limits)
         feet = stages.step_feet(frame, state, intent, last.terrain)
         terrain = stages.step_terrain(frame, state, position, hints, feet, last.payload, last.carry)
         people = stages.step_people(frame, state, hints, feet, terrain, last.payload, last.carry, limits)
@@ -237,8 +238,8 @@ class Guard:
             if not math.isfinite(x + y + heading):
                 raise ValueError("pose")
             self._restore_position((x, y, heading), snapshot.get("position"))
-            # The first release did not watch the weight.
-            saved: dict[str, Any] = {"weight": {}, **snapshot}
+            # The first release watched neither the weight nor the stops.
+            saved: dict[str, Any] = {"weight": {}, "stops": {}, **snapshot}
             for name, learner in self._learners.items():
                 learner.restore(saved[name])
         except (KeyError, TypeError, ValueError) as error:

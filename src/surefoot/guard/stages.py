@@ -25,6 +25,7 @@ from surefoot.guard.feet.feet_estimator import FeetEstimator
 from surefoot.guard.health.monitor import Compare, SensorMonitor
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.localisation.map_watch import MapWatch
+from surefoot.guard.localisation.stop_watch import StopWatch
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
 from surefoot.guard.payload.weight_watch import WeightWatch
 from surefoot.guard.people.people_estimator import PeopleEstimator
@@ -37,7 +38,7 @@ from surefoot.guard.rules.loaded import LoadedRules
 from surefoot.guard.rules.obstacles import map_bounds, obstacle_bounds
 from surefoot.guard.rules.payload import payload_bounds, weight_bounds
 from surefoot.guard.rules.people import PeopleRules, fall_bounds
-from surefoot.guard.rules.robot import NO_POSITION, localisation_bounds
+from surefoot.guard.rules.robot import NO_POSITION, localisation_bounds, runaway_bounds
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
 from surefoot.guard.state.doubt import Doubt
@@ -88,6 +89,10 @@ class Stages:
         )
 
     @cached_property
+    def stops(self) -> StopWatch:
+        return StopWatch(self.setup)
+
+    @cached_property
     def feet(self) -> FeetEstimator:
         return FeetEstimator(self.setup, self.schedule)
 
@@ -114,6 +119,7 @@ class Stages:
     def learners(self) -> dict[str, Learner]:
         """By their keys in a snapshot."""
         learners: dict[str, Learner | None] = {
+            "stops": self.stops,
             "feet": self.feet,
             "terrain": self.terrain,
             "people": self.people,
@@ -163,6 +169,12 @@ class Stages:
             self.bounds.set("localisation", localisation_bounds(localiser.position))
             self.health.hear_localiser(localiser.position)
         return localiser.position
+
+    def step_stops(
+        self, frame: Frame, state: BodyState, position: SitePosition, limits: Limits | None
+    ) -> None:
+        if self.stops.update(frame.t_ns, state, position, limits, frame.operator, self.findings):
+            self.bounds.set("runaway", runaway_bounds(self.stops.runaway, self.setup.robot))
 
     def step_feet(self, frame: Frame, state: BodyState, intent: Intent, terrain: TerrainView) -> FeetView:
         if review := self.feet.update(frame, state, intent, terrain.underfoot, self.findings):

@@ -147,7 +147,8 @@ def _guard(limits: Limits | None) -> DiagnosticStatus:
         return DiagnosticStatus("guard", Level.WARN, "No limits yet.", {})
     values = {"forward_mps": limits.forward_mps, "binding": limits.binding["forward_mps"], "mu": limits.mu}
     message = f"Stop. {limits.reason}" if limits.stop else limits.reason or "The robot may move."
-    return DiagnosticStatus("guard", Level.WARN if limits.stop else Level.OK, message, values)
+    level = Level.ERROR if limits.runaway else Level.WARN if limits.stop else Level.OK
+    return DiagnosticStatus("guard", level, message, values)
 
 
 def _values(record: Any) -> dict[str, Any]:

@@ -24,6 +24,8 @@ from surefoot.logs.run.writer import RECORD_NS, RunWriter
 
 REVIEW_NS = to_ns(1.0)
 KEEP_NS = to_ns(SNAPSHOT_PERIOD_S)
+STRONGER_STOP_NS = to_ns(0.1)
+"""How often the stronger stop is asked for, while a runaway is latched."""
 PATIENCE = 1.5
 """After a tick with an IMU sample, the timer waits this many periods, so that jitter makes no empty tick."""
 FAREWELL_S = 0.05
@@ -67,6 +69,8 @@ class Node:
         self._due_ns = self._recorded_ns = self._kept_ns = 0
         self._reviewed_ns = time.monotonic_ns()
         self._kept_moving = False
+        self._stronger_stop = header.robot.controller.stronger_stop
+        self._asked_stronger_ns = 0
         self._told: dict[str, str] = {}
         self._notes: list[object] = []
 
@@ -126,10 +130,14 @@ class Node:
         frame = self._intake.frame(t_ns)
         self._limits = limits = self._guard.step(frame)
         asked = self._intake.command.at(t_ns)
-        sent = self._filter.step(limits, asked, t_ns)
+        sent = self._filter.step(limits, asked, t_ns, self._guard.position.locate(self._guard.state))
         pace.unsent += (
             2 - outlets.send_velocity(sent, t_ns - shift_ns) - outlets.send_limits(limits, shift_ns)
         )
+
+        if limits.runaway and t_ns - self._asked_stronger_ns >= STRONGER_STOP_NS:
+            outlets.send_stronger_stop(self._stronger_stop)
+            self._asked_stronger_ns = t_ns
 
         on_beat_ns = self._due_ns + self._period_ns
         if frame.imu is not None and not self._clock:
@@ -147,7 +155,7 @@ class Node:
         if records:
             log.state(state)
             self._recorded_ns, self._notes = t_ns, []
-        lowered = last is not None and limits.mu < last.mu
+        lowered = last is not None and (limits.mu < last.mu or limits.runaway != last.runaway)
         # A restart takes a robot that was saved standing to be where it was.
         set_off = records and not self._kept_moving and Interruption.at(t_ns, state).moving
         if (

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
@@ -90,5 +90,31 @@ def simulate(
         locals(),
         summaries.bring_up_summary.show_results,
         title="Simulating trials",
+        notes_to="progress",
+    )
+
+
+@trials.command
+def qualify(
+    *,
+    robot: Annotated[str, Parameter(help="The robot's description. The measured gait is written into it.")],
+    site: Annotated[str, Parameter(help="The site's file.")],
+    controller: Controller = None,
+    speed: Annotated[float | None, Parameter(help="The fastest to try, in m/s.")] = None,
+    contacts: Annotated[Literal["soil", "mujoco"], Parameter(help="Whose contact model is used.")] = "soil",
+    model_error: Annotated[
+        bool, Parameter(negative="--exact-model", help="The simulated robot differs from its description.")
+    ] = True,
+    seed: int = 0,
+    store: Store = DEFAULT_STORE,
+    out: Out = DEFAULT_OUT,
+    json: Json = False,
+) -> int:
+    """From a policy to a proposed change set, in simulation. The evidence never admits a real robot."""
+    return run(
+        commands.trials_qualify,
+        locals(),
+        summaries.bring_up_summary.show_qualification,
+        title="Qualifying",
         notes_to="progress",
     )

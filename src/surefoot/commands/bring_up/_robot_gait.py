@@ -53,9 +53,14 @@ def robot_gait(
     if not logs:
         raise InputError("there is no log to measure", "Give one or more logs of the robot walking.")
     described = resolve_robot(robot, warn)
-    target = _description(robot) if update else None
+    target = editable_description(robot) if update else None
     strides = [stride for log in logs for stride in _strides(log, map, described)]
     paces = paces_of(strides)
+    if len(paces) == 1:
+        warn(
+            f"only the pace of {paces[0].speed_mps:g} m/s was measured, so slowing down can meet no limit on "
+            "the gait. Add a log at other speeds, with five strides at each."
+        )
     traits = described.controller
     if target and paces:
         _write(target, traits.digest, paces)
@@ -83,7 +88,7 @@ def _strides(path: NameOrPath, map: NameOrPath | None, robot: Robot) -> list[Str
     return strides_in(setup, body_frames(log, setup))
 
 
-def _description(robot: NameOrPath) -> Path:
+def editable_description(robot: NameOrPath) -> Path:
     if Path(robot).suffix.lower() in SUFFIXES or (path := locate(robot, "robots")).is_relative_to(BUILTIN):
         remedy = "Give a description of your own as --robot; `surefoot robot init` writes one."
         raise InputError(f"'{robot}' is no description to write to", remedy, place="--update")

@@ -13,6 +13,7 @@ from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.digest import file_digest
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.policy import load_policy
+from surefoot.core.site import load_site
 from surefoot.evidence.store.history import history_of
 from surefoot.evidence.store.set_file import admitted_text
 from surefoot.evidence.trials.bring_up import bring_up
@@ -102,10 +103,10 @@ def trials_simulate(
             warn("only the reference controller can pick up a load, so the loaded steps are left out.")
         empty = tuple(walk for walk in planned.walks if not walk.payload_class)
         planned = planned.model_copy(update={"loads": None, "walks": empty})
-    ground = ProvingGround(planned, beside, seed, progress, controller)
+    folder = Path(out) / safe_name(load_site(planned.site, beside).name)
+    ground = ProvingGround(planned, beside, seed, progress, controller, logs=folder)
     robot = ground.subject.robot
     site = ground.subject.site
-    folder = Path(out) / safe_name(site.name)
     judged = [each for step in bring_up(ground, folder, kinds, reuse) for each in step]
     written = None
     if not kinds:

@@ -68,7 +68,7 @@ def trials_plan(
     load = _load(described, mode, payload_class, mass, offset)
     if mode is AdmittedMode.OUTDOOR_COMPLIANT and stiffness is None:
         raise InputError(f"{mode} needs the softest ground", "Give it in N/m.", place="--stiffness")
-    gates = _gates(described, place, str(site or described.site), store)
+    gates = gates_once_signed(described, place, str(site or described.site), store)
     attested = {each.name: each.condition for each in place.zones}
     condition = condition or CONDITION_OF.get(mode)
     ground = ground or (None if place.zones else GroundClass.PAVED)
@@ -84,7 +84,7 @@ def trials_plan(
     needs = fewest(gates, mode, (case for _, case in cases), speed or 0.0)
 
     folder = Path(out) / "trials"
-    caps = _caps(described, place, speed)
+    caps = commissioning_caps(described, place, speed)
     subject = ["--robot", str(robot), *(["--site", str(site)] if site else [])]
     stored = ["--store", str(store)] if store else []
     trials = [
@@ -136,7 +136,7 @@ def _load(
     return asked or usual
 
 
-def _gates(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gates:
+def gates_once_signed(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gates:
     """A trial that has passed need not be made again, though it still awaits its signatures."""
     evidence, history = evidence_for(robot, site, site_name, store, None)
     if history:
@@ -147,7 +147,7 @@ def _gates(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gate
     return Gates(robot, site, evidence).once_signed()
 
 
-def _caps(robot: Robot, site: Site, speed_mps: float | None) -> tuple[float, float]:
+def commissioning_caps(robot: Robot, site: Site, speed_mps: float | None) -> tuple[float, float]:
     """The speed on trial, and the least braking that stops it within the site's distance and time."""
     policy = Policy()
     speed_mps = speed_mps or policy.guard.commissioning_speed_mps

@@ -67,6 +67,8 @@ class WalkTrial(Trial):
     slope_deg: NonNegative = 0.0
     step_m: NonNegative = 0.0
     """The highest curb or stair that it covers, up and down."""
+    holds_station: bool = False
+    """After each stop, the velocity filter held the robot's place."""
 
 
 class DropTrial(Trial):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from surefoot.core.evidence.admitted import AnyTrial
 from surefoot.core.evidence.key import Key, TrialKind
-from surefoot.core.kinds import Condition, Exit, FallProtection
+from surefoot.core.kinds import Condition, Exit, FallProtection, GroundClass
 from surefoot.core.records.admission import AdmittedMode, OutdoorGroundAdmission, PayloadCarryAdmission
+from surefoot.core.robot.gait import Pace
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -124,6 +125,39 @@ class TrialResults(Done):
         if "FAIL" in verdicts:
             return Exit.BAD
         return Exit.GOOD if verdicts == {"PASS"} else Exit.NOT_ENOUGH_EVIDENCE
+
+
+@dataclass(frozen=True, slots=True)
+class QualifiedWalk:
+    zone: str
+    ground: GroundClass
+    condition: Condition
+    speed_mps: float
+    modes: tuple[AdmittedMode, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TrialRefusal:
+    subject: str
+    reason: str
+    """With the bound, the value, the remedy and the log."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Qualification(Done):
+    robot: str
+    site: str
+    first_log: Path
+    paces: tuple[Pace, ...]
+    trials: tuple[TrialResult, ...] = ()
+    admitted: tuple[QualifiedWalk, ...] = ()
+    """For a simulated robot, once `change_set` is signed and applied."""
+    refusals: tuple[TrialRefusal, ...] = ()
+    change_set: Path | None = None
+
+    @property
+    def exit_code(self) -> Exit:
+        return Exit.GOOD if self.admitted and not self.refusals else Exit.BAD
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

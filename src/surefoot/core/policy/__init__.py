@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from surefoot.core.files.description import Description, Positive, Section, load
+from surefoot.core.files.description import Description, NonNegative, Positive, Section, load
 from surefoot.core.kinds import Condition
 from surefoot.core.policy.carry import CarryPolicy
 from surefoot.core.policy.feet import FeetPolicy
@@ -19,6 +19,10 @@ class GuardPolicy(Section):
     """A stream is stale once it is this much later than its rate and latency explain."""
     recovery_s: Positive = 2.0
     """A sensor that has failed must give good samples for this long before the limits come back."""
+    drift_m: Positive = 0.3
+    """A robot that strays this far from where it halted has run away."""
+    hold_mps: NonNegative = 0.1
+    """The fastest command that may hold a robot's place, where its walking trials showed that to work."""
     commissioning_speed_mps: Positive = 0.3
     commissioning_braking_mps2: Positive = 0.5
     commissioning_mu: Positive = 0.15

@@ -69,3 +69,19 @@ class SitePosition:
     def sigma_at(self, range_m: float) -> float:
         """σ of the place on the site of something seen this far from the robot."""
         return math.hypot(self.sigma_m, self.sigma_heading_rad * range_m)
+
+
+@dataclass(frozen=True, slots=True)
+class Runaway:
+    """The robot passed its stopping budget, or drifted from where it halted."""
+
+    t_ns: int
+    told_ns: int
+    """When it was told to stand."""
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class RunawayReset:
+    t_ns: int
+    note: str

@@ -105,6 +105,8 @@ class ControllerTraits(Section):
     """A hash of its weights and gains. Walking, stopping and fall evidence holds only for this one."""
     accepts: tuple[Accepted, ...] = ("velocity",)
     """Any other limit becomes a speed cap, or a refusal."""
+    stronger_stop: str = ""
+    """The name of what halts a robot that a command of zero does not, such as its maker's `damp`."""
     reaction_s: NonNegative = 0.05
     com_height_m: Positive
     cadence_hz: Vec2 = (1.0, 2.6)

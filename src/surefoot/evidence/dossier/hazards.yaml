@@ -37,7 +37,7 @@ hazards:
     situation: The robot does not stop in the distance that separation counts on, or at the emergency stop.
     bounds: [emergency_stop, torque, trial, robot]
     trials: [walk, ballast-walk]
-    rules: [emergency_stop, stops_within_budget, speed_obeyed, torque_scale_kept]
+    rules: [emergency_stop, stops_within_budget, stops_kept, speed_obeyed, torque_scale_kept]
     residual:
       - The guard publishes limits and does not drive the motors. A controller that ignores them is stopped only by means outside Surefoot.
       - The emergency stop reaches the guard as a software signal, on one channel.

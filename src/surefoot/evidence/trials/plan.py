@@ -18,6 +18,7 @@ from surefoot.core.files.description import (
 )
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
 from surefoot.core.policy import Policy
+from surefoot.sim.scenarios.physics import Physics
 
 
 class Samples(Section):
@@ -59,6 +60,7 @@ class Plan(Description):
     robot: str
     site: str
     policy: Policy = Policy()
+    physics: Physics = Physics()
     steps: tuple[TrialKind, ...] = ()
     """By default, all that the robot and the rest of the plan allow."""
     grounds: tuple[Samples, ...] = Field(min_length=1)

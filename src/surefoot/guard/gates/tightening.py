@@ -48,6 +48,7 @@ TIGHTER_WHEN_LOWER = frozenset(
         "policy.guard.commissioning_braking_mps2",
         "policy.guard.commissioning_frozen_mu",
         "policy.guard.commissioning_mu",
+        "policy.guard.drift_m",
         "policy.guard.limits_lifetime_s",
         "policy.localisation.operator_jump_deg",
         "policy.localisation.operator_jump_m",

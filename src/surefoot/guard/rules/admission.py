@@ -17,7 +17,7 @@ def evidence_bounds(setup: Setup) -> tuple[Bound, ...]:
     admitted = setup.admitted
     if setup.mode is Mode.COMMISSIONING and not setup.robot.simulated:
         unsigned = unsigned_separation(setup.policy, admitted)
-        return (Bound("admission", stop=True, reason=unsigned),) if unsigned else ()
+        return (Bound("admission", stop=True, hold_mps=0.0, reason=unsigned),) if unsigned else ()
     reasons = [refusal.reason for refusal in admitted.refusals if not admitted.walks]
     if not math.isclose(admitted.gravity_mps2, setup.site.gravity_mps2, rel_tol=GRAVITY_TOLERANCE):
         reasons.insert(
@@ -26,4 +26,4 @@ def evidence_bounds(setup: Setup) -> tuple[Bound, ...]:
     if not admitted.walks:
         reasons.append("No walking trial is in force. `surefoot admit` lists what is missing.")
     stops = reasons and setup.mode is Mode.SERVICE
-    return (Bound("admission", stop=True, reason=reasons[0]),) if stops else ()
+    return (Bound("admission", stop=True, hold_mps=0.0, reason=reasons[0]),) if stops else ()

@@ -7,6 +7,9 @@ The robot:
   emergency_stop:
     meaning: The emergency stop is pressed.
     remedy: Release it once the cause is gone.
+  runaway:
+    meaning: The robot was told to stand, and passed its stopping budget or drifted from where it halted.
+    remedy: Halt it with its stronger stop, find the cause, and send `RESET_RUNAWAY`.
   sensor:
     meaning: A sensor that the trials were made with has failed. Its name follows the dot, as in `sensor.odometry`.
     remedy: See the reason. It clears after 2 s of good samples.

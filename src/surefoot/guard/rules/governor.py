@@ -201,8 +201,10 @@ class SpeedGovernor:
         if self._mode is Mode.COMMISSIONING:
             return (Bound("commissioning", speed_mps=caps.commissioning_speed_mps),), braking
         if refusal:
-            return (_bound("admission", 0.0, refusal),), braking
-        return (Bound("trial", speed_mps=min(trial.speed_mps for trial in trials)),), braking
+            return (_bound("admission", 0.0, refusal, hold_mps=0.0),), braking
+        speed_mps = min(trial.speed_mps for trial in trials)
+        hold_mps = math.inf if all(trial.holds_station for trial in trials) else 0.0
+        return (Bound("trial", speed_mps=speed_mps, hold_mps=hold_mps),), braking
 
 
 def _bound(name: str, speed_mps: float, why_zero: str, **limits: Any) -> Bound:

@@ -23,7 +23,7 @@ def sensor_bounds(health: HealthView, carrying: bool, mode: Mode) -> tuple[Bound
     """
     needed = CARRYING if carrying else WALKING
     return tuple(
-        Bound(f"sensor.{each.sensor}", stop=True, reason=each.reason)
+        Bound(f"sensor.{each.sensor}", stop=True, hold_mps=0.0, reason=each.reason)
         for each in health.failed
         if (each.reason in health.feet_blind if mode is Mode.SHADOW else DESCRIBED_AS[each.sensor] in needed)
     )

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from surefoot.core.bound import Bound
+from surefoot.core.kinds import Mode
 from surefoot.core.units import Polygon, Vec2
 from surefoot.guard.rules.admission import evidence_bounds
 from surefoot.guard.rules.robot import controller_bound
@@ -13,10 +14,19 @@ from surefoot.guard.rules.speed_caps import SpeedCaps
 from surefoot.guard.setup import Setup
 
 SPEEDS = ("forward_mps", "backward_mps", "sideways_mps")
-CEILINGS = ("yaw_radps", "acceleration_mps2", "step_length_m", "step_width_m", "mu", "liftoff_mps")
+CEILINGS = (
+    "yaw_radps",
+    "acceleration_mps2",
+    "step_length_m",
+    "step_width_m",
+    "mu",
+    "liftoff_mps",
+    "hold_mps",
+)
 FLOORS = ("swing_clearance_m", "double_support_s")
-REQUESTS = ("stop", "probe", "set_down", "identify_again")
+REQUESTS = ("stop", "probe", "set_down", "identify_again", "runaway")
 SUBJECTS = (
+    "runaway",
     "state",
     "localisation",
     "feet",
@@ -39,7 +49,8 @@ class Intersection:
     def __init__(self, setup: Setup) -> None:
         self._by_subject: dict[str, tuple[Bound, ...]] = dict.fromkeys(SUBJECTS, ())
         self._evidence = evidence_bounds(setup)
-        self._robot = controller_bound(setup.robot)
+        hold_mps = 0.0 if setup.mode is Mode.SHADOW else setup.policy.guard.hold_mps
+        self._robot = controller_bound(setup.robot, hold_mps)
         self._caps = SpeedCaps(setup.robot, setup.policy)
         self._fields: dict[str, Any] | None = None
 

@@ -28,7 +28,7 @@ _NO_SENSOR = replace(
     _NO_SCAN,
     reason="The robot has no sensor for people, and the zone here or just ahead is not closed to them.",
 )
-_FALLING = Bound("fall", speed_mps=0.0, stop=True, reason="No step can catch the robot.")
+_FALLING = Bound("fall", speed_mps=0.0, stop=True, hold_mps=0.0, reason="No step can catch the robot.")
 
 
 def fall_bounds(people: PeopleView) -> tuple[Bound, ...]:

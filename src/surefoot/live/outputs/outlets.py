@@ -24,6 +24,9 @@ class Outlets:
         self.velocity = participant.publisher(wiring.velocity_topic, twist)
         self.limits = participant.publisher(f"{wiring.namespace}/limits", own_type(Limits))
         self.diagnostics = participant.publisher("/diagnostics", DIAGNOSTICS, depth=10)
+        self._stronger_stop = participant.publisher(
+            f"{wiring.namespace}/stronger_stop", "std_msgs/msg/String"
+        )
         self._encode = record_codec(Limits, remember=True).encode
         header = bytearray(8)
         text(str).write(header, base)
@@ -32,6 +35,11 @@ class Outlets:
     def send_velocity(self, velocity: Vec3, ros_ns: int) -> bool:
         header = struct.pack("<iI", *divmod(ros_ns, NS_PER_S)) + self._frame if self._stamped else b""
         return self.velocity.send(LITTLE_ENDIAN_CDR + header + _twist(*velocity))
+
+    def send_stronger_stop(self, name: str) -> bool:
+        body = bytearray()
+        text(str).write(body, name)
+        return self._stronger_stop.send(LITTLE_ENDIAN_CDR + bytes(body))
 
     def send_limits(self, limits: Limits, shift_ns: int) -> bool:
         """With its two stamps in ROS time."""

@@ -4,6 +4,7 @@ from surefoot.core.evidence.bring_up_results import (
     ChangeSummary,
     Issues,
     NewKey,
+    Qualification,
     StoredRecords,
     Transfer,
     TrialPlan,
@@ -42,6 +43,27 @@ def show_plan(result: TrialPlan) -> None:
     show_line("\nTo put the records in force:")
     for command in result.then:
         show_line(f"  {command}")
+
+
+def show_qualification(result: Qualification) -> None:
+    if result.trials:
+        show_results(TrialResults(robot=result.robot, site=result.site, results=result.trials))
+    for refusal in result.refusals:
+        show_line(f"REFUSED: {refusal.subject}. {refusal.reason}")
+    facts = [Fact("First log", str(result.first_log), counted(len(result.paces), "pace"))]
+    if result.change_set:
+        facts.append(
+            Fact("Change set", str(result.change_set), "sign and apply it to put the trials in force")
+        )
+    show_facts(facts)
+    rows = [
+        (each.zone, f"{each.condition} {each.ground}", f"{each.speed_mps:.2f}", ", ".join(each.modes))
+        for each in result.admitted
+    ]
+    if rows:
+        show_table(Table(("Zone", "Ground", "m/s", "Modes"), rows, "Admitted in simulation, once signed"))
+    else:
+        show_line(f"{result.robot} is admitted nowhere at {result.site}.")
 
 
 def show_results(result: TrialResults) -> None:

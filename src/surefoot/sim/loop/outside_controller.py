@@ -9,6 +9,7 @@ from surefoot.core.control import ControllerSetup, JointCommand, Sensed
 from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame, ImuSample, Intent, JointSample
 from surefoot.core.limits import Limits
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array, Polygon, Vec3, to_ns
@@ -51,6 +52,8 @@ class OutsideController:
         self.arm_targets_rad: Mapping[str, float] | None = None
         """Passed on to it on each tick."""
         self.filter = VelocityFilter()
+        self.position = SitePosition()
+        """The guard's latest, by which the filter holds the robot's place."""
         self._imu: ImuSample | None = None
         self._joints: JointSample | None = None
         self._command = np.zeros((len(_FIELDS), len(joints)))
@@ -63,7 +66,8 @@ class OutsideController:
     def standing(self) -> bool:
         """Told to stay, and staying. A learned policy often marks time, so its feet may still move."""
         moved_m = np.linalg.norm((self._track[-1] - self._track[0])[:2]) if self._track else 0.0
-        return not any(self.velocity) and bool(moved_m < AT_REST_MPS * STRIDE_S)
+        told_to_stay = self.filter.is_holding or not any(self.velocity)
+        return told_to_stay and bool(moved_m < AT_REST_MPS * STRIDE_S)
 
     def intent(self, t_ns: int, route_m: Polygon) -> Intent | None:
         if route_m == self._route_m:
@@ -75,7 +79,7 @@ class OutsideController:
         """Rows of q, dq, kp, kd and tau. The drives are slack until the first samples have arrived."""
         self._imu, self._joints = frame.imu or self._imu, frame.joints or self._joints
         self._track.append(state.com_m)
-        self.velocity = self.filter.step(limits, command, frame.t_ns)
+        self.velocity = self.filter.step(limits, command, frame.t_ns, self.position.locate(state))
         if self._imu is None or self._joints is None:
             return self._command
         sensed = Sensed(

@@ -89,6 +89,16 @@ class Referee:
     def still_moving(self) -> bool:
         return not self._stops.at_rest
 
+    @property
+    def ran_away_s(self) -> float:
+        """When the robot first broke a stop. It is inf if it has kept them all."""
+        return self._stops.runaway_s
+
+    @property
+    def held_by(self) -> str:
+        """The bound that has held the robot longest since it was last free. The last may only be the stop's effect."""
+        return max(self._holding, key=self._holding.__getitem__, default="")
+
     def give_up(self, reason: str) -> None:
         """End the mission at the next `judge`, for something that the referee does not watch itself."""
         self._given_up = self._given_up or reason
@@ -160,7 +170,7 @@ class Referee:
                 )
             return Ending(Outcome.ARRIVED, f"The robot walked {self.distance_m:.1f} m in {t_s:.1f} s.")
         if t_s - self._free_s > PATIENCE_S.get(bound, HELD_S) and not limits.fall:
-            return Ending(Outcome.STOPPED, self._held_by(bound))
+            return Ending(Outcome.STOPPED, self._held_text(bound))
         if t_s >= self._time_limit_s:
             return Ending(Outcome.STOPPED, f"The time limit of {self._time_limit_s:g} s ran out.")
         self._patience_s = max(self._patience_s, PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0))
@@ -171,8 +181,7 @@ class Referee:
             )
         return None
 
-    def _held_by(self, last: str) -> str:
-        """The bound that held it longest, since the last may only be an effect of the stop."""
-        longest = max(self._holding, key=self._holding.__getitem__)
+    def _held_text(self, last: str) -> str:
+        longest = self.held_by
         then = "" if longest == last else f", and at the end by '{last}'"
         return f"Held by the bound '{longest}'{then}. {self._reasons[longest]}".strip()

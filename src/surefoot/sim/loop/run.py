@@ -13,6 +13,7 @@ from surefoot.core.numerics.compiled import stopwatch
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Polygon, Vec3, to_ns
+from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import RunWriter
 from surefoot.sim.controller.controller import Controller
 from surefoot.sim.loads.load import SimulatedLoad, Whereabouts
@@ -53,6 +54,8 @@ class Run:
     def __init__(self, staging: Staging, seed: int, strategy: Strategy = Strategy.MEASURED) -> None:
         scenario, robot, gravity = staging.scenario, staging.robot, staging.site.gravity_mps2
         self.staging = staging
+        self._seed = seed
+        self._strategy = strategy
         self.limiter = limiter(strategy, staging)
         self.controller = (
             OutsideController(staging.controller, robot, gravity)
@@ -118,6 +121,29 @@ class Run:
         )
         self.stop_ns = None if scenario.emergency_stop_at is None else to_ns(scenario.emergency_stop_at)
         self._command: Vec3 = (0.0, 0.0, 0.0)
+        self.script = sorted(scenario.commands, key=lambda command: command.at_s)
+        """While there is one, it stands in for the route's commands."""
+
+    def header(self) -> RunHeader:
+        staging = self.staging
+        scenario = staging.scenario
+        return RunHeader(
+            robot=staging.robot,
+            site=staging.site,
+            policy=scenario.policy,
+            admitted=staging.admitted,
+            mode=scenario.mode,
+            joint_names=self.world.joint_names,
+            model_text=model_text_of(staging.robot),
+            metadata={
+                "scenario": staging.name,
+                "seed": self._seed,
+                "strategy": self._strategy.value,
+                "controller": staging.controller,
+                "speed_mps": scenario.speed,
+                "scenario_file": scenario.model_dump(mode="json", exclude_unset=True),
+            },
+        )
 
     @property
     def duration_s(self) -> float:
@@ -171,6 +197,8 @@ class Run:
             findings = [*findings, *records]
         if self.navigator and findings:
             self.navigator.notice(findings)
+        if isinstance(controller, OutsideController):
+            controller.position = self.limiter.position
         if looks and not self.shift:
             findings = [*findings, *self._steer(state, self.limiter.position, limits)]
         self.findings += findings
@@ -195,6 +223,11 @@ class Run:
 
     def _steer(self, state: BodyState, position: SitePosition, limits: Limits) -> list[object]:
         """Set the command from the estimated centre of mass. Returns the plan, if it is a new one."""
+        if self.script:
+            begun = [command.velocity for command in self.script if command.at_s <= self.duration_s]
+            self._command = begun[-1] if begun else (0.0, 0.0, 0.0)
+            self._ahead_m = ()
+            return []
         x_m, y_m = position.to_site(state.com_m.item(0), state.com_m.item(1))
         self._command = self.route.command((x_m, y_m, state.heading_rad + position.turn_rad), limits)
         self._ahead_m = tuple(position.to_world(*corner_m) for corner_m in self.route.ahead_m)

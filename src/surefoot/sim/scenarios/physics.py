@@ -6,6 +6,8 @@ from pydantic import Field, field_validator
 
 from surefoot.core.files.description import NonNegative, Section
 
+Contacts = Literal["soil", "mujoco"]
+
 
 class ModelError(Section):
     """Each figure is the bound of an even draw, made for each link, joint or axis. All are assumed."""
@@ -32,10 +34,12 @@ class ModelError(Section):
 
 
 class Physics(Section):
-    contacts: Literal["soil", "mujoco"] = "soil"
+    contacts: Contacts = "soil"
     """With `mujoco`, a foot on rigid ground stands on MuJoCo's own contacts. Other ground keeps the soil law."""
     model_error: ModelError | None = None
     """`true` stands for every default."""
+    bolted_kg: float = Field(0.0, ge=0, le=200)
+    """Mass at the base link's centre that the robot's model lacks."""
 
     @field_validator("model_error", mode="before")
     @classmethod

@@ -25,6 +25,7 @@ from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import FixedSurfaceSensor, MappedDock, Site, Zone, load_site
+from surefoot.core.units import Vec3
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import chosen_controller, driven_by
 from surefoot.sim.missions.shift_script import ShiftScript
@@ -57,6 +58,12 @@ class Baselines(Section):
     """The one speed of `slow`. Without it, `slow` keeps the lowest limits of the course's zones."""
 
 
+class ScriptedCommand(Section):
+    at_s: NonNegative
+    velocity: Vec3
+    """Forward, leftward and yaw rate, until the next command."""
+
+
 class Scenario(Description):
     robot: str
     speed: Positive
@@ -65,6 +72,8 @@ class Scenario(Description):
     """Without one, the ground is the site's own zones."""
     route: tuple[Place, ...] = ()
     """Points to walk through, in order. On a course the default is straight to its end."""
+    commands: tuple[ScriptedCommand, ...] = ()
+    """What is asked of the robot in place of following the route, until `time_limit`."""
     truth: SiteTruth = SiteTruth()
     """Of the site's zones. A course has its truth in each segment."""
     site: str | None = None
@@ -97,6 +106,8 @@ class Scenario(Description):
 
     @model_validator(mode="after")
     def _has_ground(self) -> Self:
+        if self.commands and self.time_limit is None:
+            raise ValueError("a run by 'commands' has no goal. Give a 'time_limit'.")
         if self.course and self.truth != SiteTruth():
             raise ValueError("'truth' is for a site's own zones. On a course, give each segment its 'truth'.")
         if not (self.course or (self.site and self.route)):

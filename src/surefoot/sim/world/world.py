@@ -74,6 +74,9 @@ class World:
             random = self.random("built") if bounds.unit is None else np.random.default_rng(bounds.unit)
             self.built = draw_robot(body, bounds, random)
             self.built.alter(self.model, self.sites["imu"])
+        if physics.bolted_kg:
+            self.model.body_mass[self.base] += physics.bolted_kg
+            mujoco.mj_setConst(self.model, mujoco.MjData(self.model))
         self.mass_kg = float(self.model.body_subtreemass[self.base])
         self.data = mujoco.MjData(self.model)
         self.drives = Drives(body, self.model, self.data, self.built, TICK_NS / NS_PER_S)

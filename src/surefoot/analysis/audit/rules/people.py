@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, RuleBook, over, top_speed
+from surefoot.analysis.audit.rules.record import BODY
 from surefoot.core.body_regions import REGIONS
+from surefoot.core.kinds import Mode
 from surefoot.core.records.people import ContactFinding, SeparationFinding
+from surefoot.core.records.position import Runaway
 from surefoot.core.records.terrain import GroundAllowance
 from surefoot.core.units import Array, to_ns
 from surefoot.guard.physics.stopping import stopping_distance
@@ -51,6 +54,14 @@ def stops_within_budget(now: Moment) -> Judgement:
         stop = f"A stop from {speed_mps:.2f} m/s at {braking:.2f} m/s² takes {distance_m:.2f} m"
         return Breach(f"{stop}; the site's budget is {budget_m:g} m.")
     return True
+
+
+@rules.add("stops_kept", *BODY, every_tick=True)
+def stops_kept(now: Moment) -> Judgement:
+    """A robot that was told to stand halted within that budget, and stayed."""
+    if runaways := now.replayed.new(Runaway):
+        return Breach(runaways[0].reason)
+    return top_speed(now.logged.limits) == 0 and now.header.mode is not Mode.SHADOW
 
 
 @rules.add("separation_kept", "people")
@@ -119,7 +130,7 @@ def emergency_stop(now: Moment) -> Judgement:
     limits = now.logged.limits
     if not now.frame.emergency_stop:
         return False
-    speeds = (limits.forward_mps, limits.backward_mps, limits.sideways_mps, limits.yaw_radps)
+    speeds = (limits.forward_mps, limits.backward_mps, limits.sideways_mps, limits.yaw_radps, limits.hold_mps)
     return (limits.stop and not any(speeds)) or Breach(
         "The emergency stop was pressed, and the limits allowed motion."
     )

@@ -30,7 +30,10 @@ class ProvingGround:
         seed: int,
         tell: Callable[[str], None] = lambda _: None,
         controller: str | None = None,
+        logs: Path | None = None,
     ) -> None:
+        self.logs = logs
+        """Where the log of a run that fails is kept."""
         robot = resolve_robot(plan.robot, tell, folder).model_copy(update={"simulated": True})
         robot, self._controller = driven_by(robot, controller, tell), controller
         self.plan, self.tell, self._folder, self._seed = plan, tell, folder, seed
@@ -81,6 +84,7 @@ class ProvingGround:
             "speed": guard.commissioning_speed_mps,
             "course": list(course),
             "time_limit": time_limit_s,
+            "physics": self.plan.physics,
             **sections,
         }
         staging = stage(Scenario.model_validate(scenario), beside=self._folder, controller=self._controller)

@@ -14,6 +14,8 @@ from surefoot.evidence.trials.row import Ground, LoadClass, Row, Ruling, Subject
 
 RUNS = 3
 MOST_SLIDE_M = 0.02
+MOST_STRAY_M = 0.2
+"""Two thirds of the drift that counts as a runaway."""
 TRACKING = 0.9
 """A controller that reaches this share of its speed limit has shown that limit."""
 
@@ -37,8 +39,12 @@ class WalkRow(Row):
     """The longest slide of a loaded foot."""
     finished: bool
     """False if it fell, gave up or lost its load."""
+    why: str = ""
+    """What ended a walk that was not finished."""
     halted_by_slip: bool = False
     """The guard stopped it, on its feet, for a slip. It shows no stop, so the walk is made again."""
+    held_within_m: NonNegative | None = None
+    """The farthest that it strayed in the 10 s after the stop, while the velocity filter held its place."""
     or_slower: bool = False
     """A walk that stays under `speed_mps` may pass, for the speed that it reached."""
 
@@ -68,6 +74,7 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     """The record claims no more than was tried: the softest ground, the heaviest load, the speed reached."""
     site, asked, slide_m = subject.site, rows[0], max(row.slide_m for row in rows)
     halted, whole = sum(row.halted_by_slip for row in rows), [row for row in rows if not row.halted_by_slip]
+    everything = rows
     rows = whole or rows
     loads = [row for row in rows if isinstance(row, BallastWalkRow)]
     unfinished = sum(not row.finished for row in whole)
@@ -76,9 +83,10 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     reached_mps = sorted(row.reached_mps for row in rows)[(len(rows) - 1) // 2]
     speed_mps = min(asked.speed_mps, _floored(reached_mps / TRACKING))
     braking_mps2 = min(asked.braking_mps2, *(_floored(_braking(row, subject)) for row in rows))
+    why = next((f". {row.why}" for row in (*whole, *everything) if row.why), "")
     failure = first(
-        unfinished and f"{unfinished} of {len(rows)} walks were not finished",
-        halted >= RUNS and f"a slip halted {halted} walks",
+        unfinished and f"{unfinished} of {len(rows)} walks were not finished{why}",
+        halted >= RUNS and f"a slip halted {halted} walks{why}",
         slide_m > MOST_SLIDE_M and f"a foot slid {slide_m * 1000:.0f} mm",
         stop_m > site.stopping_budget_m and f"a stop took {stop_m:.2f} m, of {site.stopping_budget_m:g}",
         stop_s > site.stopping_time_s and f"a stop took {stop_s:.2f} s, of {site.stopping_time_s:g}",
@@ -101,6 +109,9 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
         braking_mps2=braking_mps2,
         slope_deg=asked.slope_deg,
         step_m=getattr(asked, "step_m", 0.0),
+        holds_station=all(
+            row.held_within_m is not None and row.held_within_m <= MOST_STRAY_M for row in rows
+        ),
         note=f"brakes at {braking_mps2:g} m/s², longest stop {stop_m:.2f} m and {stop_s:.2f} s"
         + (f"; a slip halted {halted} more" if halted else ""),
     )

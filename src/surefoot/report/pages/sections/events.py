@@ -10,6 +10,7 @@ from surefoot.core.records.feet import Grip, PatchClass
 from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.records.payload import IdentityVerdict, LoadMotion, ManifestDiscrepancy, PayloadIdentity
 from surefoot.core.records.people import FallFinding
+from surefoot.core.records.position import RunawayReset
 from surefoot.core.records.terrain import Agreement, Caution, CautionChange, SurfaceCondition
 from surefoot.report.blocks import Table, number
 from surefoot.report.pages.page import PageSection
@@ -49,6 +50,8 @@ def _stops(walk: LoggedWalk) -> Iterator[Event]:
             yield t_s, f"Stop: {allowed.bound}", allowed.reason
         elif index:
             yield t_s, "May walk", ""
+    for t_s, reset in walk.found(RunawayReset):
+        yield t_s, "Runaway reset", reset.note
     for t_s, fall in walk.found(FallFinding):
         yield t_s, "Fall", f"{cause_text(fall)} Impact in {number(fall.time_left_s, 0, 'ms', 1e3)}."
 
