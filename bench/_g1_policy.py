@@ -59,7 +59,7 @@ class G1:
     def qualify(self, contacts, seed):
         """The same by `trials qualify`, which finds the speed itself."""
         folder = self.folder
-        site_init("lab", **SIGNED, out=folder)
+        site_init("lab", **SIGNED, keys=[folder / "safety.key"], out=folder)
         subject = {"robot": folder / "g1.yaml", "site": folder / "lab.yaml", "controller": self.controller}
         self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
         return trials_qualify(

@@ -5,11 +5,11 @@ import math
 
 from surefoot.core.units import Vec3
 
-SETTLE_S = 1.0
+SETTLE_S = 0.8
 """A stop is over by this long after the command fell to zero. The place is taken then."""
 SMOOTHING_S = 0.4
 """Takes the sway of each step out of the error."""
-TOLERATED_M = 0.06
+TOLERATED_M = 0.04
 """A robot that stays this near is sent nothing, since any command would set a still robot stepping."""
 GAIN_PER_S = 0.7
 INTEGRAL_GAIN_PER_S2 = 0.2
@@ -45,11 +45,14 @@ class StationKeeper:
             self._place += here - self._last
         self._last = here
         self._error += (here - self._place - self._error) * step_s / (step_s + SMOOTHING_S)
-        self.is_holding |= abs(self._error) > TOLERATED_M
-        if not self.is_holding:
+        if not (self.is_holding or abs(self._error) > TOLERATED_M):
             return (0.0, 0.0, 0.0)
         # The drift is the gait's, so it turns with the robot. The integral is kept in the robot's own frame.
         error = self._error * cmath.rect(1.0, -pose[2])
+        if not self.is_holding:
+            # It starts from the drift that has been seen, so that the robot need not stray any farther.
+            self._integral = error / max(self._still_s - SETTLE_S - SMOOTHING_S, SMOOTHING_S)
+            self.is_holding = True
         self._integral = _at_most(self._integral + INTEGRAL_GAIN_PER_S2 * error * step_s, most_mps)
         command = _at_most(-GAIN_PER_S * error - self._integral, most_mps)
         return (command.real, command.imag, 0.0)

@@ -20,6 +20,7 @@ from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.files.yaml_text import commented_yaml
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
+from surefoot.evidence.store.change_sets import NO_TRUST
 from surefoot.evidence.store.matrix import site_cases
 from surefoot.evidence.trials.bring_up import RIGS
 from surefoot.guard.gates.case import Case
@@ -65,6 +66,8 @@ def trials_qualify(
         raise InputError(f"{described.name} has no policy to qualify", remedy, robot_file)
     if not place.zones:
         raise InputError(f"{place.name} has no zones", "`surefoot site init` drafts a site with one.", site)
+    if place.trust is None:
+        raise InputError(f"{place.name} trusts no keys, so nothing can be proposed for it", NO_TRUST, site)
     if speed is not None and not 0.0 < speed < math.inf:
         raise InputError(f"{speed} cannot be right", "Give a number above 0.", place="--speed")
     speed_mps, _ = commissioning_caps(described, place, speed or described.controller.forward_mps)

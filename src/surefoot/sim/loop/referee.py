@@ -90,6 +90,11 @@ class Referee:
         return not self._stops.at_rest
 
     @property
+    def speed_mps(self) -> float:
+        """Over the last stride."""
+        return self._stops.speed_mps
+
+    @property
     def ran_away_s(self) -> float:
         """When the robot first broke a stop. It is inf if it has kept them all."""
         return self._stops.runaway_s

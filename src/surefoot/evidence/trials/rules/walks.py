@@ -45,6 +45,8 @@ class WalkRow(Row):
     """The guard stopped it, on its feet, for a slip. It shows no stop, so the walk is made again."""
     held_within_m: NonNegative | None = None
     """The farthest that it strayed in the 10 s after the stop, while the velocity filter held its place."""
+    needs_hold: bool = False
+    """The stop was made with that hold, since the controller drifts without it."""
     or_slower: bool = False
     """A walk that stays under `speed_mps` may pass, for the speed that it reached."""
 
@@ -84,12 +86,17 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     speed_mps = min(asked.speed_mps, _floored(reached_mps / TRACKING))
     braking_mps2 = min(asked.braking_mps2, *(_floored(_braking(row, subject)) for row in rows))
     why = next((f". {row.why}" for row in (*whole, *everything) if row.why), "")
+    strayed_m = max((row.held_within_m for row in rows if row.held_within_m is not None), default=math.inf)
+    holds_station = strayed_m <= MOST_STRAY_M
     failure = first(
         unfinished and f"{unfinished} of {len(rows)} walks were not finished{why}",
         halted >= RUNS and f"a slip halted {halted} walks{why}",
         slide_m > MOST_SLIDE_M and f"a foot slid {slide_m * 1000:.0f} mm",
         stop_m > site.stopping_budget_m and f"a stop took {stop_m:.2f} m, of {site.stopping_budget_m:g}",
         stop_s > site.stopping_time_s and f"a stop took {stop_s:.2f} s, of {site.stopping_time_s:g}",
+        any(row.needs_hold for row in rows)
+        and not holds_station
+        and f"it drifts at a command of zero, and a hold did not keep it within {MOST_STRAY_M:g} m",
         any(row.heat_margin_c < 0 for row in loads) and "a joint reached its derate",
         whole and not (speed_mps > 0 and braking_mps2 > 0) and "the robot did not walk and brake",
     )
@@ -109,9 +116,7 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
         braking_mps2=braking_mps2,
         slope_deg=asked.slope_deg,
         step_m=getattr(asked, "step_m", 0.0),
-        holds_station=all(
-            row.held_within_m is not None and row.held_within_m <= MOST_STRAY_M for row in rows
-        ),
+        holds_station=holds_station,
         note=f"brakes at {braking_mps2:g} m/s², longest stop {stop_m:.2f} m and {stop_s:.2f} s"
         + (f"; a slip halted {halted} more" if halted else ""),
     )
