@@ -30,6 +30,7 @@ from .bring_up._evidence import evidence_list as evidence_list
 from .bring_up._evidence import evidence_revoke as evidence_revoke
 from .bring_up._evidence import evidence_show as evidence_show
 from .bring_up._evidence import evidence_verify as evidence_verify
+from .bring_up._robot_calibrate import robot_calibrate as robot_calibrate
 from .bring_up._robot_gait import robot_gait as robot_gait
 from .bring_up._robot_init import robot_init as robot_init
 from .bring_up._site_import import site_draw as site_draw

@@ -8,7 +8,7 @@ from surefoot.cli._output import Json, Out, finish, run
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.report import summaries
 
-robot = App(name="robot", help="Describe your robot, and measure its controller's gait.")
+robot = App(name="robot", help="Describe your robot, calibrate it, and measure its controller's gait.")
 
 
 @robot.command
@@ -56,4 +56,24 @@ def gait(
         commands.robot_gait,
         locals(),
         lambda found: summaries.pace_summary.show_gait(found.strides, found.paces, found.updated),
+    )
+
+
+@robot.command
+def calibrate(
+    log: Annotated[Path, Parameter(help="A walk on a hard floor, with empty hands.")],
+    /,
+    *,
+    robot: Annotated[str, Parameter(help="The robot's description.")],
+    map: Annotated[str | None, Parameter(help="The map of the log.")] = None,
+    update: Annotated[bool, Parameter(help="Write the result into the description.")] = False,
+    json: Json = False,
+) -> int:
+    """Fit the robot's weight, and its leg drives' friction, damping and inertia."""
+    return run(
+        commands.robot_calibrate,
+        locals(),
+        lambda found: summaries.pace_summary.show_calibration(
+            found.weighed_kg, found.model_kg, found.joints, found.unfitted, found.updated
+        ),
     )

@@ -11,6 +11,7 @@ from surefoot.commands.bring_up._admit import asked_cases, evidence_for, supplyi
 from surefoot.commands.bring_up._subject import Name, Warn, robot_at_site
 from surefoot.commands.bring_up._trials_logs import MEASURES
 from surefoot.core.errors import InputError, RefusedError, suggest
+from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.evidence.bring_up_results import PlannedTrial, TrialPlan
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.outputs import DEFAULT_OUT, write_text
@@ -22,6 +23,7 @@ from surefoot.core.site import Site
 from surefoot.evidence.store.holdings import Holdings, HoldingStatus
 from surefoot.evidence.store.shortest_way import CONDITION_OF, fewest, for_mode, payload_class_of
 from surefoot.evidence.store.unknown_weather import stand_ins_relied_on, unknown_weather
+from surefoot.evidence.trials.foresight import Foresight
 from surefoot.evidence.trials.procedures import NUMBER, PROCEDURES, is_unfilled, planned_rows
 from surefoot.evidence.trials.steps import STEPS
 from surefoot.evidence.trials.table import blank_table, columns, read_cells
@@ -81,6 +83,12 @@ def trials_plan(
     ]
     if not cases:
         raise RefusedError(f"No zone of {place.name} can give {mode} as asked, whatever is tried there.")
+    foresight = Foresight(described, place, _passed(described, place, str(site or described.site), store))
+    impossible = list(dict.fromkeys(filter(None, (foresight.impossible(case) for _, case in cases))))
+    cases = [(name, case) for name, case in cases if not foresight.impossible(case)]
+    if not cases:
+        raise RefusedError(f"{described.name} cannot be given {mode}. {' '.join(impossible)}")
+    doubts = dict.fromkeys(filter(None, (foresight.doubtful(name, case) for name, case in cases)))
     needs = fewest(gates, mode, (case for _, case in cases), speed or 0.0)
 
     folder = Path(out) / "trials"
@@ -112,7 +120,7 @@ def trials_plan(
         restrictions=tuple(dict.fromkeys(filter(None, protections))),
         trials=tuple(trials),
         policy=policy,
-        first=(*_obstacles(described, place), *unsensed),
+        first=(*_obstacles(described, place), *unsensed, *impossible, *doubts),
         stand_ins=stand_ins_relied_on(described, place),
         then=tuple(map(shlex.join, _signing(str(site or described.site), subject, stored, simulated))),
     )
@@ -137,6 +145,10 @@ def _load(
 
 
 def gates_once_signed(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gates:
+    return Gates(robot, site, _passed(robot, site, site_name, store)).once_signed()
+
+
+def _passed(robot: Robot, site: Site, site_name: str, store: Name | None) -> AdmittedSet:
     """A trial that has passed need not be made again, though it still awaits its signatures."""
     evidence, history = evidence_for(robot, site, site_name, store, None)
     if history:
@@ -144,7 +156,7 @@ def gates_once_signed(robot: Robot, site: Site, site_name: str, store: Name | No
         good = (HoldingStatus.IN_FORCE, HoldingStatus.UNSIGNED)
         passed = (each for each in holdings.records if holdings.status_for(each, robot, site)[0] in good)
         evidence = evidence.holding(each.trial for each in passed)
-    return Gates(robot, site, evidence).once_signed()
+    return evidence
 
 
 def commissioning_caps(robot: Robot, site: Site, speed_mps: float | None) -> tuple[float, float]:

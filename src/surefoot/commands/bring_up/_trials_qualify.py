@@ -9,7 +9,8 @@ from typing import Any
 
 from surefoot.commands._simulate import simulate
 from surefoot.commands.bring_up._changeset import changeset_propose
-from surefoot.commands.bring_up._robot_gait import editable_description, robot_gait
+from surefoot.commands.bring_up._robot_gait import robot_gait
+from surefoot.commands.bring_up._robot_logs import editable_description
 from surefoot.commands.bring_up._subject import Name, Warn, robot_at_site, safe_name
 from surefoot.commands.bring_up._trials import trials_simulate
 from surefoot.commands.bring_up._trials_plan import commissioning_caps, gates_once_signed

@@ -155,7 +155,8 @@ class TorquePolicy(Section):
     on_share: Share = 0.15
     swing_share_per_mps: NonNegative = 0.12
     noise_share: Share = 0.03
-    sudden_bands: Positive = 1.5
+    sudden_bands: Positive = 2.0
+    """A gearbox that crosses its play as the leg unloads seems to throw the sole by up to 8 mm."""
 
 
 class FeetPolicy(Section):

@@ -11,7 +11,7 @@ from surefoot.core.files.description import BUILTIN, Description, NonNegative, P
 from surefoot.core.files.digest import SHORT, digest, file_digest, model_digest
 from surefoot.core.files.values import NOT_SIGNED
 from surefoot.core.robot.actuator import Actuator
-from surefoot.core.robot.calibration import Calibration
+from surefoot.core.robot.calibration import JointCalibration
 from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.gait import MeasuredGait, Pace
@@ -175,7 +175,7 @@ class Robot(Description):
     actuators: tuple[Actuator, ...] = ()
     sensors: Sensors
     controller: ControllerTraits
-    calibration: Calibration = Calibration()
+    calibration: tuple[JointCalibration, ...] = ()
     electronics: Annotated[Electronics | None, NOT_SIGNED] = None
     battery: Annotated[Battery | None, NOT_SIGNED] = None
     dock: Annotated[Dock | None, NOT_SIGNED] = None

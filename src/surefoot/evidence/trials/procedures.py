@@ -23,7 +23,8 @@ class Procedure:
 
 _WALK = (
     "In commissioning mode, walk up to the speed and press the emergency stop. Give each run log under 'log', "
-    "or measure the speeds, the stop and the longest slide of a foot yourself."
+    "or measure the speeds, the stop and the longest slide of a foot yourself. If the robot drifts at a command "
+    "of zero, stop it through the velocity filter instead, and fill in 'needs_hold' and 'held_within_m'."
 )
 _STAIRS = f"On a gantry, on steps of that height, up and down. {_WALK}"
 _BALLAST = "Carry ballast of that mass at that offset from the pelvis."

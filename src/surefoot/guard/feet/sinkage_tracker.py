@@ -23,6 +23,8 @@ from surefoot.guard.feet.sole_rows import Memory, Touchdown, memory
 
 RATE_WINDOW_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
+RENEWED_S = 1.0
+"""How long the state estimator keeps a reference, in a long stance."""
 PEEL_S = (0.2, 2.0)
 """How long after lift-off suction is watched for, and how long if the ground is still pulling."""
 LEAST_SPAN_S = 0.08
@@ -71,6 +73,7 @@ def _accumulate(state: Memory, sums: Array, rows: Array) -> None:
             # The height's reference was renewed, which resets its σ. The error that it had reached stays in the fit.
             m["reference"] = row[column.REFERENCE]
             m["spent_m"] = m["sigma_m"]
+            m["spent_s"] = RENEWED_S
         m["last_s"] = t
         m["sigma_m"] = row[column.SIGMA_Z]
 
@@ -120,7 +123,7 @@ class SinkageTracker:
         self._policy = policy.sinkage
         self._flex = policy.compliance.flex_m_per_n
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
-        self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, **dict.fromkeys(window, 0.0))
+        self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, spent_s=0, **dict.fromkeys(window, 0.0))
         self._sums = np.zeros((5, 5))
         self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
         self._patch: GroundPatch | None = None
@@ -213,4 +216,6 @@ class SinkageTracker:
         rate_from_load = _fit_creep(sums, _PEAK, 0.0)[0] - plastic[0]
         sigma_m = math.hypot(sigma_m, DIGGING_M_PER_RAD * m["tilt"])
         # σ² = (σ_depth/span)² + (30% of the correction for load)².
-        return rate, math.hypot(sigma_m / min(span_s, RATE_WINDOW_S), 0.3 * rate_from_load)
+        # A reference that is renewed drifts the same way each time, so a longer stance averages none of that out.
+        longest_s = float(m["spent_s"]) or RATE_WINDOW_S
+        return rate, math.hypot(sigma_m / min(span_s, longest_s), 0.3 * rate_from_load)

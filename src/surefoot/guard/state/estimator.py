@@ -104,6 +104,11 @@ class StateEstimator:
         self._force_mismatch = 0.0
         self._state = self._unknown()
 
+    @property
+    def legs(self) -> TorqueWrenches | None:
+        """What reads the feet's forces from the joint torques. None for a robot with force sensors."""
+        return self._feet if isinstance(self._feet, TorqueWrenches) else None
+
     def step(
         self, frame: Frame, advice: Sequence[ContactAdvice] = NO_ADVICE, shares: Sequence[BodyShare] = ()
     ) -> BodyState:

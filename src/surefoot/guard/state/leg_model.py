@@ -10,10 +10,12 @@ which is an offset, and the errors of dry friction, inertia and damping.
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.robot.calibration import JointCalibration
 from surefoot.core.robot.sensors import JointTorque
 from surefoot.core.units import Array
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
@@ -21,8 +23,8 @@ from surefoot.guard.physics.model.body import BASE_DOFS, Body
 ROUNDED_RADPS = 0.05
 """Dry friction is rounded off under this speed."""
 TERMS = 4
-ARMATURE, DAMPING, FRICTION, FRICTION_SHARE, GAIN = range(5)
-"""Rows of `drive_constants`."""
+FRICTION, ARMATURE, DAMPING = range(3)
+"""Rows of `drive_constants`, in the order of the terms after the offset."""
 
 FRICTION_SIGMA_NM = 0.3
 INERTIA_SIGMA_KGM2 = 0.005
@@ -36,18 +38,41 @@ RESIDUAL_DENSITY = 0.1
 """What no term explains, in N·m·√s: about 0.5 N·m that lasts 40 ms."""
 
 
+@dataclass(frozen=True, slots=True)
+class DriveFit:
+    """One joint's constants, with what its swings have shown."""
+
+    joint: str
+    friction_nm: float
+    armature_kgm2: float
+    damping_nms: float
+    sigma_friction_nm: float
+    sigma_armature_kgm2: float
+
+    @property
+    def is_sure(self) -> bool:
+        """The joint has swung enough to take a third off the first doubt of its friction."""
+        return self.sigma_friction_nm < 2 / 3 * FRICTION_SIGMA_NM
+
+    def calibration(self) -> JointCalibration:
+        return JointCalibration(
+            joint=self.joint,
+            friction_nm=round(max(self.friction_nm, 0.0), 3),
+            damping_nms=round(max(self.damping_nms, 0.0), 4),
+            armature_kgm2=round(max(self.armature_kgm2, 0.0), 5),
+        )
+
+
 def drive_constants(body: Body) -> Array:
     """A column for each joint: as it was calibrated, else as it is described."""
     robot = body.robot
-    measured = {each.joint: each for each in robot.calibration.joints}
-    constants = np.zeros((5, len(body.joint_names)))
+    measured = {each.joint: each for each in robot.calibration}
+    constants = np.zeros((3, len(body.joint_names)))
     constants[ARMATURE] = body.model.dof_armature[BASE_DOFS:]
     constants[DAMPING] = body.model.dof_damping[BASE_DOFS:]
-    constants[GAIN] = 1.0
     for joint, name in enumerate(body.joint_names):
         if found := measured.get(name):
-            constants[ARMATURE, joint] = found.armature_kgm2
-            constants[FRICTION:, joint] = (found.friction_nm, found.friction_share, found.torque_gain)
+            constants[:, joint] = (found.friction_nm, found.armature_kgm2, found.damping_nms)
         elif drive := robot.actuator(name):
             constants[FRICTION, joint] = drive.friction_nm
     return constants
@@ -67,9 +92,8 @@ def direction(rate_radps: float) -> float:
 @lean_kernel
 def link_torque(constants: Array, joint: int, reported_nm: float, rate: float, acceleration: float) -> float:
     """What reaches the link of the torque that a drive reports."""
-    friction_nm = constants[FRICTION, joint] + constants[FRICTION_SHARE, joint] * abs(reported_nm)
-    lost_nm = friction_nm * direction(rate) + constants[DAMPING, joint] * rate
-    return float(constants[GAIN, joint] * reported_nm - lost_nm - constants[ARMATURE, joint] * acceleration)
+    lost_nm = constants[FRICTION, joint] * direction(rate) + constants[DAMPING, joint] * rate
+    return float(reported_nm - lost_nm - constants[ARMATURE, joint] * acceleration)
 
 
 @lean_kernel

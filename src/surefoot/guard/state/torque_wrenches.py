@@ -12,7 +12,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state import leg_model
-from surefoot.guard.state.leg_model import TERMS, direction, learn, link_torque
+from surefoot.guard.state.leg_model import TERMS, DriveFit, direction, learn, link_torque
 
 SMOOTHING_S = 0.005
 """Accelerations come from differences, so what rests on them is low-passed twice with this time constant.
@@ -47,7 +47,7 @@ class TorqueWrenches:
         self._needed = np.zeros(body.model.nv)
         self._jacobians = np.zeros((2, 6, body.model.nv))
         self._rows = [(each[:3], each[3:]) for each in self._jacobians]
-        legs = np.array([body.chain(sole) for sole in SOLES])
+        self._legs = legs = np.array([body.chain(sole) for sole in SOLES])
         self._signals = np.full((*legs.shape, 2, TERMS + 1), math.nan)
         sigmas = leg_model.first_sigmas(body)
         errors = np.zeros((*legs.shape, TERMS))
@@ -68,6 +68,17 @@ class TorqueWrenches:
         self._solving = (legs, self._signals, errors, *soles, data.site_xmat, np.zeros((6, 7)), self.wrenches)
         motion = (*soles, data.site_xpos, data.qvel, self.wrenches)
         self._learning = (self._signals, errors, covariances, sigmas, *motion, np.zeros(2))
+
+    def fits(self) -> tuple[DriveFit, ...]:
+        """A residual of θ·sign(q̇) means that the model's friction is θ too high, and likewise for the rest."""
+        _, errors, covariances, *_ = self._learning
+        constants = leg_model.drive_constants(self._body)
+        fits = []
+        for (foot, place), joint in np.ndenumerate(self._legs):
+            values = constants[:, joint] - errors[foot, place, 1:]
+            sigmas = np.sqrt(covariances[foot, place].diagonal()[1:3])
+            fits.append(DriveFit(self._body.joint_names[joint], *values.tolist(), *sigmas.tolist()))
+        return tuple(fits)
 
     def update(self, t_ns: int, torque_nm: Array | None, specific_force: Array) -> None:
         """Call with the body posed in the world. `specific_force` is the IMU's, in the world."""

@@ -41,6 +41,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         fx, fy; vx, vy      the filtered slide since then, and its velocity
         total_*             the slide and the σ summed over earlier references
         light_*             the slide under too little load to judge friction by
+        slow_*              the slide when the sole was last slow
         gain_mps            the speed that the positions alone give
         shear_*, normal     the filtered force, in the sole's frame; mu is their ratio
         pull_*              that shear in the world
@@ -56,7 +57,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist spin pivot_mu torque gain_mps
-        pull_x pull_y window_s"""
+        pull_x pull_y slow_x slow_y window_s"""
     unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
         scuff_m cop_drift_m"""
     never = "doubted_s slid_s trail_s"
@@ -186,7 +187,7 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
-        m["twist"] = m["spin"] = 0.0
+        m["twist"] = m["spin"] = m["slow_x"] = m["slow_y"] = 0.0
         m["reference"] = row[column.REFERENCE]
         m["window_s"] = t
         m["confirmed"] = 0.0

@@ -68,10 +68,12 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     proven_m = slide - noise_m
     # A slow slide spans several references. Judge their sum where it proves more than the present one.
     earlier_m = m["radius"] * m["total_sigma"]
+    judged_m = slide
     if total - earlier_m > slide:
+        judged_m = total
         noise_m += earlier_m
         proven_m = total - noise_m
-    beyond_band = proven_m > 0 and max(slide, total if m["total_sigma"] else 0.0) > m["band_m"]
+    beyond_band = proven_m > 0 and judged_m > m["band_m"]
     fast = speed > max(m["band_mps"], m["radius"] * m["sigma_v"]) and math.isfinite(row[column.VX])
     precise = m["sigmas"] * m["sigma_v"] <= m["blind_mps"]
     precise &= m["sigmas"] * m["sigma_m"] <= max(m["blind_m"], m["blind_mps"] * (t - m["window_s"]))
@@ -95,9 +97,14 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     # A sole that rocks is fast for a moment, and goes nowhere.
     sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
     # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
-    shooting = (
-        fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and slide > m["sudden"] * m["band_m"]
+    # The shot is measured from where the foot was last slow, or the reference's drift would count toward it.
+    if not fast:
+        m["slow_x"] = m["fx"]
+        m["slow_y"] = m["fy"]
+    shot_far = (
+        min(slide, math.hypot(m["fx"] - m["slow_x"], m["fy"] - m["slow_y"])) > m["sudden"] * m["band_m"]
     )
+    shooting = fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and shot_far
     # The ground's shear opposes a real slide.
     if shooting and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
         return SLIP, NONE
@@ -122,10 +129,9 @@ def _record_verdict(state: Memory, trail: Array, t: float, grip: int, cause: int
     """Keeps the worst verdict, and a trail from which to find an onset. True for a newly confirmed slip."""
     m = state[0]
     # After a confirmed slip, a renewed reference starts with an empty trail. The same slide must not be confirmed
-    # again from it, so the foot has to leave the band once more.
-    new_slide = (
-        m["worst"] != SLIP or math.hypot(m["fx"], m["fy"]) > m["band_m"] or abs(m["spin"]) > m["twist_rad"]
-    )
+    # again from it, with the little friction of a foot at rest, so the foot has to leave the band once more.
+    proven_m = math.hypot(m["fx"], m["fy"]) - m["radius"] * m["sigma_m"]
+    new_slide = m["worst"] != SLIP or proven_m > m["band_m"] or abs(m["spin"]) > m["twist_rad"]
     if grip != PENDING:
         m["grip"] = grip
     if grip > m["worst"]:
