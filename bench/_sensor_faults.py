@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from surefoot import Guard
 from surefoot.core.health.streams import described_streams
 from surefoot.core.records.feet import PatchClass, Step
-from surefoot.core.records.health import SensorStatus
+from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.sim.scenarios.fault_script import GROUPS, Fault, FaultKind, can_have, streams_of
 from surefoot.sim.sensors.faults import FaultInjector
 
@@ -43,6 +43,12 @@ class Case:
     whole: bool = False
     """The run lasted until the limits were due back."""
     ending: str = ""
+
+
+def false_alarms(findings):
+    """The reasons for which a sensor was failed, among the findings of a run that had no fault."""
+    sound = (SensorStatus.OK, SensorStatus.UNHEARD)
+    return [each.reason for each in findings if isinstance(each, SensorHealth) and each.status not in sound]
 
 
 def cells(robot):

@@ -18,6 +18,7 @@ import numpy as np
 from bench._foot_trials import SLID_M, paired
 from bench._g1_policy import g1
 from bench._onnx_files import FOLDERS
+from bench._sensor_faults import false_alarms
 from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
 from surefoot.core.records.position import Runaway
 from surefoot.core.units import NS_PER_S, to_ns
@@ -62,6 +63,7 @@ def floor(robot, contacts, speed_mps):
         "ending": guarded.ending.reason,
         "ceiling": _ceiling(guarded) < math.inf,
         "distance": guarded.referee.distance_m / free.referee.distance_m,
+        "false alarms": false_alarms(guarded.findings),
         "steps": len(steps),
         "soft or tagged": np.mean([step.patch.class_ in soft or bool(step.sinkage.tags) for step in steps]),
         "UNKNOWN": np.mean([step.slip.verdict is Grip.UNKNOWN for step in steps]),

@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench._g1_policy import g1
+from bench._sensor_faults import false_alarms
 from surefoot.commands import robot_gait, simulate, trials_simulate
 from surefoot.core.records.feet import Grip, SlipVerdict
 from surefoot.core.units import NS_PER_S
@@ -29,6 +30,7 @@ def walked(staging, seed, strategy=Strategy.MEASURED):
     run = Run(staging, seed, strategy)
     bound_s = Counter()
     slips = set()
+    alarms = []
 
     def watch(run):
         if run.world.t_ns % LOOK_NS == 0:
@@ -36,6 +38,7 @@ def walked(staging, seed, strategy=Strategy.MEASURED):
             bound_s[run.limits.binding["forward_mps"] if slowed else "none"] += LOOK_NS / NS_PER_S
             verdicts = (each for each in run.findings if isinstance(each, SlipVerdict))
             slips.update(each.touchdown_id for each in verdicts if each.verdict is Grip.SLIP)
+            alarms.extend(false_alarms(run.findings))
             run.findings.clear()
 
     run.finish(watch=watch)
@@ -47,6 +50,7 @@ def walked(staging, seed, strategy=Strategy.MEASURED):
         "distance_m": run.referee.distance_m,
         "duration_s": run.duration_s,
         "slips": len(slips),
+        "alarms": alarms,
         "trespasses": [str(each) for each in run.trespasses()],
         "bound_s": bound_s,
     }
@@ -83,6 +87,10 @@ def show(name, rows):
         f"  {overall_mps(rows):.3f} m/s overall; a run's is {min(speeds_mps):.3f} to {max(speeds_mps):.3f}, "
         f"median {statistics.median(speeds_mps):.3f}; {sum(row['slips'] for row in rows)} slips; "
         f"{sum(len(row['trespasses']) for row in rows)} trespasses"
+    )
+    minutes = sum(row["duration_s"] for row in rows) / 60
+    print(
+        f"  sensors failed in these {minutes:.0f} minutes: {[each for row in rows for each in row['alarms']]}"
     )
     bound_s = sum((Counter(row["bound_s"]) for row in rows), Counter())
     shares = (f"{bound} {seconds / len(rows):.1f}" for bound, seconds in bound_s.most_common(12))

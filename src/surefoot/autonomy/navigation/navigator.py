@@ -64,6 +64,7 @@ class Navigator:
         self._goals_m = list(route_m)
         self._corners_left = [0] * len(route_m)
         """For each goal, how many corners of the way come after it."""
+        self._least_mps = robot.controller.least_speed_mps
         self._follower: RouteFollower | None = None
         self._conditions: dict[tuple[str, str | None], Condition] = {}
         self._refused: dict[SiteArea, str] = {}
@@ -165,7 +166,8 @@ class Navigator:
             self._follower = None
             self.way = PlannedWay(t_ns, (), self._why_no_way(here_m, len(legs), speeds))
             return
-        self._follower = RouteFollower(here_m, [corner for leg in legs for corner in leg], self._speed_mps)
+        corners_m = [corner for leg in legs for corner in leg]
+        self._follower = RouteFollower(here_m, corners_m, self._speed_mps, self._least_mps)
         self.way = PlannedWay(t_ns, (here_m, *self._follower.ahead_m))
         self._corners_left = [sum(map(len, legs[index + 1 :])) for index in range(len(legs))]
 

@@ -21,7 +21,11 @@ SHARP_RAD = math.radians(62.0)
 class RouteFollower:
     """Places in the plane are complex numbers, x + iy."""
 
-    def __init__(self, start_m: Vec2, points_m: Sequence[Vec2], speed_mps: float) -> None:
+    def __init__(
+        self, start_m: Vec2, points_m: Sequence[Vec2], speed_mps: float, least_mps: float = 0.0
+    ) -> None:
+        """`least_mps` is the least command at which the controller walks."""
+        self._creep_mps = max(CREEP_MPS, least_mps)
         self._from = complex(*start_m)
         self._speed_mps = speed_mps
         self.ahead_m = tuple(points_m)
@@ -52,7 +56,7 @@ class RouteFollower:
         # v = √(2·a·d), to be at a creep 0.2 m before the halt.
         braking_mps = math.sqrt(2.0 * BRAKING_SHARE * limits.acceleration_mps2 * max(halt_m - 0.2, 0.0))
         facing = max(math.cos(2.0 * min(abs(turn_rad), 1.0)), 0.0)
-        speed_mps = min(self._speed_mps, max(braking_mps, CREEP_MPS)) * facing
+        speed_mps = min(self._speed_mps, max(braking_mps, self._creep_mps)) * facing
         # With nowhere to go, small corrections of heading would only keep the feet moving.
         held = limits.forward_mps <= 0.0 and abs(turn_rad) < 0.5
         if held:

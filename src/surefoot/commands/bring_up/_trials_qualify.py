@@ -10,7 +10,7 @@ from typing import Any
 from surefoot.commands._simulate import simulate
 from surefoot.commands.bring_up._changeset import changeset_propose
 from surefoot.commands.bring_up._robot_gait import robot_gait
-from surefoot.commands.bring_up._robot_logs import editable_description
+from surefoot.commands.bring_up._robot_logs import editable_description, editing
 from surefoot.commands.bring_up._subject import Name, Warn, robot_at_site, safe_name
 from surefoot.commands.bring_up._trials import trials_simulate
 from surefoot.commands.bring_up._trials_plan import commissioning_caps, gates_once_signed
@@ -19,22 +19,28 @@ from surefoot.core.evidence.bring_up_results import Qualification, QualifiedWalk
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.files.yaml_text import commented_yaml
-from surefoot.core.robot import Robot
+from surefoot.core.robot import MOST_LEAST_SPEED_MPS, Robot
 from surefoot.core.site import Site
+from surefoot.core.units import NS_PER_S
 from surefoot.evidence.store.change_sets import NO_TRUST
 from surefoot.evidence.store.matrix import site_cases
 from surefoot.evidence.trials.bring_up import RIGS
 from surefoot.guard.gates.case import Case
 from surefoot.guard.gates.scope import WALKS
+from surefoot.logs.run.reader import RunLog
 from surefoot.sim.loop.controller_import import chosen_controller
 from surefoot.sim.loop.referee import Outcome
 from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.physics import Contacts
 from surefoot.sim.scenarios.segment import SoilTruth
 
-LADDER = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
-RUNG_S = 5.0
-"""The first log walks at each of these shares of the speed, for this long."""
+LADDER_MPS = (0.0, 0.15, 0.25, 0.35, 0.6, 0.8)
+RUNG_S = 4.5
+"""The first log walks for this long at each of these that is under the speed, and then at the speed."""
+WALKING_SHARE = 0.4
+"""A robot that makes this share of its command is walking."""
+SURE_MPS = 0.05
+"""It is added to the least command at which a policy walked, since it sets off only just there."""
 SLOWER = 0.75
 SLOWEST_MPS = 0.3
 """A walk that fails is tried again at that share of its speed, down to this."""
@@ -85,6 +91,9 @@ def trials_qualify(
         remedy = "Check the policy's joint order, gains and observations against its own code."
         refusal = TrialRefusal("gait", f"No five strides were measured at one speed. {first.reason} {remedy}")
         return replace(found, refusals=(refusal,))
+    if least_mps := _least_speed_mps(first.log, speed_mps):
+        with editing(robot_file) as document:
+            document["controller"]["least_speed_mps"] = least_mps
     if first.outcome is Outcome.FELL:
         warn(f"unguarded, on a dry floor: {first.reason}")
 
@@ -130,14 +139,28 @@ def _from(folder: Path, file: Path) -> str:
     return os.path.relpath(file.resolve(), folder.resolve()) if file.exists() else str(file)
 
 
+def _rungs_mps(speed_mps: float) -> list[float]:
+    return [*(each for each in LADDER_MPS if each < speed_mps), speed_mps]
+
+
+def _least_speed_mps(first_log: Path, speed_mps: float) -> float:
+    """Zero for a policy that walks on the lowest rung. The places are the state estimator's."""
+    places_m = {
+        int(state.t_ns / NS_PER_S // RUNG_S): state.position_m[:2] for state in RunLog(first_log).states()
+    }
+    for rung, command_mps in enumerate(_rungs_mps(speed_mps)[1 : len(places_m)], 1):
+        if math.dist(places_m[rung], places_m[rung - 1]) >= WALKING_SHARE * command_mps * RUNG_S:
+            return 0.0 if rung == 1 else min(round(command_mps + SURE_MPS, 2), MOST_LEAST_SPEED_MPS)
+    return 0.0
+
+
 def _ladder(speed_mps: float) -> dict[str, Any]:
     """A scenario that gains speed in steps, on a floor that grips."""
     commands = [
-        {"at_s": rung * RUNG_S, "velocity": [round(share * speed_mps, 3), 0, 0]}
-        for rung, share in enumerate(LADDER)
+        {"at_s": rung * RUNG_S, "velocity": [each, 0, 0]} for rung, each in enumerate(_rungs_mps(speed_mps))
     ]
     floor = {"length": 1000, "ground": "PAVED", "indoor": True, "closed_to_people": True}
-    return {"speed": speed_mps, "commands": commands, "time_limit": len(LADDER) * RUNG_S, "course": [floor]}
+    return {"speed": speed_mps, "commands": commands, "time_limit": len(commands) * RUNG_S, "course": [floor]}
 
 
 def _descending(speed_mps: float) -> Iterator[float]:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from surefoot.core.files.description import BUILTIN, Description, NonNegative, Positive, Section, load, locate
 from surefoot.core.files.digest import SHORT, digest, file_digest, model_digest
@@ -93,6 +93,9 @@ class Hands(Section):
     """Between the palm and a load, until a slip shows less."""
 
 
+MOST_LEAST_SPEED_MPS = 0.5
+
+
 class ControllerTraits(Section):
     """What the guard must know of the walking controller."""
 
@@ -111,6 +114,8 @@ class ControllerTraits(Section):
     com_height_m: Positive
     cadence_hz: Vec2 = (1.0, 2.6)
     forward_mps: Positive = 1.0
+    least_speed_mps: float = Field(0.0, ge=0, le=MOST_LEAST_SPEED_MPS)
+    """For a policy that stands still at a small command: the least at which it walks. It probes at no less."""
     backward_mps: Positive = 0.3
     sideways_mps: Positive = 0.2
     yaw_radps: Positive = 0.6

@@ -68,4 +68,4 @@ class Foresight:
         if self._slowest.mu <= spare_friction(mu / factor, slope_rad):
             return ""
         needed = factor * (self._slowest.mu + math.tan(slope_rad))
-        return f"The bound 'gait' would stop it on {case.walk.detail}: its slowest pace needs a μ of about {needed:.2f}."
+        return f"The bound 'gait' would stop it on {case.walk.detail}: its slowest pace needs a μ of {needed:.2f}."

@@ -84,7 +84,7 @@ The ground underfoot:
     remedy: It clears once a probe finds admitted ground.
   probe:
     meaning: The feet have yet to measure this ground.
-    remedy: It clears once a step has measured it.
+    remedy: It clears once a step has measured it. If the robot takes no step at this speed, set `controller.least_speed_mps`.
 
 The ground ahead:
   approach:

@@ -53,6 +53,8 @@ class GroundRules:
         self._allow = lru_cache(maxsize=256)(governor.allow)
         self._setup = setup
         self._policy = setup.policy.terrain
+        self._crawl_mps = max(self._policy.probe.speed_mps, robot.controller.least_speed_mps)
+        """The speed of a probe that is not in stride. A controller that stood still would measure nothing."""
         self._half_sole_m = math.hypot(robot.soles.length_m, robot.soles.width_m) / 2
 
     def apply(
@@ -206,7 +208,7 @@ class GroundRules:
         stiffnesses = {trial.min_stiffness_n_per_m for trial in trials}
         allowances = [self._allow(replace(unfelt, stiffness_n_per_m=each)) for each in stiffnesses]
         slowest_mps = min((allowed.speed_mps for allowed in allowances if not allowed.refusal), default=0.0)
-        return max(probe.speed_mps, floored(probe.stride_share * slowest_mps, 0.01))
+        return max(self._crawl_mps, floored(probe.stride_share * slowest_mps, 0.01))
 
     def _probe_bounds(
         self, nearby: NearbyGround, outlook: Outlook, robot: GroundConditions
@@ -226,7 +228,7 @@ class GroundRules:
         level = not any(conditions.step_m for conditions, _ in outlook.applied)
         shortens = level and "step" in self._setup.robot.controller.accepts
         length_m = probe.step_length_m if shortens else math.inf
-        return (Bound("probe", speed_mps=probe.speed_mps, step_length_m=length_m, probe=True, reason=reason),)
+        return (Bound("probe", speed_mps=self._crawl_mps, step_length_m=length_m, probe=True, reason=reason),)
 
     def _clearance_m(self, outlook: Outlook, nearby: NearbyGround, feet: FeetView) -> float:
         """The swing must clear the deepest sinkage that is expected or was just measured, rounded up to 5 mm."""

@@ -91,7 +91,7 @@ class Run:
         self.way_m = sum(map(math.dist, (start_m, *points), points))
         self.navigator = None if scenario.course else navigator_for(staging, strategy)
         self.route: RouteFollower | Navigator = self.navigator or RouteFollower(
-            start_m, points, scenario.speed
+            start_m, points, scenario.speed, robot.controller.least_speed_mps
         )
         self._trespass = None if scenario.course else TrespassJudge(staging.site)
         self._logged_way = self.navigator.way if self.navigator else None

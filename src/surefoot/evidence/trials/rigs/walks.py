@@ -90,7 +90,7 @@ def _walk(
         **drive.stop,
         "condition": samples.condition,
         "stiffness_n_per_m": stiffness if math.isfinite(stiffness) else None,
-        "slide_m": run.max_slide_m,
+        "slide_m": max((stance.slide_after_landing_m for stance in run.stances.all), default=0.0),
         "finished": drive.finished,
         "halted_by_slip": drive.halted_by_slip,
         "needs_hold": drive.with_hold,

@@ -36,7 +36,7 @@ class WalkRow(Row):
     stop_distance_m: NonNegative
     stop_time_s: NonNegative
     slide_m: NonNegative
-    """The longest slide of a loaded foot."""
+    """The longest slide of a loaded foot, after the scuff of its first 40 ms."""
     finished: bool
     """False if it fell, gave up or lost its load."""
     why: str = ""
