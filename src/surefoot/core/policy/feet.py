@@ -43,6 +43,8 @@ class CompliancePolicy(Section):
     """A touchdown that never bears this much is UNKNOWN."""
     noise_share: Share = 0.001
     """The least noise that a force is taken to have, in finding first contact."""
+    zero_share: NonNegative = 0.0
+    """How wrong a force's zero may be until a swing has shown it."""
     flex_m_per_n: NonNegative = 0.0
     """The give of leg and sole, as measured on a hard floor. It is taken off the sinkage."""
 
@@ -155,6 +157,7 @@ class TorquePolicy(Section):
     on_share: Share = 0.15
     swing_share_per_mps: NonNegative = 0.12
     noise_share: Share = 0.03
+    zero_share: NonNegative = 0.1
     sudden_bands: Positive = 2.0
     """A gearbox that crosses its play as the leg unloads seems to throw the sole by up to 8 mm."""
 

@@ -70,3 +70,5 @@ class BodyState:
     """Two rows, left then right. These agree with `position_m`, unlike those in `soles`."""
     contact: tuple[bool, bool]
     soles: tuple[SoleObservation, SoleObservation]
+    sigma_support_n: float = 0.0
+    """The σ of the feet's vertical force, where it comes from joint torques. A straight knee makes it large."""

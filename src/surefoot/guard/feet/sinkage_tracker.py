@@ -121,6 +121,7 @@ class SinkageTracker:
 
     def __init__(self, policy: FeetPolicy) -> None:
         self._policy = policy.sinkage
+        self._zero_share = policy.compliance.zero_share
         self._flex = policy.compliance.flex_m_per_n
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
         self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, spent_s=0, **dict.fromkeys(window, 0.0))
@@ -136,7 +137,8 @@ class SinkageTracker:
         self._sinking.fill(0)
         self._sums.fill(0)
         # A force that swings widely in the air cannot show a small pull.
-        self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * swing.sigma_n)
+        zero_n = 0.0 if touchdown.seen else self._zero_share * touchdown.weight_n
+        self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * math.hypot(swing.sigma_n, zero_n))
         self._peeling[0] = (swing.zero_n, self._adhesive_n / 4, 0.0, touchdown.t_s, 0.0, 0.0, math.nan)
 
     def bear(self, patch: GroundPatch, t_s: float, load_n: float) -> None:

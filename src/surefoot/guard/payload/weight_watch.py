@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from surefoot.core.records.payload import UnexplainedWeight
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.units import NS_PER_S, SIGMAS, to_ns
 from surefoot.guard.payload.foot_check import SENSED_TOLERANCE, TORQUE_TOLERANCE
 from surefoot.guard.setup import Setup
 
@@ -19,6 +20,8 @@ class _Block(NamedTuple):
     """The vertical force on the feet, integrated over the block, in N·s."""
     gained_mps: float
     """The change in the vertical speed of the centre of mass."""
+    sigma_n: float
+    """The mean σ of that force."""
 
 
 class WeightWatch:
@@ -38,6 +41,7 @@ class WeightWatch:
         self._blocks: deque[_Block] = deque(maxlen=4)
         self._start: BodyState | None = None
         self._force_n = 0.0
+        self._sigma_n = 0.0
         self._count = 0
 
     def update(self, state: BodyState, held: bool, findings: list[object]) -> bool:
@@ -48,12 +52,15 @@ class WeightWatch:
         start = self._start
         left, right = state.soles
         self._force_n += left.force_n[2] + right.force_n[2]
+        self._sigma_n += state.sigma_support_n
         self._count += 1
         if start is not None and 0 <= state.t_ns - start.t_ns < self._block_ns:
             return False
         length_ns = 0 if start is None else state.t_ns - start.t_ns
         force_n = self._force_n / self._count
+        sigma_n = self._sigma_n / self._count
         self._start = state
+        self._sigma_n = 0.0
         self._force_n = 0.0
         self._count = 0
         if held or start is None or not (0 < length_ns < 2 * self._block_ns and math.isfinite(force_n)):
@@ -61,14 +68,16 @@ class WeightWatch:
             return held and self._change(state.t_ns, 0.0, findings)
         length_s = length_ns / NS_PER_S
         gained_mps = float(state.com_velocity_mps[2] - start.com_velocity_mps[2])
-        self._blocks.append(_Block(length_s, force_n * length_s, gained_mps))
+        self._blocks.append(_Block(length_s, force_n * length_s, gained_mps, sigma_n))
         if len(self._blocks) < 4:
             return False
         first, second, third, fourth = self._blocks
         explained_kg = state.mass_kg + self._unmodelled_kg
         earlier_kg = self._mass_kg(first, second) - explained_kg
         later_kg = self._mass_kg(third, fourth) - explained_kg
-        if earlier_kg > self._tolerance_kg and later_kg > self._tolerance_kg:
+        # Straight knees cannot feel a load, so what they read must stand out from their own doubt too.
+        doubt_kg = SIGMAS * fmean(block.sigma_n for block in self._blocks) / self._gravity_mps2
+        if min(earlier_kg, later_kg) > max(self._tolerance_kg, doubt_kg) and not math.isnan(later_kg):
             return self._change(state.t_ns, later_kg, findings)
         if earlier_kg <= self._tolerance_kg and later_kg <= self._tolerance_kg:
             return self._change(state.t_ns, 0.0, findings)

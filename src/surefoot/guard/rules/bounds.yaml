@@ -66,7 +66,7 @@ The ground underfoot:
     remedy: Take a lower step, or a lighter load.
   clearance:
     meaning: The swing must clear the deepest sinkage.
-    remedy: None is needed.
+    remedy: If the gait cannot, keep the robot off this ground, or use a gait that lifts its feet higher.
   cop_authority:
     meaning: The centre of pressure must stay where the sole does not tilt into the ground.
     remedy: None is needed.

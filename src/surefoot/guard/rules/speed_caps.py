@@ -13,6 +13,8 @@ from surefoot.core.robot import Robot
 from surefoot.guard.physics.measured_gait import speed_under, speed_within
 
 SUFFIX = ".gait"
+FIRM_SIGMAS = 5
+"""On FIRM ground the clearance asks for up to this many σ of sinkage: three unresolved, one of doubt, one rounded."""
 _TURNED = ("step", "cadence", "clearance", "liftoff")
 
 
@@ -21,6 +23,7 @@ class SpeedCaps:
         self._unaccepted = {kind for kind in _TURNED if kind not in robot.controller.accepts}
         self._paces = robot.controller.paces
         self._margin_m = policy.terrain.footholds.clearance_margin_m
+        self._unresolved_m = FIRM_SIGMAS * policy.feet.compliance.kin_sigma_m + 1e-9
 
     def of(self, bounds: Iterable[Bound]) -> list[Bound]:
         """Each is named after the bound that it stands in for."""
@@ -66,7 +69,7 @@ class SpeedCaps:
             yield within("cadence_hz", low, high), f"a cadence of {low:.2f} to {high:.2f} Hz"
         if "liftoff" in unaccepted and bound.liftoff_mps != math.inf:
             yield under("liftoff_mps"), f"its lift-off under {bound.liftoff_mps:.2f} m/s"
-        # Its walking trials stand for the margin, and with no measured gait for the sinkage too.
-        if "clearance" in unaccepted and paces and bound.swing_clearance_m:
-            depth_m = bound.swing_clearance_m - self._margin_m
+        # Its walking trials stand for the margin and for firm ground, and with no measured gait for any sinkage.
+        depth_m = bound.swing_clearance_m - self._margin_m
+        if "clearance" in unaccepted and paces and depth_m > self._unresolved_m:
             yield within("clearance_m", depth_m), f"its swing above {depth_m * 1000:.0f} mm"

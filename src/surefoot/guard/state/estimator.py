@@ -32,6 +32,7 @@ _NO_VECTOR = (math.nan, math.nan, math.nan)
 SETTLING_S = 0.2
 RESTART_AFTER_S = 0.25
 """A longer gap in the IMU cannot be bridged, so the filter starts again from where it was."""
+MOVING_SETTLING_S = 1.0
 ODOMETRY_FRESH_S = 0.3
 DISPUTE_SMOOTHING_S = 0.5
 DISPUTE_SHARE = 0.4
@@ -61,6 +62,7 @@ class StateEstimator:
         )
         self._stand_in = TorqueWrenches(body) if sensors.feet and sensors.joint_torque else None
         """It gives the force on a foot whose sensor has failed, so that the robot can still come to a stop."""
+        self._is_unaided = sensors.feet is None and sensors.odometry is None
         self._imu_period_s = 1.0 / imu.rate_hz
         self._felt_mps: Vec3 = (0.0, 0.0, 0.0)
         self._unbroken_since_ns = 0
@@ -98,6 +100,7 @@ class StateEstimator:
         self._joints: JointSample | None = None
         self._filter_ns: int | None = None
         self._started_ns = 0
+        self._settling_s = SETTLING_S
         self._odometry_ns: int | None = None
         self._history: deque[tuple[int, Vec3, Array, Array]] = deque(maxlen=256)
         self._references = [0, 0]
@@ -237,12 +240,19 @@ class StateEstimator:
             )
             force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
             solver.update(joints.t_ns, torque, force)
-        valid = t_ns - self._started_ns >= SETTLING_S * NS_PER_S and self._fresh(frame.t_ns)
+        valid = self._has_settled(imu, joints) and self._fresh(frame.t_ns)
         state = self._publish(t_ns, valid, whole, joints, step_s)
         if self.drift.is_due(step_s):
             stood_s = float(self._bank[2][:, bank.LOADED_S].min()) if state.valid else 0.0
             self.drift.collect(self._nominal, self._covariance, self._quats, stood_s)
         return state
+
+    def _has_settled(self, imu: ImuSample, joints: JointSample) -> bool:
+        """With neither force sensors nor odometry, a start in motion leaves a velocity error that reads as sinkage."""
+        running_s = (imu.t_ns - self._started_ns) / NS_PER_S
+        if running_s < SETTLING_S and self._is_unaided and not is_still(imu, joints, self._body.gravity_mps2):
+            self._settling_s = MOVING_SETTLING_S
+        return running_s >= self._settling_s
 
     def _begin(self, imu: ImuSample, joints: JointSample, restart: bool) -> None:
         last = self._state
@@ -258,6 +268,7 @@ class StateEstimator:
             self._bank[2][:, bank.LOADED_S] = bank.STANDING_S
         self._history.clear()
         self._started_ns = imu.t_ns
+        self._settling_s = SETTLING_S
         self._unbroken_since_ns = imu.t_ns
 
     def innovation(self, sample: OdometrySample) -> OdometryInnovation | None:
@@ -342,6 +353,7 @@ class StateEstimator:
                 SoleObservation(t_ns, *left, references[0], disputed),
                 SoleObservation(t_ns, *right, references[1], disputed),
             ),
+            legs.sigma_support_n if (legs := self.legs) else 0.0,
         )
 
     def _unknown(self, last: BodyState | None = None) -> BodyState:

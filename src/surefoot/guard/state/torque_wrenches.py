@@ -40,6 +40,7 @@ class TorqueWrenches:
 
     def __init__(self, body: Body) -> None:
         self.wrenches = np.full((2, 6), math.nan)
+        self.sigma_support_n = 0.0
         self._body = body
         self._sites = [body.sites[sole] for sole in SOLES]
         self._last_ns: int | None = None
@@ -50,6 +51,8 @@ class TorqueWrenches:
         self._legs = legs = np.array([body.chain(sole) for sole in SOLES])
         self._signals = np.full((*legs.shape, 2, TERMS + 1), math.nan)
         sigmas = leg_model.first_sigmas(body)
+        self._sigma_nm = math.hypot(sigmas[0], sigmas[1])
+        """A joint at rest may hold any part of its friction."""
         errors = np.zeros((*legs.shape, TERMS))
         covariances = np.tile(np.diag(sigmas**2), (*legs.shape, 1, 1))
         data = body.data
@@ -65,7 +68,7 @@ class TorqueWrenches:
             self._signals,
         )
         soles = (self._jacobians, np.array(self._sites))
-        self._solving = (legs, self._signals, errors, *soles, data.site_xmat, np.zeros((6, 7)), self.wrenches)
+        self._solving = (legs, self._signals, errors, *soles, data.site_xmat, np.zeros((6, 8)), self.wrenches)
         motion = (*soles, data.site_xpos, data.qvel, self.wrenches)
         self._learning = (self._signals, errors, covariances, sigmas, *motion, np.zeros(2))
 
@@ -100,7 +103,7 @@ class TorqueWrenches:
         for rows, site in zip(self._rows, self._sites, strict=True):
             mujoco.mj_jacSite(model, data, *rows, site)
         _filter(*self._filtering, torque_nm, step_s)
-        _solve(*self._solving)
+        self.sigma_support_n = self._sigma_nm * _solve(*self._solving)
         _learn_in_the_air(*self._learning, body.mass_kg * body.gravity_mps2, step_s)
 
 
@@ -173,11 +176,16 @@ def _solve(
     site_xmat: Array,
     system: Array,
     out: Array,
-) -> None:
-    """(J·Jᵀ + λ)·w = J·residual, for each foot."""
+) -> float:
+    """(J·Jᵀ + λ)·w = J·residual, for each foot.
+
+    Returns the σ of the two vertical forces' sum for a σ of 1 N·m in each joint: √Σ[(J·Jᵀ + λ)⁻¹]_zz.
+    """
+    variance = 0.0
     for foot in range(2):
         jacobian = jacobians[foot]
         system[:] = 0.0
+        system[2, 7] = 1.0
         for place in range(legs.shape[1]):
             dof = BASE_DOFS + legs[foot, place]
             residual = _unexplained_nm(signals[foot, place, 1], errors[foot, place])
@@ -191,13 +199,15 @@ def _solve(
         for pivot in range(6):
             for i in range(6):
                 factor = system[i, pivot] / system[pivot, pivot] if i != pivot else 0.0
-                for j in range(pivot, 7):
+                for j in range(pivot, 8):
                     system[i, j] -= factor * system[pivot, j]
         wrench = out[foot]
         for i in range(6):
             wrench[i] = system[i, 6] / system[i, i]
         put(wrench, 0, unrotate(site_xmat[sites[foot]], take(wrench, 0)))
         put(wrench, 3, unrotate(site_xmat[sites[foot]], take(wrench, 3)))
+        variance += system[2, 7] / system[2, 2]
+    return math.sqrt(variance)
 
 
 @lean_kernel
