@@ -97,6 +97,13 @@ def link_torque(constants: Array, joint: int, reported_nm: float, rate: float, a
 
 
 @lean_kernel
+def torque_variance(covariance: Array, turning: float) -> float:
+    """Of a joint's offset and friction. `turning` is its `direction`: at rest it may hold any part of its friction."""
+    moving = turning**2
+    return float(covariance[0, 0] + moving * covariance[1, 1] + (1.0 - moving) * FRICTION_SIGMA_NM**2)
+
+
+@lean_kernel
 def learn(
     errors: Array, covariance: Array, terms: Array, unexplained_nm: float, sigmas: Array, step_s: float
 ) -> None:

@@ -12,7 +12,7 @@ from surefoot.core.units import NS_PER_S, Array
 from surefoot.guard.physics.model.body import BASE_DOFS, Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state import leg_model
-from surefoot.guard.state.leg_model import TERMS, DriveFit, direction, learn, link_torque
+from surefoot.guard.state.leg_model import TERMS, DriveFit, direction, learn, link_torque, torque_variance
 
 SMOOTHING_S = 0.005
 """Accelerations come from differences, so what rests on them is low-passed twice with this time constant.
@@ -51,8 +51,6 @@ class TorqueWrenches:
         self._legs = legs = np.array([body.chain(sole) for sole in SOLES])
         self._signals = np.full((*legs.shape, 2, TERMS + 1), math.nan)
         sigmas = leg_model.first_sigmas(body)
-        self._sigma_nm = math.hypot(sigmas[0], sigmas[1])
-        """A joint at rest may hold any part of its friction."""
         errors = np.zeros((*legs.shape, TERMS))
         covariances = np.tile(np.diag(sigmas**2), (*legs.shape, 1, 1))
         data = body.data
@@ -68,7 +66,16 @@ class TorqueWrenches:
             self._signals,
         )
         soles = (self._jacobians, np.array(self._sites))
-        self._solving = (legs, self._signals, errors, *soles, data.site_xmat, np.zeros((6, 8)), self.wrenches)
+        self._solving = (
+            legs,
+            self._signals,
+            errors,
+            covariances,
+            *soles,
+            data.site_xmat,
+            np.zeros((6, 8)),
+            self.wrenches,
+        )
         motion = (*soles, data.site_xpos, data.qvel, self.wrenches)
         self._learning = (self._signals, errors, covariances, sigmas, *motion, np.zeros(2))
 
@@ -103,7 +110,7 @@ class TorqueWrenches:
         for rows, site in zip(self._rows, self._sites, strict=True):
             mujoco.mj_jacSite(model, data, *rows, site)
         _filter(*self._filtering, torque_nm, step_s)
-        self.sigma_support_n = self._sigma_nm * _solve(*self._solving)
+        self.sigma_support_n = _solve(*self._solving)
         _learn_in_the_air(*self._learning, body.mass_kg * body.gravity_mps2, step_s)
 
 
@@ -171,6 +178,7 @@ def _solve(
     legs: Any,
     signals: Array,
     errors: Array,
+    covariances: Array,
     jacobians: Array,
     sites: Any,
     site_xmat: Array,
@@ -179,7 +187,7 @@ def _solve(
 ) -> float:
     """(J·Jᵀ + λ)·w = J·residual, for each foot.
 
-    Returns the σ of the two vertical forces' sum for a σ of 1 N·m in each joint: √Σ[(J·Jᵀ + λ)⁻¹]_zz.
+    Returns the σ of ΣF_z from each joint's σ_τ: √Σ(σ_τ·∂F_z/∂τ)², with ∂F_z/∂τ = Jᵀ·(J·Jᵀ + λ)⁻¹·ẑ.
     """
     variance = 0.0
     for foot in range(2):
@@ -206,7 +214,11 @@ def _solve(
             wrench[i] = system[i, 6] / system[i, i]
         put(wrench, 0, unrotate(site_xmat[sites[foot]], take(wrench, 0)))
         put(wrench, 3, unrotate(site_xmat[sites[foot]], take(wrench, 3)))
-        variance += system[2, 7] / system[2, 2]
+        for place in range(legs.shape[1]):
+            slope = 0.0
+            for i in range(6):
+                slope += jacobian[i, BASE_DOFS + legs[foot, place]] * system[i, 7] / system[i, i]
+            variance += slope**2 * torque_variance(covariances[foot, place], signals[foot, place, 1, 1])
     return math.sqrt(variance)
 
 
