@@ -144,7 +144,9 @@ def follow_twist(state: Memory, row: Array, blend: float) -> None:
     if abs(x) < m["flat_x"] and abs(y) < m["flat_y"] and math.isfinite(turned + torque):
         m["twist"] += turned
         m["torque"] += blend * (torque - m["torque"])
-        m["spin"] += 0.0 if _twisting_mu(state, EVEN_RADIUS) >= m["pivot_mu"] else turned
+        spin = m["spin"] + (0.0 if _twisting_mu(state, EVEN_RADIUS) >= m["pivot_mu"] else turned)
+        # A sole that swings easily back from a pivot has gone nowhere.
+        m["spin"] = min(max(spin, min(m["twist"], 0.0)), max(m["twist"], 0.0))
     if abs(m["twist"]) > m["twist_rad"] / 3:
         m["mu"] = _twisting_mu(state, WIDE_RADIUS)
 
