@@ -2,6 +2,7 @@
 robot: g1.yaml
 site: campus.yaml
 steps: [plate, slip-onset, induced-slip, walk]
+or_slower: true
 grounds:
   - {ground: PAVED, condition: DRY, friction: [0.7, 0.9]}
   - {ground: GRAVEL, condition: DRY, friction: [0.45, 0.6]}
