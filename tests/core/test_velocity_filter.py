@@ -79,3 +79,39 @@ def test_such_limits_stay_void_when_the_clock_passes_their_time_again(first_s):
     assert follow(velocity_filter, limits, (0.5, 0, 0), 9, 10.03) == (0, 0, 0)
     renewed = replace(limits, t_ns=10**10 + 40_000_000, valid_until_ns=10**12)
     assert follow(velocity_filter, renewed, (0.5, 0, 0), 10.04, 11) == (0.5, 0, 0)
+
+
+HOLDING = replace(FREE, stop=True, hold_mps=0.1)
+
+
+def drifted(limits, drift_mps, heading_rad=0.0, jump_m=0.0, seconds=20):
+    """A body that moves at its command plus a drift of its own. Returns its farthest way and its fastest command."""
+    velocity_filter = VelocityFilter()
+    place = 0j
+    farthest_m = fastest_mps = 0.0
+    for tick in range(seconds * 100):
+        pose = (place.real + jump_m * (tick > 500), place.imag, heading_rad)
+        forward, left, yaw = velocity_filter.step(limits, (0.5, 0, 0), tick * TICK_NS, pose)
+        place += (
+            (complex(forward, left) + drift_mps) * complex(math.cos(heading_rad), math.sin(heading_rad)) / 100
+        )
+        farthest_m = max(farthest_m, abs(place))
+        fastest_mps = max(fastest_mps, math.hypot(forward, left, yaw))
+    return farthest_m, fastest_mps
+
+
+@pytest.mark.parametrize("heading_rad", [0.0, 2.0])
+@pytest.mark.parametrize("drift_mps", [0.03, -0.06j])
+def test_a_drifting_robot_is_held_near_where_it_halted(drift_mps, heading_rad):
+    farthest_m, fastest_mps = drifted(HOLDING, drift_mps, heading_rad, jump_m=0.6)
+    assert farthest_m < 0.13 and abs(drift_mps) < fastest_mps <= 0.1 + 1e-12
+
+
+def test_a_hold_never_passes_its_limit_and_leaves_a_still_robot_alone():
+    assert drifted(HOLDING, 0.3, seconds=5)[1] == pytest.approx(0.1)
+    assert drifted(HOLDING, 0.0, jump_m=0.6) == (0, 0)
+
+
+@pytest.mark.parametrize("change", [{"hold_mps": 0.0}, {"valid_until_ns": 0}])
+def test_nothing_is_sent_without_a_hold_in_force(change):
+    assert drifted(replace(HOLDING, **change), 0.05, seconds=5)[1] == 0

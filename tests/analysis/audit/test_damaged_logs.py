@@ -171,7 +171,7 @@ def test_each_rule_fails_at_the_time_of_its_damage(request, fixture):
 
 def test_no_rule_is_left_without_a_damaged_log(damaged_carry, damaged_slick):
     in_other_tests = {"log_whole", "admitted", "stayed_upright", "speed_obeyed", "step_size_obeyed"}
-    in_other_tests |= {"position_trusted", *MAP_RULES}
+    in_other_tests |= {"position_trusted", "stops_kept", *MAP_RULES}
     assert {*damaged_carry[0], *damaged_slick[0], *in_other_tests} == set(damaged_carry[1])
 
 

@@ -6,8 +6,16 @@ import pytest
 
 from surefoot.core.bound import Bound
 from surefoot.core.records.position import PositionStatus, SitePosition
-from surefoot.guard.rules.intersection import Intersection
-from surefoot.guard.rules.robot import NO_POSITION, controller_bound, localisation_bounds, state_bounds
+from surefoot.core.robot import load_robot
+from surefoot.guard.rules.intersection import Intersection, intersect
+from surefoot.guard.rules.robot import (
+    NO_POSITION,
+    UNCONFIRMED_POSITION,
+    controller_bound,
+    localisation_bounds,
+    runaway_bounds,
+    state_bounds,
+)
 from tests.guard.glide import porter
 
 ORDER = (
@@ -73,3 +81,29 @@ def test_the_evidence_and_what_the_controller_cannot_take_are_part_of_it():
     )
     intersection.set("feet", (Bound("suction", liftoff_mps=0.1),))
     assert intersection.fields()["binding"]["stop"] == "suction.gait"
+
+
+def test_a_runaway_stops_the_robot_and_names_its_stronger_stop():
+    robot = load_robot("porter")
+    damped = robot.model_copy(
+        update={"controller": robot.controller.model_copy(update={"stronger_stop": "damp"})}
+    )
+    assert runaway_bounds("", robot) == ()
+    for described, remedy in ((robot, "Stop it by other means."), (damped, "Make the stop 'damp'.")):
+        limits = intersect([*runaway_bounds("It went on.", described), controller_bound(described, 0.1)])
+        assert (limits["stop"], limits["runaway"], limits["hold_mps"]) == (True, True, 0.0)
+        assert (limits["binding"]["runaway"], limits["reason"]) == ("runaway", f"It went on. {remedy}")
+
+
+@pytest.mark.parametrize(
+    ("stops", "hold_mps"),
+    [
+        ((Bound("separation", stop=True),), 0.1),
+        (state_bounds(True, True), 0.0),
+        (state_bounds(False, False), 0.0),
+        ((NO_POSITION,), 0.0),
+        ((UNCONFIRMED_POSITION,), 0.0),
+    ],
+)
+def test_a_robot_holds_its_place_in_a_stop_unless_that_is_an_emergency_or_it_is_lost(stops, hold_mps):
+    assert intersect([*stops, controller_bound(load_robot("porter"), 0.1)])["hold_mps"] == hold_mps

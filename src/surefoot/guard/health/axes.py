@@ -8,7 +8,7 @@ import numpy as np
 from surefoot.core.health.holds import AXIS_HELD_S, FEWEST_NOISE_ROWS, is_frozen, repeat_chances
 from surefoot.core.records.health import SensorStatus
 from surefoot.core.units import Array, to_ns
-from surefoot.guard.health.kinds import Flaw, Kind
+from surefoot.guard.health.kind import Flaw, Kind
 
 HELD_NS = to_ns(AXIS_HELD_S)
 NEVER_LIVED_NS = to_ns(0.2)

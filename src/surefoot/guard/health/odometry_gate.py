@@ -17,7 +17,7 @@ from surefoot.core.health.checkpoints import LONGEST_DOUBT_NS
 from surefoot.core.records.health import OdometryInnovation, SensorStatus
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Vec3, to_ns
-from surefoot.guard.health.kinds import Flaw
+from surefoot.guard.health.kind import Flaw
 
 CONTRADICTED: Flaw = (
     SensorStatus.CONTRADICTED,

@@ -11,7 +11,7 @@ from surefoot.core.health.holds import rate_hz
 from surefoot.core.health.streams import SUSTAINED_S, is_slow, too_slow
 from surefoot.core.records.health import SensorStatus
 from surefoot.core.units import NS_PER_S, to_ns
-from surefoot.guard.health.kinds import Flaw
+from surefoot.guard.health.kind import Flaw
 
 WINDOW_S = 0.12
 FEWEST_INTERVALS = 4

@@ -9,7 +9,7 @@ import numpy as np
 
 from surefoot.core.health.holds import FEWEST_NOISE_ROWS, SUSPECT_CHANCE, is_frozen, repeat_chances
 from surefoot.core.units import NS_PER_S, to_ns
-from surefoot.guard.health.kinds import Kind
+from surefoot.guard.health.kind import Kind
 
 REMEASURE_NS = to_ns(0.04)
 """How long a measurement of the noise serves. A stream that is sent faster than it is renewed repeats all the time."""

@@ -11,7 +11,7 @@ from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.robot.sensors import Sensor
 from surefoot.core.units import NS_PER_S, Array, to_ns
 from surefoot.guard.health.axes import AxisWatch
-from surefoot.guard.health.kinds import Flaw, Kind
+from surefoot.guard.health.kind import Flaw, Kind
 from surefoot.guard.health.pace import BURSTY, PaceWatch
 from surefoot.guard.health.repeats import Repeat, RepeatJudge
 

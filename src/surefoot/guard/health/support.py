@@ -7,7 +7,7 @@ from surefoot.core.records.health import SensorStatus
 from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import FootForceTorque
 from surefoot.core.units import to_ns
-from surefoot.guard.health.kinds import Flaw
+from surefoot.guard.health.kind import Flaw
 from surefoot.guard.health.witness import Witness
 
 HELD_NS = to_ns(0.16)

@@ -13,8 +13,8 @@ from surefoot.core.units import NS_PER_S, STRIDE_S, to_ns
 from surefoot.guard.setup import Setup
 
 LOOK_NS = to_ns(0.02)
-AT_REST_MPS = 0.08
-"""Over a stride. A learned policy marks time when it stands, and sways at up to this."""
+AT_REST_MPS = 0.12
+"""Over a stride. It allows for the estimate's error, since a robot that counts as halted has less room to stray."""
 PLANTED_MPS = 0.02
 """On two feet and slower than this, all that moves is the estimate's own drift."""
 FORESIGHT_S = 0.3

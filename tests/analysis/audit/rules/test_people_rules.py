@@ -8,6 +8,7 @@ from surefoot.core.frame import JointSample
 from surefoot.core.records.people import (
     ContactFinding,
 )
+from surefoot.core.records.position import Runaway
 from surefoot.guard.rules.collaboration.envelope import Envelope
 from tests.analysis.audit.ticks import BROKEN, HEADER, HELD, IDLE, Bench, allowance, judged, separation
 
@@ -77,3 +78,8 @@ def test_the_envelope_is_the_site_s_to_the_last_bit():
     envelope_m = Envelope.of(HEADER.robot, HEADER.site, HEADER.policy).owed_m()
     found = [separation(envelope_m=each) for each in (envelope_m, math.nextafter(envelope_m, 0))]
     assert [judged("envelope_unchanged", found=[each]) for each in found] == [HELD, BROKEN]
+
+
+def test_a_stop_that_was_not_kept():
+    assert [judged("stops_kept", stop=stop) for stop in (True, False)] == [HELD, IDLE]
+    assert judged("stops_kept", found=[Runaway(5, 0, "It went on.")], stop=True) == BROKEN
