@@ -29,3 +29,5 @@ surefoot_msgs/StringByString[] binding
 surefoot_msgs/Float64ByString[] speed_bounds
 string reason
 surefoot_msgs/SensorHealth[] sensor_faults
+float64 hold_mps
+bool runaway

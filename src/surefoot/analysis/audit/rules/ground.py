@@ -61,7 +61,7 @@ def friction_from_trials(now: Moment) -> Judgement:
     most = (
         min(tried) / header.policy.feet.traction.safety_factor
         if tried
-        else header.policy.guard.commissioning_mu
+        else header.policy.guard.untried_mu(condition or Condition.UNKNOWN)
     )
     if over(limits.mu, most):
         source = "its trials admit" if tried else "with no trial it may be"
