@@ -18,7 +18,7 @@ from surefoot.core.records.feet import (
     Step,
 )
 from surefoot.core.records.terrain import Footing
-from surefoot.core.units import Vec2
+from surefoot.core.units import Vec2, to_ns
 from surefoot.guard.feet.authority.cop_authority import wider
 from surefoot.guard.feet.authority.expected_authority import ExpectedAuthority
 from surefoot.guard.feet.foot import Foot
@@ -56,6 +56,7 @@ class FeetFindings:
         self.blind = ["", ""]
         """For each foot, the sensor fault for which nothing is learnt from it."""
         self._checkpoints = Checkpoints()
+        self._slipped_ns = -math.inf
         self._slipped_stances: list[Touchdown | None] = [None, None]
 
     def retract(self, since_ns: int) -> None:
@@ -97,8 +98,12 @@ class FeetFindings:
         surface = self.surfaces[index]
         if self.blind[index]:
             return
+        # A stumble is many slides, and the least of their noisy readings would be far under the ground's friction.
+        if 0 <= self.t_ns - self._slipped_ns < to_ns(self._policy.slip.reaction_s):
+            mu = math.hypot(mu, foot.slip.sigma_mu)
         self._checkpoints.keep(self.t_ns, self.traction)
-        self._checkpoints.keep(self.t_ns, self, "_slipped_stances")
+        self._checkpoints.keep(self.t_ns, self, "_slipped_stances", "_slipped_ns")
+        self._slipped_ns = self.t_ns
         self._slipped_stances[index] = foot.touchdown
         self.traction.slipped(surface, mu)
         self._onsets.append(SlipOnset(index, surface[0], mu))

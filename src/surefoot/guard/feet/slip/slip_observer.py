@@ -102,6 +102,12 @@ class FootSlipObserver:
         return bool(self._now["worst"] == SLIP and self._now["t"] - self._now["slid_s"] < 0.05)
 
     @property
+    def sigma_mu(self) -> float:
+        """Of the friction in use: the force's noise over the present load."""
+        noise_n = self._policy.compliance.noise_share * self._touchdown.weight_n
+        return noise_n / max(float(self._now["normal"]), float(self._now["loaded_n"]))
+
+    @property
     def mu_held(self) -> float:
         """The most friction used while the foot was STICK."""
         return float(self._now["mu_held"]) if self.worst is Grip.STICK else math.nan
