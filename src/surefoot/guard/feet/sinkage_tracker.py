@@ -137,7 +137,7 @@ class SinkageTracker:
         self._sinking.fill(0)
         self._sums.fill(0)
         # A force that swings widely in the air cannot show a small pull.
-        zero_n = 0.0 if touchdown.seen else self._zero_share * touchdown.weight_n
+        zero_n = 0.0 if swing.is_sure else self._zero_share * touchdown.weight_n
         self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * math.hypot(swing.sigma_n, zero_n))
         self._peeling[0] = (swing.zero_n, self._adhesive_n / 4, 0.0, touchdown.t_s, 0.0, 0.0, math.nan)
 

@@ -20,6 +20,8 @@ class SwingForce:
 
     zero_n: float
     sigma_n: float
+    is_sure: bool = False
+    """It was read with the foot well clear of the ground."""
 
 
 def quick_median(values: Array) -> float:
@@ -38,8 +40,10 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
     if len(force) < 5:
         return last or SwingForce(0.0, floor)
     top = falling = force[len(force) // 2 :]
+    is_clear = True
     if (located := height[np.isfinite(height)]).size:
-        if last and located.max() - located[-1] < LOW_SWING_M:
+        is_clear = bool(located.max() - located[-1] >= LOW_SWING_M)
+        if last and not is_clear:
             return last
         high = height >= 0.7 * located.max() + 0.3 * located[-1]
         if np.count_nonzero(high) >= 5:
@@ -48,7 +52,7 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
     zero = quick_median(top)
     # On the way down the ground only pushes, so readings under the zero show the error of the swing.
     spread = max(quick_median(np.abs(top - zero)), quick_median(zero - falling[falling <= zero]))
-    return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor))
+    return SwingForce(zero, max(MAD_TO_SIGMA * spread, floor), is_clear)
 
 
 @lean_kernel
