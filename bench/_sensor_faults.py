@@ -1,9 +1,10 @@
 """Runs a walk in which sensors fail in turn, beside a second guard that is given the same walk's sound samples."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from surefoot import Guard
+from surefoot.core.frame import OperatorAction, OperatorSample
 from surefoot.core.health.streams import described_streams
 from surefoot.core.records.feet import PatchClass, Step
 from surefoot.core.records.health import SensorHealth, SensorStatus
@@ -101,7 +102,11 @@ def watched(run, faults):
         known = _ceilings(faulty) - _ceilings(sound)
         while run.ending is None and run.duration_s < case.end_s + RETURN_S:
             run.tick()
-            limits = second.step(injector.spoil(run.sensed) if injector else run.sensed)
+            # The robot does not obey the second guard, so that one's runaways are reset.
+            heard = replace(
+                run.sensed, operator=OperatorSample(run.sensed.t_ns, OperatorAction.RESET_RUNAWAY)
+            )
+            limits = second.step(injector.spoil(heard) if injector else heard)
             limits, clean = (limits, run.limits) if injector else (run.limits, limits)
             if run.duration_s > case.start_s:
                 _see(case, run.duration_s, limits, clean, streams, shared)

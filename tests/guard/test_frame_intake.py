@@ -7,6 +7,7 @@ import pytest
 
 import surefoot
 from surefoot import Frame, Guard, ImuSample, InputError, Intent, RunLog
+from surefoot.core.frame import OperatorAction, OperatorSample
 from surefoot.guard.state import filter_bank
 from surefoot.guard.state.frame_intake import PAUSE_NS, SteadyClock, owned
 from tests.scenes import scene
@@ -101,6 +102,8 @@ def test_after_the_clock_steps_back_an_hour_the_robot_walks_on_and_silence_still
         stepped.step(later(frame, 3600 * SECOND_NS))
     # The step counts as a gap in every stream, from which each takes 2 s to recover.
     for frame in frames[400:]:
+        # The recorded robot obeys no stop.
+        frame = replace(frame, operator=OperatorSample(frame.t_ns, OperatorAction.RESET_RUNAWAY))
         limits = stepped.step(replace(frame, **{silent: None}) if silent else frame)
     assert limits.t_ns == frame.t_ns
     assert (limits.clamp((1, 0, 0), frame.t_ns)[0] > 0) == (silent is None)

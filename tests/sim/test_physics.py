@@ -24,10 +24,12 @@ def porter(physics, *course, seed=0, until_s=0.0, **keys):
 
 
 def test_mujocos_contacts_bear_the_built_robots_weight():
-    world = porter({"contacts": "mujoco", "model_error": True}, emergency_stop_at=0.0, until_s=0.8).world
+    run = porter({"contacts": "mujoco", "model_error": True}, emergency_stop_at=0.0, until_s=0.8)
+    world = run.world
+    borne_n = [(run.tick(), world.soles[:, 2].sum())[1] for _ in range(150)]
     assert world.data.ncon >= 6 and not world.data.xfrc_applied.any()
     assert 0.001 < abs(world.mass_kg / 62.0 - 1) < 0.08
-    assert world.soles[:, 2].sum() == pytest.approx(world.model.body_mass.sum() * 9.81, rel=0.01)
+    assert sum(borne_n) / 150 == pytest.approx(world.model.body_mass.sum() * 9.81, rel=0.01)
 
 
 def test_a_sliding_sole_shows_the_grounds_friction_and_how_far_it_went():

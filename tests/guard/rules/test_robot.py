@@ -53,7 +53,7 @@ def test_at_best_it_does_what_its_description_says():
     speeds = {"forward_mps": 1.0, "backward_mps": 0.3, "sideways_mps": 0.2, "yaw_radps": 0.6}
     steps = {"step_length_m": 0.5, "step_width_m": 0.4, "liftoff_mps": 1.5, "cadence_hz": (0.55, 2.6)}
     ground = {"acceleration_mps2": 2.0, "mu": 0.6, "cop_m": ((0.11, 0.0475),) * 2}
-    assert controller_bound(porter().robot) == Bound("robot", **speeds, **steps, **ground)
+    assert controller_bound(porter().robot) == Bound("robot", hold_mps=0.0, **speeds, **steps, **ground)
 
 
 def test_of_equal_bounds_the_earlier_subject_s_is_named():

@@ -42,6 +42,7 @@ TIGHTER_WHEN_LOWER = frozenset(
         "policy.carry.heat.unread_mps",
         "policy.carry.posture.turn_share",
         "policy.feet.authority.edge_share",
+        "policy.feet.by_torques.sudden_bands",
         "policy.feet.sinkage.liftoff_mps",
         "policy.feet.sinkage.peeling_speed_mps",
         "policy.feet.slip.reaction_share",

@@ -21,6 +21,9 @@ TWISTED_SIGMAS = 4.0
 """Standing feet that seem to turn by more than this have really turned."""
 _YAW = ATTITUDE + 2
 _PLACES = (POSITION, ANCHORS, ANCHORS + 3)
+STRIDE_ERROR = 0.01
+LEAST_TURN_RADPS = 0.0015
+"""With joint torques alone, gearbox play and scuffs misjudge this share of the way, and this much of the turn."""
 
 
 class Drift:
@@ -28,6 +31,7 @@ class Drift:
         encoders = sensors.encoders
         self._yaw_variance = 2.0 * encoders.wander_rad**2 * (1.0 - math.exp(-PERIOD_S / encoders.wander_s))
         self._odometry_bias_mps = sensors.odometry.bias_mps if sensors.odometry else 0.0
+        self._by_legs_alone = sensors.odometry is None and sensors.feet is None
         self.doubt = doubt
         """Of the place and the heading, beyond what the filter still holds."""
         self.variance_m2 = doubt.variance_m2
@@ -56,8 +60,13 @@ class Drift:
             self._soles = soles
             # The gyro's bias is the same from second to second, so its turns add up in full.
             up = state[ROTATION + 6 : ROTATION + 9]
-            turn_rad = elapsed_s * math.sqrt(up @ covariance[GYRO_BIAS:ANCHORS, GYRO_BIAS:ANCHORS] @ up)
-            self.add(place - self._place, scatter_m2, self._odometry_bias_mps * elapsed_s, turn_rad)
+            bias_radps = math.sqrt(up @ covariance[GYRO_BIAS:ANCHORS, GYRO_BIAS:ANCHORS] @ up)
+            moved_m = place - self._place
+            bias_m = self._odometry_bias_mps * elapsed_s
+            if self._by_legs_alone:
+                bias_radps = max(bias_radps, LEAST_TURN_RADPS)
+                bias_m = STRIDE_ERROR * abs(moved_m)
+            self.add(moved_m, scatter_m2, bias_m, elapsed_s * bias_radps)
         self._place = place
         forget_pose(state, covariance)
 

@@ -100,7 +100,7 @@ class StateEstimator:
         self._joints: JointSample | None = None
         self._filter_ns: int | None = None
         self._started_ns = 0
-        self._settling_s = SETTLING_S
+        self._began_moving = False
         self._odometry_ns: int | None = None
         self._history: deque[tuple[int, Vec3, Array, Array]] = deque(maxlen=256)
         self._references = [0, 0]
@@ -240,19 +240,27 @@ class StateEstimator:
             )
             force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
             solver.update(joints.t_ns, torque, force)
-        valid = self._has_settled(imu, joints) and self._fresh(frame.t_ns)
+        running_s = (t_ns - self._started_ns) / NS_PER_S
+        if running_s < MOVING_SETTLING_S + bank.RENEW_S and self._is_unaided:
+            self._doubt_the_start(running_s, imu, joints)
+        valid = running_s >= SETTLING_S and self._fresh(frame.t_ns)
         state = self._publish(t_ns, valid, whole, joints, step_s)
         if self.drift.is_due(step_s):
             stood_s = float(self._bank[2][:, bank.LOADED_S].min()) if state.valid else 0.0
             self.drift.collect(self._nominal, self._covariance, self._quats, stood_s)
         return state
 
-    def _has_settled(self, imu: ImuSample, joints: JointSample) -> bool:
-        """With neither force sensors nor odometry, a start in motion leaves a velocity error that reads as sinkage."""
-        running_s = (imu.t_ns - self._started_ns) / NS_PER_S
-        if running_s < SETTLING_S and self._is_unaided and not is_still(imu, joints, self._body.gravity_mps2):
-            self._settling_s = MOVING_SETTLING_S
-        return running_s >= self._settling_s
+    def _doubt_the_start(self, running_s: float, imu: ImuSample, joints: JointSample) -> None:
+        """With neither force sensors nor odometry, a start in motion leaves a velocity error that reads as sinkage.
+
+        A sole whose reference dates from then is not located.
+        """
+        if running_s < SETTLING_S and not is_still(imu, joints, self._body.gravity_mps2):
+            self._began_moving = True
+        if self._began_moving:
+            self._seen[running_s - self._seen[:, bank.SOLE_AGE] < MOVING_SETTLING_S, : bank.SOLE_AGE] = (
+                math.nan
+            )
 
     def _begin(self, imu: ImuSample, joints: JointSample, restart: bool) -> None:
         last = self._state
@@ -268,7 +276,7 @@ class StateEstimator:
             self._bank[2][:, bank.LOADED_S] = bank.STANDING_S
         self._history.clear()
         self._started_ns = imu.t_ns
-        self._settling_s = SETTLING_S
+        self._began_moving = False
         self._unbroken_since_ns = imu.t_ns
 
     def innovation(self, sample: OdometrySample) -> OdometryInnovation | None:

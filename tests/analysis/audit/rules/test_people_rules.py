@@ -67,7 +67,7 @@ def test_torque_keeps_to_the_scale_after_the_reaction_time():
 
 def test_an_emergency_stop_leaves_no_speed():
     pressed = {"frame": {"emergency_stop": True}}
-    still = dict.fromkeys(("forward_mps", "backward_mps", "sideways_mps", "yaw_radps"), 0.0)
+    still = dict.fromkeys(("forward_mps", "backward_mps", "sideways_mps", "yaw_radps", "hold_mps"), 0.0)
     assert [judged("emergency_stop"), judged("emergency_stop", **pressed, **still, stop=True)] == [IDLE, HELD]
     assert judged("emergency_stop", **pressed, **still) == BROKEN
     for name in still:

@@ -40,7 +40,7 @@ def swing_force(force_n: Array, height_m: Array, floor: float, last: SwingForce 
     if len(force) < 5:
         return last or SwingForce(0.0, floor)
     top = falling = force[len(force) // 2 :]
-    is_clear = True
+    is_clear = False
     if (located := height[np.isfinite(height)]).size:
         is_clear = bool(located.max() - located[-1] >= LOW_SWING_M)
         if last and not is_clear:
