@@ -25,7 +25,7 @@ from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.sim.loop.run import Run
 
 RESULTS = Path(os.environ.get("OUT", "surefoot-out")) / "any-policy.jsonl"
-FIRST_SEED = int(os.environ.get("FIRST", 41_000))
+FIRST_SEED = int(os.environ.get("FIRST", 42_000))
 RUNS = int(os.environ.get("RUNS", 20))
 FLOOR_S = float(os.environ.get("FLOOR_S", 300))
 ICE_MU = 0.1
