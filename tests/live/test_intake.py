@@ -50,9 +50,7 @@ class Bench:
         return self.intake.frame(self.now)
 
     def says(self, name):
-        return next(
-            each.message for each in self.health.review(None, Pace(), False, 1.0) if each.name == name
-        )
+        return next(each.message for each in self.health.review(None, Pace(), 1.0) if each.name == name)
 
 
 @pytest.fixture(scope="module")

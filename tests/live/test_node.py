@@ -152,9 +152,9 @@ def test_on_the_system_clock_it_ticks_alone_and_reports_bad_topics(tmp_path):
             button.send(ros.wire(ros.make("std_msgs/Bool", True))[1])
             running.until(lambda: pressed() == (True,))
             running.until(pester, 0.05)
-            _rival = participant.publisher("/surefoot/cmd_vel", "geometry_msgs/msg/Twist")
             _odd = participant.publisher("/depth", "acme_msgs/msg/Depth")
-            running.until(lambda: hears("node", "bypasses") and hears("inputs", "Not heard: imu"))
+            running.until(lambda: hears("inputs", "Not heard: imu"))
+            running.until(lambda: hears("/depth", "not known"))
             result = running.end()
     topics = {each["topic"]: each for each in result["topics"]}
     assert topics["/imu"]["malformed"] == topics["/imu"]["received"] > 0

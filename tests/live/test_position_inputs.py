@@ -1,11 +1,10 @@
-"""The position fix and the operator's acts, from messages to frames."""
+"""The position fix, from messages to frames."""
 
 import math
 
 import numpy as np
 import pytest
 
-from bench import _ros_messages as ros
 from surefoot.core.errors import InputError
 from tests import poses
 from tests.live.test_intake import MS, PORTER, bench, usual_messages  # noqa: F401
@@ -62,17 +61,3 @@ def test_a_pose_needs_a_localisation_in_the_description(bench):
     without = PORTER.model_copy(update={"sensors": PORTER.sensors.model_copy(update={"localisation": None})})
     with pytest.raises(InputError, match="has no localisation"):
         bench("streams: [{topic: /pose, pose: {}}]", robot=without)
-
-
-def test_a_confirmation_that_is_published_on_and_on_counts_once(bench):
-    b = bench()
-    acts = []
-    for pause_ms in (0, *[1000] * 10, 6000):
-        b.wait(pause_ms)
-        b.send("/surefoot/operator", ros.make("std_msgs/String", "confirm_position seen at door 3"))
-        acts.append(b.frame().operator)
-    assert [act is not None for act in acts] == [True, *[False] * 10, True]
-    assert (acts[-1].t_ns, acts[-1].action, acts[-1].note) == (b.now, "CONFIRM_POSITION", "seen at door 3")
-    b.wait(1000)
-    b.send("/surefoot/operator", ros.make("std_msgs/String", "yes"))
-    assert b.frame().operator is None and "CONFIRM_POSITION" in b.says("/surefoot/operator")

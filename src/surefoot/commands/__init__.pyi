@@ -42,3 +42,6 @@ from .bring_up._trials import trials_simulate as trials_simulate
 from .bring_up._trials import trials_steps as trials_steps
 from .bring_up._trials_plan import trials_plan as trials_plan
 from .bring_up._trials_qualify import trials_qualify as trials_qualify
+from .live_tools._act import live_act as live_act
+from .live_tools._doctor import live_doctor as live_doctor
+from .live_tools._robot import live_robot as live_robot

@@ -18,7 +18,7 @@ from surefoot.core.kinds import Exit, Mode
 from surefoot.core.policy import load_policy
 from surefoot.evidence.store.currency import require_current
 from surefoot.guard.guard import Guard
-from surefoot.live.dds.network import LOOPBACK, Network, ros_domain
+from surefoot.live.dds.network import LOOPBACK, chosen_network
 from surefoot.live.decoding.messages import write_package
 from surefoot.live.health import DiagnosticStatus, Level, Pace
 from surefoot.live.inputs.intake import Intake
@@ -76,6 +76,8 @@ def live(
     state: Source | None = None,
     new_walk: str | None = None,
     sim_time: bool = False,
+    simulated: bool = False,
+    page_port: int = 0,
     duration: float | None = None,
     domain: int | None = None,
     interface: str = LOOPBACK,
@@ -90,6 +92,9 @@ def live(
     # These need the extra.
     from surefoot.live.dds.participant import Participant
     from surefoot.live.node import Node
+    from surefoot.live.page.desk import Desk
+    from surefoot.live.page.view import site_view
+    from surefoot.live.reporter import Reporter
 
     if duration is not None and not 0 < duration < math.inf:
         raise InputError(
@@ -99,10 +104,9 @@ def live(
         raise InputError("the reason is empty", "Say why the last walk is over.", place="--new-walk")
     if mode not in tuple(Mode):
         raise InputError(f"unknown mode '{mode}'", suggest(mode, Mode), place="--mode")
-    config = None if dds_config is None else Path(dds_config)
-    network = Network(ros_domain() if domain is None else domain, interface, peers, multicast, config)
-    described, place = robot_at_site(robot, site, say)
-    wiring = wire(described, Mode(mode), map)
+    network = chosen_network(domain, interface, peers, multicast, dds_config)
+    described, place = robot_at_site(robot, site, say, simulated)
+    wiring = wire(described, Mode(mode), map, simulated)
     evidence = AdmittedSet.empty(described, place) if admitted is None else load_admitted(admitted)
     if mode == Mode.SERVICE:
         require_current(evidence)
@@ -110,7 +114,9 @@ def live(
     guard = Guard(described, place, rules, evidence, mode)
     intake = Intake(described, rules, guard.joint_names, wiring)
     guard.warm_up()
-    state_file = usual_file(described.name, place.name, sim_time) if state is None else Path(state)
+    state_file = (
+        usual_file(described.name, place.name, sim_time or simulated) if state is None else Path(state)
+    )
     with Memory(state_file, described.name, place.name) as memory, ThreadPoolExecutor(1) as voice:
         if state is None:
             memory.adopt(Path(out) / "live-state.json")
@@ -138,11 +144,17 @@ def live(
             )
 
         log_file = _unused(Path(out))
-        with Participant(network, say) as participant, writing_run(log_file, header) as log:
+        with (
+            Desk(site_view(place, described.name, Mode(mode)), page_port, state_file) as desk,
+            Participant(network, say) as participant,
+            Reporter(guard, header, wiring, intake, participant, desk, tell) as reporter,
+            writing_run(log_file, header) as log,
+        ):
             if new_walk:
                 # Only now is the reason in the log.
                 memory.end_walk()
-            node = Node(guard, header, wiring, intake, participant, memory, sim_time, tell)
+            node = Node(guard, header, wiring, intake, participant, memory, sim_time, reporter)
+            say(f"The operator's page is at {desk.address}")
             say(
                 f"Guarding {described.name} in {mode} mode on {network}. Commands go to {wiring.velocity_topic}."
             )

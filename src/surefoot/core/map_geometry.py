@@ -6,14 +6,47 @@ blocked = rasterise(shape_of(site.map.forbidden), origin_m=(0, 0), cell_m=0.1, s
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from surefoot.core.site import Site, Zone
 from surefoot.core.site_map import Cells, Region
-from surefoot.core.units import Array, Vec2, Vec3
+from surefoot.core.units import Array, Polygon, Vec2, Vec3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SiteArea:
+    """A sub-zone, or what is left of a zone without its sub-zones."""
+
+    zone: Zone
+    subzone: str | None
+    shape: shapely.Geometry
+
+    @property
+    def name(self) -> str:
+        return self.zone.name if self.subzone is None else f"{self.zone.name}/{self.subzone}"
+
+
+def areas_of(site: Site) -> list[SiteArea]:
+    areas = []
+    for zone in site.zones:
+        whole = shapely.make_valid(shapely.Polygon(zone.polygon))
+        parts = [shapely.make_valid(shapely.Polygon(part.polygon)) & whole for part in zone.subzones]
+        areas.append(SiteArea(zone, None, whole - shapely.union_all(parts) if parts else whole))
+        areas += [SiteArea(zone, part.name, shape) for part, shape in zip(zone.subzones, parts, strict=True)]
+    return [area for area in areas if not area.shape.is_empty]
+
+
+def area_outlines(site: Site) -> dict[str, Polygon]:
+    """Each zone's and each sub-zone's, as it was signed, by its name in `Site.area_names`."""
+    outlines = [
+        each for zone in site.zones for each in (zone.polygon, *(part.polygon for part in zone.subzones))
+    ]
+    return dict(zip(site.area_names, outlines, strict=True))
 
 
 def shape_of(regions: Iterable[Region]) -> shapely.Geometry:

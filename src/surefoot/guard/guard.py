@@ -20,7 +20,7 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
-from surefoot.core.records.terrain import TerrainView
+from surefoot.core.records.terrain import AreaOutlook, TerrainView
 from surefoot.core.robot import Robot, load_robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import Vec3, to_ns
@@ -128,6 +128,10 @@ class Guard:
     def findings(self) -> list[object]:
         """The records made on the last tick."""
         return self._stages.findings
+
+    def area_outlook(self, index: int) -> AreaOutlook:
+        """Whether a zone or sub-zone, by its place in `Site.area_names`, is refused now. Asking changes nothing."""
+        return self._stages.area_outlook(self._state.t_ns, index, self._hints, self._views.payload)
 
     def warm_up(self) -> None:
         """Compile or load every kernel now, so that no tick waits for one. This guard learns nothing from it."""

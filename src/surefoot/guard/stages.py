@@ -18,7 +18,7 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
-from surefoot.core.records.terrain import TerrainView, WalkEnded
+from surefoot.core.records.terrain import AreaOutlook, TerrainView, WalkEnded
 from surefoot.core.units import to_ns
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
@@ -205,6 +205,9 @@ class Stages:
             self.bounds.set("ground", bounds)
             terrain.publish(frame.t_ns, state, nearby, terms, feet, carry, self.findings)
         return terrain.view
+
+    def area_outlook(self, t_ns: int, index: int, hints: Hints, payload: PayloadView) -> AreaOutlook:
+        return self._ground_rules.area_outlook(self.terrain.area_view(t_ns, index, hints.forecast), payload)
 
     def step_people(
         self,

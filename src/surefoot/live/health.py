@@ -48,22 +48,15 @@ class Health:
         self._before = {topic: replace(inlet.tally) for topic, inlet in intake.inlets.items()}
         self._pace = Pace()
 
-    def review(
-        self, limits: Limits | None, pace: Pace, bypassed: bool, span_s: float
-    ) -> list[DiagnosticStatus]:
+    def review(self, limits: Limits | None, pace: Pace, span_s: float) -> list[DiagnosticStatus]:
         """A topic's level is about the time since the last review. Its counts are since the start."""
         topics = [self._topic(inlet, span_s) for inlet in self._intake.inlets.values()]
-        return [_guard(limits), self._node(pace, bypassed), self._inputs(limits), *topics]
+        return [_guard(limits), self._node(pace), self._inputs(limits), *topics]
 
-    def _node(self, pace: Pace, bypassed: bool) -> DiagnosticStatus:
+    def _node(self, pace: Pace) -> DiagnosticStatus:
         before, self._pace = self._pace, replace(pace)
         level, message = Level.OK, "Ticking."
-        if bypassed:
-            level, message = (
-                Level.ERROR,
-                "Another node publishes on the output topic, and bypasses the guard.",
-            )
-        elif pace.ticks == before.ticks:
+        if pace.ticks == before.ticks:
             level, message = Level.ERROR, "No tick: /clock does not advance."
         elif pace.overruns > before.overruns:
             level, message = Level.ERROR, "This computer does not keep up with the IMU."

@@ -15,11 +15,14 @@ VERSION = 1
 _ANEW = "To end that walk and forget its slips, give --new-walk REASON."
 
 
+def usual_folder() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "surefoot"
+
+
 def usual_file(robot: str, site: str, simulated: bool) -> Path:
     """The same from whatever folder `live` is started. A simulated robot's walk is kept apart from a real one's."""
-    folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "surefoot"
     names = [quote(name, safe="") for name in (robot, site)]
-    return folder / "@".join([*names, "simulated.json" if simulated else "real.json"])
+    return usual_folder() / "@".join([*names, "simulated.json" if simulated else "real.json"])
 
 
 class Memory:

@@ -12,12 +12,13 @@ from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.guard import Guard
 from surefoot.guard.localisation.interruption import SNAPSHOT_PERIOD_S, Interruption
 from surefoot.live.dds.participant import Participant
-from surefoot.live.health import DiagnosticStatus, Health, Level, Pace, diagnostics
+from surefoot.live.health import Health, Pace
 from surefoot.live.inputs.held_inputs import STILL
 from surefoot.live.inputs.intake import Intake
 from surefoot.live.inputs.subscriptions import Subscriptions
 from surefoot.live.memory import Memory
 from surefoot.live.outputs.outlets import Outlets
+from surefoot.live.reporter import Reporter
 from surefoot.live.wiring import Wiring
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.writer import RECORD_NS, RunWriter
@@ -50,15 +51,16 @@ class Node:
         participant: Participant,
         memory: Memory,
         simulated_time: bool,
-        tell: Callable[[DiagnosticStatus], None],
+        reporter: Reporter,
     ) -> None:
         self.pace = Pace()
         self.estimated = False
         """The state has been valid."""
         self._guard, self._intake, self._participant, self._memory = guard, intake, participant, memory
-        self._name, self._tell, self._timeline = header.robot.name, tell, intake.timeline
+        self._reporter = reporter
+        self._timeline = intake.timeline
         self._period_ns = to_ns(1 / header.robot.sensors.imu.rate_hz)
-        self._outlets = Outlets(participant, wiring, header.robot.base)
+        self._outlets = Outlets(participant, wiring, header.robot.base, intake.messages)
         self._subscriptions = Subscriptions(participant, intake, wiring.velocity_topic, not simulated_time)
         self._clock = participant.subscribe("/clock", "rosgraph_msgs/msg/Clock") if simulated_time else None
         if self._clock:
@@ -71,7 +73,6 @@ class Node:
         self._kept_moving = False
         self._stronger_stop = header.robot.controller.stronger_stop
         self._asked_stronger_ns = 0
-        self._told: dict[str, str] = {}
         self._notes: list[object] = []
 
     def run(self, log: RunWriter, ended: Callable[[], bool]) -> None:
@@ -85,8 +86,10 @@ class Node:
                     self._subscriptions.discover(16 if self._clock else 1)
                 if reviews:
                     self._review()
+                if not self._intake.ready:
+                    self._reporter.show()
         finally:
-            self._outlets.send_velocity(STILL, self._timeline.now_ns - self._timeline.shift_ns)
+            self._outlets.velocity.send(STILL, self._timeline.now_ns - self._timeline.shift_ns)
             time.sleep(FAREWELL_S)
             self._keep()
         self._review()
@@ -127,12 +130,14 @@ class Node:
     def _tick(self, log: RunWriter) -> None:
         last, pace, outlets, shift_ns = self._limits, self.pace, self._outlets, self._timeline.shift_ns
         t_ns = max(self._timeline.now_ns, last.t_ns + 1) if last else self._timeline.now_ns
+        if act := self._reporter.desk.take(t_ns):
+            self._intake.offer(act)
         frame = self._intake.frame(t_ns)
         self._limits = limits = self._guard.step(frame)
         asked = self._intake.command.at(t_ns)
         sent = self._filter.step(limits, asked, t_ns, self._guard.position.locate(self._guard.state))
         pace.unsent += (
-            2 - outlets.send_velocity(sent, t_ns - shift_ns) - outlets.send_limits(limits, shift_ns)
+            2 - outlets.velocity.send(sent, t_ns - shift_ns) - outlets.send_limits(limits, shift_ns)
         )
 
         if limits.runaway and t_ns - self._asked_stronger_ns >= STRONGER_STOP_NS:
@@ -152,8 +157,14 @@ class Node:
         self.estimated |= state.valid
         records = t_ns - self._recorded_ns >= RECORD_NS
         log.tick(frame, limits, (*findings, Velocity(asked, sent), *self._notes) if records else findings)
+        if findings:
+            self._reporter.notice(findings)
         if records:
             log.state(state)
+            self._intake.placement.remember(state)
+            self._reporter.see(limits, asked, sent)
+            if outlets.walker:
+                outlets.walker.listen()
             self._recorded_ns, self._notes = t_ns, []
         lowered = last is not None and (limits.mu < last.mu or limits.runaway != last.runaway)
         # A restart takes a robot that was saved standing to be where it was.
@@ -161,6 +172,7 @@ class Node:
         if (
             lowered
             or set_off
+            or frame.operator
             or t_ns - self._kept_ns >= KEEP_NS
             or any(type(each) is TractionBound for each in findings)
         ):
@@ -177,12 +189,6 @@ class Node:
         now_ns, timeline = time.monotonic_ns(), self._timeline
         span_s, self._reviewed_ns = max(now_ns - self._reviewed_ns, 1) / NS_PER_S, now_ns
         self.pace.clock_steps, self.pace.overruns = timeline.steps, self._intake.overruns
-        statuses = self._health.review(self._limits, self.pace, self._subscriptions.bypassed, span_s)
-        ros_ns = timeline.now_ns - timeline.shift_ns
-        self._outlets.diagnostics.send(diagnostics(self._intake.messages.store, statuses, self._name, ros_ns))
+        statuses = self._health.review(self._limits, self.pace, span_s)
+        self._reporter.report(statuses, self._outlets, self._subscriptions)
         self._notes = [replace(inlet.tally) for inlet in self._intake.inlets.values() if inlet.tally.received]
-        for status in statuses:
-            said = "" if status.level is Level.OK else status.message
-            if self._told.get(status.name, "") != said:
-                self._told[status.name] = said
-                self._tell(status)

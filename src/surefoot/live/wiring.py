@@ -6,20 +6,22 @@ from os import PathLike
 from pathlib import Path
 
 from surefoot.core.errors import InputError
-from surefoot.core.files.description import load, locate
 from surefoot.core.kinds import Mode
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
 from surefoot.live.inputs.position_inputs import PoseInput
 from surefoot.logs.mapping.map_file import (
+    DepthInput,
     HeldInput,
     Input,
     LogMap,
     PeopleInput,
+    PoseFrames,
     SampleInput,
     ScanInput,
     StreamMap,
     WindingInput,
+    load_map,
 )
 
 RAW_COMMAND, LOW_STATE_TOPIC = "/cmd_vel_raw", "/lowstate"
@@ -30,7 +32,7 @@ _SAMPLED: dict[str, type[SampleInput]] = {
     "people": PeopleInput,
     "lidar": ScanInput,
     "beacon": SampleInput,
-    "depth": SampleInput,
+    "depth": DepthInput,
     "surface": SampleInput,
     "windings": WindingInput,
     "left_touch": SampleInput,
@@ -48,21 +50,32 @@ class Wiring:
     required: frozenset[str]
     """Of the emergency stop and the torque scale, those that hold the robot until they are heard."""
     velocity_topic: str
+    to_walker: bool
+    """The filtered command goes as requests to Unitree's walker, and not as a twist."""
+    speed_limit_topic: str
     namespace: str
+    tf_topic: str
+    simulated: bool
+    """Only a robot that the simulator serves may be heard."""
+
+    @property
+    def site_frame(self) -> str:
+        """What ROS calls the site's frame."""
+        pose = self.inputs.get("pose")
+        return pose.frames.parent if isinstance(pose, PoseInput) else PoseFrames().parent
 
 
 def sensor_of(robot: Robot, field: str) -> Sensor | None:
     if field == "lidar" and robot.sensors.lidar:
-        return Sensor(rate_hz=robot.sensors.lidar.receiver.frame_rate_hz, latency_s=0.0)
+        return robot.sensors.lidar.timing
     if field == "pose":
         return robot.sensors.localisation
     sensor: Sensor | None = getattr(robot.sensors, field.rpartition("_")[2], None)
     return sensor
 
 
-def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
-    file = None if map is None else locate(map, "maps")
-    plan = load(LogMap, file) if file else LogMap()
+def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None, simulated: bool = False) -> Wiring:
+    plan, file = load_map(map)
     live = plan.live
 
     def named(topic: str | None, place: str) -> str:
@@ -87,7 +100,8 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     usual |= {"command": HeldInput(topic=RAW_COMMAND), "hints": Input(topic="/hints")}
     usual["intent"] = Input(topic="/intent")
     namespace = named(live.namespace, "live.namespace")
-    usual["operator"] = Input(topic=f"{namespace}/operator")
+    usual |= {field: Input(topic=f"/{field}") for field in ("fixed_surface", "inspection")}
+    usual |= {"remote": live.remote} if live.remote else {}
     for field, kind in _SAMPLED.items():
         if sensor_of(robot, field):
             usual[field] = (field == "windings" and _windings_in(streams)) or kind(topic=f"/{field}")
@@ -98,18 +112,34 @@ def wire(robot: Robot, mode: Mode, map: str | PathLike[str] | None) -> Wiring:
     for field, otherwise in usual.items():
         given = getattr(live, field) or otherwise
         inputs[field] = given.model_copy(update={"topic": named(given.topic, f"live.{field}")})
+    if isinstance(depth := inputs.get("depth"), DepthInput) and depth.info:
+        inputs["depth"] = depth.model_copy(update={"info": named(depth.info, "live.depth.info")})
     required = {field for field in ("emergency_stop", "torque_scale") if getattr(live, field)}
     if mode is not Mode.SHADOW:
         required.add("emergency_stop")
         inputs["emergency_stop"] = _with_heartbeat(inputs["emergency_stop"], file)
     if fixes or robot.sensors.localisation:
         inputs["pose"] = _pose_input(robot, fixes, file)
-    # In shadow the robot does not obey the guard, so the guard keeps off the robot's own topic.
-    velocity = f"{namespace}/cmd_vel" if mode is Mode.SHADOW else named(live.output.topic, "live.output")
+    # In shadow the robot does not obey the guard, so the guard keeps off the robot's and Nav2's own topics.
+    obeyed = mode is not Mode.SHADOW
+    velocity = named(live.output.topic, "live.output") if obeyed else f"{namespace}/cmd_vel"
+    speed_limit = named(live.speed_limit, "live.speed_limit") if obeyed else f"{namespace}/speed_limit"
     if velocity == inputs["command"].topic:
         remedy = "Send commands to another topic, so that the controller hears only the filtered one."
         raise InputError(f"{velocity} is both the command and the output", remedy, file, "live.command")
-    return Wiring(plan, file, tuple(streams), inputs, frozenset(required), velocity, namespace)
+    return Wiring(
+        plan=plan,
+        file=file,
+        streams=tuple(streams),
+        inputs=inputs,
+        required=frozenset(required),
+        velocity_topic=velocity,
+        to_walker=obeyed and live.output.walker is not None,
+        speed_limit_topic=speed_limit,
+        namespace=namespace,
+        tf_topic=named(live.tf, "live.tf"),
+        simulated=simulated,
+    )
 
 
 def _windings_in(streams: list[StreamMap]) -> WindingInput | None:

@@ -1,9 +1,5 @@
 """How fast a robot may expect to walk in each zone and sub-zone of a site, by the guard's own rules."""
 
-from dataclasses import dataclass
-
-import shapely
-
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Condition, Mode, PayloadClass
 from surefoot.core.policy import Policy
@@ -15,29 +11,6 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
 from surefoot.guard.rules.zone_refusal import zone_refusal
 from surefoot.guard.terrain.surface_condition import Judged
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class SiteArea:
-    """A sub-zone, or what is left of a zone without its sub-zones."""
-
-    zone: Zone
-    subzone: str | None
-    shape: shapely.Geometry
-
-    @property
-    def name(self) -> str:
-        return self.zone.name if self.subzone is None else f"{self.zone.name}/{self.subzone}"
-
-
-def areas_of(site: Site) -> list[SiteArea]:
-    areas = []
-    for zone in site.zones:
-        whole = shapely.make_valid(shapely.Polygon(zone.polygon))
-        parts = [shapely.make_valid(shapely.Polygon(part.polygon)) & whole for part in zone.subzones]
-        areas.append(SiteArea(zone, None, whole - shapely.union_all(parts) if parts else whole))
-        areas += [SiteArea(zone, part.name, shape) for part, shape in zip(zone.subzones, parts, strict=True)]
-    return [area for area in areas if not area.shape.is_empty]
 
 
 class GroundSpeeds:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 import shapely
 
-from surefoot.autonomy.navigation.ground_speeds import GroundSpeeds, SiteArea, areas_of
+from surefoot.autonomy.navigation.ground_speeds import GroundSpeeds
 from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
 from surefoot.autonomy.records import PlannedWay
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Condition, Mode, PayloadClass
 from surefoot.core.limits import Limits
-from surefoot.core.map_geometry import shape_of
+from surefoot.core.map_geometry import SiteArea, areas_of, shape_of
 from surefoot.core.policy import Policy
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.robot import Robot

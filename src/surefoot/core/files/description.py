@@ -3,6 +3,7 @@
 import re
 import typing
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -22,6 +23,7 @@ BUILTIN = PACKAGE / "builtin"
 MAX_BYTES = 4 * 2**20
 MAX_NODES = 500_000
 """With aliases expanded, so that a small file cannot stand for a huge one."""
+MOST_FAULTS = 30
 
 Location = tuple[int | str, ...]
 """The keys and indices that lead to a value."""
@@ -83,8 +85,7 @@ class Document:
         try:
             return model.model_validate(values, context={"folder": self.path.parent})
         except ValidationError as error:
-            first = _first(error)
-            raise InputError(*_explain(model, first), self.path, self.place(source(first["loc"]))) from None
+            raise _input_error(model, error, self.path, lambda at: self.place(source(at))) from None
 
 
 def load(model: type[S], path: Path) -> S:
@@ -97,13 +98,32 @@ def validate(model: type[S], values: dict[str, Any], source: str) -> S:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        first = _first(error)
-        raise InputError(*_explain(model, first), source, ".".join(map(str, first["loc"]))) from None
+        raise _input_error(model, error, source, lambda at: ".".join(map(str, at))) from None
 
 
-def _first(error: ValidationError) -> ErrorDetails:
-    # A misspelt key also shows as a missing one. The misspelling is the cause.
-    return min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+def _input_error(
+    model: type[Section], error: ValidationError, file: str | Path, place: Callable[[Location], str]
+) -> InputError:
+    """The first fault, with every other one on a line of its own after the remedy."""
+    # An unknown key is the likeliest cause of the rest, so it comes first.
+    details = sorted(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+    listed = details[:MOST_FAULTS]
+    causes = [each for each in listed if _is_cause(each, listed)]
+    first, *others = [InputError(*_explain(model, each), None, place(each["loc"])) for each in causes]
+    more = [f"\nAlso {other}" for other in others]
+    more += [f"\nAnd {len(details) - len(listed)} more."] if len(details) > len(listed) else []
+    return InputError(first.cause, first.remedy + "".join(more), file, first.place)
+
+
+def _is_cause(fault: ErrorDetails, faults: Sequence[ErrorDetails]) -> bool:
+    """False for a key that is missing because it is misspelt, and for a list that is short of its faulty items."""
+    location = fault["loc"]
+    if fault["type"] == "missing":
+        unknown = [each["loc"] for each in faults if each["type"] == "extra_forbidden"]
+        beside = [str(each[-1]) for each in unknown if each[:-1] == location[:-1]]
+        return not get_close_matches(str(location[-1]), beside)
+    within = (each["loc"] for each in faults if len(each["loc"]) > len(location))
+    return fault["type"] != "too_short" or not any(each[: len(location)] == location for each in within)
 
 
 def read_text(path: Path) -> str:

@@ -259,3 +259,14 @@ class GroundAllowance:
     admitted: bool
     """In shadow and commissioning the robot may move although this is false."""
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class AreaOutlook:
+    """Whether the guard would let the robot into a zone or a sub-zone now, with the load that it holds."""
+
+    name: str
+    refusal: str = ""
+    """Why not. Empty if it would."""
+    cause: str = ""
+    """The evidence for the area's condition."""

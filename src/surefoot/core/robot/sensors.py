@@ -1,6 +1,8 @@
 """The sensors that a robot declares. One that is left out is absent, which is not the same as failed."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
 
 from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.core.robot.camera import Camera
@@ -136,10 +138,51 @@ class PeopleSensor(Sensor):
     miss_rate: Fraction = 0.1
 
 
+class LidarScan(Sensor):
+    """An ordinary LiDAR, by its data sheet. Its points are sorted into level sectors round the base."""
+
+    rate_hz: Positive = 10.0
+    latency_s: NonNegative = 0.12
+    """From a scan's stamp, which is usually the start of its sweep, to its arrival."""
+    field_of_view_deg: float = Field(360.0, gt=0, le=360)
+    """Centred ahead. A sector within it that has no echo counts as occupied."""
+    sectors: int = Field(72, ge=4, le=720)
+    range_m: Positive = 20.0
+    sigma_m: Positive = 0.03
+    own_radius_m: Positive = 0.4
+    """Echoes nearer than this to the base's axis are of the robot, or of its load."""
+    lowest_m: NonNegative = 0.2
+    highest_m: Positive = 1.8
+    """An echo between these heights above the soles is an obstacle."""
+    ground_slope_deg: float = Field(6.0, ge=0, lt=45)
+    """`lowest_m` rises with the range at this angle, for ramps and for the trunk's sway during a sweep."""
+    clear_without_echo_m: NonNegative = 0.0
+    """How far a sector with no echo counts as clear: at most the range at which the darkest target is seen."""
+
+    @model_validator(mode="after")
+    def _leaves_room(self) -> Self:
+        if self.lowest_m >= self.highest_m or self.own_radius_m >= self.range_m:
+            raise ValueError("no echo could be an obstacle. Raise 'highest_m' or 'range_m'.")
+        return self
+
+
 class Lidar(Section):
+    """An ordinary LiDAR if it has a `scan`, and else the flash LiDAR that `receiver` designs."""
+
     mount: Mount
-    """The fan lies in the x-y plane of this frame, about x."""
+    """The frame of its messages. A flash LiDAR's fan lies in the x-y plane, about x."""
     receiver: Receiver = Receiver()
+    scan: LidarScan | None = None
+
+    @property
+    def timing(self) -> Sensor:
+        return self.scan or Sensor(rate_hz=self.receiver.frame_rate_hz, latency_s=0.0)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.scan and self.receiver != Receiver():
+            raise ValueError("a LiDAR is of one kind. Give either 'scan' or 'receiver'.")
+        return self
 
 
 class BeaconSensor(Sensor):

@@ -100,6 +100,9 @@ class Sheet:
                 node, stated = getattr(node, part), stated and part in node.model_fields_set
             else:
                 raise NoEntry(key)
-            if node is None:
+            # An ordinary LiDAR has no receiver of our design.
+            if node is None or (
+                part == "receiver" and self.robot.sensors.lidar and self.robot.sensors.lidar.scan
+            ):
                 raise Lacks(not_described(".".join(path[:depth])))
         return node, stated

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from surefoot.core.robot.lidar import Receiver
 from surefoot.core.robot.sensors import Lidar
 from surefoot.core.units import SIGMAS, Array, Flags
+from surefoot.guard.physics.lidar_cloud import sector_bearings_rad
 
 GATE_MARGIN_M = 0.15
 """Outside the rated span, so that noise does not drop a surface that stands just on its edge."""
@@ -56,7 +57,13 @@ def bearings_rad(receiver: Receiver) -> Array:
 
 
 def beam_directions(lidar: Lidar) -> Array:
-    """A unit vector for each beam, in the frame of the link that carries it."""
+    """A unit vector for each beam, in the frame of the link that carries it.
+
+    An ordinary LiDAR has one for each sector, in the heading frame.
+    """
+    if lidar.scan:
+        sectors_rad = sector_bearings_rad(lidar.scan)
+        return np.column_stack([np.cos(sectors_rad), np.sin(sectors_rad), np.zeros(len(sectors_rad))])
     bearings = bearings_rad(lidar.receiver)
     in_fan = np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))])
     w, *axis = np.array(lidar.mount.quat) / np.linalg.norm(lidar.mount.quat)

@@ -14,7 +14,7 @@ from surefoot.core.frame import Hints
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import PayloadView
-from surefoot.core.records.terrain import Caution
+from surefoot.core.records.terrain import AreaOutlook, Caution
 from surefoot.guard.gates.walk_trials import EMPTY, heaviest_load, pick_walk_trial
 from surefoot.guard.rules.approach import Braking, approach_bound, slowing_bound
 from surefoot.guard.rules.feet import slip_ceiling_bounds
@@ -88,6 +88,16 @@ class GroundRules:
             tighter = [bound for bound in hinted.bounds() if bound not in bounds]
             bounds += [replace(bound, name=bound.name + HINT_SUFFIX) for bound in tighter]
         return tuple(bounds), _worst_terms(outlook, robot.r_max_m, clearance_m)
+
+    def area_outlook(self, area: AreaView, payload: PayloadView) -> AreaOutlook:
+        """Whether an area may be entered, with the hints, by a robot whose sight and drives are sound."""
+        robot = GroundConditions(None, (), load=heaviest_load(payload, payload.payload_class))
+        allowed = self._allow(self._conditions(area, robot, forecast=True))
+        if allowed.speed_mps > 0.0:
+            return AreaOutlook(area.name, cause=area.forecast.cause)
+        stated = (bound.reason for bound in allowed.bounds if bound.stop or bound.name == allowed.binding)
+        refusal = next(filter(None, stated), f"The bound '{allowed.binding}' allows no speed.")
+        return AreaOutlook(area.name, refusal, area.forecast.cause)
 
     def _outlook(
         self,

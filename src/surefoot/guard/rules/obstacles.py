@@ -1,6 +1,7 @@
 """The bounds for what is in the way: by the LiDAR, and by the signed map. None of them limits turning."""
 
 import math
+from dataclasses import replace
 
 from surefoot.core.bound import Bound
 from surefoot.core.limits import Limits
@@ -39,23 +40,34 @@ def obstacle_bounds(
     view: ObstacleView, terrain: TerrainView, limits: Limits | None, robot: Robot
 ) -> tuple[Bound, ...]:
     if not view.fresh:
-        return (_NO_SCAN,)
+        return (replace(_NO_SCAN, backward_mps=view.room_behind_m),)
     bounds = [
         Bound("dock", dock.creep_mps, reason=f"The LiDAR is saturated by the mapped dock '{dock.name}'.")
         for dock in view.exempt_docks
     ]
     if view.occupied_ahead:
-        return (_OCCUPIED_AHEAD, *bounds)
-    if view.occupied_anywhere:
+        bounds.insert(0, _OCCUPIED_AHEAD)
+    elif view.occupied_anywhere:
         # Walking forward with any sideways speed could point into that sector.
         bounds.append(Bound("obstacle", sideways_mps=0.0))
     braking_mps2 = braking_in_force_mps2(terrain, limits)
-    if view.room_m < math.inf and braking_mps2 > 0.0:
-        # v·t + v²/2a ≤ room, where t is the delay of the ground and of the scan.
-        speed_mps = stopping_speed(view.room_m, braking_mps2, terrain.latency_s + view.delay_s)
-        if speed_mps < robot.controller.forward_mps:
-            reason = "The robot must be able to stop short of what the LiDAR ranges ahead."
-            bounds.append(Bound("obstacle", forward_mps=speed_mps, reason=reason))
+
+    def speed_mps(room_m: float, top_mps: float) -> float:
+        """v·t + v²/2a ≤ room, where t is the delay of the ground and of the scan."""
+        if room_m == math.inf or not braking_mps2 > 0.0:
+            return math.inf
+        allowed_mps = stopping_speed(room_m, braking_mps2, terrain.latency_s + view.delay_s)
+        return allowed_mps if allowed_mps < top_mps else math.inf
+
+    top = robot.controller
+    ahead_mps = math.inf if view.occupied_ahead else speed_mps(view.room_m, top.forward_mps)
+    if ahead_mps < math.inf:
+        reason = "The robot must be able to stop short of what the LiDAR ranges ahead."
+        bounds.append(Bound("obstacle", forward_mps=ahead_mps, reason=reason))
+    beside_mps = speed_mps(view.room_beside_m, top.sideways_mps)
+    behind_mps = speed_mps(view.room_behind_m, top.backward_mps)
+    if min(beside_mps, behind_mps) < math.inf:
+        bounds.append(Bound("obstacle", sideways_mps=beside_mps, backward_mps=behind_mps))
     return tuple(bounds)
 
 

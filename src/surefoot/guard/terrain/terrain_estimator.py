@@ -146,7 +146,7 @@ class TerrainEstimator:
         camera = self._camera
         place = locate(self._atlas, state, self._margin_m())
         indices = sorted({*place.under, *(area for area, _, _ in place.ahead)})
-        areas = {index: self._area_view(t_ns, index, hints.forecast) for index in indices}
+        areas = {index: self.area_view(t_ns, index, hints.forecast) for index in indices}
         caution, caution_reason = self._caution(t_ns, state, place, areas, findings)
         for index, area in areas.items():
             if area.zone and (record := self._attestor.report(t_ns, index, area.sensed, area.forecast)):
@@ -315,7 +315,7 @@ class TerrainEstimator:
         atlas = self._atlas
         return [atlas.areas[area].zone for area in place.areas_within(reach_m) if area != atlas.outside]
 
-    def _area_view(self, t_ns: int, index: int, forecast: Condition | None) -> AreaView:
+    def area_view(self, t_ns: int, index: int, forecast: Condition | None) -> AreaView:
         prober = self._prober
         felt = prober.ground.felt(self._judge.surface(index), t_ns, self._load_kg)
         if index == self._atlas.outside:

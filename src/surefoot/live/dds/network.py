@@ -15,6 +15,7 @@ from surefoot.core.errors import InputError, suggest
 
 LOOPBACK = "127.0.0.1"
 MOST_DOMAIN = 232
+RECEIVE_BUFFER_MIB = 8
 MOST_PARTICIPANTS = 63
 """Unicast discovery tries the ports of this many processes on each peer."""
 
@@ -55,6 +56,14 @@ class Network:
         way = f"{self.interface}, multicast {'on' if self.multicast else 'off'}"
         return f"domain {self.domain}, {f'as {self.config} says' if self.config else way}"
 
+    def options(self) -> list[str]:
+        """Those of the command line that choose this network."""
+        words = ["--domain", str(self.domain)] if self.domain != _ros_domain() else []
+        words += ["--dds-config", str(self.config)] if self.config else []
+        words += ["--interface", self.interface] if self.interface != LOOPBACK else []
+        words += [word for peer in self.peers for word in ("--peer", peer)]
+        return [*words, "--multicast"] if self.multicast else words
+
     def cyclone_xml(self) -> str:
         if self.config:
             try:
@@ -73,13 +82,27 @@ class Network:
             "<CycloneDDS><Domain><General><Interfaces>"
             f'<NetworkInterface {key}={quoteattr(self.interface)} multicast="{multicast}"/>'
             f"</Interfaces><AllowMulticast>{multicast}</AllowMulticast></General>"
+            # A cloud or an image comes as one burst, which the usual buffer cannot hold.
+            f'<Internal><SocketReceiveBufferSize max="{RECEIVE_BUFFER_MIB}MiB"/></Internal>'
             "<Discovery><ParticipantIndex>auto</ParticipantIndex>"
             f"<MaxAutoParticipantIndex>{MOST_PARTICIPANTS}</MaxAutoParticipantIndex>"
             f'<Peers AddLocalhost="true">{peers}</Peers></Discovery></Domain></CycloneDDS>'
         )
 
 
-def ros_domain() -> int:
+def chosen_network(
+    domain: int | None,
+    interface: str = LOOPBACK,
+    peers: tuple[str, ...] = (),
+    multicast: bool = False,
+    config: str | os.PathLike[str] | None = None,
+) -> Network:
+    """From a command's options. The domain is ROS's unless one is given."""
+    file = None if config is None else Path(config)
+    return Network(_ros_domain() if domain is None else domain, interface, peers, multicast, file)
+
+
+def _ros_domain() -> int:
     given = os.environ.get("ROS_DOMAIN_ID", "").strip() or "0"
     if not given.isdecimal():
         raise InputError(f"'{given}' is no domain", f"Set it to 0 to {MOST_DOMAIN}.", place="ROS_DOMAIN_ID")

@@ -9,7 +9,11 @@ from surefoot.core.errors import InputError, SurefootError
 from surefoot.live.dds.network import Network, datagram_sockets, tie_to_loopback
 
 try:
-    from cyclonedds.builtin import BuiltinDataReader, BuiltinTopicDcpsPublication
+    from cyclonedds.builtin import (
+        BuiltinDataReader,
+        BuiltinTopicDcpsPublication,
+        BuiltinTopicDcpsSubscription,
+    )
     from cyclonedds.core import DDSException, InstanceState, ReadCondition, SampleState, ViewState, WaitSet
     from cyclonedds.domain import Domain, DomainParticipant
     from cyclonedds.pub import DataWriter
@@ -44,12 +48,14 @@ class Quality:
         )
 
 
-SENSOR_DATA, RELIABLE = Quality(), Quality(reliable=True)
+SENSOR_DATA = Quality()
+RELIABLE = Quality(reliable=True)
+LATCHED = Quality(reliable=True, latched=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Publication:
-    """Someone else's publisher. One that has gone has only its `handle`."""
+class Endpoint:
+    """Someone else's publisher or subscriber. One that has gone has only its `handle`."""
 
     handle: int
     topic: str = ""
@@ -78,7 +84,8 @@ class Participant:
         except DDSException:
             remedy = "Its own message is above. Check the interface, and that the domain has ports free."
             raise InputError(f"Cyclone DDS did not start on {network}", remedy) from None
-        self._graph: Any = BuiltinDataReader(self._participant, BuiltinTopicDcpsPublication)
+        self._publishers: Any = BuiltinDataReader(self._participant, BuiltinTopicDcpsPublication)
+        self._subscribers: Any = BuiltinDataReader(self._participant, BuiltinTopicDcpsSubscription)
         self._waitset: Any = WaitSet(self._participant)
         self._guid = self._participant.guid
         self._topics: dict[tuple[str, str], Any] = {}
@@ -108,20 +115,27 @@ class Participant:
         """Whether a message came on a subscription given to `wake_on`."""
         return bool(self._waitset.wait(max(timeout_ns, 0)))
 
-    def publications(self, most: int) -> list[Publication]:
-        """Publishers that have come or gone since the last call."""
+    def publishers(self, most: int) -> list[Endpoint]:
+        """Those that have come or gone since the last call."""
+        return self._endpoints(self._publishers, most)
+
+    def subscribers(self, most: int) -> list[Endpoint]:
+        """Those that have come or gone since the last call."""
+        return self._endpoints(self._subscribers, most)
+
+    def _endpoints(self, graph: Any, most: int) -> list[Endpoint]:
         news = []
-        for each in self._graph.take(most):
+        for each in graph.take(most):
             info = each.sample_info
             if info.instance_state != InstanceState.Alive:
-                news.append(Publication(info.instance_handle))
+                news.append(Endpoint(info.instance_handle))
             elif each.participant_key != self._guid and (each.topic_name or "").startswith("rt/"):
                 quality = Quality(
                     each.qos[Policy.Reliability] != Policy.Reliability.BestEffort,
                     each.qos[Policy.Durability] not in (None, Policy.Durability.Volatile),
                 )
                 kind = ros_type_name(each.type_name)
-                news.append(Publication(info.instance_handle, each.topic_name[2:], kind, quality))
+                news.append(Endpoint(info.instance_handle, each.topic_name[2:], kind, quality))
         return news
 
     def _topic(self, topic: str, ros_type: str) -> Any:

@@ -79,6 +79,10 @@ class Subscription:
             _release(sample)
         return taken
 
+    @property
+    def publishers(self) -> int:
+        return int(self.reader.get_subscription_matched_status().current_count)
+
 
 class RawPublisher:
     def __init__(self, writer: Any) -> None:

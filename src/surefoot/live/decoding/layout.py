@@ -37,11 +37,20 @@ class CdrLayout:
 
     def reader(self, fields: Sequence[str]) -> Callable[["Flat"], tuple[Any, ...]]:
         """The fields must be `ordered`."""
+        unpack = struct.Struct(self._form(fields)).unpack_from
+        return lambda message: unpack(message.data)
+
+    def writer(self, fields: Sequence[str]) -> Callable[[Sequence[Any]], bytes]:
+        """From the values of these fields, which must be `ordered`, to a message whose others are zero."""
+        form = self._form(fields)
+        pack = struct.Struct(f"{form}{self._size - struct.calcsize(form)}x").pack
+        return lambda values: LITTLE_ENDIAN_CDR + pack(*values)[len(LITTLE_ENDIAN_CDR) :]
+
+    def _form(self, fields: Sequence[str]) -> str:
         form = "<"
         for offset, code in map(self._places.__getitem__, fields):
             form += f"{offset - struct.calcsize(form)}x{code}"
-        unpack = struct.Struct(form).unpack_from
-        return lambda message: unpack(message.data)
+        return form
 
 
 @dataclass(slots=True)

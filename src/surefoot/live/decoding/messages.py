@@ -21,12 +21,18 @@ from surefoot.logs.run.derived import codec_for
 from surefoot.logs.run.topics import STREAMS
 
 _USUAL = (
-    *(f"sensor_msgs/msg/{name}" for name in ("Imu", "JointState", "Image", "LaserScan")),
+    *(
+        f"sensor_msgs/msg/{name}"
+        for name in ("Imu", "JointState", "Image", "CameraInfo", "LaserScan", "PointCloud2")
+    ),
     *(f"geometry_msgs/msg/{name}" for name in ("TwistStamped", "WrenchStamped", "PoseArray")),
     *(f"geometry_msgs/msg/{name}" for name in ("PoseStamped", "PoseWithCovarianceStamped")),
     "nav_msgs/msg/Odometry",
     "tf2_msgs/msg/TFMessage",
-    "std_msgs/msg/String",
+    "std_msgs/msg/Bool",
+    "vision_msgs/msg/Detection3DArray",
+    "unitree_api/msg/Request",
+    "unitree_api/msg/Response",
     "diagnostic_msgs/msg/DiagnosticArray",
     "unitree_hg/msg/LowState",
 )

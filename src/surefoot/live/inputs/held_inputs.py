@@ -3,6 +3,7 @@
 from surefoot.core.units import Vec3, to_ns
 
 COMMAND_TIMEOUT_S = 0.5
+STICKS_TIMEOUT_S = 0.1
 STILL: Vec3 = (0.0, 0.0, 0.0)
 
 
@@ -54,3 +55,15 @@ class Command:
 
     def at(self, now_ns: int) -> Vec3:
         return self._velocity if now_ns - self._heard_ns <= self._timeout_ns else STILL
+
+
+class Wanted:
+    """The remote's sticks while they are off centre, and else the command's topic."""
+
+    def __init__(self, timeout_s: float | None = None) -> None:
+        self.topic = Command(timeout_s)
+        self.sticks = Command(STICKS_TIMEOUT_S)
+
+    def at(self, now_ns: int) -> Vec3:
+        sticks = self.sticks.at(now_ns)
+        return sticks if any(sticks) else self.topic.at(now_ns)

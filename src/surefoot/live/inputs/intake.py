@@ -1,8 +1,9 @@
-"""Turns the messages of every topic into frames. It touches neither DDS nor a clock."""
+"""Turns the messages of every topic into frames. It does not touch DDS, and is told the time."""
 
 import math
+import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.frame import Frame
+from surefoot.core.frame import FixedSurfaceSample, Frame, InspectionSample, OperatorSample
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.robot.sensors import Sensor
@@ -20,24 +21,27 @@ from surefoot.live.decoding.messages import Messages
 from surefoot.live.decoding.picking import Picker
 from surefoot.live.inputs.body_inputs import OdometryAssembly, assemblies
 from surefoot.live.inputs.clocks import Stamper, Timeline
-from surefoot.live.inputs.held_inputs import STILL, Command, Permit
+from surefoot.live.inputs.depth_inputs import CAMERA_INFO, info_topic
+from surefoot.live.inputs.held_inputs import STILL, Permit, Wanted
 from surefoot.live.inputs.inlet import Consume, Inlet, TopicUse
-from surefoot.live.inputs.position_inputs import (
-    TEXT,
-    TRANSFORMS_HZ,
-    OperatorReader,
-    PoseInput,
-    TransformReader,
-)
-from surefoot.live.inputs.record_inputs import numbers, reader
+from surefoot.live.inputs.placement import Placement
+from surefoot.live.inputs.position_inputs import TRANSFORMS_HZ, PoseInput, TransformReader
+from surefoot.live.inputs.record_inputs import RecordReaders, numbers
 from surefoot.live.inputs.tally import Tally
+from surefoot.live.inputs.unitree_inputs import low_state_check, remote_reader
 from surefoot.live.wiring import Wiring, sensor_of
 from surefoot.logs.mapping.binding import stream_recipes
-from surefoot.logs.mapping.map_file import HeldInput, Input, SampleInput, Time, WindingInput
+from surefoot.logs.mapping.map_file import DepthInput, HeldInput, Input, SampleInput, Time, WindingInput
+from surefoot.logs.mapping.recognition import LOW_STATE
 from surefoot.logs.mapping.source import Batch, Channel
+from surefoot.logs.mapping.stream import Recipe
 from surefoot.logs.mapping.transform_chain import STATIC_SUFFIX
+from surefoot.logs.run.topics import STREAMS
 
 MOST_WAITING = 64
+EVENTS = ("operator", "inspection", "fixed_surface")
+"""The fields of `Frame` in which a newer sample does not replace an older one. Each gets a tick of its own."""
+MOST_EVENTS = 1024
 
 
 @dataclass
@@ -72,7 +76,7 @@ class Intake:
         """The stamp of each sensor's latest sample."""
         self.overruns = 0
         """Samples that were lost because ticks could not keep up with them."""
-        self.command = Command(live.command.timeout_s if live.command else None)
+        self.command = Wanted(live.command.timeout_s if live.command else None)
         self.permits = {
             field: Permit(field in wiring.required, given.timeout_s)
             for field, given in wiring.inputs.items()
@@ -80,6 +84,11 @@ class Intake:
         }
         self._queues: dict[str, deque[Any]] = {field: deque(maxlen=MOST_WAITING) for field in self.sensors}
         self._said: dict[str, Any] = {}
+        self._events: dict[str, deque[Any]] = {field: deque(maxlen=MOST_EVENTS) for field in EVENTS}
+        self.placement = Placement(robot, [live.people.frame_id] if live.people else [])
+        self._readers = RecordReaders(robot, joints, self.placement)
+        if robot.sensors.lidar or robot.sensors.people or robot.sensors.depth:
+            self._listen_to_frames()
         for index, stream in enumerate(wiring.streams):
             self._listen(stream.topic or "", TopicUse(partial(self._bind_stream, index)))
         for field, given in wiring.inputs.items():
@@ -95,6 +104,10 @@ class Intake:
         for permit in self.permits.values():
             permit.forget(publisher)
 
+    def offer(self, sample: OperatorSample | InspectionSample | FixedSurfaceSample) -> None:
+        (field,) = (each for each in EVENTS if isinstance(sample, STREAMS[each].record))
+        self._events[field].append(sample)
+
     def frame(self, t_ns: int) -> Frame:
         """The oldest IMU sample, so that none is lost after a pause, and the newest of the rest that go with it."""
         leader, samples, self._said = self._queues["imu"], self._said, {}
@@ -103,6 +116,9 @@ class Intake:
         until_ns = (samples["imu"].t_ns + leader[0].t_ns) / 2 if leader else math.inf
         for field, queue in self._queues.items():
             while queue and queue is not leader and queue[0].t_ns <= until_ns:
+                samples[field] = queue.popleft()
+        for field, queue in self._events.items():
+            if queue:
                 samples[field] = queue.popleft()
         return Frame(
             t_ns=t_ns,
@@ -127,16 +143,28 @@ class Intake:
                 partial(self._bind_permit, field), lambda who: permit.hear(who, 0.0, now.now_ns)
             )
         elif field == "command":
-            reading = TopicUse(self._bind_command, lambda _: self.command.hear(STILL, now.now_ns))
-        elif field == "operator":
-            reading = TopicUse(self._bind_operator)
+            reading = TopicUse(self._bind_command, lambda _: self.command.topic.hear(STILL, now.now_ns))
+        elif field == "remote":
+            reading = TopicUse(self._bind_remote)
         else:
             reading = TopicUse(partial(self._bind_record, field))
         # No press of the emergency stop may be skipped, however many messages surround it.
-        inlet = self._listen(given.topic, reading, rationed=field != "emergency_stop")
+        inlet = self._listen(given.topic, reading, rationed=field not in ("emergency_stop", *EVENTS))
         inlet.feed(field, self.sensors[field].rate_hz if field in self.sensors else self._rate_hz)
-        # A command or a confirmation that a publisher has kept from before this node started must not count.
-        inlet.held |= field not in self.sensors and field not in ("command", "operator")
+        # A command or a reading that a publisher has kept from before this node started must not count.
+        inlet.held |= field not in self.sensors and field not in ("command", "remote", "fixed_surface")
+        if isinstance(given, DepthInput):
+            self._listen(given.info or info_topic(given.topic), TopicUse(self._bind_camera_info))
+
+    def _listen_to_frames(self) -> None:
+        def consume(static: bool, message: Any, publisher: int) -> None:
+            self.placement.tree.hear(message, static)
+
+        topic = self._wiring.tf_topic
+        moving = self._listen(topic, TopicUse(lambda *_: partial(consume, False)), rationed=False)
+        moving.feed("tf", TRANSFORMS_HZ)
+        fixed = TopicUse(lambda *_: partial(consume, True))
+        self._listen(topic + STATIC_SUFFIX, fixed, rationed=False).held = True
 
     def _listen_to_transforms(self, given: PoseInput) -> None:
         transforms = TransformReader(given)
@@ -162,8 +190,8 @@ class Intake:
         queue.append(sample)
         self.latest_ns[field] = sample.t_ns
 
-    def _stamper(self, time: Time | None, channel: Channel, message: Any, tally: Tally) -> Stamper:
-        return Stamper(time, channel, message, self.timeline, tally, to_ns(self._slack_s))
+    def _stamper(self, clock: Time | None, channel: Channel, message: Any, tally: Tally) -> Stamper:
+        return Stamper(clock, channel, message, self.timeline, tally, to_ns(self._slack_s))
 
     def _bind_stream(self, index: int, channel: Channel, message: Any, inlet: Inlet) -> Consume:
         stream, file = self._wiring.streams[index], self._wiring.file
@@ -182,6 +210,7 @@ class Intake:
         if not recipes:
             inlet.tally.problem = f"It holds nothing for a sensor or a joint that {self._robot.name} has."
             return lambda message, publisher: None
+        check = self._robot_check(recipes, channel, message)
         pick = Picker(recipes, message)
         if frames and isinstance(odometry := self.bodies.get("odometry"), OdometryAssembly):
             odometry.expect(pick.columns, frames)
@@ -193,6 +222,8 @@ class Intake:
         latency_ns = to_ns(min(self.sensors[field].latency_s for field in puts))
 
         def consume(message: Any, publisher: int) -> None:
+            if check:
+                check(message)
             values = pick(message)
             if (t_ns := stamp(message, latency_ns)) is None:
                 return
@@ -203,12 +234,29 @@ class Intake:
 
         return consume
 
+    def _robot_check(
+        self, recipes: Sequence[Recipe], channel: Channel, message: Any
+    ) -> Callable[[Any], None] | None:
+        """For a `LowState`, which says what robot it is of. Only that can prove a robot to be the simulator's."""
+        columns = [name for recipe in recipes for name in recipe.columns]
+        simulated = self._wiring.simulated
+        if channel.type == LOW_STATE:
+            mapped = [name.removeprefix("q_") for name in columns if name.startswith("q_")]
+            return low_state_check(self._robot, self._joints, mapped, simulated, message)
+        if simulated and any(name in self.bodies["imu"] for name in columns):
+            raise InputError(
+                "--simulated takes its IMU only from the simulator's LowState", "Use the map unitree-g1."
+            )
+        return None
+
     def _bind_record(self, field: str, channel: Channel, message: Any, inlet: Inlet) -> Consume:
         given = self._wiring.inputs[field]
         if isinstance(given, WindingInput) and not given.joints:
             listed = (stream.joints for stream in self._wiring.streams if stream.topic == given.topic)
             given = given.model_copy(update={"joints": next(filter(None, listed), ())})
-        read = reader(field, given, self._robot, self._joints, channel, message)
+        read = self._readers.reader(field, given, channel, message)
+        if field in EVENTS:
+            return lambda message, publisher: self.offer(_on_arrival(read(self.timeline.now_ns, message)))
         if not isinstance(given, SampleInput):
             return lambda message, publisher: self._said.__setitem__(field, read(0, message))
         # A slow sensor may share the topic of a fast one, which then answers for its stamps.
@@ -223,16 +271,19 @@ class Intake:
 
         return consume
 
-    def _bind_operator(self, channel: Channel, message: Any, inlet: Inlet) -> Consume:
-        if channel.type != TEXT:
-            raise InputError(f"the operator's acts cannot be read from {channel.type}", f"Publish {TEXT}.")
-        operator = OperatorReader()
+    def _bind_camera_info(self, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        depth = self._readers.depth
+        if channel.type != CAMERA_INFO or depth is None:
+            raise InputError(f"a lens cannot be read from {channel.type}", f"Publish {CAMERA_INFO}.")
+        return lambda message, publisher: depth.hear_info(message)
 
-        def consume(message: Any, publisher: int) -> None:
-            if act := operator.read(self.timeline.now_ns, message.data):
-                self._said["operator"] = act
-
-        return consume
+    def _bind_remote(self, channel: Channel, message: Any, inlet: Inlet) -> Consume:
+        if channel.type != LOW_STATE:
+            raise InputError(
+                f"the remote cannot be read from {channel.type}", f"Give the topic of {LOW_STATE}."
+            )
+        read = remote_reader(self._robot, message)
+        return lambda message, publisher: self.command.sticks.hear(read(message), self.timeline.now_ns)
 
     def _bind_permit(self, field: str, channel: Channel, message: Any, inlet: Inlet) -> Consume:
         pick = numbers({"value": "data"}, self._wiring.inputs[field].fields, channel, message)
@@ -252,6 +303,11 @@ class Intake:
         def consume(message: Any, publisher: int) -> None:
             forward, left, yaw = pick(message).tolist()
             inlet.tally.not_finite += not math.isfinite(forward + left + yaw)
-            self.command.hear((forward, left, yaw), self.timeline.now_ns)
+            self.command.topic.hear((forward, left, yaw), self.timeline.now_ns)
 
         return consume
+
+
+def _on_arrival(sample: Any) -> Any:
+    """An inspection's age is worked out from this computer's time of day, whatever its sender says that is."""
+    return replace(sample, unix_s=time.time()) if isinstance(sample, InspectionSample) else sample

@@ -1,4 +1,4 @@
-"""The position fix, from a topic of poses or from tf, and the operator's acts."""
+"""The position fix, from a topic of poses or from tf."""
 
 import math
 from collections.abc import Callable
@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.core.errors import InputError, suggest
-from surefoot.core.frame import OperatorAction, OperatorSample, PoseSample
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.errors import InputError
+from surefoot.core.frame import PoseSample
+from surefoot.core.units import NS_PER_S
 from surefoot.live.decoding.messages import MalformedError
+from surefoot.live.inputs.frame_tree import rigid
 from surefoot.logs.mapping.base_pose import POSE_TYPES, sensor_from_base
 from surefoot.logs.mapping.map_file import PoseFrames, SampleInput, SensorPlacement
 from surefoot.logs.mapping.source import Channel
 from surefoot.logs.mapping.transform_chain import RigidPose, TransformChain, compose
 from surefoot.logs.run.standard import SITE
 
-TEXT = "std_msgs/msg/String"
-REPEAT_NS = to_ns(5.0)
-"""The same words again within this time are the same act, so a publisher left running confirms nothing more."""
 TRANSFORMS_HZ = 5000.0
 """tf carries every joint too. It floods only well above this rate."""
 
@@ -47,7 +45,7 @@ def pose_reader(given: PoseInput, base: str, channel: Channel) -> Callable[[int,
         if child not in (given.frames.child, base, ""):
             raise MalformedError(f"it tracks {child[:40]!r}, and the map's 'child' is {given.frames.child!r}")
         pose = message.pose.pose if has_covariance else message.pose
-        site_from_base = compose(_rigid(pose.position, pose.orientation), to_base)
+        site_from_base = compose(rigid(pose.position, pose.orientation), to_base)
         return _sample(t_ns, site_from_base, *(_sigmas(message.pose.covariance) if has_covariance else ()))
 
     return read
@@ -66,31 +64,9 @@ class TransformReader:
         for each in message.transforms:
             stamp_ns = None if static else each.header.stamp.sec * NS_PER_S + each.header.stamp.nanosec
             frames = (each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/"))
-            pose = _rigid(each.transform.translation, each.transform.rotation)
+            pose = rigid(each.transform.translation, each.transform.rotation)
             newest = self._chain.take(*frames, stamp_ns, pose) or newest
         return newest and _sample(newest[0], compose(newest[1], self._to_base))
-
-
-class OperatorReader:
-    """Reads text such as `CONFIRM_POSITION checked at door 3`: the action, then a note for the log."""
-
-    def __init__(self) -> None:
-        self._last_words = ""
-        self._last_ns = 0
-
-    def read(self, now_ns: int, words: str) -> OperatorSample | None:
-        """None for a repeat."""
-        repeats = words == self._last_words and now_ns - self._last_ns < REPEAT_NS
-        self._last_words = words
-        self._last_ns = now_ns
-        name, _, note = words.strip().partition(" ")
-        if name.upper() not in tuple(OperatorAction):
-            raise MalformedError(f"{name[:40]!r} is no action. {suggest(name.upper(), OperatorAction)}")
-        return None if repeats else OperatorSample(now_ns, OperatorAction(name.upper()), note.strip())
-
-
-def _rigid(position: Any, quat: Any) -> RigidPose:
-    return (position.x, position.y, position.z, quat.w, quat.x, quat.y, quat.z)
 
 
 def _sample(t_ns: int, pose: RigidPose, *sigmas: float) -> PoseSample:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from surefoot.core.errors import SurefootError
-from surefoot.live.dds.participant import SENSOR_DATA, Participant, Publication, Quality
+from surefoot.live.dds.participant import SENSOR_DATA, Endpoint, Participant, Quality
 from surefoot.live.dds.raw import Subscription
+from surefoot.live.inputs.depth_inputs import IMAGE
 from surefoot.live.inputs.inlet import MOST_SHAPES, Inlet
 from surefoot.live.inputs.intake import Intake
+from surefoot.live.inputs.lidar_inputs import CLOUD
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,8 @@ class Subscriptions:
     def __init__(self, participant: Participant, intake: Intake, velocity_topic: str, waking: bool) -> None:
         self._participant, self._intake, self._waking = participant, intake, waking
         self._velocity_topic = velocity_topic
-        self._publishers: dict[int, Publication] = {}
+        self._publishers: dict[int, Endpoint] = {}
+        self._listeners: dict[int, str] = {}
         self._taps: dict[tuple[str, str, Quality], _Tap] = {}
         self._asleep: list[_Tap] = []
 
@@ -31,6 +34,11 @@ class Subscriptions:
     def bypassed(self) -> bool:
         """Someone else publishes where the filtered command goes."""
         return any(each.topic == self._velocity_topic for each in self._publishers.values())
+
+    @property
+    def wanted_types(self) -> set[str]:
+        """The types of those who subscribe where the filtered command goes."""
+        return set(self._listeners.values())
 
     def poll(self) -> None:
         now_ns = self._intake.timeline.now_ns
@@ -44,7 +52,11 @@ class Subscriptions:
                 inlet.read(now_ns)
 
     def discover(self, most: int) -> None:
-        for news in self._participant.publications(most):
+        for news in self._participant.subscribers(most):
+            self._listeners.pop(news.handle, None)
+            if news.topic == self._velocity_topic:
+                self._listeners[news.handle] = news.type
+        for news in self._participant.publishers(most):
             if news.topic in self._intake.inlets or news.topic == self._velocity_topic:
                 self._publishers[news.handle] = news
                 self._subscribe(news)
@@ -64,10 +76,13 @@ class Subscriptions:
         known = self._publishers.get(handle)
         return known is None or known.quality == tap.quality
 
-    def _subscribe(self, news: Publication) -> None:
+    def _subscribe(self, news: Endpoint) -> None:
         if (inlet := self._intake.inlets.get(news.topic)) is None:
             return
         quality = news.quality if inlet.held else SENSOR_DATA
+        if news.type in (CLOUD, IMAGE):
+            # One lost fragment would lose the whole message.
+            quality = Quality(reliable=news.quality.reliable)
         key = (news.topic, news.type, quality)
         if key in self._taps or sum(tap.inlet is inlet for tap in self._taps.values()) >= MOST_SHAPES:
             return

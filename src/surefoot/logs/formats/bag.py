@@ -64,6 +64,12 @@ class Bag:
                     self._problems.add("damaged", Severity.INCOMPLETE, channel, message)
                 yield batch
 
+    def payloads(self, channel: str) -> Iterator[tuple[int, bytes]]:
+        """When each message was received, and its bytes."""
+        for file, _, keys in self._homes[channel]:
+            for packets in filter(None, file.packets(keys)):
+                yield from zip(packets.received_ns.tolist(), self._plain(packets).payloads(), strict=True)
+
     def first(self, channel: str, fields: Sequence[str]) -> Batch:
         """Of the first few messages, at no cost in reading."""
         return self._decoded(*self._samples[channel], fields)

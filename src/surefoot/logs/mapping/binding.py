@@ -8,6 +8,7 @@ from pathlib import Path
 
 from surefoot.core.errors import InputError, suggest
 from surefoot.logs.formats.detect import Opener
+from surefoot.logs.formats.low_state import refusing_motor_angles
 from surefoot.logs.formats.publishers import joints_in
 from surefoot.logs.mapping.base_pose import TransformPoses, pose_recipe
 from surefoot.logs.mapping.columns import KINDS, kind_of
@@ -208,6 +209,8 @@ def _streams(
             with _blaming(map_path, f"streams[{each.index}].time"):
                 clocks[name] = declared_clock(time, each.source, each.channel)
         recipes, frames = _finished(each, map_path)
+        if each.channel.type == LOW_STATE:
+            recipes = [refusing_motor_angles(recipe, each.source, each.channel) for recipe in recipes]
         if frames and frames.doubt:
             problems.add("frame", Severity.NOTE, name, frames.doubt)
         streams.append(

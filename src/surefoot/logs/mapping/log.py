@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.files.description import load, locate
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.formats.detect import Opener
+from surefoot.logs.formats.low_state import map_for_channel
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.alignment import aligned
 from surefoot.logs.mapping.binding import bind
 from surefoot.logs.mapping.columns import SLOWEST_GAIT_HZ, is_gait_signal
-from surefoot.logs.mapping.map_file import LogMap, StreamMap
+from surefoot.logs.mapping.map_file import StreamMap, load_map
 from surefoot.logs.mapping.own_runs import run_header, run_streams
 from surefoot.logs.mapping.problems import Problem, Problems, Severity
 from surefoot.logs.mapping.recognition import LOW_STATE, offers
@@ -160,8 +160,7 @@ def _turned(part: MappedSamples, vectors: Mapping[tuple[str, ...], tuple[str, ..
 def open_log(path: str | PathLike[str], map: str | PathLike[str] | None = None) -> Log:
     """Open a file or a bag's folder. `map` is a YAML file or a built-in name, for a log that needs one."""
     file, problems = Path(path), Problems()
-    map_path = None if map is None else locate(map, "maps")
-    plan = load(LogMap, map_path) if map_path else LogMap()
+    plan, map_path = load_map(map)
     opener = Opener(problems, map_path.parent / plan.messages if map_path and plan.messages else None)
     if plan.streams and file.exists():
         return Log(file, opener, bind(plan, file, map_path, opener, problems))
@@ -176,9 +175,8 @@ def _evident_streams(source: Source, problems: Problems) -> tuple[StreamMap, ...
     """Whatever has only one reading."""
     streams = tuple(offer.stream for offer in offers(source) if offer.doubt is None)
     for stream in streams:
-        if source.channels[stream.topic or ""].type == LOW_STATE:
-            message = (
-                f"{stream.topic} is read with the built-in map unitree-g1: the 29 joints in the G1's order."
-            )
+        if (channel := source.channels[stream.topic or ""]).type == LOW_STATE:
+            order = f"{len(stream.joints)} joints in that robot's order"
+            message = f"{stream.topic} is read with the built-in map {map_for_channel(source, channel)}: the {order}."
             problems.add("built_in_map", Severity.NOTE, stream.topic, message)
     return streams

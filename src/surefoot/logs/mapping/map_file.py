@@ -1,11 +1,12 @@
 """The map: a YAML file that says what a log's fields mean."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from surefoot.core.files.description import Description, Positive, Section
+from surefoot.core.files.description import Description, Positive, Section, load, locate
 from surefoot.core.units import Quat, Vec3
 
 Part = Literal["wrist", "left_wrist", "right_wrist", "left_foot", "right_foot", "base"]
@@ -132,15 +133,23 @@ class WindingInput(SampleInput):
 
 
 class PeopleInput(SampleInput):
-    """A `PoseArray` does not say what its sensor saw, so the map must."""
+    """Neither a `PoseArray` nor a list of detections says what its sensor saw, so the map must."""
 
     field_of_view_deg: Annotated[Positive, Field(le=360)] | None = None
     frame_id: str = "base_link"
+    """A frame that stands for the base, if tf does not place it."""
+    classes: tuple[str, ...] = ()
+    """The detector's `class_id`s for people. Without any, every detection is a person."""
+
+
+class DepthInput(SampleInput):
+    info: str | None = None
+    """The topic of its `CameraInfo`. By default, `camera_info` beside the image."""
 
 
 class ScanInput(SampleInput):
     sigma_m: Positive | None = None
-    """Of each range of a `LaserScan`, which states none."""
+    """Of each range of a flash LiDAR's `LaserScan`, which states none."""
 
 
 class HeldInput(Input):
@@ -152,6 +161,8 @@ class HeldInput(Input):
 class Output(Section):
     topic: str = "/cmd_vel"
     stamped: bool = False
+    walker: Literal["unitree"] | None = None
+    """The topic takes the requests of that maker's built-in walker, in place of a twist."""
 
 
 _OnTopic = BeforeValidator(_on_topic)
@@ -166,17 +177,23 @@ class LiveMap(Section):
     people: Annotated[PeopleInput | None, _OnTopic] = None
     lidar: Annotated[ScanInput | None, _OnTopic] = None
     beacon: Annotated[SampleInput | None, _OnTopic] = None
-    depth: Annotated[SampleInput | None, _OnTopic] = None
+    depth: Annotated[DepthInput | None, _OnTopic] = None
     surface: Annotated[SampleInput | None, _OnTopic] = None
     windings: Annotated[WindingInput | None, _OnTopic] = None
     left_touch: Annotated[SampleInput | None, _OnTopic] = None
     right_touch: Annotated[SampleInput | None, _OnTopic] = None
     hints: Annotated[Input | None, _OnTopic] = None
     intent: Annotated[Input | None, _OnTopic] = None
-    operator: Annotated[Input | None, _OnTopic] = None
+    fixed_surface: Annotated[Input | None, _OnTopic] = None
+    inspection: Annotated[Input | None, _OnTopic] = None
+    remote: Annotated[Input | None, _OnTopic] = None
+    """Unitree's `LowState`, whose remote's sticks give the wanted velocity while they are off centre."""
     fixed_joints: tuple[str, ...] = ()
     """Joints of the model that no topic reports, and that stay at zero. `*` stands for any letters."""
     output: Annotated[Output, _OnTopic] = Output()
+    speed_limit: str = "/speed_limit"
+    """Where Nav2's controller listens for its limit."""
+    tf: str = "/tf"
     namespace: str = "/surefoot"
 
 
@@ -194,3 +211,34 @@ class LogMap(Description):
     def _maybe_blank(cls, streams: Any) -> Any:
         """A first map may hold nothing but comments."""
         return () if streams is None else streams
+
+
+def load_map(name: str | PathLike[str] | None) -> tuple[LogMap, Path | None]:
+    """A built-in map, a file, or several joined by `+`, of which a later one's `live` keys win.
+
+    With the path that errors are to name: the last one's, whose streams therefore come first.
+    """
+    if name is None:
+        return LogMap(), None
+    names = name.split("+") if isinstance(name, str) and not Path(name).exists() else [name]
+    paths = [locate(each, "maps") for each in names]
+    plans = [load(LogMap, path) for path in paths]
+    if len(plans) == 1:
+        return plans[0], paths[0]
+    streams = [
+        stream.model_copy(update={"time": stream.time or plan.time})
+        for plan in reversed(plans)
+        for stream in plan.streams
+    ]
+    live = {key: getattr(plan.live, key) for plan in plans for key in plan.live.model_fields_set}
+    folders = [
+        (path.parent / plan.messages).resolve()
+        for plan, path in zip(plans, paths, strict=True)
+        if plan.messages
+    ]
+    joined = {
+        "streams": tuple(streams),
+        "live": LiveMap(**live),
+        "messages": folders[-1] if folders else None,
+    }
+    return LogMap().model_copy(update=joined), paths[-1]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from surefoot.core.files.description import load, locate
+from surefoot.logs.formats.low_state import map_for_channel
 from surefoot.logs.mapping.columns import VECTORS, kind_of
 from surefoot.logs.mapping.map_file import PREFIXES, LogMap, Part, StreamMap
 from surefoot.logs.mapping.source import JOINT_STATE, Channel, Source
@@ -72,7 +73,7 @@ def _offers(channel: Channel, source: Source) -> Iterator[Offer]:
         columns = {field.lower(): field for field in channel.fields if kind_of(field.lower())}
         yield Offer(_stream(channel, None, columns))
     elif channel.type == LOW_STATE and channel.fields:
-        (stream,) = load(LogMap, locate("unitree-g1", "maps")).streams
+        (stream,) = load(LogMap, locate(map_for_channel(source, channel), "maps")).streams
         # The robot also publishes a slow copy, on lf/lowstate.
         rivals = (source.count(c.name) for c in source.channels.values() if c.type == LOW_STATE)
         doubt = "a faster topic holds the same" if source.count(channel.name) < max(rivals) else None

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from surefoot.live.doctor.draft import Observation
 from surefoot.live.health import Pace
 from surefoot.live.inputs.tally import Tally
 from surefoot.report.blocks import Fact, Tone, counted, number, table_of
-from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
+from surefoot.report.summaries.terminal import show_facts, show_line, show_table, show_verdict
 
 
 class Ended(Protocol):
@@ -45,3 +46,38 @@ def show_live(run: Ended) -> None:
         "Problem": lambda each: each.problem,
     }
     show_table(table_of((each for each in run.topics if each.received or each.problem), columns))
+
+
+class Diagnosed(Protocol):
+    @property
+    def observations(self) -> tuple[Observation, ...]: ...
+    @property
+    def topics(self) -> dict[str, str]: ...
+    @property
+    def description(self) -> Path | None: ...
+    @property
+    def map(self) -> Path | None: ...
+    @property
+    def next(self) -> tuple[str, ...]: ...
+
+
+def show_diagnosis(result: Diagnosed) -> None:
+    heard = counted(len(result.topics), "topic")
+    if result.description:
+        show_verdict("DRAFTED", f"from {heard}.", Tone.GOOD)
+        show_facts([Fact("Description", str(result.description)), Fact("Map", str(result.map))])
+    else:
+        show_verdict(
+            "UNKNOWN",
+            f"{heard} had a publisher, and none gave this robot's IMU and joints.",
+        )
+    columns: dict[str, Callable[[Observation], str]] = {
+        "Subject": lambda each: each.subject,
+        "Is": lambda each: each.presence,
+        "Note": lambda each: each.message,
+    }
+    show_table(table_of(result.observations, columns))
+    for line in (
+        ("", "Next, to shadow mode:", *(f"  {command}" for command in result.next)) if result.next else ()
+    ):
+        show_line(line)

@@ -82,6 +82,8 @@ class Referee:
         self._given_up = ""
         self.called_off: Ending | None = None
         """How the run will end, once the robot is at rest. Until then it must be asked for no speed."""
+        self.waits_for_ever = False
+        """For a robot that others steer: making no headway does not end its run."""
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
 
@@ -179,7 +181,7 @@ class Referee:
         if t_s >= self._time_limit_s:
             return Ending(Outcome.STOPPED, f"The time limit of {self._time_limit_s:g} s ran out.")
         self._patience_s = max(self._patience_s, PATIENCE_S.get(limits.binding.get("set_down", bound), 0.0))
-        if t_s - self._progress_s > STALLED_S + self._patience_s:
+        if t_s - self._progress_s > STALLED_S + self._patience_s and not self.waits_for_ever:
             return Ending(
                 Outcome.STOPPED,
                 f"The robot made no headway, under the bound '{bound}'. {limits.reason}".strip(),

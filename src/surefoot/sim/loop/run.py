@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.core.frame import Frame, Hints
@@ -36,7 +36,6 @@ from surefoot.sim.world.world import World
 
 if TYPE_CHECKING:
     # A robot with no LiDAR or camera is spared importing these, and SciPy's optimisers with them.
-    from surefoot.autonomy.navigation.navigator import Navigator
     from surefoot.sim.missions.shift import Shift
     from surefoot.sim.world.surroundings import SimulatedSurroundings
 
@@ -46,6 +45,18 @@ RECORD_NS = 40_000_000
 NO_WAY_NS = 2_000_000_000
 LABEL_AHEAD_M = 0.5
 """The surface classifier looks this far in front of the robot."""
+
+
+class Steering(Protocol):
+    """Whatever asks for the robot's velocity."""
+
+    @property
+    def ahead_m(self) -> Polygon: ...
+
+    @property
+    def arrived(self) -> bool: ...
+
+    def command(self, pose: Vec3, limits: Limits) -> Vec3: ...
 
 
 class Run:
@@ -90,7 +101,7 @@ class Run:
         points = scenario.route or ((sum(segment.length for segment in scenario.course), 0.0),)
         self.way_m = sum(map(math.dist, (start_m, *points), points))
         self.navigator = None if scenario.course else navigator_for(staging, strategy)
-        self.route: RouteFollower | Navigator = self.navigator or RouteFollower(
+        self.route: Steering = self.navigator or RouteFollower(
             start_m, points, scenario.speed, robot.controller.least_speed_mps
         )
         self._trespass = None if scenario.course else TrespassJudge(staging.site)

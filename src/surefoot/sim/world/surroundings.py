@@ -10,11 +10,13 @@ from surefoot.core.frame import BeaconSample, LidarSample
 from surefoot.core.robot.sensors import BeaconSensor
 from surefoot.core.site import MappedDock
 from surefoot.core.units import Array, to_ns
+from surefoot.guard.physics.lidar_cloud import Points
 from surefoot.guard.physics.lidar_scan import Reading
 from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 from surefoot.sim.sensors.lidar_fan import LidarFan
+from surefoot.sim.sensors.scanning_lidar import ScanningLidar
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M, in_sight
 from surefoot.sim.world.crowd import Crowd
 from surefoot.sim.world.part import WorldPart
@@ -72,11 +74,17 @@ class SimulatedSurroundings(WorldPart):
         self.scene = Scene(scenery_of(staging), people, carrier, terrain, lines)
         self._daylight_lux = scenario.scenery.sun.lux if scenario.scenery.sun else 0.0
         self.fan: LidarFan | None = None
+        self._scanner: tuple[ScanningLidar, SensorChannel[tuple[LidarSample, Points]]] | None = None
+        self.cloud_m: Points | None = None
+        """The echoes behind an ordinary LiDAR's latest sample."""
         self._scan_ns = 0
         self._in_flight: tuple[int, LidarSample] | None = None
 
     def start(self, world: World) -> None:
-        if lidar := self._lidar:
+        lidar = self._lidar
+        if lidar and lidar.scan:
+            self._scanner = (ScanningLidar(lidar.mount, lidar.scan, world), SensorChannel(lidar.scan))
+        elif lidar:
             LidarFan(lidar, world.model, world.random("lidar"))  # Refuses a link that the robot lacks.
             self.fan = LidarFan(lidar, self.scene.model, world.random("lidar"))
             self._link = world.model.body(lidar.mount.body).id
@@ -92,6 +100,13 @@ class SimulatedSurroundings(WorldPart):
             self._scan_ns += self.fan.period_ns
         if self._in_flight and self._in_flight[0] <= t_ns:
             samples["lidar"], self._in_flight = self._in_flight[1], None
+        if self._scanner:
+            scanner, sweeps = self._scanner
+            if sweeps.due(t_ns):
+                self.place_people()
+                sweeps.post(t_ns, scanner.sweep(world, self.scene))
+            if sweep := sweeps.arrived(t_ns):
+                samples["lidar"], self.cloud_m = sweep
         if self._beacon:
             if self._beacons.due(t_ns):
                 self._beacons.post(t_ns, self._sighting(world, self._beacon))
@@ -100,6 +115,7 @@ class SimulatedSurroundings(WorldPart):
             self._scan_ns if self.fan else math.inf,
             self._in_flight[0] if self._in_flight else math.inf,
             self._beacons.wake_ns() if self._beacon else math.inf,
+            self._scanner[1].wake_ns() if self._scanner else math.inf,
         )
 
     def place_people(self) -> None:

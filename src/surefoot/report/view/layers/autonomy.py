@@ -138,15 +138,17 @@ def fan(scene: Any, name: str, playback: LogPlayback) -> Show | None:
     ranged = Lines(scene, f"{name}/ranged", RANGED, 1.0)
     occupied = Lines(scene, f"{name}/occupied", OCCUPIED, 2.0)
     beams = beam_directions(lidar)
+    nearest_m = lidar.scan.own_radius_m if lidar.scan else lidar.receiver.min_range_m
+    from_base_m = (0.0, 0.0, 0.0) if lidar.scan else lidar.mount.position_m
 
     def show(t_ns: int) -> None:
         scan = scans.at(t_ns) or scans.values[0]
         fresh = 0 <= t_ns - scan.t_ns < FRESH_NS and np.shape(scan.range_m) == (len(beams),)
         range_m = scan.range_m if fresh else np.full(len(beams), np.nan)
         pose = playback.pose(scan.t_ns if fresh else t_ns)
-        origin_m = pose.position_m + pose.world_from_base @ lidar.mount.position_m
+        origin_m = pose.position_m + pose.world_from_base @ from_base_m
         known = np.isfinite(range_m)
-        shown_m = np.where(known, range_m, lidar.receiver.min_range_m)
+        shown_m = np.where(known, range_m, nearest_m)
         ends_m = origin_m + shown_m[:, None] * beams @ pose.world_from_base.T
         pairs = np.stack([np.broadcast_to(origin_m, ends_m.shape), ends_m], axis=1)
         ranged.draw([pairs[known]])

@@ -1,0 +1,2 @@
+int64 id
+int64 api_id

@@ -1,0 +1,3 @@
+ResponseHeader header
+string data
+uint8[] binary

@@ -1,0 +1,1 @@
+"""The commands that go with `live`: its doctor, the operator's actions and a simulated robot."""

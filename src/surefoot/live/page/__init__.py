@@ -1,0 +1,1 @@
+"""The operator's page. Its server is a process of its own, so that no browser can take time from a tick."""
