@@ -2,7 +2,7 @@
 
 Each result is kept in OUT/any-policy.jsonl, so the part resumes. Delete that file after a change to the code.
 POLICIES, CONTACTS and TESTS narrow it, as comma-separated lists. FLOOR_S, RUNS and FIRST set lengths and seeds.
-The guard was tuned on rl-gym and holosoma, with seeds under 100.
+The thresholds were tuned on rl-gym and holosoma. Faults that the other two showed were fixed too, on other seeds.
 """
 
 import json
@@ -25,7 +25,7 @@ from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.sim.loop.run import Run
 
 RESULTS = Path(os.environ.get("OUT", "surefoot-out")) / "any-policy.jsonl"
-FIRST_SEED = int(os.environ.get("FIRST", 42_000))
+FIRST_SEED = int(os.environ.get("FIRST", 43_000))
 RUNS = int(os.environ.get("RUNS", 20))
 FLOOR_S = float(os.environ.get("FLOOR_S", 300))
 ICE_MU = 0.1

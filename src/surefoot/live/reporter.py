@@ -94,7 +94,7 @@ class Reporter:
         now_ns = time.monotonic_ns()
         if now_ns - self._shown_ns >= SHOW_NS:
             self._shown_ns = now_ns
-            self.desk.show(self._overview, self._statuses)
+            self.desk.show(self._overview, self._statuses, tuple(self._guard.sensors.values()))
             if self._overview:
                 self._adviser.offer(self._overview)
 

@@ -43,7 +43,7 @@ def described_streams(robot: Robot) -> dict[str, Sensor]:
     sensors = robot.sensors
     streams = {name: getattr(sensors, key) for name, key in DESCRIBED_AS.items()}
     streams[TORQUE] = sensors.joint_torque and sensors.encoders
-    streams["lidar"] = sensors.lidar and Sensor(rate_hz=sensors.lidar.receiver.frame_rate_hz, latency_s=0.0)
+    streams["lidar"] = sensors.lidar and sensors.lidar.timing
     for name in WRISTS:
         streams[name] = (
             sensors.wrists and getattr(sensors.wrists, name.removesuffix("_wrist")) and sensors.wrists

@@ -33,6 +33,11 @@ YIELDING_SIGMAS = 2.5
 """One stance alone shows YIELDING ground only if its rate exceeds this many of its σ."""
 DIGGING_M_PER_RAD = 0.025
 """The σ of depth for each radian of tilt: a sole that tilts digs its edge in, on any ground."""
+FLUNG_KG_PER_N = 0.005
+"""A foot that is flung upward reads as pulled, by the inertia that its force's source does not allow for.
+
+That is taken to be at most 5% of the robot's mass: this many kg for each newton of its weight.
+"""
 _LOAD = 3
 _PEAK = 4
 """With `_LOAD`, an index into the sums, whose terms are 1, time, depth, load and highest load so far."""
@@ -110,9 +115,12 @@ def _watch_suction(state: Memory, rows: Array, lifted_s: float) -> int:
         m["pull_s"] = row[column.T]
         if m["pull"] > m["held_n"]:
             m["held_s"] += dt
+        elif m["pull"] < -m["held_n"]:
+            m["loaded_s"] = row[column.T]
         if m["pull"] > m["hardest_n"]:
             m["hardest_n"] = m["pull"]
             m["lift_mps"] = row[column.VZ]
+            m["rising_s"] = row[column.T] - m["loaded_s"]
     return len(rows)
 
 
@@ -126,7 +134,18 @@ class SinkageTracker:
         window = ("start_s", "first_s", "last_s", "top_m", "force", "peak", "reference", "spent_m", "sigma_m")
         self._sinking = memory(load_n=math.inf, nx=0, ny=0, tilt=0, spent_s=0, **dict.fromkeys(window, 0.0))
         self._sums = np.zeros((5, 5))
-        self._peeling = memory(zero_n=0, held_n=0, pull=0, pull_s=0, held_s=0, hardest_n=0, lift_mps=0)
+        peel = (
+            "zero_n",
+            "held_n",
+            "pull",
+            "pull_s",
+            "held_s",
+            "hardest_n",
+            "lift_mps",
+            "loaded_s",
+            "rising_s",
+        )
+        self._peeling = memory(**dict.fromkeys(peel, 0.0))
         self._patch: GroundPatch | None = None
         self.expects_yield = False
         """Set when the last steps on this ground, pooled, show it yielding. A rate then counts from 1σ."""
@@ -139,7 +158,12 @@ class SinkageTracker:
         # A force that swings widely in the air cannot show a small pull.
         zero_n = 0.0 if swing.is_sure else self._zero_share * touchdown.weight_n
         self._adhesive_n = max(self._policy.adhesive_extraction_n, 5 * math.hypot(swing.sigma_n, zero_n))
-        self._peeling[0] = (swing.zero_n, self._adhesive_n / 4, 0.0, touchdown.t_s, 0.0, 0.0, math.nan)
+        self._peeling.fill(0)
+        m = self._peeling[0]
+        m["zero_n"] = swing.zero_n
+        m["held_n"] = self._adhesive_n / 4
+        m["pull_s"] = m["loaded_s"] = touchdown.t_s
+        m["lift_mps"] = math.nan
 
     def bear(self, patch: GroundPatch, t_s: float, load_n: float) -> None:
         """The foot is at full load: the rate is measured from here."""
@@ -181,7 +205,7 @@ class SinkageTracker:
         pull_n = float(self._peeling[0]["hardest_n"])
         held_s = float(self._peeling[0]["held_s"])
         # An impact rings a sensor for a few milliseconds. Suction lasts.
-        if lifted and pull_n > self._adhesive_n and held_s >= 0.012:
+        if lifted and pull_n > self._adhesive_n and held_s >= 0.012 and not pull_n <= self._inertia_n():
             tags.append(SinkageTag.ADHESIVE)
         reason = ""
         if math.isnan(rate):
@@ -199,6 +223,11 @@ class SinkageTracker:
             tags=tuple(tags),
             reason=reason,
         )
+
+    def _inertia_n(self) -> float:
+        """F = m·v/t, for the speed that the foot gained from its last load to the hardest pull. NaN if unknown."""
+        rising_s = max(float(self._peeling[0]["rising_s"]), 0.01)
+        return FLUNG_KG_PER_N * self._touchdown.weight_n * self.lift_mps / rising_s
 
     def _rate(self) -> tuple[float, float]:
         """The sinking rate and its σ: the slope of depth over time, less what the change in load explains."""

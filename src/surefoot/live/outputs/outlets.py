@@ -37,7 +37,9 @@ class Outlets:
         self.walker = WalkerOutlet(participant, topic, messages) if wiring.to_walker else None
         self.velocity = self.walker or TwistOutlet(participant, topic, wiring.plan.live.output.stamped, base)
         self._limits = participant.publisher(f"{wiring.namespace}/limits", own_type(Limits))
-        self._stronger_stop = participant.publisher(f"{wiring.namespace}/stronger_stop", "std_msgs/msg/String")
+        self._stronger_stop = participant.publisher(
+            f"{wiring.namespace}/stronger_stop", "std_msgs/msg/String"
+        )
         self._encode = record_codec(Limits, remember=True).encode
 
     def send_stronger_stop(self, name: str) -> bool:

@@ -20,6 +20,7 @@ from surefoot.core.extras import require_extra
 from surefoot.core.files.outputs import unwritable
 from surefoot.core.frame import InspectionSample, OperatorSample
 from surefoot.core.inspection import load_inspection
+from surefoot.core.records.health import SensorHealth
 from surefoot.live.dds.network import LOOPBACK
 from surefoot.live.health import DiagnosticStatus
 from surefoot.live.outputs.overview import Courier, Overview
@@ -31,7 +32,7 @@ INSPECTIONS_SUFFIX = ".inspections"
 SHOWN_ACTS = 20
 KEPT_INSPECTIONS = 100
 
-Shown = tuple[Overview | None, Sequence[DiagnosticStatus], Sequence[dict[str, Any]]]
+Shown = tuple[Overview | None, Sequence[DiagnosticStatus], Sequence[SensorHealth], Sequence[dict[str, Any]]]
 
 
 class Desk:
@@ -77,8 +78,10 @@ class Desk:
     def alive(self) -> bool:
         return self._courier.alive and self._reader.is_alive()
 
-    def show(self, now: Overview | None, statuses: Sequence[DiagnosticStatus]) -> None:
-        self._courier.offer((now, statuses, self._done))
+    def show(
+        self, now: Overview | None, statuses: Sequence[DiagnosticStatus], sensors: Sequence[SensorHealth]
+    ) -> None:
+        self._courier.offer((now, statuses, sensors, self._done))
 
     def take(self, t_ns: int) -> OperatorSample | InspectionSample | None:
         """The oldest act that waits, which the caller must put into the frame at `t_ns`."""

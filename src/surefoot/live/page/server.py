@@ -68,7 +68,7 @@ class PageServer:
         self._site = site
         self._hand_over = hand_over
         self._run = secrets.token_hex(8)
-        self._view: dict[str, Any] = {"t_ns": "0", "statuses": [], "acts": [], "guard": None}
+        self._view: dict[str, Any] = {"t_ns": "0", "statuses": [], "sensors": [], "acts": [], "guard": None}
         self._viewed_s = time.monotonic()
         self._taken: set[str] = set()
         self.app = Starlette(routes=[Route("/{path:path}", self._answer, methods=["GET", "POST"])])

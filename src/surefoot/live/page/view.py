@@ -11,6 +11,7 @@ from surefoot.core.files.plain import plain
 from surefoot.core.frame import OperatorAction
 from surefoot.core.kinds import Mode
 from surefoot.core.map_geometry import area_outlines, shape_of
+from surefoot.core.records.health import SensorHealth
 from surefoot.core.records.position import PositionStatus
 from surefoot.core.site import Site
 from surefoot.core.site_map import Region, SiteMap
@@ -48,7 +49,10 @@ def site_view(site: Site, robot: str, mode: Mode) -> dict[str, Any]:
 
 
 def robot_view(
-    now: Overview | None, statuses: Sequence[DiagnosticStatus], acts: Sequence[dict[str, Any]]
+    now: Overview | None,
+    statuses: Sequence[DiagnosticStatus],
+    sensors: Sequence[SensorHealth],
+    acts: Sequence[dict[str, Any]],
 ) -> dict[str, Any]:
     """Stamps are text, since a browser's numbers cannot hold them."""
     view: dict[str, Any] = {
@@ -56,6 +60,7 @@ def robot_view(
         "statuses": [
             {"name": each.name, "level": each.level.name, "message": each.message} for each in statuses
         ],
+        "sensors": [{"name": each.sensor, "level": each.status, "message": each.reason} for each in sensors],
         "acts": acts,
         "guard": _guard_view(now) if now else None,
     }

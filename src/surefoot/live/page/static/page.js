@@ -4,7 +4,6 @@ import { drawRobot, drawSite } from "./map.js";
 
 const POLL_MS = 250;
 const STALE_S = 2;
-const SENSOR = "sensor/";
 const $ = (id) => document.getElementById(id);
 const speed = (mps) => (mps == null ? "–" : `${mps.toFixed(2)} m/s`);
 const POSITIONS = {
@@ -40,7 +39,7 @@ function list(id, items, make) {
 
 function statusRow({ name, level, message }) {
   const row = element("tr", "");
-  row.append(element("td", name.replace(SENSOR, "")), element("td", level, level), element("td", message));
+  row.append(element("td", name), element("td", level, level === "OK" || level === "WARN" ? level : "ERROR"), element("td", message));
   return row;
 }
 
@@ -74,9 +73,9 @@ function showGuard(guard, loopIsOpen) {
 
 function show(state) {
   const faults = state.statuses.filter(({ level, name }) => level === "ERROR" && name !== "guard");
-  list("faults", faults.filter(({ name }) => !name.startsWith(SENSOR)), ({ message }) => element("li", message));
-  list("sensors", state.statuses.filter(({ name }) => name.startsWith(SENSOR)), statusRow);
-  list("topics", state.statuses.filter(({ name }) => !name.startsWith(SENSOR) && name !== "guard"), statusRow);
+  list("faults", faults, ({ message }) => element("li", message));
+  list("sensors", state.sensors, statusRow);
+  list("topics", state.statuses.filter(({ name }) => name !== "guard"), statusRow);
   list("acts", state.acts, ({ at, action, note }) => {
     const label = site.actions.find((each) => each.action === action).label;
     return element("li", `${new Date(at).toLocaleTimeString()}  ${label}. ${note}`);
