@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import median
 
 from bench._bad_fixes import FAULTS, walk
-from bench._seeds import SEEDS
 
 RESULTS = Path("surefoot-out/position.jsonl")
+SEEDS = range(7100, 7120)
 
 
 def main() -> None:

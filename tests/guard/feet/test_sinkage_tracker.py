@@ -37,6 +37,13 @@ def test_suction_is_measured_from_the_reading_in_the_air(suction_n, tagged, bias
     assert not tagged or 45 < track.extraction_ms < 70
 
 
+@pytest.mark.parametrize(("lift_mps", "tagged"), [(0.3, True), (2.0, False)])
+def test_the_inertia_of_a_flung_foot_is_not_suction(lift_mps, tagged):
+    rows = stance(k=25e3, suction_n=55)
+    rows[rows[:, column.FZ] < -10, column.VZ] = lift_mps
+    assert (SinkageTag.ADHESIVE in only_step(rows).sinkage.tags) is tagged
+
+
 def test_a_long_pull_is_followed_to_its_end():
     rows = stance(k=25e3)
     rows[during(rows, 0.5, 0.78), column.FZ] -= np.linspace(20, 90, 140)

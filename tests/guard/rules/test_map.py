@@ -102,7 +102,8 @@ def test_a_load_reaches_toward_a_wall_and_may_pass_over_a_keep_out_area():
 def test_the_speed_mask_holds_within_3_sigma_and_is_reached_at_its_speed():
     assert speeds(MASK, 2.0) == (0.3, min(FREE[1], 0.3), min(FREE[2], 0.3))
     assert [speeds(MASK, 4.3 + by, sigma_m=0.1)[0] for by in (-0.01, 0.01)] == [0.3, FREE[0]]
-    assert speeds(MASK, -distance_m(0.6, 0.3) - 0.301, sigma_m=0.1)[0] == approx(0.6)
+    stride_m = 0.3 * 0.85
+    assert speeds(MASK, -distance_m(0.6, 0.3) - 0.301 - stride_m, sigma_m=0.1)[0] == approx(0.6)
 
 
 def test_where_speed_limits_overlap_the_lowest_holds_and_gives_the_reason():

@@ -132,7 +132,7 @@ def _description(draft: Draft, folder: Path) -> dict[str, Any]:
     hashed: Any = {
         "simulated": True,
         "model": {"digest"},
-        "controller": {"digest"} if robot.controller.files else set(),
+        "controller": {"digest"} if robot.controller.files or robot.controller.policy else set(),
     }
     document = {
         "version": 1,
@@ -151,6 +151,8 @@ def _description(draft: Draft, folder: Path) -> dict[str, Any]:
         document["controller"]["files"] = [
             os.path.relpath(file, folder.resolve()) for file in robot.controller.files
         ]
+    if robot.controller.policy:
+        document["controller"]["policy"] = os.path.relpath(robot.controller.policy, folder.resolve())
     return document
 
 

@@ -14,6 +14,8 @@ from surefoot.core.units import SIGMAS
 from surefoot.guard.state.doubt import Doubt
 
 MARKS = 10
+UNCHECKED_M = 0.25
+"""The most that a fix is taken to have drifted while dead reckoning was too unsure to check it."""
 
 
 @dataclass(slots=True)
@@ -26,6 +28,8 @@ class Totals:
     corrected_rad: float = 0.0
     jumped_m: complex = 0j
     """Jumps that were accepted. They are no drift, but the place before them may still be the true one."""
+    unchecked_m: float = 0.0
+    """How far the fix may have drifted unseen, during losses and restarts."""
     scatter_m2: float = 0.0
     bias_m: float = 0.0
     heading_rad: float = 0.0
@@ -56,6 +60,8 @@ class DriftWatch:
         if reckoned.sigma_m < SIGMAS * fix_sigma_m:
             self.totals.corrected_m += by_m
             self.totals.scatter_m2 += abs(reckoned.swept_m) ** 2
+        else:
+            self.totals.unchecked_m += min(reckoned.sigma_m, UNCHECKED_M)
 
     def mark(self, doubt: Doubt) -> None:
         """Call it after each trusted fix, with the position's doubt."""
@@ -70,9 +76,14 @@ class DriftWatch:
         self._marks.clear()
 
     def spread_m(self) -> float:
-        """The farthest that the position is from any dead reckoning that began within the window."""
-        now_m = self.totals.corrected_m + self.totals.jumped_m
-        return max((abs(now_m - then.corrected_m - then.jumped_m) for then, _, _ in self._marks), default=0.0)
+        """The farthest that the position may be from any dead reckoning that began within the window."""
+        now = self.totals
+        now_m = now.corrected_m + now.jumped_m
+        spreads_m = (
+            abs(now_m - then.corrected_m - then.jumped_m) + now.unchecked_m - then.unchecked_m
+            for then, _, _ in self._marks
+        )
+        return max(spreads_m, default=0.0)
 
     def departure(self, doubt: Doubt) -> Departure | None:
         """From the oldest mark that the fix has left by over 3σ. `doubt` is the position's now.

@@ -8,7 +8,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.robot import Robot
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, STRIDE_S
 from surefoot.guard.localisation.map_watch import Clearance, MapView
 from surefoot.guard.physics.stopping import stopping_speed
 from surefoot.guard.rules.approach import KEEP_OFF_M, Braking, slowing_bound
@@ -91,7 +91,9 @@ def map_bounds(
             bounds.append(Bound("speed_mask", speed_mps, reason=f"The map allows {speed_mps:g} m/s here."))
         else:
             reason = f"Nearing ground where the map allows {speed_mps:g} m/s."
-            bounds += _each_way_bound("speed_mask", area.room_m, speed_mps, reason, braking, robot)
+            # A speed is a mean over a stride, so the robot must be down to it a stride before the border.
+            room_m = [max(each - speed_mps * STRIDE_S, 0.0) for each in area.room_m]
+            bounds += _each_way_bound("speed_mask", room_m, speed_mps, reason, braking, robot)
     # The first bound of a name gives the reason for the forward speed, so the slowest comes first.
     return tuple(sorted(bounds, key=lambda bound: min(bound.speed_mps, bound.forward_mps)))
 
