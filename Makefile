@@ -6,7 +6,7 @@ READY := $(VENV)/.ready
 # Without its bytecode, every process that a test starts would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test branches lint wheel bench evidence pins
+.PHONY: demo test branches lint wheel bench evidence pins sdk
 
 demo: $(READY)
 	$(BIN)/surefoot demo
@@ -36,6 +36,12 @@ wheel: $(READY)
 # All parts, or some: make bench PART="walking crossing"
 bench: $(READY)
 	$(BIN)/python -m bench $(PART)
+
+# Unitree's SDK needs Python 3.10 and an older Cyclone DDS. With this environment, the tests run it as the other end.
+SDK_PYTHON ?= python3.10
+sdk:
+	$(SDK_PYTHON) -m venv .venv-sdk
+	.venv-sdk/bin/pip install -q cyclonedds==0.10.2 "numpy<2"
 
 # Simulates the trials behind the built-in admitted sets. All, or some: make evidence SITES=yard STEPS="walk fall"
 evidence: $(READY)

@@ -152,3 +152,31 @@ class Remote:
         self.limits.append(limits)
         self.expected.append(self.local.step(frame))
         return replace(limits, t_ns=limits.t_ns - EPOCH_NS, valid_until_ns=limits.valid_until_ns - EPOCH_NS)
+
+
+@contextmanager
+def served(scenario, *options):
+    """`surefoot live robot` as a process of its own."""
+    words = [
+        sys.executable,
+        "-m",
+        "surefoot",
+        "live",
+        "robot",
+        scenario,
+        "--json",
+        "--domain",
+        DOMAIN,
+        *options,
+    ]
+    errors = scenario.with_name("robot-said.txt")
+    with (
+        errors.open("w") as file,
+        subprocess.Popen(map(str, words), stdout=subprocess.PIPE, stderr=file) as process,
+    ):
+        try:
+            running = Node(process, errors)
+            running.until(lambda: "Serving" in running.said, 0.1)
+            yield running
+        finally:
+            process.kill()

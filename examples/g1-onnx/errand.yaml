@@ -5,10 +5,11 @@ speed: 0.6
 route: [[41.5, 4]]
 truth:
   patches:
-    - {polygon: [[20, 0], [20.5, 0], [20.5, 8], [20, 8]], friction: 0.1}
+    - {polygon: [[12, 0], [12.5, 0], [12.5, 8], [12, 8]], friction: 0.1}
 people:
-  - start: [9.0, 4.3]
+  - start: [10.0, 4.3]
     speed: 1.2
-    after_s: 20.0
+    after_s: 6.0
     route:
-      - {to: [9.0, 30.0]}
+      - {meet: 2.0, wait: 3.0}
+      - {to: [10.0, 30.0]}

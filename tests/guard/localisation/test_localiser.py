@@ -105,6 +105,13 @@ def test_a_small_jump_moves_nothing_until_it_has_held_and_sigma_covers_both_plac
     assert walk.worst_sigmas < 3
 
 
+def test_sigma_covers_a_fix_that_drifted_while_it_could_not_be_checked():
+    walk = Walk().run(3).run(20, off=lambda _: None).run(6, off=lambda _: 0.15)
+    assert (walk.position.status, walk.error_m) == (FIXED, approx(0.15, abs=0.01))
+    assert 3 * walk.position.sigma_m > 0.15
+    assert walk.run(35).position.sigma_m < 0.1
+
+
 @pytest.mark.parametrize(("by_m", "waits"), [(0.95, False), (1.05, True), (3.0, True)])
 def test_a_jump_of_over_a_metre_waits_for_the_operator_even_through_a_restart(by_m, waits):
     walk = Walk().run(3).run(3, off=lambda _: by_m).restart().run(5, off=lambda _: by_m)

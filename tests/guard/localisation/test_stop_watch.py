@@ -17,12 +17,15 @@ STAND = SimpleNamespace(forward_mps=0.0, backward_mps=0.0, sideways_mps=0.0, fal
 RECKONED = SitePosition()
 
 
-def latched_s(x_m, seconds=20, position=lambda t: RECKONED, limits=STAND, watch=None, planted=False):
+def latched_s(
+    x_m, seconds=20, position=lambda t: RECKONED, limits=STAND, watch=None, planted=False, low_m=0.0
+):
     watch = watch or StopWatch(porter())
     findings = []
     for tick in range(seconds * 50):
         t_s = tick / 50
         state = state_at(x_m(t_s), contact=(True, planted))
+        state.com_m[2] -= low_m
         if watch.update(tick * 20_000_000, state, position(t_s), limits, None, findings):
             assert [type(each) for each in findings] == [Runaway]
             return t_s
@@ -63,9 +66,16 @@ def test_a_jump_of_the_fix_is_no_movement_and_a_drift_that_only_the_fix_sees_is(
     assert latched_s(lambda t: 0.0, position=sliding) < 8
 
 
-@pytest.mark.parametrize("free", ["forward_mps", "backward_mps", "sideways_mps", "fall"])
-def test_a_robot_that_may_move_or_that_falls_breaks_no_stop(free):
+@pytest.mark.parametrize("free", ["forward_mps", "backward_mps", "sideways_mps"])
+def test_a_robot_that_may_move_breaks_no_stop(free):
     assert latched_s(lambda t: t, 2, limits=SimpleNamespace(**vars(STAND) | {free: 0.1})) == math.inf
+
+
+def test_a_warning_of_a_fall_excuses_only_a_lean_or_a_robot_that_is_down():
+    warned = SimpleNamespace(**vars(STAND) | {"fall": "forward"})
+    assert latched_s(lambda t: 0.5 * t, limits=warned) == pytest.approx(1.6, abs=0.3)
+    assert latched_s(lambda t: 0.5 * (t > 3), 6, limits=warned) == math.inf
+    assert latched_s(lambda t: 0.5 * t, 4, limits=warned, low_m=0.4) == math.inf
 
 
 def test_a_robot_in_shadow_was_told_nothing():

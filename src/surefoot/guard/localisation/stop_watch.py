@@ -17,6 +17,8 @@ AT_REST_MPS = 0.12
 """Over a stride. It allows for the estimate's error, since a robot that counts as halted has less room to stray."""
 PLANTED_MPS = 0.02
 """On two feet and slower than this, all that moves is the estimate's own drift."""
+UPRIGHT_SHARE = 0.8
+"""With its centre of mass under this share of its usual height, a robot that was falling is down."""
 FORESIGHT_S = 0.3
 MOST_FORESIGHT_M = 0.04
 """A robot that is still going is judged where it will be this much later, which makes up for the estimate's error."""
@@ -31,6 +33,7 @@ class StopWatch:
         self._obeys = setup.mode is not Mode.SHADOW
         self._budget_m = setup.site.stopping_budget_m
         self._drift_m = setup.policy.guard.drift_m
+        self._upright_m = UPRIGHT_SHARE * setup.robot.controller.com_height_m
         self._latched_ns: int | None = None
         self._restored = False
         self._looked_ns = 0
@@ -52,14 +55,17 @@ class StopWatch:
         """`limits` are those of the tick before. Returns whether `runaway` has changed."""
         if self.runaway:
             return self._while_latched(t_ns, act, findings)
-        # A robot that falls, or gets up, is not expected to stay where it was.
-        if limits is None or limits.forward_mps or limits.backward_mps or limits.sideways_mps or limits.fall:
+        if limits is None or limits.forward_mps or limits.backward_mps or limits.sideways_mps:
+            self._last = None
+            return False
+        # A robot that has fallen, or gets up, is not expected to stay where it was. A warning alone excuses nothing.
+        if limits.fall and not state.com_m.item(2) - state.sole_positions_m[:, 2].min() > self._upright_m:
             self._last = None
             return False
         if not (self._obeys and state.valid) or (self._last and t_ns - self._looked_ns < LOOK_NS):
             return False
         self._looked_ns = t_ns
-        if not (broken := self._judge(t_ns, *self._follow(t_ns, state, position))):
+        if not (broken := self._judge(t_ns, *self._follow(t_ns, state, position), bool(limits.fall))):
             return False
         self.runaway = f"Told to stand, the robot {broken}."
         self._latched_ns = t_ns
@@ -96,12 +102,13 @@ class StopWatch:
             self._halted += place - track[-2][1]
         return place, velocity
 
-    def _judge(self, t_ns: int, place: complex, velocity: complex) -> str:
+    def _judge(self, t_ns: int, place: complex, velocity: complex, toppling: bool) -> str:
+        """A robot that topples leans farther than one may drift, so it is held only to the budget."""
         has_had_a_stride = t_ns - self._told_ns >= STRIDE_S * NS_PER_S
         if self._halted is None and has_had_a_stride and abs(velocity) <= AT_REST_MPS:
             self._halted = place
         foresight_m = min(abs(velocity) * FORESIGHT_S, MOST_FORESIGHT_M)
-        if self._halted is None:
+        if self._halted is None or toppling:
             passed = abs(place) + foresight_m > self._budget_m
             return f"passed its stopping budget of {self._budget_m:g} m" if passed else ""
         drifted = abs(place - self._halted) + foresight_m > self._drift_m
