@@ -93,6 +93,28 @@ def image(t_ns, pixels, encoding="32FC1"):
     return make("sensor_msgs/Image", header(t_ns), rows, columns, encoding, 0, pixels.strides[0], data)
 
 
+def cloud(t_ns, points_m, frame="livox_frame"):
+    """Padded as Livox's driver pads it: 26 bytes to a point."""
+    layout = {"names": list("xyz"), "formats": ["<f4"] * 3, "itemsize": 26}
+    points = np.zeros(len(points_m), layout)
+    for axis, values in zip("xyz", np.transpose(points_m), strict=True):
+        points[axis] = values
+    fields = [make("sensor_msgs/PointField", axis, 4 * at, 7, 1) for at, axis in enumerate("xyz")]
+    data = np.frombuffer(points.tobytes(), np.uint8)
+    return make(
+        "sensor_msgs/PointCloud2",
+        header(t_ns, frame),
+        1,
+        len(points),
+        fields,
+        False,
+        26,
+        len(data),
+        data,
+        True,
+    )
+
+
 def own(record):
     return own_type(type(record)), bytes(codec_for(type(record)).encode(record))
 

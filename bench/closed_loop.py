@@ -1,6 +1,6 @@
 """A simulated G1 and `surefoot live` in two processes, in lockstep over DDS, with the operator's page in a browser.
 
-The robot is asked for 40 m, past a person and over a spill. Whenever the page advises it, the walk is ended there.
+The robot is asked for 40 m, past a person and over a spill. Once that is mopped, the walk is ended on the page.
 """
 
 import json
@@ -12,6 +12,7 @@ from bench._live_node import node, served
 from surefoot import commands
 
 MAPS = "unitree-g1+unitree-walker+slam-toolbox"
+MOPPED_S = 56
 PEOPLE_MAP = "version: 1\nlive: {people: {topic: /people, field_of_view_deg: 360}}\n"
 
 
@@ -40,17 +41,21 @@ def errand(folder, admitted):
         page.goto(address_of(guard))
         shown = None
         resumes = 0
+        began_s = 0.0
         while robot.process.poll() is None:
             page.wait_for_timeout(500)
             headline, why, position = (page.inner_text(each) for each in ("#headline", "#why", "#position"))
             if shown != (headline, why.rpartition("(")[2]):
                 shown = (headline, why.rpartition("(")[2])
                 print(f"  {headline}: {why} {position}", flush=True)
-            if headline == "Held" and page.locator(".suggested", has_text="End the walk").first.is_visible():
+            now_s = int(page.evaluate("async () => (await (await fetch('state')).json()).t_ns")) / 1e9
+            began_s = began_s or now_s
+            advised = page.locator("#actions .suggested", has_text="End the walk").is_visible()
+            if headline == "Held" and advised and now_s - began_s > MOPPED_S:
                 page.screenshot(path=folder / "held.png")
-                page.wait_for_timeout(5000)
                 resumes += 1
-                act(page, "End the walk", "Operator", f"The spill is passed, look {resumes}")
+                act(page, "End the walk", "Operator", f"The spill is mopped, look {resumes}")
+                page.wait_for_timeout(1000)
         truth = json.loads(robot.process.communicate()[0])
         log = guard.end()["log"]
     print(f"simulated: {truth['outcome']} after {truth['distance_m']:.1f} m in {truth['duration_s']:.0f} s")

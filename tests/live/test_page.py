@@ -86,7 +86,9 @@ def test_each_action_reaches_the_log_once_with_its_name_and_reason(page, guard, 
     assert [(each.action, each.note) for each in RunLog(log).samples("operator")] == expected
     assert [each.temperature_c for each in RunLog(log).samples("inspection")] == [12.5]
     assert all(stop for (stop,) in RunLog(log).limits("stop"))
-    assert "Operator: To End the walk" in str(commands.audit(log, out=tmp_path))
+    page.goto(commands.audit(log, out=tmp_path).report.as_uri())
+    expect(page.locator("tr", has_text=MARKUP)).to_contain_text("END_WALK")
+    expect(page.locator("tr", has_text="Inspector: Swept and dry")).to_contain_text("INSPECTION")
 
 
 def test_a_wrong_token_and_a_form_from_before_a_restart_do_nothing(page, guard):

@@ -92,6 +92,14 @@ def test_truth_gives_a_zone_another_shape(staged):
     assert any("between ramp and kerb" in warning for warning in warnings)
 
 
+def test_a_patch_is_gone_once_it_is_cleared(staged):
+    patches = [{"polygon": box(6.5, 8.5, 7.5, 10), "friction": 0.2, "cleared_s": 5}]
+    terrain = terrain_of(staged(truth={"zones": {"ramp": {"friction": 0.7}}, "patches": patches}))
+    for t_s, friction in ((4.9, 0.2), (5.0, 0.7)):
+        terrain.clear_until(t_s)
+        assert terrain.ground_at(7.2, 8.7).friction == friction
+
+
 def test_a_sub_zone_and_a_patch_have_their_own_soil_on_the_same_slope(staged):
     zones = {"ramp": {"friction": 0.7}, "ramp/shade": {"condition": "FROZEN"}}
     patches = [{"polygon": box(6.5, 8.5, 7.5, 10), "friction": 0.2}]

@@ -47,6 +47,7 @@ def audit_page(log: RunLog, hearing: AuditResult) -> Page:
             "A rule that is NOT_EXERCISED is not a pass: nothing in this run could have broken it.",
             [Table(["Rule", "Verdict", "What the gates forbid", "What it requires"], verdicts, open_rows=50)],
         ),
+        _operator_acts(log),
         assumptions_section(header),
         evidence_section(header.admitted),
         _obedience(hearing),
@@ -94,6 +95,19 @@ def audit_page(log: RunLog, hearing: AuditResult) -> Page:
         warnings,
         provenance,
         log.simulated,
+    )
+
+
+def _operator_acts(log: RunLog) -> PageSection:
+    acts = [(each.t_ns, each.action, each.note) for each in log.samples("operator")]
+    acts += [(each.t_ns, "INSPECTION", each.note) for each in log.samples("inspection")]
+    rows = [
+        [number((t_ns - (log.start_ns or 0)) * 1e-9, 1), action, note] for t_ns, action, note in sorted(acts)
+    ]
+    return PageSection(
+        "What the operator did",
+        "Each action that the guard was given, with the name and the reason as they were typed.",
+        [Table(["From the start (s)", "Action", "Name and reason"], rows, open_rows=50)],
     )
 
 

@@ -190,6 +190,7 @@ class Run:
         return self.finish(log, watch)
 
     def tick(self, log: RunWriter | None = None) -> None:
+        self.world.terrain.clear_until(self.duration_s)
         world, controller, t_ns = self.world, self.controller, self.world.t_ns
         looks = t_ns % LOOK_NS == 0
         self.sensed = Frame(

@@ -37,6 +37,8 @@ class Patch(SoilTruth):
     """Ground that differs from its zone's where nothing is signed, such as a frozen puddle."""
 
     polygon: tuple[Place, ...] = Field(min_length=3)
+    cleared_s: float | None = Field(None, gt=0)
+    """When it is gone, as a spill that has been mopped."""
 
     @model_validator(mode="after")
     def _has_area(self) -> Self:

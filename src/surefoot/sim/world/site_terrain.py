@@ -49,7 +49,8 @@ def site_terrain(site: Site, route_m: Sequence[Vec2], truth: SiteTruth) -> Terra
             given = truth.zones.get(f"{zone.name}/{subzone.name}", _USUAL)
             pieces += _covered(laid[index], subzone.polygon, given, given.label)
     for patch in truth.patches:
-        pieces += _covered(pieces[1:], patch.polygon, patch, None)
+        covering = _covered(pieces[1:], patch.polygon, patch, None)
+        pieces += [replace(each, cleared_s=patch.cleared_s or math.inf) for each in covering]
     return Terrain(pieces, shape_of(site.map.walls) if site.map else None, site.start)
 
 

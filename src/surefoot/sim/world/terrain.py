@@ -61,6 +61,7 @@ class Piece:
     plane: Plane = Plane()
     slick_friction: float | None = None
     """In place of the area's friction."""
+    cleared_s: float = math.inf
 
 
 class Terrain:
@@ -79,6 +80,15 @@ class Terrain:
         """In rows like those of `edges`."""
         self.footprints = np.zeros((FOOTPRINTS_KEPT, 7))
         """The latest that have a rim: x, y, cos and sin of the heading, half length, half width, rim height."""
+        self._passing = [
+            (row, each.cleared_s) for row, each in enumerate(pieces) if each.cleared_s < math.inf
+        ]
+
+    def clear_until(self, t_s: float) -> None:
+        """Take away each piece whose time is up. A bounding box with no width holds no point."""
+        for row, cleared_s in self._passing:
+            if cleared_s <= t_s:
+                self.pieces[row, RIGHT] = self.pieces[row, LEFT]
 
     def area_at(self, x_m: float, y_m: float) -> TrueArea:
         return self.laid[piece_at(self.pieces, self.edges, float(x_m), float(y_m))].area
