@@ -309,3 +309,17 @@ def test_the_least_ceiling_underfoot_is_divided_by_the_safety_factor(ruled):
     assert not ruled(ahead=[(area(PIT, ceiling=0.06), 0, 0.5)]).named("slip_ceiling")
     (bound,) = ruled((area(PATH, ceiling=0.3), area(PIT, ceiling=0.12))).named("slip_ceiling")
     assert bound.mu == approx(0.08)
+
+
+@pytest.mark.parametrize(
+    ("allowed", "refusal"),
+    [
+        (allowance(0.3), ""),
+        (allowance(0.0), "No trial."),
+        (Allowance((), 0.0, "gait", 0.3, 1.0, 0.05, 0.0, ""), "The bound 'gait' allows no speed."),
+    ],
+)
+def test_an_area_is_refused_only_where_it_allows_no_speed(monkeypatch, allowed, refusal):
+    monkeypatch.setattr(ground, "SpeedGovernor", Spy(SimpleNamespace(allow=lambda _: allowed)))
+    outlook = ground.GroundRules(setup_with()).area_outlook(area(PIT), PayloadView())
+    assert (outlook.name, outlook.refusal, outlook.cause) == ("pit", refusal, "stated")

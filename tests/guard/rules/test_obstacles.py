@@ -10,12 +10,13 @@ from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.records.position import SitePosition
 from surefoot.core.robot import load_robot
+from surefoot.core.robot.sensors import Lidar, LidarScan
 from surefoot.core.site import MappedDock, load_site
 from surefoot.guard.rules.intersection import intersect
 from surefoot.guard.rules.obstacles import obstacle_bounds
 from surefoot.guard.rules.robot import controller_bound
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.obstacle_watch import ObstacleWatch
+from surefoot.guard.terrain.obstacle_watch import ObstacleView, ObstacleWatch
 
 ROBOT = load_robot("greeter")
 SITE = load_site("undercity").model_copy(update={"docks": (MappedDock(position_m=(1.0, 0.0)),)})
@@ -54,6 +55,18 @@ def test_the_robot_can_stop_short_of_what_is_ranged():
     speed, *_ = speeds(Frame(t_ns=0, lidar=scan(range_m=2.5)), braking_mps2=0.05)
     room_m = 2.47 * math.cos(math.radians(10)) - 0.25
     assert speed * (0.05 + 2 / 6) + speed**2 / 0.1 == pytest.approx(room_m, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("room", "limit"), [("room_beside_m", "sideways_mps"), ("room_behind_m", "backward_mps")]
+)
+def test_an_ordinary_lidar_limits_each_way_by_its_own_room(room, limit):
+    view = ObstacleView(True, delay_s=0.15, **{room: 0.0325})
+    terrain = SimpleNamespace(latency_s=0.05, braking_mps2=0.4)
+    limits = intersect([*obstacle_bounds(view, terrain, None, ROBOT), controller_bound(ROBOT)])
+    # 0.1 m/s takes 0.1 × 0.2 + 0.1²/0.8 m.
+    free = dict(zip(("forward_mps", "backward_mps", "sideways_mps"), FREE, strict=True))
+    assert {name: limits[name] for name in free} == pytest.approx(free | {limit: 0.1})
 
 
 @pytest.mark.parametrize(
@@ -150,3 +163,17 @@ def test_the_exempt_beams_are_those_that_meet_the_panel_wherever_the_robot_stand
     hits = rays * (middle @ normal / (rays @ normal))[:, None]
     expected = np.abs((hits - middle) @ across) <= 1.05
     assert 0 < expected.sum() < 15 and (stage._on_panel(*seen, state) == expected).all()
+
+
+@pytest.mark.parametrize(("sector", "way"), [(36, 0), (0, 1), (54, 2)])
+@pytest.mark.parametrize("range_m", [0.45, math.nan])
+def test_an_all_round_scan_closes_the_way_toward_what_is_near_or_unseen(sector, way, range_m):
+    lidar = Lidar(mount=ROBOT.sensors.lidar.mount, scan=LidarScan())
+    robot = ROBOT.model_copy(update={"sensors": ROBOT.sensors.model_copy(update={"lidar": lidar})})
+    ranges_m = np.full(72, 9.0)
+    sample = LidarSample(0, ranges_m.copy(), np.full(72, 0.03), (False,) * 72)
+    assert speeds(Frame(t_ns=0, lidar=sample), robot=robot) == FREE
+    ranges_m[sector] = range_m
+    closed = speeds(Frame(t_ns=0, lidar=replace(sample, range_m=ranges_m)), robot=robot)
+    assert closed[way] == 0.0
+    assert any(closed)

@@ -7,6 +7,7 @@ import pytest
 
 from surefoot.core.kinds import Condition, GroundClass, Side
 from surefoot.core.records.feet import GroundPatch, PatchClass
+from surefoot.core.records.health import SensorHealth, SensorStatus
 from surefoot.core.records.terrain import (
     DepthDegradation,
     Foothold,
@@ -91,6 +92,21 @@ def test_admitted_friction_returns_to_the_trials_when_the_operator_ends_the_walk
     assert bench.tick(found=[traction(admitted=0.1)]) == HELD
     assert bench.tick(found=[WalkEnded(0, ""), traction(admitted=0.2)]) == HELD
     assert bench.tick(found=[WalkEnded(0, ""), traction(admitted=0.9)]) == BROKEN
+
+
+@pytest.mark.parametrize(
+    ("since_ns", "retracts", "forgiven"), [(-1, True, True), (-1, False, False), (10**12, True, False)]
+)
+def test_only_what_a_lying_sensor_taught_is_taken_back(since_ns, retracts, forgiven):
+    lie = SensorHealth(
+        t_ns=0, sensor="odometry", status=SensorStatus.FROZEN, since_ns=since_ns, retracts=retracts
+    )
+    slips = Bench("slip_lowers_friction")
+    assert slips.tick(found=[allowance(), traction(ceiling=0.12)], mu=0.08) == HELD
+    assert slips.tick(found=[lie], mu=0.3) == (IDLE if forgiven else BROKEN)
+    admitted = Bench("friction_never_raised")
+    assert admitted.tick(found=[traction(admitted=0.1), traction(admitted=0.1)]) == HELD
+    assert admitted.tick(found=[lie, traction(admitted=0.2)]) == (HELD if forgiven else BROKEN)
 
 
 def test_admitted_friction_only_falls():

@@ -1,6 +1,7 @@
 """The site: the robot knew where it was, and kept to the signed map. The geometry here is not the guard's."""
 
 import cmath
+from abc import ABC, abstractmethod
 
 import shapely
 
@@ -32,16 +33,16 @@ def position_trusted(now: Moment) -> Judgement:
     )
 
 
-class Lasting:
+class Lasting(ABC):
     """Judges ten times a second, and fails once `fault` has lasted for longer than the bounds may lag."""
 
     def __init__(self) -> None:
         self._looked_ns: int | None = None
         self._since_ns: int | None = None
 
+    @abstractmethod
     def fault(self, now: Moment) -> str | bool:
         """What is wrong, or else whether the rule applied."""
-        raise NotImplementedError
 
     def __call__(self, now: Moment) -> Judgement:
         t_ns = now.frame.t_ns
