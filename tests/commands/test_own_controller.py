@@ -49,7 +49,9 @@ def test_the_admitted_walk_is_brisk_and_finds_a_firm_floor_that_grips(g1):
     log = RunLog(g1.folder / "surefoot-out/floor-seed0.mcap")
     steps = [step for _, step in log.findings(Step) if step.landed]
     assert log.header.mode == "service" and len(steps) > 12
-    assert {step.patch.class_ for step in steps} == {PatchClass.FIRM}
+    # The policy steps from its first tick, and the landings of such a start are left unjudged.
+    assert {step.patch.class_ for step in steps[:3]} <= {PatchClass.FIRM, PatchClass.UNKNOWN}
+    assert {step.patch.class_ for step in steps[3:]} == {PatchClass.FIRM}
     assert {step.slip.verdict for step in steps[3:]} <= {Grip.STICK, Grip.CREEP}
     assert max(base.velocity_mps[0] for base in log.true_base()) > 0.7
     assert np.linalg.norm(log.states()[-1].position_m - log.true_base()[-1].position_m) < 0.1

@@ -186,7 +186,7 @@ class Robot(Description):
     dock: Annotated[Dock | None, NOT_SIGNED] = None
     design: Annotated[Design, NOT_SIGNED] = Design()
     """The guard reads none of these four."""
-    mode_machine: Annotated[int | None, NOT_SIGNED] = None
+    mode_machine: int | None = None
     """Unitree's number for this build of the robot. `live` reads no `LowState` that gives another."""
     site: Annotated[str | None, NOT_SIGNED] = None
     """The site to use where none is given."""
