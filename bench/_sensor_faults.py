@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from surefoot import Guard
+from surefoot.core.errors import InputError
 from surefoot.core.frame import OperatorAction, OperatorSample
 from surefoot.core.health.streams import described_streams
 from surefoot.core.records.feet import PatchClass, Step
@@ -101,7 +102,11 @@ def watched(run, faults):
         tags = (set(), set())
         known = _ceilings(faulty) - _ceilings(sound)
         while run.ending is None and run.duration_s < case.end_s + RETURN_S:
-            run.tick()
+            try:
+                run.tick()
+            except InputError:
+                # A policy that is fed NaN gives NaN, which ends the run. Its fault is judged in open loop.
+                return [*cases, replace(case, ending="NO TORQUE", whole=False)]
             # The robot does not obey the second guard, so that one's runaways are reset.
             heard = replace(
                 run.sensed, operator=OperatorSample(run.sensed.t_ns, OperatorAction.RESET_RUNAWAY)

@@ -307,6 +307,14 @@ def test_a_row_has_the_whole_key_and_the_heaviest_band(depot):
     assert (carry.mass_band, carry.com_offset_band) == ((0, 10), (0, 0.4))
     assert ground.gravity_mps2 == carry.gravity_mps2 == 9.81
     assert ground.controller == carry.controller == "reference@abc"
+    key = key_of(depot.robot, depot.site)
+    for row, case in ((ground, EMPTY), (carry, CARRY)):
+        assert (row.t_ns, row.robot_class, row.site) == (0, depot.robot.name, depot.site.name)
+        assert (row.ground_class, row.condition, row.missing) == (SAND, DRY, ())
+        assert (row.sensor_suite_hash, row.modes_admitted) == (str(key.sensor_suite), both.modes(case))
+    assert (ground.sole_material, carry.end_effector) == (depot.robot.soles.material, key.end_effector)
+    assert carry.payload_class is RIGID
+    assert (ground_row(both, EMPTY, 7).t_ns, carry_row(both, CARRY, 7).t_ns) == (7, 7)
 
 
 def test_what_a_case_offers_needs_no_evidence(depot):

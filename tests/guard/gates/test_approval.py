@@ -134,13 +134,24 @@ def test_commissioning_frees_every_key_of_a_real_robot_but_those_for_people(depo
     assert stops(LOOSE_PEOPLE, resigned(depot, policy=signed(LOOSE_PEOPLE))) == (stop,)
 
 
-def test_each_key_that_needs_no_signature_exists():
+def test_each_key_that_needs_no_signature_exists_and_is_free_only_its_own_way():
     for path in TIGHTER_WHEN_HIGHER | TIGHTER_WHEN_LOWER | FREE:
         root, *keys, last = path.split(".")
-        section = {"policy": Policy(), "robot": PORTER}[root]
+        whole = section = {"policy": Policy(), "robot": PORTER}[root]
         for key in keys:
             section = getattr(section, key)
         assert last in type(section).model_fields
+        if path not in FREE and isinstance(value := getattr(section, last), float):
+            higher, lower = (with_value(whole, [*keys, last], value + by) for by in (1e-3, -1e-3))
+            refused = [bool(loosening(root, each, signed(whole))) for each in (higher, lower)]
+            assert refused == [path in TIGHTER_WHEN_LOWER, path in TIGHTER_WHEN_HIGHER]
+
+
+def with_value(section, keys, value):
+    first, *rest = keys
+    return section.model_copy(
+        update={first: with_value(getattr(section, first), rest, value) if rest else value}
+    )
 
 
 class Noted(BaseModel):
