@@ -4,10 +4,12 @@ from dataclasses import fields, replace
 
 import pytest
 
+from bench._seeds import staged
 from surefoot import Frame, Guard, InputError
 from surefoot.core.records.feet import Grip, Step
 from surefoot.core.records.health import SensorHealth
 from surefoot.core.records.payload import PayloadIdentity
+from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.fault_script import Fault
 from surefoot.sim.sensors.faults import FaultInjector
 from tests.scenes import scene
@@ -168,3 +170,11 @@ def test_a_fault_that_the_robot_cannot_have_is_refused(fault, said):
     with pytest.raises(InputError, match=said) as refusal:
         scene(PAVING, faults=[fault])
     assert refusal.value.place.startswith("faults[0]")
+
+
+def test_the_robot_halts_upright_when_its_feet_send_nan_in_mid_stride():
+    fault = {"sensor": "feet", "kind": "nan", "start": 3.2, "length": 0.8}
+    run = Run(staged(course=[{"length": 40.0, "ground": "PAVED", "condition": "DRY"}], faults=[fault]), 2)
+    while run.duration_s < 5.5 and run.ending is None:
+        run.tick()
+    assert run.contact.impact_ns is None

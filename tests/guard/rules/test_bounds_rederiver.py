@@ -122,3 +122,58 @@ def test_what_is_not_a_number_stops_the_robot(spoilt):
 )
 def test_the_carry_must_fit_inside_the_torque_scale(scale, derate, joint):
     assert overdrawn_joint(np.array([0.3, 0.812903]), np.array([1.0, derate]), scale) == joint
+
+
+def by_name(*given, **more):
+    return {bound.name: bound for bound in derive(*given, **more)[1]}
+
+
+def test_the_record_names_its_trial_or_says_that_there_is_none():
+    record, _ = derive()
+    assert (record.t_ns, record.mass_band, record.reason, record.sinkage_m) == (0, (0, 20), "", 0.0)
+    assert (record.com_offset_band, record.thermal_carry_s) == (trial(1, "RIGID").offset_band_m, math.inf)
+    untried, (torque, _) = derive(trial=None)
+    assert (untried.mass_band, untried.com_offset_band) == (None, None)
+    assert (torque.name, torque.stop) == ("loaded_torque", True)
+    assert torque.reason == untried.reason == "No loaded trial covers this load on this ground."
+
+
+def test_the_drives_limit_the_speed_and_the_braking_or_stop_the_robot():
+    torque = by_name()["loaded_torque"]
+    braking = 2.0 * 62 / 72
+    assert torque.acceleration_mps2 == pytest.approx(braking)
+    assert torque.speed_mps * 0.05 + torque.speed_mps**2 / (2 * braking) == pytest.approx(0.3)
+    assert by_name(share=0.0)["loaded_torque"].reason == "The drives cannot brake the load."
+    assert "catch" in by_name(replace(BOX, offset_m=(0.0, 9.0, 0.0)))["loaded_capture"].reason
+
+
+@pytest.mark.parametrize("ground_mps2", [0.1, 9.0])
+def test_an_untried_load_in_commissioning_brakes_as_the_empty_robot_scaled_by_mass(ground_mps2):
+    empty_mps2 = min(ground_mps2, 0.5 * Policy().guard.commissioning_braking_mps2)
+    record, _ = derive(mode=Mode.COMMISSIONING, share=0.5, trial=None, braking_mps2=ground_mps2)
+    assert record.a_torque_mps2 == pytest.approx(empty_mps2 * 62 / 72)
+
+
+def test_a_high_load_is_harder_to_catch_and_a_low_one_no_easier():
+    low, level, high = (
+        by_name(replace(BOX, offset_m=(0.35, 0, z)))["loaded_capture"].speed_mps for z in (-0.5, 0, 0.5)
+    )
+    assert low == level > high
+
+
+def test_a_liquid_takes_its_force_off_the_friction_and_shapes_the_gait():
+    jug = replace(BOX, slosh_hz=(1.0, 1.2), slosh_force_n=0.1 * 72 * 9.81)
+    slosh = by_name(jug, mu=0.2)["slosh_friction"]
+    assert (slosh.mu, slosh.acceleration_mps2) == pytest.approx((0.1, 0.981))
+    assert 0 < slosh.speed_mps <= slosh.step_length_m * ROBOT.controller.cadence_hz[1] + 1e-9
+    assert math.hypot(slosh.step_length_m, slosh.step_width_m) < 0.5
+    assert 0 <= slosh.double_support_s < 1
+    assert (slosh.stop, "liquid" in slosh.reason) == (False, True)
+    stopped = by_name(jug, mu=0.05)["slosh_friction"]
+    assert (stopped.stop, stopped.speed_mps) == (True, 0.0)
+
+
+def test_a_load_that_may_be_anywhere_in_its_container_is_carried_slowly():
+    worst = by_name(replace(BOX, worst_case=True))["worst_case"]
+    assert worst.speed_mps == Policy().carry.bounds.worst_case_mps
+    assert "any corner" in worst.reason

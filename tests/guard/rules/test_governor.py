@@ -157,3 +157,93 @@ def test_the_stopping_budget_is_the_same_on_ice_as_on_asphalt(condition, ceiling
         braking = min(allowed.braking_mps2, 9.81 * (allowed.mu * math.cos(theta) - math.sin(theta)))
         assert 0.05 * v + v**2 / (2 * braking) <= 0.8 + 1e-9
         assert 0.05 + v / braking <= 1.5 + 1e-9
+
+
+def named(going, mode=Mode.SERVICE, evidence=EVIDENCE, **traits):
+    setup = porter()
+    robot = setup.robot.model_copy(update={"controller": setup.robot.controller.model_copy(update=traits)})
+    allowed = SpeedGovernor(robot, 62.0, setup.site, setup.policy, evidence, mode).allow(going)
+    return {bound.name: bound for bound in allowed.bounds}
+
+
+ON_DRY = GroundConditions(PAVED, (DRY,))
+
+
+def test_friction_and_the_drives_each_limit_the_braking():
+    bounds = named(replace(ON_DRY, torque_scale=0.5))
+    assert bounds["friction"].acceleration_mps2 == approx(0.6 / 1.5 * 9.81)
+    assert bounds["torque"].acceleration_mps2 == 0.5
+    assert [(bound.stop, bound.reason) for bound in bounds.values()] == [(False, "")] * len(bounds)
+    on_sand = GroundConditions(SAND, (DRY,))
+    assert [
+        named(replace(on_sand, torque_scale=each))["torque"].acceleration_mps2 for each in (0.5, 1.5)
+    ] == [0.3, 0.6]
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "said"),
+    [
+        ("friction", {"slope_deg": 30.0}, "Friction of 0.400 cannot brake on a slope over 21.8°."),
+        ("torque", {"torque_scale": math.nan}, "The drives cannot brake"),
+        ("capture", {"sigma_capture_m": 1.0}, "capture point"),
+        ("descent", {"step_m": 0.9}, "A step down of 900 mm"),
+        ("horizon", {"r_max_m": 0.01}, "cannot see"),
+        ("gait", {"mu_ceiling": math.nan}, "as little friction as 0.000"),
+        ("admission", {"refusal": "Closed."}, "Closed."),
+    ],
+)
+def test_each_bound_that_leaves_no_speed_is_a_stop_with_its_cause(name, given, said):
+    bound = named(replace(ON_DRY, **given))[name]
+    assert (bound.speed_mps, bound.stop) == (0.0, True)
+    assert said in bound.reason
+
+
+def test_a_load_takes_its_share_of_what_a_landing_absorbs():
+    per_kg = porter().policy.terrain.speed.step_down_j_per_kg
+    going = replace(ON_DRY, step_m=0.05, load=Load(PayloadClass.RIGID, 10.0, 0.3))
+    assert named(going)["descent"].speed_mps == approx(math.sqrt(2 * (per_kg * 62 / 72 - 9.81 * 0.05)))
+
+
+def test_soft_ground_adds_its_latency():
+    setup = porter()
+    firm, soft = (allow(GroundConditions(SAND, (DRY,), each)).latency_s for each in (None, 30e3))
+    assert (firm, soft - firm) == approx(
+        (setup.robot.controller.reaction_s, setup.policy.terrain.speed.soft_latency_s)
+    )
+
+
+@pytest.mark.parametrize("accepts", [("velocity",), ("velocity", "step"), ("velocity", "friction")])
+def test_only_a_controller_that_takes_steps_and_friction_is_given_a_gait(accepts):
+    icy = GroundConditions(PAVED, (FROZEN,))
+    told = named(icy)["gait"]
+    assert max(told.step_length_m, told.step_width_m) < 0.3
+    assert told.double_support_s > 0
+    untold = named(icy, accepts=accepts)["gait"]
+    assert (untold.step_length_m, untold.double_support_s) == (math.inf, 0.0)
+    slipped = named(replace(icy, mu_ceiling=0.03), accepts=accepts)["gait"]
+    assert slipped.stop
+    assert slipped.reason.startswith(
+        "The controller cannot be told to use less friction than 0.020, and its gait is not"
+    )
+
+
+def test_the_slowest_trial_binds_and_a_place_is_held_only_if_every_trial_held_it():
+    either = GroundConditions(PAVED, (DRY, WET))
+    first, *rest = EVIDENCE.walks
+    holding = {"holds_station": True}
+    one = EVIDENCE.model_copy(update={"walks": (first.model_copy(update=holding), *rest)})
+    every = EVIDENCE.model_copy(
+        update={"walks": [each.model_copy(update=holding) for each in EVIDENCE.walks]}
+    )
+    assert named(either)["trial"].speed_mps == 0.9
+    assert [named(either, evidence=each)["trial"].hold_mps for each in (one, every)] == [0.0, math.inf]
+    assert named(replace(either, refusal="Closed."), evidence=every)["admission"].hold_mps == 0.0
+    assert allow(replace(either, doubt="No sensor.")).refusal == ""
+
+
+@pytest.mark.parametrize(("mode", "refusal"), [(Mode.COMMISSIONING, ""), (Mode.SHADOW, "Closed.")])
+def test_untried_braking_is_that_of_commissioning(mode, refusal):
+    caps = porter().policy.guard
+    bounds = named(replace(ON_DRY, refusal=refusal), mode)
+    assert bounds["torque"].acceleration_mps2 == caps.commissioning_braking_mps2 < 1.0
+    assert ("commissioning" in bounds) is (mode is Mode.COMMISSIONING)

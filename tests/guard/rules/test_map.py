@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -151,3 +152,27 @@ def test_the_sweep_agrees_with_shapely_on_random_shapes():
             met += room_m < math.inf
         assert row[4] == approx(area.distance(here))
     assert met > 50
+
+
+@pytest.mark.parametrize(
+    ("signed", "x", "name", "said"),
+    [
+        (KINDS["wall"], -0.6, "wall", "stop short of a wall of the map"),
+        (KINDS["keep_out"], -0.6, "keep_out", "stop short of a keep-out area"),
+        (KINDS["keep_out"], 1.0, "keep_out", "is in a keep-out area"),
+        (MASK, -0.5, "speed_mask", "Nearing ground where the map allows 0.3 m/s"),
+        (MASK, 1.0, "speed_mask", "The map allows 0.3 m/s here"),
+        (KINDS["wall"].model_copy(update={"speed_limits": MASK.speed_limits}), -0.36, "wall", "a wall"),
+    ],
+)
+def test_the_operator_is_told_what_on_the_map_binds(signed, x, name, said):
+    limits = limits_at(signed, x)
+    assert limits["binding"]["forward_mps"] == name
+    assert said in limits["reason"]
+
+
+def test_the_approach_plans_on_half_of_the_braking_that_a_load_leaves():
+    view = MapWatch(porter(), KINDS["wall"], Schedule()).update(0, state_at(-1.4), SitePosition())
+    loaded = SimpleNamespace(acceleration_mps2=0.4)
+    speed_mps = map_bounds(view, GROUND, PayloadView(), loaded, porter())[0].forward_mps
+    assert speed_mps * 0.21 + speed_mps**2 / 0.4 == approx(1.05, abs=0.07)

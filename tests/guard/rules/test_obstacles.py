@@ -177,3 +177,31 @@ def test_an_all_round_scan_closes_the_way_toward_what_is_near_or_unseen(sector, 
     closed = speeds(Frame(t_ns=0, lidar=replace(sample, range_m=ranges_m)), robot=robot)
     assert closed[way] == 0.0
     assert any(closed)
+
+
+def bounds_of(view, acceleration_mps2=None):
+    limits = acceleration_mps2 and SimpleNamespace(acceleration_mps2=acceleration_mps2)
+    return obstacle_bounds(view, SimpleNamespace(latency_s=0.0, braking_mps2=0.4), limits, ROBOT)
+
+
+@pytest.mark.parametrize(
+    ("view", "name", "said"),
+    [
+        (ObstacleView(False), "obstacle_sensing", "no fresh LiDAR scan"),
+        (ObstacleView(True, occupied_ahead=True, room_m=0.1), "obstacle", "counts as occupied"),
+        (ObstacleView(True, occupied_anywhere=True), "obstacle", ""),
+        (ObstacleView(True, room_m=0.1), "obstacle", "stop short"),
+        (ObstacleView(True, room_beside_m=0.01), "obstacle", ""),
+        (ObstacleView(True, exempt_docks=SITE.docks), "dock", "the mapped dock"),
+    ],
+)
+def test_each_finding_gives_one_bound_that_names_it(view, name, said):
+    (bound,) = bounds_of(view)
+    assert bound.name == name
+    assert said in bound.reason
+
+
+def test_far_things_bind_nothing_and_a_load_s_weaker_braking_counts():
+    assert bounds_of(ObstacleView(True, room_m=9.0, room_beside_m=9.0, room_behind_m=9.0)) == ()
+    assert bounds_of(ObstacleView(True, room_m=0.2), 0.1)[0].forward_mps == pytest.approx(0.2)
+    assert bounds_of(ObstacleView(False, room_behind_m=0.0))[0].backward_mps == 0.0

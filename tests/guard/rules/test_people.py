@@ -96,3 +96,11 @@ def test_a_fall_stops_the_robot():
         "No step can catch the robot.",
     )
     assert fall_bounds(PeopleView()) == ()
+
+
+@pytest.mark.parametrize("sensor", [True, False])
+def test_without_a_scan_the_robot_stands_and_is_told_why(sensor):
+    rules = PeopleRules(setup_with(sensors=None if sensor else {"people": None}))
+    (bound,) = applied(rules=rules, sensing=Sensing.UNKNOWN).bounds
+    assert (bound.name, bound.speed_mps, bound.stop) == ("person_sensing", 0.0, True)
+    assert ("no fresh scan" if sensor else "no sensor for people") in bound.reason

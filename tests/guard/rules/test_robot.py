@@ -5,9 +5,14 @@ from dataclasses import replace
 import pytest
 
 from surefoot.core.bound import Bound
+from surefoot.core.kinds import Mode
+from surefoot.core.records.health import HealthView, SensorHealth, SensorStatus
+from surefoot.core.records.people import PeopleView
 from surefoot.core.records.position import PositionStatus, SitePosition
 from surefoot.core.robot import load_robot
+from surefoot.guard.rules.health import sensor_bounds
 from surefoot.guard.rules.intersection import Intersection, intersect
+from surefoot.guard.rules.people import fall_bounds
 from surefoot.guard.rules.robot import (
     NO_POSITION,
     UNCONFIRMED_POSITION,
@@ -107,3 +112,22 @@ def test_a_runaway_stops_the_robot_and_names_its_stronger_stop():
 )
 def test_a_robot_holds_its_place_in_a_stop_unless_that_is_an_emergency_or_it_is_lost(stops, hold_mps):
     assert intersect([*stops, controller_bound(load_robot("porter"), 0.1)])["hold_mps"] == hold_mps
+
+
+FROZEN_IMU = HealthView(failed=(SensorHealth(t_ns=0, sensor="imu", status=SensorStatus.FROZEN),))
+
+
+@pytest.mark.parametrize(
+    "bounds",
+    [
+        lambda: state_bounds(True, True),
+        lambda: state_bounds(False, False),
+        lambda: (NO_POSITION,),
+        lambda: localisation_bounds(SitePosition(status=PositionStatus.UNCONFIRMED)),
+        lambda: runaway_bounds("It ran.", porter().robot),
+        lambda: fall_bounds(PeopleView(fall=object())),
+        lambda: sensor_bounds(FROZEN_IMU, False, Mode.SERVICE),
+    ],
+)
+def test_a_stop_that_leaves_the_place_in_doubt_forbids_holding(bounds):
+    assert [(bound.stop, bound.hold_mps) for bound in bounds()] == [(True, 0.0)]

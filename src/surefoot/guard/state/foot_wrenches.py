@@ -30,7 +30,8 @@ class SensedWrenches:
     def update(self, frame: Frame) -> None:
         self.stale = []
         for foot, sample in enumerate((frame.left_foot, frame.right_foot)):
-            if sample is not None and sample.wrench.shape == (6,):
+            # A sample with no normal force counts as none, so the last one bridges to the stand-in.
+            if sample is not None and sample.wrench.shape == (6,) and not math.isnan(sample.wrench.item(2)):
                 _to_sole(sample.wrench, self._mount, self._rows[foot])
                 self._stamps[foot] = sample.t_ns
             if abs(frame.t_ns - self._stamps[foot]) > self._stale_ns:
