@@ -78,7 +78,7 @@ class Robot:
 
 def replayed(log, robot):
     """Each tick's time, stop for silence and slip ceiling; the tick that answered each sample; the differing ticks."""
-    ticks, took, differing, check = [], [], 0, Replays()
+    ticks, took, differing, check = [], [], 0, Replays(RunLog(log).header)
     for now in moments(RunLog(log)):
         differing += isinstance(check(now), Breach)
         limits = now.logged.limits

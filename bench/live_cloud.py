@@ -17,7 +17,7 @@ from surefoot.live.dds.participant import Participant
 
 POINTS = 20_000
 LIDAR = "sensors:\n  lidar: {mount: {body: pelvis, position_m: [0, 0, 0.45]}, scan: {}}\n"
-SECONDS = int(os.environ.get("SECONDS_OF_CLOUD", 60))
+SECONDS = int(os.environ.get("SECONDS_OF_CLOUD", 40))
 
 
 def round_room():

@@ -12,7 +12,6 @@ from pathlib import Path
 import mujoco
 
 from bench._everything import SCENARIO, conditions
-from surefoot.commands._simulate import _header
 from surefoot.core.numerics.compiled import stopwatch
 from surefoot.logs.run.writer import writing_run
 from surefoot.sim.loop.run import Run
@@ -57,7 +56,7 @@ def closed_loop(name: str, scenario, out: Path | None, target: str) -> None:
 
     with stopwatch(time.thread_time) as cpu_s:
         if out:
-            with writing_run(out / "run.mcap", _header(run, 0, "measured")) as log:
+            with writing_run(out / "run.mcap", run.header()) as log:
                 run.finish(log, bare)
         else:
             run.finish(None, bare)
