@@ -19,7 +19,7 @@ def steps_on(robot, ground, seed):
     segment, speed = segment_of(ground, np.random.default_rng([seed, GROUNDS.index(ground)]))
     run = robot.run([segment | {"length": 20.0}], speed, seed, time_limit=6.0 if ground == "slick" else 12.0)
     run.controller.filter = SimpleNamespace(
-        step=lambda _, asked, t_ns: (min(speed, t_ns / 1e9), 0.0, asked[2])
+        step=lambda _, asked, t_ns, pose: (min(speed, t_ns / 1e9), 0.0, asked[2]), is_holding=False
     )
     return paired(ground, finish(run), run.findings)
 
