@@ -45,32 +45,29 @@ class Node:
 
 
 @contextmanager
-def node(folder, *options):
-    words = [
-        sys.executable,
-        "-m",
-        "surefoot",
-        "live",
-        "--json",
-        "--domain",
-        DOMAIN,
-        "--out",
-        folder,
-        "--state",
-        folder / "state.json",
-        *options,
-    ]
-    errors = folder / "said.txt"
+def _started(arguments, errors, greeting):
+    """`surefoot live` with these arguments, once it has said the greeting."""
+    words = [sys.executable, "-m", "surefoot", "live", *arguments, "--json", "--domain", DOMAIN]
     with (
         errors.open("w") as file,
         subprocess.Popen(map(str, words), stdout=subprocess.PIPE, stderr=file) as process,
     ):
         try:
             running = Node(process, errors)
-            running.until(lambda: "Guarding" in running.said, 0.1)
+            running.until(lambda: greeting in running.said, 0.1)
             yield running
         finally:
             process.kill()
+
+
+def node(folder, *options):
+    return _started(
+        ["--out", folder, "--state", folder / "state.json", *options], folder / "said.txt", "Guarding"
+    )
+
+
+def served(scenario, *options):
+    return _started(["robot", scenario, *options], scenario.with_name("robot-said.txt"), "Serving")
 
 
 @cache
@@ -152,31 +149,3 @@ class Remote:
         self.limits.append(limits)
         self.expected.append(self.local.step(frame))
         return replace(limits, t_ns=limits.t_ns - EPOCH_NS, valid_until_ns=limits.valid_until_ns - EPOCH_NS)
-
-
-@contextmanager
-def served(scenario, *options):
-    """`surefoot live robot` as a process of its own."""
-    words = [
-        sys.executable,
-        "-m",
-        "surefoot",
-        "live",
-        "robot",
-        scenario,
-        "--json",
-        "--domain",
-        DOMAIN,
-        *options,
-    ]
-    errors = scenario.with_name("robot-said.txt")
-    with (
-        errors.open("w") as file,
-        subprocess.Popen(map(str, words), stdout=subprocess.PIPE, stderr=file) as process,
-    ):
-        try:
-            running = Node(process, errors)
-            running.until(lambda: "Serving" in running.said, 0.1)
-            yield running
-        finally:
-            process.kill()

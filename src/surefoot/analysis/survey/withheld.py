@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from surefoot.analysis.survey.table_survey import SurveyFindings
-from surefoot.core.records.feet import Grip, GroundPatch, PatchClass, SinkageTrack, SlipVerdict, Step
+from surefoot.guard.feet.unjudged import unjudged
 from surefoot.logs.mapping.problems import Problem
 
 SET_ASIDE = frozenset({"clipped", "filler", "stuck"})
@@ -21,19 +20,5 @@ def withheld(found: SurveyFindings, faults: Sequence[Problem]) -> SurveyFindings
     reason = f"the log fails `surefoot check` ({spoiling[0].kind})"
     traction = (replace(bound, mu_live_lower=math.nan, mu_live_ceiling=math.inf) for bound in found.traction)
     return replace(
-        found, steps=tuple(_unjudged(step, reason) for step in found.steps), traction=tuple(traction)
-    )
-
-
-def _unjudged(step: Step, reason: str) -> Step:
-    same: dict[str, Any] = {"foot": step.foot, "touchdown_id": step.touchdown_id, "reason": reason}
-    same |= {"t_start_ns": step.slip.t_start_ns, "t_ns": step.slip.t_ns}
-    return replace(
-        step,
-        peak_load_n=math.nan,
-        patch=GroundPatch(**same, class_=PatchClass.UNKNOWN),
-        sinkage=SinkageTrack(**same),
-        slip=SlipVerdict(**same, verdict=Grip.UNKNOWN),
-        cop_authority_m=(math.nan, math.nan),
-        curve=(),
+        found, steps=tuple(unjudged(step, reason) for step in found.steps), traction=tuple(traction)
     )

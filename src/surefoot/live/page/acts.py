@@ -71,7 +71,7 @@ class Act(Section):
 
     @property
     def note(self) -> str:
-        return f"{self.name}: {self.reason}"
+        return note_for(self.name, self.reason)
 
     def sample(self, t_ns: int) -> OperatorSample | InspectionSample:
         """For the frame at `t_ns`. A confirmation answers only what the guard was asking when it was seen."""
@@ -85,5 +85,5 @@ class Act(Section):
 
 
 def note_for(name: str, reason: str) -> str:
-    """The note that an inspection must be signed with, as `Act.note` will give it."""
+    """What goes into the log, and what an inspection must be signed with."""
     return f"{' '.join(name.split())}: {' '.join(reason.split())}"

@@ -30,7 +30,6 @@ _UNCONFIRMED = (
 
 def site_view(site: Site, robot: str, mode: Mode) -> dict[str, Any]:
     mapped = site.map or SiteMap()
-    actions = {name: LABELS.get(name, (name, "")) for name in (*LABELS, *OperatorAction)}
     offered = {*OperatorAction, *([INSPECTION] if site.inspectors else [])}
     return {
         "robot": robot,
@@ -43,7 +42,7 @@ def site_view(site: Site, robot: str, mode: Mode) -> dict[str, Any]:
         "inspectors": [each.key for each in site.inspectors],
         "actions": [
             {"action": name, "label": label, "states": states, "offered": name in offered}
-            for name, (label, states) in actions.items()
+            for name, (label, states) in LABELS.items()
         ],
     }
 
@@ -92,7 +91,7 @@ def _guard_view(now: Overview) -> dict[str, Any]:
 def _advice(now: Overview, bound: str) -> tuple[str, list[str]]:
     """Where an action of the operator is the way on. The bound's own remedy stands otherwise."""
     if bound == "runaway":
-        return "", ["RESET_RUNAWAY"]
+        return "", [OperatorAction.RESET_RUNAWAY]
     if now.position.status is PositionStatus.UNCONFIRMED:
         return _UNCONFIRMED, [OperatorAction.CONFIRM_POSITION, OperatorAction.AT_START]
     if explain(bound).subject in ("Evidence", "The ground underfoot") or bound.startswith("approach"):
