@@ -56,14 +56,14 @@ class G1:
         trials_simulate(plan, controller=self.controller, out=folder)
         self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
 
-    def qualify(self, contacts, seed, speed=None):
+    def qualify(self, contacts, seed, **options):
         """The same by `trials qualify`, which finds the speed itself."""
         folder = self.folder
         site_init("lab", **SIGNED, keys=[folder / "safety.key"], out=folder)
         subject = {"robot": folder / "g1.yaml", "site": folder / "lab.yaml", "controller": self.controller}
         self._standing = {"site": "lab.yaml", "admitted": "lab/admitted.yaml"}
         return trials_qualify(
-            **subject, contacts=contacts, seed=seed, speed=speed, store=folder / "store.sqlite", out=folder
+            **subject, contacts=contacts, seed=seed, store=folder / "store.sqlite", out=folder, **options
         )
 
     def run(self, course, speed, seed, strategy="measured", **keys):

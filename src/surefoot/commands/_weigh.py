@@ -10,15 +10,22 @@ from surefoot.analysis.weigh.weighing import RecordedWeighing
 from surefoot.analysis.weigh.wrist_track import is_oriented, read_wrists, wrist_prefixes
 from surefoot.commands._check import failed_checks
 from surefoot.commands._weigh_result import Weighed, last_weighing, weighed
-from surefoot.core.errors import InputError
+from surefoot.core.errors import InputError, NoLegsError
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.policy.payload import PayloadPolicy
-from surefoot.core.records.payload import IdentityVerdict, LoadMotion, PayloadIdentity
+from surefoot.core.records.payload import (
+    UNSEEN_MOTION,
+    IdentityVerdict,
+    LoadMotion,
+    PayloadIdentity,
+    WeighingSource,
+)
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
-from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2, Vec3
 from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.weighing.inertia_identifier import refused
+from surefoot.guard.payload.weighing.poses import tilt_groups
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.mapping.problems import Severity
 from surefoot.report.pages.page import write_page
@@ -52,7 +59,12 @@ def weigh(
         raise InputError(f"{gravity} is not a gravity", remedy, place="--gravity")
     loaded = open_log(log, map)
     unloaded = None if empty is None else open_log(empty, map)
-    described, site = _robot_and_site(robot, warn)
+    try:
+        described, site = _robot_and_site(robot, warn)
+        arm = None
+    except NoLegsError:
+        described = site = None
+        arm = robot
     site = loaded.run.site if loaded.run else site
     gravity = gravity or (site.gravity_mps2 if site else DEFAULT_GRAVITY_MPS2)
     logs = (loaded, unloaded) if unloaded else (loaded,)
@@ -64,9 +76,15 @@ def weigh(
         if empty is not None:
             raise InputError("a run holds its own tare", "Leave --empty out.", loaded.path)
         identity, motion, disagrees = _replayed(loaded, described, gravity)
+    elif arm and _needs_model(loaded):
+        identity = _by_fixed_arm(Path(arm), loaded, unloaded, gravity)
+        motion = UNSEEN_MOTION
+        includes_hand = unloaded is None
     else:
-        weighing = RecordedWeighing(PayloadPolicy(), gravity, largest_container(site) if site else None)
-        identity, motion = _recorded(weighing, loaded, unloaded, described, gravity, mapped=map is not None)
+        container_m = largest_container(site) if site else None
+        identity, motion = _recorded(
+            container_m, loaded, unloaded, described, gravity, mapped=map is not None
+        )
         includes_hand = unloaded is None and not _needs_model(loaded)
     # What the weighing's own fit judges better, it has settled.
     settled = WEIGHED_BETTER + (CANCELLED_BY_EMPTY if unloaded else ())
@@ -118,10 +136,13 @@ def _needs_model(log: Log) -> bool:
 
 
 def _recorded(
-    weighing: RecordedWeighing, log: Log, empty: Log | None, robot: Robot | None, gravity: float, mapped: bool
+    container_m: Vec3 | None, log: Log, empty: Log | None, robot: Robot | None, gravity: float, mapped: bool
 ) -> tuple[PayloadIdentity, LoadMotion]:
+    policy = PayloadPolicy()
+    weighing = RecordedWeighing(policy, gravity, container_m)
     if _needs_model(log):
         from surefoot.analysis.weigh.body_track import body_recordings, logged_arms
+        from surefoot.analysis.weigh.still_pose import weigh_still_pose
         from surefoot.logs.mapping.frames import has_body
 
         if robot is None:
@@ -131,9 +152,12 @@ def _recorded(
             if not has_body(each):
                 raise each.lacks("a time, joints and the base's IMU: t, q_JOINT and imu_ax to imu_wz")
         arms = logged_arms(robot, log, gravity)
-        return weighing.weigh_body(
-            arms, body_recordings(arms, log), body_recordings(arms, empty) if empty else None
-        )
+        recordings = body_recordings(arms, log)
+        is_one_tilt = tilt_groups(recordings[0].readings.down, policy.identify.distinct_pose_deg).max() == 0
+        if empty and arms.sources == (WeighingSource.JOINT_TORQUE,) and (robot.hold or is_one_tilt):
+            known = (container_m, gravity, policy.identify.max_sigma_mass_kg)
+            return weigh_still_pose(arms.body.robot, (log, empty), *known), UNSEEN_MOTION
+        return weighing.weigh_body(arms, recordings, body_recordings(arms, empty) if empty else None)
     # A map that names only a wrench asks for the motion alone.
     track = read_wrists(log, needs_orientation=not (mapped and log.timed))
     unloaded = read_wrists(empty, needs_orientation=track.oriented) if empty else None
@@ -141,6 +165,25 @@ def _recorded(
         cause = f"has {len(unloaded.names) // 6} wrists, and the loaded log has {len(track.names) // 6}"
         raise InputError(cause, "Record both with the same sensors.", empty.path)
     return weighing.weigh_wrists(track, unloaded, robot.sensors.wrists if robot else None)
+
+
+def _by_fixed_arm(model: Path, log: Log, empty: Log | None, gravity: float) -> PayloadIdentity:
+    from surefoot.analysis.weigh.fixed_arm import FixedArm
+    from surefoot.analysis.weigh.fixed_arm_fit import weigh_fixed_arm
+
+    arm = FixedArm(model, gravity)
+    loaded = arm.blocks(log)
+    unloaded = arm.blocks(empty) if empty else None
+    if loaded.is_current and unloaded is None:
+        remedy = "Add --empty, in which the arm's own weight gives each motor's torque constant."
+        raise InputError("has currents and no torques", remedy, log.path)
+    if (
+        empty
+        and unloaded
+        and (unloaded.is_current, unloaded.effort.shape[1]) != (loaded.is_current, loaded.effort.shape[1])
+    ):
+        raise InputError("has other columns than the loaded log", "Record both alike.", empty.path)
+    return weigh_fixed_arm(loaded, unloaded, arm.tool(log), PayloadPolicy().identify.max_sigma_mass_kg)
 
 
 def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIdentity, LoadMotion, bool]:

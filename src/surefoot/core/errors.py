@@ -38,3 +38,7 @@ def suggest(given: str, choices: Iterable[str]) -> str:
     near = get_close_matches(given.lower(), by_lower, n=1)
     listing = f"Choose from: {', '.join(names)}."
     return f"Did you mean '{by_lower[near[0]]}'? {listing}" if near else listing
+
+
+class NoLegsError(InputError):
+    """The model is no humanoid's. It may be a fixed arm, which can still weigh."""

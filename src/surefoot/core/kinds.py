@@ -50,6 +50,8 @@ class PayloadClass(StrEnum):
     LOOSE = "LOOSE"
     FRAGILE = "FRAGILE"
     HAZMAT = "HAZMAT"
+    UNKNOWN = "UNKNOWN"
+    """Felt by joint torques alone, so it may be rigid, liquid or loose. Its trials carry all three."""
 
 
 class FallProtection(StrEnum):

@@ -26,6 +26,7 @@ from surefoot.guard.health.monitor import Compare, SensorMonitor
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.localisation.map_watch import MapWatch
 from surefoot.guard.localisation.stop_watch import StopWatch
+from surefoot.guard.payload.borne.borne_estimator import BorneLoadEstimator
 from surefoot.guard.payload.payload_estimator import PayloadEstimator
 from surefoot.guard.payload.weight_watch import WeightWatch
 from surefoot.guard.people.people_estimator import PeopleEstimator
@@ -105,7 +106,9 @@ class Stages:
         return PeopleEstimator(self.setup, self.schedule)
 
     @cached_property
-    def payload(self) -> PayloadEstimator | None:
+    def payload(self) -> PayloadEstimator | BorneLoadEstimator | None:
+        if self.setup.robot.hold:
+            return BorneLoadEstimator(self.setup, self.schedule)
         return PayloadEstimator(self.setup, self.schedule) if self.setup.robot.hands else None
 
     @cached_property

@@ -17,6 +17,7 @@ from surefoot.live.inputs.held_inputs import STILL
 from surefoot.live.inputs.intake import Intake
 from surefoot.live.inputs.subscriptions import Subscriptions
 from surefoot.live.memory import Memory
+from surefoot.live.outputs.arm_targets import ArmTargetOutlet
 from surefoot.live.outputs.outlets import Outlets
 from surefoot.live.reporter import Reporter
 from surefoot.live.wiring import Wiring
@@ -61,6 +62,10 @@ class Node:
         self._timeline = intake.timeline
         self._period_ns = to_ns(1 / header.robot.sensors.imu.rate_hz)
         self._outlets = Outlets(participant, wiring, header.robot.base, intake.messages)
+        self._arm_targets = None
+        if header.robot.hold and header.robot.hold.pose_rad:
+            described = (header.robot, guard.joint_names)
+            self._arm_targets = ArmTargetOutlet(participant, wiring.namespace, intake.messages, *described)
         self._subscriptions = Subscriptions(participant, intake, wiring.velocity_topic, not simulated_time)
         self._clock = participant.subscribe("/clock", "rosgraph_msgs/msg/Clock") if simulated_time else None
         if self._clock:
@@ -136,6 +141,8 @@ class Node:
         self._limits = limits = self._guard.step(frame)
         asked = self._intake.command.at(t_ns)
         sent = self._filter.step(limits, asked, t_ns, self._guard.position.locate(self._guard.state))
+        if self._arm_targets and self._guard.state.valid:
+            self._arm_targets.send(limits, self._guard.state.q, shift_ns)
         pace.unsent += (
             2 - outlets.velocity.send(sent, t_ns - shift_ns) - outlets.send_limits(limits, shift_ns)
         )

@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 
 from surefoot.analysis.robot_draft.outline import CORNERS, read_outline
-from surefoot.core.errors import InputError
+from surefoot.core.errors import NoLegsError
 from surefoot.core.robot.sensors import Mount
 from surefoot.core.units import Array
 from surefoot.guard.physics.model.files import parsed
@@ -201,7 +201,7 @@ class Anatomy:
         remedy = (
             "Give a humanoid that stands upright (z up) at zero angles, or write its description yourself."
         )
-        raise InputError("has no pair of legs that Surefoot can recognise", remedy, path)
+        raise NoLegsError("has no pair of legs that Surefoot can recognise", remedy, path)
 
     def _contact_points(self, foot: int) -> Array:
         """Where the foot's shapes would touch a level floor."""

@@ -101,6 +101,9 @@ def qualify(
     site: Annotated[str, Parameter(help="The site's file.")],
     controller: Controller = None,
     speed: Annotated[float | None, Parameter(help="The fastest to try, in m/s.")] = None,
+    load: Annotated[
+        tuple[float, ...], Parameter(help="A load in kg that its hold is to carry. Repeat it for more bands.")
+    ] = (),
     contacts: Annotated[Literal["soil", "mujoco"], Parameter(help="Whose contact model is used.")] = "soil",
     model_error: Annotated[
         bool, Parameter(negative="--exact-model", help="The simulated robot differs from its description.")

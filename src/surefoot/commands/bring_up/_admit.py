@@ -139,7 +139,8 @@ def supplying_words(need: Scope) -> list[str]:
 
 
 def _classes(robot: Robot, site: Site, evidence: AdmittedSet) -> list[PayloadClass]:
-    known = {walk.payload_class for walk in evidence.walks} | {each.payload_class for each in site.containers}
+    handled = {PayloadClass.UNKNOWN} if robot.hold else {each.payload_class for each in site.containers}
+    known = {walk.payload_class for walk in evidence.walks} | handled
     return [kind for kind in PayloadClass if robot.hands and kind in known]
 
 

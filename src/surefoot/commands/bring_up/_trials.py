@@ -98,9 +98,10 @@ def trials_simulate(
     if seed < 0:
         raise InputError(f"{seed} is negative", "Give a whole number from 0 up.", place="--seed")
     planned, beside = load_plan(plan)
-    if chosen_controller(resolve_robot(planned.robot, lambda _: None, beside), controller):
+    robot = resolve_robot(planned.robot, lambda _: None, beside)
+    if chosen_controller(robot, controller) and not robot.hold:
         if planned.loads:
-            warn("only the reference controller can pick up a load, so the loaded steps are left out.")
+            warn(f"{robot.name} has no 'hold' to carry in, so the loaded steps are left out.")
         empty = tuple(walk for walk in planned.walks if not walk.payload_class)
         planned = planned.model_copy(update={"loads": None, "walks": empty})
     folder = Path(out) / safe_name(load_site(planned.site, beside).name)

@@ -141,7 +141,7 @@ def _load(
     if usual and not (mass_kg and offset_m):
         remedy = "Give the heaviest in kg with --mass, and the farthest from the pelvis in m with --offset."
         raise InputError(f"{mode} needs a load", remedy)
-    return asked or usual
+    return asked or (PayloadClass.UNKNOWN if usual and robot.hold else usual)
 
 
 def gates_once_signed(robot: Robot, site: Site, site_name: str, store: Name | None) -> Gates:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from surefoot.core.evidence.bring_up_results import Qualification, QualifiedWalk
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.outputs import DEFAULT_OUT, DEFAULT_STORE, write_text
 from surefoot.core.files.yaml_text import commented_yaml
+from surefoot.core.kinds import PayloadClass
 from surefoot.core.robot import MOST_LEAST_SPEED_MPS, Robot
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S
@@ -47,6 +48,10 @@ SLOWEST_MPS = 0.3
 FRICTION_SHARES = (0.85, 1.15)
 SOFTEST_SHARE = 0.4
 """Of the simulator's usual values for a ground: the range of the samples, and the softest that is walked on."""
+LOAD_FACTOR = 1.25
+LOAD_MARGIN_KG = 0.6
+"""The ballast is so much heavier than the load, since a load counts as its weighed mass plus 3σ."""
+MOST_LOAD_KG = 50.0
 
 _PLAN_HEADING = "The trials that `surefoot trials qualify` made. `surefoot trials simulate` makes them again."
 
@@ -57,6 +62,7 @@ def trials_qualify(
     site: Name,
     controller: str | None = None,
     speed: float | None = None,
+    load: Sequence[float] = (),
     contacts: Contacts = "soil",
     model_error: bool = True,
     seed: int = 0,
@@ -77,6 +83,10 @@ def trials_qualify(
         raise InputError(f"{place.name} trusts no keys, so nothing can be proposed for it", NO_TRUST, site)
     if speed is not None and not 0.0 < speed < math.inf:
         raise InputError(f"{speed} cannot be right", "Give a number above 0.", place="--speed")
+    if load and described.hold is None:
+        raise InputError(f"{described.name} has no hold to carry in", "Describe 'hold'.", robot_file)
+    if not all(0.0 < each <= MOST_LOAD_KG for each in load):
+        raise InputError("that cannot be a load", f"Give kilograms, up to {MOST_LOAD_KG:g}.", place="--load")
     speed_mps, _ = commissioning_caps(described, place, speed or described.controller.forward_mps)
     folder = Path(out) / safe_name(place.name)
     physics = {"contacts": contacts, "model_error": model_error and {"unit": seed}}
@@ -99,11 +109,18 @@ def trials_qualify(
 
     attested = {zone.name: zone.condition for zone in place.zones}
     cases = [(zone, case) for zone, case in site_cases(place) if zone and case.condition is attested[zone]]
+    bands_kg = sorted({round(LOAD_FACTOR * each + LOAD_MARGIN_KG, 2) for each in load})
+    cases += [
+        (zone, replace(case, payload_class=PayloadClass.UNKNOWN, mass_kg=kg))
+        for kg in bands_kg
+        for zone, case in cases
+    ]
     gates = gates_once_signed(described, place, str(site), None)
     needed = {need.kind for _, case in cases for need in gates.lacking(case)} | {
         case.walk.kind for _, case in cases
     }
     plan = named | {"site": _from(folder, Path(site)), "or_slower": True}
+    plan |= {"loads": {"heaviest_kg": bands_kg[-1]}} if bands_kg else {}
     plan["steps"] = [kind.value for kind in RIGS if kind in needed]
     plan["grounds"] = list({(case.ground, case.condition): _samples(case) for _, case in cases}.values())
 
@@ -171,7 +188,7 @@ def _descending(speed_mps: float) -> Iterator[float]:
 
 def _as_tried(case: Case) -> Case:
     """Zones that differ only in what no walking trial tells share one."""
-    return Case(case.ground, case.condition, slope_deg=case.slope_deg, step_m=case.step_m)
+    return replace(case, outdoor=True, protection=None)
 
 
 def _samples(case: Case) -> dict[str, Any]:
@@ -191,7 +208,9 @@ def _walk(case: Case, speed_mps: float, robot: Robot, site: Site) -> dict[str, A
         "softest_n_per_m": SOFTEST_SHARE * stiffness if math.isfinite(stiffness) else None,
         "slope_deg": 0.0 if case.step_m else case.slope_deg,
         "step_m": case.step_m,
-    }
+    } | (
+        {"payload_class": case.payload_class.value, "heaviest_kg": case.mass_kg} if case.payload_class else {}
+    )
 
 
 def _refusal(result: TrialResult) -> TrialRefusal:
@@ -208,7 +227,9 @@ def _admitted(
     for zone, case in cases:
         if walks := gates.passed(case):
             speed_mps = max(walk.speed_mps for walk in walks)
-            admitted.append(QualifiedWalk(zone, case.ground, case.condition, speed_mps, gates.modes(case)))
+            admitted.append(
+                QualifiedWalk(zone, case.ground, case.condition, speed_mps, gates.modes(case), case.mass_kg)
+            )
         elif lacking := [need.kind for need in gates.lacking(case) if need.kind not in (*WALKS, *RIGS)]:
             steps = ", ".join(dict.fromkeys(map(TrialKind, lacking)))
             refusals.append(

@@ -134,6 +134,8 @@ class QualifiedWalk:
     condition: Condition
     speed_mps: float
     modes: tuple[AdmittedMode, ...]
+    load_kg: float = 0.0
+    """The top of the band. A load is admitted while its weighed mass plus 3σ is under it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ class TrialKind(StrEnum):
     GRASP_SLIP = "grasp-slip"
     SLOSH = "slosh"
     SHIFT = "shift"
+    LOAD_LOSS = "load-loss"
     BALLAST_WALK = "ballast-walk"
     LOADED_STAIRS = "loaded-stairs"
     LOADED_FALL = "loaded-fall"
@@ -90,6 +91,7 @@ RESTS_ON: dict[TrialKind, Basis] = {
     TrialKind.GRASP_SLIP: _HAND_CHECK,
     TrialKind.SLOSH: _HAND_CHECK,
     TrialKind.SHIFT: _HAND_CHECK,
+    TrialKind.LOAD_LOSS: _HAND_CHECK,
     TrialKind.BALLAST_WALK: _LOADED_WALK,
     TrialKind.LOADED_STAIRS: _LOADED_WALK,
     TrialKind.LOADED_FALL: Basis(_CARRYING, _WHOLE_BODY, (*_LEGS, *_ARMS)),
@@ -157,11 +159,12 @@ class Key(Section):
 
 def key_of(robot: Robot, site: Site) -> Key:
     traits = robot.controller
+    carrier = robot.hold or robot.hands
     return Key(
         robot=robot.name,
         sensor_suite=suite_hash(robot),
         sole_material=robot.soles.material,
-        end_effector=digest(signed(robot.hands))[:SHORT] if robot.hands else ABSENT,
+        end_effector=digest(signed(carrier))[:SHORT] if carrier else ABSENT,
         controller=f"{traits.name}@{traits.digest}" if traits.digest else traits.name,
         gravity_mps2=site.gravity_mps2,
         site=site.name,

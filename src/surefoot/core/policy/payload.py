@@ -70,9 +70,17 @@ class MotionPolicy(Section):
     """The share of the load's inertial force that a rigid load's residual may reach."""
 
 
+class BornePolicy(Section):
+    """How a load on a `hold` is noticed."""
+
+    least_change_kg: float = Field(0.35, gt=0, le=0.7)
+    """The least weight, coming or going, for which the robot stands and weighs again."""
+
+
 class PayloadPolicy(Section):
     """A setting with one allowed value states a rule that no policy may switch off."""
 
     identify: IdentifyPolicy = IdentifyPolicy()
     model: ModelPolicy = ModelPolicy()
     motion: MotionPolicy = MotionPolicy()
+    borne: BornePolicy = BornePolicy()

@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.numerics.quick import quick
+from surefoot.core.records.carry import GraspHold
 from surefoot.core.units import Vec2, Vec3
 
 UNSEEN: Vec3 = (math.nan, math.nan, math.nan)
@@ -181,6 +182,12 @@ class LoadMotion:
     t_end_ns: int = 0
 
 
+UNSEEN_MOTION = LoadMotion(
+    verdict=MotionVerdict.UNKNOWN,
+    reason="Joint torques cannot tell liquid or loose contents from rigid, so the load is planned for as all three.",
+)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PayloadView:
     """What is known of the load, for the other stages. It is replaced at most 25 times a second."""
@@ -207,3 +214,6 @@ class PayloadView:
     measured_class: PayloadClass | None = None
     measured_motion: LoadMotion | None = None
     """The `measured_` class and motion are `payload_class` and `motion`, worked out without the manifest."""
+    hold: GraspHold | None = None
+    hold_spare_mps2: float = math.inf
+    """These two are for a robot with a `hold`: its state, and the level acceleration at which it would let go."""

@@ -15,6 +15,7 @@ from surefoot.core.robot.calibration import JointCalibration
 from surefoot.core.robot.design import Design
 from surefoot.core.robot.energy import Battery, Dock, Electronics
 from surefoot.core.robot.gait import MeasuredGait, Pace
+from surefoot.core.robot.hold import Hold
 from surefoot.core.robot.learned import LearnedPolicy
 from surefoot.core.robot.sensors import Mount, Sensors
 from surefoot.core.units import Vec2
@@ -175,6 +176,8 @@ class Robot(Description):
     head: Mount | None = None
     soles: Soles
     hands: Hands | None = None
+    hold: Hold | None = None
+    """Without it, a load is pinched between the hands."""
     fall_pads: bool = False
     """It wears pads that take a fall. Without them no fall trial counts."""
     actuators: tuple[Actuator, ...] = ()
@@ -210,6 +213,14 @@ class Robot(Description):
         if suite and info.context:
             raise ValueError("a file cannot name another suite's evidence. Remove this; audit sets it.")
         return suite
+
+    @model_validator(mode="after")
+    def _hold_can_be_felt(self) -> Self:
+        if self.hold and not (self.hands and self.sensors.joint_torque):
+            raise ValueError(
+                "a hold is felt by the arms' torques. Describe 'hands' and 'sensors.joint_torque' too."
+            )
+        return self
 
     def actuator(self, joint: str) -> Actuator | None:
         """The first drive that names the joint."""

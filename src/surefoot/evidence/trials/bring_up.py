@@ -24,6 +24,7 @@ RIGS: dict[TrialKind, Callable[[ProvingGround], Iterable[Row]]] = {
     TrialKind.GRASP_SLIP: hands.grasp_slip,
     TrialKind.SLOSH: hands.slosh,
     TrialKind.SHIFT: hands.shift,
+    TrialKind.LOAD_LOSS: hands.load_loss,
     **{kind: partial(walks.walks, kind) for kind in WALKS},
     TrialKind.FALL: falls.fall,
     TrialKind.LOADED_FALL: falls.loaded_fall,

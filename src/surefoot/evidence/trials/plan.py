@@ -40,8 +40,9 @@ class Walk(Section):
     slope_deg: float = Field(0.0, ge=0, lt=45)
     step_m: float = Field(0.0, ge=0, le=0.25)
     payload_class: PayloadClass | None = None
+    heaviest_kg: float | None = Field(None, gt=0, le=100)
     longest_m: float | None = Field(None, ge=0.26, le=3)
-    """In place of that under `loads`, for a narrower offset band on this walk."""
+    """These two are in place of those under `loads`, for a narrower band on this walk."""
 
 
 class Loads(Section):

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from math import inf
 
 from surefoot.core.evidence.key import TrialKind
+from surefoot.core.kinds import PayloadClass
 from surefoot.evidence.trials.rules import ground, loads, mishaps, walks, weather
 from surefoot.guard.gates.scope import WALKS, Scope
 from surefoot.guard.gates.standing import trials_to_bound
@@ -12,7 +13,7 @@ from surefoot.guard.gates.standing import trials_to_bound
 NUMBER = "trial"
 """The column that numbers the rows of a planned table."""
 _PLANNED = """ground condition sky payload_class released mass_kg offset_m slope_deg step_m stiffness_n_per_m
-    speed_mps braking_mps2 reference_kg fill shaded forecast""".split()  # noqa: SIM905
+    speed_mps braking_mps2 reference_kg fill contents shaded forecast""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,11 @@ PROCEDURES = {
     ),
     TrialKind.SLOSH: Procedure(loads.MOVING_LOADS, f"Carry a closed container of water. {_MOVING}"),
     TrialKind.SHIFT: Procedure(loads.MOVING_LOADS, f"Carry a box with a weight that slides. {_MOVING}"),
+    TrialKind.LOAD_LOSS: Procedure(
+        loads.LOSSES,
+        "While the robot walks, pull a load off its hold by a cord. Film it, and note the time from the load's "
+        "last touch to the verdict LOST.",
+    ),
     TrialKind.BALLAST_WALK: Procedure(walks.RUNS, f"{_BALLAST} {_WALK}"),
     TrialKind.LOADED_STAIRS: Procedure(walks.RUNS, f"{_BALLAST} {_STAIRS}"),
     TrialKind.LOADED_FALL: Procedure(mishaps.FALLS, f"With ballast of that mass. {_FALL}"),
@@ -107,6 +113,8 @@ def planned_rows(need: Scope, speed_mps: float, braking_mps2: float) -> list[dic
             return [{"fill": fill} for fill in loads.FILLS]
         case TrialKind.FROST:
             return [{"shaded": index < weather.COLD_READINGS, "forecast": "DRY"} for index in range(count)]
+    if need.kind in WALKS and need.payload_class is PayloadClass.UNKNOWN:
+        return [cells | {"contents": kind} for kind in walks.CONTENTS]
     return [cells] * count
 
 

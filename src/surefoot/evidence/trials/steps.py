@@ -38,6 +38,7 @@ STEPS = {
     TrialKind.GRASP_SLIP: RowRule(loads.GraspSlipRow, loads.grasp_slip),
     TrialKind.SLOSH: RowRule(loads.SloshRow, loads.slosh),
     TrialKind.SHIFT: RowRule(loads.ShiftRow, loads.shift),
+    TrialKind.LOAD_LOSS: RowRule(loads.LoadLossRow, loads.load_loss),
     TrialKind.BALLAST_WALK: RowRule(walks.BallastWalkRow, walks.walk),
     TrialKind.LOADED_STAIRS: RowRule(walks.LoadedStairsRow, walks.walk),
     TrialKind.DROP: RowRule(mishaps.DropRow, mishaps.drop),

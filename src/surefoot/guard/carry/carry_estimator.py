@@ -42,6 +42,7 @@ class CarryEstimator:
         self.view = CarryView()
         self._policy = setup.policy.carry
         self._schedule = schedule
+        self._is_borne = setup.robot.hold is not None
         self._heat = HeatWatch(setup, schedule)
         self._arms: _ArmWatches | None = None
         with suppress(InputError):
@@ -68,16 +69,20 @@ class CarryEstimator:
         t_ns = frame.t_ns
         arms = self._arms
         self._heat.update(frame, payload, findings)
-        verdict = collision = None
-        if arms and (grasp is not Grasp.NONE or self.view.hold):
+        hold = payload.hold
+        collision = None
+        if self._is_borne:
+            # Nobody announces a borne load, so each time that none is weighed starts a new carry.
+            grasp = Grasp.NONE if hold or not self.view.hold else Grasp.TARE
+        elif arms and (grasp is not Grasp.NONE or self.view.hold):
             arms.hands.update(frame, state, grasp, self.view.carry_posture)
-            verdict = arms.hands.hold and arms.hands.hold.verdict
+            hold = arms.hands.hold
             collision = arms.hands.collision
         # A change in any of these is acted on at once, as is a falling torque scale. The rest waits for the job.
         motion = payload.motion and payload.motion.verdict
         upright = people.fall is None
         news = (
-            verdict,
+            hold and hold.verdict,
             collision,
             grasp,
             payload.held,
@@ -100,7 +105,6 @@ class CarryEstimator:
         if arms is None:
             return CarryStatus(heat, _NO_ARMS if payload.held else GraspView(), share)
 
-        hold = arms.hands.hold
         if hold and (hold.verdict is not HoldVerdict.LOST or not self.view.lost):
             findings.append(hold)
         status = CarryStatus(
@@ -116,6 +120,7 @@ class CarryEstimator:
         return status._replace(
             burden=Burden(readings(payload), _underfoot(terrain), share, arms.plan.arm_swing),
             overdrawn_joint=arms.plan.overdrawn_joint(frame, self._heat.derate),
+            spare_mps2=payload.hold_spare_mps2,
             delicate_near_people=self._delicate_near_people(t_ns, state, hints, people),
         )
 

@@ -1,5 +1,6 @@
 """What the carry estimator tells the rules, and what they tell it back."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ class CarryStatus(NamedTuple):
     overdrawn_joint: str = ""
     """A joint at which the carry needs more torque than the drives are allowed."""
     delicate_near_people: bool = False
+    spare_mps2: float = math.inf
+    """The level acceleration at which a borne load would leave its hold."""
 
 
 class LoadedLimits(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from surefoot.core.evidence.admitted import DropTrial
 from surefoot.core.units import Polygon, Vec2
 
+THROW = 1.47
 _SIDES = 10
 _CORNERS = [cmath.rect(1.0 / math.cos(math.pi / _SIDES), math.tau * k / _SIDES) for k in range(_SIDES)]
 """The corners of a polygon whose sides touch the unit circle from outside."""
@@ -48,6 +49,15 @@ class LandingZone:
 def fall_time_s(height_m: float, rising_mps: float, gravity_mps2: float) -> float:
     """t = (v + √(v² + 2·g·h))/g, to fall a height h from an upward speed v."""
     return (rising_mps + math.sqrt(rising_mps**2 + 2.0 * gravity_mps2 * max(height_m, 0.0))) / gravity_mps2
+
+
+def thrown_reach_m(height_m: float, ahead_m: float, size_m: float) -> float:
+    """How far from the feet a load can first strike, if it is torn away at the worst moment of a topple.
+
+    It swings about the feet at a radius r, and leaves with v² = 2·g·r·(1 − cos θ). Over all θ, the arc and the
+    flight after it come to 1.46·r at most, whatever the gravity.
+    """
+    return THROW * math.hypot(height_m, ahead_m) + size_m
 
 
 def predict_landing(

@@ -9,7 +9,7 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.units import Vec2
 from surefoot.guard.physics.model.arms import ArmGeometry
 
-KEPT_LEVEL = {PayloadClass.LIQUID, PayloadClass.LOOSE}
+KEPT_LEVEL = {PayloadClass.LIQUID, PayloadClass.LOOSE, PayloadClass.UNKNOWN}
 TRUNK_GAP_M = 0.03
 GRIP_STEP_N = 10.0
 

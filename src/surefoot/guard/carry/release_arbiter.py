@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import shapely
 
-from surefoot.core.evidence.admitted import AdmittedSet
+from surefoot.core.evidence.admitted import AdmittedSet, DropTrial
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.policy.carry import ReleasePolicy
+from surefoot.core.quantity import Origin
 from surefoot.core.records.carry import ReleaseOption
 from surefoot.core.records.payload import MotionVerdict, PayloadView
 from surefoot.core.records.people import PeopleView
@@ -20,6 +21,15 @@ from surefoot.guard.carry.landing import LandingZone, fall_time_s, predict_landi
 DISCS = 4
 """The landing zone is checked for people as this many discs."""
 _EXACT = SitePosition()
+UNTESTED = DropTrial(
+    origin=Origin.ASSUMED,
+    payload_class=PayloadClass.UNKNOWN,
+    mass_band_kg=(0.0, 0.0),
+    height_m=1.0,
+    restitution=0.5,
+    sliding_friction=0.2,
+)
+"""A load that is to be kept can still be torn away, so it has a landing zone too. This admits no release."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +75,14 @@ class PayloadReleaseArbiter:
         position: SitePosition = _EXACT,
     ) -> ReleaseOption:
         """Whether the load may be let go now. The reason given is the first condition that fails."""
-        landing = self._landing(load, flight)
+        drops = self._covering(load, flight)
+        landing = self._landing(load, flight, drops or [UNTESTED])
         polygon = landing.polygon if landing else ()
         clear = landing is not None and self._clear_of_people(t_ns, landing, people)
         allowed = landing is not None and self._may_drop_on(_on_site(landing, position).polygon)
         refusals = (
             self._class_refusal(load, tags),
-            "" if landing else "No drop test covers this load from this height.",
+            "" if drops and landing else "No drop test covers this load from this height.",
             "" if allowed else "The load could land outside the zones where dropping is allowed.",
             "" if clear else "Someone may be where the load would land.",
             "" if people.release_improves_fall else "Letting go would not make the fall better.",
@@ -114,11 +125,9 @@ class PayloadReleaseArbiter:
             return "The load has not been shown to be rigid."
         return ""
 
-    def _landing(self, load: PayloadView, flight: Flight) -> LandingZone | None:
-        """The landing zone, by the liveliest drop trial that covers this load. None without one, or without data."""
+    def _covering(self, load: PayloadView, flight: Flight) -> list[DropTrial]:
         heaviest_kg = load.mass_kg + SIGMAS * load.sigma_mass
-        opening_s = self._policy.opening_s
-        drops = [
+        return [
             drop
             for drop in self._drops
             if drop.payload_class is PayloadClass.RIGID
@@ -126,6 +135,10 @@ class PayloadReleaseArbiter:
             and heaviest_kg <= drop.mass_band_kg[1]
             and flight.height_m <= drop.height_m
         ]
+
+    def _landing(self, load: PayloadView, flight: Flight, drops: list[DropTrial]) -> LandingZone | None:
+        """The landing zone, by the liveliest of the drops. None without data."""
+        opening_s = self._policy.opening_s
         vx, vy, vz = flight.velocity_mps
         ax, ay = flight.toppling_mps2
         # The hands may open at once or late, so the lean counts both as speed and as doubt.
@@ -138,7 +151,7 @@ class PayloadReleaseArbiter:
             between = cmath.rect(trunk_mps, cmath.phase(complex(*flight.trunk_mps) + complex(vx, vy)))
             velocity = (between.real, between.imag, max(vz, 0.0))
         size_m = max((math.dist(corner, load.offset_m) for corner in load.corners_m), default=math.nan)
-        if not (drops and math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m)):
+        if not math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m):
             return None
         worst = max(drops, key=lambda drop: (drop.restitution, -drop.sliding_friction))
         where = (flight.position_m, flight.height_m)

@@ -9,7 +9,8 @@ from surefoot.guard.gates.scope import Scope
 
 
 class PayloadCarryAdmissionGate:
-    def __init__(self, ground: OutdoorGroundAdmissionGate, meets_people: bool) -> None:
+    def __init__(self, ground: OutdoorGroundAdmissionGate, meets_people: bool, is_borne: bool) -> None:
+        self._is_borne = is_borne
         self._ground = ground
         self._meets_people = meets_people
 
@@ -18,7 +19,10 @@ class PayloadCarryAdmissionGate:
         if not case.payload_class:
             return needs
         # Any load may turn out to slosh or shift, so every class needs both trials.
-        watching = (TrialKind.GRASP_SLIP, TrialKind.SLOSH, TrialKind.SHIFT)
+        watching = [TrialKind.GRASP_SLIP, TrialKind.SLOSH, TrialKind.SHIFT]
+        if self._is_borne:
+            # A borne load is never called rigid, so its walks carry those loads instead.
+            watching = [TrialKind.LOAD_LOSS]
         needs += [Scope(TrialKind.REFERENCE_MASS, mass_kg=case.mass_kg), *map(Scope, watching), case.walk]
         if self._meets_people:
             needs.append(Scope(TrialKind.LOADED_DUMMY, mass_kg=case.mass_kg))

@@ -34,7 +34,7 @@ class Gates:
         self._admitted = admitted
         terrain = TerrainLocomotionAdmissionGate(robot, FallSafeAdmissionGate(site))
         self._top = PayloadCarryAdmissionGate(
-            OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people
+            OutdoorGroundAdmissionGate(robot, terrain), terrain.meets_people, robot.hold is not None
         )
         made_with = admitted.key
         judged = [(trial, void(trial, made_with, self.key, robot, site)) for trial in admitted.records]

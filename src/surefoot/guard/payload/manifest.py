@@ -26,7 +26,12 @@ def labelled_classes(manifest: Manifest | None) -> frozenset[PayloadClass]:
 
 
 def strictest(classes: frozenset[PayloadClass]) -> PayloadClass:
-    """The most demanding of these classes, or RIGID if there is none."""
+    """The most demanding of these classes, or RIGID if there is none. UNKNOWN's trials cover liquid and loose."""
+    if PayloadClass.UNKNOWN in classes:
+        return next(
+            (kind for kind in (PayloadClass.HAZMAT, PayloadClass.FRAGILE) if kind in classes),
+            PayloadClass.UNKNOWN,
+        )
     return next((kind for kind in _TAGS if kind in classes), PayloadClass.RIGID)
 
 

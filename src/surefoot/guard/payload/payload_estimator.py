@@ -10,9 +10,7 @@ from surefoot.core.frame import Frame, Grasp, Hints, Manifest
 from surefoot.core.records.carry import CarryView
 from surefoot.core.records.payload import (
     IdentityVerdict,
-    LoadedModel,
     LoadMotion,
-    ManifestDiscrepancy,
     MotionVerdict,
     PayloadIdentity,
     PayloadView,
@@ -23,15 +21,14 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
 from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.guard.payload.foot_check import FootCheck
+from surefoot.guard.payload.load_filer import LoadFiler
 from surefoot.guard.payload.loaded_model_publisher import LoadedModelPublisher
-from surefoot.guard.payload.manifest import discrepancy, enlarged, largest_container
+from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.motion.load_history import LoadHistory
 from surefoot.guard.payload.motion.load_watch import LoadWatch
 from surefoot.guard.payload.payload_view import LoadStatus, Weighing, held_view, may_stop
-from surefoot.guard.payload.placement import heading_from_base, place
-from surefoot.guard.payload.shares import combined_offset_m, combined_sigma_m, hand_shares
+from surefoot.guard.payload.shares import effect_of
 from surefoot.guard.payload.weighing.arm_model import ArmModel
-from surefoot.guard.payload.weighing.centre_of_mass import as_vector
 from surefoot.guard.payload.weighing.intervals import Interval, IntervalSampler
 from surefoot.guard.payload.weighing.routine import WeighingRoutine
 from surefoot.guard.schedule import Schedule
@@ -74,7 +71,7 @@ class PayloadEstimator:
         self._phase = Phase.EMPTY
         self._t_ns = 0
         self._restored = False
-        self._logged: LoadedModel | None = None
+        self._filer = LoadFiler(self._publisher)
         self._forget()
 
     def _forget(self) -> None:
@@ -82,7 +79,6 @@ class PayloadEstimator:
         self._watch: LoadWatch | None = None
         self._history = LoadHistory()
         self._motion: LoadMotion | None = None
-        self._filed: ManifestDiscrepancy | None = None
         self._doubt_reason = ""
         self._lost = False
         self._unloaded_intervals = 0
@@ -202,13 +198,9 @@ class PayloadEstimator:
         findings.append(identity)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return
-        robot_kg = self._feet.empty_kg
-        placed = place(identity, enlarged(self._container, None), self._arms, state)
-        centre = heading_from_base(state) @ self._arms.body.data.subtree_com[self._arms.body.base]
-        apart = placed.centre_m - centre
-        offset = as_vector(apart * combined_offset_m(identity.mass_kg, 1.0, robot_kg))
-        sigma = combined_sigma_m(identity, placed.sigma_m, math.hypot(*apart[:2]), robot_kg)
-        self._publisher.publish(self._t_ns, identity, hand_shares(identity, self._arms), offset, sigma)
+        self._publisher.publish(
+            self._t_ns, identity, *effect_of(identity, self._arms, state, self._feet.empty_kg)
+        )
         self._watch = LoadWatch(self._arms, self._routine, identity, self._policy.motion)
         if self._history.loose:
             self._watch.detector.allow_slides()
@@ -283,18 +275,10 @@ class PayloadEstimator:
         findings: list[object],
     ) -> LoadStatus:
         model = self._publisher.model
-        logged = self._logged
-        if model and (not logged or (model.version, model.status) != (logged.version, logged.status)):
-            self._logged = model
-            findings.append(self._publisher.target)
+        self._filer.file(self._t_ns, manifest, findings)
         if self._phase in EMPTY_HANDED:
             self.view = PayloadView(loaded_model=model)
             return LoadStatus(self.view, self._feet.empty_kg)
-        body = model.payload_body if model else None
-        found = body and discrepancy(self._t_ns, body, manifest)
-        if found and not (self._filed and self._filed.manifest_mass_kg == found.manifest_mass_kg):
-            self._filed = found
-            findings.append(found)
         known = (self._identity, model, self._motion, self._history.payload_class)
         self.view = held_view(state, manifest, self._arms, self._container, *known)
         return LoadStatus(self.view, self._feet.empty_kg, *self._weighing(state, grasp, terrain))

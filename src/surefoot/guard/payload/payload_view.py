@@ -9,9 +9,9 @@ from surefoot.core.kinds import Condition, PayloadClass
 from surefoot.core.records.payload import LoadedModel, LoadMotion, PayloadIdentity, PayloadView
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
-from surefoot.core.units import Vec3
+from surefoot.core.units import Array, Vec3
 from surefoot.guard.payload.manifest import enlarged, labelled_classes, labelled_motion, strictest
-from surefoot.guard.payload.placement import place
+from surefoot.guard.payload.placement import AT_GRASP, place
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 
 AT_REST_MPS = 0.05
@@ -47,11 +47,12 @@ def held_view(
     model: LoadedModel | None,
     motion: LoadMotion | None,
     measured_class: PayloadClass,
+    middle_m: Array = AT_GRASP,
 ) -> PayloadView:
     body = model.payload_body if model else None
     bbox = enlarged(container_m, manifest)
     labels = labelled_classes(manifest)
-    placed = place(body, bbox, arms, state)
+    placed = place(body, bbox, arms, state, middle_m)
     mass_kg = body.mass_kg if body else 0.0
     return PayloadView(
         held=True,

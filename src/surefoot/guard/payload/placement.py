@@ -13,6 +13,7 @@ from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.centre_of_mass import as_vector
 
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+AT_GRASP = np.zeros(3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +34,16 @@ def heading_from_base(state: BodyState) -> Array:
     return heading_from_world @ state.world_from_base
 
 
-def place(identity: PayloadIdentity | None, bbox_m: Vec3, arms: ArmModel, state: BodyState) -> Placement:
+def place(
+    identity: PayloadIdentity | None,
+    bbox_m: Vec3,
+    arms: ArmModel,
+    state: BodyState,
+    middle_m: Array = AT_GRASP,
+) -> Placement:
     """Before there is an identity, the load is taken to be at the grasp.
 
-    The container is centred on the grasp, and stretched where the measured centre lies outside it.
+    The container is centred on `middle_m` from the grasp, and stretched where the measured centre lies outside it.
     """
     level = heading_from_base(state)
     grasp = level @ arms.origin_m
@@ -52,7 +59,7 @@ def place(identity: PayloadIdentity | None, bbox_m: Vec3, arms: ArmModel, state:
     (xx, xy), (_, yy) = (axes[:2] @ covariance @ axes[:2].T).tolist()
     # The root of the larger eigenvalue of the horizontal covariance.
     sigma = math.sqrt(max((xx + yy) / 2 + math.hypot((xx - yy) / 2, xy), 0.0))
-    corners = _CORNERS * bbox_m
+    corners = middle_m + _CORNERS * bbox_m
     corners = np.where(_CORNERS * (centre - corners) > 0, centre, corners) @ axes.T + grasp
     listed = tuple((x, y, z) for x, y, z in corners.tolist())
     return Placement(as_vector(grasp), as_vector(grasp + axes @ centre), sigma, listed)

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from surefoot.core.records.payload import BodyShare, PayloadIdentity
+from surefoot.core.records.state import BodyState
+from surefoot.core.units import Vec3
+from surefoot.guard.payload.placement import heading_from_base, place
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.centre_of_mass import as_vector
 from surefoot.guard.payload.weighing.inertia import own_inertia
@@ -23,6 +26,17 @@ def combined_sigma_m(identity: PayloadIdentity, spread: float, distance_m: float
     return math.hypot(combined_offset_m(identity.mass_kg, spread, robot_kg), by_mass)
 
 
+def effect_of(
+    identity: PayloadIdentity, arms: ArmModel, state: BodyState, robot_kg: float
+) -> tuple[tuple[BodyShare, ...], Vec3, float]:
+    """The load's shares, how far it moves the robot's centre of mass in the heading frame, and the σ of that."""
+    placed = place(identity, identity.bbox_m or (0.0, 0.0, 0.0), arms, state)
+    apart = placed.centre_m - heading_from_base(state) @ arms.body.data.subtree_com[arms.body.base]
+    offset_m = as_vector(apart * combined_offset_m(identity.mass_kg, 1.0, robot_kg))
+    sigma_m = combined_sigma_m(identity, placed.sigma_m, math.hypot(*apart[:2]), robot_kg)
+    return hand_shares(identity, arms), offset_m, sigma_m
+
+
 def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, ...]:
     """Each hand takes what it would bear, in line with its own palm. Together they are the whole load."""
     body = arms.body
@@ -38,10 +52,10 @@ def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, .
     squares = mass * weights @ (apart @ arms.axes) ** 2
     inertia = np.maximum(own_inertia(identity)[:3] - (squares.sum() - squares), 0.0)
     shares = []
-    for name, weight, place in zip(arms.hand_links, weights.tolist(), centre + apart, strict=True):
+    for name, weight, centre_m in zip(arms.hand_links, weights.tolist(), centre + apart, strict=True):
         link = body.model.body(name).id
         back = body.data.xmat[link].reshape(3, 3).T
-        local = back @ (place - body.data.xpos[link])
+        local = back @ (centre_m - body.data.xpos[link])
         own = weight * (back @ arms.axes) ** 2 @ inertia
         shares.append(BodyShare(name, weight * mass, as_vector(local), as_vector(own)))
     return tuple(shares)

@@ -156,6 +156,9 @@ Carrying:
   grasp:
     meaning: The load is slipping or lost, or its grasp cannot be watched.
     remedy: Set it down, and grasp it again.
+  hold:
+    meaning: A harder stop would slide or tip the load off its hold.
+    remedy: Level the carrying pose, put the load on the middle of its supports, or give them more friction.
   grip_limit:
     meaning: The load takes most of the grip that the hands have.
     remedy: Use a lighter or rougher load.

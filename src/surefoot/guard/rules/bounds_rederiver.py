@@ -1,10 +1,11 @@
 """The bounds of the loaded machine. A formula may lower a loaded trial's bound, and never replaces one."""
 
 import math
+from typing import Any
 
 from surefoot.core.bound import Bound
 from surefoot.core.evidence.admitted import WalkTrial
-from surefoot.core.kinds import Mode
+from surefoot.core.kinds import Mode, PayloadClass
 from surefoot.core.records.carry import LoadedBounds
 from surefoot.guard.carry.carried import Carried
 from surefoot.guard.carry.carry_status import Underfoot
@@ -15,6 +16,7 @@ from surefoot.guard.payload.shares import combined_offset_m
 from surefoot.guard.physics.capture import capture_regions, capture_speed, pendulum_frequency
 from surefoot.guard.physics.friction import friction_braking, spare_friction
 from surefoot.guard.physics.gait import gait_within
+from surefoot.guard.physics.measured_gait import speed_under
 from surefoot.guard.physics.stopping import budget_speed
 from surefoot.guard.rules.governor import SpeedGovernor
 from surefoot.guard.setup import Setup
@@ -70,22 +72,9 @@ class LoadedBoundsRederiver:
             _bound("loaded_capture", v_capture, "No step could catch the loaded robot."),
         ]
         if band:
-            gait = gait_within(spare_friction(mu, ground.slope_rad), self._walker)
-            speed = min(v_friction, gait.speed_mps)
-            bounds.append(
-                Bound(
-                    "slosh_friction",
-                    speed_mps=speed,
-                    stop=not speed > 0.0,
-                    acceleration_mps2=a_friction,
-                    mu=mu,
-                    step_length_m=gait.step_length_m,
-                    step_width_m=gait.step_width_m,
-                    double_support_s=gait.double_support_s,
-                    reason="The liquid takes a share of the friction.",
-                )
-            )
-        if load.worst_case:
+            bounds.append(self._slosh_friction(mu, ground.slope_rad, v_friction, a_friction))
+        # The trials of the class UNKNOWN carried liquid and loose loads, so their speed stands in for this cap.
+        if load.worst_case and load.payload_class is not PayloadClass.UNKNOWN:
             why = "The load's centre of mass may be at any corner of its container."
             bounds.append(
                 Bound("worst_case", speed_mps=self._setup.policy.carry.bounds.worst_case_mps, reason=why)
@@ -130,6 +119,30 @@ class LoadedBoundsRederiver:
         )
         return record, tuple(bounds)
 
+    def _slosh_friction(self, mu: float, slope_rad: float, stopping_mps: float, braking_mps2: float) -> Bound:
+        """Steps that need no more friction than the liquid leaves, or a speed at which the controller's own do not."""
+        traits = self._setup.robot.controller
+        spare = spare_friction(mu, slope_rad)
+        gait = gait_within(spare, self._walker)
+        speed_mps = min(stopping_mps, gait.speed_mps)
+        shape: dict[str, Any] = {}
+        if "step" in traits.accepts and "friction" in traits.accepts:
+            shape = {"step_length_m": gait.step_length_m, "step_width_m": gait.step_width_m}
+            shape["double_support_s"] = gait.double_support_s
+        elif traits.paces and self._setup.mode is not Mode.SHADOW:
+            speed_mps = min(stopping_mps, speed_under(traits.paces, "mu", spare))
+        why = "The liquid takes a share of the friction."
+        stop = not speed_mps > 0.0
+        return Bound(
+            "slosh_friction",
+            speed_mps=speed_mps,
+            stop=stop,
+            acceleration_mps2=braking_mps2,
+            mu=mu,
+            reason=why,
+            **shape,
+        )
+
     def _torque_braking(
         self, load: Carried, ground: Underfoot, trial: WalkTrial | None, share: float
     ) -> float:
@@ -150,7 +163,7 @@ class LoadedBoundsRederiver:
         return min(share, 1.0) * min([trial.braking_mps2, *scaled])
 
     def _slosh_force_n(self, load: Carried) -> float:
-        if load.slosh_hz is None:
+        if load.slosh_hz is None and load.payload_class is not PayloadClass.UNKNOWN:
             return 0.0
         if load.slosh_force_n is not None:
             return load.slosh_force_n

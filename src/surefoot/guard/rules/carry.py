@@ -12,6 +12,7 @@ from surefoot.guard.carry.grasp_trouble import GraspView, Trouble
 from surefoot.guard.physics.stopping import budget_speed
 from surefoot.guard.setup import Setup
 
+HOLD_FACTOR = 1.5
 DERATE_STEPS = 50
 """The derate is rounded down to one part in this many, so that the bound does not change every second."""
 
@@ -25,6 +26,8 @@ def carry_bounds(
         bounds.append(Bound("collision", stop=True, reason="Something other than the load pushed the robot."))
     if loaded:
         bounds += loaded.bounds
+    if status.spare_mps2 < math.inf:
+        bounds.append(hold_bound(status.spare_mps2, terrain, setup))
     if status.overdrawn_joint:
         why = f"The carry needs more torque at {status.overdrawn_joint} than the drives are allowed."
         bounds.append(Bound("torque_budget", stop=True, set_down=True, reason=why))
@@ -33,6 +36,17 @@ def carry_bounds(
         why = "A load that may be neither dropped nor crushed is not carried near people."
         bounds.append(Bound("delicate_load", stop=True, reason=why))
     return tuple(bounds)
+
+
+def hold_bound(spare_mps2: float, terrain: TerrainView, setup: Setup) -> Bound:
+    """a = a_spare / factor, and the speed is the one from which that still stops within the budget."""
+    site = setup.site
+    braking_mps2 = math.floor(10.0 * max(spare_mps2, 0.0) / HOLD_FACTOR) / 10.0
+    why = "A harder stop would take the load off its hold."
+    if braking_mps2 == 0.0:
+        return Bound("hold", stop=True, reason=why)
+    speed_mps = budget_speed(site.stopping_budget_m, site.stopping_time_s, braking_mps2, terrain.latency_s)
+    return Bound("hold", speed_mps=speed_mps, acceleration_mps2=braking_mps2, reason=why)
 
 
 def heat_bounds(heat: HeatView, terrain: TerrainView, setup: Setup) -> list[Bound]:

@@ -9,7 +9,10 @@ from surefoot.core.records.payload import PayloadView
 from surefoot.core.records.people import Collaboration, PeopleView, Sensing, SeparationFinding
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import TerrainView
+from surefoot.core.robot import Robot
+from surefoot.core.robot.hold import HoldKind
 from surefoot.core.units import SIGMAS
+from surefoot.guard.carry.landing import thrown_reach_m
 from surefoot.guard.people.people_estimator import Encounter
 from surefoot.guard.people.topple import Topple
 from surefoot.guard.physics.stopping import budget_speed
@@ -63,7 +66,17 @@ def robot_motion(
         stable_stance=encounter.stable_stance,
         double_support_s=limits.double_support_s if limits else 0.0,
         among_staff=encounter.among_staff,
+        load_reach_m=load_reach_m(state, payload, setup.robot),
     )
+
+
+def load_reach_m(state: BodyState, payload: PayloadView, robot: Robot) -> float:
+    """No grip holds a load through a fall, so people are owed the place where it would land. Only straps do."""
+    if not payload.held or (robot.hold and robot.hold.kind is HoldKind.STRAPPED):
+        return 0.0
+    x_m, y_m, z_m = payload.offset_m
+    height_m = state.position_m.item(2) + z_m - state.sole_positions_m[:, 2].min()
+    return thrown_reach_m(height_m, math.hypot(x_m, y_m), math.hypot(*payload.bbox_m[:2]) / 2)
 
 
 class PeopleRules:

@@ -21,6 +21,7 @@ JOINT_KINDS = {
     "q_": Kind.JOINT,
     "dq_": Kind.JOINT_RATE,
     "tau_": Kind.JOINT_EFFORT,
+    "current_": Kind.NUMBER,
     "winding_": Kind.TEMPERATURE,
 }
 
@@ -68,7 +69,7 @@ KINDS = {
 
 def kind_of(name: str) -> Kind | None:
     """None for a name that is not a native column's."""
-    joint = re.fullmatch(r"(q_|dq_|tau_|winding_)\S.*", name)
+    joint = re.fullmatch(r"(q_|dq_|tau_|current_|winding_)\S.*", name)
     return JOINT_KINDS[joint[1]] if joint else KINDS.get(name)
 
 

@@ -57,11 +57,19 @@ def show_qualification(result: Qualification) -> None:
         )
     show_facts(facts)
     rows = [
-        (each.zone, f"{each.condition} {each.ground}", f"{each.speed_mps:.2f}", ", ".join(each.modes))
+        (
+            each.zone,
+            f"{each.condition} {each.ground}",
+            f"{each.load_kg:g}",
+            f"{each.speed_mps:.2f}",
+            ", ".join(each.modes),
+        )
         for each in result.admitted
     ]
     if rows:
-        show_table(Table(("Zone", "Ground", "m/s", "Modes"), rows, "Admitted in simulation, once signed"))
+        show_table(
+            Table(("Zone", "Ground", "Load, kg", "m/s", "Modes"), rows, "Admitted in simulation, once signed")
+        )
     else:
         show_line(f"{result.robot} is admitted nowhere at {result.site}.")
 

@@ -94,6 +94,11 @@ class SimulatedLoad(WorldPart):
         return [self.state(world.t_ns)]
 
     @property
+    def is_awaited(self) -> bool:
+        """Someone is still to put it on, and the robot is not sent off until then."""
+        return False
+
+    @property
     def offered(self) -> bool:
         return self._grasp is Grasp.HAND_OVER and self.whereabouts is Whereabouts.HELD
 

@@ -132,7 +132,9 @@ def integrate(load: Any, sliders: Any, force: Vec3, moment: Vec3, dt: float) -> 
 
 
 @lean_kernel
-def _seen(load: Any, point: Vec3, twist: Array, origin: Vec3, ahead_s: float) -> tuple[Vec3, Vec3, Vec3]:
+def seen_from_load(
+    load: Any, point: Vec3, twist: Array, origin: Vec3, ahead_s: float
+) -> tuple[Vec3, Vec3, Vec3]:
     """A point of a link, from the load's centre of mass, with its velocity and spin over the load."""
     spin = take(twist, 0)
     velocity = point_velocity(twist, origin, point)
@@ -143,7 +145,7 @@ def _seen(load: Any, point: Vec3, twist: Array, origin: Vec3, ahead_s: float) ->
 
 
 @lean_kernel
-def _apply(wrench: Array, arm: Vec3, force: Vec3, moment: Vec3, share: float) -> None:
+def apply_wrench(wrench: Array, arm: Vec3, force: Vec3, moment: Vec3, share: float) -> None:
     put(wrench, 0, add_scaled(take(wrench, 0), force, share))
     put(wrench, 3, add_scaled(take(wrench, 3), add(moment, cross(arm, force)), share))
 
@@ -169,23 +171,23 @@ def advance(
         force, moment = ZERO, ZERO
         for palm in palms:
             centre = take(site_xpos[palm.site], 0)
-            arm, moving, spin = _seen(load, centre, cvel[palm.link], origin, substep * dt)
+            arm, moving, spin = seen_from_load(load, centre, cvel[palm.link], origin, substep * dt)
             push, twist = palm_wrench(palm, half, add(arm, com), moving, spin[1], load.friction, dt)
             force, moment = add(force, push), add(add(moment, cross(arm, push)), (0.0, twist, 0.0))
             push, turn = rotate(load.rotation, push), rotate(load.rotation, (0.0, twist, 0.0))
-            _apply(xfrc_applied[palm.link], sub(centre, take(xipos[palm.link], 0)), push, turn, -share)
-            _apply(palm.impulse, ZERO, push, turn, -dt)
+            apply_wrench(xfrc_applied[palm.link], sub(centre, take(xipos[palm.link], 0)), push, turn, -share)
+            apply_wrench(palm.impulse, ZERO, push, turn, -dt)
         for ball in range(TRUNK_BALLS):
             up = (0.0, 0.0, load.trunk_height * ball / TRUNK_BALLS)
             centre = add(take(xpos[load.base], 0), rotate(xmat[load.base], up))
-            arm, moving, _ = _seen(load, centre, cvel[load.trunk], origin, substep * dt)
+            arm, moving, _ = seen_from_load(load, centre, cvel[load.trunk], origin, substep * dt)
             softness = (palms[0].stiffness / TRUNK_BALLS, palms[0].damping / TRUNK_BALLS)
             push = ball_force(half, add(arm, com), moving, load.trunk_radius, *softness)
             if push == ZERO:
                 continue
             force, moment = add(force, push), add(moment, cross(arm, push))
             lever = sub(centre, take(xipos[load.trunk], 0))
-            _apply(xfrc_applied[load.trunk], lever, rotate(load.rotation, push), ZERO, -share)
+            apply_wrench(xfrc_applied[load.trunk], lever, rotate(load.rotation, push), ZERO, -share)
         integrate(load, sliders, force, moment, dt)
 
 

@@ -115,6 +115,27 @@ class Label(Section):
         return Manifest(self.mass, frozenset(self.tags), self.size)
 
 
+class Handling(Section):
+    """What someone does to the load on a robot's `hold`. Nobody tells the robot."""
+
+    at_s: NonNegative
+    action: Literal["PUT", "ADD", "TAKE", "SLIDE"]
+    """SLIDE takes away the hold's friction or its straps, and the load goes off forward."""
+    mass: float | None = Field(None, ge=-100, le=100)
+    """For PUT, in place of that under `truth`. For ADD, what is added, or taken out if it is negative."""
+
+    @model_validator(mode="after")
+    def _mass_fits(self) -> Self:
+        if self.action == "ADD" and self.mass is None:
+            raise ValueError("nothing is added. Give 'mass'.")
+        if self.action == "PUT" and (self.mass or 0.0) < 0.0:
+            raise ValueError("a load's mass is not negative. To take some out, use ADD.")
+        return self
+
+
 class Payload(Section):
     truth: LoadTruth
     manifest: Label | None = None
+    handling: tuple[Handling, ...] = Field((Handling(at_s=3.5, action="PUT"),), min_length=1)
+    sets_off_empty: bool = False
+    """These two are for a robot with a `hold`. By default it is sent off once its first load is on."""

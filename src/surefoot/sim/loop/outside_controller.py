@@ -14,6 +14,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import NS_PER_S, Array, Polygon, Vec3, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
+from surefoot.core.weighing_routine import WeighingRoutine
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.sim.controller.arms.command import ArmCommand
@@ -21,6 +22,7 @@ from surefoot.sim.loop.controller_import import OPTION, load_factory, their_code
 from surefoot.sim.world.world import TICK_NS, World
 
 AT_REST_MPS, STRIDE_S = 0.08, 0.8
+ROUTINE_NS = to_ns(0.01)
 _FIELDS = ("q", "dq", "kp", "kd", "tau")
 _NONE = np.zeros(0)
 
@@ -46,9 +48,16 @@ class OutsideController:
         if not callable(getattr(self._theirs, "step", None)):
             cause = f"the factory returned {type(self._theirs).__name__}, which has no step"
             raise InputError(cause, "Return an object with step(sensed, velocity).", place=OPTION)
-        self.start_q = _upper_body(body, getattr(self._theirs, "rest_rad", None))
+        self.routine = WeighingRoutine(robot, joints) if robot.hold and robot.hold.pose_rad else None
+        pose_rad = self.routine.pose_rad if self.routine else {}
+        self.start_q = _upper_body(body, getattr(self._theirs, "rest_rad", None), pose_rad)
         self.arm_joints: tuple[str, ...] = getattr(self._theirs, "arm_joints", ())
         """The joints for which it takes targets."""
+        if untaken := [joint for joint in pose_rad if joint not in self.arm_joints]:
+            remedy = "List it under the policy's 'arms', or as the controller's `arm_joints`."
+            raise InputError(
+                f"the controller takes no target for {untaken[0]}", remedy, robot.name, "hold.pose_rad"
+            )
         self.arm_targets_rad: Mapping[str, float] | None = None
         """Passed on to it on each tick."""
         self.filter = VelocityFilter()
@@ -80,6 +89,8 @@ class OutsideController:
         self._imu, self._joints = frame.imu or self._imu, frame.joints or self._joints
         self._track.append(state.com_m)
         self.velocity = self.filter.step(limits, command, frame.t_ns, self.position.locate(state))
+        if self.routine and self._joints and frame.t_ns % ROUTINE_NS == 0:
+            self.arm_targets_rad = self.routine.step(limits, self._joints.q)
         if self._imu is None or self._joints is None:
             return self._command
         sensed = Sensed(
@@ -118,14 +129,15 @@ class OutsideController:
             )
 
 
-def _upper_body(body: Body, rest_rad: Array | None) -> Array | None:
+def _upper_body(body: Body, rest_rad: Array | None, pose_rad: Mapping[str, float]) -> Array | None:
     """The angles of the joints that are in neither leg."""
     if rest_rad is None:
         return None
     if np.shape(rest_rad) != (len(body.joint_names),):
         remedy = f"Give {len(body.joint_names)} angles, in the order of joint_names."
         raise InputError("the controller's 'rest_rad' does not fit the joints", remedy, place=OPTION)
-    return np.delete(rest_rad, [joint for sole in SOLES for joint in body.chain(sole)])
+    angles_rad = [pose_rad.get(name, rest) for name, rest in zip(body.joint_names, rest_rad, strict=True)]
+    return np.delete(angles_rad, [joint for sole in SOLES for joint in body.chain(sole)])
 
 
 def servo(command: Array, world: World, torque_scale: float) -> Array:

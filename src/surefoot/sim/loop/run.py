@@ -16,8 +16,8 @@ from surefoot.core.units import NS_PER_S, Polygon, Vec3, to_ns
 from surefoot.logs.run.header import RunHeader, model_text_of
 from surefoot.logs.run.writer import RunWriter
 from surefoot.sim.controller.controller import Controller
-from surefoot.sim.loads.load import SimulatedLoad, Whereabouts
-from surefoot.sim.loads.load_parts import load_parts
+from surefoot.sim.loads.load import Whereabouts
+from surefoot.sim.loads.load_parts import load_parts, simulated_load
 from surefoot.sim.loop.outside_controller import OutsideController, servo
 from surefoot.sim.loop.referee import Ending, Outcome, Referee
 from surefoot.sim.loop.stops import StopJudge
@@ -74,7 +74,7 @@ class Run:
             else Controller(robot, gravity, carrying=scenario.payload is not None)
         )
         self.stances = Stances()
-        self.load = SimulatedLoad(scenario.payload.truth) if scenario.payload else None
+        self.load = simulated_load(robot, scenario.payload)
         occluders = (*scenario.occluders, *scenario.scenery.occluders())
         around = crowd_parts(scenario.people, occluders, scenario.shoves, self.load)
         self.crowd = next(part for part in around if isinstance(part, Crowd))
@@ -214,7 +214,7 @@ class Run:
         if looks and not self.shift:
             findings = [*findings, *self._steer(state, self.limiter.position, limits)]
         self.findings += findings
-        if self.referee.called_off:
+        if self.referee.called_off or (self.load and self.load.is_awaited):
             self._command = (0.0, 0.0, 0.0)
         torque = controller.step(frame, state, limits, self._command)
         if isinstance(controller, OutsideController):

@@ -176,9 +176,8 @@ def stage(
         raise InputError(f"{robot.name} has no localisation", remedy, name, "localisation")
     for index, fault in enumerate(scenario.faults):
         streams_of(fault, robot, name, f"faults[{index}]")
-    if scenario.payload and controller:
-        cause = "only the reference controller can pick up a load"
-        raise InputError(cause, "Leave out 'payload', or --controller.", name, "payload")
+    if scenario.payload:
+        _check_payload(scenario.payload, robot, controller, name)
     if scenario.shift:
         _check_shift(scenario, robot, controller, name)
     inspected = scenario.stand_ins.inspection
@@ -218,6 +217,20 @@ def _check_on_site(site: Site, scenario: Scenario, name: str, warn: Callable[[st
             f"the simulated ground has a step of {step_m:.2f} m between {one} and {other}, which neither "
             "signs. If that is not meant, give their 'height' or 'slope_deg' under truth.zones."
         )
+
+
+def _check_payload(payload: Payload, robot: Robot, controller: str | None, name: str) -> None:
+    if controller and not robot.hold:
+        cause = "only the reference controller can pinch a load between its hands"
+        raise InputError(cause, f"Describe how {robot.name} bears one, under 'hold'.", name, "payload")
+    if robot.hold and not controller:
+        cause = "the reference controller pinches its loads, and this robot has a hold"
+        raise InputError(cause, "Give it a policy or --controller, or take out 'hold'.", name, "payload")
+    if not robot.hold and (
+        payload.sets_off_empty or payload.handling != Payload(truth=payload.truth).handling
+    ):
+        remedy = "Describe its 'hold', or leave out 'handling' and 'sets_off_empty'."
+        raise InputError(f"{robot.name} picks up its own load", remedy, name, "payload")
 
 
 def _check_shift(scenario: Scenario, robot: Robot, controller: str | None, name: str) -> None:

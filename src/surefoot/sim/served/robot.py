@@ -1,13 +1,17 @@
 """A run with no guard of its own, whose sensors go out on DDS and whose velocity comes in from there."""
 
+import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from surefoot.core.errors import InputError
 from surefoot.core.limits import Limits
 from surefoot.core.units import NS_PER_S, Polygon, Vec3, to_ns
 from surefoot.live.dds.participant import Participant
-from surefoot.live.decoding.messages import Messages, own_type
+from surefoot.live.decoding.messages import MalformedError, Messages, own_type
+from surefoot.live.outputs.arm_targets import ARM_TARGETS, JOINT_STATE
+from surefoot.sim.loop.outside_controller import OutsideController
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.scenarios.scenario import Staging
@@ -55,6 +59,12 @@ class ServedRobot:
         self._drivers = Drivers(run, participant, messages, self.epoch_ns)
         self.walker = WalkerService(participant, messages)
         run.route = _OverDds(run, self.walker, self._drivers, drives)
+        self._messages = messages
+        self._arm_targets = None
+        if isinstance(run.controller, OutsideController) and run.controller.routine:
+            run.controller.arm_targets_rad = run.controller.routine.pose_rad
+            run.controller.routine = None
+            self._arm_targets = participant.subscribe(f"/surefoot/{ARM_TARGETS}", JOINT_STATE)
         run.referee.waits_for_ever = True
         self._limits = participant.subscribe(LIMITS_TOPIC, own_type(Limits)) if lockstep else None
         self._answered_ns = 0
@@ -65,11 +75,21 @@ class ServedRobot:
     def tick(self, ended: Callable[[], bool] = lambda: False) -> None:
         """`ended` is asked while it waits for the guard."""
         run = self.run
+        for _, data in self._arm_targets.take() if self._arm_targets else ():
+            self._take_arm_targets(data)
         run.tick()
         run.findings.clear()
         self._drivers.publish(run.frame, run.limiter.state.world_from_base)
         if self._limits:
             self._wait_for_guard(run.frame.t_ns, ended)
+
+    def _take_arm_targets(self, data: bytes) -> None:
+        assert isinstance(self.run.controller, OutsideController)
+        with suppress(MalformedError):
+            message = self._messages.decode(data, JOINT_STATE)
+            angles_rad = list(map(float, message.position))
+            if len(angles_rad) == len(message.name) and math.isfinite(sum(angles_rad)):
+                self.run.controller.arm_targets_rad = dict(zip(message.name, angles_rad, strict=True))
 
     def keep_pace(self, rate: float) -> float:
         """Sleep so as to run no faster than `rate` times the wall's clock. Returns how late it is, in s."""

@@ -4,12 +4,14 @@ from typing import Any
 
 from surefoot.core.kinds import PayloadClass
 from surefoot.evidence.trials.plan import Loads
+from surefoot.evidence.trials.rules.walks import CONTENTS
 from surefoot.sim.loads.load_scenario import Payload
 
 BOX_M = (0.30, 0.36, 0.26)
 JUG_M = (0.26, 0.26, 0.26)
 LONGEST_JUG_M = 0.45
 WATER_KG_PER_M3 = 1000.0
+FORWARD_M = 0.04
 LONG_SHARE = 0.15
 """The long load's mass, over the heaviest."""
 
@@ -29,7 +31,13 @@ def ballast(kind: PayloadClass, mass_kg: float, size_m: tuple[float, float, floa
 
 
 def band_corners(kind: PayloadClass, loads: Loads) -> list[Payload]:
-    """The heaviest, one of half that, and a light one that reaches farthest."""
+    """The heaviest, one of half that, and a light one that reaches farthest.
+
+    For the class UNKNOWN: the heaviest with each kind of contents, unlabelled, and put on too far forward.
+    """
+    if kind is PayloadClass.UNKNOWN:
+        truths = (ballast(each, loads.heaviest_kg, BOX_M).truth for each in CONTENTS)
+        return [Payload(truth=truth.model_copy(update={"grip": (-FORWARD_M, 0.0)})) for truth in truths]
     long = ballast(kind, LONG_SHARE * loads.heaviest_kg, (loads.longest_m, 0.3, 0.1))
     if kind is PayloadClass.LIQUID:
         long = ballast(kind, loads.heaviest_kg / 2, (min(loads.longest_m, LONGEST_JUG_M), *JUG_M[1:]))

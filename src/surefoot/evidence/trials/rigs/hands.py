@@ -13,13 +13,16 @@ from surefoot.core.frame import Grasp
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.carry import GraspHold, HoldVerdict
 from surefoot.core.records.payload import IdentityVerdict, LoadMotion, MotionVerdict, PayloadIdentity
+from surefoot.core.robot.hold import HOLD_SITES
 from surefoot.core.units import NS_PER_S
+from surefoot.evidence.trials.plan import Loads
 from surefoot.evidence.trials.rigs.ballast import JUG_M, ballast
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround, found, known
 from surefoot.evidence.trials.rules import loads as rules
 from surefoot.guard.guard import Guard
 from surefoot.guard.physics.model.arms import PALMS
 from surefoot.sim.loads.load import LoadState
+from surefoot.sim.loads.tote import SimulatedTote
 from surefoot.sim.loop.run import LOOK_NS, Run
 from surefoot.sim.world.world import TICK_NS
 
@@ -42,9 +45,9 @@ def identity_cells(identity: PayloadIdentity) -> dict[str, Any]:
 
 def reference_mass(ground: ProvingGround) -> Iterator[rules.ReferenceMassRow]:
     heaviest_kg = ground.plan.loads.heaviest_kg if ground.plan.loads else 0.0
-    for mass_kg in (
-        np.linspace(0.1 * heaviest_kg, heaviest_kg, rules.WEIGHINGS + 1).tolist() if heaviest_kg else ()
-    ):
+    # A hold does not notice the lightest loads at all.
+    lightest_kg = (rules.LIGHT_SHARE if ground.subject.robot.hold else 0.1) * heaviest_kg
+    for mass_kg in np.linspace(lightest_kg, heaviest_kg, rules.WEIGHINGS + 1).tolist() if heaviest_kg else ():
         x, y, z = ground.random("reference", mass_kg).uniform(-0.02, 0.02, 3).tolist()
         run = _carry(
             ground, ("reference-mass", round(mass_kg, 2)), {"truth": {"mass": mass_kg, "com": (x, y, z)}}
@@ -65,13 +68,14 @@ def _in_grasp_frame(run: Run) -> list[float]:
     assert run.load
     state, world = run.load.state(0), run.world
     world_from_load = Rotation.from_quat(state.world_from_load, scalar_first=True)
-    between = np.mean([world.data.site_xpos[world.sites[palm]] for palm in PALMS], axis=0)
+    bearing = HOLD_SITES if world.robot.hold else PALMS
+    between = np.mean([world.data.site_xpos[world.sites[site]] for site in bearing], axis=0)
     return list(world_from_load.inv().apply(state.position_m - between) + run.load.actual.com)
 
 
 def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
     """The box turns slick on the way, quickly or slowly, while the gait shakes it."""
-    loads = ground.plan.loads
+    loads = _pinched_loads(ground)
     for share, over_s in ((1.0, 2.0), (0.7, 0.5), (0.4, 0.05)) if loads else ():
         assert loads
         truth = {
@@ -96,7 +100,7 @@ def grasp_slip(ground: ProvingGround) -> Iterator[rules.GraspSlipRow]:
 
 
 def slosh(ground: ProvingGround) -> Iterator[rules.SloshRow]:
-    loads = ground.plan.loads
+    loads = _pinched_loads(ground)
     if loads and not ground.subject.site.containers:
         cause = "a liquid is never tilted, so the slosh trial needs the site's largest container to weigh one"
         remedy = "Add `containers: [{payload_class: RIGID, size_m: [0.4, 0.4, 0.3]}]`, with your sizes."
@@ -118,7 +122,7 @@ def slosh(ground: ProvingGround) -> Iterator[rules.SloshRow]:
 
 
 def shift(ground: ProvingGround) -> Iterator[rules.ShiftRow]:
-    loads = ground.plan.loads
+    loads = _pinched_loads(ground)
     for share in (0.2, 0.3, 0.4) if loads else ():
         assert loads
         weight = {"mass": share * loads.heaviest_kg, "travel": 0.1, "friction": 0.03, "loose_after": 0.6}
@@ -126,6 +130,32 @@ def shift(ground: ProvingGround) -> Iterator[rules.ShiftRow]:
             ground, ("shift", share), {"truth": {"mass": 0.3 * loads.heaviest_kg, "ballast": weight}}
         )
         yield rules.ShiftRow(**_watch(run, lambda state: abs(state.ballast_m) > REAL_SHIFT_M)[0])
+
+
+def load_loss(ground: ProvingGround) -> Iterator[rules.LoadLossRow]:
+    """The load slides off forward, at another phase of the step each time."""
+    loads = ground.plan.loads if ground.subject.robot.hold else None
+    for index, share in enumerate((1.0, 0.7, 0.4)) if loads else ():
+        assert loads
+        handling = [{"at_s": 3.5, "action": "PUT"}, {"at_s": 10.0 + 0.17 * index, "action": "SLIDE"}]
+        mass_kg = round(share * loads.heaviest_kg, 2)
+        run = _carry(ground, ("load-loss", share), {"truth": {"mass": mass_kg}, "handling": handling})
+        yield rules.LoadLossRow(mass_kg=mass_kg, latency_s=loss_latency_s(run))
+
+
+def loss_latency_s(run: Run) -> float | None:
+    """Tick until the guard says LOST. None if it has not a second after the load's last touch."""
+    load = run.load
+    assert isinstance(load, SimulatedTote)
+    while run.ending is None and not (load.touched_s and run.duration_s > load.touched_s + 1.0):
+        run.tick()
+        if any(hold.verdict is HoldVerdict.LOST for hold in found(run.limiter.findings, GraspHold)):
+            return max(run.duration_s - load.touched_s, 0.0)
+    return None
+
+
+def _pinched_loads(ground: ProvingGround) -> Loads | None:
+    return None if ground.subject.robot.hold else ground.plan.loads
 
 
 def _carry(ground: ProvingGround, name: tuple[object, ...], payload: object) -> Run:

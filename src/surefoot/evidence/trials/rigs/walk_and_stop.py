@@ -61,7 +61,7 @@ class WalkAndStop:
             x, y, _ = world.data.subtree_com[world.base].tolist()
             track.append((run.duration_s, x, y))
             standing = run.controller.standing
-            if run.load and not standing:
+            if run.load and run.load.whereabouts is Whereabouts.HELD and not standing:
                 self.offset_m = max(
                     self.offset_m, math.dist(run.load.state(0).position_m[:2], world.data.qpos[:2])
                 )

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from surefoot.core.evidence.key import TrialKind
+from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.carry import JointHeat
 from surefoot.core.units import STRIDE_S
 from surefoot.evidence.trials.plan import Samples, Walk
@@ -13,7 +14,7 @@ from surefoot.evidence.trials.rigs.ballast import band_corners
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround, Section, found
 from surefoot.evidence.trials.rigs.walk_and_stop import WalkAndStop
 from surefoot.evidence.trials.row import Row
-from surefoot.evidence.trials.rules.walks import RUNS
+from surefoot.evidence.trials.rules.walks import CONTENTS, RUNS
 from surefoot.evidence.trials.steps import STEPS
 from surefoot.evidence.trials.walk_measures import heat_margin_c
 from surefoot.guard.gates.scope import walk_kind
@@ -62,8 +63,10 @@ def _walk(
 ) -> dict[str, Any]:
     course, past_m = _course(ground, walk, samples, index)
     loads = ground.plan.loads
-    if loads and walk.longest_m:
-        loads = loads.model_copy(update={"longest_m": walk.longest_m})
+    if loads:
+        loads = loads.model_copy(
+            update=walk.model_dump(include={"heaviest_kg", "longest_m"}, exclude_none=True)
+        )
     payload = band_corners(walk.payload_class, loads)[index] if walk.payload_class and loads else None
     name = (
         kind,
@@ -71,6 +74,7 @@ def _walk(
         samples.ground,
         walk.payload_class or "empty",
         walk.speed_mps,
+        *filter(None, [walk.heaviest_kg]),
         index,
         *again,
     )
@@ -85,12 +89,15 @@ def _walk(
     run = drive.run
     tried = Segment.model_validate(course[-1])
     stiffness = true_ground(tried.ground, tried.condition, tried.truth).stiffness
+    # A robot that waits for its load has found its footing before the walk begins.
+    waited_ns = run.held_ns.start if run.staging.robot.hold else 0
+    stances = [stance for stance in run.stances.all if stance.t_start_ns >= waited_ns]
     cells = {
         **walk.model_dump(include={"ground", "speed_mps", "braking_mps2", "slope_deg"}),
         **drive.stop,
         "condition": samples.condition,
         "stiffness_n_per_m": stiffness if math.isfinite(stiffness) else None,
-        "slide_m": max((stance.slide_after_landing_m for stance in run.stances.all), default=0.0),
+        "slide_m": max((stance.slide_after_landing_m for stance in stances), default=0.0),
         "finished": drive.finished,
         "halted_by_slip": drive.halted_by_slip,
         "needs_hold": drive.with_hold,
@@ -111,5 +118,7 @@ def _walk(
     if payload:
         margin_c = heat_margin_c(found(run.findings, JointHeat))
         cells |= {"payload_class": walk.payload_class, "mass_kg": payload.truth.total_kg}
+        cells |= {"contents": CONTENTS[index]} if walk.payload_class is PayloadClass.UNKNOWN else {}
+        cells |= {"band": f"to {walk.heaviest_kg:g} kg"} if walk.heaviest_kg else {}
         cells |= {"offset_m": math.floor(drive.offset_m * 100) / 100, "heat_margin_c": margin_c or 0.0}
     return cells

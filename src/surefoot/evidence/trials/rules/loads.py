@@ -16,6 +16,8 @@ GRASP_SLIPS, GRASP_SLIDE_M, HOLDING_S = 3, 0.0002, 0.1
 MOVING_LOADS, LOW_FILL, HIGH_FILL = 3, 0.3, 0.7
 FILLS = (0.25, 0.5, 0.75)
 SHIFT_LATENCY_S = 1.5
+LOSSES = 3
+LOST_WITHIN_S = 0.2
 
 
 class ReferenceMassRow(Row):
@@ -81,6 +83,23 @@ def grasp_slip(rows: Sequence[GraspSlipRow], subject: Subject) -> Ruling:
     note = f"HOLDING for {longest_s * 1000:.0f} ms of a slide at most"
     trial = CheckTrial(origin=Origin.MEASURED, kind=TrialKind.GRASP_SLIP, note=note)
     return Ruling(trial, first(longest_s > HOLDING_S and note), more(len(real), GRASP_SLIPS, "real slides"))
+
+
+class LoadLossRow(Row):
+    """One load that left a hold while the robot walked."""
+
+    may_repeat = True
+    mass_kg: Positive
+    latency_s: NonNegative | None = None
+    """From its last touch until the verdict was LOST. Empty if it never was."""
+
+
+def load_loss(rows: Sequence[LoadLossRow], subject: Subject) -> Ruling:
+    longest_s = max(math.inf if row.latency_s is None else row.latency_s for row in rows)
+    note = f"LOST within {longest_s * 1000:.0f} ms, from {min(row.mass_kg for row in rows):g} kg up"
+    failure = first(longest_s == math.inf and "a loss was never seen", longest_s > LOST_WITHIN_S and note)
+    trial = CheckTrial(origin=Origin.MEASURED, kind=TrialKind.LOAD_LOSS, note=note)
+    return Ruling(trial, failure, more(len(rows), LOSSES, "losses"))
 
 
 class ShiftRow(Row):

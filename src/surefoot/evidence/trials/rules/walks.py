@@ -8,11 +8,14 @@ from pydantic import Field
 
 from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.files.description import NonNegative, Positive
+from surefoot.core.kinds import PayloadClass
 from surefoot.core.policy.people import SeparationPolicy
 from surefoot.core.quantity import Origin
 from surefoot.evidence.trials.row import Ground, LoadClass, Row, Ruling, Subject, Surface, first, more
 
 RUNS = 3
+CONTENTS = (PayloadClass.RIGID, PayloadClass.LIQUID, PayloadClass.LOOSE)
+"""A load of the class UNKNOWN may be any of these, so its trial carries each."""
 MOST_SLIDE_M = 0.02
 MOST_STRAY_M = 0.2
 """Two thirds of the drift that counts as a runaway."""
@@ -61,6 +64,8 @@ class BallastWalkRow(WalkRow):
     payload_class: LoadClass
     band: str = ""
     """Any name, to keep several mass bands apart."""
+    contents: LoadClass | None = None
+    """For the class UNKNOWN: what was really carried."""
     mass_kg: Positive
     offset_m: NonNegative
     heat_margin_c: float
@@ -110,7 +115,7 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
         conditions=(asked.condition,),
         min_stiffness_n_per_m=min(filter(None, (row.stiffness_n_per_m for row in rows)), default=None),
         payload_class=loads[0].payload_class if loads else None,
-        mass_band_kg=(0.0, max((row.mass_kg for row in loads), default=0.0)),
+        mass_band_kg=(0.0, _heaviest_kg(loads)),
         offset_band_m=(0.0, max((row.offset_m for row in loads), default=0.0)),
         speed_mps=speed_mps,
         braking_mps2=braking_mps2,
@@ -122,12 +127,24 @@ def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
     )
     lacking = first(
         more(len(whole), RUNS, "walks"),
+        loads
+        and not _heaviest_kg(loads)
+        and "one walk each is needed with RIGID, LIQUID and LOOSE 'contents'",
         too_slow
         and f"it walked at {reached_mps:.2f} m/s of the {asked.speed_mps:g} on trial. "
         f"Walk faster, or claim {speed_mps:g} m/s with or_slower=true",
         more(at_speed, 1, "stops from full speed"),
     )
     return Ruling(trial, failure, lacking)
+
+
+def _heaviest_kg(loads: Sequence[BallastWalkRow]) -> float:
+    """For the class UNKNOWN, the mass up to which each kind of contents was carried."""
+    if loads and loads[0].payload_class is PayloadClass.UNKNOWN:
+        return min(
+            max((row.mass_kg for row in loads if row.contents is kind), default=0.0) for kind in CONTENTS
+        )
+    return max((row.mass_kg for row in loads), default=0.0)
 
 
 def _braking(row: WalkRow, subject: Subject) -> float:

@@ -7,8 +7,10 @@ needs no estimate of the base, and takes gravity from the accelerometer.
 import mujoco
 import numpy as np
 
+from surefoot.core.errors import InputError
 from surefoot.core.records.payload import WeighingSource
 from surefoot.core.robot import Robot
+from surefoot.core.robot.hold import HOLD_SITES
 from surefoot.core.units import Array
 from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 from surefoot.guard.payload.weighing import arm_motion
@@ -36,9 +38,15 @@ class ArmModel:
         self._sensors = robot.sensors
         self.sources = weighing_sources(robot)
         wrists = wrist_sites(robot) if WeighingSource.WRIST_FT in self.sources else []
-        self.palms = [name.replace("wrist", "palm") for name in wrists] or list(PALMS)
-        left, right = (body.chain(palm) for palm in PALMS)
-        self.joints = np.array([joint for joint in left + right if (joint in left) != (joint in right)], int)
+        bearing = HOLD_SITES if robot.hold else PALMS
+        self.palms = [name.replace("wrist", "palm") for name in wrists] or list(bearing)
+        left, right = (body.chain(site) for site in bearing)
+        arms = [joint for joint in left + right if (joint in left) != (joint in right)]
+        waist = [joint for joint in left if joint in right]
+        self.joints = np.array(waist + arms if robot.hold else arms, int)
+        if not len(self.joints):
+            cause = "no joint lies between the base and the supports, so none can feel a load"
+            raise InputError(cause, "Mount them above the waist, or on the arms.", robot.name, "hold")
         self._dofs = BASE_DOFS + self.joints
         self._palm_sites = [body.sites[palm] for palm in self.palms]
         self._wrist_sites = [body.sites[wrist] for wrist in wrists]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surefoot.core.frame import Frame, ImuSample, JointSample, WrenchSample
-from surefoot.core.numerics.compiled import lean_kernel
+from surefoot.core.numerics.compiled import kernel, lean_kernel
 from surefoot.core.numerics.quick import quick
 from surefoot.core.numerics.samples import mean_and_peak, stacked
 from surefoot.core.robot.sensors import Sensor, Sensors
@@ -26,6 +26,7 @@ LEAST_DELIVERED = 0.6
 """The share of its samples that a stream must deliver for an interval to count, unless they are evenly spread."""
 LONGEST_SKIP_NS = to_ns(0.015)
 """A period of the slowest control loop, 100 Hz, with half a period of jitter."""
+RESTING_RADPS = 0.02
 
 
 @quick
@@ -57,6 +58,8 @@ class Interval:
     wrist_hz: float = math.inf
     joints_hz: float = math.inf
     """How fast the samples came. A mean of fewer than described is noisier."""
+    directions: Array | None = None
+    """For each of the arms' joints: the mean of sign(q̇), and the share of the samples in which it rested."""
 
 
 class IntervalSampler:
@@ -64,6 +67,7 @@ class IntervalSampler:
 
     def __init__(self, sensors: Sensors, joints: int, arm_joints: NDArray[np.intp]) -> None:
         self._sensors = sensors
+        self.wants_directions = False
         self._joint_count = joints
         self._arm_joints = arm_joints
         wrists = sensors.wrists
@@ -129,8 +133,12 @@ class IntervalSampler:
         torques = self._torques(joints) if self.wants_torques else None
         wrist_hz = min((len(due[side]) for side in self._sides), default=0) / PERIOD_S
         motion = self._motion(imu, joints)
+        rates = (
+            stacked([sample.dq for sample in joints], self._joint_count) if self.wants_directions else None
+        )
+        directions = None if rates is None else _directions(rates, self._arm_joints)
         return Interval(
-            start_s, end_s, motion, wrenches, torques, saturated, wrist_hz, len(joints) / PERIOD_S
+            start_s, end_s, motion, wrenches, torques, saturated, wrist_hz, len(joints) / PERIOD_S, directions
         )
 
     def _torques(self, joints: list[JointSample]) -> Array | None:
@@ -185,6 +193,18 @@ def _mean(rows: list[Array], width: int) -> tuple[Array, Array] | None:
         return None
     mean, peak = mean_and_peak(table)
     return (mean, table) if peak < LARGEST_READING else None
+
+
+@kernel
+def _directions(rates_radps: Array, joints: NDArray[np.intp]) -> Array:
+    shares = np.zeros((len(joints), 2))
+    for rates in rates_radps:
+        for row, joint in enumerate(joints):
+            if abs(rates[joint]) < RESTING_RADPS:
+                shares[row, 1] += 1.0
+            else:
+                shares[row, 0] += math.copysign(1.0, rates[joint])
+    return shares / len(rates_radps)
 
 
 @lean_kernel

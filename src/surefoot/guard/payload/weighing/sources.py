@@ -29,7 +29,7 @@ def wrist_sites(robot: Robot) -> list[str]:
 
 def weighing_sources(robot: Robot) -> tuple[WeighingSource, ...]:
     """The sources, the better first. One wrist sees only its share of a load, so it is used only as a last resort."""
-    wrists = len(wrist_sites(robot))
+    wrists = 0 if robot.hold else len(wrist_sites(robot))
     torques = robot.sensors.joint_torque is not None
     by_wrist = (WeighingSource.WRIST_FT,) if wrists == 2 or (wrists and not torques) else ()
     return by_wrist + ((WeighingSource.JOINT_TORQUE,) if torques else ())

@@ -25,6 +25,8 @@ def mounts(robot: Robot) -> dict[str, Mount]:
         "right_sole": robot.soles.right,
         "left_palm": hands.left if hands else None,
         "right_palm": hands.right if hands else None,
+        "left_hold": robot.hold.left if robot.hold else None,
+        "right_hold": robot.hold.right if robot.hold else None,
         "left_wrist": wrists.left if wrists else None,
         "right_wrist": wrists.right if wrists else None,
         "depth": sensors.depth.mount if sensors.depth else None,

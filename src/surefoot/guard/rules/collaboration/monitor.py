@@ -57,6 +57,8 @@ class RobotMotion:
     """The least that the ground allows."""
     among_staff: bool = False
     """The zone is signed for trained, standing staff only. Elsewhere a head may be at any height."""
+    load_reach_m: float = 0.0
+    """How far off a load would land that a fall tears away."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +78,6 @@ class CollaborationMonitor:
     def __init__(self, envelope: Envelope, topple_reach_m: float, policy: PeoplePolicy) -> None:
         self._envelope = envelope
         self._topple_m = topple_reach_m
-        self._toppling_m = topple_reach_m + policy.tracking.body_radius_m
-        """A person whose centre is nearer than this can be toppled on."""
         self._policy = policy
         self._envelope_m = envelope.owed_m()
         self._any_height = policy.contact.model_copy(update={"head_exposed": True})
@@ -85,7 +85,10 @@ class CollaborationMonitor:
     def arrange(
         self, robot: RobotMotion, tracks: tuple[PersonTrack, ...], sight: Sight, was_standing: bool
     ) -> Arrangement:
-        if not tracks and min(sight.visible_m) >= max(self._envelope_m, self._toppling_m):
+        reach_m = self._reach_m(robot)
+        # A person whose centre is nearer than this can be toppled on.
+        toppling_m = reach_m + self._policy.tracking.body_radius_m
+        if not tracks and min(sight.visible_m) >= max(self._envelope_m, toppling_m):
             return ALONE
         envelope = self._envelope.shuffling(robot.double_support_s)
         rules = self._policy.separation
@@ -99,16 +102,16 @@ class CollaborationMonitor:
         free = contact_limit(robot.mass_kg, contact)
         pinned = contact_limit(robot.mass_kg, contact, pinned=True)
         among = speeds_among(
-            envelope, people, robot.full_mps, (free.closing_mps, pinned.closing_mps), self._topple_m
+            envelope, people, robot.full_mps, (free.closing_mps, pinned.closing_mps), reach_m
         )
         touching_m = rules.robot_radius_m + self._policy.tracking.body_radius_m
-        nearest_hidden_m = touching_m if robot.among_staff else self._toppling_m
+        nearest_hidden_m = touching_m if robot.among_staff else toppling_m
         # The creep rests on stopping as soon as someone shows, which a shuffle cannot.
         creep_mps = free.closing_mps if envelope is self._envelope else 0.0
         hidden = speeds_toward_hidden(
             envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, nearest_hidden_m
         )
-        must_stand = self._must_stand(envelope, people, among[0], robot.full_mps, was_standing)
+        must_stand = self._must_stand(envelope, people, among[0], robot, was_standing)
         separation = _bound("separation", among, "Someone is within the envelope.")
         bounds = (
             *((TOO_CLOSE,) if must_stand else separation),
@@ -127,7 +130,7 @@ class CollaborationMonitor:
             owed_m = envelope.owed_m(share, nearest.speed_mps, max(math.cos(nearest.bearing_rad), 0.0))
             if nearest.distance_m < self._envelope_m:
                 contacts.append(self._contact(robot, nearest, pinned if nearest.pinned else free))
-            if nearest.distance_m < max(owed_m, self._topple_m + nearest.track.radius_m):
+            if nearest.distance_m < max(owed_m, reach_m + nearest.track.radius_m):
                 limited = self._force_limited(robot, nearest, contacts)
                 mode = Collaboration.FORCE_LIMITING if limited else Collaboration.BRAKING
         finding = SeparationFinding(
@@ -146,24 +149,28 @@ class CollaborationMonitor:
         hand_over = robot.stable_stance and any(self._receives(person) for person in people)
         return Arrangement(mode, bounds, hand_over, (finding, *contacts), must_stand)
 
+    def _reach_m(self, robot: RobotMotion) -> float:
+        """Of a fall: the crown's, or a load's if that is farther."""
+        return max(self._topple_m, robot.load_reach_m)
+
     def _must_stand(
         self,
         envelope: Envelope,
         people: list[Neighbour],
         forward_mps: float,
-        full_mps: float,
+        robot: RobotMotion,
         was_standing: bool,
     ) -> bool:
         """Stepping on the spot can topple the robot too, so no speed means a stance."""
-        if any(person.distance_m - person.track.radius_m <= self._topple_m for person in people):
+        if any(person.distance_m - person.track.radius_m <= self._reach_m(robot) for person in people):
             return True
         least = self._policy.separation.resume_share if was_standing else 0.0
-        return forward_mps <= least * full_mps and any(shares(envelope, p)[0] <= least for p in people)
+        return forward_mps <= least * robot.full_mps and any(shares(envelope, p)[0] <= least for p in people)
 
     def _force_limited(self, robot: RobotMotion, person: Neighbour, contacts: list[ContactFinding]) -> bool:
         if robot.stable_stance:
             return True
-        return person.distance_m - person.track.radius_m > self._topple_m and any(
+        return person.distance_m - person.track.radius_m > self._reach_m(robot) and any(
             max(contact.mean_force_n, contact.peak_force_n) <= contact.limit_n for contact in contacts
         )
 
