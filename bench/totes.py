@@ -16,7 +16,7 @@ from surefoot.core.records.payload import LoadMotion, ManifestDiscrepancy, Motio
 from surefoot.evidence.trials.rigs.hands import loss_latency_s
 from surefoot.logs.run.writer import writing_run
 
-FIRST_SEED = int(os.environ.get("FIRST", 51_000))
+FIRST_SEED = int(os.environ.get("FIRST", 53_000))
 RUNS = int(os.environ.get("RUNS", 20))
 ROUTE = [[15, 0], [15, 10], [0, 10]]
 HALL = [{"length": 60}]

@@ -112,3 +112,13 @@ def _blocks(marked: NDArray[np.bool_]) -> NDArray[np.int64]:
     blocks: NDArray[np.int64] = runs[begins]
     blocks[:, 3] = runs[np.roll(begins, -1), 3]
     return blocks
+
+
+def edges_of(shape: shapely.Geometry) -> Array:
+    """Each row runs from a to b, with the area on its left."""
+    parts = shapely.get_parts(shape)
+    polygons = [shapely.geometry.polygon.orient(part) for part in parts if part.area > 0]
+    corners, ring = shapely.get_coordinates(shapely.get_rings(polygons or None), return_index=True)
+    is_edge = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:]).any(axis=1)
+    edges: Array = np.hstack((corners[:-1], corners[1:]))[is_edge]
+    return edges

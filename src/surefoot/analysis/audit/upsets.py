@@ -10,6 +10,8 @@ from surefoot.core.units import NS_PER_S, Quat, Vec3, to_ns
 WINDOW_NS = to_ns(0.3)
 SHOVE_MPS = 0.15
 """The change in the centre of mass's velocity, within the window, that the feet must fail to explain."""
+LOADING_MPS = 0.1
+"""ω·Δ, for a load that moves the centre of mass by Δ = 3 cm."""
 RECOVERY_NS = to_ns(0.85)
 """A stride, in which the two steps that catch a shove are taken."""
 
@@ -38,6 +40,9 @@ class Disturbances:
                 history.popleft()
             if (shove_mps := abs(history[-1][1] - history[0][1])) > SHOVE_MPS:
                 self._suspend("shove", history[0][0], t_ns + RECOVERY_NS, shove_mps)
+        if now.header.robot.hold and now.replayed.limits.identify_again:
+            # The body moves back under a new load, and sways with the arms that weigh it.
+            self._suspend("load", t_ns - RECOVERY_NS, t_ns + RECOVERY_NS, LOADING_MPS)
         if now.replayed.limits.fall is not None:
             self._suspend("fall", t_ns - WINDOW_NS, t_ns, math.inf)
 

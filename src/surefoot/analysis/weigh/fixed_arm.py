@@ -99,7 +99,7 @@ class FixedArm:
         rates = logged_rates[whole] if has_rates else np.gradient(angles, t_s, axis=0)
         resting = np.abs(rates) < RESTING_RADPS
         signals = (t_s[:, None], angles, rates, np.gradient(rates, t_s, axis=0), efforts[whole])
-        means = _block_means(t_s, [*signals, np.sign(rates) * ~resting, 1.0 * resting])
+        means = _block_means(t_s, [*signals, np.sign(rates) * ~resting, resting.astype(np.float64)])
         times_s, angles, rates, accelerations, efforts, turning, rested = means
         needs = [self._needs(joints, *motion) for motion in zip(angles, rates, accelerations, strict=True)]
         needed_nm, design = map(np.array, zip(*needs, strict=True))

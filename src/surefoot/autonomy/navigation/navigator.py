@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import shapely
 
+from surefoot.autonomy.navigation.bystanders import Bystanders
 from surefoot.autonomy.navigation.ground_speeds import GroundSpeeds
 from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
@@ -15,10 +16,13 @@ from surefoot.core.kinds import Condition, Mode, PayloadClass
 from surefoot.core.limits import Limits
 from surefoot.core.map_geometry import SiteArea, areas_of, shape_of
 from surefoot.core.policy import Policy
+from surefoot.core.records.people import SeparationFinding
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import SIGMAS, Vec2, Vec3, to_ns
+from surefoot.guard.rules.collaboration.envelope import Envelope
 
 HELD_MPS = 0.05
 HELD_NS = to_ns(1.0)
@@ -37,7 +41,8 @@ class Navigator:
     """It knows only what a real robot does: the signed site, the evidence, and what the guard says.
 
     It plans on the first `command`, and again when the load changes, when the guard finds a zone in another
-    condition, or when the guard halts the robot short of one. It only asks: the guard's limits still apply.
+    condition, when someone comes to stand or leaves, or when the guard halts the robot short of a zone.
+    It only asks: the guard's limits still apply.
     """
 
     def __init__(
@@ -69,6 +74,7 @@ class Navigator:
         self._conditions: dict[tuple[str, str | None], Condition] = {}
         self._refused: dict[SiteArea, str] = {}
         self._obstructions: list[shapely.Geometry] = []
+        self._bystanders = Bystanders(Envelope.of(robot, site, policy))
         self._mass_kg = 0.0
         self._planned_for: list[tuple[float, str]] | None = None
         self._stale = True
@@ -85,9 +91,15 @@ class Navigator:
     def arrived(self) -> bool:
         return not self._goals_m
 
-    def notice(self, findings: Iterable[object]) -> None:
-        """Give it `Guard.findings` after every tick."""
+    def notice(self, findings: Iterable[object], position: SitePosition | None = None) -> None:
+        """Give it `Guard.findings` after every tick. With `Guard.position` too, it goes round people who stand."""
         for finding in findings:
+            if (
+                isinstance(finding, SeparationFinding)
+                and position
+                and self._bystanders.notice(finding, position)
+            ):
+                self._ask_again()
             # A sensor that is silent says nothing of one zone that it does not say of all.
             if isinstance(finding, SurfaceCondition) and finding.condition is not Condition.UNKNOWN:
                 self._conditions[finding.zone_id, finding.subzone_id] = finding.condition
@@ -174,7 +186,8 @@ class Navigator:
     def _speed_map(self, speeds_mps: Sequence[float]) -> SpeedMap:
         shapes = [area.shape.buffer(SEAM_M, join_style="mitre") for area in self._areas]
         obstructions = [(shape, 0.0) for shape in self._obstructions]
-        return SpeedMap(list(zip(shapes, speeds_mps, strict=True)), [*self._mapped, *obstructions])
+        people = self._bystanders.speed_limits(max(speeds_mps))
+        return SpeedMap(list(zip(shapes, speeds_mps, strict=True)), [*self._mapped, *obstructions, *people])
 
     def _why_no_way(self, here_m: Vec2, goal: int, speeds: Sequence[tuple[float, str]]) -> str:
         """It names the refused area on the way that would be taken if refusals only made ground slow."""

@@ -35,6 +35,8 @@ class Walk(Section):
     ground: GroundClass
     conditions: tuple[Condition, ...] = Field(min_length=1)
     speed_mps: Positive
+    up_to_mps: Positive | None = None
+    """Search down from this for the fastest that passes, and try a step under that in place of `speed_mps`."""
     braking_mps2: Positive
     softest_n_per_m: float | None = Field(None, ge=2000)
     slope_deg: float = Field(0.0, ge=0, lt=45)

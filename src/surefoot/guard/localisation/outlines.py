@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from surefoot.core.map_geometry import edges_of
 from surefoot.core.numerics.compiled import lean_kernel
 from surefoot.core.units import Array
 
@@ -28,7 +29,7 @@ class Outlines:
             shapely.intersects(self._shapes, shapely.point_on_surface(self._shapes))
         runs = [
             (index, edges[first : first + RUN_EDGES])
-            for index, edges in enumerate(map(_edges_of, shapes))
+            for index, edges in enumerate(map(edges_of, shapes))
             for first in range(0, len(edges), RUN_EDGES)
         ]
         self._owners = np.array([index for index, _ in runs], dtype=np.int64)
@@ -51,16 +52,6 @@ class Outlines:
         _sweep(*runs, x, y, heading_rad, radii_m, reach_m, self._found)
         rows: list[list[float]] = self._found.tolist()
         return rows
-
-
-def _edges_of(shape: shapely.Geometry) -> Array:
-    """Each row runs from a to b, with the area on its left."""
-    parts = shapely.get_parts(shape)
-    polygons = [shapely.geometry.polygon.orient(part) for part in parts if part.area > 0]
-    corners, ring = shapely.get_coordinates(shapely.get_rings(polygons or None), return_index=True)
-    is_edge = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:]).any(axis=1)
-    edges: Array = np.hstack((corners[:-1], corners[1:]))[is_edge]
-    return edges
 
 
 @lean_kernel

@@ -24,6 +24,7 @@ from surefoot.guard.people.scans import ScanReader
 from surefoot.guard.people.stance import StanceVerifier
 from surefoot.guard.people.topple import Topple
 from surefoot.guard.people.tracker import PersonTracker
+from surefoot.guard.people.wall_shadows import WallShadows
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
 
@@ -43,6 +44,8 @@ class Encounter(NamedTuple):
     """The robot has been standing because someone was too close."""
     among_staff: bool = False
     """A stop would end where the site signs that nobody goes but trained, standing staff."""
+    unwalled: Sight | None = None
+    """The sight, less the shadows of the map's walls that nobody could come out of."""
 
 
 class PeopleEstimator:
@@ -56,6 +59,7 @@ class PeopleEstimator:
         self._closed_zones = {zone.name for zone in site.zones if zone.closed_to_people}
         self._staff_zones = self._closed_zones | {zone.name for zone in site.zones if zone.trained_staff_only}
         self._scans = ScanReader(sensor, policy.guard.stale_after_s)
+        self._walls = WallShadows(site.map, sensor.range_m) if site.map and site.map.walls else None
         self._tracker = PersonTracker(sensor, policy.people.tracking)
         self._stance = StanceVerifier(robot, site.gravity_mps2, policy.people)
         topple = Topple.of(setup.body)
@@ -88,7 +92,9 @@ class PeopleEstimator:
             return None
         tracks = self._tracker.tracks(t_ns)
         among_staff = self._has_sensor and self._stops_within(self._staff_zones, state, terrain)
-        return Encounter(t_ns, sensing, tracks, self._scans.sight, stable, self._standing, among_staff)
+        sight = self._scans.sight
+        unwalled = self._walls.opened(sight, terrain.position) if sight and self._walls else sight
+        return Encounter(t_ns, sensing, tracks, sight, stable, self._standing, among_staff, unwalled)
 
     def publish(self, encounter: Encounter, mode: Collaboration, hand_over: bool, must_stand: bool) -> None:
         """Replace the view, with what the rules made of the encounter."""

@@ -61,7 +61,7 @@ def robot_motion(
         position_m=(x, y),
         heading_rad=state.heading_rad,
         velocity_mps=(vx, vy),
-        full_mps=min(setup.robot.controller.forward_mps, terrain.speed_mps, stoppable_mps),
+        full_mps=min(setup.robot.controller.forward_mps, stoppable_mps),
         mass_kg=state.mass_kg + SIGMAS * payload.sigma_mass,
         stable_stance=encounter.stable_stance,
         double_support_s=limits.double_support_s if limits else 0.0,
@@ -102,7 +102,9 @@ class PeopleRules:
         motion = robot_motion(encounter, state, terrain, payload, limits, self._setup)
         sight = encounter.sight
         if encounter.sensing is Sensing.FRESH and sight is not None and motion is not None:
-            arrangement = self._monitor.arrange(motion, encounter.tracks, sight, encounter.was_standing)
+            arrangement = self._monitor.arrange(
+                motion, encounter.tracks, sight, encounter.was_standing, encounter.unwalled
+            )
         elif encounter.sensing is Sensing.CLOSED:
             arrangement = ALONE
         else:

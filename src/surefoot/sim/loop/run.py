@@ -208,7 +208,7 @@ class Run:
             self._command, records = self.shift.step(frame, state, limits, findings)
             findings = [*findings, *records]
         if self.navigator and findings:
-            self.navigator.notice(findings)
+            self.navigator.notice(findings, self.limiter.position)
         if isinstance(controller, OutsideController):
             controller.position = self.limiter.position
         if looks and not self.shift:

@@ -11,18 +11,27 @@ from surefoot.core.errors import InputError
 from surefoot.core.frame import Frame, Hints, Intent
 from surefoot.core.kinds import GroundClass
 from surefoot.core.limits import Limits
+from surefoot.core.records.feet import FeetView
 from surefoot.core.records.payload import LoadedModel
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
+from surefoot.core.records.terrain import TerrainView
 from surefoot.core.units import to_ns
 from surefoot.guard.guard import Guard
 from surefoot.guard.localisation.localiser import Localiser
+from surefoot.guard.people.people_estimator import PeopleEstimator
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.baselines import constant_speed_bound, softness_bound
 from surefoot.guard.rules.governor import GroundConditions, SpeedGovernor
 from surefoot.guard.rules.intersection import intersect
+from surefoot.guard.rules.people import PeopleRules
 from surefoot.guard.rules.robot import EMERGENCY_STOP, controller_bound
+from surefoot.guard.schedule import Schedule
+from surefoot.guard.setup import Setup
 from surefoot.guard.state.estimator import StateEstimator
+from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
+from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
+from surefoot.guard.terrain.zones import ZoneAtlas
 from surefoot.sim.loop.believer import (
     BelievedLoad,
     Believer,
@@ -64,38 +73,81 @@ class Unguarded:
         self._estimator = StateEstimator(body, start)
         self._localiser = Localiser(sensor, staging.scenario.policy.localisation, start, attended=False)
         self.position = self._localiser.position
-        own = [*bounds, controller_bound(staging.robot)]
-        self._decided = (intersect(own), intersect([EMERGENCY_STOP, *own]))
+        self._own = [*bounds, controller_bound(staging.robot)]
+        self._decide(())
         self._lifetime_ns = to_ns(staging.scenario.policy.guard.limits_lifetime_s)
         self.state = self._estimator.step(Frame(t_ns=0))
         self.findings: list[object] = []
         self._model: LoadedModel | None = None
 
     def step(self, frame: Frame) -> Limits:
-        model, decided = self._model, self._decided[frame.emergency_stop]
+        model = self._model
         self.state = self._estimator.step(frame, shares=model.shares if model else ())
         self.findings = []
         self._localiser.update(frame, self.state, self._estimator.drift.doubt, self.findings)
         self.position = self._localiser.position
+        self._review(frame)
         until_ns = frame.t_ns + self._lifetime_ns
+        decided = self._decided[frame.emergency_stop]
         return Limits(t_ns=frame.t_ns, valid_until_ns=until_ns, loaded_model=model, **decided)
+
+    def _review(self, frame: Frame) -> None:
+        """With the new state, and before the limits are made."""
+
+    def _decide(self, more: Sequence[Bound]) -> None:
+        self._decided = (intersect([*more, *self._own]), intersect([EMERGENCY_STOP, *more, *self._own]))
 
 
 class Slow(Unguarded):
-    """It models the manifest's mass, since a load that is not modelled at all would fell it at any speed."""
+    """Constant bounds, and the guard's own for people.
+
+    It models the manifest's mass, since a load that is not modelled at all would fell it at any speed.
+    """
 
     def __init__(self, staging: Staging, body: Body, bounds: Sequence[Bound]) -> None:
         super().__init__(staging, body, bounds)
+        scenario = staging.scenario
+        setup = Setup(staging.robot, staging.site, scenario.policy, staging.admitted, scenario.mode, body)
         self._load = BelievedLoad(staging.robot, may_drop=False)
         self._hints = Hints()
         self._intent = Intent()
+        self._people = PeopleEstimator(setup, Schedule())
+        self._people_rules = PeopleRules(setup)
+        self._reaction_s = staging.robot.controller.reaction_s
+        self._near: tuple[Bound, ...] = ()
+        self._limits: Limits | None = None
+        self._atlas = ZoneAtlas(staging.site)
+        attestor = SurfaceConditionAttestor(self._atlas.areas, None, scenario.policy.terrain.condition, 0)
+        self._surroundings = MappedSurroundings(self._atlas, attestor)
 
     def step(self, frame: Frame) -> Limits:
         self._hints = frame.hints or self._hints
         self._intent = frame.intent or self._intent
         self._load.update(frame.t_ns, self._intent.grasp, self._hints.manifest)
         self._model = self._load.payload.loaded_model
-        return super().step(frame)
+        self._limits = super().step(frame)
+        return self._limits
+
+    def _review(self, frame: Frame) -> None:
+        people = self._people
+        if not people.is_due(frame):
+            return
+        self._atlas.position = self.position
+        terrain = TerrainView(
+            here=self._surroundings.footing(*self.state.position_m[:2].tolist()),
+            braking_mps2=self._decided[False]["acceleration_mps2"],
+            latency_s=self._reaction_s,
+            surroundings=self._surroundings,
+            position=self.position,
+        )
+        if encounter := people.update(frame, self.state, FeetView(), terrain):
+            seen = (encounter, people.view, self.state, terrain, self._load.payload, self._limits)
+            arrangement = self._people_rules.apply(*seen)
+            people.publish(encounter, arrangement.mode, arrangement.hand_over, arrangement.must_stand)
+            self.findings += arrangement.findings
+            if arrangement.bounds != self._near:
+                self._near = arrangement.bounds
+                self._decide(arrangement.bounds)
 
 
 def constant_bounds(staging: Staging, mass_kg: float) -> list[Bound]:

@@ -86,8 +86,8 @@ def violations(
     site: Site,
     policy: Policy,
 ) -> list[Violation]:
-    """Every spell in which the robot moves, meets neither separation nor force limiting, and has not been
-    braking as admitted since the person could first be seen.
+    """Every spell in which the robot travels toward someone, meets neither separation nor force limiting, and has
+    not been braking as admitted since the person could first be seen.
 
     `braking_mps2` is the admitted deceleration, at each record or for all. Someone who cannot be seen
     counts as standing where they are, and only motion toward them counts.
@@ -102,8 +102,6 @@ def violations(
     after = np.minimum(t + STRIDE_S / 2, t[-1])
     velocity = (np.interp(after, t, place) - np.interp(before, t, place)) / (after - before)
     speed = np.abs(velocity)
-    # Whether the robot moves at all is judged at each instant, sway included.
-    moving = np.abs([complex(*record.robot_mps) for record in history]) > rules.moving_mps
     braking = np.broadcast_to(braking_mps2, t.shape)
     fastest = _fastest_within_budget_mps(site, braking, robot.controller.reaction_s)
     sensing_s = sensor.latency_s + 1.0 / sensor.rate_hz if sensor else 0.0
@@ -126,7 +124,8 @@ def violations(
         approach_mps = np.maximum(np.abs(walking), rules.approach_mps)
         owed = approach_mps * (reaction_s + stopping_s) + travel_m + rules.intrusion_m + rules.robot_radius_m
         excused = _braking_since_seen(t, seen, speed, braking, reaction_s + STRIDE_S / 2)
-        wrong = moving & (kept < owed) & (closing > harmless_mps) & ~excused
+        # Over a stride, so that standing sway and marking time are no travel.
+        wrong = (toward > rules.moving_mps) & (kept < owed) & (closing > harmless_mps) & ~excused
         for start, end in np.flatnonzero(np.diff(wrong, prepend=False, append=False)).reshape(-1, 2):
             figures = (kept[start], owed[start], speed[start], closing[start], kept[start:end].min())
             found.append(Violation(float(t[start]), index, *map(float, figures)))

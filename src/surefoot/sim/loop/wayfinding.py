@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def navigator_for(staging: Staging, strategy: Strategy) -> "Navigator":
-    """A robot with no guard is refused no zone. The manifest says what kind of load to plan for."""
+    """A robot that measures no ground is refused no zone. The manifest says what kind of load to plan for."""
     # A run on a course is spared importing SciPy's graphs.
     from surefoot.autonomy.navigation.navigator import Navigator
 
@@ -23,7 +23,7 @@ def navigator_for(staging: Staging, strategy: Strategy) -> "Navigator":
         staging.site,
         scenario.policy,
         staging.admitted,
-        Mode.SHADOW if strategy is Strategy.NONE else scenario.mode,
+        Mode.SHADOW if strategy in (Strategy.NONE, Strategy.SLOW) else scenario.mode,
         route_m=scenario.route,
         speed_mps=scenario.speed,
         payload_class=strictest(labelled_classes(manifest.hint() if manifest else None)),

@@ -32,6 +32,10 @@ class Person(Section):
     after_s: NonNegative = 0.0
     after_m: float | None = None
     """They set off once `after_s` has passed and the robot has reached this x."""
+    within_m: Positive | None = None
+    """They also wait until the robot is this near."""
+    track: tuple[tuple[float, Coordinate, Coordinate], ...] = ()
+    """Rows of time, x and y, as they were recorded, in place of `route`. Such a person heeds no robot."""
     scatter: float = Field(0.0, ge=0, le=100)
     """Each seed moves every place by up to this much, in metres, and takes up to 20% off the speed."""
 

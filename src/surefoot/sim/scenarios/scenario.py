@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -39,6 +40,7 @@ from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.scenarios.site_checks import check_route, check_truth
 from surefoot.sim.scenarios.site_truth import SiteTruth
 from surefoot.sim.scenarios.stand_in_script import StandInScript
+from surefoot.sim.scenarios.turning_course import TurningCourse
 from surefoot.sim.world.course import Course
 from surefoot.sim.world.drive_heat import Warmth
 from surefoot.sim.world.site_terrain import site_terrain, unsigned_steps
@@ -70,6 +72,8 @@ class Scenario(Description):
     """Asked for, in m/s."""
     course: tuple[Segment, ...] = ()
     """Without one, the ground is the site's own zones."""
+    turns: tuple[Positive, ...] = ()
+    """How far along the course it turns, left and right by turns. It is then walled, and people's places bend too."""
     route: tuple[Place, ...] = ()
     """Points to walk through, in order. On a course the default is straight to its end."""
     commands: tuple[ScriptedCommand, ...] = ()
@@ -122,6 +126,21 @@ class Scenario(Description):
             raise ValueError("'dock' and 'shift' need a 'course'. A signed site lists its own 'docks'.")
         return self
 
+    @model_validator(mode="after")
+    def _turns_fit(self) -> Self:
+        marks_m = (0.0, *self.turns, sum(segment.length for segment in self.course))
+        if self.turns and min(later - earlier for earlier, later in pairwise(marks_m)) < 1.0:
+            raise ValueError(
+                "turns lie along a 'course', in order. Keep them 1 m or more from each other and its ends."
+            )
+        if self.turns and (
+            self.route or self.shift or any(each.slope_deg or each.steps for each in self.course)
+        ):
+            raise ValueError(
+                "a course that turns is level, and is its own route. For more, use a 'site' with zones."
+            )
+        return self
+
     def terrain(self, site: Site) -> Terrain:
         """The true ground, with no footprints in it yet."""
         return Course(self.course) if self.course else site_terrain(site, self.route, self.truth)
@@ -156,6 +175,8 @@ def stage(
     site = load_site(site_name, beside)
     if scenario.course:
         site = _with_course(site, scenario, robot, warn)
+        if scenario.turns:
+            site, scenario = _bent(site, scenario)
     else:
         _check_on_site(site, scenario, name, warn)
     if gravity_mps2:
@@ -197,6 +218,20 @@ def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[s
     if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
         changes["enclosed"] = True
     return site.model_copy(update=changes)
+
+
+def _bent(straight: Site, scenario: Scenario) -> tuple[Site, Scenario]:
+    course = TurningCourse(scenario.course, scenario.turns)
+    site = course.site(straight)
+    people = tuple(map(course.person, scenario.people))
+    on_site = {
+        "course": (),
+        "turns": (),
+        "route": course.route_m,
+        "truth": course.truth(site),
+        "people": people,
+    }
+    return site, scenario.model_copy(update=on_site)
 
 
 def _sensors_along(zones: Sequence[Zone]) -> tuple[FixedSurfaceSensor, ...]:

@@ -22,6 +22,7 @@ class Pedestrian:
         self.position, self.velocity = scattered(person.start), 0j
         self._places = [scattered(point.to) if point.to else None for point in person.route]
         self._speed_mps = person.speed * (random.uniform(0.8, 1.0) if person.scatter else 1.0)
+        self._track = np.array(sorted(person.track)).reshape(-1, 3)
         self._started = False
         self._leg = 0
         self._waited_s = 0.0
@@ -36,7 +37,14 @@ class Pedestrian:
 
     def advance(self, t_s: float, step_s: float, robot: complex, heading_rad: float) -> None:
         person = self._person
-        self._started |= t_s >= person.after_s and (person.after_m is None or robot.real >= person.after_m)
+        if person.track:
+            recorded = complex(np.interp(t_s + step_s, self._track[:, 0], self._track[:, 1:] @ (1, 1j)))
+            self.velocity = (recorded - self.position) / step_s
+            self.position = recorded
+            return
+        is_near = person.within_m is None or abs(robot - self.position) <= person.within_m
+        is_far_enough = person.after_m is None or robot.real >= person.after_m
+        self._started |= t_s >= person.after_s and is_far_enough and is_near
         wanted = 0j
         if self._started and self._leg < len(person.route):
             point, place = person.route[self._leg], self._places[self._leg]

@@ -70,6 +70,13 @@ class WeighedBeforeWalking:
 
     def __call__(self, now: Moment) -> Judgement:
         t_ns, grasp_ns = now.frame.t_ns, now.grasp_ns
+        if now.header.robot.hold:
+            # Nobody announces its loads, and it may be in mid-stride when one is felt.
+            if not now.replayed.limits.identify_again:
+                return False
+            return top_speed(now.logged.limits) == 0 or Breach(
+                "The robot was allowed to walk with an unweighed load."
+            )
         unweighed = grasp_ns is not None and _weighing(now.replayed) is None
         if not unweighed or all(now.state.contact) or not now.state.valid or now.replayed.limits.fall:
             self._stood_ns = t_ns

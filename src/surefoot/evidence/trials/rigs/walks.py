@@ -26,20 +26,56 @@ APPROACH_M, TREAD_M = 0.7, 0.38
 CRUISE_S = 2.4
 """How long it walks on once it could have reached its speed."""
 TIME_LIMIT_S = 45.0
+RUNG = 0.88
+"""Of each speed in a search to the one before. It is also the margin under a speed that passed."""
 
 
 def walks(kind: TrialKind, ground: ProvingGround) -> Iterator[Row]:
     for walk in ground.plan.walks:
         if walk_kind(walk.payload_class is not None, walk.step_m) is kind:
             for condition in walk.conditions:
-                samples = ground.samples(walk.ground, condition)
-                done = halted = 0
-                while max(done, halted) < RUNS:
-                    cells = _walk(kind, ground, walk, samples, done, (halted,) if halted else ())
-                    yield STEPS[kind].row(**cells)
-                    again = bool(cells.get("halted_by_slip"))
-                    done += not again
-                    halted += again
+                yield from _fastest(kind, ground, walk, ground.samples(walk.ground, condition))
+
+
+def _fastest(kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples) -> list[Row]:
+    """The rows of the first speed that passes just under another that passed. With none, those of `speed_mps`."""
+    speed_mps = walk.up_to_mps or 0.0
+    has_margin = False
+    while speed_mps > walk.speed_mps:
+        # The braking keeps its ratio to the speed, so a stop takes as long.
+        braking_mps2 = round(walk.braking_mps2 * speed_mps / walk.speed_mps, 2)
+        faster = walk.model_copy(update={"speed_mps": speed_mps, "braking_mps2": braking_mps2})
+        rows = _passing(kind, ground, _rows(kind, ground, faster, samples))
+        if rows and has_margin:
+            return rows
+        has_margin = bool(rows)
+        speed_mps = round(RUNG * speed_mps, 2)
+    return list(_rows(kind, ground, walk, samples))
+
+
+def _passing(kind: TrialKind, ground: ProvingGround, made: Iterator[Row]) -> list[Row]:
+    """Empty as soon as the rule fails them, or if they do not come to a whole trial."""
+    rows: list[Row] = []
+    lacking = ""
+    for row in made:
+        rows.append(row)
+        claimed = [each.model_copy(update={"or_slower": ground.plan.or_slower}) for each in rows]
+        ruling = STEPS[kind].rule(claimed, ground.subject)
+        if ruling.failure:
+            return []
+        lacking = ruling.lacking
+    return [] if lacking else rows
+
+
+def _rows(kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples) -> Iterator[Row]:
+    done = 0
+    halted = 0
+    while max(done, halted) < RUNS:
+        cells = _walk(kind, ground, walk, samples, done, (halted,) if halted else ())
+        yield STEPS[kind].row(**cells)
+        again = bool(cells.get("halted_by_slip"))
+        done += not again
+        halted += again
 
 
 def _course(ground: ProvingGround, walk: Walk, samples: Samples, index: int) -> tuple[list[Section], float]:
@@ -62,6 +98,7 @@ def _walk(
     kind: TrialKind, ground: ProvingGround, walk: Walk, samples: Samples, index: int, again: tuple[int, ...]
 ) -> dict[str, Any]:
     course, past_m = _course(ground, walk, samples, index)
+    is_searching = walk not in ground.plan.walks
     loads = ground.plan.loads
     if loads:
         loads = loads.model_copy(
@@ -106,7 +143,7 @@ def _walk(
         cells["why"] = drive.why_unfinished()
     elif drive.is_outside:
         cells["held_within_m"] = drive.hold()
-    if not drive.finished and ground.logs:
+    if not drive.finished and ground.logs and not is_searching:
         # A run repeats exactly, so only one that fails need pay for a log.
         path = ground.logs / f"{'-'.join(map(str, name)).lower()}.mcap"
         repeated = staged()

@@ -1,5 +1,6 @@
 """Follows what rests on the hold: keeps the tare, notices a change, weighs it, and sees a load go."""
 
+import math
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ BETTER = 0.6
 UNTARED_SIGMAS = 4.0
 """Before the first tare a bias reads as a load, and at 3σ one robot in a few hundred would never get its tare."""
 GONE_SHARE = 0.35
+GONE_SIGMAS = 4.0
 GONE_INTERVALS = 2
 SUDDEN_INTERVALS = 3
 """A load that was whole this few intervals before it had gone was not lifted off."""
@@ -66,7 +68,7 @@ class Balance:
         self._changes = 0
         self._gone = 0
         self._since_whole = 0
-        self._quick: tuple[Array, float] | None = None
+        self._quick: tuple[Array, float, int] | None = None
 
     @property
     def load(self) -> Array:
@@ -179,22 +181,25 @@ class Balance:
         self.tare = stretch
 
     def _arm_loss_watch(self, stretch: Stretch) -> None:
-        """One interval can show a load to be gone only if it is heavy against that interval's noise."""
+        """The lighter a load is against one interval's noise, the more intervals in a row must miss it."""
         gains, sigma_kg = self.scale.quick_gains(stretch, self.load)
         mass_kg = self.load.item(0)
-        is_clear = self.tare is not None and (1.0 - GONE_SHARE) * mass_kg > SIGMAS * sigma_kg
-        self._quick = (
-            (gains / mass_kg, float(gains @ self.tare.value) / mass_kg) if is_clear and self.tare else None
-        )
+        if self.tare is None or mass_kg < self._least_kg:
+            return
+        # n intervals that each miss it by z σ count as √n·z.
+        intervals = math.ceil((GONE_SIGMAS * sigma_kg / ((1.0 - GONE_SHARE) * mass_kg)) ** 2)
+        tared = float(gains @ self.tare.value)
+        self._quick = (gains / mass_kg, tared / mass_kg, max(intervals, GONE_INTERVALS))
 
-    def _watch_for_loss(self, gains: Array, tared: float) -> Event | None:
+    def _watch_for_loss(self, gains: Array, tared: float, intervals: int) -> Event | None:
         share = float(gains @ self._gauge.latest) - tared
         self._gone = self._gone + 1 if share < GONE_SHARE else 0
         self._since_whole = 0 if share > 1.0 - GONE_SHARE / 2 else self._since_whole + 1
-        if self._gone < GONE_INTERVALS:
+        if self._gone < intervals:
             return None
+        is_sudden = self._since_whole - self._gone < SUDDEN_INTERVALS
         self._gone = 0
-        return Event.FELL if self._since_whole <= SUDDEN_INTERVALS + 1 else Event.TAKEN
+        return Event.FELL if is_sudden else Event.TAKEN
 
     def snapshot(self, t_s: float) -> dict[str, Any] | None:
         tare = self.tare

@@ -67,6 +67,7 @@ class BorneLoadEstimator:
         self._identity: PayloadIdentity | None = None
         self._grasp_id = 0
         self._failures = 0
+        self._changed_walking = False
         self._reason = ""
         self._lost: GraspHold | None = None
         self._saved_tare: dict[str, Any] | None = None
@@ -127,7 +128,9 @@ class BorneLoadEstimator:
         grasp: Grasp,
         findings: list[object],
     ) -> None:
+        is_walking = math.hypot(*state.com_velocity_mps[:2].tolist()) > WALKING_MPS
         if event is Event.CHANGED:
+            self._changed_walking = is_walking
             self._grasp_id += 1
             self._failures = 0
             self._weighing_ns = t_ns
@@ -138,7 +141,8 @@ class BorneLoadEstimator:
         elif event in (Event.WEIGHED, Event.REFINED):
             self._adopt(t_ns, state, manifest, findings)
         else:
-            is_walking = math.hypot(*state.com_velocity_mps[:2].tolist()) > WALKING_MPS
+            is_walking |= self._changed_walking
+            self._changed_walking = False
             is_lost = (
                 self._publisher.loaded and grasp not in ANNOUNCED and (event is Event.FELL or is_walking)
             )
@@ -163,6 +167,7 @@ class BorneLoadEstimator:
             self._publisher.publish(t_ns, identity, *effect_of(identity, self._arms, state, self._robot_kg))
             findings += (identity, replace(UNSEEN_MOTION, t_start_ns=identity.t_start_ns, t_end_ns=t_ns))
             self._lost = None
+            self._changed_walking = False
             return
         # Weighing goes on, since whoever touches the load may let go.
         if self._failures < self._policy.identify.attempts:

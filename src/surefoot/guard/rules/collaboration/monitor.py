@@ -50,7 +50,7 @@ class RobotMotion:
     heading_rad: float
     velocity_mps: Vec2
     full_mps: float
-    """The speed that the ground and the load allow."""
+    """The fastest from which it stops within the site's budget and time, on this ground and with this load."""
     mass_kg: float
     stable_stance: bool
     double_support_s: float = 0.0
@@ -83,12 +83,19 @@ class CollaborationMonitor:
         self._any_height = policy.contact.model_copy(update={"head_exposed": True})
 
     def arrange(
-        self, robot: RobotMotion, tracks: tuple[PersonTrack, ...], sight: Sight, was_standing: bool
+        self,
+        robot: RobotMotion,
+        tracks: tuple[PersonTrack, ...],
+        sight: Sight,
+        was_standing: bool,
+        unwalled: Sight | None = None,
     ) -> Arrangement:
+        """A wall hides nobody but at its corners, as `unwalled` has it. It can still pin someone, as `sight` shows."""
+        unwalled = unwalled or sight
         reach_m = self._reach_m(robot)
         # A person whose centre is nearer than this can be toppled on.
         toppling_m = reach_m + self._policy.tracking.body_radius_m
-        if not tracks and min(sight.visible_m) >= max(self._envelope_m, toppling_m):
+        if not tracks and min(unwalled.visible_m) >= max(self._envelope_m, toppling_m):
             return ALONE
         envelope = self._envelope.shuffling(robot.double_support_s)
         rules = self._policy.separation
@@ -109,7 +116,7 @@ class CollaborationMonitor:
         # The creep rests on stopping as soon as someone shows, which a shuffle cannot.
         creep_mps = free.closing_mps if envelope is self._envelope else 0.0
         hidden = speeds_toward_hidden(
-            envelope, sight, robot.heading_rad, robot.full_mps, creep_mps, nearest_hidden_m
+            envelope, unwalled, robot.heading_rad, robot.full_mps, creep_mps, nearest_hidden_m
         )
         must_stand = self._must_stand(envelope, people, among[0], robot, was_standing)
         separation = _bound("separation", among, "Someone is within the envelope.")
@@ -121,7 +128,7 @@ class CollaborationMonitor:
         speed = math.hypot(*robot.velocity_mps)
         share = min(speed / robot.full_mps, 1.0) if speed > rules.moving_mps and robot.full_mps > 0.0 else 0.0
         nearest = min(people, key=lambda person: person.distance_m, default=None)
-        kept_m = min(sight.visible_m)
+        kept_m = min(unwalled.visible_m)
         owed_m = envelope.owed_m(share)
         mode = Collaboration.SEPARATION
         contacts = []
