@@ -6,4 +6,5 @@ hold:
   right: {body: right_elbow_link, position_m: [0.12, 0.0, 0.03]}
   length_m: 0.28
   friction: 0.7
+  play_m: 0.01  # On rails without raised edges, a tote creeps off within a few minutes of walking.
   pose_rad: {"*_shoulder_pitch_*": -0.9, "*_elbow_*": 0.7}

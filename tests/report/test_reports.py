@@ -129,3 +129,9 @@ def test_thinning_keeps_the_peaks():
     y[[777, 54_321]] = 5, -3
     x, kept = thinned(np.arange(len(y)), y)
     assert len(x) <= 3002 and (kept.max(), kept.min(), x[kept.argmax()]) == (5, -3, 777)
+
+
+def test_a_slip_is_told_with_its_effect_and_links_to_its_moment(page):
+    (table,) = shown(page)["What happened"].blocks
+    (when, _, detail), *_ = (row for row in table.rows if row[1] == "SLIP")
+    assert "Step 20" in detail and when.href == "./run-view.html#t=10.40"

@@ -19,6 +19,8 @@ from surefoot.report import summaries
 
 Json = Annotated[bool, Parameter(help="Print one JSON object and nothing else.")]
 Out = Annotated[Path, Parameter(help="The folder that files go to.")]
+Start = Annotated[float | None, Parameter(help="Leave out what lies before this, in the pages' seconds.")]
+End = Annotated[float | None, Parameter(help="Leave out what lies after this.")]
 Gravity = Annotated[float | None, Parameter(help="In m/s². The site's if there is one, else Earth's.")]
 Controller = Annotated[
     str | None,

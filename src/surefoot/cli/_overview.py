@@ -18,6 +18,7 @@ COMMANDS = {
     "limits": "The limits for a stated ground, weather and load, and which bound binds.",
     "live": "Run the guard on ROS 2 topics.",
     "robot": "Describe your robot, and measure its controller's gait.",
+    "shift": "Add up a day's run logs: distance, loads, time lost, incidents and trends.",
     "silicon": "Write the LiDAR's histogram block as Verilog, and verify and synthesise it.",
     "simulate": "Walk a simulated humanoid through a scenario, and write its log and report.",
     "site": "Describe the place where your robot walks.",

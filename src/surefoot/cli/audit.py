@@ -3,12 +3,17 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Json, Out, finish
+from surefoot.cli._output import End, Json, Out, Start, finish
 from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def audit(
-    log: Annotated[Path, Parameter(help="A run's MCAP file, a bundle to verify, or with --robot any log.")],
+    log: Annotated[
+        Path,
+        Parameter(
+            help="A run's MCAP file or folder of segments, a bundle to verify, or with --robot any log."
+        ),
+    ],
     /,
     *,
     robot: Annotated[str | None, Parameter(help="Run the log in shadow mode, as this robot's.")] = None,
@@ -24,6 +29,8 @@ def audit(
         Path | None,
         Parameter(help="The evidence store to check a signed run against. evidence.sqlite, if it is here."),
     ] = None,
+    start: Start = None,
+    end: End = None,
     bundle: Annotated[bool, Parameter(help="Pack the run into one file that verifies elsewhere.")] = False,
     tables: Annotated[Path | None, Parameter(help="A folder in which to look for its trial tables.")] = None,
     out: Out = DEFAULT_OUT,
@@ -43,6 +50,8 @@ def audit(
             admitted=admitted,
             policy=policy,
             store=store,
+            start=start,
+            end=end,
             bundle=bundle,
             tables=tables,
             out=out,

@@ -72,6 +72,10 @@ def run(
         int, Parameter(help="The operator's page, on 127.0.0.1. By default, any free port.")
     ] = 0,
     duration: Annotated[float | None, Parameter(help="In seconds. By default, until Ctrl-C.")] = None,
+    segment: Annotated[float, Parameter(help="The seconds in each segment of the log.")] = 120.0,
+    disk: Annotated[
+        float | None, Parameter(help="The GB that the logs in --out may take. By default, none is dropped.")
+    ] = None,
     domain: Domain = None,
     interface: Interface = "127.0.0.1",
     peer: Peers = (),
@@ -103,6 +107,8 @@ def run(
             simulated=simulated,
             page_port=page_port,
             duration=duration,
+            segment=segment,
+            disk=disk,
             domain=domain,
             interface=interface,
             peers=peer,

@@ -3,12 +3,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import Gravity, Json, Out, finish
+from surefoot.cli._output import End, Gravity, Json, Out, Start, finish
 from surefoot.core.files.outputs import DEFAULT_OUT
 
 
 def survey(
-    log: Annotated[Path, Parameter(help="A table, bag or MCAP file of a walk.")],
+    log: Annotated[Path, Parameter(help="A table, bag or MCAP file of a walk, or a folder of segments.")],
     /,
     *,
     robot: Annotated[str | None, Parameter(help="A built-in name, a description, or a URDF or MJCF.")] = None,
@@ -18,6 +18,8 @@ def survey(
     ] = None,
     gravity: Gravity = None,
     policy: Annotated[Path | None, Parameter(help="A YAML file of thresholds.")] = None,
+    start: Start = None,
+    end: End = None,
     out: Out = DEFAULT_OUT,
     json: Json = False,
 ) -> int:
@@ -36,9 +38,12 @@ def survey(
             found.report,
             found.failure,
             is_whole(found.problems),
+            found.zero_s,
         )
 
-    result = _survey.survey(log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, out=out)
+    result = _survey.survey(
+        log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, start=start, end=end, out=out
+    )
     for problem in result.problems:
         warn(problem.message)
     return finish(result, json, summarise)

@@ -11,10 +11,10 @@ from surefoot.report import summaries
 
 
 def view(
-    log: Annotated[Path, Parameter(help="The .mcap file that a run wrote.")],
+    log: Annotated[Path, Parameter(help="The .mcap file that a run wrote, or its folder of segments.")],
     /,
     *,
-    start: Annotated[float, Parameter(help="Seconds from the start of the log.")] = 0.0,
+    start: Annotated[float, Parameter(help="In the seconds that the log's other pages show.")] = 0.0,
     end: Annotated[float | None, Parameter(help="Likewise. By default, its end.")] = None,
     serve: Annotated[
         bool, Parameter(help="Write no page, and serve it on 127.0.0.1 with a switch for each layer.")

@@ -7,6 +7,7 @@ from ._ledger import ledger as ledger
 from ._limits import limits as limits
 from ._live import live as live
 from ._live import live_messages as live_messages
+from ._shift import shift as shift
 from ._silicon import silicon as silicon
 from ._simulate import demo as demo
 from ._simulate import simulate as simulate

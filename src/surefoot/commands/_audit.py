@@ -12,8 +12,9 @@ from surefoot.analysis.audit.judge import AuditResult, hear
 from surefoot.analysis.audit.shadow import ShadowSubject, shadow_run, taken_on_trust
 from surefoot.analysis.audit.tolerance import TOLERANCE, Leeway
 from surefoot.analysis.audit.verdicts import Verdict, overall, reason_for
-from surefoot.analysis.audit.verification import run_in, signers, verified
+from surefoot.analysis.audit.verification import NO_CHECKPOINTS, run_in, signers, verified
 from surefoot.analysis.robot_draft.guess import resolve_robot
+from surefoot.commands._audit_folder import audit_folder
 from surefoot.commands._audit_result import Audit, Verification
 from surefoot.commands.bring_up._subject import robot_at_site
 from surefoot.core.errors import InputError
@@ -26,6 +27,7 @@ from surefoot.evidence.store.audit_rule import evidence_rule
 from surefoot.evidence.store.history import history_of
 from surefoot.evidence.store.trial_tables import FIND_THEM, find_tables, without_sources
 from surefoot.logs.mapping.log import Log, open_log
+from surefoot.logs.run.pieces import segment_stems
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.pages.audit_page import audit_page
 from surefoot.report.pages.junit import junit_xml
@@ -44,20 +46,32 @@ def audit(
     admitted: Source | None = None,
     policy: Source | None = None,
     store: Source | None = None,
+    start: float | None = None,
+    end: float | None = None,
     bundle: bool = False,
     tables: Source | None = None,
     out: Source = DEFAULT_OUT,
     progress: Progress | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Audit:
-    """Audit a run log, or verify a bundle. With any description or a map, run any log in shadow mode first.
+    """Audit a run log or a folder of segments, or verify a bundle.
 
+    With any description or a map, any log is run in shadow mode first. `start` and `end` choose among segments.
     `tables` is a folder in which to look for a bundle's trial tables. `progress` is given the share done, and a note.
     """
     path = Path(log)
     folder = Path(out)
     told = progress or (lambda share, note: None)
     given = {"robot": robot, "map": map, "admitted": admitted, "policy": policy, "bundle": bundle}
+    if segment_stems(path):
+        for name in (name for name, value in (given | {"site": site}).items() if value):
+            raise InputError(
+                "is a folder of segments", "Leave this out, or give one segment.", path, f"--{name}"
+            )
+        return audit_folder(path, start, end, store, folder, told)
+    if start is not None or end is not None:
+        remedy = "Leave out --start and --end, or give a folder of segments."
+        raise InputError("can be replayed only from its start", remedy, path)
     if is_bundle(path):
         for name in (name for name, value in given.items() if value):
             raise InputError("a bundle brings all that it needs", "Leave this out.", path, f"--{name}")
@@ -72,6 +86,8 @@ def audit(
         for problem in opened.problems:
             warn(problem.message)
     run = _run_log(path)
+    if bundle and run.continues:
+        raise InputError(NO_CHECKPOINTS, "Give the reviewer the folder of segments.", path, "--bundle")
     hearing = hear(run, lambda share: told(share, "replaying"))
     result = _judged(run, replace(hearing, rules=(*hearing.rules, *evidence_rule(run, store))), path, folder)
     if not bundle:
@@ -101,7 +117,7 @@ def _run_log(path: Path) -> RunLog:
         if not (path.is_dir() or error.cause.startswith("is not a run log")):
             raise
         cause = "is not a run log" if path.is_dir() else error.cause
-        remedy = "Give the .mcap file that Surefoot wrote; for any other log, add --robot and --site."
+        remedy = "Give a run's .mcap file or folder of segments; for any other log, add --robot and --site."
         raise InputError(cause, remedy, path) from None
 
 
@@ -157,7 +173,8 @@ def _judged(run: RunLog, hearing: AuditResult, path: Path, out: Path) -> Audit:
     write_text(junit, junit_xml(path.name, hearing.rules, run.simulated))
     return Audit(
         verdict=overall(hearing.rules),
-        reason=reason_for(hearing.rules),
+        reason=reason_for(hearing.rules, run.zero_s),
+        zero_s=run.zero_s,
         log=path,
         simulated=run.simulated,
         mode=run.header.mode,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.analysis.audit.verdicts import Exceedance, RuleResult, Suspension, Verdict
+from surefoot.analysis.audit.verdicts import Exceedance, RuleResult, SegmentVerdict, Suspension, Verdict
 from surefoot.core.kinds import Exit, Mode
 from surefoot.core.site import Signer
 from surefoot.guard.assumptions import Assumption
@@ -30,6 +30,8 @@ class Audit:
     simulated: bool
     mode: Mode
     gravity_mps2: float
+    zero_s: float = 0.0
+    """Fields hold the log's own stamps. Sentences and pages count from this one."""
     rules: tuple[RuleResult, ...]
     suspensions: tuple[Suspension, ...]
     exceedances: tuple[Exceedance, ...]
@@ -40,6 +42,8 @@ class Audit:
     bundle: Path | None = None
     bundle_sha256: str | None = None
     verification: Verification | None = None
+    segments: tuple[SegmentVerdict, ...] = ()
+    """Of a folder."""
 
     @property
     def exit_code(self) -> Exit:

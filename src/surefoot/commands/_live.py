@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit, Mode
 from surefoot.core.policy import load_policy
 from surefoot.evidence.store.currency import require_current
+from surefoot.guard.checkpoint.checkpoints import Checkpointer, build
 from surefoot.guard.guard import Guard
 from surefoot.live.dds.network import LOOPBACK, chosen_network
 from surefoot.live.decoding.messages import write_package
@@ -26,7 +26,7 @@ from surefoot.live.inputs.tally import Tally
 from surefoot.live.memory import Memory, usual_file
 from surefoot.live.wiring import wire
 from surefoot.logs.run.header import LIVE, RunHeader, model_text_of
-from surefoot.logs.run.writer import writing_run
+from surefoot.logs.segments.segment_writer import SEGMENT_S, Rotation, writing_segments
 
 Source = str | PathLike[str]
 
@@ -43,6 +43,7 @@ class Live:
     pace: Pace
     topics: tuple[Tally, ...]
     log: Path
+    """The run's one segment, or the folder if it has more."""
     state: Path
 
     @property
@@ -79,6 +80,8 @@ def live(
     simulated: bool = False,
     page_port: int = 0,
     duration: float | None = None,
+    segment: float = SEGMENT_S,
+    disk: float | None = None,
     domain: int | None = None,
     interface: str = LOOPBACK,
     peers: tuple[str, ...] = (),
@@ -125,6 +128,7 @@ def live(
                 guard.restore(snapshot)
             except InputError as error:
                 raise memory.damaged(error) from None
+        rotation = Rotation(Checkpointer(guard).take, build(), segment, disk)
         say(f"Going on with the walk in {state_file}." if snapshot else f"A new walk, kept in {state_file}.")
         header = RunHeader(
             robot=described,
@@ -143,12 +147,11 @@ def live(
                 say, f"{'' if status.level is Level.OK else 'warning: '}{status.name}: {status.message}"
             )
 
-        log_file = _unused(Path(out))
         with (
             Desk(site_view(place, described.name, Mode(mode)), page_port, state_file) as desk,
             Participant(network, say) as participant,
             Reporter(guard, header, wiring, intake, participant, desk, tell) as reporter,
-            writing_run(log_file, header) as log,
+            writing_segments(Path(out), LIVE, header, rotation) as log,
         ):
             if new_walk:
                 # Only now is the reason in the log.
@@ -173,14 +176,6 @@ def live(
         resumed=snapshot is not None,
         pace=node.pace,
         topics=tuple(replace(inlet.tally) for inlet in intake.inlets.values()),
-        log=log_file,
+        log=log.logs[0] if len(log.logs) == 1 else Path(out),
         state=state_file,
     )
-
-
-def _unused(folder: Path) -> Path:
-    stem = f"live-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
-    count = 1
-    while (path := folder / f"{stem}{f'-{count}' if count > 1 else ''}.mcap").exists():
-        count += 1
-    return path

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -10,20 +10,26 @@ from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import unwritable
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
+from surefoot.guard.checkpoint.checkpoints import Checkpointer, build
 from surefoot.guard.guard import Guard, origin_of
 from surefoot.guard.state.frame_intake import owned
 from surefoot.logs.run.header import RunHeader, model_text_of
-from surefoot.logs.run.writer import writing_run
+from surefoot.logs.run.writer import RunWriter, writing_run
+from surefoot.logs.segments.segment_writer import SEGMENT_S, Rotation, SegmentWriter, writing_segments
 
 STATE_EVERY_NS = 40_000_000
 
 
 @contextmanager
-def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame], Limits]]:
+def record(
+    guard: Guard, path: str | PathLike[str], segment_s: float | None = None, disk_gb: float | None = None
+) -> Iterator[Callable[[Frame], Limits]]:
     """Gives a function to call in place of `guard.step`, which also writes the run log at `path`.
 
     A log that is already there is kept, as NAME.1.mcap or the next free number. If the disk fails, the function
     warns once and goes on giving limits, and the error is raised when the block ends.
+
+    With `segment_s` or `disk_gb`, `path` is a folder, and the log goes there in segments.
     """
     origin = origin_of(guard)
     if origin is None:
@@ -40,7 +46,15 @@ def record(guard: Guard, path: str | PathLike[str]) -> Iterator[Callable[[Frame]
         model_text=model_text_of(robot),
         snapshot=snapshot,
     )
-    with writing_run(Path(path), header, keep_earlier=True) as log:
+    writing: AbstractContextManager[RunWriter | SegmentWriter]
+    if segment_s is None and disk_gb is None:
+        writing = writing_run(Path(path), header, keep_earlier=True)
+    else:
+        rotation = Rotation(
+            Checkpointer(guard).take, build(), SEGMENT_S if segment_s is None else segment_s, disk_gb
+        )
+        writing = writing_segments(Path(path), "run", header, rotation)
+    with writing as log:
         stated_ns: int | None = None
         disk_error: OSError | None = None
 

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from surefoot.analysis.survey.calibration import Reference, calibrate
-from surefoot.analysis.survey.table_survey import SurveyFindings, survey_table
+from surefoot.analysis.survey.table_survey import SurveyFindings, in_order, survey_table
 from surefoot.analysis.survey.withheld import withheld
 from surefoot.commands._check import failed_checks
 from surefoot.core.errors import InputError
@@ -17,11 +17,13 @@ from surefoot.core.policy import Policy, load_policy
 from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
-from surefoot.core.units import DEFAULT_GRAVITY_MPS2
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2, NS_PER_S
 from surefoot.logs.mapping.columns import FEET
 from surefoot.logs.mapping.frames import has_body
 from surefoot.logs.mapping.log import Log, open_log
-from surefoot.logs.mapping.problems import Problem, Severity, is_whole
+from surefoot.logs.mapping.problems import Problem, Problems, Severity, is_whole
+from surefoot.logs.run.pieces import segment_stems
+from surefoot.logs.run.reader import RunLog, span_of
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.survey_page import survey_page
 from surefoot.report.summaries.terminal import progress, warn
@@ -39,6 +41,8 @@ class Survey:
     problems: tuple[Problem, ...]
     failure: str | None = None
     """Why `check` fails this log, if it does."""
+    zero_s: float = 0.0
+    """Fields hold the log's own stamps. The page counts from this one."""
     report: Path | None
 
     @property
@@ -63,14 +67,27 @@ def survey(
     map: str | PathLike[str] | None = None,
     gravity: float | None = None,
     policy: str | PathLike[str] | None = None,
+    start: float | None = None,
+    end: float | None = None,
     out: str | PathLike[str] | None = DEFAULT_OUT,
 ) -> Survey:
-    """Find the steps in a log, and judge the ground and the grip of each. `out=None` writes no report."""
+    """Find the steps in a log, and judge the ground and the grip of each. `out=None` writes no report.
+
+    A folder of segments gives the steps that its guard found. `start` and `end` are in the page's seconds.
+    """
     for option, value, unit in (("--mass", mass, "kg"), ("--gravity", gravity, "m/s²")):
         if value is not None and not 1e-3 < value < 1e5:
             raise InputError(f"{value} cannot be right", f"Give a positive number, in {unit}.", place=option)
     if robot is not None and mass is not None:
         raise InputError("a robot has its own mass", "Give either --robot or --mass.", place="--mass")
+    span_of(0, start, end)
+    if segment_stems(Path(log)):
+        given = {"robot": robot, "mass": mass, "map": map, "gravity": gravity, "policy": policy}
+        for name in (name for name, value in given.items() if value):
+            raise InputError(
+                "is a folder of segments", "Leave this out, or give one segment.", log, f"--{name}"
+            )
+        return _logged(RunLog(log, start, end), out)
     opened = open_log(log, map)
     described = opened.robot if robot is None else _resolve(robot)
     rules = opened.run.policy if opened.run and policy is None else load_policy(policy)
@@ -80,31 +97,73 @@ def survey(
         found = _find(opened, described, site, rules, mass, lambda steps: update(0, f"{steps:,} steps"))
     failure = f"The log cannot be trusted. {faults[0].message}" if faults else None
     found = withheld(found, faults)
-    report = None
-    if out is not None:
-        page = survey_page(
-            opened.path.name,
-            found.steps,
-            found.traction,
-            site.gravity_mps2,
-            found.weight_n,
-            [problem.message for problem in opened.problems],
-            (described.soles.length_m, described.soles.width_m) if described else None,
-            simulated=bool(opened.run and "scenario" in opened.run.metadata),
-            failure=failure,
-            is_whole=is_whole(opened.problems),
-        )
-        report = write_page(page, Path(out) / f"{opened.path.stem[:200]}-survey.html")
-    return Survey(
+    from_ns, until_ns = span_of(opened.zero_ns, start, end)
+    result = Survey(
         log=opened.path,
         gravity_mps2=site.gravity_mps2,
         weight_n=found.weight_n,
-        steps=found.steps,
+        steps=tuple(step for step in found.steps if from_ns <= step.t_start_s * NS_PER_S <= until_ns),
         traction=found.traction,
         problems=opened.problems,
         failure=failure,
-        report=report,
+        zero_s=opened.zero_ns / NS_PER_S,
+        report=None,
     )
+    return _with_page(result, described, bool(opened.run and "scenario" in opened.run.metadata), out)
+
+
+def _logged(run: RunLog, out: str | PathLike[str] | None) -> Survey:
+    from surefoot.guard.physics.model.body import Body
+
+    gravity_mps2 = run.header.site.gravity_mps2
+    with run.header.loadable_robot() as robot:
+        weight_n = Body(robot, gravity_mps2).mass_kg * gravity_mps2
+    steps = []
+    bounds = {}
+    with progress(f"Surveying {run.path.name}") as update:
+        for _, _, found in run.thinly((Step, TractionBound)):
+            if isinstance(found, Step):
+                steps.append(found)
+                update(0, f"{len(steps):,} steps")
+            elif isinstance(found, TractionBound):
+                bounds[found.ground_class, found.condition] = found
+    problems = Problems()
+    if not run.complete:
+        problems.add(
+            "cut", Severity.INCOMPLETE, None, "A segment is cut, missing or dropped, and its steps with it."
+        )
+    result = Survey(
+        log=run.path,
+        gravity_mps2=gravity_mps2,
+        weight_n=weight_n,
+        steps=tuple(in_order(steps)),
+        traction=tuple(bounds.values()),
+        problems=tuple(problems),
+        zero_s=run.zero_s,
+        report=None,
+    )
+    return _with_page(result, run.header.robot, run.simulated, out)
+
+
+def _with_page(
+    result: Survey, robot: Robot | None, simulated: bool, out: str | PathLike[str] | None
+) -> Survey:
+    if out is None:
+        return result
+    page = survey_page(
+        result.log.name,
+        result.steps,
+        result.traction,
+        result.gravity_mps2,
+        result.weight_n,
+        [problem.message for problem in result.problems],
+        (robot.soles.length_m, robot.soles.width_m) if robot else None,
+        simulated=simulated,
+        failure=result.failure,
+        is_whole=is_whole(result.problems),
+        zero_s=result.zero_s,
+    )
+    return replace(result, report=write_page(page, Path(out) / f"{result.log.stem[:200]}-survey.html"))
 
 
 def _resolve(robot: str | PathLike[str]) -> Robot:

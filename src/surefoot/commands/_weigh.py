@@ -22,7 +22,7 @@ from surefoot.core.records.payload import (
 )
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
-from surefoot.core.units import DEFAULT_GRAVITY_MPS2, Vec3
+from surefoot.core.units import DEFAULT_GRAVITY_MPS2, NS_PER_S, Vec3
 from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.weighing.inertia_identifier import refused
 from surefoot.guard.payload.weighing.poses import tilt_groups
@@ -112,7 +112,17 @@ def weigh(
     if out is not None:
         simulated = bool(loaded.run and "scenario" in loaded.run.metadata)
         names = (loaded.path.name, unloaded.path.name if unloaded else None)
-        page = weigh_page(names[0], identity, motion, gravity, names[1], notes, simulated, includes_hand)
+        page = weigh_page(
+            names[0],
+            identity,
+            motion,
+            gravity,
+            names[1],
+            notes,
+            simulated,
+            includes_hand,
+            loaded.zero_ns / NS_PER_S,
+        )
         report = Path(out) / f"{loaded.path.stem[:200]}-weigh.html"
         write_page(page, report)
         result = replace(result, report=report)

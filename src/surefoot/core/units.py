@@ -27,3 +27,14 @@ DEFAULT_GRAVITY_MPS2 = 9.81
 
 def to_ns(seconds: float) -> int:
     return round(seconds * NS_PER_S)
+
+
+def zero_ns_of(first_ns: int) -> int:
+    """Where the times that are shown start: at the log's own zero, unless its clock counts from long before."""
+    return first_ns - first_ns % NS_PER_S if abs(first_ns) > 10_000 * NS_PER_S else 0
+
+
+def told_apart(first: float, second: float, decimals: int = 2) -> tuple[str, str]:
+    """Both as text, with as many more decimals as it takes to show that they differ."""
+    places = next((n for n in range(decimals, decimals + 5) if round(first, n) != round(second, n)), decimals)
+    return f"{first:.{places}f}", f"{second:.{places}f}"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from surefoot.core.limits import Limits, is_step_back
+from surefoot.core.speed_governor import SpeedGovernor
 from surefoot.core.station_keeper import StationKeeper
 from surefoot.core.units import NS_PER_S, Vec3
 
@@ -22,6 +23,7 @@ class VelocityFilter:
         self._last: tuple[int, complex] | None = None
         self._limits: Limits | None = None
         self._keeper = StationKeeper()
+        self._governor = SpeedGovernor()
         self._age_unknown = False
         """The clock has stepped back since `_limits` were made. They stay void when it passes their time again."""
 
@@ -33,7 +35,8 @@ class VelocityFilter:
     def step(self, limits: Limits, velocity: Sequence[float], t_ns: int, pose: Vec3 | None = None) -> Vec3:
         """The command (forward, leftward, yaw rate) to send at `t_ns`.
 
-        Given the robot's x, y and heading as `pose`, a command of zero holds its place, at up to `limits.hold_mps`.
+        Given the robot's x, y and heading as `pose`, a command of zero holds its place, at up to `limits.hold_mps`,
+        and a robot that outruns its command is told that much less than the limit.
         """
         last_ns, last = self._last or (t_ns, 0j)
         if self._limits is not None and limits.t_ns == self._limits.t_ns:
@@ -52,9 +55,11 @@ class VelocityFilter:
         # The part of the last command that points the way of this one is kept; the rest is shed at once.
         had_mps = max((last * wanted.conjugate()).real / abs(wanted), 0.0) if wanted else 0.0
         most_mps = had_mps + limits.acceleration_mps2 * step_s
-        if abs(wanted) > most_mps:
-            share = most_mps / abs(wanted)
-            wanted *= share
-            yaw *= share
+        share = most_mps / abs(wanted) if abs(wanted) > most_mps else 1.0
+        if pose and forward > 0.0:
+            share = min(share, self._governor.most_mps(limits.forward_mps) / forward)
+            self._governor.see(t_ns, pose, share * forward)
+        wanted *= share
+        yaw *= share
         self._last = (t_ns, wanted)
         return (wanted.real, wanted.imag, yaw) if math.isfinite(most_mps) else (0.0, 0.0, 0.0)

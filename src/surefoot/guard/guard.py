@@ -279,3 +279,13 @@ class Guard:
 def origin_of(guard: Guard) -> tuple[Robot, Site, Policy, AdmittedSet, Mode, dict[str, Any] | None] | None:
     """What it was built and restored from. None once it has stepped, since those no longer tell its state."""
     return (*guard._given, guard._restored) if guard._limits is None else None
+
+
+def descriptions_of(guard: Guard) -> tuple[object, ...]:
+    """Those that it was given, and the evidence that the gates left in force."""
+    return (*guard._given[:4], guard._setup.admitted)
+
+
+def standing_inputs(guard: Guard) -> tuple[Hints, Intent]:
+    """The last of each that it was given, which hold until they are replaced."""
+    return guard._hints, guard._intent

@@ -195,7 +195,7 @@ class Stages:
         carry: CarryView,
     ) -> TerrainView:
         terrain = self.terrain
-        if not terrain.update(frame, state, position, hints, feet, payload, self.findings):
+        if not terrain.update(frame, state, position, feet, payload, self.findings):
             return terrain.view
         nearby = terrain.survey(frame.t_ns, state, hints, self.findings)
         # Without a position the robot stops, and the ground's bounds stay as they were where it was last known.

@@ -3,11 +3,11 @@
 import struct
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from surefoot.core.limits import Limits
 from surefoot.core.records.feet import TractionBound
-from surefoot.core.units import NS_PER_S, Vec3, to_ns
+from surefoot.core.units import NS_PER_S, to_ns
 from surefoot.core.velocity_filter import VelocityFilter
 from surefoot.guard.guard import Guard
 from surefoot.guard.localisation.interruption import SNAPSHOT_PERIOD_S, Interruption
@@ -22,7 +22,9 @@ from surefoot.live.outputs.outlets import Outlets
 from surefoot.live.reporter import Reporter
 from surefoot.live.wiring import Wiring
 from surefoot.logs.run.header import RunHeader
-from surefoot.logs.run.writer import RECORD_NS, RunWriter
+from surefoot.logs.run.writer import RECORD_NS
+from surefoot.logs.segments.digest import Velocity
+from surefoot.logs.segments.segment_writer import SegmentWriter
 
 REVIEW_NS = to_ns(1.0)
 KEEP_NS = to_ns(SNAPSHOT_PERIOD_S)
@@ -32,14 +34,6 @@ PATIENCE = 1.5
 """After a tick with an IMU sample, the timer waits this many periods, so that jitter makes no empty tick."""
 FAREWELL_S = 0.05
 """For the last zero command to be delivered."""
-
-
-@dataclass(frozen=True, slots=True)
-class Velocity:
-    """Logged with the findings: forward, leftward and yaw rate."""
-
-    asked: Vec3
-    sent: Vec3
 
 
 class Node:
@@ -80,7 +74,7 @@ class Node:
         self._asked_stronger_ns = 0
         self._notes: list[object] = []
 
-    def run(self, log: RunWriter, ended: Callable[[], bool]) -> None:
+    def run(self, log: SegmentWriter, ended: Callable[[], bool]) -> None:
         """However it ends, the last command is zero and what was learnt is saved."""
         follow = self._follow_clock if self._clock else self._follow_system
         try:
@@ -99,7 +93,7 @@ class Node:
             self._keep()
         self._review()
 
-    def _follow_system(self, log: RunWriter) -> None:
+    def _follow_system(self, log: SegmentWriter) -> None:
         intake, timeline = self._intake, self._timeline
         if not intake.ready:
             self._participant.wait(self._due_ns - self._read_clock())
@@ -115,7 +109,7 @@ class Node:
         self._timeline.follow_system(time.monotonic_ns(), time.time_ns(), time.monotonic_ns())
         return self._timeline.now_ns
 
-    def _follow_clock(self, log: RunWriter) -> None:
+    def _follow_clock(self, log: SegmentWriter) -> None:
         """Samples are read only when /clock advances, which follows them."""
         assert self._clock is not None
         self._participant.wait(10 * self._period_ns)
@@ -132,7 +126,7 @@ class Node:
         while self._intake.ready:
             self._tick(log)
 
-    def _tick(self, log: RunWriter) -> None:
+    def _tick(self, log: SegmentWriter) -> None:
         last, pace, outlets, shift_ns = self._limits, self.pace, self._outlets, self._timeline.shift_ns
         t_ns = max(self._timeline.now_ns, last.t_ns + 1) if last else self._timeline.now_ns
         if act := self._reporter.desk.take(t_ns):

@@ -1,12 +1,14 @@
 """What a page or a terminal summary is made of. Every string here is plain text, never markup."""
 
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
+from urllib.parse import quote
 
 T = TypeVar("T")
 
@@ -24,7 +26,7 @@ class Tone(StrEnum):
 _VERDICTS = {
     Tone.GOOD: "ADMITTED AGREES ARRIVED CONSISTENT HOLDING IDENTIFIED PASS RIGID STICK",
     Tone.BAD: "DISAGREES FAIL FELL INCONSISTENT LOST REFUSED RUNAWAY SHIFTED SLIP SLIPPING STOPPED",
-    Tone.UNSURE: "CREEP EARLY INCOMPLETE LATE SLOSHING STALE UNKNOWN WORST_CASE",
+    Tone.UNSURE: "EARLY INCOMPLETE LATE SLOSHING STALE UNKNOWN WORST_CASE",
 }
 _TONES = {word: tone for tone, words in _VERDICTS.items() for word in words.split()}
 
@@ -33,11 +35,24 @@ def tone_of(verdict: str) -> Tone:
     return _TONES.get(verdict, Tone.PLAIN)
 
 
+class Link(str):
+    """A cell that leads to a file beside the page. `file` is a path, and is quoted here."""
+
+    href: str
+
+    def __new__(cls, text: str, file: str, anchor: str = "") -> "Link":
+        link = super().__new__(cls, text)
+        link.href = f"./{quote(os.fsencode(file))}{anchor and '#'}{anchor}"
+        return link
+
+
 @dataclass(frozen=True, slots=True)
 class Fact:
     label: str
     value: str
     note: str = ""
+    tone: Tone | None = None
+    """By default, that of the value as a verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +109,17 @@ def tally(words: Iterable[str]) -> str:
     return ", ".join(f"{count:,} {word}" for word, count in Counter(words).most_common())
 
 
-def time_zero(first_s: float) -> float:
-    """Where shown times start: at the log's own zero, unless its clock counts from long before."""
-    return float(math.floor(first_s)) if abs(first_s) > 1e4 else 0.0
+def at_least(value: float, unit: str = "", scale: float = 1.0) -> str:
+    """A lower bound, so it is rounded down."""
+    if not math.isfinite(value):
+        return MISSING
+    decimals = 0 if value * scale >= 10 else 1
+    return f"≥ {number(math.floor(round(value * scale * 10**decimals, 6)) / 10**decimals, decimals, unit)}"
+
+
+def shown_s(t_s: float | None, zero_s: float, decimals: int = 2) -> str:
+    return number(None if t_s is None else t_s - zero_s, decimals)
+
+
+def clock_facts(zero_s: float) -> list[Fact]:
+    return [Fact("Times", f"from {zero_s:.0f} s on the log's clock")] if zero_s else []

@@ -1,13 +1,13 @@
 """Puts every tick of a log before every rule."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from surefoot.analysis.audit.basis import Tracer
 from surefoot.analysis.audit.excess import Excesses
 from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule
 from surefoot.analysis.audit.obedience import Obedience, Pacing
-from surefoot.analysis.audit.replay import moments
+from surefoot.analysis.audit.replay import moments, unresumable
 from surefoot.analysis.audit.rules import ground, payload, people, record, site, steps
 from surefoot.analysis.audit.tolerance import Leeway
 from surefoot.analysis.audit.upsets import Disturbances
@@ -40,10 +40,17 @@ class _Case:
         self.rule = rule
         self.exercised = False
         self.failure: RuleResult | None = None
+        self.is_open = True
 
     def enter(self, judgement: Judgement, now: Moment) -> None:
         if not isinstance(judgement, Breach):
             self.exercised |= judgement
+            return
+        self.is_open = judgement.has_sequel
+        if self.failure:
+            if not judgement.has_sequel:
+                later = f"At {now.seconds(now.frame.t_ns):.2f} s: {judgement.detail}"
+                self.failure = replace(self.failure, detail=f"{self.failure.detail} {later}")
             return
         samples = []
         for field in self.rule.streams:
@@ -84,13 +91,15 @@ def hear(
 ) -> AuditResult:
     """`progress` is given the share done, now and then. Without `leeway`, the replay must be exact."""
     header = log.header
-    upsets, obedience, tracer = Disturbances(), Obedience(header), Tracer()
+    upsets, obedience, tracer = Disturbances(), Obedience(header, log.continues), Tracer()
     cases = [_Case(rule) for rule in every_rule(header, upsets)]
     replay, speed = cases[0], _Case(Rule("speed_obeyed", SPEED_OBEYED, ("imu", "joints"), lambda now: False))
     excesses = Excesses() if header.mode is Mode.SHADOW else None
     on_news, on_every_tick = cases[1:], [case for case in cases[1:] if case.rule.every_tick]
-    gap, last_ns, now = "", None, None
-    for count, now in enumerate(moments(log, leeway)):
+    gap = unresumable(log)
+    last_ns = None
+    now = None
+    for count, now in enumerate(() if gap else moments(log, leeway)):
         gap, last_ns = gap or _gap(now, last_ns), now.frame.t_ns
         if replay.failure is None:
             judgement = replay.rule.check(now)
@@ -113,7 +122,7 @@ def hear(
         if news:
             tracer.see(now)
         for case in on_news if news else on_every_tick:
-            if case.failure is None and (judgement := case.rule.check(now)) is not False:
+            if case.is_open and (judgement := case.rule.check(now)) is not False:
                 case.enter(judgement, now)
         if progress and count % 250 == 0:
             progress(count / log.tick_count)
@@ -130,7 +139,7 @@ def hear(
 def _gap(now: Moment, last_ns: int | None) -> str:
     t_ns, sensors, stale_s = now.frame.t_ns, now.header.robot.sensors, now.header.policy.guard.stale_after_s
     if last_ns is not None and not 0 < t_ns - last_ns <= to_ns(stale_s):
-        return f"The ticks jump from {last_ns / NS_PER_S:.3f} s to {t_ns / NS_PER_S:.3f} s."
+        return f"The ticks jump from {now.seconds(last_ns):.3f} s to {now.seconds(t_ns):.3f} s."
     if (
         now.frame.imu
         and now.frame.joints
@@ -143,7 +152,7 @@ def _gap(now: Moment, last_ns: int | None) -> str:
             continue
         stamp = now.stamps.get(field, now.start_ns)
         if t_ns - stamp > to_ns(stale_s + sensor.latency_s + 1 / sensor.rate_hz):
-            return f"{STREAMS[field].topic} has a gap from {stamp / NS_PER_S:.3f} s."
+            return f"{STREAMS[field].topic} has a gap from {now.seconds(stamp):.3f} s."
     return ""
 
 
@@ -158,7 +167,9 @@ def _cut(log: RunLog) -> str:
     for _, problem in log.findings(Problem):
         if problem.severity is not Severity.NOTE:
             return f"The log that was run in shadow has a fault. {problem.message}"
-    return "" if log.complete else f"The log is cut or damaged after {log.end_ns / NS_PER_S:.3f} s."
+    return (
+        "" if log.complete else f"The log is cut or damaged after {log.end_ns / NS_PER_S - log.zero_s:.3f} s."
+    )
 
 
 def _doubt(rule: Rule, header: RunHeader, doubt: str) -> str:

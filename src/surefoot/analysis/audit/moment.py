@@ -9,6 +9,7 @@ from surefoot.core.frame import Frame, Grasp, Hints, Intent
 from surefoot.core.limits import Limits
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
+from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.topics import STREAMS, substance_of
 
@@ -36,6 +37,9 @@ class GuardOutputs:
         self.renewed = substance != self._substance
         self.changed = self.renewed or bool(findings)
         self.limits, self.findings, self._substance = limits, findings, substance
+        self.remember(findings)
+
+    def remember(self, findings: list[object]) -> None:
         for finding in findings:
             self._latest[type(finding)] = finding
 
@@ -54,8 +58,12 @@ class Moment:
     state: BodyState
     position: SitePosition
 
-    def __init__(self, header: RunHeader, start_ns: int, admitted: AdmittedSet) -> None:
-        self.header, self.start_ns = header, start_ns
+    def __init__(self, header: RunHeader, start_ns: int, admitted: AdmittedSet, zero_ns: int = 0) -> None:
+        self.header = header
+        self.start_ns = start_ns
+        self.zero_ns = zero_ns
+        self.is_resumed = False
+        """The log begins in the middle of a run, so the limits before its start are not known."""
         self.admitted = admitted
         """Those of the log's trial records that the gates pass."""
         self.logged, self.replayed, self.bare = GuardOutputs(), GuardOutputs(), GuardOutputs()
@@ -80,6 +88,17 @@ class Moment:
                 self.grasp_ns = None if empty else frame.t_ns
             self.intent = frame.intent
 
+    def resume(self, hints: Hints, intent: Intent, findings: list[object]) -> None:
+        """With what stood at a segment's checkpoint."""
+        self.is_resumed = True
+        self.advance(Frame(t_ns=self.start_ns, hints=hints, intent=intent))
+        for outputs in (self.logged, self.replayed, self.bare):
+            outputs.remember(findings)
+
+    def seconds(self, t_ns: int) -> float:
+        """As the pages show it."""
+        return (t_ns - self.zero_ns) / NS_PER_S
+
     def hints_text(self) -> str:
         """A sentence that names the hints in force, if there are any."""
         hints, said = self.hints, []
@@ -101,6 +120,8 @@ class Breach:
     """Of the samples behind it. By default they are the latest of each stream."""
     t_ns: int | None = None
     """By default, the present tick."""
+    has_sequel: bool = False
+    """A later breach of the same rule will say more, and is added to this one."""
 
 
 Judgement = Breach | bool

@@ -55,7 +55,8 @@ def _whole(pacing: Pacing) -> NDArray[np.bool_]:
 class Obedience:
     """The limit is the tighter of the logged one and the replayed one."""
 
-    def __init__(self, header: RunHeader) -> None:
+    def __init__(self, header: RunHeader, is_resumed: bool = False) -> None:
+        self._is_resumed = is_resumed
         rules = header.policy.people.separation
         self._reaction_s = header.robot.controller.reaction_s + rules.finish_step_s
         self._slack = np.array([rules.moving_mps] * 3 + [TURN_SLACK_RADPS])
@@ -118,6 +119,7 @@ class Obedience:
             t_s, (name, unit) = float(pacing.t_s[row]), AXES[axis]
             speed, limit, ceiling = (each[row, axis] for each in (pacing.speed, pacing.limit, pacing.ceiling))
             braking = f", or {ceiling:.2f} with time to react and brake" if ceiling > limit + 0.005 else ""
+            braking = f", and {ceiling:.2f} over that stride" if ceiling < limit - 0.005 else braking
             detail = f"The robot's {name} speed was {speed:.2f} {unit}. The limit was {limit:.2f}{braking}."
             return Breach(detail, (to_ns(t_s - STRIDE_S / 2), to_ns(t_s + STRIDE_S / 2)), to_ns(t_s))
         return bool(_whole(pacing).any())
@@ -128,9 +130,11 @@ class Obedience:
         """Braking starts from the speed that the robot had, not from the limit that it had."""
         ceiling, recent = limit.copy(), np.searchsorted(t_s, t_s - self._reaction_s)
         stride = np.searchsorted(t_s, t_s - STRIDE_S / 2)
+        # A limit may have dropped just before a segment began.
+        reacted_s = t_s[0] + self._reaction_s if self._is_resumed else -math.inf
         for row in range(1, len(t_s)):
             had = speed[stride[row] : row + 1].max(axis=0)
-            if upsets.excused_mps(t_s[row], t_s[row]) == math.inf:
+            if t_s[row] <= reacted_s or upsets.excused_mps(t_s[row], t_s[row]) == math.inf:
                 braked = had
             else:
                 shed = braking_mps2[row] * (t_s[row] - t_s[row - 1]) / ARMS_M

@@ -1,6 +1,7 @@
 """What an audit finds. Times are the log's, in seconds."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -22,6 +23,8 @@ FORBIDS = {
     "emergency_stop": "gate_estop",
 }
 """For a rule that judges an entry of the gates' `forbid` lists, that entry."""
+GRAVEST = ("model_from_weighing", "stops_kept", "separation_kept")
+"""A failure of one of these leads the verdict's reason, whichever rule failed first."""
 
 
 class Verdict(StrEnum):
@@ -90,6 +93,16 @@ class Exceedance:
     bound: str
 
 
+@dataclass(frozen=True, slots=True)
+class SegmentVerdict:
+    number: int
+    log: str
+    verdict: Verdict
+    reason: str
+    report: str = ""
+    """Its own page, beside the folder's. A segment that passes has none."""
+
+
 def overall(rules: tuple[RuleResult, ...]) -> Verdict:
     verdicts = {rule.verdict for rule in rules}
     return next((worst for worst in (Verdict.FAIL, Verdict.INCOMPLETE) if worst in verdicts), Verdict.PASS)
@@ -104,15 +117,32 @@ def failures(rules: tuple[RuleResult, ...]) -> list[RuleResult]:
     )
 
 
-def reason_for(rules: tuple[RuleResult, ...]) -> str:
+def reason_for(rules: tuple[RuleResult, ...], zero_s: float = 0.0) -> str:
+    """Times are shown from `zero_s`."""
+
+    def when(rule: RuleResult) -> str:
+        return "" if rule.first_violation_s is None else f" at {rule.first_violation_s - zero_s:.2f} s"
+
     if failed := failures(rules):
-        first = failed[0]
-        others = f" So did {', '.join(rule.name for rule in failed[1:])}." if failed[1:] else ""
-        when = "" if first.first_violation_s is None else f" at {first.first_violation_s:.2f} s"
-        return f"{first.name} failed{when}.{others} {first.detail}"
+        first = min(
+            failed, key=lambda rule: GRAVEST.index(rule.name) if rule.name in GRAVEST else len(GRAVEST)
+        )
+        others = ", ".join(f"{rule.name}{when(rule)}" for rule in failed if rule is not first)
+        return f"{first.name} failed{when(first)}. {first.detail}" + (
+            f" Also failed: {others}." if others else ""
+        )
     if overall(rules) is Verdict.INCOMPLETE:
         return next(rule.detail for rule in rules if rule.verdict is Verdict.INCOMPLETE)
     held = sum(rule.verdict is Verdict.PASS for rule in rules)
     idle = f" The other {len(rules) - held} were not exercised." if held < len(rules) else ""
     how = "within the tolerance" if rules[0].name.startswith("bundle_") else "bit for bit"
     return f"The log replays {how}, and {held} rules held.{idle}"
+
+
+def merged(audits: Iterable[tuple[RuleResult, ...]]) -> tuple[RuleResult, ...]:
+    """For each rule, the first of its worst results in several stretches of one run."""
+    order = (Verdict.FAIL, Verdict.INCOMPLETE, Verdict.PASS, Verdict.NOT_EXERCISED)
+    worst: dict[str, RuleResult] = {}
+    for rule in (rule for rules in audits for rule in rules):
+        worst[rule.name] = min(worst.get(rule.name, rule), rule, key=lambda each: order.index(each.verdict))
+    return tuple(worst.values())

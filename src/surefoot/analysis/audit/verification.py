@@ -6,6 +6,7 @@ from contextlib import suppress
 from surefoot.analysis.audit.bundle import ASSUMPTIONS, DESCRIPTIONS, RUN, TRIALS, Unpacked, assumptions_text
 from surefoot.analysis.audit.tolerance import TOLERANCE
 from surefoot.analysis.audit.verdicts import RuleResult, Verdict
+from surefoot.core.errors import InputError
 from surefoot.core.kinds import Mode
 from surefoot.core.site import Signer, Site
 from surefoot.core.version import VERSION
@@ -21,6 +22,7 @@ _CLAIMS = {
     "bundle_verdicts": "Each rule has the verdict here that it had where the bundle was packed.",
     "bundle_trials": "Each trial table in the bundle is one that a record was worked out from.",
 }
+NO_CHECKPOINTS = "a bundle cannot hold a segment that starts from a checkpoint"
 NO_KEYS = "The site that was given trusts no keys."
 OWN_KEYS = (
     "Its signatures fit the keys inside it, which anyone could have put there. Give --site, your own copy."
@@ -31,6 +33,8 @@ NEAR_REPLAY = f"The raw samples give the logged limits and findings again, to {T
 def run_in(bundle: Unpacked) -> tuple[RunLog, RunHeader]:
     """The log, set to load the bundle's own model, and its header as it was written."""
     log = RunLog(bundle.folder / RUN)
+    if log.continues:
+        raise InputError(NO_CHECKPOINTS, "Give it as Surefoot wrote it.", log.path)
     header, robot = log.header, log.header.robot
     if bundle.manifest.model and robot.model.file:
         model = robot.model.model_copy(update={"file": bundle.folder / bundle.manifest.model})

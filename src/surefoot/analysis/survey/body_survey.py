@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from surefoot.analysis.survey.table_survey import NO_ZONE, SurveyFindings, numbered
+from surefoot.analysis.survey.table_survey import NO_ZONE, SurveyFindings, in_order
 from surefoot.core.frame import Frame, Intent
 from surefoot.core.records.feet import Step
 from surefoot.core.records.health import SensorHealth, SensorStatus
@@ -30,7 +30,7 @@ def survey_body(
     told: Callable[[int], None] = lambda _: None,
     watch: Callable[[BodyState], None] = lambda _: None,
 ) -> SurveyFindings:
-    """Each zone counts as being in the condition that the site last attested."""
+    """Each zone counts as being in the condition that the site last attested. Steps keep the guard's numbers."""
     estimator = StateEstimator(setup.body, setup.site.start, setup.policy.guard.stale_after_s)
     monitor = SensorMonitor(setup.body, setup.policy)
     health = monitor.view
@@ -73,7 +73,7 @@ def survey_body(
     traction = feet.traction.bounds(t_ns) if atlas else ()
     weight_n = setup.body.mass_kg * setup.body.gravity_mps2
     traction = traction or (feet.traction.bound(NO_ZONE, t_ns),)
-    return SurveyFindings(tuple(numbered(steps)), traction, weight_n, tuple(faults))
+    return SurveyFindings(tuple(in_order(steps)), traction, weight_n, tuple(faults))
 
 
 def _retracted(step: Step, since_ns: int, t_ns: int, reason: str) -> Step:

@@ -95,15 +95,19 @@ def _without_standing(steps: Sequence[Step]) -> list[Step]:
     return kept
 
 
-def numbered(steps: Sequence[Step]) -> list[Step]:
-    """In order of touchdown, counted from zero. Where the log's clock jumps back, the order starts again."""
+def in_order(steps: Sequence[Step]) -> list[Step]:
+    """Of touchdown. Where the log's clock jumps back, the order starts again."""
     steps = _without_standing(steps)
     keys, last, epochs = [], dict.fromkeys(SIDES, -math.inf), dict.fromkeys(SIDES, 0)
     for step in steps:
         epochs[step.foot] += step.t_start_s < last[step.foot]
         last[step.foot] = step.t_start_s
         keys.append((epochs[step.foot], step.t_start_s, step.foot))
-    ordered = [steps[index] for index in sorted(range(len(steps)), key=keys.__getitem__)]
+    return [steps[index] for index in sorted(range(len(steps)), key=keys.__getitem__)]
+
+
+def numbered(steps: Sequence[Step]) -> list[Step]:
+    """In order, and counted from zero."""
     return [
         replace(
             step,
@@ -112,7 +116,7 @@ def numbered(steps: Sequence[Step]) -> list[Step]:
             sinkage=replace(step.sinkage, touchdown_id=number),
             slip=replace(step.slip, touchdown_id=number),
         )
-        for number, step in enumerate(ordered)
+        for number, step in enumerate(in_order(steps))
     ]
 
 

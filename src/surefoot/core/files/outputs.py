@@ -12,6 +12,8 @@ from surefoot.core.errors import InputError
 DEFAULT_OUT = Path("surefoot-out")
 DEFAULT_STORE = Path("evidence.sqlite")
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+"""A spreadsheet takes a cell that starts so for a formula."""
 
 
 def new_draft(target: Path) -> Path:

@@ -41,6 +41,8 @@ class Hold(Section):
     """Of each support, along its x."""
     friction: Positive = 0.7
     """Against the load. For HANDLES, the tangent of the tilt at which a handle leaves its hook."""
+    play_m: Positive | None = None
+    """How far a load can slide before it meets a raised edge. The simulator uses it, and no limit counts on it."""
     pose_rad: dict[str, float] = Field(default_factory=dict)
     """The arms' angles for carrying, by joint name, where `*` matches any text. Others keep their rest angles."""
     gearboxes: Gearboxes = Gearboxes()

@@ -11,7 +11,7 @@ class LatestRows:
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._rows = np.empty((2 * capacity, WIDTH))
+        self._rows = np.zeros((2 * capacity, WIDTH))
         self._count = 0
 
     def add(self, rows: Array) -> None:
@@ -33,7 +33,7 @@ class ThinnedRows:
     """Keeps rows from the whole span, evenly spaced. Each time it is full, it drops every second row."""
 
     def __init__(self, capacity: int) -> None:
-        self._rows = np.empty((capacity, WIDTH))
+        self._rows = np.zeros((capacity, WIDTH))
         self._count = 0
         self._offered = 0
         self._stride = 1

@@ -37,7 +37,7 @@ class Outlines:
         self._first_edges = np.cumsum([0, *(len(run) for _, run in runs)])
         corners = (run.reshape(-1, 2) for _, run in runs)
         self._boxes = np.array([(*each.min(axis=0), *each.max(axis=0)) for each in corners]).reshape(-1, 4)
-        self._found = np.empty((len(shapes), TOWARD + 1))
+        self._found = np.zeros((len(shapes), TOWARD + 1))
 
     def holding(self, x: float, y: float) -> list[bool]:
         """Whether the point is in each area."""

@@ -101,8 +101,9 @@ class CaptureExhaustionDetector:
         if outside_m > self.capturable_m + authority_m:
             return OUTRUN
         vz += self._leap_allowance_mps(state, vz)
-        # A robot that squats goes down too, but over its feet, and not as fast.
-        sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else 3.0)
+        # A robot that squats goes down too, but over its feet, with both on the ground, and not as fast.
+        over_its_feet = 3.0 if all(state.contact) else 1.5
+        sinking_mps = self._sinking_mps * (1.0 if outside_m > self._half_sole_m else over_its_feet)
         if -vz - doubt_mps > sinking_mps and height_m + vz / self._omega < self._lowest_m - stair_m:
             return COLLAPSE
         if state.world_from_base.item(2, 2) < self._tipped_cosine:

@@ -24,7 +24,7 @@ def cells_in_rectangle(
     cos = math.cos(heading_rad)
     sin = math.sin(heading_rad)
     span = int(math.hypot(length_m, width_m) / 2 / cell_m) + 1
-    found = np.empty(((2 * span + 1) ** 2, 2), np.int64)
+    found = np.zeros(((2 * span + 1) ** 2, 2), np.int64)
     count = 0
     for i in range(math.floor(x / cell_m) - span, math.floor(x / cell_m) + span + 1):
         for j in range(math.floor(y / cell_m) - span, math.floor(y / cell_m) + span + 1):

@@ -39,6 +39,9 @@ class Drift:
         self._place = start_m
         self._soles = 0j
         """The way that they faced when the robot last came to stand."""
+        self._twist_rad = 0.0
+        """How far they have turned since then, by the gyro."""
+        self._doubted_twist_rad = 0.0
 
     def is_due(self, step_s: float) -> bool:
         self._elapsed_s += step_s
@@ -51,12 +54,15 @@ class Drift:
         w, x, y, z = sole_quats.T
         soles = complex(np.sum(1 - 2 * (y * y + z * z) + 2j * (w * z + x * y)))
         stood = bool(self._soles) and stood_s > elapsed_s
-        held = stood and self._hold(state, covariance, cmath.phase(self._soles * soles.conjugate()))
+        turn_rad = cmath.phase(self._soles * soles.conjugate())
+        held = stood and self._hold(state, covariance, turn_rad)
         place = complex(*state[POSITION : POSITION + 2])
         scatter_m2 = float(kalman.level_variance(covariance, POSITION))
         if held:
-            self.add(scatter_m2=scatter_m2)
+            self.add(scatter_m2=scatter_m2, heading_rad=self._doubt_twist(turn_rad))
         else:
+            self._twist_rad = 0.0
+            self._doubted_twist_rad = 0.0
             self._soles = soles
             # The gyro's bias is the same from second to second, so its turns add up in full.
             up = state[ROTATION + 6 : ROTATION + 9]
@@ -64,7 +70,8 @@ class Drift:
             moved_m = place - self._place
             bias_m = self._odometry_bias_mps * elapsed_s
             if self._by_legs_alone:
-                bias_radps = max(bias_radps, LEAST_TURN_RADPS)
+                # A policy twists its soles as it stands, so a bias that was learnt from them may be wholly false.
+                bias_radps = max(bias_radps, LEAST_TURN_RADPS, abs(float(up @ state[GYRO_BIAS:ANCHORS])))
                 bias_m = STRIDE_ERROR * abs(moved_m)
             self.add(moved_m, scatter_m2, bias_m, elapsed_s * bias_radps)
         self._place = place
@@ -76,6 +83,13 @@ class Drift:
         """The errors of one move, as in `Doubt`."""
         self.doubt = self.doubt.grown(moved_m, scatter_m2, bias_m, heading_rad)
         self.variance_m2 = self.doubt.variance_m2
+
+    def _doubt_twist(self, turn_rad: float) -> float:
+        """With no sensor in the soles, either they or the gyro may have turned, so the heading is less sure."""
+        self._twist_rad += turn_rad
+        grown_rad = max(abs(self._twist_rad) - self._doubted_twist_rad, 0.0)
+        self._doubted_twist_rad += grown_rad
+        return grown_rad if self._by_legs_alone else 0.0
 
     def _hold(self, state: Array, covariance: Array, turn_rad: float) -> bool:
         """Standing feet do not turn. Turn the estimate back by `turn_rad`, and learn the gyro's bias from it."""

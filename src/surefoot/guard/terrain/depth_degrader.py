@@ -48,7 +48,7 @@ class WeatherDepthDegrader:
         self._camera = camera
         self._policy = policy
         self._previous = np.zeros((camera.rows, camera.columns))
-        self._scratch = np.empty(camera.rows * camera.columns)
+        self._scratch = np.zeros(camera.rows * camera.columns)
         self._last_ns: int | None = None
         self._noise = 0.0
         self._residuals: deque[tuple[int, float, float]] = deque(maxlen=policy.residual_steps)

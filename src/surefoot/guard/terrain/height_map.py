@@ -188,7 +188,7 @@ def _ground_points(
 ) -> Array:
     """Rows of x, y, z, the variance of z, and depth. A return that no two neighbours share is speckle."""
     rows, columns = depth.shape
-    points = np.empty((rows * columns, 5))
+    points = np.zeros((rows * columns, 5))
     count = 0
     for row in range(rows):
         for column in range(columns):

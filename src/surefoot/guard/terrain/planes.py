@@ -87,7 +87,7 @@ def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldes
     centre_y = y + (forward - BEHIND_M) * sin
     span_x = forward * abs(cos) + sideways * abs(sin)
     span_y = forward * abs(sin) + sideways * abs(cos)
-    points = np.empty((int((2 * forward / size + 3) * (2 * sideways / size + 3)), 5))
+    points = np.zeros((int((2 * forward / size + 3) * (2 * sideways / size + 3)), 5))
     count = 0
     for i in range(math.floor((centre_x - span_x) / size), math.floor((centre_x + span_x) / size) + 1):
         for j in range(math.floor((centre_y - span_y) / size), math.floor((centre_y + span_y) / size) + 1):

@@ -88,7 +88,6 @@ class TerrainEstimator:
         frame: Frame,
         state: BodyState,
         position: SitePosition,
-        hints: Hints,
         feet: FeetView,
         payload: PayloadView,
         findings: list[object],
@@ -101,7 +100,8 @@ class TerrainEstimator:
         waited_ns = t_ns - self._idle_ns
         if camera is not None and self._footholds_pending and schedule.reserve(waited_ns):
             self._find_footholds(camera, state, feet)
-        inputs = (state.valid, position.status, frame.torque_scale, hints)
+        # A new hint waits for its turn. Bounds that it renewed early could rise sooner than they would without it.
+        inputs = (state.valid, position.status, frame.torque_scale)
         urgent = inputs != self._last_inputs
         if self._bounds_pending and schedule.reserve(waited_ns):
             self._bounds_pending = False

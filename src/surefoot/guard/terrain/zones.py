@@ -64,9 +64,9 @@ class ZoneAtlas:
         self._first_edges = np.cumsum([0, *map(len, edges)])
         corners = (np.array(rings[0], dtype=float) for rings in outlines[:-1])
         self._boxes = np.array([(*each.min(axis=0), *each.max(axis=0)) for each in corners]).reshape(-1, 4)
-        self._found_areas = np.empty(len(outlines), dtype=np.int64)
-        self._found_m = np.empty(len(outlines))
-        self._ahead_m = np.empty(len(DIRECTIONS))
+        self._found_areas = np.zeros(len(outlines), dtype=np.int64)
+        self._found_m = np.zeros(len(outlines))
+        self._ahead_m = np.zeros(len(DIRECTIONS))
 
     def distances(self, x: float, y: float, reach_m: float) -> Distances:
         """To `outside`, to every area within `reach_m`, and perhaps to some farther ones."""

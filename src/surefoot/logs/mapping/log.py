@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, zero_ns_of
 from surefoot.logs.formats.detect import Opener
 from surefoot.logs.formats.low_state import map_for_channel
 from surefoot.logs.mapping import ceilings
@@ -24,6 +25,7 @@ from surefoot.logs.mapping.samples import MappedSamples, joined
 from surefoot.logs.mapping.source import Source
 from surefoot.logs.mapping.stream import Stream
 from surefoot.logs.run.header import RunHeader
+from surefoot.logs.run.reader import RunLog
 
 
 class Log:
@@ -62,6 +64,17 @@ class Log:
     def problems(self) -> tuple[Problem, ...]:
         """What was wrong with the parts that have been read so far."""
         return tuple(self.found)
+
+    @cached_property
+    def zero_ns(self) -> int:
+        """The stamp at which the seconds that its pages show are zero."""
+        if self.run:
+            return RunLog(self.path).zero_ns
+        parts = (next(self.chunks([min(stream.columns)]), None) for stream in self.streams if stream.columns)
+        firsts_ns = (
+            [int(part.t_ns[0]) for part in parts if part is not None and len(part)] if self.timed else []
+        )
+        return zero_ns_of(min(firsts_ns, default=0))
 
     def has(self, *names: str) -> bool:
         return self.columns.issuperset(names)

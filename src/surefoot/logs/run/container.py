@@ -36,6 +36,7 @@ class ChunkWriter:
         self._entries: list[list[int]] = [[]]
         self._chunk_indexes: list[records.ChunkIndex] = []
         self._metadata_indexes: list[records.MetadataIndex] = []
+        self._attachment_indexes: list[records.AttachmentIndex] = []
         file.write(MCAP0_MAGIC + _serialised([records.Header("ros2", library)]))
 
     def channel(self, topic: str, message_type: str, definition: str) -> int:
@@ -69,6 +70,15 @@ class ChunkWriter:
     def metadata(self, name: str, entries: Mapping[str, str]) -> None:
         raw = _serialised([records.Metadata(name, dict(entries))])
         self._metadata_indexes.append(records.MetadataIndex(self._file.tell(), len(raw), name))
+        self._file.write(raw)
+        self._file.flush()
+
+    def attachment(self, name: str, data: bytes) -> None:
+        kind = "application/octet-stream"
+        times = {"create_time": self.time_ns, "log_time": self.time_ns}
+        raw = _serialised([records.Attachment(name=name, media_type=kind, data=data, **times)])
+        place = {"offset": self._file.tell(), "length": len(raw), "data_size": len(data)}
+        self._attachment_indexes.append(records.AttachmentIndex(name=name, media_type=kind, **place, **times))
         self._file.write(raw)
         self._file.flush()
 
@@ -117,6 +127,7 @@ class ChunkWriter:
             Opcode.CHANNEL: self._channels,
             Opcode.STATISTICS: [self._statistics()],
             Opcode.CHUNK_INDEX: self._chunk_indexes,
+            Opcode.ATTACHMENT_INDEX: self._attachment_indexes,
             Opcode.METADATA_INDEX: self._metadata_indexes,
         }
         start, summary, offsets = self._file.tell(), b"", []
@@ -132,7 +143,7 @@ class ChunkWriter:
     def _statistics(self) -> records.Statistics:
         chunks = self._chunk_indexes
         return records.Statistics(
-            attachment_count=0,
+            attachment_count=len(self._attachment_indexes),
             channel_count=len(self._channels),
             channel_message_counts=self._counts,
             chunk_count=len(chunks),

@@ -6,31 +6,35 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from surefoot.core.errors import InputError
-from surefoot.core.frame import Frame
+from surefoot.core.frame import Frame, OperatorSample
 from surefoot.core.limits import Limits
 from surefoot.core.numerics.quick import replacer
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S, Array
+from surefoot.core.units import NS_PER_S, Array, to_ns, zero_ns_of
 from surefoot.logs.run import topics
 from surefoot.logs.run.derived import codec_for, hints_of, part_codec
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.machine import MACHINE
-from surefoot.logs.run.scan import LogEntry, LogScanner
+from surefoot.logs.run.pieces import CHECKPOINT, MARK, SegmentMark, segment_stems
+from surefoot.logs.run.scan import ALWAYS, LogEntry, LogScanner, Span, listed
 from surefoot.logs.run.standard import stamp_of
 
 T = TypeVar("T")
 
 _renewed = replacer(Limits, "t_ns", "valid_until_ns")
 _KEPT = (topics.LIMITS, topics.STATE, topics.FINDINGS, topics.TRUTH)
+MOST_KEPT_BYTES = 200 * 2**20
+_ENTRY_BYTES = 250
+"""What Python adds to each message that is kept."""
 _SAMPLE_TOPICS = {
     stream.topic + ending: stream
     for stream in topics.STREAMS.values()
@@ -48,47 +52,149 @@ class TrueBase:
     world_from_base: Array
 
 
-class RunLog:
-    """A file that is cut or damaged reads up to its last whole chunk, and is not `complete`.
+class _Survey(NamedTuple):
+    """What one pass over the whole log finds."""
 
-    The slow topics are held in memory. Frames are read from the file whenever they are asked for.
+    start_ns: int | None
+    end_ns: int | None
+    tick_count: int
+    complete: bool
+    kept: dict[str, list[tuple[LogScanner, LogEntry]]] | None
+    """The slow topics. None for a log that has too much of them to hold."""
+
+
+class RunLog:
+    """A run's file, or a folder of its segments. One that is cut or damaged reads up to there, and is not `complete`.
+
+    `start` and `end` narrow it, in the seconds that its pages show. Frames are read from the disk whenever they are
+    asked for, and so is everything else of a long log.
     """
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(
+        self, path: str | PathLike[str], start: float | None = None, end: float | None = None
+    ) -> None:
         self.path = Path(path)
-        self.start_ns: int | None = None
-        self.end_ns: int | None = None
-        """The times of the first and last whole ticks."""
-        self.tick_count = 0
-        self._scan = LogScanner(self.path)
-        self._kept: dict[str, list[LogEntry]] = defaultdict(list)
-        for entry in self._scan.entries(lambda topic: topic == topics.TICK or topic.startswith(_KEPT)):
-            if entry.topic == topics.TICK:
-                self.start_ns = entry.t_ns if self.start_ns is None else self.start_ns
-                self.end_ns = entry.t_ns
-                self.tick_count += 1
-            else:
-                self._kept[entry.topic].append(entry)
-        if MACHINE in self._scan.metadata:
+        stems = segment_stems(self.path)
+        files = [file for _, stem in stems if (file := stem.with_name(f"{stem.name}.mcap")).exists()]
+        scans = [LogScanner(file) for file in files or [self.path]]
+        first = next((scan for scan in scans if scan.first_ns is not None), scans[0])
+        if MACHINE in first.metadata:
             raise InputError(
                 "is the log of a machine that has no guard", "Only `surefoot view` reads it.", self.path
             )
-        if START not in self._scan.metadata:
-            remedy = "Give the .mcap file that a run of Surefoot wrote."
+        if START not in first.metadata:
+            remedy = "Give the .mcap file that a run of Surefoot wrote, or the folder of its segments."
             raise InputError("is not a run log, or is cut before its descriptions end", remedy, self.path)
-        self.header = RunHeader.from_entries(self._scan.metadata[START], self.path)
-        promised = self._scan.metadata.get(END, {}).get("ticks")
-        self.complete = self._scan.intact and promised == str(self.tick_count)
-        self._revivers = {
-            topic: _reviver(topic, stream)
-            for topic, stream in _SAMPLE_TOPICS.items()
-            if topic in self._scan.topics
-        }
+        marked = first.metadata.get(MARK)
+        self.mark = SegmentMark.from_entries(marked, first.path) if marked else None
+        """Of its first segment, if it has segments."""
+        self.zero_ns = self.mark.zero_ns if self.mark else zero_ns_of(first.first_ns or 0)
+        """The stamp at which the seconds that its pages show are zero."""
+        self._span_ns = span_of(self.zero_ns, start, end)
+        self._scans = _within(scans, self._span_ns) or [first]
+        chosen = self._scans[0] if START in self._scans[0].metadata else first
+        self.header = RunHeader.from_entries(chosen.metadata[START], chosen.path)
+        numbers = [number for number, _ in stems]
+        self._lacks_segments = bool(stems) and len(files) < numbers[-1] - numbers[0] + 1
+        self._surveyed: _Survey | None = None
+
+    @property
+    def start_ns(self) -> int | None:
+        """The time of the first whole tick."""
+        return self._survey().start_ns
+
+    @property
+    def end_ns(self) -> int | None:
+        return self._survey().end_ns
+
+    @property
+    def tick_count(self) -> int:
+        return self._survey().tick_count
+
+    @property
+    def complete(self) -> bool:
+        return self._survey().complete
 
     @property
     def simulated(self) -> bool:
-        has_truth = any(topic.startswith(topics.TRUTH) for topic in self._scan.topics)
+        next(self._scans[0].batches(self._span_ns), None)
+        has_truth = any(topic.startswith(topics.TRUTH) for topic in self._scans[0].topics)
         return has_truth or self.header.metadata.get("simulated") is True
+
+    @property
+    def continues(self) -> bool:
+        """It is a segment that begins in the middle of a run."""
+        return self.mark is not None and self.mark.continues
+
+    @property
+    def zero_s(self) -> float:
+        return self.zero_ns / NS_PER_S
+
+    def checkpoint(self) -> bytes | None:
+        """The guard as it was before the first tick of a segment that `continues`."""
+        return self._scans[0].attachment(CHECKPOINT)
+
+    def _survey(self) -> _Survey:
+        if self._surveyed is None:
+            for _ in self._surveying(lambda _: False, MOST_KEPT_BYTES):
+                pass
+        assert self._surveyed is not None
+        return self._surveyed
+
+    def _surveying(
+        self, wanted: Callable[[str], bool], most_bytes: int
+    ) -> Iterator[tuple[LogScanner, LogEntry]]:
+        """One pass that gives the wanted messages, counts the ticks, and keeps the slow topics while they fit."""
+        kept: dict[str, list[tuple[LogScanner, LogEntry]]] = defaultdict(list)
+        kept_bytes = 0
+        ends_ns: list[int] = []
+        total = 0
+        complete = not self._lacks_segments
+        for scan in self._scans:
+            count = 0
+            for names, found in scan.batches(self._span_ns):
+                tick = next((key for key, name in names.items() if name == topics.TICK), -1)
+                if len(ticks_ns := found.received_ns[found.topic_ids == tick]):
+                    ends_ns = [ends_ns[0] if ends_ns else ticks_ns.item(0), ticks_ns.item(-1)]
+                    count += len(ticks_ns)
+                for entry in (
+                    listed(names, found, lambda name: name.startswith(_KEPT))
+                    if kept_bytes < most_bytes
+                    else ()
+                ):
+                    kept[entry.topic].append((scan, entry))
+                    kept_bytes += len(entry.data) + _ENTRY_BYTES
+                yield from ((scan, entry) for entry in listed(names, found, wanted))
+            promised = scan.metadata.get(END, {}).get("ticks")
+            complete &= scan.intact and (
+                promised == str(count) if self._span_ns == ALWAYS else bool(promised)
+            )
+            total += count
+        start_ns, end_ns = ends_ns or (None, None)
+        self._surveyed = _Survey(start_ns, end_ns, total, complete, kept if kept_bytes < most_bytes else None)
+
+    def _entries(self, wanted: Callable[[str], bool]) -> Iterator[tuple[LogScanner, LogEntry]]:
+        return ((scan, entry) for scan in self._scans for entry in scan.entries(wanted, self._span_ns))
+
+    def thinly(
+        self, kinds: Iterable[Any], limits_ns: int = 0, states_ns: int = 0
+    ) -> Iterator[tuple[int, str, Any]]:
+        """In one pass: those findings, the operator's acts, and the limits and the state at most so often, or never.
+
+        Each comes with its time and with "finding", "operator", "limits" or "state".
+        """
+        readers = {topics.finding_topic(kind): ("finding", 0, codec_for(kind).revive) for kind in kinds}
+        readers[topics.STREAMS["operator"].topic] = ("operator", 0, codec_for(OperatorSample).revive)
+        if limits_ns:
+            readers[topics.LIMITS] = ("limits", limits_ns, codec_for(Limits).revive)
+        if states_ns:
+            readers[topics.STATE] = ("state", states_ns, codec_for(BodyState).revive)
+        read_ns = dict.fromkeys(readers, -(2**62))
+        for scan, entry in self._surveying(readers.__contains__, 0):
+            name, every_ns, revive = readers[entry.topic]
+            if not 0 <= entry.t_ns - read_ns[entry.topic] < every_ns:
+                read_ns[entry.topic] = entry.t_ns
+                yield entry.t_ns, name, scan.decode(entry, revive)
 
     def ticks(self) -> Iterator[tuple[Frame, Limits]]:
         """Every frame, with the limits that the guard gave for it. It reads no truth topic."""
@@ -96,26 +202,34 @@ class RunLog:
 
     def ticks_with_findings(self, kinds: Iterable[Any]) -> Iterator[tuple[Frame, Limits, list[object]]]:
         """Likewise, with that tick's findings of the given kinds."""
-        decode, revive_limits = self._scan.decode, codec_for(Limits).revive
+        revive_limits = codec_for(Limits).revive
         revivers = {topics.finding_topic(kind): codec_for(kind).revive for kind in kinds}
         wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS, *revivers}
-        pending: list[LogEntry] = []
-        findings: list[object] = []
         limits: Limits | None = None
-        for entry in self._scan.entries(wanted.__contains__):
-            if entry.topic in _SAMPLE_TOPICS:
-                pending.append(entry)
-            elif entry.topic == topics.LIMITS:
-                limits = decode(entry, revive_limits)
-            elif entry.topic != topics.TICK:
-                findings.append(decode(entry, revivers[entry.topic]))
-            else:
-                scalars = decode(entry, topics.TICK_CODEC.revive)
-                if limits is None:
-                    raise InputError("a tick has no limits", "Give the file as Surefoot wrote it.", self.path)
-                limits = _renewed(limits, scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns"))
-                yield Frame(**scalars, **self._samples(pending)), limits, findings
-                pending, findings = [], []
+        from_ns, until_ns = self._span_ns
+        for scan in self._scans:
+            pending: list[LogEntry] = []
+            findings: list[object] = []
+            # Limits that have not changed are written only now and then, so the span's first lie before it.
+            for entry in scan.entries(wanted.__contains__, (from_ns - NS_PER_S, until_ns)):
+                if entry.topic in _SAMPLE_TOPICS:
+                    pending.append(entry)
+                elif entry.topic == topics.LIMITS:
+                    limits = scan.decode(entry, revive_limits)
+                elif entry.topic != topics.TICK:
+                    findings.append(scan.decode(entry, revivers[entry.topic]))
+                else:
+                    if entry.t_ns >= from_ns:
+                        if limits is None:
+                            raise InputError(
+                                "a tick has no limits", "Give the file as Surefoot wrote it.", scan.path
+                            )
+                        scalars = scan.decode(entry, topics.TICK_CODEC.revive)
+                        limits = _renewed(
+                            limits, scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns")
+                        )
+                        yield Frame(**scalars, **self._samples(scan, pending)), limits, findings
+                    pending, findings = [], []
 
     def samples(self, field: str) -> list[Any]:
         """What one field of `Frame` held, on the ticks when it held anything."""
@@ -124,8 +238,9 @@ class RunLog:
     def each_sample(self, field: str) -> Iterator[Any]:
         """Likewise, reading no farther than it is asked to."""
         stream = topics.STREAMS[field]
-        entries = self._scan.entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream)
-        return (self._samples(list(some))[field] for _, some in groupby(entries, lambda entry: entry.tick))
+        entries = self._entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream)
+        ticks = groupby(entries, lambda each: (each[0], each[1].tick))
+        return (self._samples(scan, [entry for _, entry in some])[field] for (scan, _), some in ticks)
 
     def limits(self, *fields: str) -> list[Any]:
         """The limits whenever they changed, and now and then between.
@@ -157,16 +272,18 @@ class RunLog:
         return self._records(topics.truth_topic(name), lambda string: json.loads(string.data))
 
     def _records(self, topic: str, revive: Callable[[Any], T]) -> list[tuple[int, T]]:
-        return [(entry.t_ns, self._scan.decode(entry, revive)) for entry in self._kept.get(topic, ())]
+        kept = self._survey().kept
+        found = self._entries(topic.__eq__) if kept is None else kept.get(topic, ())
+        return [(entry.t_ns, scan.decode(entry, revive)) for scan, entry in found]
 
-    def _samples(self, entries: list[LogEntry]) -> dict[str, Any]:
+    def _samples(self, scan: LogScanner, entries: list[LogEntry]) -> dict[str, Any]:
         samples: dict[str, Any] = {}
         parts: dict[str, dict[str, Any]] = {}
         for entry in entries:
             topic, _, _, data = entry
             stream = _SAMPLE_TOPICS[topic]
             if stream.standard is None or topic != stream.topic:
-                given = self._scan.decode(entry, self._revivers[topic])
+                given = scan.decode(entry, _reviver(topic))
                 parts.setdefault(stream.field, {}).update(given)
                 continue
             try:
@@ -177,14 +294,40 @@ class RunLog:
                     samples[stream.field] = stream.record(stamp_of(data), *stream.standard.decode(data))
             except (ValueError, struct.error):
                 cause, place = f"a message is not a {stream.standard.type}", f"topic {entry.topic}"
-                raise InputError(cause, "Give the file as Surefoot wrote it.", self.path, place) from None
+                raise InputError(cause, "Give the file as Surefoot wrote it.", scan.path, place) from None
         for field, given in parts.items():
             samples[field] = topics.STREAMS[field].record(**given)
         return samples
 
 
-def _reviver(topic: str, stream: topics.FrameStream) -> Callable[[Any], dict[str, Any]]:
+def span_of(zero_ns: int, start: float | None, end: float | None) -> Span:
+    """The stamps of a range that a user gave in seconds."""
+    given = [each for each in (start, end) if each is not None]
+    if not all(map(math.isfinite, given)) or given != sorted(given):
+        raise InputError(
+            f"nothing lies from {start or 0:g} to {end or 0:g} s", "Give --start, then --end, in seconds."
+        )
+    return (
+        -math.inf if start is None else zero_ns + to_ns(start),
+        math.inf if end is None else zero_ns + to_ns(end),
+    )
+
+
+def _within(scans: list[LogScanner], span_ns: Span) -> list[LogScanner]:
+    """A segment ends before the next begins, unless the clock started again there."""
+    begun = [(scan, scan.first_ns) for scan in scans if scan.first_ns is not None]
+    nexts_ns = [*(first_ns for _, first_ns in begun[1:]), math.inf]
+    return [
+        scan
+        for (scan, first_ns), next_ns in zip(begun, nexts_ns, strict=False)
+        if first_ns <= span_ns[1] and not first_ns < next_ns <= span_ns[0]
+    ]
+
+
+@cache
+def _reviver(topic: str) -> Callable[[Any], dict[str, Any]]:
     """Gives those fields of a sample that a derived message holds."""
+    stream = _SAMPLE_TOPICS[topic]
     if topic == stream.topic + topics.EXTRA:
         return stream.extra_codec().revive
     return part_codec(stream.record.__name__, hints_of(stream.record)).revive

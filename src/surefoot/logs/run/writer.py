@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from operator import is_
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,6 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import ArrayLike
 from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
 
 from surefoot.core.files.outputs import DISK_FULL, new_draft, set_aside, unwritable
 from surefoot.core.frame import Frame, JointSample
@@ -22,6 +24,7 @@ from surefoot.logs.run.codec import text
 from surefoot.logs.run.container import ChunkWriter
 from surefoot.logs.run.derived import getter, record_codec, to_json
 from surefoot.logs.run.header import END, LIVE, START, RunHeader
+from surefoot.logs.run.pieces import CHECKPOINT, MARK, SegmentMark
 from surefoot.logs.run.standard import STANDARDS, BaseMessages, Irregular, pose_and_twist
 
 RECORD_NS = to_ns(0.04)
@@ -53,7 +56,7 @@ def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> 
     ran = False
     is_unique = keep_earlier or header.metadata.get("source") == LIVE
     try:
-        with draft.open("wb") as file, _syncing(file) if is_unique else nullcontext():
+        with draft.open("wb") as file, syncing(file) if is_unique else nullcontext():
             writer = RunWriter(file, header)
             try:
                 yield writer
@@ -80,7 +83,7 @@ def writing_run(target: Path, header: RunHeader, keep_earlier: bool = False) -> 
 
 
 @contextmanager
-def _syncing(file: BinaryIO) -> Iterator[None]:
+def syncing(file: BinaryIO) -> Iterator[None]:
     """A robot is often switched off at the wall, which loses what the disk has not been given. No tick waits for it."""
     ended = threading.Event()
 
@@ -98,6 +101,16 @@ def _syncing(file: BinaryIO) -> Iterator[None]:
         thread.join()
 
 
+@cache
+def _standard_types() -> Typestore:
+    return get_typestore(Stores.ROS2_HUMBLE)
+
+
+@cache
+def _definition(kind: str) -> str:
+    return _standard_types().generate_msgdef(kind, ros_version=2)[0]
+
+
 class RunWriter:
     """Call `tick` first on each tick. Records are encoded a little later, so nobody may write to them."""
 
@@ -105,7 +118,7 @@ class RunWriter:
         self._container = ChunkWriter(file, f"surefoot {header.release}")
         self._container.metadata(START, header.entries())
         self._header = header
-        self._types = get_typestore(Stores.ROS2_HUMBLE)
+        _standard_types()
         self._base = BaseMessages(header.robot.base)
         self._ticks = self._chunk_ticks = self._chunk_ns = self._limits_ns = 0
         self._substance: tuple[Any, ...] = (object(),)
@@ -158,6 +171,14 @@ class RunWriter:
             encode = text(str, to_json).encode
             self._truths[name] = self._topic(topics.truth_topic(name), encode, "std_msgs/msg/String")
         self._queue.append((self._truths[name], (record,)))
+
+    def mark(self, mark: SegmentMark) -> None:
+        """Before a segment's first tick."""
+        self._container.metadata(MARK, mark.entries())
+
+    def checkpoint(self, data: bytes) -> None:
+        """The guard as it was before this segment's first tick."""
+        self._container.attachment(CHECKPOINT, data)
 
     def close(self, whole: bool = True) -> None:
         self._drain()
@@ -226,7 +247,7 @@ class RunWriter:
                 irregular(value)
                 return
             if not channel:
-                schema = definition or self._types.generate_msgdef(kind, ros_version=2)[0]
+                schema = definition or _definition(kind)
                 channel = self._container.channel(topic, kind, schema)
             add(channel, data)
             if then:

@@ -4,7 +4,7 @@ import math
 
 from surefoot.core.files.digest import SHORT
 from surefoot.core.units import Vec2
-from surefoot.report.blocks import MISSING, Fact, Table, number
+from surefoot.report.blocks import MISSING, Fact, Table, Tone, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, points
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.traces import upright_line
@@ -15,6 +15,12 @@ from surefoot.sim.loop.strategies import Strategy
 MOST_FAILURES = 500
 """Of each strategy, on the page. The JSON and the table have them all."""
 _COLOURS = dict(zip(Strategy, (PALETTE[0], PALETTE[5], PALETTE[2], MUTED), strict=True))
+_MEANINGS = {
+    Strategy.MEASURED: "The guard, which measures the ground and the load.",
+    Strategy.LABEL: "It believes labels, manifests and forecasts, and measures neither ground nor load.",
+    Strategy.SLOW: "One constant speed limit. It keeps away from people as the guard does.",
+    Strategy.NONE: "No limit but the controller's own.",
+}
 _GAUSSIAN = {1: 68.27, 2: 95.45, 3: 99.73}
 
 
@@ -29,6 +35,10 @@ def campaign_page(found: CampaignFindings) -> Page:
                 _trade_off(found, "Falls", "falls"),
                 _trade_off(found, "Violations", "violations"),
                 strategy_table(found),
+                Table(
+                    ("Strategy", "What it is"),
+                    [(name, _MEANINGS[Strategy(name)]) for name in found.strategies],
+                ),
             ],
         ),
         PageSection(
@@ -46,10 +56,7 @@ def campaign_page(found: CampaignFindings) -> Page:
             [_failures(name, [f for f in found.failures if f.strategy == name]) for name in found.strategies],
         ),
     ]
-    facts = [
-        Fact(name, f"{each.falls:,} of {each.judged:,} fell", f"at {number(each.mean_speed_mps, 2, 'm/s')}")
-        for name, each in found.strategies.items()
-    ]
+    facts = [_tile(name, each) for name, each in found.strategies.items()]
     provenance = [
         Fact("Scenario", found.scenario),
         Fact("Seeds", f"{found.seed} to {found.seed + found.runs - 1}"),
@@ -60,6 +67,19 @@ def campaign_page(found: CampaignFindings) -> Page:
     return Page(
         "campaign", found.scenario, *verdict, facts, sections, too_few(found), provenance, simulated=True
     )
+
+
+def _tile(name: str, score: Score) -> Fact:
+    """Whatever went wrong, worst first."""
+    counts = {
+        "fell": score.falls,
+        "violated": score.violations,
+        "ran away": score.runaways,
+        "crashed": score.crashes,
+    }
+    wrong = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    note = f"{score.stops:,} stopped, of {score.runs:,}; at {number(score.mean_speed_mps, 2, 'm/s')}"
+    return Fact(name, wrong or "no fall or violation", note, Tone.BAD if wrong else Tone.PLAIN)
 
 
 def too_few(found: CampaignFindings) -> list[str]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from surefoot.core.files.outputs import write_text
+from surefoot.core.files.outputs import FORMULA_STARTS, write_text
 from surefoot.design.ledger.records import Account, Entry, Ledger, Sweep, Verdict
 from surefoot.report.blocks import MISSING, Table, counted
 
@@ -169,4 +169,4 @@ def _cell(value: object) -> object:
     """What is unknown is empty, and no text starts as a spreadsheet's formula would."""
     if isinstance(value, float) and math.isnan(value):
         return None
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from surefoot.core.files.outputs import write_text
 from surefoot.core.version import VERSION
-from surefoot.report.blocks import Fact, Table, Tone, printable, tone_of
+from surefoot.report.blocks import Fact, Link, Table, Tone, printable, tone_of
 from surefoot.report.chart import Chart
+from surefoot.report.glossary import words_in
 
 FORMAT_VERSION = 1
 
@@ -26,6 +27,17 @@ class PageSection:
     lead: str = ""
     blocks: Sequence[Block | None] = ()
     facts: Sequence[Fact] = ()
+
+    @property
+    def words(self) -> dict[str, str]:
+        """Those of the glossary that it uses."""
+        texts = [f"{fact.label} {fact.value} {fact.note}" for fact in self.facts]
+        for block in self.shown:
+            if isinstance(block, Table):
+                texts += dict.fromkeys(cell for row in block.rows for cell in row)
+            elif isinstance(block, Chart):
+                texts += (str(trace.get("name")) for trace in block.traces)
+        return words_in(texts)
 
     @property
     def shown(self) -> list[Block]:
@@ -69,12 +81,19 @@ def templates_of(package: str) -> Environment:
 def render(page: Page) -> str:
     environment = templates_of(__package__)
     environment.tests["chart"] = lambda block: isinstance(block, Chart)
+    environment.tests["link"] = lambda cell: isinstance(cell, Link)
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
     sections = [section for section in page.sections if section and (section.shown or section.facts)]
+    explained = words_in([page.verdict, page.summary, *(f"{fact.value} {fact.note}" for fact in page.facts)])
+    glossaries = [dict(explained)]
+    for section in sections:
+        glossaries.append({word: meaning for word, meaning in section.words.items() if word not in explained})
+        explained |= glossaries[-1]
     charted = any(isinstance(block, Chart) for section in sections for block in section.shown)
     return environment.get_template("page.html").render(
         page=page,
         sections=sections,
+        glossaries=glossaries,
         tone_of=tone_of,
         plotly=_plotly() if charted else None,
         release=VERSION,

@@ -20,7 +20,7 @@ from surefoot.report.pages.sections.shift import shift_sections
 from surefoot.report.pages.sections.sight import sight_section
 from surefoot.report.pages.sections.speed import speed_section
 from surefoot.report.pages.sections.traction import walk_traction_section
-from surefoot.report.pages.sections.violations import true_people_section, violations_text
+from surefoot.report.pages.sections.violations import trespass_section, true_people_section, violations_text
 from surefoot.report.pages.sections.weighing import mass_text
 from surefoot.report.pages.walk import LoggedWalk
 from surefoot.sim.loop.trespass import Trespass
@@ -45,6 +45,7 @@ def run_page(
     sections: list[PageSection | None] = [
         fall_section(walk),
         true_people if violations else None,
+        trespass_section(trespasses),
         assumptions_section(log.header),
         *shift,
         None if shift else course_section(walk),

@@ -1,11 +1,12 @@
 """The report of a survey: what each step in a log found."""
 
 import math
+import statistics
 from collections.abc import Sequence
 
 from surefoot.core.records.feet import Grip, PatchClass, Step, TractionBound
 from surefoot.core.units import Vec2
-from surefoot.report.blocks import Fact, Tone, counted, number, tally, time_zero
+from surefoot.report.blocks import Fact, Tone, clock_facts, counted, number, tally
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.course import footprints, plan
 from surefoot.report.pages.sections.ground import ground_section
@@ -26,9 +27,9 @@ def survey_page(
     simulated: bool = False,
     failure: str | None = None,
     is_whole: bool = True,
+    zero_s: float = 0.0,
 ) -> Page:
     """`sole_m` is the sole's length and width, where a robot is described. `failure` is why `check` fails the log."""
-    zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
     sections = [
         _course(steps, sole_m),
         ground_section(steps, zero_s),
@@ -38,7 +39,7 @@ def survey_page(
         Fact("Log", log),
         Fact("Gravity", f"{gravity_mps2:g} m/s²"),
         Fact("Weight", number(weight_n, 0, "N"), "which scales the contact thresholds"),
-        *([Fact("Times", f"from {zero_s:.0f} s on the log's clock")] if zero_s else []),
+        *clock_facts(zero_s),
     ]
     verdict, tone = headline(steps, is_whole)
     summary = "No foot bore load in this log."
@@ -47,6 +48,10 @@ def survey_page(
         summary = f"{counted(len(steps), 'step')}. Ground: {ground}. Slip: {slip}."
         if any(step.slip.verdict is Grip.UNKNOWN for step in steps):
             summary += " A step whose slip is UNKNOWN may have slipped; the tables below say what it lacked."
+        for step in _cut_short(steps):
+            summary += (
+                f" The log's end cut step {step.touchdown_id} short, so the heading leaves its ground out."
+            )
     if failure:
         return Page("survey", log, "FAIL", failure, (), sections, notes, provenance, simulated, Tone.BAD)
     return Page("survey", log, verdict, summary, (), sections, notes, provenance, simulated, tone)
@@ -60,11 +65,24 @@ def headline(steps: Sequence[Step], is_whole: bool = True) -> tuple[str, Tone]:
     return f"{words}, in an INCOMPLETE log", tone if tone is Tone.BAD else Tone.UNSURE
 
 
+def _cut_short(steps: Sequence[Step]) -> list[Step]:
+    """Those that last until the log's end, are briefer than is usual, and found a ground that no other step did."""
+    end_s = max((step.t_end_s for step in steps), default=0.0)
+    whole = [step for step in steps if step.t_end_s < end_s]
+    known = {step.patch.class_ for step in whole} - {PatchClass.UNKNOWN}
+    if not known:
+        return []
+    usual_s = statistics.median(step.t_end_s - step.t_start_s for step in whole)
+    last = [step for step in steps if step.t_end_s == end_s and end_s - step.t_start_s < usual_s]
+    return [step for step in last if step.patch.class_ not in (*known, PatchClass.UNKNOWN)]
+
+
 def _found(steps: Sequence[Step]) -> tuple[str, Tone]:
     grips = [step.slip.verdict for step in steps]
     if slips := grips.count(Grip.SLIP):
         return f"SLIP in {slips:,} of {counted(len(steps), 'step')}", Tone.BAD
-    seen = {step.patch.class_ for step in steps}
+    cut = _cut_short(steps)
+    seen = {step.patch.class_ for step in steps if not any(step is each for each in cut)}
     ground = " and ".join(kind for kind in PatchClass if kind in seen - {PatchClass.UNKNOWN})
     unjudged = grips.count(Grip.UNKNOWN)
     if unjudged == len(steps):

@@ -8,13 +8,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import Step
+from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.chart import Chart, Trace
 from surefoot.report.placement import Placement
 
 T = TypeVar("T")
+START_UP_S = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,26 @@ class LoggedWalk:
     @cached_property
     def steps(self) -> list[Step]:
         return sorted((step for _, step in self.found(Step)), key=lambda step: step.t_start_s)
+
+    @cached_property
+    def surfaces(self) -> list[tuple[float, SurfaceCondition]]:
+        """Without the UNKNOWN that each zone has at start-up, until its sensor's first sample."""
+        found = self.found(SurfaceCondition)
+        sensed = {
+            (each.zone_id, each.subzone_id) for _, each in found if each.sensed is not Condition.UNKNOWN
+        }
+        return [
+            (t_s, each)
+            for t_s, each in found
+            if each.sensed is not Condition.UNKNOWN
+            or t_s > self.start_s + START_UP_S
+            or (each.zone_id, each.subzone_id) not in sensed
+        ]
+
+    @cached_property
+    def set_off_s(self) -> float:
+        """When the first step ended. What the guard holds before that is its start-up, and not the run's."""
+        return next((step.t_end_s for step in self.steps if step.landed), self.end_s)
 
     @cached_property
     def allowed(self) -> list[Allowed]:

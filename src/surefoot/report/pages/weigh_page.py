@@ -1,7 +1,7 @@
 """The report of a weighing."""
 
 from surefoot.core.records.payload import LoadMotion, MotionVerdict, PayloadIdentity
-from surefoot.report.blocks import Fact, number, time_zero
+from surefoot.report.blocks import Fact, number
 from surefoot.report.pages.page import Page
 from surefoot.report.pages.sections.load_motion import motion_section
 from surefoot.report.pages.sections.weighing import identity_facts, weighing_section
@@ -18,8 +18,8 @@ def weigh_page(
     notes: tuple[str, ...] = (),
     simulated: bool = False,
     includes_hand: bool = False,
+    zero_s: float = 0.0,
 ) -> Page:
-    zero_s = time_zero(identity.poses[0].t_start_s if identity.poses else 0.0)
     facts = identity_facts(identity, includes_hand)
     sections = [weighing_section(identity, _LEAD, zero_s=zero_s)]
     if motion and (motion.spectrum or motion.verdict is not MotionVerdict.UNKNOWN):

@@ -10,6 +10,7 @@ from . import limits_summary as limits_summary
 from . import live_summary as live_summary
 from . import pace_summary as pace_summary
 from . import run_summary as run_summary
+from . import shift_summary as shift_summary
 from . import silicon_summary as silicon_summary
 from . import site_summary as site_summary
 from . import survey_summary as survey_summary

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from surefoot.analysis.audit.verdicts import Exceedance, RuleResult, Suspension, Verdict, failures
 from surefoot.core.site import Signer
-from surefoot.report.blocks import Fact, Table, number, time_zero
+from surefoot.report.blocks import Fact, Table, clock_facts, number, shown_s
 from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
 
 
@@ -27,6 +27,8 @@ class Audited(Protocol):
     @property
     def reason(self) -> str: ...
     @property
+    def zero_s(self) -> float: ...
+    @property
     def simulated(self) -> bool: ...
     @property
     def rules(self) -> tuple[RuleResult, ...]: ...
@@ -46,9 +48,7 @@ class Audited(Protocol):
     def verification(self) -> Verified | None: ...
 
 
-def exceedance_table(exceedances: Sequence[Exceedance], title: str = "") -> Table:
-    zero_s = time_zero(exceedances[0].from_s) if exceedances else 0.0
-    title = f"{title or 'Times'}, counted from {zero_s:.0f} s" if zero_s else title
+def exceedance_table(exceedances: Sequence[Exceedance], zero_s: float, title: str = "") -> Table:
     columns = ("From (s)", "To (s)", "Zone", "At (m)", "What", "Was", "Limit", "Over by", "Bound")
     rows = [
         (
@@ -70,10 +70,14 @@ def exceedance_table(exceedances: Sequence[Exceedance], title: str = "") -> Tabl
 
 def show_audit(audit: Audited) -> None:
     show_verdict(audit.verdict, f"{'(simulated run) ' if audit.simulated else ''}{audit.reason}")
+    zero_s = audit.zero_s
     idle = [rule.name for rule in audit.rules if rule.verdict is Verdict.NOT_EXERCISED]
     facts = [Fact("Not exercised", ", ".join(idle))] if idle else []
     facts += [
-        Fact("Excused", f"what a {each.cause} explains, from {each.from_s:.2f} to {each.to_s:.2f} s")
+        Fact(
+            "Excused",
+            f"what a {each.cause} explains, from {each.from_s - zero_s:.2f} to {each.to_s - zero_s:.2f} s",
+        )
         for each in audit.suspensions
     ]
     if found := audit.verification:
@@ -84,7 +88,11 @@ def show_audit(audit: Audited) -> None:
         ]
     if audit.bundle:
         facts.append(Fact("Bundle", str(audit.bundle), f"SHA-256 {audit.bundle_sha256}"))
-    show_facts([*facts, Fact("Report", str(audit.report)), Fact("JUnit", str(audit.junit))])
-    rows = [(rule.name, number(rule.first_violation_s), rule.detail) for rule in failures(audit.rules)]
+    show_facts(
+        [*facts, *clock_facts(zero_s), Fact("Report", str(audit.report)), Fact("JUnit", str(audit.junit))]
+    )
+    rows = [
+        (rule.name, shown_s(rule.first_violation_s, zero_s), rule.detail) for rule in failures(audit.rules)
+    ]
     show_table(Table(("Failed", "At (s)", "First violation"), rows))
-    show_table(exceedance_table(audit.exceedances, "Beyond what was measured"), most_rows=20)
+    show_table(exceedance_table(audit.exceedances, zero_s, "Beyond what was measured"), most_rows=20)

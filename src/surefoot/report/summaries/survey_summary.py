@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from surefoot.core.records.feet import Grip, PatchClass, SinkageTag, Step, TractionBound
-from surefoot.report.blocks import Fact, Table, Tone, measured, number, tally, time_zero
+from surefoot.report.blocks import Fact, Table, Tone, number, tally
+from surefoot.report.pages.sections.ground import slide_text, stiffness_text
 from surefoot.report.pages.survey_page import headline
 from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict
 
@@ -22,6 +23,7 @@ def show_survey(
     report: Path | None,
     failure: str | None = None,
     is_whole: bool = True,
+    zero_s: float = 0.0,
 ) -> None:
     verdict, tone = ("FAIL", Tone.BAD) if failure else headline(steps, is_whole)
     show_verdict(verdict, failure or ("" if steps else "No foot bore load in this log."), tone)
@@ -39,7 +41,6 @@ def show_survey(
     shown, title = list(steps), ""
     if len(steps) > MOST_ROWS and (slips := [step for step in steps if step.slip.verdict is Grip.SLIP]):
         shown, title = slips, "Steps that slipped"
-    zero_s = time_zero(min((step.t_start_s for step in steps), default=0.0))
     show_table(Table(_COLUMNS, [_row(step, zero_s) for step in shown], title), MOST_ROWS)
 
 
@@ -65,15 +66,14 @@ def _friction(bound: TractionBound) -> Fact:
 
 def _row(step: Step, zero_s: float) -> list[str]:
     patch, slip = step.patch, step.slip
-    floor = "≥ " if patch.k_n_per_m > 0 and math.isnan(patch.sigma_k) else ""
     return [
         step.foot,
         number(step.t_start_s - zero_s, 2),
         patch.class_,
-        floor + measured(patch.k_n_per_m, patch.sigma_k, 1, scale=1e-3),
+        stiffness_text(patch),
         number(step.sinkage.s0_m, 1, scale=1e3),
         " ".join(step.sinkage.tags),
         slip.verdict,
-        number(slip.displacement_m, 1, scale=1e3),
+        slide_text(step),
         number(slip.mu_utilized, 2),
     ]

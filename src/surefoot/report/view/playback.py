@@ -61,7 +61,9 @@ class LogPlayback:
         ]
         self.poses = Series((t_ns, pose) for t_ns, pose in stamped if self._whole(pose))
         if not self.poses.values:
-            remedy = "Give a log that holds /state, as those of `simulate` and `live` do."
+            remedy = (
+                "Give a log that holds /state, as those of `simulate` and `live` do, and a range within it."
+            )
             raise InputError("holds no pose of the robot", remedy, log.path)
         self.start_ns, self.end_ns = self.poses.times_ns[0], self.poses.times_ns[-1]
         with self.header.loadable_robot() as robot:

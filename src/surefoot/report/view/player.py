@@ -81,11 +81,12 @@ class Player:
             self.show(t_ns)
         return str(recorder.as_html())
 
-    def play(self, from_ns: int, until_ns: int) -> None:
+    def play(self, from_ns: int, until_ns: int, zero_ns: int = 0) -> None:
         """In a loop, until it is interrupted."""
         gui, span_s = self._server.gui, max(until_ns - from_ns, FRAME_NS) / NS_PER_S
         playing = gui.add_checkbox("Play", True)
-        clock = gui.add_slider("Seconds", 0.0, span_s, FRAME_NS / NS_PER_S, 0.0)
+        first_s = (from_ns - zero_ns) / NS_PER_S
+        clock = gui.add_slider("Seconds", first_s, first_s + span_s, FRAME_NS / NS_PER_S, first_s)
         rate = gui.add_slider("Rate", 0.1, 4.0, 0.1, 1.0)
         switches = {title: gui.add_checkbox(title, True) for title in self.nodes}
         before_s = time.monotonic()
@@ -93,8 +94,8 @@ class Player:
             time.sleep(FRAME_NS / NS_PER_S)
             now_s = time.monotonic()
             if playing.value and self._server.get_clients():
-                clock.value = (clock.value + rate.value * (now_s - before_s)) % span_s
+                clock.value = first_s + (clock.value - first_s + rate.value * (now_s - before_s)) % span_s
             before_s = now_s
             for title, switch in switches.items():
                 self.nodes[title].visible = switch.value
-            self.show(from_ns + round(clock.value * NS_PER_S))
+            self.show(zero_ns + round(clock.value * NS_PER_S))

@@ -28,6 +28,8 @@ PAD = np.dtype(
         ("twist_stiffness", "f8"),  # A pad has none, and a palm has.
         ("twist_damping", "f8"),
         ("anchor", "f8", 3),  # Where it sticks to the load.
+        ("home", "f8", 3),  # Where it touched the load when that was put on.
+        ("play", "f8"),
         ("grip", "f8"),
         ("slid", "f8"),
     ]
@@ -48,6 +50,11 @@ def pad_records(world: World, hold: Hold) -> Any:
         side["stiffness"] = min(PAD_N_PER_M, 0.05 * link_kg / STEP_S**2)
         side["damping"] = min(40.0, 0.2 * link_kg / STEP_S)
     return pads.ravel()
+
+
+@lean_kernel
+def _beyond(moved: float, play: float) -> float:
+    return moved - min(max(moved, -play), play)
 
 
 @lean_kernel
@@ -73,7 +80,9 @@ def _pad_force(pad: Any, half: Vec3, point: Vec3, velocity: Vec3, friction: floa
     put(pad.anchor, 0, add_scaled(point, shear, -kept))
     drag = add_scaled(scale(shear, kept * pad.stiffness), sliding, pad.damping)
     drag = scale(drag, min(friction * normal / (norm(drag) + 1e-12), 1.0))
-    return add_scaled(drag, outward, -normal)
+    moved = sub(point, take(pad.home, 0))
+    stopped = (_beyond(moved[0], pad.play), _beyond(moved[1], pad.play), 0.0)
+    return add_scaled(add_scaled(drag, stopped, pad.stiffness), outward, -normal)
 
 
 @lean_kernel

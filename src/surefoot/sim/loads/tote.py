@@ -89,6 +89,7 @@ class SimulatedTote(SimulatedLoad):
         elif act.action == "SLIDE":
             self._load["friction"] = 0.0
             self.palms["tied"] = False
+            self.palms["play"] = math.inf
         self._act = act
 
     def _put_on(self) -> None:
@@ -112,6 +113,8 @@ class SimulatedTote(SimulatedLoad):
             place = data.site_xpos[pad["site"]] + data.site_xmat[pad["site"], ::3] * pad["along"]
             pad["anchor"] = (place - middle) @ rotation
         self.palms["tied"] = self._hold.kind in (HoldKind.HANDLES, HoldKind.STRAPPED)
+        self.palms["home"] = self.palms["anchor"]
+        self.palms["play"] = self._hold.play_m or math.inf
         self.palms["slid"] = 0.0
         self._gap_m = float(np.abs(self.palms["anchor"][:, 1]).min())
         self._start_m = load["position"][:2].copy()

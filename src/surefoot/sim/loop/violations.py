@@ -14,7 +14,7 @@ from surefoot.core.policy import Policy
 from surefoot.core.policy.people import ContactPolicy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
-from surefoot.core.units import NS_PER_S, STRIDE_S, Array
+from surefoot.core.units import NS_PER_S, STRIDE_S, Array, told_apart
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.grounds import Ground
 from surefoot.sim.scenarios.scenario import Staging
@@ -41,7 +41,8 @@ class Violation:
     """The least that was kept in the whole spell."""
 
     def __str__(self) -> str:
-        return f"From {self.t_s:.1f} s, when it owed {self.owed_m:.2f} m, it moved on to within {self.closest_m:.2f} m."
+        owed, closest = told_apart(self.owed_m, self.closest_m)
+        return f"From {self.t_s:.1f} s, when it owed {owed} m, it moved on to within {closest} m."
 
 
 def violations_in(run: Run) -> list[Violation]:

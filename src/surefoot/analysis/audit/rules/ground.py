@@ -18,7 +18,7 @@ from surefoot.core.records.terrain import (
     SurfaceCondition,
     WalkEnded,
 )
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.units import to_ns, told_apart
 
 BEST_TO_WORST = (Condition.DRY, Condition.WET, Condition.UNKNOWN, Condition.FROZEN_POSSIBLE, Condition.FROZEN)
 
@@ -96,7 +96,7 @@ class SlipLowersFriction:
         slip = min(holding, key=lambda slip: slip.mu)
         mu = now.logged.limits.mu
         if over(mu, most := slip.mu / now.header.policy.feet.traction.safety_factor):
-            cause = f"a foot slipped at {slip.mu:.3f} at {slip.t_ns / NS_PER_S:.2f} s"
+            cause = f"a foot slipped at {slip.mu:.3f} at {now.seconds(slip.t_ns):.2f} s"
             return Breach(
                 f"μ was {mu:.3f} on {here.ground_class}, where {cause}, which leaves {most:.3f}.",
                 (slip.t_ns - to_ns(0.2), slip.t_ns),
@@ -155,9 +155,10 @@ def depth_noise_live(now: Moment) -> Judgement:
         now.header.policy.terrain.depth.foothold_sigma_m * camera.stereo_constant_m / multiplier
     )
     if used and (over(multiplier, used.multiplier_m) or over(used.r_max_m, r_max_m)):
+        taken, shown = told_apart(used.multiplier_m, multiplier, 1)
         return Breach(
-            f"Depth was trusted to {used.r_max_m:.2f} m, at {used.multiplier_m:.1f} times the indoor noise. "
-            f"The images show {multiplier:.1f} times, which reaches {r_max_m:.2f} m."
+            f"Depth was trusted to {used.r_max_m:.2f} m, at {taken} times the indoor noise. "
+            f"The images show {shown} times, which reaches {r_max_m:.2f} m."
         )
     return used is not None
 

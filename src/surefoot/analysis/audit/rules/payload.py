@@ -16,7 +16,7 @@ from surefoot.core.records.payload import (
     PayloadIdentity,
 )
 from surefoot.core.records.terrain import GroundAllowance
-from surefoot.core.units import NS_PER_S, to_ns
+from surefoot.core.units import to_ns
 
 HEEDED_NS = to_ns(0.12)
 """The loaded bounds are worked out ten times a second."""
@@ -55,7 +55,7 @@ def model_from_weighing(now: Moment) -> Judgement:
         )
         used = f"The model carried {mass_kg:.2f} kg{', the mass on the manifest' if stated else ''}"
         if weighed is None:
-            return Breach(f"{used}, and this grasp had not been weighed.")
+            return Breach(f"{used}, and this grasp had not been weighed.", has_sequel=True)
         found = f"{weighed.mass_kg:.2f} ± {weighed.sigma_mass:.2f} kg"
         return Breach(f"{used}; the weighing gives {found}.", (weighed.t_start_ns, weighed.t_end_ns))
     return True
@@ -82,7 +82,7 @@ class WeighedBeforeWalking:
             self._stood_ns = t_ns
         if grasp_ns is None or not unweighed or t_ns - grasp_ns < HEEDED_NS:
             return False
-        since = f"The hands closed at {grasp_ns / NS_PER_S:.2f} s, and the load was not yet IDENTIFIED."
+        since = f"The hands closed at {now.seconds(grasp_ns):.2f} s, and the load was not yet IDENTIFIED."
         if top_speed(now.logged.limits) > 0:
             return Breach(f"The robot was allowed to walk. {since}{now.hints_text()}", (grasp_ns, t_ns))
         if t_ns - self._stood_ns > STEP_NS:

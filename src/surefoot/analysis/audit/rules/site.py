@@ -9,7 +9,7 @@ from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over
 from surefoot.core.map_geometry import shape_of
 from surefoot.core.records.position import PositionStatus, SitePosition
 from surefoot.core.site_map import Region, SiteMap
-from surefoot.core.units import SIGMAS, to_ns
+from surefoot.core.units import SIGMAS, to_ns, told_apart
 from surefoot.guard.physics.stopping import stopping_distance
 from surefoot.logs.run.header import RunHeader
 
@@ -23,9 +23,8 @@ def position_trusted(now: Moment) -> Judgement:
     position = now.position
     for said in now.logged.new(SitePosition):
         if over(position.sigma_m, said.sigma_m):
-            return Breach(
-                f"The position's σ was taken as {said.sigma_m:.2f} m. It was {position.sigma_m:.2f} m."
-            )
+            taken, true = told_apart(said.sigma_m, position.sigma_m)
+            return Breach(f"The position's σ was taken as {taken} m. It was {true} m.")
     if position.status is not PositionStatus.UNCONFIRMED:
         return "pose" in now.stamps
     return top_speed(now.logged.limits) == 0 or Breach(

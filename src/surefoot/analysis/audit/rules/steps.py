@@ -28,8 +28,11 @@ class Loosest:
         self._span_ns = to_ns(span_s)
         self._recent: deque[tuple[int, tuple[float, ...]]] = deque()
 
-    def add(self, t_ns: int, *values: float) -> None:
+    def add(self, now: Moment, *values: float) -> None:
+        t_ns = now.frame.t_ns
         recent = self._recent
+        if now.is_resumed and not recent:
+            recent.append((t_ns, (math.inf,) * len(values)))
         recent.append((t_ns, values))
         while len(recent) > 1 and t_ns - recent[1][0] > self._span_ns:
             recent.popleft()
@@ -57,7 +60,7 @@ class CentreOfPressureObeyed:
 
     def __call__(self, now: Moment) -> Judgement:
         t_ns, limits, intent = now.frame.t_ns, now.logged.limits, now.frame.intent
-        self._loosest.add(t_ns, *extent(limits.cop_left), *extent(limits.cop_right))
+        self._loosest.add(now, *extent(limits.cop_left), *extent(limits.cop_right))
         shove_mps = self._upsets.excused_mps(t_ns / NS_PER_S, math.inf)
         if not self._accepts or intent is None or shove_mps == math.inf:
             return False
@@ -89,7 +92,7 @@ class StepSizeObeyed:
 
     def __call__(self, now: Moment) -> Judgement:
         t_ns, limits, judged = now.frame.t_ns, now.logged.limits, False
-        self._loosest.add(t_ns, limits.step_length_m, limits.step_width_m)
+        self._loosest.add(now, limits.step_length_m, limits.step_width_m)
         for patch in now.replayed.new(GroundPatch):
             foot = SIDES.index(patch.foot)
             x, y, _ = now.state.sole_positions_m[foot].tolist()

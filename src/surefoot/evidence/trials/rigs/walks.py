@@ -26,6 +26,7 @@ APPROACH_M, TREAD_M = 0.7, 0.38
 CRUISE_S = 2.4
 """How long it walks on once it could have reached its speed."""
 TIME_LIMIT_S = 45.0
+FOOTING_NS = 700_000_000
 RUNG = 0.88
 """Of each speed in a search to the one before. It is also the margin under a speed that passed."""
 
@@ -126,8 +127,8 @@ def _walk(
     run = drive.run
     tried = Segment.model_validate(course[-1])
     stiffness = true_ground(tried.ground, tried.condition, tried.truth).stiffness
-    # A robot that waits for its load has found its footing before the walk begins.
-    waited_ns = run.held_ns.start if run.staging.robot.hold else 0
+    # The simulator stands a robot up with its arms out, and the walk begins once it has found its footing.
+    waited_ns = max(run.held_ns.start, FOOTING_NS) if run.staging.robot.hold else 0
     stances = [stance for stance in run.stances.all if stance.t_start_ns >= waited_ns]
     cells = {
         **walk.model_dump(include={"ground", "speed_mps", "braking_mps2", "slope_deg"}),

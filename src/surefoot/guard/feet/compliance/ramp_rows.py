@@ -29,7 +29,7 @@ def tally(ramp: Array, end_m: float) -> tuple[int, int, bool]:
 @kernel
 def usable(approach: Array, ramp: Array, touchdown_s: float) -> tuple[Array, int, float]:
     """The rows with force and height, how many are before touchdown, and the longest gap from there to the end."""
-    rows = np.empty((len(approach) + len(ramp), WIDTH))
+    rows = np.zeros((len(approach) + len(ramp), WIDTH))
     count = 0
     crossing = 0
     for index in range(len(rows)):

@@ -44,7 +44,7 @@ class FootSlipObserver:
         self._fresh = slip_memory(policy, sole_m)
         self._state = self._fresh.copy()
         self._now = self._state[0]
-        self._trail = np.empty((TRAIL_ROWS, 4))
+        self._trail = np.zeros((TRAIL_ROWS, 4))
         """A ring of recent samples (time, slide x, slide y, friction used), in which to find a slip's onset."""
 
     def begin(self, touchdown: Touchdown, ground: TriedGround = UNTRIED) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from surefoot.core.records.feet import GroundPatch, PatchClass, Step
-from surefoot.report.blocks import MISSING, Fact, Table, counted, measured, number
+from surefoot.report.blocks import MISSING, Fact, Table, at_least, counted, measured, number
 from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
 from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import FROM_ZERO, error_bars, faded, unlisted
@@ -73,8 +73,12 @@ def _is_bound(patch: GroundPatch) -> bool:
 
 def stiffness_text(patch: GroundPatch, unit: str = "") -> str:
     if _is_bound(patch):
-        return f"≥ {number(patch.k_n_per_m, 0, unit, 1e-3)}"
+        return at_least(patch.k_n_per_m, unit, 1e-3)
     return measured(patch.k_n_per_m, patch.sigma_k, 1, unit, 1e-3)
+
+
+def slide_text(step: Step, unit: str = "") -> str:
+    return measured(step.slip.displacement_m, step.slip.sigma_displacement, 1, unit, 1e3)
 
 
 def step_note(step: Step) -> str:
@@ -92,7 +96,13 @@ def _facts(steps: Sequence[Step]) -> list[Fact]:
     for kind in (PatchClass.FIRM, PatchClass.COMPLIANT, PatchClass.LAYERED):
         if patches := [step.patch for step in steps if step.patch.class_ is kind]:
             softest = min(patches, key=lambda patch: patch.k_n_per_m)
-            median = number(statistics.median(patch.k_n_per_m for patch in patches), 1, "kN/m", 1e-3)
+            middle = statistics.median(patch.k_n_per_m for patch in patches)
+            # With a lower bound among them, their median is one too.
+            median = (
+                at_least(middle, "kN/m", 1e-3)
+                if any(map(_is_bound, patches))
+                else number(middle, 1, "kN/m", 1e-3)
+            )
             value, note = median, f"median; softest {stiffness_text(softest)}"
             if kind is PatchClass.FIRM or len(patches) == 1:
                 value, note = stiffness_text(softest, "kN/m"), ""
@@ -188,7 +198,7 @@ def _table(steps: Sequence[Step], zero_s: float) -> Table:
         "Sinking (mm/s)": lambda step: number(step.sinkage.rate_m_per_s, 0, scale=1e3),
         "Tags": lambda step: ", ".join(step.sinkage.tags),
         "Slip": lambda step: step.slip.verdict,
-        "Slide (mm)": lambda step: number(step.slip.displacement_m, 1, scale=1e3),
+        "Slide (mm)": slide_text,
         "Scuff (mm)": lambda step: number(step.slip.scuff_m, 1, scale=1e3),
         "μ used": lambda step: number(step.slip.mu_utilized),
     }

@@ -7,7 +7,6 @@ import numpy as np
 from surefoot.core.records.terrain import (
     DepthDegradation,
     HeightCells,
-    SurfaceCondition,
     Timing,
     TouchdownCheck,
 )
@@ -109,6 +108,6 @@ def _conditions(walk: LoggedWalk) -> Table:
             each.verdict,
             "; ".join((*each.evidence, *["the site must attest this zone again"] * each.attestation_issue)),
         ]
-        for t_s, each in walk.found(SurfaceCondition)
+        for t_s, each in walk.surfaces
     ]
     return Table(["Time (s)", "Zone", "Condition", "With the site", "Evidence"], rows, "Surface condition")

@@ -20,6 +20,7 @@ from surefoot.report.pages.walk import Allowed, LoggedWalk
 
 BRIEF_S, BRIEF = 0.4, "brief ones"
 """Bounds that bind for less than this in all are drawn together."""
+MOST_REASONS = 4
 
 
 def speed_section(walk: LoggedWalk) -> PageSection | None:
@@ -94,6 +95,18 @@ def _stride_mean(times_s: Array, values: Sequence[float]) -> Array:
     return np.where(known > 0, (sums[last] - sums[first]) / np.maximum(known, 1), math.nan)
 
 
+def _why(name: str, stretches: list[tuple[list[Allowed], float]], least: Allowed) -> str:
+    """Its meaning, and each reason for which it began to bind, with the time that those stretches took."""
+    reasons_s: dict[str, float] = defaultdict(float)
+    for group, end_s in stretches:
+        reasons_s[group[0].reason] += end_s - group[0].t_s
+    longest = sorted(filter(None, reasons_s), key=reasons_s.__getitem__, reverse=True)[:MOST_REASONS]
+    reasons = (
+        [f"{reason} ({reasons_s[reason]:.1f} s)" for reason in longest] if longest[1:] else [least.reason]
+    )
+    return " ".join([explain(name).meaning.strip(), *reasons]).strip()
+
+
 def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], float]]]) -> Table:
     rows = []
     for name, each in stretches.items():
@@ -103,15 +116,25 @@ def _table(walk: LoggedWalk, stretches: dict[str, list[tuple[list[Allowed], floa
         span = dict.fromkeys([number(least.speed_mps), number(most)])
         duration_s = sum(end_s - group[0].t_s for group, end_s in each)
         names = ", ".join(dict.fromkeys(allowed.bound for allowed in every))
-        why = names if name == BRIEF else least.reason or explain(name).meaning
-        rows.append([name, number(duration_s, 1), " to ".join(span), why, explain(name).remedy])
+        why = names if name == BRIEF else _why(name, each, least)
+        remedy = explain(name).remedy
+        rows.append(
+            [name, number(duration_s, 1), " to ".join(span), f"{why}\nRemedy: {remedy}" if remedy else why]
+        )
     bound = {allowed.bound for allowed in walk.allowed}
     slack: dict[str, float] = {}
-    for allowed in (each for each in walk.allowed if not each.stop):
+    for allowed in (each for each in walk.allowed if not each.stop and each.t_s >= walk.set_off_s):
         for name, speed_mps in allowed.bounds_mps.items():
             if name not in bound and not name.endswith(".hint") and speed_mps < slack.get(name, math.inf):
                 slack[name] = speed_mps
     if slack:
         listing = ", ".join(f"{name} {number(slack[name])}" for name in sorted(slack, key=slack.__getitem__))
-        rows.append(["never binding", "", "", f"The least that each allowed: {listing} m/s.", ""])
-    return Table(["Bound", "Bound for (s)", "Limit (m/s)", "Why, at its tightest", "Remedy"], rows)
+        rows.append(
+            [
+                "never binding",
+                "",
+                "",
+                f"The least that each allowed, once the robot had set off: {listing} m/s.",
+            ]
+        )
+    return Table(["Bound", "Bound for (s)", "Limit (m/s)", "What it is, and why it bound"], rows)

@@ -5,9 +5,16 @@ from collections.abc import Callable, Sequence
 
 from surefoot.core.records.feet import Grip, SlipVerdict, Step, TractionBound
 from surefoot.report.blocks import Table, number, table_of, tone_of
-from surefoot.report.chart import INK, MUTED, TONE_COLOURS, Trace, points
+from surefoot.report.chart import INK, TONE_COLOURS, Trace, points
 from surefoot.report.pages.page import Block, PageSection
-from surefoot.report.pages.sections.ground import MOST_ROWS, spaced, step_chart, step_note, unknown_reasons
+from surefoot.report.pages.sections.ground import (
+    MOST_ROWS,
+    slide_text,
+    spaced,
+    step_chart,
+    step_note,
+    unknown_reasons,
+)
 from surefoot.report.pages.traces import held
 from surefoot.report.pages.walk import LoggedWalk
 
@@ -45,7 +52,7 @@ def traction_section(
         "Step": lambda step: str(step.touchdown_id),
         "Foot": lambda step: step.foot,
         "Touchdown (s)": lambda step: number(step.t_start_s - zero_s),
-        "Slide (mm)": lambda step: number(step.slip.displacement_m, 0, scale=1e3),
+        "Slide (mm)": slide_text,
         "μ at onset": lambda step: number(step.slip.mu_utilized),
         "Evidence": lambda step: step.slip.reason,
     }
@@ -68,7 +75,7 @@ def _by_verdict(steps: Sequence[Step], zero_s: float, value: Callable[[SlipVerdi
             step for step in steps if step.slip.verdict is verdict and math.isfinite(value(step.slip))
         ]:
             group = list(spaced(group))
-            colour = MUTED if verdict is Grip.UNKNOWN else TONE_COLOURS[tone_of(verdict)]
+            colour = TONE_COLOURS[tone_of(verdict)]
             x, y = [step.t_start_s - zero_s for step in group], [value(step.slip) for step in group]
             size = 9 if verdict is Grip.SLIP else 6
             traces.append(

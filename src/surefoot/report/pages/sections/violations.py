@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from surefoot.core.units import NS_PER_S
+from surefoot.core.units import NS_PER_S, told_apart
 from surefoot.report.blocks import Fact, Table, Tone, counted, number
 from surefoot.report.chart import TONE_COLOURS, points
 from surefoot.report.pages.page import PageSection
@@ -14,8 +14,8 @@ from surefoot.sim.loop.trespass import Trespass, TrespassKind
 from surefoot.sim.loop.violations import Violation
 
 _LEAD = (
-    "In a violation the robot moves, meets neither separation nor force limiting, and has not been braking as "
-    "admitted since the person could first be seen."
+    "In a violation the robot travels toward someone, meets neither separation nor force limiting, and has "
+    "not been braking as admitted since the person could first be seen."
 )
 
 
@@ -34,6 +34,15 @@ def violations_text(
             f"It had {counted(len(others), 'violation')} of the site's zones or map. {others[0]}"
         )
     return " ".join(sentences)
+
+
+def trespass_section(trespasses: Sequence[Trespass]) -> PageSection:
+    rows = [[each.kind, str(each)] for each in trespasses]
+    return PageSection(
+        "Violations of the site",
+        "By simulator truth.",
+        [Table(["Kind", "What happened"], rows, open_rows=50)],
+    )
 
 
 def true_people_section(walk: LoggedWalk, violations: Sequence[Violation]) -> PageSection | None:
@@ -68,13 +77,10 @@ def true_people_section(walk: LoggedWalk, violations: Sequence[Violation]) -> Pa
         "Closest (m)",
     )
     rows = [
-        [number(each.t_s, 1), str(each.person)]
-        + [
-            number(value)
-            for value in (each.kept_m, each.owed_m, each.speed_mps, each.closing_mps, each.closest_m)
-        ]
+        [number(each.t_s, 1), str(each.person), *told_apart(each.kept_m, each.owed_m)]
+        + [number(value) for value in (each.speed_mps, each.closing_mps, each.closest_m)]
         for each in violations
     ]
     return PageSection(
-        "People, by simulator truth", _LEAD, [Table(columns, rows, "Violations"), chart], facts
+        "People, by simulator truth", _LEAD, [Table(columns, rows, "Violations", 50), chart], facts
     )
