@@ -56,8 +56,8 @@ def eight_hours(folder):
             step(frame)
     one, pieces = (shift(folder / name, clips=0, out=folder) for name in ("one", "round"))
     print(
-        f"One round: truth {run.distance_m:.1f} m, its file {one.distance_m:.1f} m, its segments {pieces.distance_m:.1f} m;"
-        f" time lost {one.lost_s:.1f} s and {pieces.lost_s:.1f} s"
+        f"One round: truth {run.distance_m:.1f} m, its file {one.distance_m:.1f} m, "
+        f"its segments {pieces.distance_m:.1f} m; time lost {one.lost_s:.1f} s and {pieces.lost_s:.1f} s"
     )
     times = round(SHIFT_S / one.duration_s)
     _repeat(folder / "round", folder / "sealed", times)

@@ -33,6 +33,7 @@ from .core.frame import WrenchSample as WrenchSample
 from .core.limits import Limits as Limits
 from .core.stated_case import StatedCase as StatedCase
 from .core.velocity_filter import VelocityFilter as VelocityFilter
+from .core.weighing_routine import WeighingRoutine as WeighingRoutine
 from .guard.guard import Guard as Guard
 from .logs.run.reader import RunLog as RunLog
 from .sim.controller.baked import load_gaits as load_gaits

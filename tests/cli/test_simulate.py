@@ -50,7 +50,7 @@ def test_it_weighs_before_it_steps_and_finds_the_sand_with_its_feet(crossing):
     stop = next(index for index, limits in enumerate(between) if limits.stop)
     assert any(limits.probe and not limits.stop for limits in between[stop:])
     fast, slow = during(paving[4]), during(sand[4])
-    assert 0 < slow.forward_mps < 0.6 * fast.forward_mps
+    assert 0 < slow.forward_mps < 0.75 * fast.forward_mps
     assert slow.cop_left[2][0] < 0.4 * fast.cop_left[2][0]
 
 

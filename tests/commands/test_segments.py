@@ -155,7 +155,7 @@ def test_a_checkpoint_can_call_nothing_but_the_guard_s_builders(walk):
 
     import zstandard
 
-    with pytest.raises(InputError, match="it names builtins.print"):
+    with pytest.raises(InputError, match=r"it names builtins\.print"):
         resumed(zstandard.compress(pickle.dumps(print)), walk[0]())
 
 

@@ -78,8 +78,10 @@ def test_every_built_in_scenario_loads_with_a_zone_for_each_segment_or_its_site_
     staging = load_scenario(name)
     if course := staging.scenario.course:
         assert [zone.ground for zone in staging.site.zones] == [part.ground for part in course]
-    else:
+    elif staging.scenario.site:
         assert staging.site == load_site(staging.scenario.site)
+    else:
+        assert staging.site.map.walls and staging.scenario.route
 
 
 def test_no_built_in_evidence_claims_to_be_measured():

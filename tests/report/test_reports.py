@@ -112,8 +112,10 @@ def test_a_survey_on_the_epochs_clock_keeps_its_steps_apart(eventful_run):
     steps = [
         dataclasses.replace(step, t_start_s=step.t_start_s + 1.8e9) for _, step in eventful_run.findings(Step)
     ]
-    times, _ = trace(shown(survey_page("log", steps, [], 9.81, 600))["Slip and friction"], "STICK")
-    assert times[:2] == pytest.approx([0.4, 0.8], abs=1e-5)
+    times, _ = trace(
+        shown(survey_page("log", steps, [], 9.81, 600, zero_s=1.8e9))["Slip and friction"], "STICK"
+    )
+    assert times[:2] == pytest.approx([2.4, 2.8], abs=1e-5)
 
 
 def test_a_refused_weighing_shows_its_poses_and_no_mass(identity):

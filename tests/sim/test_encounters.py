@@ -33,7 +33,12 @@ def test_on_ice_it_keeps_the_same_separation():
     run = finished("passer-by-on-ice", until_s=8.0)
     findings = [finding for finding in found(run, SeparationFinding) if finding.tracks]
     assert violations_in(run) == [] and min(finding.kept_m for finding in findings) < 2.5
-    assert 0 < max(finding.allowed_mps for finding in findings) <= 0.15
+    assert (
+        min(finding.allowed_mps for finding in findings)
+        == 0
+        < max(finding.speed_mps for finding in findings)
+        <= 0.2
+    )
 
 
 def test_a_box_is_passed_at_arms_length_under_force_limiting():

@@ -63,7 +63,7 @@ def shift(
         lost_s=float(tables["bounds"]["lost_s"].sum()),
         stops=lost_times(tables["bounds"]),
         incidents=tuple(incidents),
-        trends=trends_in(tables["steps"], tables["signed"]),
+        trends=trends_in(tables["steps"]),
         suggestions=suggestions_from(tables["bounds"]),
         problems=tuple(problems),
         tables=tuple(file for title, table in tables.items() for file in _write(table, beside / title)),

@@ -10,6 +10,7 @@ SAMPLE_NS = to_ns(0.05)
 LEARNING_S = 0.5
 STEADY_MPS = 0.08
 """A command that has moved by more than this within a stride teaches nothing, since a robot lags it."""
+UNLEARNT_MPS = 0.08
 MOST_SHARE = 0.3
 """Of the limit. A larger excess is a jump of the pose, or a robot that must be stopped."""
 
@@ -18,6 +19,10 @@ class SpeedGovernor:
     def __init__(self) -> None:
         self._recent: deque[tuple[int, complex, float]] = deque(maxlen=round(to_ns(STRIDE_S) / SAMPLE_NS) + 1)
         self._excess_mps = 0.0
+
+    def expect_excess(self) -> None:
+        """For a new load, whose effect is not yet learnt."""
+        self._excess_mps = max(self._excess_mps, UNLEARNT_MPS)
 
     def most_mps(self, limit_mps: float) -> float:
         """The forward command at which the robot goes no faster than `limit_mps`."""

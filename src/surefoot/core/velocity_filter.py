@@ -44,6 +44,8 @@ class VelocityFilter:
         else:
             self._age_unknown = is_step_back(limits, limits.t_ns, t_ns)
         self._limits = limits
+        if limits.identify_again:
+            self._governor.expect_excess()
         forward, left, yaw = (0.0, 0.0, 0.0) if self._age_unknown else limits.clamp(velocity, t_ns)
         wanted = complex(forward, left)
         step_s = min(max((t_ns - last_ns) / NS_PER_S, 0.0), LONGEST_STEP_S)

@@ -90,7 +90,9 @@ def test_a_bundle_verifies_against_the_reviewer_s_site_and_names_its_signer(
     assert (call.code, call.json["bundle_sha256"]) == (0, hashlib.sha256(proof.read_bytes()).hexdigest())
     assert {rule["verdict"] for rule in call.json["rules"][:5]} == {"PASS"}
     call = surefoot("audit", proof, "--site", "yard")
-    assert call.code == 1 and "bundle_signatures failed. So did bundle_site" in call.out
+    assert (
+        call.code == 1 and "bundle_signatures failed." in call.out and "Also failed: bundle_site" in call.out
+    )
 
 
 def test_a_bundle_holds_the_records_that_it_counts_and_their_tables(surefoot, proof, signed):

@@ -38,6 +38,7 @@ def hear(monkeypatch):
         **given,
     ):
         log = SimpleNamespace(header=replace(HEADER, **given), complete=complete, tick_count=len(times))
+        log.continues, log.mark, log.zero_s = False, None, 0.0
         log.findings = lambda kind: [(0, problem) for problem in problems]
         log.end_ns = times[-1] * MS if times else None
 
@@ -103,7 +104,10 @@ def test_the_first_violation_is_kept_with_its_samples(hear):
     assert (rules["latest"].first_violation_s, rules["spanned"].first_violation_s) == (1.02, 1.006)
     assert rules["latest"].samples == (Samples("/imu", 1.018, 1.018), Samples("/tick", 1.02, 1.02))
     assert rules["spanned"].samples[:2] == (Samples("/imu", 1.004, 1.008), Samples("/hints", 1.0, 1.0))
-    assert reason_for(tuple(rules.values())) == "spanned failed at 1.01 s. So did latest, replay. Broken."
+    assert (
+        reason_for(tuple(rules.values()))
+        == "spanned failed at 1.01 s. Broken. Also failed: latest at 1.02 s, replay at 1.00 s."
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from surefoot.analysis.shift.trends import trends_in
 from surefoot.commands._shift import _write
 
-SIGNED = pl.DataFrame({"site": ["yard"], "zone": ["ramp"], "ground": ["SAND"], "signed_condition": ["DRY"]})
+SIGNED = {"signed_ground": "SAND", "signed_condition": "DRY"}
 
 
 def days(seed, mu=1.0, stiffness=1.0, left_slide=1.0, condition="DRY"):
@@ -28,7 +28,7 @@ def days(seed, mu=1.0, stiffness=1.0, left_slide=1.0, condition="DRY"):
             "k_n_per_m": random.lognormal(10, 0.2, 400) * stiffness**share * random.normal(1, 0.03),
         }
         same = {"day": f"day {day}", "robot": "g1", "site": "yard", "zone": "ramp", "patch": "COMPLIANT"}
-        parts.append(pl.DataFrame(columns | same | {"condition": condition}))
+        parts.append(pl.DataFrame(columns | same | SIGNED | {"condition": condition}))
     return pl.concat(parts)
 
 
@@ -43,11 +43,11 @@ def days(seed, mu=1.0, stiffness=1.0, left_slide=1.0, condition="DRY"):
 )
 def test_a_drift_is_named(drift, named):
     for seed in range(5):
-        assert named in [(each.kind, each.subject) for each in trends_in(days(seed, **drift), SIGNED)]
+        assert named in [(each.kind, each.subject) for each in trends_in(days(seed, **drift))]
 
 
 def test_a_steady_zone_is_hardly_ever_named():
-    assert sum(bool(trends_in(days(seed), SIGNED)) for seed in range(40)) <= 2
+    assert sum(bool(trends_in(days(seed))) for seed in range(40)) <= 2
 
 
 def test_text_stays_text_in_both_tables(tmp_path):

@@ -55,9 +55,11 @@ def test_only_a_changed_gain_changes_the_identity(tmp_path, monkeypatch, files, 
 
 def test_the_admitted_set_is_what_its_tables_give(surefoot, tmp_path, monkeypatch):
     shutil.copytree(BUILTIN / "trials" / "yard", tmp_path / "yard")
-    monkeypatch.setattr(
-        bring_up, "RIGS", dict.fromkeys(bring_up.RIGS, lambda _: pytest.fail("Run `make evidence`."))
-    )
+    # `porter` has no hold, so no load can leave one.
+    rigs = dict.fromkeys(bring_up.RIGS, lambda _: pytest.fail("Run `make evidence`.")) | {
+        "load-loss": lambda _: []
+    }
+    monkeypatch.setattr(bring_up, "RIGS", rigs)
     made = surefoot("trials", "simulate", "--reuse", "--out", tmp_path, "--json").json["admitted"]
     admitted = load_admitted("yard")
     assert load_admitted(made) == admitted and {each.origin for each in admitted.records} == {"simulated"}

@@ -100,6 +100,7 @@ CASES = {
         [{"sigma_mass": 0.03}, {"com_x_m": 0.0029}, {"com_z_m": None}],
     ),
     "grasp-slip": ([{"slid_m": 0.001, "holding_s": 0.1}] * 3, [{"holding_s": 0.11}]),
+    "load-loss": ([{"mass_kg": 2, "latency_s": 0.2}] * 3, [{"latency_s": 0.9}, {"latency_s": None}]),
     "slosh": (
         [{"fill": fill, "rigid_s": 0, "latency_s": 2} for fill in (0.25, 0.5, 0.75)],
         [{"rigid_s": 0.01}, {"latency_s": None}],

@@ -95,9 +95,9 @@ def test_a_fall_stops_the_robot_and_the_next_tick_looks_again(monkeypatch):
 
 @pytest.mark.parametrize(
     ("ground_mps", "braking_mps2", "loaded_mps2", "full_mps"),
-    [(3.0, 2.0, 2.0, 1.0), (0.4, 2.0, 2.0, 0.4), (3.0, 0.2, 2.0, 0.28), (3.0, 2.0, 0.1, 0.14)],
+    [(3.0, 2.0, 2.0, 1.0), (0.4, 2.0, 2.0, 1.0), (3.0, 0.2, 2.0, 0.28), (3.0, 2.0, 0.1, 0.14)],
 )
-def test_people_are_kept_from_at_the_speed_that_ground_load_and_robot_allow(
+def test_people_are_kept_from_at_the_speed_from_which_ground_and_load_let_it_stop(
     ground_mps, braking_mps2, loaded_mps2, full_mps
 ):
     """The site gives a stop 1.5 s, of which 0.1 s is latency."""

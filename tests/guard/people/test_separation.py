@@ -33,10 +33,11 @@ def test_with_nobody_about_nothing_is_bound_or_logged(rig):
 def test_ground_lowers_the_speed_and_never_the_envelope(rig):
     # 1.6 m/s for 0.08 + 1/15 + 0.05 + 0.4 + 1.5 s, travel of 0.147 + 0.8 m, and margins of 0.85 + 0.25 m.
     envelope = 1.6 * 2.09667 + 0.94667 + 1.1
+    # Each gets the same share of the speed from which it can stop in the site's 1.5 s, less its latency.
     for distance in (3.5, 4.0, 5.2):
         asphalt, ice = rig(), rig(speed=0.12, braking=0.39)
         fast, slow = (guard.run(1, [(distance, 0)])["separation"].forward_mps for guard in (asphalt, ice))
-        assert 0 < slow < fast < 1 and slow == approx(0.12 * fast)
+        assert 0 < slow < fast < 1 and slow == approx(0.39 * 1.45 * fast, rel=0.01)
         assert asphalt.last(SeparationFinding).envelope_m == ice.last(SeparationFinding).envelope_m
         assert ice.last(SeparationFinding).envelope_m == approx(envelope, abs=1e-3)
     assert rig().run(1, [(5.9, 0)]) == rig(speed=0.12, braking=0.39).run(1, [(5.9, 0)]) == {}

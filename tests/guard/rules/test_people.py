@@ -34,7 +34,7 @@ def applied(before=None, state=MOVING, rules=RULES, limits=None, **changes):
 
 def test_the_robot_is_taken_at_the_heavy_end_and_at_the_speed_that_it_can_stop_from():
     assert motion() == RobotMotion(7, (1.0, 2.0), 0.5, (0.3, 0.4), 1.0, 63.5, True, 0.0, among_staff=True)
-    assert motion(terrain=replace(GROUND, speed_mps=0.7)).full_mps == 0.7
+    assert motion(terrain=replace(GROUND, speed_mps=0.7)).full_mps == 1.0
     loaded = motion(limits=SimpleNamespace(acceleration_mps2=0.5, double_support_s=0.3))
     assert (loaded.full_mps, loaded.double_support_s) == approx((0.5 * (1.5 - 0.1), 0.3))
 

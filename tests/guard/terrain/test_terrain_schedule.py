@@ -77,7 +77,8 @@ def test_an_image_takes_three_ticks_and_its_footholds_are_filed_once(camera, bus
 def test_a_changed_input_or_a_slip_is_worked_at_once_and_a_landing_takes_its_turn():
     rig, where = Rig().started(), {"bearing_m": (0.0, 0.0, 0.0)}
     rig.now.hints = Hints(forecast=Condition.WET)
-    assert rig.run(4, busy=True) == [1004]
+    assert rig.run(2, busy=True) == [], "a hint waits, so that no limit rises sooner for it"
+    assert rig.run(2, busy=True, torque_scale=0.9) == [1006]
     rig.now.feet = feet(touchdown_id=0, slip=slip(Grip.SLIP))
     assert rig.run(4, busy=True) == [1008]
     rig.now.feet = feet(touchdown_id=0, slip=slip(Grip.SLIP), patch=patch(), **where)

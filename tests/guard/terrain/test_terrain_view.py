@@ -67,7 +67,6 @@ def test_conditions_are_reported_here_and_ahead_with_and_without_the_forecast():
         Frame(t_ns=7, surface=SurfaceSample(0, 20.0, 0.0)),
         rig.state,
         SitePosition(),
-        hints,
         FEET,
         PayloadView(),
         [],

@@ -20,7 +20,8 @@ BOX = {"truth": {"mass": 8}}
         (SAND | {"truth": {"stiffness": 2000}}, None, False),
         (PAVED | {"truth": {"slicks": [{"at": 1, "length": 1, "friction": 0.02}]}}, None, True),
         (PAVED | {"truth": {"condition": "FROZEN"}}, None, True),
-        (PAVED | {"truth": {"condition": "FROZEN"}}, BOX, False),
+        (PAVED | {"truth": {"condition": "FROZEN"}}, BOX, True),
+        (SAND | {"truth": {"condition": "FROZEN"}}, BOX, False),
     ],
 )
 def test_only_the_truth_decides_what_is_passable(segment, payload, expected):

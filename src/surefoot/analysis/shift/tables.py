@@ -17,6 +17,7 @@ GRAVEST_FIRST = (
     "too_close",
     "load_lost",
     "slip",
+    "unguarded",
     "cut",
     "sensor",
     "weighing",
@@ -57,18 +58,14 @@ def tables_of(stretches: Sequence[Stretch]) -> dict[str, pl.DataFrame]:
             {"joint": str, "hottest_c": float, "derates_from_c": float},
             lambda each: ((joint, *heat_c) for joint, heat_c in each.digest.hottest_c.items()),
         ),
-        "steps": table(
-            {"t_s": float} | _FOOTFALL,
-            lambda each: (
-                (_seconds(each, step.t_ns), *msgspec.structs.astuple(step)[1:])
-                for step in each.digest.footfalls
-            ),
-        ),
-        "signed": table(
-            {"zone": str, "ground": str, "signed_condition": str},
-            lambda each: ((zone, *signed) for zone, signed in each.digest.signed.items()),
-        ).unique(["site", "zone"], keep="last", maintain_order=True),
+        "steps": table({"t_s": float} | _FOOTFALL | {"signed_ground": str, "signed_condition": str}, _steps),
     }
+
+
+def _steps(stretch: Stretch) -> Iterable[Sequence[Any]]:
+    for step in stretch.digest.footfalls:
+        signed = stretch.digest.signed.get(step.zone, ("", ""))
+        yield (_seconds(stretch, step.t_ns), *msgspec.structs.astuple(step)[1:], *signed)
 
 
 def _seconds(stretch: Stretch, t_ns: int) -> float:

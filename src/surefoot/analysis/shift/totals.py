@@ -19,7 +19,7 @@ class LostTime:
     zone: str
     """Empty outside every zone."""
     count: int
-    """How often it brought the limit to zero."""
+    """How often it began to hold the limit at zero."""
     lost_s: float
     """∫(1 − limit / wanted speed) dt, while it was the binding bound."""
 
@@ -73,8 +73,8 @@ class Shift:
         """A slip or a stop is a finding, and no failure."""
         if any(each.kind in BAD for each in self.incidents):
             return Exit.BAD
-        is_cut = any(each.kind == "cut" for each in self.incidents)
-        return Exit.NOT_ENOUGH_EVIDENCE if self.problems or is_cut else Exit.GOOD
+        has_gap = any(each.kind in ("cut", "unguarded") for each in self.incidents)
+        return Exit.NOT_ENOUGH_EVIDENCE if self.problems or has_gap else Exit.GOOD
 
 
 def lost_times(bounds: pl.DataFrame) -> tuple[LostTime, ...]:

@@ -28,7 +28,7 @@ class Trend:
     detail: str
 
 
-def trends_in(steps: pl.DataFrame, signed: pl.DataFrame) -> tuple[Trend, ...]:
+def trends_in(steps: pl.DataFrame) -> tuple[Trend, ...]:
     found = []
     zoned = steps.filter(pl.col("zone") != "")
     for (site, zone), own in zoned.group_by("site", "zone", maintain_order=True):
@@ -36,12 +36,14 @@ def trends_in(steps: pl.DataFrame, signed: pl.DataFrame) -> tuple[Trend, ...]:
             found.append(Trend("slicker", zone, f"At {site}, {zone} grows slicker. {slicker}"))
         if softer := " ".join(_softer(own)):
             found.append(Trend("softer", zone, f"At {site}, {zone} grows softer. {softer}"))
-        signature = signed.filter(site=site, zone=zone).select("ground", "signed_condition")
-        found += (
-            Trend("disagrees", zone, f"At {site}, {zone} {each}")
-            for row in signature.rows()
-            for each in _disagreements(own, *row)
-        )
+        signed = own.filter(pl.col("signed_ground") != "")
+        for (ground, condition), alike in signed.group_by(
+            "signed_ground", "signed_condition", maintain_order=True
+        ):
+            found += (
+                Trend("disagrees", zone, f"At {site}, {zone} {each}")
+                for each in _disagreements(alike, ground, condition)
+            )
     return (*found, *_worn_soles(steps))
 
 

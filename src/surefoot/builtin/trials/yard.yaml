@@ -46,5 +46,6 @@ walks:
   # A forecast of frost tightens every zone to these, though the ground may be thawed and soft.
   - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 7000, speed_mps: 0.35, braking_mps2: 0.4}
   - {ground: SOIL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  # A box fails this trial on frozen sand, and a long one on ice.
+  # A longer box fails these trials. On frozen gravel the pads take more than their rating in a fall.
+  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: RIGID, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.35, braking_mps2: 0.25}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: RIGID, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}

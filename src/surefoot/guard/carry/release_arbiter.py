@@ -151,7 +151,7 @@ class PayloadReleaseArbiter:
             between = cmath.rect(trunk_mps, cmath.phase(complex(*flight.trunk_mps) + complex(vx, vy)))
             velocity = (between.real, between.imag, max(vz, 0.0))
         size_m = max((math.dist(corner, load.offset_m) for corner in load.corners_m), default=math.nan)
-        if not math.isfinite(sum(flight.position_m) + sum(velocity) + doubt_mps + size_m):
+        if not math.isfinite(sum(flight.position_m) + sum(velocity) + flight.height_m + doubt_mps + size_m):
             return None
         worst = max(drops, key=lambda drop: (drop.restitution, -drop.sliding_friction))
         where = (flight.position_m, flight.height_m)

@@ -218,7 +218,9 @@ class GroundRules:
         stiffnesses = {trial.min_stiffness_n_per_m for trial in trials}
         allowances = [self._allow(replace(unfelt, stiffness_n_per_m=each)) for each in stiffnesses]
         slowest_mps = min((allowed.speed_mps for allowed in allowances if not allowed.refusal), default=0.0)
-        return max(self._crawl_mps, floored(probe.stride_share * slowest_mps, 0.01))
+        # The stop that follows a surprise jolts a load, so a loaded robot takes that share twice.
+        share = probe.stride_share ** (2 if unfelt.load.mass_kg else 1)
+        return max(self._crawl_mps, floored(share * slowest_mps, 0.01))
 
     def _probe_bounds(
         self, nearby: NearbyGround, outlook: Outlook, robot: GroundConditions

@@ -115,7 +115,8 @@ class Digester:
         self._weighed_grasp = -1
         self._failed: set[str] = set()
         self._last_ns: dict[str, int] = defaultdict(lambda: -(2**62))
-        self._before: tuple[int, float] | None = None
+        self._before: tuple[int, str] | None = None
+        """The last time, and the bound that then held the limit at zero, if any did."""
         self._mark_m: Vec2 | None = None
         self._since_mark_m = 0.0
         self._is_lost = False
@@ -166,8 +167,11 @@ class Digester:
             )
             for sensor in self._failed:
                 digest.failed_s[sensor] = digest.failed_s.get(sensor, 0.0) + elapsed_s
-        held.stops += forward_mps == 0.0 and before is not None and before[1] > 0.0
-        self._before = (t_ns, forward_mps)
+        stopped_by = "" if forward_mps else bound
+        held.stops += bool(stopped_by and before and before[1] != stopped_by)
+        if before is None and (strategy := self._header.metadata.get("strategy", "measured")) != "measured":
+            self._incident(t_ns, "unguarded", f"It ran under '{strategy}', so no guard looked for incidents.")
+        self._before = (t_ns, stopped_by)
 
     def state(self, state: BodyState) -> None:
         x_m, y_m, _ = state.com_m.tolist()

@@ -26,6 +26,7 @@ INCIDENTS = {
     "too_close": "close approach",
     "load_lost": "lost load",
     "slip": "slip",
+    "unguarded": "unguarded run",
     "cut": "cut log",
     "sensor": "sensor fault",
     "weighing": "failed weighing",
