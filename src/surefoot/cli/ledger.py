@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot import commands
-from surefoot.cli._output import Gravity, Json, Out, run
+from surefoot.cli._output import Controller, Gravity, Json, Out, run
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.report import summaries
@@ -22,7 +22,25 @@ def ledger(
         tuple[str, ...],
         Parameter(name="--set", help="KEY=VALUE, as in battery.capacity_wh=530. Repeat it for more."),
     ] = (),
-    sweep: Annotated[str | None, Parameter(help="KEY=FIRST:LAST:COUNT or KEY=A,B,C.")] = None,
+    log: Annotated[
+        Path | None, Parameter(help="Bill this log's work, or that of a folder of run logs.")
+    ] = None,
+    map: Annotated[
+        str | None, Parameter(help="What the log's fields mean: a file or a built-in name.")
+    ] = None,
+    controller: Controller = None,
+    runtime: Annotated[
+        str | None, Parameter(help="How long a full pack lasts at the log's work, as in 2h.")
+    ] = None,
+    ranges: Annotated[
+        tuple[str, ...], Parameter(name="--range", help="KEY=LOW:HIGH, for the σ. Repeat it for more.")
+    ] = (),
+    sweep: Annotated[
+        tuple[str, ...], Parameter(help="KEY=FIRST:LAST:COUNT or KEY=A,B,C. Give two for a grid.")
+    ] = (),
+    solve: Annotated[
+        str | None, Parameter(help="KEY=LOW:HIGH: find the value at which its checks pass.")
+    ] = None,
     compare: Annotated[str | None, Parameter(help="A second design, which --set leaves alone.")] = None,
     explain: Annotated[str | None, Parameter(help="An entry or a check, to trace to its inputs.")] = None,
     site: Annotated[

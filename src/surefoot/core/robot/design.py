@@ -19,6 +19,11 @@ class Duty(Section):
     day_s: Positive = 86_400.0
     walking_share: Fraction = 0.5
     """The share of a shift that is spent walking. For the rest the robot stands."""
+    round_s: float = Field(600.0, ge=10, le=86_400)
+    """The robot walks for that share of each round, and then rests."""
+    payload_kg: NonNegative = 0.0
+    loaded_share: Fraction = 0.5
+    """Of its walking and of its standing, the share in which it bears that payload."""
     parked_waste_share: NonNegative = 0.05
     """What holding a pose on the dock may cost, as a share of the energy spent working."""
 
@@ -165,5 +170,7 @@ class Design(Section):
     optics: Optics = Optics()
     ranging: Ranging = Ranging()
     voice: Voice | None = None
+    ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
+    """The least and the most that a key may be. The ledger's σ follows from them."""
     assumed: tuple[str, ...] = ()
     """Keys of the description whose values are guesses; `*` matches any text."""

@@ -1,6 +1,8 @@
 """Works through every budget of one design, in the order in which they feed each other."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 from surefoot.design.ledger.budgets import (
     battery,
@@ -13,11 +15,12 @@ from surefoot.design.ledger.budgets import (
     lidar,
     people,
     power,
+    shift,
     speed,
     voice,
     windings,
 )
-from surefoot.design.ledger.records import Account, Entry, Skipped, Verdict
+from surefoot.design.ledger.records import Account, Check, Entry, Skipped, Verdict
 from surefoot.design.ledger.sheet import Lacks, NoEntry, Sheet, not_described
 from surefoot.design.ledger.subject import LedgerSubject
 
@@ -30,6 +33,7 @@ BUDGETS = (
     ("gait", gait.PARTS),
     ("power", drives.PARTS),
     ("heat", windings.PARTS),
+    ("shift", shift.PARTS),
     ("power", power.PARTS),
     ("battery", battery.PARTS),
     ("dock", dock.PARTS),
@@ -52,14 +56,74 @@ _EXTRA = {"skfem": "scikit-fem", "pyroomacoustics": "pyroomacoustics"}
 _INSTALL = "pip install 'surefoot[ledger]'"
 
 
+@dataclass(frozen=True, slots=True)
+class _Done:
+    """What one part read, and what it made."""
+
+    touched: frozenset[str]
+    entries: dict[str, Entry]
+    checks: list[Check]
+    lacks: str
+
+
+class Worked:
+    """A design with its account. A variant of it is worked again only in the parts that its changes reach."""
+
+    def __init__(self, subject: LedgerSubject, announce: Callable[[str], None] = lambda budget: None) -> None:
+        self.subject = subject
+        self._done: dict[object, _Done] = {}
+        self.account = self._work(subject, announce, None)
+
+    def with_changes(self, changes: Mapping[str, Any], source: str) -> Account:
+        """It has the plots and the binding bound of the parts that were worked again alone."""
+        subject = self.subject.changed(changes, source)
+        moved = {place for place, _ in subject.settings[len(self.subject.settings) :]}
+        if not all(any(place in done.touched for done in self._done.values()) for place in moved):
+            return account(subject)
+        return self._work(subject, lambda _: None, moved)
+
+    def _work(
+        self, subject: LedgerSubject, announce: Callable[[str], None], moved: set[str] | None
+    ) -> Account:
+        sheet = Sheet(subject)
+        skipped: list[Skipped] = []
+        for budget, parts in BUDGETS:
+            announce(budget)
+            for part in parts:
+                before = self._done.get(part)
+                if before and moved is not None and not before.lacks and moved.isdisjoint(before.touched):
+                    sheet.entries |= before.entries
+                    sheet.checks += before.checks
+                    continue
+                done = _do(part, sheet, skipped)
+                if before and moved is not None:
+                    results = (
+                        name for name, entry in (before.entries | done.entries).items() if not entry.given
+                    )
+                    moved |= {name for name in results if done.entries.get(name) != before.entries.get(name)}
+                else:
+                    self._done[part] = done
+                if done.lacks:
+                    absent = done.lacks in map(not_described, _OPTIONAL)
+                    skipped.append(Skipped(budget, part.__name__.replace("_", " "), done.lacks, absent))
+        return _closed(sheet, skipped)
+
+
 def account(subject: LedgerSubject, announce: Callable[[str], None] = lambda budget: None) -> Account:
-    sheet, skipped = Sheet(subject), list[Skipped]()
-    for budget, parts in BUDGETS:
-        announce(budget)
-        for part in parts:
-            if lacks := _attempt(part, sheet, skipped):
-                absent = lacks in map(not_described, _OPTIONAL)
-                skipped.append(Skipped(budget, part.__name__.replace("_", " "), lacks, absent))
+    return Worked(subject, announce).account
+
+
+def _do(part: Callable[[Sheet], None], sheet: Sheet, skipped: list[Skipped]) -> _Done:
+    entries = dict(sheet.entries)
+    checks = len(sheet.checks)
+    sheet.touched.clear()
+    lacks = _attempt(part, sheet, skipped)
+    made = {name: entry for name, entry in sheet.entries.items() if entries.get(name) is not entry}
+    return _Done(frozenset(sheet.touched), made, sheet.checks[checks:], lacks)
+
+
+def _closed(sheet: Sheet, skipped: list[Skipped]) -> Account:
+    subject = sheet.subject
     if any(check.verdict is Verdict.FAIL for check in sheet.checks):
         verdict = Verdict.FAIL
     elif all(each.absent for each in skipped):

@@ -37,6 +37,10 @@ class Build:
         """None of a robot whose legs have no knee."""
 
     @property
+    def leg_joints(self) -> list[int]:
+        return sorted({joint for sole in SOLES for joint in self.body.chain(sole)})
+
+    @property
     def base_m(self) -> Array:
         base_m: Array = self.body.data.xpos[self.body.base] - self._floor_m
         return base_m

@@ -26,6 +26,8 @@ class Entry:
     formula: str = ""
     inputs: tuple[str, ...] = ()
     """The names of other entries."""
+    sigma: float = 0.0
+    """From the inputs that have a range. Zero where none of them moves it."""
 
     @property
     def given(self) -> bool:
@@ -128,6 +130,36 @@ class Sweep:
     not_monotonic: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Influence:
+    input: str
+    range: str
+    flips: tuple[str, ...]
+    """The checks whose verdict changes somewhere in that range."""
+    sigmas: dict[str, float]
+    """What it adds to the σ of each entry that it moves."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A sweep of two keys."""
+
+    keys: tuple[str, str]
+    values: tuple[tuple[float, ...], tuple[float, ...]]
+    failed: tuple[tuple[tuple[str, ...], ...], ...]
+    """The checks that fail, by the first key's value and then the second's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    key: str
+    unit: str
+    value: float | None
+    """The edge of the values that pass `checks`. None if both ends of the range give the same verdicts."""
+    passes_above: bool
+    checks: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ledger(Account):
     version: int = 1
@@ -135,6 +167,12 @@ class Ledger(Account):
     """The entry or check that was asked about, then everything that it rests on."""
     comparison: Comparison | None = None
     sweep: Sweep | None = None
+    grid: Grid | None = None
+    solution: Solution | None = None
+    influences: tuple[Influence, ...] = ()
+    """The weightiest first."""
+    billed: str = ""
+    """Whose motion the power and the heat are those of."""
     report: Path | None = None
     tables: tuple[Path, ...] = ()
 

@@ -35,6 +35,8 @@ class Sheet:
         self.checks: list[Check] = []
         self.plots: list[Plot] = []
         self.binding: str | None = None
+        self.touched: set[str] = set()
+        """Every entry that has been read, since this was last cleared."""
         self._inputs: list[str] = []
 
     @cached_property
@@ -52,10 +54,12 @@ class Sheet:
 
     def also(self, *names: str) -> list[Any]:
         """Read, and keep the inputs so far."""
-        return [self._fetch(name) for name in names]
+        found = [self._fetch(name) for name in names]
+        self.touched.update(self._inputs)
+        return found
 
     def add(self, name: str, value: float, unit: str, formula: str, simulated: bool = False) -> float:
-        origin = Origin.SIMULATED if simulated else Origin.COMPUTED
+        origin = Origin.SIMULATED if simulated and not self.subject.recording else Origin.COMPUTED
         inputs = tuple(dict.fromkeys(self._inputs))
         self.entries[name] = Entry(name, float(value), unit, origin, formula, inputs)
         return float(value)
@@ -84,7 +88,8 @@ class Sheet:
         value, stated = self._described(name)
         for key, number, given in leaves(name, value, stated):
             origin = Origin.STATED if given and not self.subject.guessed(key) else Origin.ASSUMED
-            self.entries[key] = Entry(key, number, unit_of(key), origin)
+            is_fitted = self.subject.is_fitted and key in (self.subject.draws or [()])[0]
+            self.entries[key] = Entry(key, number, unit_of(key), origin, "fitted" if is_fitted else "")
             self._inputs.append(key)
         return value
 

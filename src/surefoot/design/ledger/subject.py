@@ -15,6 +15,7 @@ from surefoot.core.files.description import Description, Document, Section, load
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
+from surefoot.design.ledger.duty.recording import Recording
 from surefoot.design.ledger.keys import number_in, parts
 from surefoot.guard.physics.model.files import SUFFIXES
 
@@ -46,6 +47,23 @@ class LedgerSubject:
     assumed: tuple[str, ...] = ()
     """Keys that nobody stated, beyond those that the description marks."""
     settings: tuple[tuple[str, Any], ...] = ()
+    file: str = ""
+    """The description that it was read from."""
+    controller: str | None = None
+    """In place of the description's own."""
+    recording: Recording | None = None
+    draws: tuple[dict[str, float], ...] = ()
+    """Other values that the fitted constants could have."""
+    is_fitted: bool = False
+    """A log or a runtime bore on those constants. Otherwise they are guesses alone."""
+    housing_share: float = 1.0
+    """How far each housing is from the air to its winding's heat, when the shift begins."""
+
+    def supposing(self, values: Mapping[str, Any]) -> "LedgerSubject":
+        """Changed as by nobody: the keys stay guesses."""
+        return replace(
+            self.changed(values, self.label), settings=self.settings, assumed=(*self.assumed, *values)
+        )
 
     def changed(self, changes: Mapping[str, Any], source: str) -> "LedgerSubject":
         """Text is read as a number with a unit, as true, false or null, or else as itself."""
@@ -90,6 +108,7 @@ def load_subject(
         subject = LedgerSubject(label, robot, load_site(robot.site, folder), policy, assumed)
     else:
         subject = LedgerSubject(label, robot, load_site(_USUAL_SITE), policy, (*assumed, "site"))
+    subject = replace(subject, file=str(locate(name, "robots", beside) if beside else name))
     for path, variant in reversed(variants.items()):
         subject = subject.changed(variant.changes, str(path))
     return subject

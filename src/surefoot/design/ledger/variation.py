@@ -6,10 +6,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from surefoot.core.errors import InputError
+from surefoot.design.ledger.account import Worked
 from surefoot.design.ledger.keys import number_in, unit_of
-from surefoot.design.ledger.records import Account, Comparison, Difference, Sweep, Trend, relative_change
+from surefoot.design.ledger.records import (
+    Account,
+    Comparison,
+    Difference,
+    Grid,
+    Solution,
+    Sweep,
+    Trend,
+    relative_change,
+)
 
+Points = tuple[str, tuple[float, ...]]
 MOST_POINTS = 50
+MOST_CELLS = 100
+BISECTIONS = 10
 FLAT = 1e-3
 """A step smaller than this share of a result's size is rounding, not a turn."""
 _NOISE = 1e-6
@@ -18,7 +31,7 @@ _RESIDUALS = "heat.elements."
 _FORM = "Write KEY=FIRST:LAST:COUNT or KEY=A,B,C, as in battery.capacity_wh=400:600:5."
 
 
-def sweep_points(text: str) -> tuple[str, tuple[float, ...]]:
+def sweep_points(text: str) -> Points:
     key, _, span = (part.strip() for part in text.partition("="))
 
     def number(word: str) -> float:
@@ -57,6 +70,45 @@ def sweep(key: str, values: tuple[float, ...], accounts: Sequence[Account]) -> S
             trends.append(Trend(name, unit, series, is_monotonic(series)))
     turning = tuple(trend.name for trend in trends if not trend.monotonic)
     return Sweep(key, unit_of(key), values, tuple(each.failed for each in accounts), tuple(trends), turning)
+
+
+def grid(worked: Worked, first: Points, second: Points) -> Grid:
+    if len(first[1]) * len(second[1]) > MOST_CELLS:
+        raise InputError(f"that is over {MOST_CELLS} designs", "Sweep fewer values.", "--sweep")
+    failed = tuple(
+        tuple(
+            worked.with_changes({first[0]: row, second[0]: column}, "--sweep").failed for column in second[1]
+        )
+        for row in first[1]
+    )
+    return Grid((first[0], second[0]), (first[1], second[1]), failed)
+
+
+def solve(worked: Worked, key: str, low: float, high: float) -> Solution:
+    """By bisection, to 0.1% of the range, for the checks that fail at one end alone. The answer passes them."""
+
+    def failed(value: float) -> set[str]:
+        return set(worked.with_changes({key: value}, "--solve").failed)
+
+    at_low = failed(low)
+    at_high = failed(high)
+    passes_above = len(at_low - at_high) >= len(at_high - at_low)
+    checks = at_low - at_high if passes_above else at_high - at_low
+    bad, good = (low, high) if passes_above else (high, low)
+    for _ in range(BISECTIONS if checks else 0):
+        middle = (bad + good) / 2
+        bad, good = (middle, good) if failed(middle) & checks else (bad, middle)
+    return Solution(key, unit_of(key), good if checks else None, passes_above, tuple(sorted(checks)))
+
+
+def ends_of(text: str, option: str) -> tuple[str, float, float]:
+    key, _, span = (part.strip() for part in text.partition("="))
+    ends = [number_in(word, key, option) for word in span.split(":")]
+    if len(ends) != 2 or ends[0] is None or ends[1] is None or not -math.inf < ends[0] < ends[1] < math.inf:
+        raise InputError(
+            f"'{text}' is no range", "Write KEY=LOW:HIGH, as in battery.capacity_wh=300:900.", option
+        )
+    return key, ends[0], ends[1]
 
 
 def compare(this: Account, other: Account) -> Comparison:

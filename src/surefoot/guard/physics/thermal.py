@@ -34,15 +34,15 @@ class ThermalNetwork:
     """One entry for each joint. A drive without thermal constants reads NaN and is never derated."""
 
     def __init__(self, robot: Robot, joint_names: Sequence[str], ambient_c: float, start_c: float) -> None:
-        self._joints = np.zeros(len(joint_names), _JOINT)
+        self.joints = np.zeros(len(joint_names), _JOINT)
         for index, drive in enumerate(map(robot.actuator, joint_names)):
             if drive and drive.thermal:
                 constants = (getattr(drive.thermal, name) for name in _CONSTANTS)
-                self._joints[index] = (*constants, *(getattr(drive, name) for name in _DRIVE))
-        self.modelled = self._joints["limit_c"] > self._joints["derate_from_c"]
+                self.joints[index] = (*constants, *(getattr(drive, name) for name in _DRIVE))
+        self.modelled = self.joints["limit_c"] > self.joints["derate_from_c"]
         self.ambient_c = ambient_c
-        self.derate_from_c: Array = np.where(self.modelled, self._joints["derate_from_c"], np.nan)
-        self.limit_c: Array = np.where(self.modelled, self._joints["limit_c"], np.nan)
+        self.derate_from_c: Array = np.where(self.modelled, self.joints["derate_from_c"], np.nan)
+        self.limit_c: Array = np.where(self.modelled, self.joints["limit_c"], np.nan)
         self.winding_c: Array = np.where(self.modelled, start_c, np.nan)
         self.housing_c: Array = self.winding_c.copy()
         self.loss_w: Array = np.zeros(len(joint_names))
@@ -53,17 +53,17 @@ class ThermalNetwork:
     def step(self, torque_nm: Array, speed_radps: Array, dt_s: float) -> None:
         """Advance every joint by `dt_s`."""
         state = (self.winding_c, self.housing_c, self.loss_w, self.derate)
-        _step(self._joints, torque_nm, speed_radps, self.ambient_c, dt_s, *state)
+        _step(self.joints, torque_nm, speed_radps, self.ambient_c, dt_s, *state)
 
     def time_to_derate_s(self, loss_w: Array) -> Array:
         """How long each joint can bear these steady losses (at the reference temperature) before it derates, or inf."""
         times = np.full(len(loss_w), math.inf)
-        _forecast(self._joints, loss_w, self.ambient_c, self.winding_c, self.housing_c, times)
+        _forecast(self.joints, loss_w, self.ambient_c, self.winding_c, self.housing_c, times)
         return times
 
 
 @kernel
-def _temperatures_after(
+def temperatures_after(
     joint: Any, winding_c: float, housing_c: float, loss_w: float, air_c: float, dt: float
 ) -> tuple[float, float]:
     """The winding's and the housing's temperatures after `dt`, by backward Euler, which is stable for any step:
@@ -110,7 +110,7 @@ def _step(
             # A torque that was not read is taken to be the last one that was.
             if math.isfinite(rotor_nm + speed_radps[i]):
                 loss_w[i] = copper_loss_w(rotor_nm, joint.motor_constant)
-            winding_c[i], housing_c[i] = _temperatures_after(
+            winding_c[i], housing_c[i] = temperatures_after(
                 joint, winding_c[i], housing_c[i], loss_w[i], air_c, dt
             )
             over = (winding_c[i] - joint.derate_from_c) / (joint.limit_c - joint.derate_from_c)
@@ -132,7 +132,7 @@ def _forecast(
         while winding < joint.derate_from_c and elapsed < HORIZON_S:
             dt = 0.25 + 0.04 * elapsed
             before = winding
-            winding, housing = _temperatures_after(joint, winding, housing, loss_w[i], air_c, dt)
+            winding, housing = temperatures_after(joint, winding, housing, loss_w[i], air_c, dt)
             elapsed += dt
             if winding >= joint.derate_from_c:
                 times[i] = elapsed - dt * (winding - joint.derate_from_c) / (winding - before)

@@ -17,6 +17,7 @@ GYRO = ("wx", "wy", "wz")
 
 FEET = ("left_", "right_")
 WRISTS = ("left_wrist_", "right_wrist_")
+BATTERY = ("battery_power", "battery_voltage", "battery_current")
 JOINT_KINDS = {
     "q_": Kind.JOINT,
     "dq_": Kind.JOINT_RATE,
@@ -64,7 +65,7 @@ KINDS = {
     for prefix, parts in _PARTS.items()
     for names, kind in parts.values()
     for name in names
-}
+} | dict(zip(BATTERY, (Kind.POWER, Kind.VOLTAGE, Kind.CURRENT), strict=True))
 
 
 def kind_of(name: str) -> Kind | None:

@@ -23,6 +23,9 @@ class Kind(StrEnum):
     JOINT_RATE = "joint speed"
     JOINT_EFFORT = "joint torque"
     TEMPERATURE = "temperature"
+    POWER = "power"
+    VOLTAGE = "voltage"
+    CURRENT = "current"
 
 
 _STANDARD_GRAVITY = 9.80665
@@ -68,6 +71,9 @@ FACTORS: dict[Kind, dict[str, float]] = {
     Kind.JOINT_RATE: _ANGULAR_RATE | _SPEED,
     Kind.JOINT_EFFORT: _MOMENT | _FORCE,
     Kind.TEMPERATURE: {"degC": 1.0, "C": 1.0, "celsius": 1.0},
+    Kind.POWER: {"W": 1.0, "mW": 1e-3, "kW": 1e3},
+    Kind.VOLTAGE: {"V": 1.0, "mV": 1e-3},
+    Kind.CURRENT: {"A": 1.0, "mA": 1e-3},
 }
 _SPELLINGS = {
     "°": "deg",

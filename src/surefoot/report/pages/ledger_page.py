@@ -8,6 +8,7 @@ from surefoot.report.pages import ledger_tables as tables
 from surefoot.report.pages.page import Page, PageSection
 
 _SECTIONS = {
+    "Through the shift": ("shift",),
     "Power": ("power", "gait"),
     "Heat": ("heat",),
     "Battery and dock": ("battery", "dock"),
@@ -24,14 +25,13 @@ def headlines(result: Ledger) -> list[Fact]:
     entries = {entry.name: entry for entry in result.entries}
     notes = {
         "speed.limit": f"{result.binding} binds",
-        "power.walking": "simulated",
-        "power.standing": "simulated",
-    }
+    } | {name: entries[name].formula for name in ("shift.endurance", "shift.peak_winding") if name in entries}
     facts = [
-        Fact(label, tables.shown(entries[name].value, entries[name].unit), notes.get(name, ""))
+        Fact(label, tables.with_sigma(entries[name]), notes.get(name, ""))
         for name, label in tables.HEADLINES.items()
         if name in entries
     ]
+    facts += [Fact("Billed for", result.billed)] if result.billed else []
     return [*facts, Fact("Gravity", f"{result.gravity_mps2:g} m/s²")]
 
 
@@ -40,15 +40,30 @@ def ledger_page(result: Ledger) -> Page:
     inputs = [
         Table(
             ("Key", "Value"),
-            [(e.name, tables.shown(e.value, e.unit)) for e in given if e.origin is origin],
+            [
+                (f"{e.name} ({e.formula})" if e.formula else e.name, tables.with_sigma(e))
+                for e in given
+                if e.origin is origin
+            ],
             title,
         )
         for origin, title in ((Origin.STATED, "Stated"), (Origin.ASSUMED, "Assumed"))
     ]
     sections = [
-        PageSection("Checks", blocks=[tables.checks_table(result), tables.skipped_table(result)]),
+        PageSection(
+            "Checks",
+            blocks=[tables.checks_table(result), tables.skipped_table(result), tables.doubt_table(result)],
+        ),
         PageSection("Comparison", blocks=tables.comparison_tables(result)),
-        PageSection("Sweep", blocks=[*_trends(result.sweep), *tables.sweep_tables(result.sweep)]),
+        PageSection(
+            "Sweep",
+            blocks=[
+                *_trends(result.sweep),
+                *tables.sweep_tables(result.sweep),
+                tables.grid_table(result.grid),
+                *tables.solution_text(result.solution),
+            ],
+        ),
         *(_budget(result, title, prefixes) for title, prefixes in _SECTIONS.items()),
         PageSection(
             "Inputs", "Nobody measured an assumed value. Replace those that a verdict rests on.", inputs

@@ -4,13 +4,17 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from surefoot.core.files.outputs import FORMULA_STARTS, write_text
-from surefoot.design.ledger.records import Account, Entry, Ledger, Sweep, Verdict
+from surefoot.design.ledger.keys import unit_of
+from surefoot.design.ledger.records import Account, Entry, Grid, Influence, Ledger, Solution, Sweep, Verdict
 from surefoot.report.blocks import MISSING, Table, counted
 
 HEADLINES = {
+    "shift.endurance": "Endurance",
+    "shift.peak_winding": "Hottest winding",
     "power.walking": "Walking",
     "power.standing": "Standing",
     "battery.shift_energy": "One shift",
@@ -20,7 +24,13 @@ HEADLINES = {
 }
 _HANDY = {
     "J": ((36e3, 1 / 3600, "Wh"),),
-    "s": ((1e6, 1 / 86_400, "Earth days"), (3600.0, 1 / 3600, "h"), (0.1, 1.0, "s"), (1e-4, 1e3, "ms")),
+    "s": (
+        (1e6, 1 / 86_400, "Earth days"),
+        (3600.0, 1 / 3600, "h"),
+        (180.0, 1 / 60, "min"),
+        (0.1, 1.0, "s"),
+        (1e-4, 1e3, "ms"),
+    ),
     "m": ((0.1, 1.0, "m"), (1e-4, 1e3, "mm")),
     "rad": ((0.0, 180 / math.pi, "°"),),
     "1": ((0.0, 1.0, ""),),
@@ -43,6 +53,58 @@ def shown(value: float | None, unit: str, like: float | None = None) -> str:
     scale, name = handy(like if like and math.isfinite(like) else value, unit)
     value = value * scale + 0.0
     return f"{value:,.0f} {name}".rstrip() if 1000 <= abs(value) < 1e7 else f"{value:.3g} {name}".rstrip()
+
+
+def with_sigma(entry: Entry) -> str:
+    if not (entry.sigma > 1e-6 * abs(entry.value) and math.isfinite(entry.value)):
+        return shown(entry.value, entry.unit)
+    scale, unit = handy(entry.value, entry.unit)
+    value = shown(entry.value, entry.unit).removesuffix(unit).rstrip()
+    sigma = f"{float(f'{entry.sigma * scale:.2g}'):g}" if math.isfinite(entry.sigma) else "unbounded"
+    return f"{value} ± {sigma} {unit}".rstrip()
+
+
+def doubt_table(result: Ledger) -> Table:
+    entries = {entry.name: entry for entry in result.entries}
+
+    def moved(influence: Influence) -> str:
+        named = (name for name in HEADLINES if name in influence.sigmas)
+        parts = (replace(entries[name], sigma=influence.sigmas[name]) for name in named)
+        return "; ".join(f"{HEADLINES[each.name]} {with_sigma(each)}" for each in parts)
+
+    rows = [
+        (each.input, each.range, ", ".join(each.flips) or "none", moved(each)) for each in result.influences
+    ]
+    return Table(
+        ("Input", "Range", "Verdicts that it can change", "Its part of each σ"),
+        rows,
+        "What the answers rest on",
+    )
+
+
+def grid_table(grid: Grid | None) -> Table:
+    if not grid:
+        return Table((), ())
+    rows, columns = (
+        [shown(value, unit_of(key)) for value in values]
+        for key, values in zip(grid.keys, grid.values, strict=True)
+    )
+    cells = [
+        [row, *(", ".join(failed) or "PASS" for failed in each)]
+        for row, each in zip(rows, grid.failed, strict=True)
+    ]
+    return Table(
+        (grid.keys[0], *columns), cells, f"The checks that fail, with {grid.keys[1]} across", open_rows=50
+    )
+
+
+def solution_text(solution: Solution | None) -> list[str]:
+    if not solution:
+        return []
+    if solution.value is None:
+        return [f"No verdict differs between the ends of that range of {solution.key}."]
+    side = "or more" if solution.passes_above else "or less"
+    return [f"{solution.key} of {solution.value:.4g} {side} passes {', '.join(solution.checks)}."]
 
 
 def sentence(result: Account) -> str:
@@ -80,7 +142,7 @@ def skipped_table(result: Account) -> Table:
 
 
 def entries_table(entries: Iterable[Entry], title: str = "") -> Table:
-    rows = [(entry.name, shown(entry.value, entry.unit), entry.origin, entry.formula) for entry in entries]
+    rows = [(entry.name, with_sigma(entry), entry.origin, entry.formula) for entry in entries]
     return Table(("Entry", "Value", "Origin", "Formula"), rows, title, open_rows=40)
 
 
@@ -138,10 +200,12 @@ def sweep_warnings(sweep: Sweep | None) -> list[str]:
 
 
 def write_tables(result: Ledger, folder: Path) -> tuple[Path, ...]:
-    entries = [(e.name, e.value, e.unit, e.origin, e.formula, " ".join(e.inputs)) for e in result.entries]
+    entries = [
+        (e.name, e.value, e.unit, e.origin, e.formula, " ".join(e.inputs), e.sigma) for e in result.entries
+    ]
     checks = [(c.name, c.verdict, c.value, c.limit, c.margin, c.unit, c.claim) for c in result.checks]
     files = [
-        _csv(folder / "entries.csv", "name value unit origin formula inputs", entries),
+        _csv(folder / "entries.csv", "name value unit origin formula inputs sigma", entries),
         _csv(folder / "checks.csv", "name verdict value limit margin unit claim", checks),
     ]
     if comparison := result.comparison:

@@ -18,11 +18,18 @@ def summarise_ledger(result: Ledger) -> None:
         show_facts(headlines(result))
         show_table(tables.checks_table(result))
         show_table(tables.skipped_table(result))
+        show_table(tables.doubt_table(result))
         show_line("")
         for remedy in tables.remedies(result):
             show_line(f"  {remedy}")
-    for table in (*tables.comparison_tables(result), *tables.sweep_tables(result.sweep)):
+    for table in (
+        *tables.comparison_tables(result),
+        *tables.sweep_tables(result.sweep),
+        tables.grid_table(result.grid),
+    ):
         show_table(table, _MOST_ROWS)
+    for sentence in tables.solution_text(result.solution):
+        show_line(f"  {sentence}")
     for warning in tables.sweep_warnings(result.sweep):
         warn(warning)
     show_line("")
@@ -40,6 +47,4 @@ def _explain(result: Ledger) -> None:
             roots = roots if name in entries else check.inputs
     for depth, entry in grounds(entries, roots):
         formula = f": {entry.formula}" if entry.formula else ""
-        show_line(
-            f"{'  ' * depth}{entry.name} = {tables.shown(entry.value, entry.unit)}  [{entry.origin}{formula}]"
-        )
+        show_line(f"{'  ' * depth}{entry.name} = {tables.with_sigma(entry)}  [{entry.origin}{formula}]")

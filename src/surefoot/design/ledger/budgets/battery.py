@@ -39,7 +39,7 @@ def window(sheet: Sheet) -> None:
         "the aged window over the shift's time",
     )
     new_j, _ = sheet.read("battery.window", "power.shift")
-    sheet.add("battery.endurance", new_j / shift_w, "s", "the window over the shift's power")
+    sheet.add("battery.endurance", new_j / shift_w, "s", "the window over the shift's mean power")
     sheet.read("battery.shift_energy", *_WINDOW)
     sheet.add("battery.health_needed", day.health_needed, "1", "the shift's energy over the window")
     sheet.add("battery.mean_charge", day.mean_working_charge, "1", "ceiling − depth/2")

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from surefoot.design.ledger.budgets.gait import WALKING, stride
+from surefoot.design.ledger.budgets.gait import WALKING, whole_stride
 from surefoot.design.ledger.physics.tray import Hold, margin, shake
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Sheet
@@ -18,7 +18,7 @@ def tray(sheet: Sheet) -> None:
     grasp, gravity, *_ = sheet.read(*keys)
     assert sheet.robot.hands
     sheet.read()
-    cycle = stride(sheet, WALKING)
+    cycle = whole_stride(sheet, WALKING)
     sizes = np.linalg.norm(cycle.hand_acceleration_mps2, axis=2)
     hand = cycle.hand_acceleration_mps2[:, sizes.max(axis=0).argmax()]
     formula = "the peak over a stride, of the hand that shakes more"
@@ -39,7 +39,12 @@ def tray(sheet: Sheet) -> None:
             f"{name}.tip", tip_rad, "rad", "in MuJoCo's contacts, until it is on its side", simulated=True
         )
         sheet.add(f"{name}.slide", slide_m, "m", "in MuJoCo's contacts", simulated=True)
-    name, remedy = f"grasp.{grasp.hold}", "Carry the tray on the palm, press harder, or walk slower."
+    name = f"grasp.{grasp.hold}"
+    remedy = (
+        "Press harder, or walk slower."
+        if grasp.hold == "palm"
+        else "Carry the tray on the palm, or press harder."
+    )
     sheet.at_least(
         "grasp.force", f"{name}.force_margin", 1.0, f"Friction holds the tray in the {grasp.hold}", remedy
     )

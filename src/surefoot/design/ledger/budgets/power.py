@@ -4,7 +4,7 @@ import numpy as np
 
 from surefoot.core.units import Array
 from surefoot.design.ledger.budgets.drives import power_model
-from surefoot.design.ledger.budgets.gait import PACES, STANDING, WALKING, stride
+from surefoot.design.ledger.budgets.gait import PACES, STANDING, WALKING, loads, stride
 from surefoot.design.ledger.physics.cooling import (
     HOTTEST_K,
     CoolingSurface,
@@ -38,6 +38,10 @@ def draw(sheet: Sheet) -> None:
     (standing_w,) = sheet.also(f"power.{STANDING}")
     net = cost_of_transport(walking_w - standing_w, mass_kg, gravity, speed)
     sheet.add("power.cost_of_transport_net", net, "1", "(P − P_standing)/(m·g·v)")
+    if "shift.energy" in sheet.entries and (sheet.subject.recording or len(loads(sheet)) > 1):
+        energy_j, shift_s = sheet.read("shift.energy", "design.duty.shift_s")
+        sheet.add("power.shift", energy_j / shift_s, "W", "the shift's energy over its time")
+        return
     walking_w, standing_w, share = sheet.read("power.walking", "power.standing", "design.duty.walking_share")
     sheet.add(
         "power.shift",
@@ -45,6 +49,17 @@ def draw(sheet: Sheet) -> None:
         "W",
         "the two, by their shares of a shift",
     )
+
+
+def payload(sheet: Sheet) -> None:
+    sheet.read("power.walking")
+    for load_kg, _ in loads(sheet)[1:]:
+        winding_c = _windings_c(sheet)
+        cycles = (stride(sheet, WALKING, kg) for kg in (load_kg, 0.0))
+        loaded_w, empty_w = (power_model(sheet).draw_w(each.torque_nm, each.dq, winding_c) for each in cycles)
+        sheet.add(
+            "power.payload", loaded_w - empty_w, "W", "walking with it, less walking without", simulated=True
+        )
 
 
 def parked(sheet: Sheet) -> None:
@@ -104,4 +119,4 @@ def _windings_c(sheet: Sheet) -> Array:
     return np.array(heats)
 
 
-PARTS = (draw, parked, shell)
+PARTS = (draw, payload, parked, shell)

@@ -10,7 +10,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.robot.design import Voice
 from surefoot.core.units import Array, Vec3
 from surefoot.design.ledger.budgets.drives import drive_key
-from surefoot.design.ledger.budgets.gait import PACES, STANDING, WALKING, stride
+from surefoot.design.ledger.budgets.gait import PACES, STANDING, WALKING, whole_stride
 from surefoot.design.ledger.records import Plot
 from surefoot.design.ledger.sheet import Sheet
 
@@ -130,7 +130,7 @@ def _places(sheet: Sheet) -> tuple[Array, Array, Array]:
 def _gearboxes(sheet: Sheet, pace: str) -> list[list["Gearbox"]]:
     from surefoot.design.ledger.physics.hearing import TIME_S, Gearbox
 
-    cycle = stride(sheet, pace)
+    cycle = whole_stride(sheet, pace)
     rows = (TIME_S / cycle.step_s).astype(int) % len(cycle.dq)
 
     def gearbox(joint: int) -> Gearbox:

@@ -125,13 +125,14 @@ def limits(sheet: Sheet) -> None:
     heats = dict(zip(thermals, sheet.read(*(f"heat.winding.{joint}" for joint in thermals)), strict=True))
     hips = {names[joint] for leg in sheet.build.legs for joint in leg.hip}
     for name, group in (("hip", hips & set(heats)), ("other", set(heats) - hips)):
-        if group:
+        # A log's own rests are in `shift.winding`. A design is also held to walking without any.
+        if group and not sheet.subject.recording:
             worst = max(sorted(group), key=lambda joint: heats[joint] - thermals[joint].limit_c)
             sheet.at_most(
                 f"heat.{name}_winding",
                 f"heat.winding.{worst}",
                 f"{drive_key(sheet, worst)}.thermal.limit_c",
-                f"The hottest {name} winding, {worst}, stays under its limit",
+                f"The hottest {name} winding, {worst}, stays under its limit with no rest",
                 "Fit a motor with a higher constant, gear it down further, or cool it better.",
             )
     series = {"Winding": (list(heats), np.array(list(heats.values())))}
