@@ -26,6 +26,7 @@ from surefoot.sim.scenarios.scenario import draw_scenario
 CHECKED_SEEDS = 200
 """This many are drawn before any is run, so that a range that can leave its bounds is found early."""
 LAST_SEED = 2**63 - 1
+MOST_RUNS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,6 +123,9 @@ def _check(runs: int, seed: int, workers: int | None, scheduler: str | None, gra
     for option, value, least in (("--runs", runs, 1), ("--seed", seed, 0), ("--workers", workers, 1)):
         if value is not None and value < least:
             raise InputError(f"{value} is too low", f"Give a whole number from {least} up.", place=option)
+    if runs > MOST_RUNS:
+        remedy = f"Give up to {MOST_RUNS:,}, and split more among campaigns with --seed."
+        raise InputError(f"{runs:,} runs are too many", remedy, place="--runs")
     if seed + runs > LAST_SEED:
         raise InputError("the last seed is too high", "Keep --seed plus --runs under 2⁶³.", place="--seed")
     if workers and scheduler is not None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 
@@ -17,12 +18,14 @@ from surefoot.core.records.payload import (
     UNSEEN_MOTION,
     IdentityVerdict,
     LoadMotion,
+    ManifestDiscrepancy,
     PayloadIdentity,
     WeighingSource,
 )
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site, load_site
 from surefoot.core.units import DEFAULT_GRAVITY_MPS2, NS_PER_S, Vec3
+from surefoot.core.version import VERSION
 from surefoot.guard.payload.manifest import largest_container
 from surefoot.guard.payload.weighing.inertia_identifier import refused
 from surefoot.guard.payload.weighing.poses import tilt_groups
@@ -205,10 +208,23 @@ def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIde
     header = run.header
     site = run.header.site.model_copy(update={"gravity_mps2": gravity})
     guard = Guard(robot or header.robot, site, header.policy, header.admitted, header.mode)
+    if run.continues:
+        raise InputError(
+            "begins in the middle of a run, with no tare", "Give the run's first segment.", log.path
+        )
+    kinds = (PayloadIdentity, LoadMotion, ManifestDiscrepancy)
+    # The same guard finds nothing more after the last that it logged. Another may.
+    is_same = (
+        header.release == VERSION
+        and header.metadata.get("strategy", "measured") == "measured"
+        and (robot or header.robot, site) == (header.robot, header.site)
+    )
+    logged_ns = [t_ns for t_ns, _, found in run.thinly(kinds) if isinstance(found, kinds)] if is_same else []
+    until_ns = max(logged_ns, default=0 if is_same else math.inf)
     findings = []
-    for frame, _ in run.ticks():
+    for frame, _ in takewhile(lambda tick: tick[0].t_ns <= until_ns, run.ticks()):
         guard.step(frame)
-        findings += guard.findings
+        findings += (each for each in guard.findings if isinstance(each, kinds))
     identity, motion, disagrees = last_weighing(findings)
     nothing = PayloadIdentity(verdict=IdentityVerdict.UNKNOWN, reason="No weighing was finished in this run.")
     return identity or nothing, motion, disagrees

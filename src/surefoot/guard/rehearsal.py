@@ -23,6 +23,8 @@ from surefoot.guard.feet.compliance.loading_curve import LoadingCurve
 from surefoot.guard.payload.motion.resonance import find_resonance
 from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 from surefoot.guard.payload.weighing.arm_model import ArmModel
+from surefoot.guard.people.tracker import rehearse_assignment
+from surefoot.guard.people.wall_shadows import rehearse_shadows
 from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.terrain.zones import rehearse_corridor
@@ -75,8 +77,10 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
 
 
 def rehearse_the_rest(robot: Robot, gravity_mps2: float) -> None:
-    """The kernels that only a border, soft ground or a weighed load reaches."""
+    """The kernels that only a border, a person, a wall, soft ground or a weighed load reaches."""
     rehearse_corridor()
+    rehearse_assignment()
+    rehearse_shadows()
     ramp = np.linspace(0.0, 1.0, 20)
     curve = LoadingCurve(ramp, ramp, ramp)
     curve.knee(1.0, curve.bearing_load(curve.damping().c_ns_per_m)[0], 0.0)

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 import mujoco
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy
 
 from surefoot.core.units import Array
 from surefoot.guard.physics.model.files import parsed, whole_mjcf
@@ -57,7 +57,7 @@ def _urdf_shapes(robot: Element, path: Path) -> Iterator[tuple[str, str, Array |
                 points_m = CORNERS * _vector(solid, "size", f"{2 * radius_m} {2 * radius_m} {length_m}") / 2
             origin = shape.find("origin")
             if points_m is not None and origin is not None:
-                turn = Rotation.from_euler("xyz", _vector(origin, "rpy", "0 0 0"))
+                turn = scipy.spatial.transform.Rotation.from_euler("xyz", _vector(origin, "rpy", "0 0 0"))
                 points_m = turn.apply(points_m) + _vector(origin, "xyz", "0 0 0")
             yield link.get("name", ""), name, points_m
 
@@ -79,7 +79,9 @@ def _mjcf_meshes(path: Path) -> Iterator[tuple[str, str, Array | None]]:
                 if is_quat
                 else spec.resolve_orientation(spec.compiler.degree, spec.compiler.eulerseq, geom.alt)
             )
-            points_m = Rotation.from_quat(quat, scalar_first=True).apply(points_m) + geom.pos
+            points_m = (
+                scipy.spatial.transform.Rotation.from_quat(quat, scalar_first=True).apply(points_m) + geom.pos
+            )
         yield geom.parent.name, mesh.file or geom.meshname, points_m
 
 
@@ -109,6 +111,6 @@ def _vertices(file: Path | None, scale: Array) -> Array | None:
     except (ValueError, mujoco.FatalError):
         return None
     # MuJoCo has moved the vertices into the mesh's own inertial frame.
-    turn = Rotation.from_quat(model.mesh_quat[0], scalar_first=True)
+    turn = scipy.spatial.transform.Rotation.from_quat(model.mesh_quat[0], scalar_first=True)
     points_m: Array = (turn.apply(model.mesh_vert.astype(float)) + model.mesh_pos[0]) * scale
     return points_m

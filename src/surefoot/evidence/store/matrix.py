@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 
 from surefoot.core.evidence.bring_up_results import MatrixRow, Missing
 from surefoot.core.kinds import Condition, GroundClass, PayloadClass
@@ -42,8 +43,11 @@ def matrix(
     refused: list[MatrixRow] = []
     needs: dict[Scope, None] = {}
     unsensed: dict[str, Missing] = {}
+    # A site's zones are many, and their cases few.
+    row_of = cache(lambda case: carry_row(gates, case) if case.payload_class else ground_row(gates, case))
+    counted = set()
     for zone, case in cases:
-        verdict = carry_row(gates, case) if case.payload_class else ground_row(gates, case)
+        verdict = row_of(case)
         for weather in unknown.get(zone, ()):
             if weather.refuses(gates, case):
                 unsensed[weather.area.name] = Missing(STAND_IN, weather.area.name, weather.sentence, "")
@@ -52,6 +56,9 @@ def matrix(
                     lacking = (f"{STAND_IN} ({weather.judged.cause})", *verdict.missing)
                     verdict = replace(verdict, modes_admitted=(), missing=lacking)
         (admitted if verdict.modes_admitted else refused).append(MatrixRow(zone, verdict))
+        if (case, verdict.modes_admitted) in counted:
+            continue
+        counted.add((case, verdict.modes_admitted))
         needs |= dict.fromkeys(gates.lacking(case))
         held_through_falls = (
             verdict.modes_admitted and AdmittedMode.CARRY_RELEASE not in verdict.modes_admitted

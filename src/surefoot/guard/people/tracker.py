@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from surefoot.core.numerics.compiled import kernel
 from surefoot.core.policy.people import TrackingPolicy
 from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
 from surefoot.core.robot.sensors import PeopleSensor
-from surefoot.core.units import NS_PER_S, Vec2
+from surefoot.core.units import NS_PER_S, Array, Vec2
 
 _GATE_SIGMAS = 4.5
 """A detection farther than this from a track's prediction is not that track's."""
@@ -72,6 +76,30 @@ class _TrackFilter:
         self.spot_y += off_y / self.spot_count
 
 
+@kernel
+def _assign(predicted: Array, detections_m: Array, variance: float) -> NDArray[np.int64]:
+    """The detection that each track takes, or −1. It is greedy: the likeliest pair goes first."""
+    count = len(detections_m)
+    costs = np.full(len(predicted) * count, np.inf)
+    for track in range(len(predicted)):
+        spread = predicted[track, 2] + variance
+        for detection in range(count):
+            dx = detections_m[detection, 0] - predicted[track, 0]
+            dy = detections_m[detection, 1] - predicted[track, 1]
+            mahalanobis2 = (dx * dx + dy * dy) / spread
+            if mahalanobis2 < _GATE_SIGMAS**2:
+                # The likelihood, so that a vague track does not take a sharp one's detection.
+                costs[track * count + detection] = mahalanobis2 + 2.0 * math.log(spread)
+    gated = np.flatnonzero(costs < np.inf)
+    taken = np.full(len(predicted), -1)
+    is_free = np.ones(count, np.bool_)
+    for pair in gated[np.argsort(costs[gated], kind="mergesort")]:
+        if taken[pair // count] < 0 and is_free[pair % count]:
+            taken[pair // count] = pair % count
+            is_free[pair % count] = False
+    return taken
+
+
 class PersonTracker:
     """One detection starts a track. Only scans that see its area clear end one."""
 
@@ -90,22 +118,17 @@ class PersonTracker:
         t_ns = sight.t_ns
         variance = sigma_m * sigma_m
         density = self._policy.acceleration_density
-        pairs = []
-        for index, track in enumerate(self._filters):
+        for track in self._filters:
             track.misses += 1
             track.t_ns = min(track.t_ns, t_ns)  # The clock may start again after a restart.
-            x, y, position_var, _, _ = track.predicted(t_ns, density)
-            for detection, (seen_x, seen_y) in enumerate(detections_m):
-                mahalanobis2 = ((seen_x - x) ** 2 + (seen_y - y) ** 2) / (position_var + variance)
-                if mahalanobis2 < _GATE_SIGMAS**2:
-                    # The likelihood, so that a vague track does not take a sharp one's detection.
-                    pairs.append((mahalanobis2 + 2.0 * math.log(position_var + variance), index, detection))
-        # Greedy assignment, the likeliest pair first. A corrected track has no misses, so it takes only one.
         unmatched = set(range(len(detections_m)))
-        for _, index, detection in sorted(pairs):
-            if detection in unmatched and self._filters[index].misses:
-                self._filters[index].correct(t_ns, detections_m[detection], variance, density)
-                unmatched.remove(detection)
+        if self._filters and unmatched:
+            predicted = np.array([track.predicted(t_ns, density) for track in self._filters])
+            taken = _assign(predicted, np.array(detections_m, float), variance).tolist()
+            for track, detection in zip(self._filters, taken, strict=True):
+                if detection >= 0:
+                    track.correct(t_ns, detections_m[detection], variance, density)
+                    unmatched.remove(detection)
         self._filters = [track for track in self._filters if not self._gone(track, sight)]
         for detection in sorted(unmatched):
             self._filters.append(_TrackFilter(self._next_id, t_ns, *detections_m[detection], variance))
@@ -144,3 +167,7 @@ class PersonTracker:
     def restore(self, saved: dict[str, Any]) -> None:
         self._next_id = saved["next_id"]
         self._filters = [_TrackFilter(*values) for values in saved["filters"]]
+
+
+def rehearse_assignment() -> None:
+    _assign(np.ones((1, 5)), np.ones((1, 2)), 1.0)

@@ -139,3 +139,7 @@ def _apart_m(p: complex, q: complex, a: complex, b: complex) -> float:
     if _cross(p, q, a, b):
         return 0.0
     return min(_gap_m(p, a, b), _gap_m(q, a, b), _gap_m(a, p, q), _gap_m(b, p, q))
+
+
+def rehearse_shadows() -> None:
+    _open(np.ones(4), 0j, 0.0, 0.0, 0.0, np.zeros((0, 4)), np.zeros((0, 6)), 1.0)

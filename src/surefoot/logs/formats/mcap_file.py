@@ -8,9 +8,10 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from mcap.data_stream import ReadDataStream
@@ -28,7 +29,8 @@ from surefoot.logs.mapping.problems import Problems
 MAGIC = b"\x89MCAP0\r\n"
 
 _RECORD = struct.Struct("<BQ")
-_length_at = struct.Struct("<xQ").unpack_from
+COMPILED_FROM_BYTES = 4 * 2**20
+"""Numba takes longer to load than a smaller file takes to walk."""
 _CHUNK = struct.Struct("<QQQII")
 _MESSAGE_HEAD = 22
 """Channel (2 bytes), sequence (4), log time (8) and publish time (8)."""
@@ -86,24 +88,46 @@ def sequence_numbers(packets: Packets) -> Integers:
     return numbers_at(packets.data, "<u4", packets.starts - _MESSAGE_HEAD + 2)
 
 
+def _walk_records(records: Any, offsets: Any) -> tuple[int, int]:
+    """Fill `offsets` with where each whole record starts. Returns their count, and where the last one ends."""
+    count = 0
+    offset = 0
+    while offset + 9 <= len(records):
+        length = 0
+        for byte in range(8, 0, -1):
+            length = min(length, len(records)) * 256 + int(records[offset + byte])
+        if offset + 9 + length > len(records):
+            break
+        offsets[count] = offset
+        count += 1
+        offset += 9 + length
+    return count, offset
+
+
+@cache
+def _compiled_walk() -> Any:
+    from surefoot.core.numerics.compiled import kernel
+
+    return kernel(_walk_records)
+
+
 class RecordParser:
     """Finds the messages among records, and adds the topics that they declare to `topics`."""
 
     def __init__(self, topics: dict[int, Topic]) -> None:
         self._topics = topics
+        self._walked_bytes = 0
         self._schemas: dict[int, tuple[str, str, bytes]] = {}
 
     def messages(self, records: bytes) -> tuple[Packets, bool]:
         """The messages, and whether every record made sense."""
-        found: list[int] = []
-        offset = 0
-        last = len(records) - _RECORD.size
-        while offset <= last:
-            found.append(offset)
-            offset += 9 + _length_at(records, offset)[0]
-        if offset > len(records):
-            found.pop()
-        offsets = np.array(found, np.int64)
+        self._walked_bytes += len(records)
+        offsets = np.zeros(len(records) // _RECORD.size + 1, np.int64)
+        if self._walked_bytes < COMPILED_FROM_BYTES:
+            count, offset = _walk_records(records, offsets)
+        else:
+            count, offset = _compiled_walk()(np.frombuffer(records, np.uint8), offsets)
+        offsets = offsets[:count]
         opcodes, lengths = numbers_at(records, "u1", offsets), numbers_at(records, "<i8", offsets + 1)
         bodies = offsets + _RECORD.size
         sound = offset == len(records)

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections import namedtuple
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -14,6 +15,7 @@ from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
 from mcap.records import Attachment
+from rosbags.interfaces import Nodetype
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
 
@@ -114,7 +116,15 @@ class LogScanner:
                 topic = self.topics[entry.topic]
                 decoder = self._decoders[entry.topic] = _decoder(topic.type, topic.schema)
             return revive(decoder(entry.data))
-        except (SerdeError, TypesysError, AttributeError, KeyError, TypeError, ValueError) as error:
+        except (
+            SerdeError,
+            TypesysError,
+            struct.error,
+            AttributeError,
+            KeyError,
+            TypeError,
+            ValueError,
+        ) as error:
             cause = f"its {self.topics[entry.topic].type} is not the one that this release knows ({error})"
             remedy = "Read it with the release of Surefoot that wrote it."
             raise InputError(cause, remedy, self.path, f"topic {entry.topic}") from error
@@ -129,12 +139,22 @@ def listed(names: dict[int, str], found: Packets, wanted: Callable[[str], bool])
     return map(LogEntry, topics, ticks, found.received_ns.tolist(), found.payloads())
 
 
+_SCALARS: dict[Any, str] = {"bool": "?", "int64": "q", "float64": "d"}
+
+
 @cache
 def _decoder(kind: str, schema: bytes) -> Callable[[bytes], Any]:
     """Each is generated once, however many segments have it."""
     types = get_typestore(Stores.EMPTY)
     types.register(get_types_from_msg(schema.decode(), kind))
-    return lambda data: types.deserialize_cdr(data, kind)
+    fields = types.fielddefs[kind][1]
+    codes = [_SCALARS.get(spec[0]) if node == Nodetype.BASE else None for _, (node, spec) in fields]
+    if None in codes:
+        return lambda data: types.deserialize_cdr(data, kind)
+    # A message of scalars alone, such as each tick's, is one `struct` call. CDR aligns them as C does.
+    record = namedtuple("record", [name for name, _ in fields], rename=True)._make  # type: ignore[misc]
+    unpack = struct.Struct("".join(filter(None, codes))).unpack_from
+    return lambda data: record(unpack(data[4:]))
 
 
 def _declare_from_summary(file: BinaryIO, size: int, parser: mcap_file.RecordParser) -> bool:

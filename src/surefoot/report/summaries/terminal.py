@@ -7,7 +7,14 @@ from contextlib import contextmanager
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -88,7 +95,8 @@ def progress(title: str, total: float | None = None) -> Iterator[Callable[[float
     title_column, note_column = (
         TextColumn(f"{{task.fields[{key}]}}", markup=False) for key in ("of", "note")
     )
-    columns = (title_column, BarColumn(24), TaskProgressColumn(), TimeElapsedColumn(), note_column)
+    clock = TimeRemainingColumn() if total else TimeElapsedColumn()
+    columns = (title_column, BarColumn(24), TaskProgressColumn(), clock, note_column)
     with Progress(
         *columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False
     ) as bar:

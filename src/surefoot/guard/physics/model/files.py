@@ -13,6 +13,8 @@ from surefoot.guard.physics.model.placeholders import drop_placeholders
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 200
+MAX_LINKS = 2000
+MAX_JOINTS = 500
 SUFFIXES = (".urdf", ".xml", ".mjcf", ".xacro")
 
 _REMEDY = "Correct the model there; MuJoCo must be able to load it."
@@ -27,6 +29,9 @@ def load_spec(path: Path) -> Any:
         _float_alone(spec, path)
         spec.compiler.fusestatic = False
         spec.compiler.balanceinertia = True
+        if len(spec.bodies) > MAX_LINKS + 1 or len(spec.joints) > MAX_JOINTS:
+            cause = f"has over {MAX_LINKS:,} links or over {MAX_JOINTS} joints"
+            raise InputError(cause, "Give the model of one robot.", path)
         spec.compile()
     except (ValueError, mujoco.FatalError) as error:
         cause = " ".join(str(error).removeprefix("Error: ").split())[:300]
@@ -51,10 +56,30 @@ def parsed(path: Path) -> ElementTree.Element:
     level = [root]
     for _ in range(MAX_DEPTH):
         level = [child for element in level for child in element]
-    if level or len(root.findall("link")) > 10 * MAX_DEPTH:
-        cause = f"nests over {MAX_DEPTH} elements deep or has over {10 * MAX_DEPTH} links"
+    if (
+        level
+        or len(root.findall("link")) + len(root.findall(".//body")) > MAX_LINKS
+        or _chain(root) > MAX_DEPTH
+    ):
+        cause = f"has a chain over {MAX_DEPTH} links deep, or over {MAX_LINKS:,} links"
         raise InputError(cause, "Give the model of one robot.", path)
     return root
+
+
+def _chain(root: ElementTree.Element) -> int:
+    """The most joints between a URDF's link and its root, counted no farther than the limit."""
+    ends = ((joint.find("child"), joint.find("parent")) for joint in root.findall("joint"))
+    parents = {
+        child.get("link"): parent.get("link")
+        for child, parent in ends
+        if child is not None and parent is not None
+    }
+    links = set(parents)
+    for depth in range(MAX_DEPTH + 1):
+        if not links:
+            return depth
+        links = {parents[link] for link in links} & parents.keys()
+    return MAX_DEPTH + 1
 
 
 def _bare_urdf(root: ElementTree.Element) -> str:
