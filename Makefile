@@ -6,7 +6,7 @@ READY := $(VENV)/.ready
 # Without its bytecode, every process that a test starts would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test branches lint wheel bench evidence pins sdk
+.PHONY: docs reference demo test branches lint wheel bench evidence pins sdk
 
 demo: $(READY)
 	$(BIN)/surefoot demo
@@ -24,6 +24,15 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds the manual into out/site. A broken link fails it.
+docs: $(READY)
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+# Writes the pages and the schemas that are made from the code.
+reference: $(READY)
+	$(BIN)/python -m bench._bound_index
+	$(BIN)/python -m bench._reference
 
 # Builds the wheel, installs it alone in a new environment, and runs it outside the checkout.
 wheel: $(READY)

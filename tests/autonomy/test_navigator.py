@@ -14,6 +14,8 @@ from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.kinds import Condition, GroundClass, Mode
 from surefoot.core.policy import Policy
 from surefoot.core.records.payload import IdentityVerdict, LoadedModel, PayloadIdentity
+from surefoot.core.records.people import Collaboration, PersonTrack, Sensing, SeparationFinding
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import Agreement, SurfaceCondition
 from surefoot.core.robot import load_robot
 from surefoot.core.site import Site, load_site
@@ -163,3 +165,24 @@ def test_a_detour_far_from_the_straight_line_is_found():
     horseshoe = shapely.box(0, 0, 10, 60) - shapely.box(3, 0, 7, 57)
     (corners,) = find_way(SpeedMap([(horseshoe, 1.0)]), (1.5, 1), [(8.5, 1)])
     assert horseshoe.buffer(-0.45).contains(shapely.LineString([(1.5, 1), *corners]))
+
+
+def test_it_goes_round_someone_who_stands_at_the_distance_that_is_owed(free):
+    site = {"zones": [zone("square", shapely.box(-2, -9, 26, 9))]}
+    square = Site.model_validate(load_site("yard").model_dump() | site)
+    robot = Navigator(
+        load_robot("porter"),
+        square,
+        Policy(),
+        load_admitted("yard"),
+        Mode.SERVICE,
+        route_m=((24, 0),),
+        speed_mps=1.0,
+    )
+    track = PersonTrack(1, 0, (12.0, 1.0), (0.0, 0.0), 0.05, 0.1, standing=True)
+    seen = SeparationFinding(
+        0, 0, Collaboration.SEPARATION, Sensing.FRESH, (track,), 12.0, 3.0, 5.4, 0.0, 1.0, False
+    )
+    robot.notice([seen], SitePosition())
+    path, _ = walk(robot, free)
+    assert robot.arrived and path.distance(shapely.Point(12, 1)) > 3.01

@@ -115,3 +115,12 @@ def test_a_hold_never_passes_its_limit_and_leaves_a_still_robot_alone():
 @pytest.mark.parametrize("change", [{"hold_mps": 0.0}, {"valid_until_ns": 0}])
 def test_nothing_is_sent_without_a_hold_in_force(change):
     assert drifted(replace(HOLDING, **change), 0.05, seconds=5)[1] == 0
+
+
+@pytest.mark.parametrize(("gain", "expected_mps"), [(1.2, 0.5), (1.0, 0.5), (0.9, 0.45)])
+def test_a_robot_that_outruns_its_command_is_kept_to_the_limit(gain, expected_mps):
+    velocity_filter, x_m = VelocityFilter(), 0.0
+    for t_ns in range(0, 8 * 10**9, TICK_NS):
+        sent_mps = velocity_filter.step(replace(FREE, forward_mps=0.5), (1, 0, 0), t_ns, (x_m, 0, 0))[0]
+        x_m += gain * sent_mps * TICK_NS / 1e9
+    assert gain * sent_mps == pytest.approx(expected_mps, abs=0.005)

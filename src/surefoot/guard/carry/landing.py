@@ -55,7 +55,7 @@ def thrown_reach_m(height_m: float, ahead_m: float, size_m: float) -> float:
     """How far from the feet a load can first strike, if it is torn away at the worst moment of a topple.
 
     It swings about the feet at a radius r, and leaves with v² = 2·g·r·(1 − cos θ). Over all θ, the arc and the
-    flight after it come to 1.46·r at most, whatever the gravity.
+    flight after it come to 1.12·r at most, whatever the gravity. `THROW` adds a margin for the fall's first speed.
     """
     return THROW * math.hypot(height_m, ahead_m) + size_m
 

@@ -1,10 +1,12 @@
 """The audit's rules exactly on their limits."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from surefoot.analysis.audit.rules.steps import Loosest
 from surefoot.analysis.audit.verdicts import Suspension
 from surefoot.core.frame import Hints, Intent, JointSample, Manifest
 from surefoot.core.kinds import Side
@@ -115,3 +117,12 @@ def test_a_shove_lengthens_a_step_by_a_second_of_its_speed():
         bench.pose = {"sole_positions_m": np.array([[0.0, 0, 0], [length_m, 0, 0]]), "heading_rad": 0.0}
         bench.upsets.suspensions.append(Suspension("shove", 0.0, 2.0, 0.3))
         assert bench.tick(1.0, [STEP, replace(STEP, foot=Side.RIGHT)]) == result
+
+
+def test_a_segment_s_first_limits_may_follow_looser_ones_for_just_their_span():
+    loosest, now = Loosest(1.0), SimpleNamespace(is_resumed=True, frame=SimpleNamespace(t_ns=0))
+    found = []
+    for now.frame.t_ns in (0, 10**9, 11 * 10**8):
+        loosest.add(now, 0.3)
+        found += loosest.values()
+    assert found == [float("inf"), float("inf"), 0.3]

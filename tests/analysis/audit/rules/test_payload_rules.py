@@ -18,6 +18,7 @@ from surefoot.core.records.people import (
     FallMode,
     FallPlan,
 )
+from surefoot.core.robot.hold import Hold
 from tests.analysis.audit.ticks import (
     BROKEN,
     GRASP,
@@ -167,3 +168,15 @@ def test_only_a_rigid_drop_tested_untagged_load_is_released():
     assert (offered(), judged("release_class_allowed")) == (HELD, IDLE)
     assert offered(frame=LABEL) == offered(40.0) == offered(None) == BROKEN
     assert offered(motion=LoadMotion(verdict=MotionVerdict.SLOSHING)) == BROKEN
+
+
+def test_a_robot_with_a_hold_may_not_walk_while_its_load_is_weighed():
+    hands = HEADER.robot.hands
+    hold = Hold(kind="RACK", left=hands.left, right=hands.right)
+    bench = Bench("weighed_before_walking", robot=HEADER.robot.model_copy(update={"hold": hold}))
+    weighing = {"truly": {"identify_again": True}, "contact": (True, False)}
+    assert [bench.tick(0), bench.tick(1, stop=True, **weighing), bench.tick(2, **weighing)] == [
+        IDLE,
+        HELD,
+        BROKEN,
+    ]

@@ -5,6 +5,7 @@ from surefoot import InputError
 from surefoot.core.records.payload import BodyShare
 from surefoot.core.robot import load_robot
 from surefoot.guard.physics.model.body import Body
+from surefoot.guard.physics.model.files import load_spec
 from surefoot.guard.physics.model.stance import standing_pose
 
 PORTER = load_robot("porter")
@@ -60,3 +61,11 @@ def test_a_stance_out_of_reach_is_refused():
     )
     with pytest.raises(InputError, match="com_height_m"):
         standing_pose(tall, 9.81)
+
+
+def test_a_chain_of_links_that_would_hang_the_compiler_is_refused(tmp_path):
+    joint = '<link name="{1}"/><joint name="{0}" type="fixed"><parent link="{0}"/><child link="{1}"/></joint>'
+    joints = "".join(joint.format(at, at + 1) for at in range(201))
+    (tmp_path / "chain.urdf").write_text(f'<robot name="chain"><link name="0"/>{joints}</robot>')
+    with pytest.raises(InputError, match="200 links deep"):
+        load_spec(tmp_path / "chain.urdf")

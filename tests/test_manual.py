@@ -1,0 +1,41 @@
+"""The reference is that of today's code, and the schemas take the files that Surefoot ships."""
+
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+from ruamel.yaml import YAML
+
+from bench._reference import ROOT, files
+from surefoot.core.files.description import BUILTIN
+
+SHIPPED = {"robot": "robots", "site": "sites", "scenario": "scenarios", "map": "maps", "plan": "trials"}
+
+
+def validator(kind):
+    return Draft202012Validator(
+        json.loads((BUILTIN / "schemas" / f"{kind}.json").read_text(encoding="utf-8"))
+    )
+
+
+def test_the_reference_is_current():
+    stale = [path.name for path, text in files().items() if path.read_text(encoding="utf-8") != text]
+    assert not stale, "Run `make reference`."
+
+
+@pytest.mark.parametrize("kind", SHIPPED)
+def test_an_editor_finds_no_fault_in_a_built_in_file_and_finds_a_misspelt_key(kind):
+    paths = sorted((BUILTIN / SHIPPED[kind]).glob("*.yaml"))
+    for path in paths:
+        document = YAML(typ="safe").load(path)
+        assert [
+            (path.name, list(error.path), error.message[:200])
+            for error in validator(kind).iter_errors(document)
+        ] == []
+    assert paths and not validator(kind).is_valid(document | {"verison": 1})
+
+
+def test_every_page_is_in_the_site_s_contents():
+    contents = (ROOT / "mkdocs.yml").read_text(encoding="utf-8")
+    pages = [path.relative_to(ROOT / "docs").as_posix() for path in (ROOT / "docs").rglob("*.md")]
+    assert [page for page in pages if f" {page}\n" not in contents] == []
