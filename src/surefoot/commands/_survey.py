@@ -23,7 +23,8 @@ from surefoot.logs.mapping.frames import has_body
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.mapping.problems import Problem, Problems, Severity, is_whole
 from surefoot.logs.run.pieces import segment_stems
-from surefoot.logs.run.reader import RunLog, span_of
+from surefoot.logs.run.reader import RunLog
+from surefoot.logs.run.span import span_of
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.survey_page import survey_page
 from surefoot.report.summaries.terminal import progress, warn

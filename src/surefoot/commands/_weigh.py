@@ -221,7 +221,7 @@ def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIde
     )
     logged_ns = [t_ns for t_ns, _, found in run.thinly(kinds) if isinstance(found, kinds)] if is_same else []
     until_ns = max(logged_ns, default=0 if is_same else math.inf)
-    findings = []
+    findings: list[object] = []
     for frame, _ in takewhile(lambda tick: tick[0].t_ns <= until_ns, run.ticks()):
         guard.step(frame)
         findings += (each for each in guard.findings if isinstance(each, kinds))

@@ -14,6 +14,8 @@ LEAST_STEPS = 10
 LEAST_CHANGE = 0.2
 MOST_CHANCE = 0.01
 """A trend is named when it is that large, and a steady quantity would show it less often than this."""
+WORN_RATIO = 1.5
+"""Two sound soles differ by less than this, in how far they slide."""
 DISAGREEING_SHARE = 0.25
 IS_SLIP = pl.col("slip") == "SLIP"
 IS_SOFT = pl.col("patch").is_in(["COMPLIANT", "LAYERED"])
@@ -82,7 +84,8 @@ def _worn_soles(steps: pl.DataFrame) -> Iterator[Trend]:
         is_own = (pl.col("robot") == robot) & (pl.col("foot") == foot)
         peers = slid.filter(~is_own).group_by("day", "site", "zone").agg(usual_m=pl.col("slide_m").median())
         own = slid.filter(is_own).join(peers, on=["day", "site", "zone"])
-        if change := _change(own, pl.col("slide_m") / pl.col("usual_m"), 1):
+        change = _change(own, pl.col("slide_m") / pl.col("usual_m"), 1)
+        if change and change[1] >= WORN_RATIO:
             slides = f"It slid {change[0]:.1f} times as far as the other soles at first, and {change[1]:.1f} times now."
             yield Trend("sole", f"{robot} {foot}", f"Sole {foot} of {robot} may be wearing. {slides}")
 

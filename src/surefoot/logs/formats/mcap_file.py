@@ -5,6 +5,7 @@ against 0.8 µs here, and it gives up at the first damaged byte.
 """
 
 import struct
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +30,7 @@ from surefoot.logs.mapping.problems import Problems
 MAGIC = b"\x89MCAP0\r\n"
 
 _RECORD = struct.Struct("<BQ")
-COMPILED_FROM_BYTES = 4 * 2**20
+COMPILED_FROM_BYTES = 2 * 2**20
 """Numba takes longer to load than a smaller file takes to walk."""
 _CHUNK = struct.Struct("<QQQII")
 _MESSAGE_HEAD = 22
@@ -123,7 +124,7 @@ class RecordParser:
         """The messages, and whether every record made sense."""
         self._walked_bytes += len(records)
         offsets = np.zeros(len(records) // _RECORD.size + 1, np.int64)
-        if self._walked_bytes < COMPILED_FROM_BYTES:
+        if self._walked_bytes < COMPILED_FROM_BYTES and "numba" not in sys.modules:
             count, offset = _walk_records(records, offsets)
         else:
             count, offset = _compiled_walk()(np.frombuffer(records, np.uint8), offsets)

@@ -19,13 +19,14 @@ from surefoot.core.frame import Frame, OperatorSample
 from surefoot.core.limits import Limits
 from surefoot.core.numerics.quick import replacer
 from surefoot.core.records.state import BodyState
-from surefoot.core.units import NS_PER_S, Array, to_ns, zero_ns_of
+from surefoot.core.units import NS_PER_S, Array, zero_ns_of
 from surefoot.logs.run import topics
 from surefoot.logs.run.derived import codec_for, hints_of, part_codec
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.machine import MACHINE
 from surefoot.logs.run.pieces import CHECKPOINT, MARK, SegmentMark, segment_stems
-from surefoot.logs.run.scan import ALWAYS, LogEntry, LogScanner, Span, listed
+from surefoot.logs.run.scan import ALWAYS, LogEntry, LogScanner, listed
+from surefoot.logs.run.span import scans_within, span_of
 from surefoot.logs.run.standard import stamp_of
 
 T = TypeVar("T")
@@ -91,7 +92,7 @@ class RunLog:
         self.zero_ns = self.mark.zero_ns if self.mark else zero_ns_of(first.first_ns or 0)
         """The stamp at which the seconds that its pages show are zero."""
         self._span_ns = span_of(self.zero_ns, start, end)
-        self._scans = _within(scans, self._span_ns) or [first]
+        self._scans = scans_within(scans, self._span_ns) or [first]
         chosen = self._scans[0] if START in self._scans[0].metadata else first
         self.header = RunHeader.from_entries(chosen.metadata[START], chosen.path)
         numbers = [number for number, _ in stems]
@@ -298,30 +299,6 @@ class RunLog:
         for field, given in parts.items():
             samples[field] = topics.STREAMS[field].record(**given)
         return samples
-
-
-def span_of(zero_ns: int, start: float | None, end: float | None) -> Span:
-    """The stamps of a range that a user gave in seconds."""
-    given = [each for each in (start, end) if each is not None]
-    if not all(map(math.isfinite, given)) or given != sorted(given):
-        raise InputError(
-            f"nothing lies from {start or 0:g} to {end or 0:g} s", "Give --start, then --end, in seconds."
-        )
-    return (
-        -math.inf if start is None else zero_ns + to_ns(start),
-        math.inf if end is None else zero_ns + to_ns(end),
-    )
-
-
-def _within(scans: list[LogScanner], span_ns: Span) -> list[LogScanner]:
-    """A segment ends before the next begins, unless the clock started again there."""
-    begun = [(scan, scan.first_ns) for scan in scans if scan.first_ns is not None]
-    nexts_ns = [*(first_ns for _, first_ns in begun[1:]), math.inf]
-    return [
-        scan
-        for (scan, first_ns), next_ns in zip(begun, nexts_ns, strict=False)
-        if first_ns <= span_ns[1] and not first_ns < next_ns <= span_ns[0]
-    ]
 
 
 @cache

@@ -152,7 +152,7 @@ def _decoder(kind: str, schema: bytes) -> Callable[[bytes], Any]:
     if None in codes:
         return lambda data: types.deserialize_cdr(data, kind)
     # A message of scalars alone, such as each tick's, is one `struct` call. CDR aligns them as C does.
-    record = namedtuple("record", [name for name, _ in fields], rename=True)._make  # type: ignore[misc]
+    record = namedtuple("record", [name for name, _ in fields], rename=True)._make  # type: ignore[attr-defined]
     unpack = struct.Struct("".join(filter(None, codes))).unpack_from
     return lambda data: record(unpack(data[4:]))
 

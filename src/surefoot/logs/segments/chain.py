@@ -15,7 +15,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.files.digest import file_digest
 from surefoot.core.files.outputs import write_text
 from surefoot.logs.run.pieces import DROPPED, SEAL, segment_stems
-from surefoot.logs.run.reader import span_of
+from surefoot.logs.run.span import span_of
 from surefoot.logs.segments.digest import Digest
 
 

@@ -46,8 +46,8 @@ def course(sheet: Sheet) -> None:
     charge, charging = _charge(sheet, power_w)
     if charging.any():
         worked = np.maximum(np.cumsum(~charging) - 1, 0)
-        losses_w = (each[worked] * ~charging[:, None] for each in (copper_w, gear_w))
-        winding_c = warming(network.joints, *losses_w, air_c, start_c, housing_c)
+        copper_w, gear_w = (each[worked] * ~charging[:, None] for each in (copper_w, gear_w))
+        winding_c = warming(network.joints, copper_w, gear_w, air_c, start_c, housing_c)
     _heat(sheet, winding_c, network.joints["limit_c"])
     every = math.ceil(len(power_w) / PLOTTED)
     minutes = np.arange(len(power_w))[::every] / 60.0

@@ -184,7 +184,8 @@ class _Problem:
         winding_c = warming(constants, copper_w * scale, gear_w, values[AIR], start_c, housing_c).clip(
             max=400.0
         )
-        power_w = values[AWAKE] + np.sum(other_w + billed_w * scale * resistance_ratio(winding_c), axis=1)
+        warmed = resistance_ratio(winding_c)  # type: ignore[arg-type]
+        power_w = values[AWAKE] + np.sum(other_w + billed_w * scale * warmed, axis=1)
         warmer_c = warming(constants, copper_w * scale, gear_w, values[AIR], start_c + 1.0, housing_c + 1.0)
         misses_k = self._blocks(winding_c - self._work.winding_c)
         heat = _less_rounding(misses_k, self._blocks(warmer_c.clip(max=400.0) - winding_c)) / READING_SIGMA_K
