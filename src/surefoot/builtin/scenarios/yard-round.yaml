@@ -3,7 +3,7 @@
 version: 1
 robot: porter
 speed: 1.0
-baselines: {careful_label: true, slow_mps: 0.26}
+baselines: {careful_label: true, slow_mps: 0.41}
 
 draws:
   day: {one_of: [dry, wet, frost], weights: [45, 25, 30]}

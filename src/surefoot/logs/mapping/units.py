@@ -121,8 +121,12 @@ def factor(unit: str, kind: Kind) -> float | None:
     return 1.0 if name == "1" else _BY_CANONICAL[kind].get(name)
 
 
-def is_unit(text: str) -> bool:
-    return any(factor(text, kind) is not None for kind in Kind)
+def is_unit(text: str, of: str = "") -> bool:
+    """A, V and W are common names of columns, so they are units only `of` a battery's."""
+    kinds = set(Kind) - (
+        set() if of.lower().startswith("battery") else {Kind.POWER, Kind.VOLTAGE, Kind.CURRENT}
+    )
+    return any(factor(text, kind) is not None for kind in kinds)
 
 
 def split_unit(heading: str) -> tuple[str, str | None]:
@@ -131,4 +135,4 @@ def split_unit(heading: str) -> tuple[str, str | None]:
     if found:
         return found[1], found[2].strip()
     found = re.fullmatch(r"(\S+) (?:/|in) (\S+)", heading)
-    return (found[1], found[2]) if found and is_unit(found[2]) else (heading, None)
+    return (found[1], found[2]) if found and is_unit(found[2], found[1]) else (heading, None)
