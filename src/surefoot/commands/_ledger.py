@@ -70,7 +70,7 @@ def ledger(
     subject = _plausible(subject.changed(changes or {}, "--set"))
     if ranges:
         given = {key: ends for key, *ends in (variation.ends_of(each, "--range") for each in ranges)}
-        subject = subject.supposing({"design.ranges": subject.robot.design.ranges | given})
+        subject = subject.supposing({"design.ranges": (subject.robot.design.ranges or {}) | given})
     other = None if compare is None else _plausible(load(compare))
     sweeps = [variation.sweep_points(each) for each in ([sweep] if isinstance(sweep, str) else sweep or ())]
     if len(sweeps) > 2:

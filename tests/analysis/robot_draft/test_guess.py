@@ -75,7 +75,7 @@ def test_robot_init_writes_what_it_guessed_and_keeps_edits(surefoot, tmp_path):
         ("<sdf/>", "not <robot> or <mujoco>"),
         ('<robot xmlns:xacro="http://ros.org/wiki/xacro"><xacro:leg/></robot>', "xacro"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><robot/>', "entities"),
-        ("<mujoco>" + "<body>" * 300 + "</body>" * 300 + "</mujoco>", "nests over"),
+        ("<mujoco>" + "<body>" * 300 + "</body>" * 300 + "</mujoco>", "links deep"),
         ('<mujoco><worldbody><body><geom size="x"/></body></worldbody></mujoco>', "cannot be loaded"),
         ('<mujoco><worldbody><body name="a"><geom size="1"/></body></worldbody></mujoco>', "no pair of legs"),
         (

@@ -41,7 +41,10 @@ def test_ten_minutes_are_predicted_from_four_with_constants_that_it_was_not_told
     )
     energy, peak = entry(found, "shift.energy"), entry(found, "shift.peak_winding")
     assert energy.value == pytest.approx(powers_w.sum() / RATE_HZ, rel=0.05)
-    assert abs(peak.value - heats_c.max()) < min(5, 3 * peak.sigma) and "knee" in peak.formula
+    assert (
+        abs(peak.value - heats_c.max()) < min(0.15 * (heats_c.max() - 25), 3 * peak.sigma)
+        and "knee" in peak.formula
+    )
     assert "4.0 minutes" in found.billed and found.influences[0].input == "the fitted constants"
 
 

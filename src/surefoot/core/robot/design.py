@@ -170,7 +170,7 @@ class Design(Section):
     optics: Optics = Optics()
     ranging: Ranging = Ranging()
     voice: Voice | None = None
-    ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
+    ranges: dict[str, tuple[float, float]] | None = None
     """The least and the most that a key may be. The ledger's σ follows from them."""
     assumed: tuple[str, ...] = ()
     """Keys of the description whose values are guesses; `*` matches any text."""

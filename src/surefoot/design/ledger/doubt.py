@@ -54,7 +54,7 @@ def with_sigmas(worked: Worked, announce: Callable[[str], None]) -> tuple[Accoun
 
 def _doubts(subject: LedgerSubject) -> Iterator[tuple[str, str, Sequence[Changes]]]:
     """Each input's name, its range in words, and the changes that span it."""
-    ranges = subject.robot.design.ranges
+    ranges = subject.robot.design.ranges or {}
     for key, ends in ranges.items():
         yield key, f"{ends[0]:g} to {ends[1]:g}", [{key: end} for end in ends]
     if subject.draws:
