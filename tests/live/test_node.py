@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from rosbags.typesys import Stores, get_typestore
 
 from bench import _ros_messages as ros
 from bench._live_node import DOMAIN, Link, Remote, limits_in, node
 from surefoot.commands import audit
+from surefoot.core.robot.hold import Hold
 from surefoot.guard.guard import Guard
 from surefoot.live.dds.network import Network, datagram_sockets
 from surefoot.live.dds.participant import Participant, Quality
@@ -175,3 +177,26 @@ def test_by_default_every_socket_is_tied_to_the_loopback():
             if inode not in before
         ]
     assert len(devices) >= 2 and set(devices) == {b"lo\0"}
+
+
+def test_a_robot_with_a_hold_is_sent_its_carrying_pose(tmp_path):
+    staging = stage(Scenario.model_validate({"robot": "porter", "speed": 1.0, "course": COURSE}))
+    hands = staging.robot.hands
+    hold = Hold(kind="FOREARMS", left=hands.left, right=hands.right, pose_rad={"*_elbow": -0.5})
+    robot = staging.robot.model_copy(update={"hold": hold})
+    (tmp_path / "robot.yaml").write_text(
+        robot.model_dump_json(exclude={"simulated"}, exclude_unset=True, by_alias=True)
+    )
+    run = Run(staging, 1)
+    options = ["--robot", tmp_path / "robot.yaml", "--mode", "shadow", "--sim-time"]
+    with node(tmp_path, *options) as running, Participant(Network(DOMAIN)) as participant:
+        targets = participant.subscribe("/surefoot/arm_targets", "sensor_msgs/msg/JointState")
+        run.limiter = Remote(
+            Link(participant, running), Guard(staging.robot, staging.site, None, staging.admitted)
+        )
+        heard = []
+        while not heard and run.duration_s < 3:
+            run.tick()
+            heard = list(targets.take())
+    sent = get_typestore(Stores.ROS2_JAZZY).deserialize_cdr(heard[0][1], "sensor_msgs/msg/JointState")
+    assert sent.name == ["left_elbow", "right_elbow"] and sent.position == pytest.approx(-0.5, abs=0.4)

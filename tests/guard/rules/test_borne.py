@@ -63,3 +63,6 @@ def test_a_policy_that_shapes_no_step_is_slowed_to_the_friction_that_a_liquid_le
         replace(setup, robot=setup.robot.model_copy(update={"controller": learned}))
     )
     assert 0.3 <= rederiver._slosh_friction(0.2, 0.0, 2.0, 1.0).speed_mps < 0.5
+    unmeasured = learned.model_copy(update={"gait": None})
+    setup = replace(setup, robot=setup.robot.model_copy(update={"controller": unmeasured}))
+    assert LoadedBoundsRederiver(setup)._slosh_friction(0.6, 0.0, 0.25, 1.0).speed_mps == 0.25
