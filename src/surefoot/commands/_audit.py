@@ -27,7 +27,7 @@ from surefoot.evidence.store.audit_rule import evidence_rule
 from surefoot.evidence.store.history import history_of
 from surefoot.evidence.store.trial_tables import FIND_THEM, find_tables, without_sources
 from surefoot.logs.mapping.log import Log, open_log
-from surefoot.logs.run.pieces import segment_stems
+from surefoot.logs.run.pieces import refuse_options, segment_stems
 from surefoot.logs.run.reader import RunLog
 from surefoot.report.pages.audit_page import audit_page
 from surefoot.report.pages.junit import junit_xml
@@ -64,10 +64,7 @@ def audit(
     told = progress or (lambda share, note: None)
     given = {"robot": robot, "map": map, "admitted": admitted, "policy": policy, "bundle": bundle}
     if segment_stems(path):
-        for name in (name for name, value in (given | {"site": site}).items() if value):
-            raise InputError(
-                "is a folder of segments", "Leave this out, or give one segment.", path, f"--{name}"
-            )
+        refuse_options(path, given | {"site": site})
         return audit_folder(path, start, end, store, folder, told)
     if start is not None or end is not None:
         remedy = "Leave out --start and --end, or give a folder of segments."

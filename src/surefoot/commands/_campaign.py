@@ -11,10 +11,10 @@ from surefoot.core.errors import InputError, suggest
 from surefoot.core.files.description import Document, locate
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.kinds import Exit
+from surefoot.core.numerics.cores import usable_cores
 from surefoot.report.pages.campaign_page import campaign_page
 from surefoot.report.pages.page import write_page
 from surefoot.sim.campaign.plan import CampaignPlan, Job
-from surefoot.sim.campaign.processes import usable_cores
 from surefoot.sim.campaign.result import CRASHED, RunResult
 from surefoot.sim.campaign.runner import CampaignRunner
 from surefoot.sim.campaign.search import Rung, ladder, search_slow

@@ -22,7 +22,7 @@ from surefoot.logs.mapping.columns import FEET
 from surefoot.logs.mapping.frames import has_body
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.mapping.problems import Problem, Problems, Severity, is_whole
-from surefoot.logs.run.pieces import segment_stems
+from surefoot.logs.run.pieces import refuse_options, segment_stems
 from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.span import span_of
 from surefoot.report.pages.page import write_page
@@ -84,10 +84,7 @@ def survey(
     span_of(0, start, end)
     if segment_stems(Path(log)):
         given = {"robot": robot, "mass": mass, "map": map, "gravity": gravity, "policy": policy}
-        for name in (name for name, value in given.items() if value):
-            raise InputError(
-                "is a folder of segments", "Leave this out, or give one segment.", log, f"--{name}"
-            )
+        refuse_options(Path(log), given)
         return _logged(RunLog(log, start, end), out)
     opened = open_log(log, map)
     described = opened.robot if robot is None else _resolve(robot)

@@ -11,9 +11,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def on_every_core(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """The results, in order. Forked workers need no guard round the caller's script, and end with an interrupt."""
-    workers = min(len(items), os.cpu_count() or 1)
+    workers = min(len(items), usable_cores())
     if workers < 2:
         yield from map(work, items)
         return

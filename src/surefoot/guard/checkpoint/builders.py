@@ -108,7 +108,7 @@ def mujoco_field(owner: Any, name: str) -> Any:
 
 def description(index: int) -> Any:
     """The reader puts the log's own descriptions in this one's place."""
-    raise NotImplementedError
+    raise ValueError(f"description {index} is known only to the reader of its log")
 
 
 BUILDERS = (

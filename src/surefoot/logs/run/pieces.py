@@ -52,3 +52,11 @@ def segment_stems(folder: Path) -> list[tuple[int, Path]]:
     """Each segment's number and its path without a suffix, in order. Empty for a file, or for any other folder."""
     found = (_NAME.fullmatch(each.name) for each in folder.iterdir()) if folder.is_dir() else ()
     return sorted({(int(match[2]), folder / match[1]) for match in found if match})
+
+
+def refuse_options(folder: Path, given: Mapping[str, object]) -> None:
+    """Raise for the first of these options that has a value. They apply to one log, and not to a folder."""
+    for name in (name for name, value in given.items() if value):
+        raise InputError(
+            "is a folder of segments", "Leave this out, or give one segment.", folder, f"--{name}"
+        )

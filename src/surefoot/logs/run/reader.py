@@ -230,7 +230,8 @@ class RunLog:
                             limits, scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns")
                         )
                         yield Frame(**scalars, **self._samples(scan, pending)), limits, findings
-                    pending, findings = [], []
+                    pending = []
+                    findings = []
 
     def samples(self, field: str) -> list[Any]:
         """What one field of `Frame` held, on the ticks when it held anything."""

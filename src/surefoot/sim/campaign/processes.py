@@ -22,10 +22,6 @@ TRIES = 3
 """A job that this many workers died on is a crash."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Worker:
     """Its process starts with its first job, and again after it has died."""
 

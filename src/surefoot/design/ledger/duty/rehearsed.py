@@ -1,5 +1,7 @@
 """The torques of a stand and a walk in the closed loop: on the robot's own controller, or with a load."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from surefoot.core.errors import InputError
@@ -20,8 +22,6 @@ def rehearse(
     robot: Robot, file: str, controller: str | None, gravity_mps2: float, speed_mps: float, payload_kg: float
 ) -> tuple[Cycle, Cycle]:
     """The stand, then the walk, unguarded on a level floor. `file` is the description that `robot` was changed from."""
-    from dataclasses import replace
-
     from surefoot.sim.loop.controller_import import driven_by
     from surefoot.sim.loop.run import Run
     from surefoot.sim.loop.strategies import Strategy
