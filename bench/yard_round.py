@@ -65,6 +65,12 @@ def _ratio(name, own, other):
     )
 
 
+def _account(rows):
+    spent = rows["time_by_bound"].explode().struct.unnest().group_by("bound").sum()
+    for bound, seconds, metres in spent.sort("duration_s", descending=True).head(12).iter_rows():
+        print(f"{bound:<24}{seconds / spent['duration_s'].sum():6.1%} of the time, at {metres / seconds:.2f} m/s")
+
+
 def main():
     OUT.mkdir(parents=True, exist_ok=True)
     icy = {
@@ -85,4 +91,4 @@ def main():
     )
     fast = _rows(_campaign(_at(1.0), runs=SHARED, strategies=["slow"])).head(SHARED)
     _ratio("With no ice, over a constant 1 m/s", own.filter(is_ice_free), fast.filter(is_ice_free))
-    _campaign("yard-round", runs=RUNS, strategies=["measured"])
+    _account(_rows(_campaign("yard-round", runs=RUNS, strategies=["measured"])))

@@ -17,6 +17,9 @@ from surefoot.core.site import Site, Zone
 from surefoot.core.site_map import Cells, Region
 from surefoot.core.units import Array, Polygon, Vec2, Vec3
 
+ROUGHNESS_M = 0.08
+"""A step in a wall's face that is smaller than this, such as a grid's, hides nobody."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SiteArea:
@@ -122,3 +125,15 @@ def edges_of(shape: shapely.Geometry) -> Array:
     is_edge = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:]).any(axis=1)
     edges: Array = np.hstack((corners[:-1], corners[1:]))[is_edge]
     return edges
+
+
+def outer_corners(walls: shapely.Geometry) -> Array:
+    """A row for each corner that juts out: the corner before it, itself, and the one after."""
+    edges = edges_of(walls.simplify(ROUGHNESS_M))
+    ending_at = {(x, y): (from_x, from_y) for from_x, from_y, x, y in edges.tolist()}
+    rows = np.array([(*ending_at[x, y], x, y, to_x, to_y) for x, y, to_x, to_y in edges.tolist()]).reshape(
+        -1, 6
+    )
+    before, corner, after = rows.view(complex).T
+    jutting: Array = rows[((after - corner) / (corner - before)).imag > 0.0]
+    return jutting

@@ -1,11 +1,13 @@
-"""The people who stand about, as ground that is slow to cross: the nearer to one, the slower."""
+"""The people who stand about, and the corners that may hide one, as ground that is slower the nearer it lies."""
 
 import math
 
 import shapely
 
+from surefoot.core.map_geometry import ROUGHNESS_M, outer_corners, shape_of
 from surefoot.core.records.people import SeparationFinding
 from surefoot.core.records.position import SitePosition
+from surefoot.core.site import Site
 from surefoot.core.units import Vec2
 from surefoot.guard.rules.collaboration.envelope import Envelope
 
@@ -18,8 +20,9 @@ ABEAM = math.sqrt(0.5)
 
 
 class Bystanders:
-    def __init__(self, envelope: Envelope) -> None:
-        self._envelope = envelope
+    def __init__(self, envelope: Envelope, site: Site) -> None:
+        self._radii_m = [envelope.owed_m(share, toward=ABEAM) for share in RINGS]
+        self._corner_rings = _corner_rings(site, self._radii_m)
         self.places_m: dict[int, Vec2] = {}
         """On the site, by track."""
 
@@ -36,8 +39,19 @@ class Bystanders:
         return self.places_m != before
 
     def speed_limits(self, speed_mps: float) -> list[tuple[shapely.Geometry, float]]:
+        people = shapely.MultiPoint(list(self.places_m.values()))
         return [
-            (shapely.Point(place_m).buffer(self._envelope.owed_m(share, toward=ABEAM)), share * speed_mps)
-            for place_m in self.places_m.values()
-            for share in RINGS
+            (shape, share * speed_mps)
+            for share, radius_m, corners in zip(RINGS, self._radii_m, self._corner_rings, strict=True)
+            for shape in (people.buffer(radius_m), corners)
         ]
+
+
+def _corner_rings(site: Site, radii_m: list[float]) -> list[shapely.Geometry]:
+    """Around each corner of a wall that juts out, except in zones where the robot may creep past one."""
+    creeping = shapely.union_all(
+        [shapely.Polygon(zone.polygon) for zone in site.zones if zone.trained_staff_only or zone.closed_to_people]
+    )
+    corners = shapely.multipoints(outer_corners(shape_of(site.map.walls if site.map else ()))[:, 2:4])
+    corners = shapely.difference(corners, creeping.buffer(ROUGHNESS_M))
+    return [shapely.difference(corners.buffer(radius_m, quad_segs=4), creeping) for radius_m in radii_m]

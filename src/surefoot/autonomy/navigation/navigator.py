@@ -74,7 +74,7 @@ class Navigator:
         self._conditions: dict[tuple[str, str | None], Condition] = {}
         self._refused: dict[SiteArea, str] = {}
         self._obstructions: list[shapely.Geometry] = []
-        self._bystanders = Bystanders(Envelope.of(robot, site, policy))
+        self._bystanders = Bystanders(Envelope.of(robot, site, policy), site)
         self._mass_kg = 0.0
         self._planned_for: list[tuple[float, str]] | None = None
         self._stale = True

@@ -12,6 +12,7 @@ grounds:
   - {ground: PAVED, condition: FROZEN, friction: [0.06, 0.08]}
   - {ground: GRAVEL, condition: DRY, friction: [0.45, 0.60]}
   - {ground: GRAVEL, condition: WET, friction: [0.35, 0.45]}
+  - {ground: GRAVEL, condition: FROZEN_POSSIBLE, friction: [0.20, 0.30]}
   - {ground: TURF, condition: DRY, friction: [0.45, 0.65]}
   - {ground: TURF, condition: WET, friction: [0.35, 0.50]}
   - {ground: TURF, condition: FROZEN_POSSIBLE, friction: [0.20, 0.30]}
@@ -45,7 +46,8 @@ walks:
   - {ground: PAVED, conditions: [DRY], payload_class: RIGID, speed_mps: 0.25, braking_mps2: 0.4, step_m: 0.13}
   # A forecast of frost tightens every zone to these, though the ground may be thawed and soft.
   - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 7000, speed_mps: 0.35, braking_mps2: 0.4}
+  - {ground: GRAVEL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 20000, speed_mps: 0.35, up_to_mps: 0.55, braking_mps2: 0.45}
   - {ground: SOIL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  # A longer box fails these trials. On frozen gravel the pads take more than their rating in a fall.
+  # A longer box fails these trials.
   - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: RIGID, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.35, braking_mps2: 0.25}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: RIGID, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}

@@ -15,6 +15,8 @@ HELD_NS = to_ns(0.16)
 FELT_GRAVITIES = (0.3, 2.0)
 BORNE_WEIGHTS = (0.6, 1.8)
 """Shares of what the IMU feels. The top leaves room for a load that has not been weighed."""
+TUMBLING_RADPS = 1.5
+"""A trunk that turns this fast is in a slip or a fall, where the legs throw it about and any reading may be true."""
 PULL_SHARE = 0.15
 UPRIGHT = math.cos(math.radians(20.0))
 
@@ -69,7 +71,7 @@ class SupportWatch:
     def _in_doubt(self, state: BodyState, borne_n: float) -> tuple[str, ...]:
         witness = self._witness
         imu = witness.imu
-        if imu is None:
+        if imu is None or math.hypot(*imu.gyro_radps.tolist()) > TUMBLING_RADPS:
             return ()
         felt_mps2 = math.hypot(*imu.accel_mps2.tolist())
         felt_n = witness.mass_kg * felt_mps2

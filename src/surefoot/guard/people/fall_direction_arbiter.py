@@ -73,7 +73,7 @@ def swept_direction(state: BodyState, outrun_rad: float) -> float | None:
 
 
 class FallDirectionArbiter:
-    """People come first, then hidden space, curbs, the pads' band, other hazards, and last the head."""
+    """People come first, then hidden space, curbs, the pads' band, other hazards, the head, and last the energy."""
 
     def __init__(self, topple: Topple, policy: FallPolicy) -> None:
         self._topple = topple
@@ -117,6 +117,7 @@ class FallDirectionArbiter:
             max(energy_j / band_j, 1.0),
             float(len(hazards)),
             manoeuvre.head * (1.0 if fall.arms_free else ARMS_BUSY),
+            manoeuvre.energy,
         )
         found = {"person": gap_m <= 0.0, "hidden": not seen, "over_band": energy_j > band_j}
         named = tuple(sorted(hazards | {name for name, present in found.items() if present}))

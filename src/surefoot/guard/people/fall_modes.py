@@ -12,7 +12,7 @@ HALF_WIDTH = 0.25
 """Half the footprint's width. Like `LEAST_REACH`, the shortest footprint, it is a share of the topple reach."""
 BACKWARD_RAD = math.radians(120)
 ARMS_BUSY = 1.2
-"""The factor on the head's descent without the arms."""
+"""The factor on the head's risk without the arms."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +26,13 @@ class Manoeuvre:
     energy: float
     """The share of the fall's energy that the drives leave to the pads, at the 90th percentile."""
     head: float
-    """The head's speed of descent, over that of a limp fall."""
+    """The share of falls in which the head meets the ground over 10% faster than in a limp one."""
 
 
 MODES = (
-    Manoeuvre(FallMode.CROUCH, 0.0, math.nextafter(BACKWARD_RAD, 0.0), 0.0, 0.45, 0.80),
-    Manoeuvre(FallMode.CROUCH, BACKWARD_RAD, math.pi, 0.0, 0.52, 0.80),
-    Manoeuvre(FallMode.FOREARMS, 0.0, math.radians(60), 0.13, 0.26, 0.68),
-    Manoeuvre(FallMode.SIDE, math.radians(30), math.radians(150), 0.06, 0.51, 0.75),
-    Manoeuvre(FallMode.SIT, BACKWARD_RAD, math.pi, -0.06, 0.49, 0.60),
+    Manoeuvre(FallMode.CROUCH, 0.0, math.nextafter(BACKWARD_RAD, 0.0), 0.0, 0.45, 0.07),
+    Manoeuvre(FallMode.CROUCH, BACKWARD_RAD, math.pi, 0.0, 0.52, 0.04),
+    Manoeuvre(FallMode.FOREARMS, 0.0, math.radians(60), 0.13, 0.26, 0.03),
+    Manoeuvre(FallMode.SIDE, math.radians(60), BACKWARD_RAD, 0.06, 0.51, 0.01),
+    Manoeuvre(FallMode.SIT, BACKWARD_RAD, math.pi, -0.06, 0.49, 0.04),
 )

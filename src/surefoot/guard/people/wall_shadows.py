@@ -4,9 +4,8 @@ import math
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
-from surefoot.core.map_geometry import edges_of, shape_of
+from surefoot.core.map_geometry import ROUGHNESS_M, edges_of, outer_corners, shape_of
 from surefoot.core.numerics.compiled import kernel, lean_kernel
 from surefoot.core.records.people import Sight
 from surefoot.core.records.position import PositionStatus, SitePosition
@@ -15,8 +14,6 @@ from surefoot.core.units import SIGMAS, Array
 
 MOST_DOUBT_M = 0.2
 """With 3σ of the position over this, no return counts as wall."""
-ROUGHNESS_M = 0.08
-"""A step in a wall's face that is smaller than this, such as a grid's, hides nobody."""
 
 
 class WallShadows:
@@ -24,7 +21,7 @@ class WallShadows:
         walls = shape_of(signed.walls)
         self._range_m = range_m
         self._edges = edges_of(walls)
-        self._corners = _outer_corners(walls.simplify(ROUGHNESS_M))
+        self._corners = outer_corners(walls)
 
     def opened(self, sight: Sight, position: SitePosition) -> Sight:
         """A sector that ends on a wall is open as far as the sensor sees, or as a corner that someone could round."""
@@ -37,18 +34,6 @@ class WallShadows:
         behind_rad = sight.heading_rad + position.turn_rad - math.pi
         _open(visible_m, origin, behind_rad, *doubts, self._edges, self._corners, self._range_m)
         return replace(sight, visible_m=tuple(visible_m.tolist()))
-
-
-def _outer_corners(walls: shapely.Geometry) -> Array:
-    """A row for each corner that juts out: the corner before it, itself, and the one after."""
-    edges = edges_of(walls)
-    ending_at = {(x, y): (from_x, from_y) for from_x, from_y, x, y in edges.tolist()}
-    rows = np.array([(*ending_at[x, y], x, y, to_x, to_y) for x, y, to_x, to_y in edges.tolist()]).reshape(
-        -1, 6
-    )
-    before, corner, after = rows.view(complex).T
-    jutting: Array = rows[((after - corner) / (corner - before)).imag > 0.0]
-    return jutting
 
 
 @kernel

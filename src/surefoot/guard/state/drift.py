@@ -1,8 +1,9 @@
-"""What nothing observes: the place on the ground, and the heading.
+"""What nothing observes: the place on the ground, the height and the heading.
 
-A filter that keeps their doubt comes to believe, through its linearisation, that it has measured them. It then turns
-its heading on noise, and after some minutes runs away. So each second that doubt is taken out of its covariance,
-and summed here.
+A filter that keeps their variance comes to believe, through its linearisation, that it has measured them. It then
+turns its heading on noise. It also moves its height by centimetres when a turn reveals the accelerometer's bias,
+and the height map is left behind. So once a second their variance is taken out of the covariance, and that of
+the place and the heading is summed here.
 """
 
 import cmath
@@ -107,12 +108,11 @@ class Drift:
 
 
 def forget_pose(state: Array, covariance: Array) -> None:
-    """Take the present place and heading as exact, and keep every doubt that is relative to them."""
+    """Take the present place, height and heading as exact, and keep every doubt that is relative to them."""
     relative = np.eye(kalman.ERRORS)
     relative[:, _YAW] -= _turning(state)
     for first in _PLACES:
-        relative[first, POSITION] -= 1.0
-        relative[first + 1, POSITION + 1] -= 1.0
+        relative[first : first + 3, POSITION : POSITION + 3] -= np.eye(3)
     left = relative @ covariance @ relative.T
     covariance[:] = (left + left.T) / 2
 

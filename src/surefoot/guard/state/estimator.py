@@ -195,7 +195,7 @@ class StateEstimator:
                 sensed = bridge(
                     self._bank[1], self._nominal[kalman.ROTATION :], earlier, imu, step_s, missed_s
                 )
-            gained = bank.propagate_all(*self._bank, *sensed, step_s, self._noise)
+            gained = bank.propagate_all(*self._bank, *sensed, earlier.accel_mps2, step_s, self._noise)
             felt = self._felt_mps
             self._felt_mps = (felt[0] + gained[0], felt[1] + gained[1], felt[2] + gained[2])
             self._history.append(

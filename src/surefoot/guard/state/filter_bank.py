@@ -46,6 +46,8 @@ A force from joint torques outlasts the lift-off by its filter's delay, and a la
 SOFTEST_SINKAGE_M = 0.06
 """How far a foot may sink unannounced while it first takes the robot's weight."""
 KINEMATIC_NOISE_M = 0.001
+JOLT_SHARE = 1 / 12
+"""The variance of an error that is uniform over one unit."""
 
 FORKED = 0
 FORKED_S = 1
@@ -80,10 +82,21 @@ SOLE_OUTPUT = 11
 
 @lean_kernel
 def propagate_all(
-    states: Array, covariances: Array, memories: Array, accel: Array, gyro: Array, step_s: float, noise: Array
+    states: Array,
+    covariances: Array,
+    memories: Array,
+    accel: Array,
+    gyro: Array,
+    earlier_accel: Array,
+    step_s: float,
+    noise: Array,
 ) -> Vec3:
     """Advance every live filter by one IMU sample. Returns the base filter's change of velocity."""
     sample = (take(accel, 0), take(gyro, 0))
+    # A heel strike begins somewhere between two samples, so the vertical velocity is off by up to Δa·Δt.
+    jolt_mps = rotate(states[BASE, ROTATION:], sub(sample[0], take(earlier_accel, 0)))[2] * step_s
+    for index in range(3):
+        covariances[index, VELOCITY + 2, VELOCITY + 2] += JOLT_SHARE * jolt_mps**2
     for foot in range(2):
         if memories[foot, FORKED]:
             kalman.propagate(states[1 + foot], covariances[1 + foot], *sample, step_s, noise)

@@ -11,6 +11,7 @@ from surefoot.sim.campaign.passable import passable
 from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.releases import ReleaseJudge
 from surefoot.sim.campaign.result import Finished, RunResult, crashed
+from surefoot.sim.campaign.time_account import TimeAccount
 from surefoot.sim.loop.run import Run
 from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.loop.violations import violations_in
@@ -46,10 +47,12 @@ def attempt(plan: CampaignPlan, fingerprint: str, job: Job) -> Finished:
 
 def _finish(run: Run, job: Job) -> RunResult:
     releases = ReleaseJudge()
+    account = TimeAccount()
     coverage = Coverage() if job.strategy is Strategy.MEASURED else None
 
     def watch(run: Run) -> None:
         releases.watch(run)
+        account.watch(run)
         if coverage:
             coverage.watch(run)
 
@@ -72,4 +75,5 @@ def _finish(run: Run, job: Job) -> RunResult:
         release_violations=int(bool(dropped)),
         trespasses=len(trespasses),
         coverage=coverage.counted() if coverage else (),
+        time_by_bound=account.counted(),
     )

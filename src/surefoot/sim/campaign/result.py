@@ -20,6 +20,15 @@ class Covered:
     within_3: int
 
 
+@dataclass(frozen=True, slots=True)
+class BoundTime:
+    """How long one bound set the forward limit in one run, and how far the robot truly walked meanwhile."""
+
+    bound: str
+    duration_s: float
+    distance_m: float
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RunResult:
     """It holds no timing, so that it is the same wherever it ran."""
@@ -37,6 +46,7 @@ class RunResult:
     release_violations: int = 0
     trespasses: int = 0
     coverage: tuple[Covered, ...] = ()
+    time_by_bound: tuple[BoundTime, ...] = ()
 
     @property
     def job(self) -> Job:

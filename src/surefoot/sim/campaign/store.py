@@ -10,13 +10,14 @@ import polars as pl
 from surefoot.core.errors import InputError
 from surefoot.core.files.outputs import replacing
 from surefoot.sim.campaign.plan import Job
-from surefoot.sim.campaign.result import Covered, RunResult
+from surefoot.sim.campaign.result import BoundTime, Covered, RunResult
 
 FORMAT_VERSION = 1
 TABLE = "runs.parquet"
 LEAST_MERGED = 200
 """Loose results are merged once there are this many, or a tenth of the table if that is more."""
 
+_PARTS = {"coverage": Covered, "time_by_bound": BoundTime}
 _COUNTS = dict.fromkeys(("estimates", "within_1", "within_2", "within_3"), pl.Int64)
 _SCHEMA: dict[str, Any] = {
     "version": pl.Int64,
@@ -27,8 +28,9 @@ _SCHEMA: dict[str, Any] = {
     "reason": pl.String,
     "passable": pl.Boolean,
     **dict.fromkeys(("distance_m", "duration_s", "max_slide_m"), pl.Float64),
-    **dict.fromkeys(("separation_violations", "release_violations"), pl.Int64),
+    **dict.fromkeys(("separation_violations", "release_violations", "trespasses"), pl.Int64),
     "coverage": pl.List(pl.Struct({"estimator": pl.String, **_COUNTS})),
+    "time_by_bound": pl.List(pl.Struct({"bound": pl.String, "duration_s": pl.Float64, "distance_m": pl.Float64})),
 }
 
 
@@ -62,8 +64,14 @@ class CampaignStore:
 
 def _write(results: Iterable[RunResult], target: Path) -> None:
     rows = [{"version": FORMAT_VERSION, **asdict(result)} for result in results]
+    listed = [row | {name: list(row[name]) for name in _PARTS} for row in rows]
     with replacing(target) as draft, draft.open("wb") as file:
-        pl.DataFrame([row | {"coverage": list(row["coverage"])} for row in rows], _SCHEMA).write_parquet(file)
+        pl.DataFrame(listed, _SCHEMA).write_parquet(file)
+
+
+def _result(row: dict[str, Any]) -> RunResult:
+    parts: dict[str, Any] = {name: tuple(part(**each) for each in row[name]) for name, part in _PARTS.items()}
+    return RunResult(**row | parts)
 
 
 def _read(path: Path) -> list[RunResult]:
@@ -71,7 +79,7 @@ def _read(path: Path) -> list[RunResult]:
         # From an open file, since polars takes a path as a pattern.
         with path.open("rb") as file:
             rows = pl.read_parquet(file).select(list(_SCHEMA)).drop("version").to_dicts()
-        return [RunResult(coverage=tuple(Covered(**c) for c in row.pop("coverage")), **row) for row in rows]
+        return [_result(row) for row in rows]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, TypeError, pl.exceptions.PolarsError) as error:

@@ -16,8 +16,10 @@ OVERDUE_S = 0.02
 SHORTEST_ANKLE_S = 0.12
 ABREAST_M = 0.05
 SWING_MPS = 3.5
-TIMINGS = (-0.42, -0.3, -0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
+TIMINGS = (-0.2, -0.12, -0.06, -0.03, 0.03, 0.06, 0.12, 0.2)
 """Changes of the swing's duration to try, as shares of it."""
+RESCUE_TIMINGS = (-0.42, -0.3)
+"""A swing that is hurried this much snatches the foot up and jolts a held load, so only a rescue may use it."""
 METRES_PER_SECOND_OF_CHANGE = 0.15
 SOFT_REST, SOFT_AHEAD_M = 0.85, 0.004
 """On soft ground the last foot sinks as it takes the load, which throws the body toward it and backward. The
@@ -97,13 +99,14 @@ def choose_landing(
         )
 
     earliest_s = elapsed_s + min(COMMITTED_S * 2.0, before.at_s - elapsed_s)
-    for width_m in (widest_m, math.inf):
+    for width_m, is_rescue in ((widest_m, False), (math.inf, True)):
+        changes = TIMINGS + RESCUE_TIMINGS if is_rescue else TIMINGS
         cost, best = attempt(max(rhythm.single_s, earliest_s), width_m)
         if cost > 0.002**2:
-            times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in TIMINGS}
+            times = {max(rhythm.single_s * (1.0 + change), earliest_s) for change in changes}
             others = (attempt(at_s, width_m) for at_s in sorted(times))
             cost, best = min([(cost, best), *others], key=lambda tried: tried[0])
-        if cost < RESCUE_M**2 or width_m >= robot.controller.reach_m:
+        if cost < RESCUE_M**2:
             break
     return best
 

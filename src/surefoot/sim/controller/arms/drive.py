@@ -1,5 +1,7 @@
 """The arms as one impedance: they move smoothly, squeeze, and learn the load's weight from their sag."""
 
+import math
+
 import mujoco
 import numpy as np
 
@@ -9,7 +11,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.units import Array, Vec2
 from surefoot.guard.physics.model.arms import PALMS, WRISTS, ArmGeometry
-from surefoot.guard.physics.model.body import BASE_COORDINATES, Body
+from surefoot.guard.physics.model.body import BASE_COORDINATES, BASE_DOFS, Body
 from surefoot.sim.controller.arms import press
 from surefoot.sim.controller.arms.command import upper_joints
 from surefoot.sim.controller.arms.rest import stiff_gains
@@ -46,6 +48,9 @@ class ArmDrive:
         """A move waits while weight shows as sag, so that the legs are given it gradually."""
         self.blocked_n = 0.0
         """How hard both palms are kept from closing, beyond the squeeze."""
+        self.turning_radps = 0.0
+        """How fast the left palm turned at the last `press`."""
+        self._to_palm = np.array(body.chain(PALMS[0]))
         self._heard: tuple[WrenchSample, ...] = ()
         self._felt: tuple[WrenchSample, ...] = ()
         self._sag = np.zeros((2, 4))
@@ -116,6 +121,8 @@ class ArmDrive:
         self._joints[:] = state.q
         mujoco.mj_kinematics(body.model, body.data)
         mujoco.mj_comPos(body.model, body.data)
+        turning = state.dq[self._to_palm] @ body.data.cdof[BASE_DOFS + self._to_palm, :3]
+        self.turning_radps = math.hypot(*(turning + state.angular_velocity_radps))
         servo = (self.q, self.dq, self.stiffness, self.damping)
         sag, across, self.half_width_m = press.sag(*self._sagging, rotation, state.q, state.dq, *servo)
         self._sag, self._felt = sag, self._heard

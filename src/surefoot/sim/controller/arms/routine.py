@@ -20,12 +20,19 @@ BEARING = (Grasp.HOLD, Grasp.DRAW_IN, Grasp.HAND_OVER)
 BUSY_PERIOD_S = 0.01
 CARRYING_PERIOD_S = 0.04
 TARE_S = 0.6
-STILL_S = 0.55
+STILL_S = 0.26
+STILL_RADPS = 0.08
+"""A pose lasts until the hands have turned more slowly than this for `STILL_S`. A heavy load rings for longer."""
+LONGEST_POSE_S = 0.8
 LEVEL_WEIGHING_S = 2.5
-TILT_RAD = math.radians(20.0)
-TILT_S = 0.45
+TILT_RAD = math.radians(24.0)
+TILT_S = 0.28
+TILT_S_PER_NM2 = 0.006
+SLOWEST_TILT_S = 0.55
+"""A load that already twists in the palms is tilted more slowly, or it would turn out of them."""
 MOST_WEIGHINGS = 3
 LIFT_M = 0.03
+LIFT_S = 0.4
 LIFTING_PER_S = 5.5
 HOLDING_PER_S = 1.0
 """Learning the weight takes damping from the arms, so it is quick only while the weight changes hands."""
@@ -141,11 +148,11 @@ class Arms:
             yield
         self._grip_n = WEIGHING_GRIP * self._grip_limit_n
         yield from self._move((ahead_m, above_m), 0.12)
-        self._shift_weight(above_m + LIFT_M, 0.5)
+        self._shift_weight(above_m + LIFT_M, LIFT_S)
         while drive.moving:
             yield
-        drive.learning_per_s, drive.patient = HOLDING_PER_S, False
-        yield from self._wait(0.2)
+        drive.learning_per_s = HOLDING_PER_S
+        drive.patient = False
         self._grasp = Grasp.HOLD
         return True
 
@@ -155,10 +162,11 @@ class Arms:
         for _ in range(MOST_WEIGHINGS):
             posture = self._limits.carry_posture
             tilt_rad = min(TILT_RAD, posture.max_tilt_rad) if posture else TILT_RAD
-            yield from self._wait(STILL_S if tilt_rad else LEVEL_WEIGHING_S)
+            yield from self._hold_still() if tilt_rad else self._wait(LEVEL_WEIGHING_S)
+            tilt_s = TILT_S + TILT_S_PER_NM2 * self._drive.borne[:, 1].sum() ** 2
             for pitch, slowness in ((1.0, 1.0), (-1.0, 1.3), (0.0, 1.0)) if tilt_rad else ():
-                yield from self._move((ahead_m, above_m + LIFT_M), slowness * TILT_S, pitch * tilt_rad)
-                yield from self._wait(STILL_S)
+                yield from self._move((ahead_m, above_m + LIFT_M), slowness * min(tilt_s, SLOWEST_TILT_S), pitch * tilt_rad)
+                yield from self._hold_still()
             until_ns = self._state.t_ns + NS_PER_S
             while self._limits.identify_again and self._state.t_ns < until_ns:
                 yield
@@ -175,6 +183,7 @@ class Arms:
             if self._may_walk and (posture := limits.carry_posture):
                 self._grip_n = min(posture.grip_n, self._grip_limit_n)
             if not (asked or drawn_in):
+                self._may_walk = True
                 yield from self._draw_in()
                 drawn_in = True
             elif asked and self._standing_s > STANDING_S:
@@ -275,6 +284,14 @@ class Arms:
     ) -> Steps:
         self._drive.move(palms_m, half_width_m or self._drive.half_width_m, pitch_rad, duration_s)
         while self._drive.moving:
+            yield
+
+    def _hold_still(self) -> Steps:
+        still_s = 0.0
+        for _ in self._wait(LONGEST_POSE_S):
+            still_s = still_s + self._dt_s if self._drive.turning_radps < STILL_RADPS else 0.0
+            if still_s >= STILL_S:
+                return
             yield
 
     def _wait(self, duration_s: float) -> Steps:
