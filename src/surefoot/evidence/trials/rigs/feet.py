@@ -22,6 +22,8 @@ from surefoot.evidence.trials.rules.ground import (
 from surefoot.sim.world.stances import CLEAR_NS
 
 MOST_SLICK_RUNS = 12
+FILING_S = 0.3
+"""The guard files a step this long after its foot has lifted, at the latest."""
 RAKED = {"rim": 0.0}
 """Each step meets undisturbed ground, as the plate does."""
 
@@ -75,12 +77,13 @@ def induced_slip(ground: ProvingGround) -> Iterator[InducedSlipRow]:
         run = ground.run(("induced-slip", index), [segment], 6.0, speed_mps=0.8, braking_mps2=1.0)
         while run.ending is None and not (run.world.t_ns and run.limits.fall):
             run.tick()
-        # A slide that began just before a fall gets as long as any other to be noticed.
+        # A slide that began just before a fall gets as long as any other to be noticed, and its step to be filed.
         fell_ns = run.world.t_ns
-        while run.limits.fall and run.world.t_ns < fell_ns + to_ns(SLIP_LATENCY_S):
+        while run.limits.fall and run.world.t_ns < fell_ns + to_ns(SLIP_LATENCY_S + FILING_S):
             run.tick()
         verdicts = found(run.findings, SlipVerdict)
-        ended_s = {step.touchdown_id: step.t_end_s for step in found(run.findings, Step)}
+        steps = found(run.findings, Step)
+        ended_s = {step.touchdown_id: step.t_end_s for step in steps}
         for stance in run.stances.all:
             if stance.onset_ns is None or stance.onset_ns > fell_ns:
                 continue
@@ -95,9 +98,17 @@ def induced_slip(ground: ProvingGround) -> Iterator[InducedSlipRow]:
             ]
             alarms = [each.t_ns for each in own if each.verdict in (Grip.SLIP, Grip.UNKNOWN)]
             real += stance.slide_after_landing_m >= REAL_SLIP_M
+            # STICK is filed only with the step. A touch too brief to make a step has no verdict, and no reaction.
+            span_s = (stance.onset_ns / NS_PER_S, stance.t_end_ns / NS_PER_S)
+            own += [
+                step.slip
+                for step in steps
+                if step.foot is stance.foot and step.t_start_s <= span_s[1] and span_s[0] <= step.t_end_s
+            ]
+            unfiled = Grip.UNKNOWN if stance.t_end_ns + to_ns(FILING_S) <= run.world.t_ns else Grip.STICK
             yield InducedSlipRow(
                 slid_m=stance.slide_after_landing_m,
-                verdict=max((each.verdict for each in own), key=list(Grip).index, default=Grip.STICK),
+                verdict=max((each.verdict for each in own), key=list(Grip).index, default=unfiled),
                 latency_s=max(min(alarms) - stance.onset_ns, 0) / NS_PER_S if alarms else None,
             )
         if real >= REAL_SLIPS:

@@ -1,1 +1,0 @@
-"""The block in Amaranth. Nothing outside this package needs Amaranth."""
