@@ -60,14 +60,18 @@ def shift_run(seed=0, **keys) -> Run:
 
 
 def mine(seed=0, **keys) -> Mine:
-    return Mine(MineScript.model_validate(load_mine("mine").model_dump() | {"outages": [], **keys}), seed)
+    return Mine(
+        MineScript.model_validate(load_mine("mine").model_dump() | {"outages": [], "people": [], **keys}),
+        seed,
+        3.71,
+    )
 
 
 def dig_commands(pit: Mine):
     """The joint commands of every frame, the times of the hand-overs, and the cutting force at each."""
     commands, handovers = [], []
     while pit.ending is None:
-        handovers += [(each.t_ns / 1e9, pit.force_n) for each in pit.tick() if isinstance(each, Remark)]
+        handovers += [(each.t_ns / 1e9, pit.body.force_n) for each in pit.tick() if isinstance(each, Remark)]
         commands.append(pit.excavator.joints.value)
     return np.array(commands), handovers
 

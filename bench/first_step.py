@@ -41,7 +41,9 @@ def main():
         scenario.write_text(json.dumps(SCENARIO))
         runs = [first_step(scenario, seed) for seed in range(FIRST_SEED, FIRST_SEED + RUNS)]
     seconds = [each[0] for each in runs]
-    print(f"Lift to first step: median {np.median(seconds):.2f} s, {min(seconds):.2f} to {max(seconds):.2f} s")
+    print(
+        f"Lift to first step: median {np.median(seconds):.2f} s, {min(seconds):.2f} to {max(seconds):.2f} s"
+    )
     at_once = sum(weighings[0].verdict is IdentityVerdict.IDENTIFIED for _, weighings, _ in runs)
     print(f"IDENTIFIED by the first weighing: {at_once} of {len(runs)}")
     last = [(weighings[-1], mass_kg) for _, weighings, mass_kg in runs]

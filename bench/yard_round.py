@@ -68,7 +68,9 @@ def _ratio(name, own, other):
 def _account(rows):
     spent = rows["time_by_bound"].explode().struct.unnest().group_by("bound").sum()
     for bound, seconds, metres in spent.sort("duration_s", descending=True).head(12).iter_rows():
-        print(f"{bound:<24}{seconds / spent['duration_s'].sum():6.1%} of the time, at {metres / seconds:.2f} m/s")
+        print(
+            f"{bound:<24}{seconds / spent['duration_s'].sum():6.1%} of the time, at {metres / seconds:.2f} m/s"
+        )
 
 
 def main():

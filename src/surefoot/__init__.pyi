@@ -1,4 +1,6 @@
 # The public names. `lazy_loader` reads this list, and imports each name on first use.
+from .autonomy.walking.baked import load_gaits as load_gaits
+from .autonomy.walking.playback import GaitPlayback as GaitPlayback
 from .commands import check as check
 from .commands import demo as demo
 from .commands import limits as limits
@@ -36,7 +38,6 @@ from .core.velocity_filter import VelocityFilter as VelocityFilter
 from .core.weighing_routine import WeighingRoutine as WeighingRoutine
 from .guard.guard import Guard as Guard
 from .logs.run.reader import RunLog as RunLog
-from .sim.controller.baked import load_gaits as load_gaits
-from .sim.controller.playback import GaitPlayback as GaitPlayback
+from .sim.sensors.renderer import Renderer as Renderer
 
 __version__: str

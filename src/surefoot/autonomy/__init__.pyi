@@ -6,4 +6,6 @@ from .perception.channel import Asset as Asset
 from .perception.channel import Camera as Camera
 from .perception.channel import Engine as Engine
 from .perception.channel import Picture as Picture
+from .perception.hazards import Percept as Percept
+from .perception.hazards import Perception as Perception
 from .walking.onnx_policy import OnnxPolicy as OnnxPolicy

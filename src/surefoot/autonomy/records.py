@@ -15,6 +15,10 @@ class Activity(StrEnum):
     """Turning to a voice."""
     GREET = "GREET"
     WAVE = "WAVE"
+    OFFER = "OFFER"
+    FALLEN = "FALLEN"
+    """Lying, or getting up."""
+    UNDOCK = "UNDOCK"
     DOCK = "DOCK"
     DOCKED = "DOCKED"
     EVACUATE = "EVACUATE"
@@ -42,6 +46,8 @@ VISORS = {
     Activity.ATTEND: "?",
     Activity.GREET: "◠ ◠",
     Activity.WAVE: "◠ ◠",
+    Activity.OFFER: "◠ ◠",
+    Activity.FALLEN: "× ×",
     Activity.DOCK: "▂",
     Activity.DOCKED: "z z",
     Activity.EVACUATE: "!!",

@@ -24,6 +24,15 @@ def silicon(
         ),
     ] = (),
     seed: Annotated[int, Parameter(help="For the photons and the test vectors.")] = 0,
+    gds: Annotated[
+        bool, Parameter(help="Also route the SRAM version with an OpenRAM macro, and write a GDS.")
+    ] = False,
+    openram: Annotated[Path, Parameter(help="The Python that has OpenRAM.")] = Path(
+        ".venv-openram/bin/python"
+    ),
+    cell_masks: Annotated[
+        Path | None, Parameter(help="A GDS of the OSU 0.35 µm cells. Without it they are outlines.")
+    ] = None,
     out: Out = DEFAULT_OUT / "silicon",
     json: Json = False,
 ) -> int:

@@ -93,12 +93,11 @@ def simulate(
     if gravity is not None and not 0.0 < gravity < math.inf:
         raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
     if script := load_mine(scenario):
-        if strategy != Strategy.MEASURED or controller or gravity:
-            remedy = "Leave out --strategy, --controller and --gravity."
-            raise InputError(
-                "the excavator has no guard, no outside controller and no dynamics", remedy, scenario
-            )
-        return _dig(script, Path(scenario).stem, seed, Path(out), progress)
+        if strategy != Strategy.MEASURED or controller:
+            remedy = "Leave out --strategy and --controller."
+            raise InputError("the excavator has no guard and no outside controller", remedy, scenario)
+        gravity_mps2 = gravity or load_site("undercity").gravity_mps2
+        return _dig(script, Path(scenario).stem, seed, gravity_mps2, Path(out), progress)
     staging = load_scenario(scenario, gravity, warn, seed=seed, controller=controller)
     if slow_speed is not None:
         staging = at_slow_speed(staging, slow_speed)
@@ -173,18 +172,23 @@ def demo(
 
 
 def _dig(
-    script: MineScript, name: str, seed: int, out: Path, progress: Callable[[float, str], None] | None
+    script: MineScript,
+    name: str,
+    seed: int,
+    gravity_mps2: float,
+    out: Path,
+    progress: Callable[[float, str], None] | None,
 ) -> Simulation:
     from surefoot.commands._simulate_mine import run_mine
 
     log_path, report_path = (out / f"{name}-seed{seed}{suffix}" for suffix in (".mcap", ".html"))
-    mine, loop_s = run_mine(script, name, seed, (log_path, report_path), progress)
+    mine, loop_s = run_mine(script, name, seed, gravity_mps2, (log_path, report_path), progress)
     assert mine.ending is not None
     return Simulation(
         scenario=name,
         seed=seed,
         strategy=Strategy.NONE,
-        gravity_mps2=load_site("undercity").gravity_mps2,
+        gravity_mps2=gravity_mps2,
         outcome=mine.ending.outcome,
         reason=mine.ending.reason,
         distance_m=mine.distance_m,

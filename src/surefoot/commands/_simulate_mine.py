@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from surefoot.autonomy.machines.exclusion import REACH_M
 from surefoot.core.numerics.compiled import stopwatch
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.machine import MachineLog, writing_machine
@@ -17,11 +18,12 @@ def run_mine(
     script: MineScript,
     name: str,
     seed: int,
+    gravity_mps2: float,
     paths: tuple[Path, Path],
     progress: Callable[[float, str], None] | None,
 ) -> tuple[Mine, float]:
     """Writes the log and the report. Returns the finished run and its loop's wall time."""
-    mine = Mine(script, seed)
+    mine = Mine(script, seed, gravity_mps2)
     metadata = {
         "scenario": name,
         "seed": seed,
@@ -43,6 +45,14 @@ def run_mine(
         Fact("Spilled", number(mine.spilled_m3, 2, "m³")),
         Fact("Distance", number(mine.distance_m, 1, "m"), f"in {mine.t_ns / NS_PER_S:.0f} s"),
         Fact("Nearest pass", number(mine.nearest_m, 2, "m"), "simulator truth"),
+        Fact(
+            "Nearest person",
+            number(mine.nearest_person_m, 1, "m"),
+            f"while it moved; it reaches {REACH_M:g} m",
+        ),
+        Fact(
+            "Toward tipping", f"{mine.most_tipping:.0%}", "the centre of pressure's way to the tracks' edge"
+        ),
     ]
     write_page(mine_page(MachineLog(paths[0]), mine.ending.outcome, mine.ending.reason, facts), paths[1])
     return mine, loop_s

@@ -153,11 +153,12 @@ class Guard:
         hints = self._hints = frame.hints or self._hints
         intent = self._intent = frame.intent or self._intent
         model = last.payload.loaded_model
+        is_falling = last.people.fall is not None
         stages.begin(frame)
         if self._interruption:
             self._resume(self._interruption, frame.t_ns)
 
-        frame = stages.step_health(frame, self._state, self._estimator.innovation, last.payload)
+        frame = stages.step_health(frame, self._state, self._estimator.innovation, last.payload, is_falling)
         state = self._state = self._estimator.step(frame, stages.feet.advice, model.shares if model else ())
         stages.bounds.set("state", state_bounds(frame.emergency_stop, state.valid, stages.sensor_stops))
         position = stages.step_position(frame, state, self._estimator.drift.doubt)

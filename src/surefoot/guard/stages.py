@@ -22,6 +22,7 @@ from surefoot.core.records.terrain import AreaOutlook, TerrainView, WalkEnded
 from surefoot.core.units import to_ns
 from surefoot.guard.carry.carry_estimator import CarryEstimator
 from surefoot.guard.feet.feet_estimator import FeetEstimator
+from surefoot.guard.health.down_watch import DownWatch
 from surefoot.guard.health.monitor import Compare, SensorMonitor
 from surefoot.guard.localisation.localiser import Localiser
 from surefoot.guard.localisation.map_watch import MapWatch
@@ -71,6 +72,7 @@ class Stages:
         self.sensor_stops: tuple[Bound, ...] = ()
         self._heeded: HealthView | None = None
         self._carrying = False
+        self._down = DownWatch(setup.robot.controller.com_height_m)
         self._ground_rules = GroundRules(setup)
         self._people_rules = PeopleRules(setup)
         self._loaded_rules = LoadedRules(setup)
@@ -147,14 +149,18 @@ class Stages:
         self.terrain.end_walk()
         self.findings.append(WalkEnded(t_ns, act.note))
 
-    def step_health(self, frame: Frame, state: BodyState, compare: Compare, payload: PayloadView) -> Frame:
+    def step_health(
+        self, frame: Frame, state: BodyState, compare: Compare, payload: PayloadView, is_falling: bool
+    ) -> Frame:
         """Returns the frame without the samples that may not be believed. `state` is that of the tick before."""
         monitor = self.health
         frame = monitor.step(frame, state, compare)
         view = monitor.view
         if view is not self._heeded:
             self.findings += monitor.findings
-            self._heed(view, frame.t_ns, state)
+            self._heed(self._down.blinded(view), frame.t_ns, state)
+        if changed := self._down.update(frame.t_ns, state, is_falling, view):
+            self._heed(changed, frame.t_ns, state)
         if view is not self._heeded or payload.held != self._carrying:
             self._heeded = view
             self._carrying = payload.held

@@ -1,12 +1,15 @@
 """Charts, as the plain data that plotly.js draws."""
 
+import base64
 import html
+import io
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from PIL.Image import Image
 
 from surefoot.report.blocks import Tone, printable
 
@@ -80,3 +83,10 @@ def _inert(value: Any) -> Any:
     if value is None or isinstance(value, int):
         return value
     return [_inert(item) for item in value]
+
+
+def image(picture: Image) -> Trace:
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return {"type": "image", "source": source, "hoverinfo": "skip"}

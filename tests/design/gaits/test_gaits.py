@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from surefoot.autonomy.walking.baked import load_gaits
 from surefoot.core.policy.people import FallPolicy
 from surefoot.core.robot import load_robot
 from surefoot.design.gaits.cycle import NoCycle, gait_cycle
@@ -13,7 +14,6 @@ from surefoot.design.gaits.travelling import travel
 from surefoot.guard.people.capture_exhaustion_detector import CaptureExhaustionDetector
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import standing_pose
-from surefoot.sim.controller.baked import load_gaits
 from surefoot.sim.controller.running import Gait
 
 GREETER, MARS, EARTH = load_robot("greeter"), 3.71, 9.81

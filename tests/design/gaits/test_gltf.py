@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from surefoot.autonomy.walking.baked import load_gaits
 from surefoot.core.robot import load_robot
 from surefoot.design.gaits.gltf import glb
 from surefoot.guard.physics.model.body import Body
-from surefoot.sim.controller.baked import load_gaits
 
 
 @pytest.fixture(scope="module")

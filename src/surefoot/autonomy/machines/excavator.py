@@ -18,6 +18,7 @@ from surefoot.autonomy.machines.dig_cycle import (
     tip_of,
 )
 from surefoot.autonomy.machines.digging import Digging, near
+from surefoot.autonomy.machines.exclusion import Exclusion, exclusion_radius_m
 from surefoot.autonomy.machines.handover import Handover, Slew, ramped
 from surefoot.autonomy.navigation.obstacles import ObstacleMap, apart_from, with_depth
 from surefoot.autonomy.navigation.steering import TURN_PER_S, Steering
@@ -58,7 +59,7 @@ class Gauges:
 
 
 class Excavator:
-    """Set `gauges` before each frame. It gives `joints` and `tracks`, which never step."""
+    """Set `gauges` before each frame, and give `exclusion` each scan for people. It gives `joints` and `tracks`, which never step."""
 
     sensors = (CAMERA,)
 
@@ -71,6 +72,8 @@ class Excavator:
         self.joints.rate = dq
         self.tracks: Vec2 = (0.0, 0.0)
         """Speed and turn rate."""
+        self.exclusion = Exclusion(exclusion_radius_m(CRUISE_MPS, TRACKS_MPS2))
+        self._halted = ""
         self.activity, self.loads = Activity.BAKED, 0
         self.records: list[object] = []
         """For the log. Whoever reads them clears the list."""
@@ -97,9 +100,13 @@ class Excavator:
     def update(self, t_ns: int) -> None:
         step_s, self._t_ns = 0.0 if self._t_ns is None else (t_ns - self._t_ns) / NS_PER_S, t_ns
         was, tip = self.activity, tip_of(self.joints.value)
+        self._heed_people(t_ns)
         self._hand_over(t_ns, tip)
         wanted, speed_mps, bound = (0.0, 0.0), 0.0, "parked"
-        if self.activity is Activity.BAKED:
+        if self._halted:
+            self.joints.step(math.nan, step_s)
+            bound = self._halted
+        elif self.activity is Activity.BAKED:
             q, _ = dig_cycle.baked_joints(self._baked_s)
             self.joints.step(q, step_s, dig_cycle.baked_joints(self._baked_s + step_s / 2)[1])
             self._baked_s += step_s
@@ -128,6 +135,15 @@ class Excavator:
     @property
     def _loaded(self) -> bool:
         return self.gauges.load_m3 > LOADED * BUCKET_M3
+
+    def _heed_people(self, t_ns: int) -> None:
+        halted = self.exclusion.halts(t_ns)
+        if bool(halted) != bool(self._halted):
+            text = (
+                "It halts, since someone is near or may be." if halted else "Nobody is near, so it goes on."
+            )
+            self.records.append(Remark(t_ns, text))
+        self._halted = halted
 
     def _hand_over(self, t_ns: int, tip: Tip) -> None:
         baked = self.activity is Activity.BAKED

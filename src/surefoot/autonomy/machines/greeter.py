@@ -7,10 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from surefoot.autonomy.machines.charging import Charger, dock_below
+from surefoot.autonomy.machines.charging import Charger
 from surefoot.autonomy.machines.gestures import Gestures
 from surefoot.autonomy.machines.greeting import FaceSample, Greeting, Greetings
 from surefoot.autonomy.machines.handover import Handover, ramped
+from surefoot.autonomy.machines.offering import Offering
+from surefoot.autonomy.machines.recovery import Recovery
+from surefoot.autonomy.machines.roster import Roster, Timetable
 from surefoot.autonomy.machines.running_interlock import RunningInterlock
 from surefoot.autonomy.navigation.docking import DockFix, Docking, DockingStage
 from surefoot.autonomy.navigation.figure_eight import FigureEight
@@ -20,6 +23,8 @@ from surefoot.autonomy.perception.hazards import blur_limits
 from surefoot.autonomy.perception.listening import Listening, SoundSample
 from surefoot.autonomy.perception.lookout import ObstacleLookout
 from surefoot.autonomy.records import RESTING_VISOR, VISORS, Activity, Contacts, Decision, Demeanour, Remark
+from surefoot.autonomy.walking.baked import GaitPose, Gaits
+from surefoot.autonomy.walking.playback import GaitPlayback
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
 from surefoot.core.policy import Policy
@@ -28,6 +33,7 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import NS_PER_S, Vec2, Vec3, to_ns
+from surefoot.guard.rules.collaboration.envelope import Envelope
 from surefoot.guard.rules.collaboration.force_limiting import contact_limit
 
 SPEEDING_MPS2, TURNING_RADPS2 = 0.6, 1.0
@@ -41,6 +47,10 @@ class Senses:
     """What the robot knows of itself, besides the guard's frame and estimate."""
 
     charge: float
+    day_s: float = 0.0
+    """By the clock that its shifts go by."""
+    shoulder_nm: float = 0.0
+    """The left shoulder's pitch torque."""
     standing: bool = True
     mated: bool = False
     face: FaceSample | None = None
@@ -58,18 +68,27 @@ class Greeter:
         patrol: FigureEight,
         gestures: Gestures,
         speed_mps: float,
-        next_shift_s: float,
+        timetable: Timetable,
+        joint_names: Sequence[str],
+        gaits: Gaits | None = None,
+        has_gift: bool = False,
     ) -> None:
         self.sensors = [robot.sensors.camera] if robot.sensors.camera else []
         self.patrol, self.gestures, self.senses = patrol, gestures, Senses(1.0)
         self._robot, self._policy, self._asked_mps = robot, policy, speed_mps
-        self._dock = site.docks[0] if site.docks and robot.battery and robot.dock else None
-        self._fix, self._lookout = DockFix(self._dock), ObstacleLookout(robot.sensors)
+        dock = site.docks[0] if site.docks and robot.battery and robot.dock else None
+        self._fix = DockFix(dock)
+        self._lookout = ObstacleLookout(robot.sensors)
         self._handover, self._greetings, self._listening = Handover(), Greetings(), Listening()
         self._steering = Steering(half_width_m=0.7, look_m=3.0, stop_m=0.6)
         self.interlock = RunningInterlock(robot, site, policy)
-        self.charger = Charger(robot, next_shift_s) if self._dock else None
-        self.docking: Docking | None = None
+        self.roster = Roster(robot, dock, self._fix, timetable) if dock else None
+        self.offering = Offering(has_gift)
+        self.recovery = Recovery(Envelope.of(robot, site, policy).owed_m(0.0))
+        self._joint_names = list(joint_names)
+        self._playback = GaitPlayback(gaits) if gaits else None
+        self.baked_pose: GaitPose | None = None
+        """The legs' pose in the blend of the baked loops, while that plays."""
         self.activity, self.autonomous, self.at_exit = Activity.BAKED, False, False
         self.command: Vec3 = (0.0, 0.0, 0.0)
         self.records: list[object] = []
@@ -82,11 +101,17 @@ class Greeter:
 
     @property
     def wants_ledge(self) -> bool:
-        return (
-            self.activity in (Activity.DOCK, Activity.DOCKED)
-            and self._stage is DockingStage.MATE
-            and self.senses.standing
-        )
+        at_dock = self.activity in (Activity.DOCK, Activity.DOCKED, Activity.UNDOCK)
+        is_mating = self._stage is DockingStage.MATE and self.senses.standing
+        return at_dock and (is_mating or self._stage is DockingStage.WAKE)
+
+    @property
+    def charger(self) -> Charger | None:
+        return self.roster.charger if self.roster else None
+
+    @property
+    def docking(self) -> Docking | None:
+        return self.roster.docking if self.roster else None
 
     @property
     def _stage(self) -> DockingStage | None:
@@ -105,6 +130,7 @@ class Greeter:
 
     def feel(self, frame: Frame, state: BodyState, limits: Limits, findings: Sequence[object]) -> None:
         self._state, self._limits, t_ns = state, limits, frame.t_ns
+        self.recovery.feel(frame, limits)
         for finding in findings:
             if isinstance(finding, SeparationFinding):
                 self._people = finding
@@ -119,10 +145,11 @@ class Greeter:
             if why := self.interlock.watch(t_ns, frame.people, tracked_m, limits.stop):
                 self.records.append(Remark(t_ns, f"Running is dropped: {why}."))
                 self.command = (min(self.command[0], self._speed()[0]), 0.0, self.command[2])
-        if state.valid and frame.beacon is not None:
+        is_up = state.valid and not self.recovery.is_down
+        if is_up and frame.beacon is not None:
             self._fix.sight(frame.beacon, self._here_m, state.heading_rad)
         if (
-            state.valid
+            is_up
             and frame.lidar is not None
             and (self.autonomous or self.docking or self._exit_m is not None)
         ):
@@ -131,7 +158,7 @@ class Greeter:
     def see(self, picture: Picture) -> None:
         self._handover.see(picture.t_ns)
         self.records.append(picture)
-        if self._state.valid:
+        if self._state.valid and not self.recovery.is_down:
             self._lookout.see(picture, self._state)
 
     def update(self, t_ns: int) -> None:
@@ -144,7 +171,8 @@ class Greeter:
         senses, was = self.senses, self.activity
         self._listening.hear(t_ns, senses.sound, senses.standing, self._state.heading_rad)
         senses.sound = None
-        self._mind_battery()
+        for text in self.roster.step(t_ns, senses.day_s, senses.charge, senses.mated) if self.roster else ():
+            self._remark(text)
         greeting = self._greeting(step_s)
         speed_mps, bound, most_radps = self._speed()
         self.activity, forward_mps, turn_radps = self._choose(greeting, speed_mps)
@@ -153,13 +181,17 @@ class Greeter:
         # It steers for a bearing, not along an arc, so each part is limited alone: it can turn from an obstacle.
         forward_mps, _, _ = self._limits.clamp((min(forward_mps, speed_mps), 0.0, 0.0))
         _, _, turn_radps = self._limits.clamp((0.0, 0.0, min(max(turn_radps, -most_radps), most_radps)))
+        forward_mps, turn_radps = self._play_loops(forward_mps, turn_radps, step_s)
         self.command = (
             ramped(self.command[0], forward_mps, SPEEDING_MPS2 * step_s),
             0.0,
             ramped(self.command[2], turn_radps, TURNING_RADPS2 * step_s),
         )
-        if greeting and self.activity in (Activity.GREET, Activity.WAVE):
-            self.gestures.step(step_s, greeting.bearing_rad, greeting.pitch_rad, greeting.waving_s)
+        if self.activity in (Activity.GREET, Activity.WAVE, Activity.OFFER):
+            gaze_rad = (greeting.bearing_rad, greeting.pitch_rad) if greeting else (0.0, 0.0)
+            self.gestures.step(
+                step_s, *gaze_rad, greeting and greeting.waving_s, self.activity is Activity.OFFER
+            )
         elif self.activity is Activity.ATTEND:
             self.gestures.step(step_s, turn_radps / TURN_PER_S, 0.0, None)
         elif not self.gestures.resting:
@@ -167,9 +199,24 @@ class Greeter:
         if self.activity is not was or t_ns - self._recorded_ns >= RECORD_NS:
             self._record(speed_mps, bound, greeting)
 
+    def _play_loops(self, forward_mps: float, turn_radps: float, step_s: float) -> Vec2:
+        """In the fallback the loops set the pace. They take up the legs' phase, and a lower limit does not wait for them."""
+        playback = self._playback
+        if playback is None or self.activity is not Activity.BAKED:
+            self.baked_pose = None
+            return forward_mps, turn_radps
+        if self.baked_pose is None:
+            playback = self._playback = GaitPlayback(playback.gaits, self.command[0], self.command[2])
+            legs = [self._joint_names.index(name) for name in playback.gaits.joint_names]
+            playback.match(self._state.q[legs], self._state.dq[legs])
+        self.baked_pose = playback.step(forward_mps, turn_radps, step_s)
+        return min(playback.speed_mps, forward_mps), playback.turn_radps
+
     def _choose(self, greeting: Greeting | None, speed_mps: float) -> tuple[Activity, float, float]:
         """The activity, with its speed and turn rate. The first that applies wins."""
         t_ns, state = self._t_ns, self._state
+        if self.recovery.is_down:
+            return Activity.FALLEN, 0.0, 0.0
         if self.charger and self.charger.live:
             return Activity.DOCKED, 0.0, 0.0
         if self._exit_m is not None:
@@ -179,6 +226,8 @@ class Greeter:
             steer = Steer(0.0, 0.0) if self.at_exit else self._steer(exit_m)
             activity = Activity.RUN if self.interlock.armed else Activity.EVACUATE
             return activity, speed_mps * steer.share, TURN_PER_S * steer.turn_rad
+        if self.offering.step(t_ns, self._limits.hand_over and self.autonomous, self.senses.shoulder_nm):
+            return Activity.OFFER, 0.0, 0.0
         if greeting and self._stage in (None, DockingStage.SEEK):
             turn_radps = TURN_PER_S * greeting.bearing_rad * (abs(greeting.bearing_rad) > 0.3)
             return (
@@ -194,7 +243,7 @@ class Greeter:
             if moves is None:
                 steer = self._steer(self.docking.line_up_m)
                 moves = (speed_mps * steer.share, TURN_PER_S * steer.turn_rad)
-            return Activity.DOCK, *moves
+            return (Activity.UNDOCK if self.docking.is_leaving else Activity.DOCK), *moves
         if self.autonomous and self._robot.sensors.microphones:
             if (turn_rad := self._listening.turn_rad(t_ns, state.heading_rad)) is not None:
                 return Activity.ATTEND, 0.0, TURN_PER_S * turn_rad
@@ -233,17 +282,6 @@ class Greeter:
         nearest = min(seen.tolist(), key=abs, default=None) if self.autonomous else None
         stable = self._people is not None and self._people.stable_stance
         return self._greetings.step(self._t_ns, step_s, nearest, self.senses.face, stable)
-
-    def _mind_battery(self) -> None:
-        battery, charge = self._robot.battery, self.senses.charge
-        if not (self._dock and battery and self.charger):
-            return
-        if self.docking is None and not charge >= dock_below(battery):
-            self.docking = Docking(self._dock, self._fix)
-            self._remark(f"The charge is {charge:.1%}, so it sets off for the dock.")
-        was = self.charger.contacts
-        if self.docking and self.charger.step(self._t_ns / NS_PER_S, self.senses.mated, charge) is not was:
-            self._remark(f"The dock's contacts are {self.charger.contacts}.")
 
     @property
     def _here_m(self) -> complex:

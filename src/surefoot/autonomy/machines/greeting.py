@@ -8,6 +8,8 @@ from surefoot.core.units import NS_PER_S, Vec3, to_ns
 
 BEGIN_M, STOP_M, GONE_M = 2.5, 1.6, 3.0
 GAP_SLACK_M = 0.1
+LEAST_WAVING_M = 1.1
+"""Any nearer, and the waving hand could touch them."""
 CLOSING_PER_S = 0.8
 WAVE_S = 3.5
 WAVE_ANYWAY_S = 5.0
@@ -65,7 +67,7 @@ class Greetings:
         x, y, z = face.eyes_m
         gap_m = math.hypot(x, y)
         arrived = gap_m <= STOP_M + GAP_SLACK_M or age_s > WAVE_ANYWAY_S or self._waved_s > 0.0
-        waving = arrived and stable and self._waved_s < WAVE_S
+        waving = arrived and stable and gap_m > LEAST_WAVING_M and self._waved_s < WAVE_S
         self._waved_s += step_s * waving
         approach_mps = 0.0 if arrived else CLOSING_PER_S * (gap_m - STOP_M)
         pitch_rad = gaze_pitch_rad(-z, gap_m)

@@ -38,6 +38,10 @@ class Bystanders:
                 self.places_m[track.id] = place_m
         return self.places_m != before
 
+    def stand_on(self, point_m: Vec2) -> bool:
+        """Whether someone stands so near this point that the guard would halt the robot short of it."""
+        return any(math.dist(point_m, place_m) < self._radii_m[-2] for place_m in self.places_m.values())
+
     def speed_limits(self, speed_mps: float) -> list[tuple[shapely.Geometry, float]]:
         people = shapely.MultiPoint(list(self.places_m.values()))
         return [
@@ -50,7 +54,11 @@ class Bystanders:
 def _corner_rings(site: Site, radii_m: list[float]) -> list[shapely.Geometry]:
     """Around each corner of a wall that juts out, except in zones where the robot may creep past one."""
     creeping = shapely.union_all(
-        [shapely.Polygon(zone.polygon) for zone in site.zones if zone.trained_staff_only or zone.closed_to_people]
+        [
+            shapely.Polygon(zone.polygon)
+            for zone in site.zones
+            if zone.trained_staff_only or zone.closed_to_people
+        ]
     )
     corners = shapely.multipoints(outer_corners(shape_of(site.map.walls if site.map else ()))[:, 2:4])
     corners = shapely.difference(corners, creeping.buffer(ROUGHNESS_M))

@@ -1,4 +1,4 @@
-"""Finding the dock by its beacon, and creeping onto its ledge."""
+"""Finding the dock by its beacon, creeping onto its ledge, and leaving it."""
 
 import cmath
 import math
@@ -19,6 +19,7 @@ AIM_AHEAD_M = 0.6
 SLOWEST_MPS = 0.07
 BACK_OFF_M = 0.9
 MATE_WITHIN_NS = to_ns(4.0)
+WAKING_NS = to_ns(4.0)
 MAPPED_M = 0.9
 """What the camera or the LiDAR finds this near the panel is the dock, or its shadow."""
 
@@ -28,6 +29,10 @@ class DockingStage(Enum):
     CREEP = auto()
     MATE = auto()
     BACK_OFF = auto()
+    WAKE = auto()
+    """The drives take the robot's weight back from the ledge."""
+    LEAVE = auto()
+    GONE = auto()
 
 
 class DockFix:
@@ -56,14 +61,24 @@ class DockFix:
 
 
 class Docking:
-    def __init__(self, dock: MappedDock, fix: DockFix) -> None:
-        self._dock, self._fix = dock, fix
-        self.stage, self.attempts = DockingStage.SEEK, 1
+    def __init__(self, dock: MappedDock, fix: DockFix, stage: DockingStage = DockingStage.SEEK) -> None:
+        self._dock = dock
+        self._fix = fix
+        self.stage = stage
+        self.attempts = 1
         self._since_ns = 0
 
     @property
     def line_up_m(self) -> complex:
         return self._fix.place_m - LINE_UP_M * self._fix.facing
+
+    @property
+    def is_leaving(self) -> bool:
+        return self.stage in (DockingStage.WAKE, DockingStage.LEAVE, DockingStage.GONE)
+
+    def leave(self, t_ns: int) -> None:
+        self.stage = DockingStage.WAKE
+        self._since_ns = t_ns
 
     def step(
         self, t_ns: int, feet_m: complex, heading_rad: float, mated: bool, obstacles_m: Places
@@ -71,6 +86,8 @@ class Docking:
         """The speed and turn rate, or None while the way to `line_up_m` is still to be found."""
         fix, creep_mps = self._fix, self._dock.creep_mps
         off_m, dock_rad = (feet_m - fix.place_m) / fix.facing, cmath.phase(fix.facing)
+        if self.is_leaving:
+            return self._turn_and_go(t_ns, off_m, math.remainder(dock_rad + math.pi - heading_rad, math.tau))
         if self.stage is DockingStage.SEEK:
             if abs(feet_m - self.line_up_m) > LINED_UP_M:
                 return None
@@ -90,6 +107,13 @@ class Docking:
         turn_rad = math.remainder(dock_rad + aim_rad - heading_rad, math.tau)
         speed_mps = min(max(-0.4 * off_m.real, SLOWEST_MPS), creep_mps) * turning_share(turn_rad)
         return (0.0 if self._obstructed(off_m, obstacles_m) else speed_mps, TURN_PER_S * turn_rad)
+
+    def _turn_and_go(self, t_ns: int, off_m: complex, turn_rad: float) -> Vec2:
+        """It turns on the spot, since its LiDAR does not look behind it."""
+        if t_ns - self._since_ns < WAKING_NS:
+            return (0.0, 0.0)
+        self.stage = DockingStage.LEAVE if off_m.real > -BACK_OFF_M else DockingStage.GONE
+        return (self._dock.creep_mps * turning_share(turn_rad), TURN_PER_S * turn_rad)
 
     def _obstructed(self, off_m: complex, obstacles_m: Places) -> bool:
         """By anything that the map does not explain."""

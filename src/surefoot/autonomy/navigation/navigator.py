@@ -42,6 +42,7 @@ class Navigator:
 
     It plans on the first `command`, and again when the load changes, when the guard finds a zone in another
     condition, when someone comes to stand or leaves, or when the guard halts the robot short of a zone.
+    It passes over a point where someone stands, unless that is the last.
     It only asks: the guard's limits still apply.
     """
 
@@ -173,6 +174,11 @@ class Navigator:
         if speeds == self._planned_for:
             return
         self._planned_for = speeds
+        *on_the_way_m, last_m = self._goals_m
+        self._goals_m = [
+            *(goal_m for goal_m in on_the_way_m if not self._bystanders.stand_on(goal_m)),
+            last_m,
+        ]
         legs = find_way(self._speed_map([speed_mps for speed_mps, _ in speeds]), here_m, self._goals_m)
         if len(legs) < len(self._goals_m):
             self._follower = None

@@ -1,11 +1,13 @@
 # The excavator digs, hauls past a boulder and dumps on the shadowed side of its spoil mound, in a pit with dark
-# strata. Its camera starts late, and is lost for a while in the second dig.
+# strata. Its camera starts late, and is lost for a while in the second dig. A surveyor walks up to it, and leaves.
 version: 1
 machine: excavator
 face: [2.8, 0.0]
 mound: {name: spoil mound, shape: mound, centre: [-15.0, 0.0], size: [2.8, 2.8, 1.1], colour: [0.36, 0.22, 0.14]}
 loads: 2
 outages: [{from_s: 0, until_s: 4}, {from_s: 65.5, until_s: 71}]
+people:
+  - {start: [-27, 7], after_s: 82, route: [{to: [-12, 3.5], wait: 3}, {to: [-28, 7.5]}]}
 scenery:
   floor: [0.4, 0.25, 0.16]
   sun: {lux: 30000, azimuth_deg: 170, elevation_deg: 28}

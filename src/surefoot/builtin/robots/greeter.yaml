@@ -84,7 +84,7 @@ sensors:
   microphones: {rate_hz: 5, latency_s: 0.1}
 controller:
   name: reference
-  digest: "b34d0c23300c"
+  digest: "39246e6f0aca"
   accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from surefoot.autonomy.walking.baked import Gaits, Loop
 from surefoot.core.robot import Robot
 from surefoot.core.units import Array
 from surefoot.design.gaits.cycle import Cycle, gait_cycle
 from surefoot.design.gaits.floor import pendulum_s
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
-from surefoot.sim.controller.baked import Gaits, Loop
 
 SAMPLES = 64
 WALK = 0.25

@@ -12,10 +12,10 @@ import mujoco
 import numpy as np
 from scipy.spatial import ConvexHull
 
+from surefoot.autonomy.walking.baked import Gaits, Loop
 from surefoot.core.units import Array
 from surefoot.core.version import VERSION
 from surefoot.guard.physics.model.body import BASE_COORDINATES, Body
-from surefoot.sim.controller.baked import Gaits, Loop
 
 Y_UP = (-0.5, -0.5, -0.5, 0.5)
 """From x forward and z up to glTF's z forward and y up. Its quaternions have the scalar last."""

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from surefoot.autonomy.walking.baked import Gaits
 from surefoot.core.robot import Robot
 from surefoot.design.gaits.baking import bake
 from surefoot.design.gaits.cycle import NoCycle
@@ -14,7 +15,6 @@ from surefoot.design.gaits.getting_up import Rise, get_up
 from surefoot.design.gaits.shoving import Shoved, hardest_shove
 from surefoot.design.gaits.study import WRAP_RAD, BakedLoop, Outcome, Part
 from surefoot.design.gaits.travelling import Travel, travel
-from surefoot.sim.controller.baked import Gaits
 from surefoot.sim.controller.running import Gait
 
 SPEEDS_MPS = {Gait.WALK: 0.6, Gait.RUN: 0.7, Gait.BOUND: 1.1}

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from surefoot.autonomy.walking.baked import Gaits
 from surefoot.core.kinds import Exit
 from surefoot.design.gaits.getting_up import Rise
 from surefoot.design.gaits.shoving import Shoved
 from surefoot.design.gaits.travelling import Travel
-from surefoot.sim.controller.baked import Gaits
 
 WRAP_RAD = 1e-3
 

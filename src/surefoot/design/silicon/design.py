@@ -60,6 +60,11 @@ class Design(Description):
         return min(self.memory.width_bits // self.receiver.counter_bits, self.counters)
 
     @property
+    def used_bits(self) -> int:
+        """Those of a word that hold counters."""
+        return self.lanes * self.receiver.counter_bits
+
+    @property
     def words(self) -> int:
         """Counter i lives in word i mod `words`, lane i div `words`, which takes no divider."""
         return -(-self.counters // self.lanes)

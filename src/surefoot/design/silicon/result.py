@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from surefoot.core.kinds import Exit
+from surefoot.design.silicon.chip.build import Chip
 from surefoot.design.silicon.design import Design
 from surefoot.design.silicon.layout import Layout
 from surefoot.design.silicon.simulation import Simulation
@@ -39,6 +40,8 @@ class Silicon:
     same_ticks: bool | None
     synthesis: tuple[Synthesis, ...]
     layout: Layout | None
+    chip: Chip | None = None
+    """Only with `gds`."""
     ranging: Study
     files: tuple[Path, ...]
     report: Path
@@ -48,7 +51,7 @@ class Silicon:
         return {Verdict.PASS: Exit.GOOD, Verdict.FAIL: Exit.BAD}.get(self.verdict, Exit.NOT_ENOUGH_EVIDENCE)
 
 
-def build_faults(syntheses: Sequence[Synthesis], layout: Layout | None) -> list[str]:
+def build_faults(syntheses: Sequence[Synthesis], layout: Layout | None, chip: Chip | None) -> list[str]:
     """A sentence for each reason why a block that counts rightly would not work as a chip."""
     faults = [
         f"The {netlist.architecture} version misses its clock by {-1e9 * netlist.slack_s:.2f} ns."
@@ -61,4 +64,14 @@ def build_faults(syntheses: Sequence[Synthesis], layout: Layout | None) -> list[
         faults.append(f"The layout has {layout.design_rule_errors} design rule errors.")
     if layout and layout.matches_netlist is False:
         faults.append("The layout does not match the netlist.")
-    return faults
+    return faults + (_chip_faults(chip) if chip else [])
+
+
+def _chip_faults(chip: Chip) -> list[str]:
+    checks = (
+        (chip.failed_routes, f"The chip leaves {chip.failed_routes} nets unrouted."),
+        (chip.mismatches, f"The chip's netlist gives {chip.mismatches:,} wrong counts."),
+        (chip.slack_s < 0.0, f"The chip misses its clock by {-1e9 * chip.slack_s:.2f} ns."),
+        (chip.design_rule_errors, f"The chip has {chip.design_rule_errors:,} design rule errors."),
+    )
+    return [sentence for is_fault, sentence in checks if is_fault]

@@ -56,6 +56,15 @@ def simulate(
         run(["verilator", *options, *sources], folder, log)
         program = [f"./build_{architecture}/Vtestbench", "+verilator+rand+reset+2", "+verilator+seed+1"]
 
+    wrong, finish_tick, ticks = play(program, folder, log, expected)
+    first = wrong[0] if wrong else None
+    return Simulation(simulator, architecture, len(expected), len(wrong), first, finish_tick, ticks)
+
+
+def play(
+    program: Sequence[str], folder: Path, log: str, expected: Sequence[int]
+) -> tuple[list[str], int, tuple[int, ...]]:
+    """Run a built testbench. Returns a sentence for each wrong read, the last tick, and each answer's tick."""
     (folder / "counts.txt").unlink(missing_ok=True)
     # The testbench ends with an error code on FAIL, which is a result here.
     finish = re.search(r"^(PASS|FAIL) tick=(\d+)", run(program, folder, log, check=False), re.MULTILINE)
@@ -66,9 +75,7 @@ def simulate(
     wrong = [f"read {n} gave {got}, not {want}" for n, (got, want) in enumerate(pairs, 1) if got != want]
     if finish[1] == "FAIL" and not wrong:
         wrong.append(f"the testbench failed; see {log}")
-    ticks = tuple(int(tick) for tick, _ in answers)
-    first = wrong[0] if wrong else None
-    return Simulation(simulator, architecture, len(expected), len(wrong), first, int(finish[2]), ticks)
+    return wrong, int(finish[2]), tuple(int(tick) for tick, _ in answers)
 
 
 def same_ticks(simulations: Sequence[Simulation]) -> bool | None:

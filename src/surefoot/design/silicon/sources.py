@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from surefoot.core.errors import InputError
 from surefoot.design.silicon.adversarial import adversarial_vectors
 from surefoot.design.silicon.design import Design
 from surefoot.design.silicon.golden import golden_vectors
-from surefoot.design.silicon.protocol import Architecture, address_bits
+from surefoot.design.silicon.protocol import Architecture, ChipCommand, address_bits
 from surefoot.design.silicon.reference import Action, Vector, expected_counts
 
 VECTORS_VERSION = 1
 GOLDEN = "golden"
-_INSTALL = "Install it with: pip install 'surefoot[silicon]'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +32,7 @@ class Sources:
 
 
 def make_sources(design: Design, seed: int) -> Sources:
-    files = _verilog(design) | _filled_templates(design)
+    files = _filled_templates(design)
     random = np.random.default_rng(seed)
     cases = {GOLDEN: golden_vectors(design.receiver, random)} | adversarial_vectors(design, random)
     vectors = [vector for case in cases.values() for vector in case]
@@ -58,22 +56,8 @@ def vector_text(vectors: list[Vector], expected: list[int]) -> str:
     return f"# version {VECTORS_VERSION}: action channel bin expected_count\n" + "".join(lines)
 
 
-def _verilog(design: Design) -> dict[str, str]:
-    try:
-        from amaranth._toolchain.yosys import YosysError
-
-        from surefoot.design.silicon.rtl.verilog import modules
-    except ModuleNotFoundError as error:
-        if not (error.name or "").startswith("amaranth"):
-            raise
-        raise InputError("the histogram block is written in Amaranth, which is missing", _INSTALL) from None
-    try:
-        return modules(design)
-    except YosysError as error:
-        raise InputError(f"Amaranth could not run its own Yosys: {error}", _INSTALL) from None
-
-
-def _filled_templates(design: Design) -> dict[str, str]:
+def filled(name: str, design: Design, /, **values: object) -> str:
+    """The text of the file `name`, from its template."""
     environment = Environment(
         loader=PackageLoader(__package__),
         undefined=StrictUndefined,
@@ -81,17 +65,23 @@ def _filled_templates(design: Design) -> dict[str, str]:
         trim_blocks=True,
     )
     channel_bits, bin_bits = address_bits(design)
-    environment.globals.update(
+    return environment.get_template(f"{name}.j2").render(
         design=design,
         Action=Action,
+        ChipCommand=ChipCommand,
         channel_bits=channel_bits,
         bin_bits=bin_bits,
         word_address_bits=(design.memory.words - 1).bit_length(),
+        **values,
     )
-    names = ("testbench.v", "histogram_macro.v", "drive.constr")
-    files = {name: environment.get_template(f"{name}.j2").render() for name in names}
+
+
+def _filled_templates(design: Design) -> dict[str, str]:
+    files = {name: filled(name, design) for name in ("README.md", "testbench.v", "drive.constr")}
     for architecture in Architecture:
+        files |= {name: filled(name, design) for name in architecture.sources}
         for stem, suffix in (("synthesis", "ys"), ("timing", "tcl")):
-            template = environment.get_template(f"{stem}.{suffix}.j2")
-            files[f"{stem}_{architecture}.{suffix}"] = template.render(architecture=architecture)
+            files[f"{stem}_{architecture}.{suffix}"] = filled(
+                f"{stem}.{suffix}", design, architecture=architecture
+            )
     return files

@@ -29,7 +29,7 @@ class Synthesis:
 
 
 def synthesise(folder: Path, design: Design, architecture: Architecture) -> Synthesis:
-    shutil.copyfile(tools.LIBRARY, folder / "cells.lib")
+    shutil.copyfile(tools.library_of(tools.TECHNOLOGY), folder / "cells.lib")
     log = f"yosys_{architecture}.log"
     output = tools.run(["yosys", "-s", f"synthesis_{architecture}.ys"], folder, log)
     counts = {name: int(n) for name, n in re.findall(r"^ +([A-Z]\w*|\$\w+) +(\d+)$", output, re.MULTILINE)}
@@ -49,7 +49,7 @@ def synthesise(folder: Path, design: Design, architecture: Architecture) -> Synt
     )
 
 
-def worst_slack_s(folder: Path, architecture: Architecture) -> float:
+def worst_slack_s(folder: Path, architecture: str) -> float:
     log = f"opensta_{architecture}.log"
     output = tools.run(["sta", "-no_splash", "-exit", f"timing_{architecture}.tcl"], folder, log)
     slack = re.search(r"^worst slack (?:max )?(-?[\d.]+)", output, re.MULTILINE)

@@ -13,11 +13,15 @@ from pathlib import Path
 from surefoot.core.errors import SurefootError
 
 TECHNOLOGY = "osu018"
-LIBRARY = Path(f"/usr/share/qflow/tech/{TECHNOLOGY}/{TECHNOLOGY}_stdcells.lib")
-TIME_LIMIT_S = 1800.0
+LIBRARIES = Path("/usr/share/qflow/tech")
+TIME_LIMIT_S = 3600.0
 """For one call of one tool."""
 
 _PACKAGES = {"vvp": "iverilog", "sta": "opensta"}
+
+
+def library_of(technology: str) -> Path:
+    return LIBRARIES / technology / f"{technology}_stdcells.lib"
 
 
 class Status(StrEnum):
@@ -40,18 +44,18 @@ class ToolError(SurefootError):
     """A tool could not be run, ran out of time, or gave no result."""
 
 
-def lacking(step: str, programs: Sequence[str], library: bool = False) -> Step | None:
+def lacking(step: str, programs: Sequence[str], technology: str = "") -> Step | None:
     """The step marked as not run, if something that it needs is not installed."""
     absent = {name: _PACKAGES.get(name, name) for name in programs if shutil.which(name) is None}
-    if library and not LIBRARY.is_file():
-        absent[f"the {TECHNOLOGY} cell library"] = f"qflow-tech-{TECHNOLOGY}"
+    if technology and not library_of(technology).is_file():
+        absent[f"the {technology} cell library"] = f"qflow-tech-{technology}"
     if not absent:
         return None
     packages = " ".join(dict.fromkeys(absent.values()))
     return Step(step, Status.NOT_RUN, f"not found: {', '.join(absent)}", f"sudo apt-get install {packages}")
 
 
-def run(words: Sequence[str], folder: Path, log: str, check: bool = True) -> str:
+def run(words: Sequence[str], folder: Path, log: str | Path, check: bool = True) -> str:
     """What the tool printed, which is also added to the file `log` in `folder`."""
     try:
         # Its own group, so that the compilers and routers that it starts end with it.
@@ -79,7 +83,9 @@ def run(words: Sequence[str], folder: Path, log: str, check: bool = True) -> str
     with (folder / log).open("a", encoding="utf-8") as file:
         file.write(f"$ {' '.join(words)}\n{output}")
     if trouble or (check and process.returncode):
-        raise ToolError(f"{words[0]} {trouble or f'ended with code {process.returncode}'}; see {log}")
+        raise ToolError(
+            f"{words[0]} {trouble or f'ended with code {process.returncode}'}; see {Path(log).name}"
+        )
     return output
 
 

@@ -10,6 +10,7 @@ from surefoot.core.limits import Limits
 from surefoot.core.records.position import PositionStatus, Runaway, RunawayReset, SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, STRIDE_S, to_ns
+from surefoot.guard.health.down_watch import is_low
 from surefoot.guard.setup import Setup
 
 LOOK_NS = to_ns(0.02)
@@ -17,8 +18,8 @@ AT_REST_MPS = 0.12
 """Over a stride. It allows for the estimate's error, since a robot that counts as halted has less room to stray."""
 PLANTED_MPS = 0.02
 """On two feet and slower than this, all that moves is the estimate's own drift."""
-UPRIGHT_SHARE = 0.8
-"""With its centre of mass under this share of its usual height, a robot that was falling is down."""
+GOING_DOWN = 2.5
+"""In pendulum constants. A robot with fall pads gets this long after a fall alarm to go down as planned."""
 FORESIGHT_S = 0.3
 MOST_FORESIGHT_M = 0.04
 """A robot that is still going is judged where it will be this much later, which makes up for the estimate's error."""
@@ -33,7 +34,10 @@ class StopWatch:
         self._obeys = setup.mode is not Mode.SHADOW
         self._budget_m = setup.site.stopping_budget_m
         self._drift_m = setup.policy.guard.drift_m
-        self._upright_m = UPRIGHT_SHARE * setup.robot.controller.com_height_m
+        self._com_height_m = setup.robot.controller.com_height_m
+        pendulum_s = math.sqrt(self._com_height_m / setup.site.gravity_mps2)
+        self._going_down_ns = to_ns(GOING_DOWN * pendulum_s) if setup.robot.fall_pads else 0
+        self._unalarmed_ns = 0
         self._latched_ns: int | None = None
         self._restored = False
         self._looked_ns = 0
@@ -55,17 +59,21 @@ class StopWatch:
         """`limits` are those of the tick before. Returns whether `runaway` has changed."""
         if self.runaway:
             return self._while_latched(t_ns, act, findings)
+        if limits is None or limits.fall is None:
+            self._unalarmed_ns = t_ns
         if limits is None or limits.forward_mps or limits.backward_mps or limits.sideways_mps:
             self._last = None
             return False
         # A robot that has fallen, or gets up, is not expected to stay where it was. A warning alone excuses nothing.
-        if limits.fall and not state.com_m.item(2) - state.sole_positions_m[:, 2].min() > self._upright_m:
+        if limits.fall and is_low(state, self._com_height_m):
             self._last = None
             return False
         if not (self._obeys and state.valid) or (self._last and t_ns - self._looked_ns < LOOK_NS):
             return False
         self._looked_ns = t_ns
         if not (broken := self._judge(t_ns, *self._follow(t_ns, state, position), bool(limits.fall))):
+            return False
+        if limits.fall and t_ns - self._unalarmed_ns < self._going_down_ns:
             return False
         self.runaway = f"Told to stand, the robot {broken}."
         self._latched_ns = t_ns

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from surefoot.autonomy.walking.baked import Gaits
 from surefoot.design.gaits.study import GaitStudy
 from surefoot.design.gaits.travelling import Travel
 from surefoot.report.blocks import Fact, Tone, number
 from surefoot.report.chart import PALETTE, TONE_COLOURS, Chart, line, points
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.summaries import gait_summary as tables
-from surefoot.sim.controller.baked import Gaits
 
 _LOOPS = (
     "Each loop is one stride of the free-standing robot at its limit cycle. The wrap error is the most by which "

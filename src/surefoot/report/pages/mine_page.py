@@ -10,7 +10,7 @@ from surefoot.report.blocks import Fact
 from surefoot.report.chart import PALETTE, points
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.pages.sections.behaviour import behaviour_sections, by_activity, over_time, prop_outlines
-from surefoot.report.pages.sections.course import plan
+from surefoot.report.pages.sections.course import PERSON_COLOUR, plan
 from surefoot.report.pages.traces import series
 from surefoot.sim.missions.mine import MachineTruth
 from surefoot.sim.missions.mine_script import MineScript
@@ -27,6 +27,9 @@ def mine_page(log: MachineLog, outcome: str, reason: str, facts: Sequence[Fact])
             [each for _, each in log.findings(Decision)], times_s, [each.position_m for each in truths]
         ),
     ]
+    if people_m := [place_m for truth in truths[::12] for place_m in truth.people_m]:
+        x_m, y_m = zip(*people_m, strict=True)
+        traces.append(points("People", x_m, y_m, PERSON_COLOUR, size=3))
     joints = [
         series(name, times_s, [t.commanded_q[joint] for t in truths]) for joint, name in enumerate(JOINTS)
     ]

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 
+from PIL import Image
+
 from surefoot.core.robot.lidar import Receiver
 from surefoot.design.silicon.result import Silicon
 from surefoot.guard.physics.lidar_scan import beam_gap_m
 from surefoot.report.blocks import Fact, Table, number
-from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, line, points
+from surefoot.report.chart import MUTED, PALETTE, Chart, Trace, image, line, points
 from surefoot.report.pages.page import Page, PageSection
 from surefoot.report.summaries import silicon_summary as summary
 from surefoot.sim.devices.lidar import geiger, link
@@ -40,11 +42,20 @@ def silicon_page(result: Silicon, subject: str) -> Page:
                 "Synthesis", " ".join(summary.synthesis_notes(result)), [summary.synthesis_table(result)]
             ),
             PageSection("Layout", facts=summary.layout_facts(result)),
+            _chip(result),
             PageSection("Design", f"The memory holds {result.design.memory.bits:,} bits.", [_design(result)]),
         ],
         provenance=[Fact("Seed", str(result.seed)), Fact("Frames to a point", str(result.ranging.frames))],
         simulated=True,
     )
+
+
+def _chip(result: Silicon) -> PageSection:
+    pictures = [Image.open(file) for file in result.files if file.suffix == ".png"]
+    hidden = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
+    caption = "The logic is at the lower left. Metals 1 to 4 are blue, purple, green and red."
+    charts = [Chart("", "", "", [image(each)], caption, hidden, 700) for each in pictures]
+    return PageSection("Chip", blocks=charts, facts=summary.chip_facts(result))
 
 
 def _against_range(result: Silicon) -> PageSection:

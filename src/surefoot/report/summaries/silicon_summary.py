@@ -14,7 +14,9 @@ TONES = {Verdict.PASS: Tone.GOOD, Verdict.FAIL: Tone.BAD, Verdict.UNVERIFIED: To
 
 def summarise_silicon(result: Silicon) -> None:
     show_verdict(result.verdict, headline(result), TONES[result.verdict])
-    show_facts([*facts(result), *layout_facts(result), Fact("Report", str(result.report))])
+    show_facts(
+        [*facts(result), *layout_facts(result), *chip_facts(result), Fact("Report", str(result.report))]
+    )
     for table in (simulation_table(result), synthesis_table(result)):
         show_table(table)
     show_line("")
@@ -26,7 +28,7 @@ def headline(result: Silicon) -> str:
     runs = result.simulations
     if wrong := next((run for run in runs if run.mismatches), None):
         return f"The {wrong.architecture} version is wrong on {wrong.simulator}: {wrong.first_mismatch}."
-    if faults := build_faults(result.synthesis, result.layout):
+    if faults := build_faults(result.synthesis, result.layout, result.chip):
         return " ".join(faults)
     if result.verdict is Verdict.FAIL:
         return "Every count is right, but the runs did not keep the same ticks."
@@ -69,12 +71,40 @@ def layout_facts(result: Silicon) -> list[Fact]:
         return []
     matches = {True: "yes", False: "no", None: MISSING}[layout.matches_netlist]
     return [
-        Fact("Layout reached", layout.reached, "the SRAM version's logic alone; no macro and no GDS"),
+        Fact("Layout reached", layout.reached, "the SRAM version's logic alone, in 0.18 µm"),
         Fact("Die area", number(layout.die_area_m2, 4, "mm²", 1e6)),
         Fact("Failed routes", number(layout.failed_routes, 0)),
         Fact("Routed clock", number(layout.max_clock_hz, 0, "MHz", 1e-6), "register to register"),
         Fact("Design rule errors", number(layout.design_rule_errors, 0)),
         Fact("Matches netlist", matches),
+    ]
+
+
+def chip_facts(result: Silicon) -> list[Fact]:
+    chip = result.chip
+    if chip is None:
+        return []
+    clock_hz = result.design.clock_hz
+    masks = "Every standard cell has its masks"
+    if chip.outline_cells:
+        masks = f"{len(chip.outline_cells)} kinds of standard cell are outlines with their metal, and have no transistors"
+    return [
+        Fact(
+            "Chip",
+            number(chip.die_area_m2, 2, "mm²", 1e6),
+            "the logic and the macro, in 0.35 µm; no power routing",
+        ),
+        Fact("Masks", masks),
+        Fact("Chip's failed routes", f"{chip.failed_routes}"),
+        Fact(
+            "Chip's rule errors",
+            f"{chip.design_rule_errors:,}",
+            f"{chip.macro_rule_errors:,} in the macro alone",
+        ),
+        Fact(
+            f"Chip's slack at {clock_hz / 1e6:g} MHz", number(chip.slack_s, 2, "ns", 1e9), "with wire loads"
+        ),
+        Fact("Wrong counts on its netlist", f"{chip.mismatches:,}"),
     ]
 
 

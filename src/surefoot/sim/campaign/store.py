@@ -30,7 +30,9 @@ _SCHEMA: dict[str, Any] = {
     **dict.fromkeys(("distance_m", "duration_s", "max_slide_m"), pl.Float64),
     **dict.fromkeys(("separation_violations", "release_violations", "trespasses"), pl.Int64),
     "coverage": pl.List(pl.Struct({"estimator": pl.String, **_COUNTS})),
-    "time_by_bound": pl.List(pl.Struct({"bound": pl.String, "duration_s": pl.Float64, "distance_m": pl.Float64})),
+    "time_by_bound": pl.List(
+        pl.Struct({"bound": pl.String, "duration_s": pl.Float64, "distance_m": pl.Float64})
+    ),
 }
 
 

@@ -27,4 +27,6 @@ class TimeAccount:
         self._walked_m = run.referee.distance_m
 
     def counted(self) -> tuple[BoundTime, ...]:
-        return tuple(BoundTime(bound, self._seconds[bound], self._metres[bound]) for bound in sorted(self._seconds))
+        return tuple(
+            BoundTime(bound, self._seconds[bound], self._metres[bound]) for bound in sorted(self._seconds)
+        )

@@ -13,6 +13,7 @@ from surefoot.sim.controller.arms.command import ArmCommand
 from surefoot.sim.controller.arms.rest import RestingArms
 from surefoot.sim.controller.arms.routine import Arms
 from surefoot.sim.controller.recovery.fall import Faller
+from surefoot.sim.controller.recovery.rising import Riser
 from surefoot.sim.controller.running import Gait, RunningController
 from surefoot.sim.controller.walker import Walker, WalkPhase
 from surefoot.sim.controller.whole_body import WholeBody
@@ -25,21 +26,30 @@ class Controller:
 
     def __init__(self, robot: Robot, gravity_mps2: float, carrying: bool) -> None:
         self._body = Body(robot, gravity_mps2)
-        self._whole_body = WholeBody(self._body)
-        self._walker = Walker(robot, gravity_mps2)
-        self._agility = Agility(self._body, self._whole_body.spin_radps2)
         self.gait = Gait.WALK
         """A run begins at the next lift-off. Setting `Gait.WALK` ends it: the robot lands, stands, and walks on."""
         self._arms = (Arms if carrying else RestingArms)(robot, gravity_mps2)
         self.start_q = self._arms.start_q
         """Where the joints outside the legs should be at the start."""
-        self.faller = Faller(robot, gravity_mps2)
         self.arms: ArmCommand
         self.gesture: tuple[int, Array, Array] | None = None
         """A time, and the angles and rates that the joints outside the legs should have from then on."""
-        self._falling = False
         self._t_ns: int | None = None
         self._intent, self._intent_ns, self._intent_phase = Intent(), 0, WalkPhase.STAND
+        self.may_rise = False
+        """While it is set, a fallen robot gets up. It walks on once the guard has seen it upright."""
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget the gait and any fall, in a robot that stands."""
+        robot = self._body.robot
+        gravity_mps2 = self._body.gravity_mps2
+        self._whole_body = WholeBody(self._body)
+        self._walker = Walker(robot, gravity_mps2)
+        self._agility = Agility(self._body, self._whole_body.spin_radps2)
+        self.faller = Faller(robot, gravity_mps2)
+        self._falling = False
+        self._riser: Riser | None = None
 
     @property
     def standing(self) -> bool:
@@ -58,6 +68,13 @@ class Controller:
             from_ns, q, dq = self.gesture
             self.arms = replace(self.arms, q=q + dq * ((frame.t_ns - from_ns) / NS_PER_S), dq=dq)
         self._falling |= limits.fall is not None
+        if self._falling and self.may_rise and self._riser is None:
+            self._riser = Riser(self._body.robot, self._body.gravity_mps2)
+        if self._riser and self._riser.stood and state.valid and limits.fall is None:
+            self.restart()
+        if self._riser:
+            self._riser.may_move = self.may_rise or limits.fall is None
+            return self._riser.step(frame)
         if self._falling:
             return self.faller.step(state, limits, self.arms)
         command = limits.clamp(command, frame.t_ns) if self.arms.may_walk and state.valid else (0.0, 0.0, 0.0)

@@ -82,10 +82,16 @@ class Referee:
         self._given_up = ""
         self.called_off: Ending | None = None
         """How the run will end, once the robot is at rest. Until then it must be asked for no speed."""
+        self.ends_at_a_fall = True
         self.waits_for_ever = False
         """For a robot that others steer: making no headway does not end its run."""
         self.distance_m = 0.0
         """Along the path of the centre of mass, without its sway."""
+
+    @property
+    def is_down(self) -> bool:
+        """On the floor or getting up, in a run that goes on after a fall."""
+        return False
 
     @property
     def still_moving(self) -> bool:
@@ -117,13 +123,15 @@ class Referee:
     def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
         """The flags are the controller's: its route is done, its feet are still, its hands have work left."""
         self._t_s = t_s = world.t_ns / NS_PER_S
-        if self._contact.impact_ns is not None:
+        if self._contact.impact_ns is not None and self.ends_at_a_fall:
             impact_s = self._contact.impact_ns / NS_PER_S
             fell = Ending(Outcome.FELL, f"The robot fell after {self.distance_m:.1f} m, at {impact_s:.1f} s.")
             return fell if t_s > impact_s + AFTER_IMPACT_S else None
         self._follow(world)
         no_speed = max(limits.forward_mps, limits.backward_mps, limits.sideways_mps) <= 0.0
-        self._stops.watch(t_s, self._position_m, told_to_stand=at_goal or limits.stop or no_speed)
+        self._stops.watch(
+            t_s, self._position_m, told_to_stand=(at_goal or limits.stop or no_speed) and not self.is_down
+        )
         if self.called_off:
             ending = self._once_at_rest(self.called_off)
         else:

@@ -95,7 +95,7 @@ class Run:
             from surefoot.sim.missions import shift
 
             self.shift = shift.Shift(staging, self.controller, self.crowd, self.surroundings)
-            parts += [self.shift, *([self.shift.ledge] if self.shift.ledge else [])]
+            parts += filter(None, (self.shift, self.shift.ledge, self.shift.gift))
         self.world = World(robot, gravity, terrain, parts, seed, self.controller.start_q, scenario.physics)
         start_m = terrain.start[:2]
         points = scenario.route or ((sum(segment.length for segment in scenario.course), 0.0),)

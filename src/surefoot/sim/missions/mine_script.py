@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from surefoot.core.files.description import Description, Document, builtin_names, locate
 from surefoot.sim.missions.shift_script import Seeing
-from surefoot.sim.scenarios.people_script import Place
+from surefoot.sim.scenarios.people_script import Person, Place
 from surefoot.sim.scenarios.scenery import Prop, Scenery
 
 FOLDER = "mines"
@@ -24,7 +24,11 @@ class MineScript(Description, Seeing):
     mound_exempt: bool = True
     loads: int = Field(2, ge=1, le=1000)
     hardness_pa: float = Field(50e3, ge=1e3, le=1e7)
-    """Truth: the cutting force over the section of the cut."""
+    """Truth: the part of the cutting force that cohesion gives, over the section of the cut."""
+    friction_deg: float = Field(35.0, ge=10, le=45)
+    """Truth: the soil's angle of internal friction."""
+    density_kg_per_m3: float = Field(1600.0, ge=100, le=3000)
+    people: tuple[Person, ...] = Field((), max_length=100)
     scenery: Scenery
     time_limit: float = Field(300.0, gt=0, le=1e5)
 

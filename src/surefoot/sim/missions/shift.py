@@ -1,14 +1,18 @@
 """A run in which the robot decides for itself: the engine, its camera, its pack and its dock."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from surefoot.autonomy.machines.battery import Pack
+from surefoot.autonomy.machines.battery import S_PER_H, Pack
 from surefoot.autonomy.machines.gestures import Gestures
 from surefoot.autonomy.machines.greeter import Greeter
+from surefoot.autonomy.machines.roster import Timetable
 from surefoot.autonomy.navigation.figure_eight import FigureEight
 from surefoot.autonomy.perception.channel import Engine, Picture
-from surefoot.autonomy.records import Contacts
+from surefoot.autonomy.records import Activity, Contacts
+from surefoot.autonomy.walking.baked import Gaits, load_gaits
+from surefoot.core.files.description import BUILTIN
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -20,6 +24,7 @@ from surefoot.sim.controller.controller import Controller
 from surefoot.sim.controller.running import Gait
 from surefoot.sim.devices.power import PowerModel
 from surefoot.sim.missions.dock_ledge import DockLedge
+from surefoot.sim.missions.gift import Gift
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.sensors.ray_camera import RayCamera
 from surefoot.sim.sensors.social_sensors import Ears, Faces
@@ -32,6 +37,15 @@ FRAME_NS = 20_000_000
 FRAME_S = FRAME_NS / NS_PER_S
 DRIVES_FADE_S = 1.0
 PARKED_STEP_S = 60.0
+REAL_TIME = (
+    Activity.DOCK,
+    Activity.DOCKED,
+    Activity.UNDOCK,
+    Activity.FALLEN,
+    Activity.EVACUATE,
+    Activity.RUN,
+)
+"""These are never compressed, so the pack's reserve for the walk to the dock is tried as it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +67,25 @@ class Shift(WorldPart):
         self._controller, self._crowd, self._surroundings = controller, crowd, surroundings
         body, patrol = Body(robot, site.gravity_mps2), scenario.shift.patrol
         gestures = Gestures([body.joint_names[joint] for joint in upper_joints(body)], controller.start_q)
-        eight, next_shift_s = (
-            FigureEight(patrol.centre, patrol.length, patrol.width),
-            3600 * self.script.next_shift_in_h,
+        script = self.script
+        eight = FigureEight(patrol.centre, patrol.length, patrol.width)
+        length_s = S_PER_H * (script.shift_h or math.inf)
+        timetable = Timetable(S_PER_H * script.next_shift_in_h, script.shifts, length_s, script.starts_docked)
+        self.gift = Gift(script.gift_kg) if script.gift_kg else None
+        self._shoulder = body.joint_names.index("left_shoulder_pitch") if self.gift else 0
+        crowd.load = self.gift
+        self.greeter = Greeter(
+            robot,
+            site,
+            scenario.policy,
+            eight,
+            gestures,
+            scenario.speed,
+            timetable,
+            body.joint_names,
+            _baked_loops(robot.name, body),
+            has_gift=self.gift is not None,
         )
-        self.greeter = Greeter(robot, site, scenario.policy, eight, gestures, scenario.speed, next_shift_s)
         self._engine = Engine(1.0 / FRAME_S, self._render if self.script.channel else None)
         self._engine.add(self.greeter)
         self.ledge = DockLedge(scenario.dock) if scenario.dock else None
@@ -66,6 +94,7 @@ class Shift(WorldPart):
         evacuation = self.script.evacuation
         self._arm_at_s = sorted(evacuation.arm_at_s) if evacuation else []
         self._alarm = evacuation
+        self.least_charge = script.charge
         self.drives_share = 1.0
         """Of the drives' torque. It fades to nothing on the ledge."""
 
@@ -83,8 +112,13 @@ class Shift(WorldPart):
         """Every control step. Returns the command, and the behaviour's records for the log."""
         greeter = self.greeter
         greeter.feel(frame, state, limits, findings)
+        self._controller.may_rise = self.script.gets_up and greeter.recovery.may_rise
+        if self.gift and frame.joints and frame.joints.tau is not None:
+            greeter.senses.shoulder_nm = frame.joints.tau.item(self._shoulder)
+            self.gift.gripped = greeter.offering.holds
         if frame.t_ns % FRAME_NS == 0:
             self._sense()
+            self._pass_time()
             self._engine.step(frame.t_ns)
             self._operate(frame.t_ns / NS_PER_S)
             joints = greeter.gestures.joints
@@ -100,9 +134,10 @@ class Shift(WorldPart):
         robot, charger, pack = self._staging.robot, self.greeter.charger, self.pack
         if not (charger and charger.live and pack and robot.dock and robot.electronics):
             return None
-        t_s = self._world.t_ns / NS_PER_S
+        assert self.greeter.roster is not None
+        t_s = self.greeter.senses.day_s
         rows: list[tuple[float, float, Contacts]] = []
-        while t_s <= 3600 * self.script.next_shift_in_h or not rows:
+        while t_s <= self.greeter.roster.begun * S_PER_H * self.script.next_shift_in_h or not rows:
             rows.append((t_s, pack.charge, charger.step(t_s, True, pack.charge)))
             if charger.contacts is Contacts.CHARGING:
                 pack.recharge(robot.dock, robot.electronics.docked_w, PARKED_STEP_S)
@@ -116,15 +151,31 @@ class Shift(WorldPart):
         senses.face = (self._faces.sample(world) if self._faces else None) or senses.face
         senses.sound = self._ears.sample(world) if self._ears else None
         senses.mated = self.ledge is not None and self.ledge.offer(world, greeter.wants_ledge)
-        if live and robot.dock and robot.dock.ledge:
-            self.drives_share = max(self.drives_share - FRAME_S / DRIVES_FADE_S, 0.0)
+        if robot.dock and robot.dock.ledge and (live or self.drives_share < 1.0):
+            fade = FRAME_S / DRIVES_FADE_S
+            self.drives_share = min(max(self.drives_share + (-fade if live else fade), 0.0), 1.0)
             world.torque_limits_nm[:] = self._torque_limits_nm * self.drives_share**3
-        if self.pack and self._power:
-            if not live:
-                self.pack.discharge(
-                    self._power.draw_w(world.torque_nm, world.data.qvel[world.joints]), FRAME_S
-                )
-            senses.charge = self.pack.charge
+            if self.drives_share < 1.0 and not live:
+                self._controller.restart()
+
+    def _pass_time(self) -> None:
+        """Advance the day's clock and the pack by one frame. Between two shifts, a frame on the dock is a minute."""
+        world = self._world
+        greeter = self.greeter
+        robot = self._staging.robot
+        roster = greeter.roster
+        span_s = FRAME_S * (1.0 if greeter.activity in REAL_TIME else self.script.time_compression)
+        if roster and roster.charger.live and not roster.is_last_shift and roster.begun:
+            span_s = PARKED_STEP_S
+        greeter.senses.day_s += span_s
+        if not (self.pack and self._power):
+            return
+        if not (roster and roster.charger.live):
+            self.pack.discharge(self._power.draw_w(world.torque_nm, world.data.qvel[world.joints]), span_s)
+        elif roster.charger.contacts is Contacts.CHARGING and robot.dock and robot.electronics:
+            self.pack.recharge(robot.dock, robot.electronics.docked_w, span_s)
+        greeter.senses.charge = self.pack.charge
+        self.least_charge = min(self.least_charge, self.pack.charge)
 
     def _operate(self, t_s: float) -> None:
         if self._alarm and t_s >= self._alarm.alarm_at_s:
@@ -141,3 +192,14 @@ class Shift(WorldPart):
         self._surroundings.place_people()
         pose = (data.xpos[base], data.xmat[base].reshape(3, 3), data.qvel[:3], data.qvel[3:6])
         return self._camera.render(t_ns, *pose, self._surroundings.laser_spots_m())
+
+
+def _baked_loops(robot_name: str, body: Body) -> Gaits | None:
+    """Those that ship for this robot under this gravity. Without them, the fallback sets its own pace."""
+    if not (robot_name.isidentifier() and (BUILTIN / "gaits" / f"{robot_name}.json").is_file()):
+        return None
+    gaits = load_gaits(robot_name)
+    fits = math.isclose(gaits.gravity_mps2, body.gravity_mps2) and set(gaits.joint_names) <= set(
+        body.joint_names
+    )
+    return gaits if fits else None

@@ -17,6 +17,10 @@ from surefoot.sim.world.world import World
 DEFAULT_SHIFT_S = 600.0
 RESTED_S = 1.0
 AT_EXIT_M = 1.0
+UP_SHARE = 0.85
+UPRIGHT_COSINE = 0.95
+UP_FOR_S = 2.0
+LONGEST_DOWN_S = 120.0
 _LINK_M = 0.12
 """Each link counts as a ball of this radius at its centre, and the trunk as twice that."""
 _LOOK_NS = 100_000_000
@@ -28,13 +32,40 @@ class ShiftReferee(Referee):
     def __init__(
         self, staging: Staging, contact: BodyContact, stops: StopJudge, crowd: Crowd, shift: Shift
     ) -> None:
-        super().__init__(contact, stops, ((0.0, 0.0),), None)
+        super().__init__(contact, stops, ((0.0, 0.0),), None, staging.site.start[:2])
         self._shift, self._crowd, self._props = shift, crowd, scenery_of(staging).in_the_way()
         self.limit_s = staging.scenario.time_limit or DEFAULT_SHIFT_S
         self.nearest_prop_m = self.nearest_person_m = math.inf
         """The least gaps, from surface to surface. A dock is not counted."""
         self._docks = {dock.name for dock in staging.site.docks}
         self._done_s: float | None = None
+        self.ends_at_a_fall = not shift.script.gets_up
+        self._standing_m: float | None = None
+        self._fell_s = 0.0
+        self._tilted_s = -math.inf
+
+    @property
+    def is_down(self) -> bool:
+        return self._t_s - self._tilted_s < UP_FOR_S
+
+    def judge(self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool) -> Ending | None:
+        """A run in which the robot fell ends FELL, whatever it did afterward."""
+        if not self.ends_at_a_fall:
+            self._watch_posture(world)
+        ending = super().judge(world, limits, at_goal, standing, busy)
+        if self.ends_at_a_fall or self._contact.impact_ns is None:
+            return ending
+        fell = f"The robot fell at {self._contact.impact_ns / NS_PER_S:.1f} s"
+        if self.is_down and (ending or self._t_s - self._fell_s > LONGEST_DOWN_S):
+            return Ending(Outcome.FELL, f"{fell}, and is not up. {ending.reason if ending else ''}".strip())
+        return ending and Ending(Outcome.FELL, f"{fell}, and got up. {ending.reason}")
+
+    def _watch_posture(self, world: World) -> None:
+        height_m = world.data.qpos.item(2)
+        self._standing_m = self._standing_m or height_m
+        if height_m < UP_SHARE * self._standing_m or world.data.xmat[world.base, 8] < UPRIGHT_COSINE:
+            self._fell_s = self._fell_s if self.is_down else self._t_s
+            self._tilted_s = self._t_s
 
     def _mission_ending(
         self, world: World, limits: Limits, at_goal: bool, standing: bool, busy: bool
@@ -44,7 +75,7 @@ class ShiftReferee(Referee):
         if world.t_ns % _LOOK_NS == 0 and (touched := self._touched(world)):
             return Ending(Outcome.STOPPED, f"The robot touched {touched} at {t_s:.1f} s.")
         greeter, walked = shift.greeter, f"walked {self.distance_m:.1f} m in {t_s:.0f} s"
-        docked = greeter.charger is not None and greeter.charger.live
+        docked = greeter.roster is not None and greeter.roster.charger.live and greeter.roster.is_last_shift
         rests = bool(world.robot.dock and world.robot.dock.ledge) and shift.drives_share > 0.0
         if not ((docked and not rests) or (greeter.at_exit and standing)):
             self._done_s = t_s
@@ -53,6 +84,10 @@ class ShiftReferee(Referee):
                 self._at_exit(world, walked)
                 if greeter.at_exit
                 else Ending(Outcome.ARRIVED, f"The robot {walked}, and docked.")
+            )
+        if shift.gift and shift.gift.dropped:
+            return Ending(
+                Outcome.STOPPED, f"The robot let go of what it held at {t_s:.1f} s, and nobody had it."
             )
         if shift.pack and shift.pack.charge <= 0.0:
             return Ending(Outcome.STOPPED, f"The pack is flat. The robot {walked}.")

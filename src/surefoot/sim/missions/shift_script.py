@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from surefoot.core.files.description import Fraction, NonNegative, Section
+from surefoot.core.files.description import Fraction, NonNegative, Positive, Section
 from surefoot.sim.scenarios.people_script import Place
 
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
@@ -61,7 +61,17 @@ class ShiftScript(Seeing):
     patrol: Patrol = Patrol()
     charge: Fraction = 0.95
     next_shift_in_h: NonNegative = Field(8.0, le=1000)
-    """From the start of the run. The pack is to be full by then."""
+    """From the start of one shift to that of the next. The pack is to be full by then."""
+    shifts: int = Field(1, ge=1, le=100)
+    shift_h: Positive | None = None
+    """How long a shift lasts. Without it, a shift lasts until the charge is low."""
+    starts_docked: bool = False
+    time_compression: float = Field(1.0, ge=1, le=1000)
+    """How many seconds of the day, and of the pack's drain, each second of patrol stands for."""
+    gift_kg: float = Field(0.0, ge=0, le=0.5)
+    """A thing in the left hand, for the first person who comes within arm's length."""
+    gets_up: bool = False
+    """After a fall the robot gets up and goes on. The run still ends FELL."""
     voices: tuple[Voice, ...] = ()
     evacuation: Evacuation | None = None
     overlay: bool = False

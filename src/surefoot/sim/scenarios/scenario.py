@@ -1,5 +1,6 @@
 """A scenario file: a robot, a course or a route through a site, and whatever else is there."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -143,7 +144,18 @@ class Scenario(Description):
 
     def terrain(self, site: Site) -> Terrain:
         """The true ground, with no footprints in it yet."""
-        return Course(self.course) if self.course else site_terrain(site, self.route, self.truth)
+        if not self.course:
+            return site_terrain(site, self.route, self.truth)
+        course = Course(self.course)
+        course.start = self.course_start
+        return course
+
+    @property
+    def course_start(self) -> Vec3:
+        """The x, y and heading at which the robot starts on a course."""
+        if self.dock and self.shift and self.shift.starts_docked:
+            return (*self.dock.position_m, math.radians(self.dock.heading_deg))
+        return (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +224,7 @@ def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[s
     if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
         zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
-    changes: dict[str, object] = {"zones": zones, "map": None, "start": (0.0, 0.0, 0.0), "trust": None}
+    changes: dict[str, object] = {"zones": zones, "map": None, "start": scenario.course_start, "trust": None}
     changes["docks"] = (scenario.dock,) if scenario.dock else ()
     changes["surface_sensors"] = _sensors_along(zones) if site.surface_sensors or site.inspectors else ()
     if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):
@@ -280,6 +292,12 @@ def _check_shift(scenario: Scenario, robot: Robot, controller: str | None, name:
     if scenario.dock and not (robot.battery and robot.dock and robot.electronics):
         remedy = "Describe its 'battery', 'dock' and 'electronics', or leave the dock out."
         raise InputError(f"{robot.name} cannot be charged", remedy, name, "dock")
+    shift = scenario.shift
+    if not scenario.dock and (shift.starts_docked or shift.shifts > 1 or shift.shift_h):
+        raise InputError("shifts begin and end on a dock", "Add 'dock'.", name, "shift")
+    if (shift.gets_up or shift.gift_kg) and robot.model.humanoid is None:
+        cause = "the postures for getting up and for handing over fit only the built-in humanoid's joints"
+        raise InputError(cause, "Leave out 'gets_up' and 'gift_kg'.", name, "shift")
     for index, voice in enumerate(scenario.shift.voices):
         if voice.person >= len(scenario.people):
             cause, place = f"there is no person {voice.person}", f"shift.voices[{index}].person"

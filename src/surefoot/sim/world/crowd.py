@@ -61,7 +61,9 @@ class Crowd(WorldPart):
         occluders: Sequence[Occluder] = (),
         load: OfferedLoad | None = None,
     ) -> None:
-        self._people, self._occluders, self._load = people, occluders, load
+        self._people = people
+        self._occluders = occluders
+        self.load = load
         self.history: list[CrowdTruth] = []
         """One record for every 20 ms, for the judge of violations. Empty where there is nobody."""
         self._walked_ns = 0
@@ -110,8 +112,8 @@ class Crowd(WorldPart):
         self._walked_ns = world.t_ns + STEP_NS
         for walker in self._walkers:
             walker.advance(world.t_ns / NS_PER_S, STEP_NS / NS_PER_S, eye, heading)
-            if walker.meeting and self._load is not None:
-                self._receive(walker, self._load)
+            if walker.meeting and self.load is not None:
+                self._receive(walker, self.load)
 
     def _receive(self, walker: Pedestrian, load: OfferedLoad) -> None:
         if load.taken and self._offered_s:

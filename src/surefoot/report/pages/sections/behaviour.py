@@ -1,7 +1,5 @@
 """What a machine that decides for itself did, saw and was held to, over time."""
 
-import base64
-import io
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle, pairwise
@@ -15,7 +13,7 @@ from surefoot.autonomy.records import Decision, Remark
 from surefoot.core.units import NS_PER_S, Polygon
 from surefoot.guard.rules.registry import explain
 from surefoot.report.blocks import Table, number
-from surefoot.report.chart import INK, MUTED, PALETTE, Chart, Trace, line
+from surefoot.report.chart import INK, MUTED, PALETTE, Chart, Trace, image, line
 from surefoot.report.pages.page import Block, PageSection
 from surefoot.report.pages.traces import faded, held, polygons, series
 from surefoot.sim.scenarios.scenery import Prop
@@ -158,12 +156,13 @@ def _pictures(pictures: Sequence[Picture]) -> Chart | None:
     strip = np.hstack([np.pad(each.rgba, ((0, 0), (0, 3), (0, 0))) for each in chosen])
     labels = [f"{each.t_ns / NS_PER_S:.0f} s, {1e3 * each.exposure_s:.3g} ms" for each in chosen]
     ticks = {"tickvals": [(width + 3) * row + width / 2 for row in range(len(chosen))], "ticktext": labels}
-    image = {"type": "image", "source": _png(strip), "hoverinfo": "skip"}
     layout = {"xaxis": ticks | {"showgrid": False}, "yaxis": {"visible": False}, "margin": {"l": 8}}
-    return Chart("", "Time and exposure", "", [image], f"Frames of {width} × {height} pixels.", layout, 190)
-
-
-def _png(rgba: Any) -> str:
-    file = io.BytesIO()
-    Image.fromarray(rgba).save(file, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return Chart(
+        "",
+        "Time and exposure",
+        "",
+        [image(Image.fromarray(strip))],
+        f"Frames of {width} × {height} pixels.",
+        layout,
+        190,
+    )

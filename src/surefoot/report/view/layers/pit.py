@@ -1,18 +1,19 @@
 """The excavator and its pit."""
 
+import math
 from typing import Any
 
-import mujoco
 import numpy as np
 
-from surefoot.autonomy.machines.dig_cycle import BOOM_FOOT_M, BUCKET_M3, BUCKET_WIDTH_M, LINKS_M
-from surefoot.autonomy.machines.excavator import HALF_SIZE_M
+from surefoot.autonomy.machines.dig_cycle import BUCKET_M3
 from surefoot.report.view.layers.autonomy import draw_props, shown_colour
 from surefoot.report.view.pit_playback import PitPlayback
 from surefoot.report.view.playback import Show
-from surefoot.report.view.shapes import Figure, quaternion
+from surefoot.report.view.shapes import Figure
+from surefoot.sim.missions.excavator_body import excavator_model
 
 PAINT = (235, 170, 30)
+PERSON_PAINT = (200, 60, 60)
 
 
 def pit(scene: Any, name: str, playback: PitPlayback) -> Show:
@@ -26,36 +27,20 @@ def pit(scene: Any, name: str, playback: PitPlayback) -> Show:
 
 
 def excavator(scene: Any, name: str, playback: PitPlayback) -> Show:
-    figure = Figure(scene, name, _model(), PAINT)
+    figure = Figure(scene, name, excavator_model(), PAINT)
     bucket, colour = figure.links[figure.model.nbody - 1], shown_colour(playback.script.mound.colour)
     spoil = scene.add_icosphere(f"{bucket.name}/spoil", 0.24, colour, position=(0.3, 0.0, -0.1))
+    people = [
+        scene.add_box(f"{name}-people/{index}", PERSON_PAINT, (0.35, 0.35, 1.7))
+        for index in range(len(playback.script.people))
+    ]
 
     def show(t_ns: int) -> None:
         pose, truth = playback.pose(t_ns), playback.truths.at(t_ns)
-        figure.show(np.concatenate([pose.position_m, quaternion(pose.world_from_base), pose.q]))
+        heading_rad = math.atan2(pose.world_from_base[1, 0], pose.world_from_base[0, 0])
+        figure.show(np.array([*pose.position_m[:2], heading_rad, *pose.q]))
+        for person, (x_m, y_m) in zip(people, truth.people_m if truth else (), strict=False):
+            person.position = (x_m, y_m, 0.85)
         spoil.visible = truth is not None and truth.load_m3 > 0.2 * BUCKET_M3
 
     return show
-
-
-def _model() -> Any:
-    spec, (half_x, half_y) = mujoco.MjSpec(), HALF_SIZE_M
-
-    def box(body: Any, half_m: tuple[float, ...], centre_m: tuple[float, ...]) -> None:
-        body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=half_m, pos=centre_m)
-
-    link = spec.worldbody.add_body()
-    link.add_freejoint()
-    for side in (-1, 1):
-        box(link, (half_x, 0.17, 0.22), (0.0, side * (half_y - 0.17), 0.22))
-    link = link.add_body()
-    link.add_joint(axis=(0, 0, 1))
-    box(link, (0.8, 0.65, 0.25), (-0.2, 0.0, 0.72))
-    box(link, (0.4, 0.25, 0.45), (0.1, 0.4, 1.4))
-    foot_m = (BOOM_FOOT_M.real, 0.0, BOOM_FOOT_M.imag)
-    for length_m, half_width_m in zip(LINKS_M, (0.1, 0.08, BUCKET_WIDTH_M / 2), strict=True):
-        link = link.add_body(pos=foot_m)
-        link.add_joint(axis=(0, -1, 0))
-        box(link, (length_m / 2, half_width_m, 0.1), (length_m / 2, 0.0, 0.0))
-        foot_m = (length_m, 0.0, 0.0)
-    return spec.compile()

@@ -165,7 +165,9 @@ class Arms:
             yield from self._hold_still() if tilt_rad else self._wait(LEVEL_WEIGHING_S)
             tilt_s = TILT_S + TILT_S_PER_NM2 * self._drive.borne[:, 1].sum() ** 2
             for pitch, slowness in ((1.0, 1.0), (-1.0, 1.3), (0.0, 1.0)) if tilt_rad else ():
-                yield from self._move((ahead_m, above_m + LIFT_M), slowness * min(tilt_s, SLOWEST_TILT_S), pitch * tilt_rad)
+                yield from self._move(
+                    (ahead_m, above_m + LIFT_M), slowness * min(tilt_s, SLOWEST_TILT_S), pitch * tilt_rad
+                )
                 yield from self._hold_still()
             until_ns = self._state.t_ns + NS_PER_S
             while self._limits.identify_again and self._state.t_ns < until_ns:

@@ -63,6 +63,8 @@ class Riser:
         self._routine: Iterator[None] | None = None
         self._on_feet = self.done = self.stood = False
         self.stage = "lying"
+        self.may_move = True
+        """While it is false, no new move begins."""
 
     def step(self, frame: Frame) -> Array:
         """The joint torques. Those before stand on a tick with no new encoder sample."""
@@ -154,6 +156,8 @@ class Riser:
 
     def _through(self, poses: Sequence[Array], duration: float) -> Iterator[None]:
         """From rest to rest, along straight lines between the poses."""
+        while not self.may_move:
+            yield
         way, from_s, whole_s = [self._target, *poses], self._t_s, duration * self._pendulum_s
         while (share := (self._t_s - from_s) / whole_s) < 1.0:
             index, along = divmod(len(poses) * share**2 * (3.0 - 2.0 * share), 1.0)

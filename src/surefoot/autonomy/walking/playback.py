@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from surefoot.autonomy.walking.baked import GaitPose, Gaits
 from surefoot.core.units import Array
-from surefoot.sim.controller.baked import GaitPose, Gaits
 
 EASING_STRIDES = 0.15
 """The time constant of each of the two lags that a change of speed passes through."""

@@ -5,11 +5,11 @@ import mujoco
 import numpy as np
 import pytest
 
+from surefoot.autonomy.walking.baked import load_gaits
+from surefoot.autonomy.walking.playback import GaitPlayback
 from surefoot.core.errors import InputError
 from surefoot.core.robot import load_robot
 from surefoot.guard.physics.model.body import Body
-from surefoot.sim.controller.baked import load_gaits
-from surefoot.sim.controller.playback import GaitPlayback
 
 GAITS = load_gaits("greeter")
 
