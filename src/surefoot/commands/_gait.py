@@ -17,12 +17,16 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.report.pages.gait_page import gait_page
 from surefoot.report.pages.page import write_page
 from surefoot.sim.controller.running import Gait
+from surefoot.sim.loop.controller_import import chosen_controller, driven_by
 from surefoot.sim.scenarios.scenario import DEFAULT_SITE
+
+OUTSIDE_PARTS = (Part.SHOVE, Part.WALK)
 
 
 def gait(
     robot: str | PathLike[str] = "greeter",
     *,
+    controller: str | None = None,
     only: Collection[str] = (),
     gravity: float | None = None,
     speed: float | None = None,
@@ -34,7 +38,10 @@ def gait(
     progress: Callable[[float, str], None] = lambda share, note: None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> GaitStudy:
-    """`only` names the parts, by default all but the map. `speeds` and `step_times` are the map's axes."""
+    """`only` names the parts, by default all but the map. `speeds` and `step_times` are the map's axes.
+
+    `controller` is as for `simulate`. It, or the description's policy, is put to `OUTSIDE_PARTS` alone.
+    """
     parts = _parts(only, bool(speeds or step_times))
     _check_ranges(
         ("--gravity", [gravity], 0.5, 30.0, "m/s²"),
@@ -45,8 +52,10 @@ def gait(
         ("--seed", [seed], 0, 2**31, "as a whole number"),
     )
     described = resolve_robot(robot, warn)
-    if described.controller.name not in ("reference", "unstated"):
-        warn(f"these gaits are the reference controller's, not those of '{described.controller.name}'.")
+    outside = chosen_controller(described, controller)
+    described = driven_by(described, outside, warn)
+    if outside:
+        parts = _outside_parts(parts, bool(only))
     beside = Path(robot).parent if Path(robot).is_file() else None
     gravity = gravity or load_site(described.site or DEFAULT_SITE, beside).gravity_mps2
     stem = f"{re.sub(r'[^A-Za-z0-9_-]', '_', described.name)[:80]}-g{gravity:g}"
@@ -54,7 +63,7 @@ def gait(
     seeds = tuple(range(seed, seed + starts))
     outcomes: list[Outcome] = []
     files: list[Path] = []
-    lab = Lab(described, gravity, seeds, lambda note: progress(len(outcomes) / len(parts), note))
+    lab = Lab(described, gravity, seeds, lambda note: progress(len(outcomes) / len(parts), note), outside)
     work: dict[Part, Callable[[], Outcome]] = {
         Part.BAKE: lambda: lab.bake(speed),
         Part.SHOVE: lab.shove,
@@ -102,6 +111,13 @@ def _parts(only: Collection[str], mapped: bool) -> list[Part]:
     if mapped and Part.MAP not in only:
         raise InputError("only the map has these axes", "Add `--only map`.", place="--speeds, --step-times")
     return [part for part in Part if (part in only if only else part is not Part.MAP)]
+
+
+def _outside_parts(parts: list[Part], were_named: bool) -> list[Part]:
+    if were_named and (other := next((part for part in parts if part not in OUTSIDE_PARTS), None)):
+        remedy = f"Choose from {' and '.join(OUTSIDE_PARTS)}."
+        raise InputError(f"only the reference controller can be put to '{other}'", remedy, place="--only")
+    return [part for part in parts if part in OUTSIDE_PARTS]
 
 
 def _check_ranges(*options: tuple[str, Sequence[float | None], float, float, str]) -> None:

@@ -59,7 +59,10 @@ class Gauges:
 
 
 class Excavator:
-    """Set `gauges` before each frame, and give `exclusion` each scan for people. It gives `joints` and `tracks`, which never step."""
+    """It gives `joints` and `tracks`, which never step.
+
+    Set `gauges` before each frame, and give `exclusion` each scan for people.
+    """
 
     sensors = (CAMERA,)
 

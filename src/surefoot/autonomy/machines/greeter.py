@@ -200,7 +200,7 @@ class Greeter:
             self._record(speed_mps, bound, greeting)
 
     def _play_loops(self, forward_mps: float, turn_radps: float, step_s: float) -> Vec2:
-        """In the fallback the loops set the pace. They take up the legs' phase, and a lower limit does not wait for them."""
+        """In the fallback the loops take up the legs' phase and set the pace. A lower limit does not wait for them."""
         playback = self._playback
         if playback is None or self.activity is not Activity.BAKED:
             self.baked_pose = None

@@ -17,6 +17,8 @@ from surefoot.guard.rules.intersection import intersect
 from surefoot.guard.rules.robot import controller_bound
 from surefoot.guard.state.estimator import StateEstimator
 from surefoot.sim.controller.controller import Controller
+from surefoot.sim.controller.running import Gait
+from surefoot.sim.loop.outside_controller import OutsideController, servo
 from surefoot.sim.scenarios.people_script import Shove
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.sensors.body_sensors import body_sensors
@@ -47,6 +49,7 @@ class Floor:
     """The controller runs on the estimated state. Truth is in `world`, and only judges it.
 
     A seed draws the sensors' errors and the direction of a nudge at the start. With no seed there is neither.
+    `outside` names a controller in place of the reference one.
     """
 
     def __init__(
@@ -56,10 +59,13 @@ class Floor:
         seed: int | None,
         shoves: Sequence[Shove] = (),
         step_s: float | None = None,
+        outside: str | None = None,
     ) -> None:
         body = Body(robot, gravity_mps2)
         self._body = body
-        self.controller = Controller(robot, gravity_mps2, carrying=False)
+        self.controller = (
+            OutsideController(outside, robot, gravity_mps2) if outside else Controller(robot, gravity_mps2, carrying=False)
+        )
         self._estimator = StateEstimator(body)
         self.state: BodyState
         self.contact = BodyContact()
@@ -110,7 +116,15 @@ class Floor:
     def tick(self, command: Vec3) -> None:
         frame = Frame(t_ns=self.world.t_ns, **self.world.sense())
         self.state = self._estimator.step(frame)
-        self.world.advance(self.controller.step(frame, self.state, self.limits, command))
+        torque = self.controller.step(frame, self.state, self.limits, command)
+        if isinstance(self.controller, OutsideController):
+            torque = servo(torque, self.world, frame.torque_scale)
+        self.world.advance(torque)
+
+    def take_up(self, gait: Gait) -> None:
+        """An outside controller only walks."""
+        if isinstance(self.controller, Controller):
+            self.controller.gait = gait
 
     def restart(self) -> None:
         """Switch on a new estimator and controller, in a robot that is on its feet again."""

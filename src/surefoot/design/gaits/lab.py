@@ -28,10 +28,11 @@ class Lab:
     """Each method returns its part's outcome, and keeps the findings behind it."""
 
     def __init__(
-        self, robot: Robot, gravity_mps2: float, seeds: Sequence[int], tell: Callable[[str], None]
+        self, robot: Robot, gravity_mps2: float, seeds: Sequence[int], tell: Callable[[str], None], outside: str | None = None
     ) -> None:
         self._robot, self._gravity_mps2, self._seeds, self._tell = robot, gravity_mps2, seeds, tell
-        self._travel = partial(travel, robot, gravity_mps2, seeds)
+        self._outside = outside
+        self._travel = partial(travel, robot, gravity_mps2, seeds, outside=outside)
         self.gaits: Gaits | None = None
         self.loops: list[BakedLoop] = []
         self.shoves: list[Shoved] = []
@@ -53,6 +54,10 @@ class Lab:
         return _judged(Part.BAKE, worst_rad < WRAP_RAD, f"Every loop repeats to {worst_rad * 1e3:.2f} mrad.")
 
     def shove(self) -> Outcome:
+        if self._outside:
+            self.shoves = [hardest_shove(self._robot, self._gravity_mps2, self._seeds, True, self._outside)]
+            impulse_ns = self.shoves[0].impulse_ns
+            return _judged(Part.SHOVE, impulse_ns > 0.0, f"{impulse_ns:g} N·s with steps.")
         self.shoves = [
             hardest_shove(self._robot, self._gravity_mps2, self._seeds, stepping)
             for stepping in (False, True)

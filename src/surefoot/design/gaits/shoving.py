@@ -34,14 +34,14 @@ class Shoved:
 
 
 def withstands(
-    robot: Robot, gravity_mps2: float, seed: int, impulse_ns: float, direction_deg: float, stepping: bool
+    robot: Robot, gravity_mps2: float, seed: int, impulse_ns: float, direction_deg: float, stepping: bool, outside: str | None = None
 ) -> bool:
     """A level push through the centre of mass. The robot must end standing."""
     constant_s = pendulum_s(robot, gravity_mps2)
     at_s, height_m = NUDGE_AT_S + QUIET * constant_s, robot.controller.com_height_m
     above_m = height_m - float(standing_pose(robot, gravity_mps2)[2])
     shove = Shove(at_s=at_s, impulse=impulse_ns, direction_deg=direction_deg, height=above_m)
-    floor = Floor(robot, gravity_mps2, seed, [shove])
+    floor = Floor(robot, gravity_mps2, seed, [shove], outside=outside)
     soles = [floor.world.sites[sole] for sole in SOLES]
     planted, moved_s = floor.world.data.site_xpos[soles], at_s
 
@@ -56,7 +56,7 @@ def withstands(
     return up and floor.t_s > moved_s + RESTED * constant_s and bool(stepping or stayed)
 
 
-def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepping: bool) -> Shoved:
+def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepping: bool, outside: str | None = None) -> Shoved:
     """Each start is shoved from four sides, and the starts' directions together go evenly round the circle."""
     mass_kg = Body(robot, gravity_mps2).mass_kg
     unit_ns = mass_kg * gravity_mps2 * pendulum_s(robot, gravity_mps2)
@@ -67,7 +67,7 @@ def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepp
     failed_ns = None
     for level in np.arange(hardest, step / 2, -step).tolist():
         impulse_ns = min(round(level * unit_ns, 1), 1000.0)
-        taken = partial(withstands, robot, gravity_mps2, impulse_ns=impulse_ns, stepping=stepping)
+        taken = partial(withstands, robot, gravity_mps2, impulse_ns=impulse_ns, stepping=stepping, outside=outside)
         failure = next(((seed, deg) for seed, deg in tries if not taken(seed, direction_deg=deg)), None)
         if failure is None:
             return Shoved(stepping, impulse_ns, impulse_ns / mass_kg, failed_ns, len(tries))

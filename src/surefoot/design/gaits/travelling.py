@@ -97,8 +97,9 @@ def travel(
     speed_mps: float,
     step_s: float | None = None,
     stop: bool = True,
+    outside: str | None = None,
 ) -> Travel:
-    starts = tuple(_start(robot, gravity_mps2, seed, gait, speed_mps, step_s, stop) for seed in seeds)
+    starts = tuple(_start(robot, gravity_mps2, seed, gait, speed_mps, step_s, stop, outside) for seed in seeds)
     kept = sum(
         start.upright
         and abs(start.speed_mps / speed_mps - 1.0) <= KEPT_SHARE
@@ -117,11 +118,12 @@ def _start(
     speed_mps: float,
     step_s: float | None,
     stop: bool,
+    outside: str | None,
 ) -> Start:
     constant_s, command = pendulum_s(robot, gravity_mps2), (speed_mps, 0.0, 0.0)
-    floor = Floor(robot, gravity_mps2, seed, step_s=step_s)
+    floor = Floor(robot, gravity_mps2, seed, step_s=step_s, outside=outside)
     steps, controller = _Steps(floor, BOUNCE * constant_s), floor.controller
-    controller.gait = gait
+    floor.take_up(gait)
     floor.run(
         NUDGE_AT_S + SPEEDING_UP * constant_s + speed_mps / (ACCELERATION * gravity_mps2), command, steps
     )
@@ -141,7 +143,7 @@ def _start(
         return controller.standing
 
     if stop:
-        controller.gait = Gait.WALK
+        floor.take_up(Gait.WALK)
         floor.run(STOPPING * constant_s + speed_mps / (ACCELERATION * gravity_mps2), STILL, stood)
         floor.run(2.0 * constant_s, STILL, lambda floor: stood(floor) and False)
     if floor.fell or len(landings) <= first + STEPS or (stop and not controller.standing):

@@ -7,9 +7,8 @@ from surefoot.guard.physics.model.arms import PALMS
 from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.world import World
 
-HELD_OUT_M = 0.2
-"""A person takes it once the palm is this far ahead of the pelvis, and still."""
-STILL_S = 1.0
+NOTICED_S = 1.2
+"""A person reaches for it once it has been held out for this long."""
 PULL_N = 8.0
 TAKING_S = 0.4
 
@@ -21,11 +20,12 @@ class Gift(WorldPart):
         self._t_s = 0.0
         self._pulled_from_s: float | None = None
         self.gripped = True
-        """The robot's to set."""
+        self.held_out = False
+        """These two are the robot's to set."""
 
     @property
     def offered(self) -> bool:
-        return self.gripped and self._out_s > STILL_S
+        return self.gripped and self._out_s > NOTICED_S
 
     @property
     def taken(self) -> bool:
@@ -45,10 +45,9 @@ class Gift(WorldPart):
         palm = world.sites[PALMS[0]]
         forward = data.xmat[world.base, ::3]
         t_s = world.t_ns / NS_PER_S
-        is_out = (data.site_xpos[palm] - data.xpos[world.base]) @ forward > HELD_OUT_M
-        self._out_s = self._out_s + t_s - self._t_s if is_out else 0.0
+        self._out_s = self._out_s + t_s - self._t_s if self.held_out else 0.0
         self._t_s = t_s
-        if not is_out:
+        if not self.held_out:
             self._pulled_from_s = None
         share = min((t_s - (self._pulled_from_s or t_s)) / TAKING_S, 1.0)
         weight_n = np.array([0.0, 0.0, -self._mass_kg * world.gravity_mps2])

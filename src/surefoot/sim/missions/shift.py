@@ -115,6 +115,7 @@ class Shift(WorldPart):
         self._controller.may_rise = self.script.gets_up and greeter.recovery.may_rise
         if self.gift and frame.joints and frame.joints.tau is not None:
             greeter.senses.shoulder_nm = frame.joints.tau.item(self._shoulder)
+            self.gift.held_out = greeter.activity is Activity.OFFER
             self.gift.gripped = greeter.offering.holds
         if frame.t_ns % FRAME_NS == 0:
             self._sense()

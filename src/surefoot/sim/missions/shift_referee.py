@@ -121,7 +121,8 @@ class ShiftReferee(Referee):
                 gap_m = min(gap_m, min(map(prop.gap_m, links)) - _LINK_M)
             if prop.name not in self._docks:
                 self.nearest_prop_m = min(self.nearest_prop_m, gap_m)
-            if gap_m <= 0.0:
+            rests_on_it = prop.name in self._docks and self._shift.greeter.wants_ledge
+            if gap_m <= 0.0 and not rests_on_it:
                 return f"the {prop.name}"
         for person in self._crowd.history[-1].people if self._crowd.history else ():
             gap_m = min(abs(complex(*person.position_m) - link) for link in links) - PERSON_RADIUS_M - _LINK_M

@@ -27,6 +27,7 @@ from surefoot.core.kinds import Mode
 from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.site import FixedSurfaceSensor, MappedDock, Site, Zone, load_site
+from surefoot.core.site_map import Region, SiteMap
 from surefoot.core.units import Vec3
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.controller_import import chosen_controller, driven_by
@@ -219,12 +220,14 @@ def stage(
 
 
 def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[str], None]) -> Site:
-    """The course stands in for the signed zones and the map, so no signature is asked for."""
+    """The course stands in for the signed zones and the map, so no signature is asked for. A shift's hall is mapped."""
     zones = Course(scenario.course).zones()
     if robot.sensors.people is None and not scenario.people and not all(z.closed_to_people for z in zones):
         zones = tuple(zone.model_copy(update={"closed_to_people": True}) for zone in zones)
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
     changes: dict[str, object] = {"zones": zones, "map": None, "start": scenario.course_start, "trust": None}
+    if scenario.shift and scenario.scenery.hall:
+        changes["map"] = SiteMap(walls=tuple(Region(polygon=wall.outline) for wall in scenario.scenery.hall.walls()))
     changes["docks"] = (scenario.dock,) if scenario.dock else ()
     changes["surface_sensors"] = _sensors_along(zones) if site.surface_sensors or site.inspectors else ()
     if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):

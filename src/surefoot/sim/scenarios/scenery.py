@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from surefoot.core.files.description import Fraction, NonNegative, Section
+from surefoot.core.units import Polygon
 from surefoot.sim.scenarios.people_script import Coordinate, Occluder, Place
 
 Colour = tuple[Fraction, Fraction, Fraction]
@@ -28,6 +29,13 @@ class Prop(Section):
     above: NonNegative = 0.0
     """The height of its underside."""
     colour: Colour = (0.1, 0.1, 0.12)
+
+    @property
+    def outline(self) -> Polygon:
+        """The corners of the box that holds it, in the plan."""
+        x_m, y_m = self.centre
+        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        return tuple((x_m + x * self.size[0] / 2, y_m + y * self.size[1] / 2) for x, y in signs)
 
     def gap_m(self, point: complex) -> float:
         """From a point in the plan to its outline. Zero or less inside."""
