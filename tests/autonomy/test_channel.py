@@ -107,3 +107,9 @@ def test_a_slew_keeps_its_limits_whatever_it_is_asked():
 def test_the_example_runs_with_and_without_a_channel(capsys):
     runpy.run_path(str(Path(__file__).parents[2] / "examples" / "sensor_channel.py"))
     assert capsys.readouterr().out.split() == ["1.0", "0.1"]
+
+
+def test_a_user_s_asset_walks_on_the_public_parts_and_stands_2_m_from_the_crate():
+    walker = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "own_asset.py"))["walker"]
+    assert walker.position_m[0] == pytest.approx(6.0 - 0.3 - 2.0, abs=0.4)
+    assert walker.playback.speed_mps < 0.01

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -10,8 +12,10 @@ from surefoot.autonomy.machines.dig_cycle import (
     joints_for,
     tip_of,
 )
+from surefoot.autonomy.machines.exclusion import Exclusion
 from surefoot.autonomy.records import Activity
 from surefoot.sim.missions.mine_script import load_mine
+from surefoot.sim.missions.pit_soil import Soil, earthmoving_factors
 
 NEAR_MOUND = load_mine("mine").mound.model_dump() | {"centre": (-7.0, 0.0)}
 BARE = load_mine("mine").scenery.model_dump() | {"props": []}
@@ -29,7 +33,7 @@ def test_with_no_channel_it_plays_its_24_s_cycle_exactly_whatever_the_seed():
     assert one[1200:] == pytest.approx(one[:100], abs=1e-4)
     assert one == pytest.approx(baked_joints(0.02 * np.arange(1300))[0], abs=1e-4)
     assert pits[0].dug_m3 > 0.05
-    assert pits[0].distance_m == 0.0
+    assert abs(pits[0].body.place_m) < 0.02
 
 
 def test_a_camera_lost_in_mid_dig_puts_no_step_in_any_joint():
@@ -78,3 +82,40 @@ def test_the_mine_scenario_delivers_past_its_boulder(surefoot):
 def test_the_excavator_takes_no_strategy(surefoot):
     call = surefoot("simulate", "mine", "--strategy", "label")
     assert (call.code, "Leave out --strategy" in call.err) == (2, True)
+
+
+@pytest.mark.parametrize("friction_deg", [15, 30, 40])
+def test_a_smooth_upright_blade_meets_rankine_s_passive_pressure(friction_deg):
+    passive = math.tan(math.radians(45 + friction_deg / 2)) ** 2
+    factors = earthmoving_factors(math.pi / 2, math.radians(friction_deg), 0.0)
+    assert factors == pytest.approx((passive / 2, 2 * math.sqrt(passive), passive), rel=1e-3)
+
+
+def test_a_dropped_load_slumps_to_its_friction_angle_and_keeps_its_volume():
+    soil = Soil(load_mine("mine"), 3.71)
+    soil.drop(0j, 1 + 0j, 0.02)
+    for _ in range(300):
+        soil.slump()
+    heights_m = dict(soil.heights_m)
+    assert sum(heights_m.values()) * 0.05**2 == pytest.approx(0.02)
+    steepest = max(height_m - heights_m.get(cell + 1, 0.0) for cell, height_m in heights_m.items()) / 0.05
+    assert math.degrees(math.atan(steepest)) == pytest.approx(35, abs=3.5)
+
+
+def test_it_is_at_rest_before_a_walker_comes_within_its_reach_and_works_again_when_they_leave():
+    walker = {"start": [-11, 0], "speed": 1.6, "route": [{"to": [-5.5, 0], "wait": 1}, {"to": [-14, 0]}]}
+    pit = mine(people=[walker], scenery=BARE, time_limit=12)
+    rates = []
+    while pit.ending is None:
+        pit.tick()
+        ((x_m, _),) = pit.truth().people_m
+        rates.append((x_m, np.abs(pit.body.rates).max()))
+    near = [rate for x_m, rate in rates if x_m > -5.6]
+    assert near and max(near) < 0.03
+    assert min(max(rate for _, rate in part) for part in (rates[:50], rates[-50:])) > 0.1
+
+
+def test_a_silent_people_sensor_halts_it():
+    exclusion = Exclusion(8.0)
+    exclusion.scan(0, [20.0])
+    assert [exclusion.halts(t_ns) for t_ns in (200_000_000, 300_000_000)] == ["", "person_sensing"]

@@ -167,22 +167,34 @@ def test_a_detour_far_from_the_straight_line_is_found():
     assert horseshoe.buffer(-0.45).contains(shapely.LineString([(1.5, 1), *corners]))
 
 
-def test_it_goes_round_someone_who_stands_at_the_distance_that_is_owed(free):
-    site = {"zones": [zone("square", shapely.box(-2, -9, 26, 9))]}
+def in_a_square(route_m, person_m=None, **site_map):
+    site = {"zones": [zone("square", shapely.box(-2, -9, 26, 9))], "map": site_map}
     square = Site.model_validate(load_site("yard").model_dump() | site)
-    robot = Navigator(
-        load_robot("porter"),
-        square,
-        Policy(),
-        load_admitted("yard"),
-        Mode.SERVICE,
-        route_m=((24, 0),),
-        speed_mps=1.0,
-    )
-    track = PersonTrack(1, 0, (12.0, 1.0), (0.0, 0.0), 0.05, 0.1, standing=True)
-    seen = SeparationFinding(
-        0, 0, Collaboration.SEPARATION, Sensing.FRESH, (track,), 12.0, 3.0, 5.4, 0.0, 1.0, False
-    )
-    robot.notice([seen], SitePosition())
+    given = (load_robot("porter"), square, Policy(), load_admitted("yard"), Mode.SERVICE)
+    robot = Navigator(*given, route_m=route_m, speed_mps=1.0)
+    if person_m:
+        track = PersonTrack(1, 0, person_m, (0.0, 0.0), 0.05, 0.1, standing=True)
+        seen = SeparationFinding(
+            0, 0, Collaboration.SEPARATION, Sensing.FRESH, (track,), 12.0, 3.0, 5.4, 0.0, 1.0, False
+        )
+        robot.notice([seen], SitePosition())
+    return robot
+
+
+def test_it_goes_round_someone_who_stands_at_the_distance_that_is_owed(free):
+    robot = in_a_square(((24, 0),), person_m=(12.0, 1.0))
     path, _ = walk(robot, free)
     assert robot.arrived and path.distance(shapely.Point(12, 1)) > 3.01
+
+
+def test_it_passes_over_a_point_where_someone_stands(free):
+    robot = in_a_square(((12, 0), (24, 0)), person_m=(12.0, 0.5))
+    path, _ = walk(robot, free)
+    assert robot.arrived and path.distance(shapely.Point(12, 0.5)) > 3.01
+
+
+def test_it_swings_wide_of_a_corner_that_may_hide_someone(free):
+    wall = {"polygon": shapely.box(-2, -9, 12, -1).exterior.coords[:-1]}
+    robot = in_a_square(((20, -8),), walls=[wall])
+    path, _ = walk(robot, free)
+    assert robot.arrived and path.distance(shapely.Point(12, -1)) > 3.01

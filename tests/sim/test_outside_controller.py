@@ -78,3 +78,11 @@ def test_the_reference_controller_does_not_stand_in_for_a_described_one(surefoot
     Path("s.yaml").write_text(SCENARIO.replace("porter", "r.yaml"))
     call = surefoot("simulate", "s.yaml")
     assert call.code == 2 and "--controller" in call.err
+
+
+def test_the_gait_lab_runs_an_outside_controller_and_a_limp_one_fails(surefoot, write):
+    write("return JointCommand(tau=[0.0] * 20)")
+    lab = ("gait", "porter", "--controller", "mine.py:make", "--starts", 1)
+    assert surefoot(*lab, "--only", "walk").code == 1
+    refused = surefoot(*lab, "--only", "bound")
+    assert (refused.code, "only the reference controller" in refused.err) == (2, True)

@@ -62,6 +62,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         traceback.print_exc()
         return _refuse(SurefootError(f"a fault in Surefoot itself: {error!r}"), words, Exit.FAULT)
+    finally:
+        if argv is None:
+            # Python would otherwise look for garbage among everything imported, as it exits.
+            gc.freeze()
 
 
 def _refuse(error: SurefootError, words: Sequence[str], code: Exit = Exit.UNUSABLE) -> int:

@@ -14,7 +14,8 @@ def gait(
     robot: Annotated[str, Parameter(help="A built-in name, a description, or a URDF or MJCF.")] = "greeter",
     *,
     controller: Annotated[
-        str | None, Parameter(help="In place of the reference controller: a policy's YAML file, or module:factory.")
+        str | None,
+        Parameter(help="In place of the reference controller: a policy's YAML file, or module:factory."),
     ] = None,
     only: Annotated[
         tuple[str, ...],

@@ -118,10 +118,11 @@ def _blocks(marked: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def edges_of(shape: shapely.Geometry) -> Array:
-    """Each row runs from a to b, with the area on its left."""
+    """Each row runs from a to b, with the area on its left. No edge is so short that rounding can take its length."""
     parts = shapely.get_parts(shape)
     polygons = [shapely.geometry.polygon.orient(part) for part in parts if part.area > 0]
     corners, ring = shapely.get_coordinates(shapely.get_rings(polygons or None), return_index=True)
+    corners = corners.round(9)
     is_edge = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:]).any(axis=1)
     edges: Array = np.hstack((corners[:-1], corners[1:]))[is_edge]
     return edges

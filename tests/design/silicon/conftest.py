@@ -1,5 +1,4 @@
 import os
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -15,12 +14,10 @@ def _absent(reason):
 
 @pytest.fixture(scope="session")
 def needs():
-    """Call it with the programs that a test runs. Without them, or Amaranth, it skips; in CI it fails."""
-    if find_spec("amaranth") is None:
-        _absent("Amaranth is missing: pip install 'surefoot[silicon]'")
+    """Call it with the programs that a test runs. Without them it skips; in CI it fails."""
 
-    def check(*programs, library=False):
-        if missing := lacking("test", programs, library):
+    def check(*programs, technology=""):
+        if missing := lacking("test", programs, technology):
             _absent(f"{missing.reason}: {missing.install}")
 
     return check

@@ -1,4 +1,3 @@
-import sys
 from dataclasses import replace
 
 import pytest
@@ -22,7 +21,7 @@ def steps(call):
 def test_the_example_is_simulated_and_synthesised_and_fails_at_too_fast_a_clock(
     surefoot, needs, example, tmp_path
 ):
-    needs("iverilog", "vvp", "yosys", "sta", library=True)
+    needs("iverilog", "vvp", "yosys", "sta", technology="osu018")
     out = tmp_path / "a folder with spaces"
     hurried = tmp_path / "hurried.yaml"
     hurried.write_text(example.read_text().replace("125.0e+6", "200.0e+6"))
@@ -43,14 +42,15 @@ def test_the_example_is_simulated_and_synthesised_and_fails_at_too_fast_a_clock(
     assert "RMS error against pulse energy" in page
 
     # The gates that were counted are a working histogram, from an unknown power-up.
-    gates = ["histogram_sram.v", "histogram_macro.v", "netlist_sram.v", str(tools.LIBRARY.with_suffix(".v"))]
+    cells = tools.library_of("osu018").with_suffix(".v")
+    gates = ["histogram_sram.v", "histogram_macro.v", "netlist_sram.v", str(cells)]
     tools.run(["iverilog", "-DBLOCK=histogram_sram", "testbench.v", *gates], out, "gates.log")
     assert "PASS tick=" in tools.run(["vvp", "-n", "a.out"], out, "gates.log")
 
 
 def test_without_tools_the_files_are_written_and_each_tool_is_named(surefoot, needs, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(tools, "LIBRARY", tmp_path / "absent.lib")
+    monkeypatch.setattr(tools, "LIBRARIES", tmp_path)
     call = surefoot("silicon", "--json")
     assert (call.code, call.json["verdict"], call.json["simulations"]) == (3, "UNVERIFIED", [])
     assert {step["status"] for step in call.json["steps"]} == {"NOT_RUN"}
@@ -92,14 +92,6 @@ def test_a_tool_that_hangs_is_stopped(tmp_path, monkeypatch):
         tools.run(["sh", "-c", "sleep 60; true"], tmp_path, "sleep.log")
 
 
-def test_without_amaranth_it_says_how_to_install_it(surefoot, monkeypatch):
-    for name in ["amaranth", *(name for name in sys.modules if name.startswith("amaranth."))]:
-        monkeypatch.setitem(sys.modules, name, None)
-    call = surefoot("silicon")
-    assert call.code == 2
-    assert "pip install 'surefoot[silicon]'" in call.err
-
-
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -118,7 +110,7 @@ def test_a_bad_call_exits_2_and_writes_nothing(words, message, surefoot, tmp_pat
 
 
 def test_qflow_routes_the_logic_of_a_small_design(surefoot, needs, tmp_path):
-    needs(*layout.PROGRAMS, library=True)
+    needs(*layout.PROGRAMS, technology="osu018")
     receiver = "receiver: {beams: 1, bins: 16, counter_bits: 4, max_range_m: 4}"
     (tmp_path / "tiny.yaml").write_text(f"{receiver}\nmemory: {{words: 8, width_bits: 8}}")
     call = surefoot(

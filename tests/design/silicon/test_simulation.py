@@ -62,11 +62,11 @@ def small(needs, example):
 @pytest.mark.parametrize(
     ("sound", "broken"),
     [
-        ("= one_ahead_0 ?", "= 1'b0 ?"),
-        ("= two_ahead_0 ?", "= 1'b0 ?"),
-        ("= & lane_count;", "= 1'b0;"),
-        ("= zeroing_2 ?", "= 1'b0 ?"),
-        ("= found_2 ?", "= 1'b1 ?"),
+        ("was_one_ahead ?", "1'b0 ?"),
+        ("was_two_ahead ?", "1'b0 ?"),
+        ("= &lane_count;", "= 1'b0;"),
+        ("update_zero ? 0", "1'b0 ? 0"),
+        ("found[2] ?", "1'b1 ?"),
     ],
     ids=["no forwarding", "no second forwarding", "counters wrap", "no clear", "reads outside alias"],
 )

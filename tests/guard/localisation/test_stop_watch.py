@@ -96,3 +96,10 @@ def test_only_a_later_reset_clears_it_and_a_restart_does_not():
 
     assert after(10) and after(11, 9) and after(12, 12, OperatorAction.END_WALK)
     assert not after(13, 13) and findings == [RunawayReset(13 * 10**9, "Ann: levelled the ramp")]
+
+
+def test_only_a_robot_with_fall_pads_gets_time_to_go_down_after_a_warning():
+    warned = SimpleNamespace(**vars(STAND) | {"fall": "forward"})
+    bare = replace(porter(), robot=porter().robot.model_copy(update={"fall_pads": ()}))
+    assert latched_s(lambda t: 3.0 * t, limits=warned, watch=StopWatch(bare)) < 0.4
+    assert latched_s(lambda t: 3.0 * t, limits=warned) == pytest.approx(2.5 * math.sqrt(0.9 / 9.81), abs=0.06)

@@ -176,3 +176,8 @@ def test_the_approach_plans_on_half_of_the_braking_that_a_load_leaves():
     loaded = SimpleNamespace(acceleration_mps2=0.4)
     speed_mps = map_bounds(view, GROUND, PayloadView(), loaded, porter())[0].forward_mps
     assert speed_mps * 0.21 + speed_mps**2 / 0.4 == approx(1.05, abs=0.07)
+
+
+def test_an_edge_as_short_as_a_rounding_error_is_no_edge():
+    outlines = Outlines([shapely.Polygon([(0, 0), (1e-17, 1e-17), (1, -1), (1, 1)])])
+    assert outlines.sweep(-5.0, 0.3, 0.0, np.array([0.5]), 9.0)[0][4] == pytest.approx(math.hypot(5, 0.3))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -23,8 +24,10 @@ INF = math.inf
 
 
 def near(distance_m, bearing_rad=0.0, approach_mps=0.0, speed_mps=0.0, pinned=False, **track):
+    sight = replace(OPEN_VIEW, visible_m=(0.0,) * 4) if pinned else OPEN_VIEW
+    place = ((0.0, 0.0), 0.0, sight)
     return Neighbour(
-        replace(person_at(0, 0), **track), distance_m, bearing_rad, speed_mps, approach_mps, pinned
+        replace(person_at(0, 0), **track), distance_m, bearing_rad, speed_mps, approach_mps, *place
     )
 
 
@@ -56,7 +59,13 @@ def test_a_track_is_seen_from_the_robot_at_its_nearest():
     track = PersonTrack(1, 0, (4.0, 5.5), (0.0, 1.0), 0.1, 0.2)
     found = neighbour(track, (1.0, 2.0), -3.0, OPEN_VIEW, 500_000_000)
     bearing_rad = math.atan2(4, 3) + 3.0 - math.tau
-    assert found == Neighbour(track, approx(5 - 0.3 - 0.3), approx(bearing_rad), 1.0, approx(-0.8), False)
+    assert (found.distance_m, found.bearing_rad) == approx((5 - 0.3 - 0.3, bearing_rad))
+    assert (found.track, found.speed_mps, found.approach_mps, found.pinned) == (
+        track,
+        1.0,
+        approx(-0.8),
+        False,
+    )
     assert found.worst_approach_mps == approx(-0.8 + 0.6)
     across = neighbour(replace(track, velocity_mps=(-1.0, 0.0), position_m=(3, 4)), (0, 0), 0.0, OPEN_VIEW, 0)
     assert (across.approach_mps, across.speed_mps) == approx((0.6, 1.0))
@@ -111,6 +120,16 @@ def test_separation_allows_a_share_and_force_limiting_a_creep_beyond_topple_reac
 def test_the_worst_person_binds_each_direction():
     speeds = speeds_among(ENVELOPE, [near(4.5), near(4.2, math.pi), near(9.0)], 1.0, (0.0, 0.0), 1.5)
     assert speeds == approx((0.5, 0.4, 1.2 / 2.7071), rel=1e-4)
+
+
+def test_a_crowd_allows_the_least_that_any_one_of_it_allows():
+    random = np.random.default_rng(0)
+    crowd = [
+        near(*each)
+        for each in zip(np.sort(random.uniform(3.2, 7, 60)), random.uniform(-3, 3, 60), strict=True)
+    ]
+    alone = [speeds_among(ENVELOPE, [person], 1.0, (0.1, 0.0), 1.5) for person in crowd]
+    assert speeds_among(ENVELOPE, crowd, 1.0, (0.1, 0.0), 1.5) == tuple(np.min(alone, axis=0))
 
 
 def toward_hidden(bearing_deg, visible_m, full_mps=0.8, nearest_m=1.0):

@@ -37,7 +37,7 @@ def test_the_drift_is_what_a_bias_of_one_sigma_does_to_dead_reckoning():
     assert math.sqrt(drift.variance_m2) == pytest.approx(error_m, rel=0.03)
 
 
-def test_a_doubt_of_the_place_and_heading_is_forgotten_and_no_other():
+def test_a_doubt_of_the_place_height_and_heading_is_forgotten_and_no_other():
     state, covariance = upright()
     places = {POSITION: 3 + 1j, ANCHORS: 3.1 + 1.2j, ANCHORS + 3: 2.8 + 0.9j, VELOCITY: 0.8 + 0.3j}
     # The error of a small turn about the origin and a shift, by finite differences.
@@ -48,6 +48,8 @@ def test_a_doubt_of_the_place_and_heading_is_forgotten_and_no_other():
         change = value * (cmath.exp(1j * small) - 1) / small + (0 if first == VELOCITY else 2 - 1j)
         moved[first : first + 2] = change.real, change.imag
     covariance += 0.25 * np.outer(moved, moved)
+    heights = [POSITION + 2, ANCHORS + 2, ANCHORS + 5]
+    covariance[np.ix_(heights, heights)] += 0.01
     covariance[VELOCITY, VELOCITY] += 1e-4
     forget_pose(state, covariance)
     assert covariance[VELOCITY, VELOCITY] == pytest.approx(1e-4)

@@ -190,7 +190,7 @@ class Greeter:
         if self.activity in (Activity.GREET, Activity.WAVE, Activity.OFFER):
             gaze_rad = (greeting.bearing_rad, greeting.pitch_rad) if greeting else (0.0, 0.0)
             self.gestures.step(
-                step_s, *gaze_rad, greeting and greeting.waving_s, self.activity is Activity.OFFER
+                step_s, *gaze_rad, greeting.waving_s if greeting else None, self.activity is Activity.OFFER
             )
         elif self.activity is Activity.ATTEND:
             self.gestures.step(step_s, turn_radps / TURN_PER_S, 0.0, None)

@@ -64,7 +64,9 @@ class Floor:
         body = Body(robot, gravity_mps2)
         self._body = body
         self.controller = (
-            OutsideController(outside, robot, gravity_mps2) if outside else Controller(robot, gravity_mps2, carrying=False)
+            OutsideController(outside, robot, gravity_mps2)
+            if outside
+            else Controller(robot, gravity_mps2, carrying=False)
         )
         self._estimator = StateEstimator(body)
         self.state: BodyState

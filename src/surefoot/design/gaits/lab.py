@@ -28,7 +28,12 @@ class Lab:
     """Each method returns its part's outcome, and keeps the findings behind it."""
 
     def __init__(
-        self, robot: Robot, gravity_mps2: float, seeds: Sequence[int], tell: Callable[[str], None], outside: str | None = None
+        self,
+        robot: Robot,
+        gravity_mps2: float,
+        seeds: Sequence[int],
+        tell: Callable[[str], None],
+        outside: str | None = None,
     ) -> None:
         self._robot, self._gravity_mps2, self._seeds, self._tell = robot, gravity_mps2, seeds, tell
         self._outside = outside

@@ -34,7 +34,13 @@ class Shoved:
 
 
 def withstands(
-    robot: Robot, gravity_mps2: float, seed: int, impulse_ns: float, direction_deg: float, stepping: bool, outside: str | None = None
+    robot: Robot,
+    gravity_mps2: float,
+    seed: int,
+    impulse_ns: float,
+    direction_deg: float,
+    stepping: bool,
+    outside: str | None = None,
 ) -> bool:
     """A level push through the centre of mass. The robot must end standing."""
     constant_s = pendulum_s(robot, gravity_mps2)
@@ -56,7 +62,9 @@ def withstands(
     return up and floor.t_s > moved_s + RESTED * constant_s and bool(stepping or stayed)
 
 
-def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepping: bool, outside: str | None = None) -> Shoved:
+def hardest_shove(
+    robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepping: bool, outside: str | None = None
+) -> Shoved:
     """Each start is shoved from four sides, and the starts' directions together go evenly round the circle."""
     mass_kg = Body(robot, gravity_mps2).mass_kg
     unit_ns = mass_kg * gravity_mps2 * pendulum_s(robot, gravity_mps2)
@@ -67,7 +75,9 @@ def hardest_shove(robot: Robot, gravity_mps2: float, seeds: Sequence[int], stepp
     failed_ns = None
     for level in np.arange(hardest, step / 2, -step).tolist():
         impulse_ns = min(round(level * unit_ns, 1), 1000.0)
-        taken = partial(withstands, robot, gravity_mps2, impulse_ns=impulse_ns, stepping=stepping, outside=outside)
+        taken = partial(
+            withstands, robot, gravity_mps2, impulse_ns=impulse_ns, stepping=stepping, outside=outside
+        )
         failure = next(((seed, deg) for seed, deg in tries if not taken(seed, direction_deg=deg)), None)
         if failure is None:
             return Shoved(stepping, impulse_ns, impulse_ns / mass_kg, failed_ns, len(tries))

@@ -99,7 +99,9 @@ def travel(
     stop: bool = True,
     outside: str | None = None,
 ) -> Travel:
-    starts = tuple(_start(robot, gravity_mps2, seed, gait, speed_mps, step_s, stop, outside) for seed in seeds)
+    starts = tuple(
+        _start(robot, gravity_mps2, seed, gait, speed_mps, step_s, stop, outside) for seed in seeds
+    )
     kept = sum(
         start.upright
         and abs(start.speed_mps / speed_mps - 1.0) <= KEPT_SHARE

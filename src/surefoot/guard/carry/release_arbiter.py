@@ -165,6 +165,9 @@ class PayloadReleaseArbiter:
         growth_m = landing.end_radius_m - landing.start_radius_m
         # Each disc stands for a stretch of the sweep, and is larger by half of that.
         least_m = landing.start_radius_m + (math.hypot(x1 - x0, y1 - y0) + growth_m) / (2 * DISCS)
+        whole_m = least_m + abs(growth_m) + math.hypot(x1 - x0, y1 - y0)
+        near = (each for each in people.tracks if not each.gap_m(landing.start_m, t_ns, until_ns) > whole_m)
+        people = replace(people, tracks=tuple(near))
         return all(
             people.is_clear((x0 + s * (x1 - x0), y0 + s * (y1 - y0)), least_m + s * growth_m, t_ns, until_ns)
             for s in ((disc + 0.5) / DISCS for disc in range(DISCS))

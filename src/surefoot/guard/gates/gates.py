@@ -140,13 +140,13 @@ class Gates:
         Only help that one of the site's zones gives is counted. None if no such help is enough.
         """
         zones = [zone for zone in self._site.zones if zone.ground is case.ground]
-        helps = [
+        distinct = dict.fromkeys(
             (protection, indoor)
             for zone in zones
             for protection in (None, zone.fall_protection)
             for indoor in (False, zone.indoor)
-        ]
-        helps.sort(key=lambda given: (given[0] is not None, given[1]))
+        )
+        helps = sorted(distinct, key=lambda given: (given[0] is not None, given[1]))
         helped = (replace(case, protection=protection, outdoor=not indoor) for protection, indoor in helps)
         return next((each for each in (case, *helped) if not self.missing(each)), None)
 

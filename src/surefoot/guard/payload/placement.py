@@ -3,14 +3,17 @@
 import itertools
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from surefoot.core.records.payload import PayloadIdentity
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Array, Vec3
-from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.centre_of_mass import as_vector
+
+if TYPE_CHECKING:
+    from surefoot.guard.payload.weighing.arm_model import ArmModel
 
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 AT_GRASP = np.zeros(3)
@@ -37,7 +40,7 @@ def heading_from_base(state: BodyState) -> Array:
 def place(
     identity: PayloadIdentity | None,
     bbox_m: Vec3,
-    arms: ArmModel,
+    arms: "ArmModel",
     state: BodyState,
     middle_m: Array = AT_GRASP,
 ) -> Placement:

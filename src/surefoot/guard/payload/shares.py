@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from surefoot.core.records.payload import BodyShare, PayloadIdentity
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import Vec3
 from surefoot.guard.payload.placement import heading_from_base, place
-from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.centre_of_mass import as_vector
 from surefoot.guard.payload.weighing.inertia import own_inertia
+
+if TYPE_CHECKING:
+    from surefoot.guard.payload.weighing.arm_model import ArmModel
 
 
 def combined_offset_m(load_kg: float, distance_m: float, robot_kg: float) -> float:
@@ -27,7 +30,7 @@ def combined_sigma_m(identity: PayloadIdentity, spread: float, distance_m: float
 
 
 def effect_of(
-    identity: PayloadIdentity, arms: ArmModel, state: BodyState, robot_kg: float
+    identity: PayloadIdentity, arms: "ArmModel", state: BodyState, robot_kg: float
 ) -> tuple[tuple[BodyShare, ...], Vec3, float]:
     """The load's shares, how far it moves the robot's centre of mass in the heading frame, and the σ of that."""
     placed = place(identity, identity.bbox_m or (0.0, 0.0, 0.0), arms, state)
@@ -37,7 +40,7 @@ def effect_of(
     return hand_shares(identity, arms), offset_m, sigma_m
 
 
-def hand_shares(identity: PayloadIdentity, arms: ArmModel) -> tuple[BodyShare, ...]:
+def hand_shares(identity: PayloadIdentity, arms: "ArmModel") -> tuple[BodyShare, ...]:
     """Each hand takes what it would bear, in line with its own palm. Together they are the whole load."""
     body = arms.body
     mass = identity.mass_kg

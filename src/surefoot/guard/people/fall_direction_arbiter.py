@@ -3,12 +3,13 @@
 import cmath
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from surefoot.core.frame import Hints
 from surefoot.core.policy.people import FallPolicy
-from surefoot.core.records.people import FallMode, FallPlan, PeopleView, Sensing
+from surefoot.core.records.people import FallMode, FallPlan, PeopleView, PersonTrack, Sensing
 from surefoot.core.records.state import BodyState
 from surefoot.core.records.terrain import Surroundings
 from surefoot.core.units import Vec2, to_ns
@@ -72,6 +73,13 @@ def swept_direction(state: BodyState, outrun_rad: float) -> float | None:
     return trunk_rad if backward and onward and apart and up[2] < math.cos(_SWEPT_TILT_RAD) else None
 
 
+class Passer(NamedTuple):
+    from_feet_m: float
+    """The nearest that they come to the robot's feet."""
+    last_ns: int
+    track: PersonTrack
+
+
 class FallDirectionArbiter:
     """People come first, then hidden space, curbs, the pads' band, other hazards, the head, and last the energy."""
 
@@ -82,8 +90,9 @@ class FallDirectionArbiter:
     def rank(self, fall: Falling) -> tuple[FallPlan, ...]:
         """Every mode that the fall's direction and the load leave open, best first. CROUCH always is."""
         off_rad = abs(math.remainder(fall.direction_rad - fall.heading_rad, math.tau))
+        passers = self._passers(fall)
         plans = (
-            self._plan(fall, manoeuvre)
+            self._plan(fall, manoeuvre, passers)
             for manoeuvre in MODES
             if manoeuvre.nearest_rad <= off_rad <= manoeuvre.farthest_rad
             and (fall.arms_free or manoeuvre.mode is not FallMode.FOREARMS)
@@ -91,7 +100,7 @@ class FallDirectionArbiter:
         )
         return tuple(sorted(plans, key=lambda plan: plan.rank))
 
-    def _plan(self, fall: Falling, manoeuvre: Manoeuvre) -> FallPlan:
+    def _plan(self, fall: Falling, manoeuvre: Manoeuvre, passers: list[Passer]) -> FallPlan:
         """Where one manoeuvre lands, how hard, and its rank. Ranks compare in order, and the lower is better."""
         topple = self._topple
         reach_m = max(CARRY * fall.outrun_m, LEAST_REACH * topple.reach_m) + manoeuvre.reach * topple.reach_m
@@ -103,7 +112,7 @@ class FallDirectionArbiter:
         grounds = [self._landing(fall, place, radius_m) for place in places]
         band_j = min(ground.band_j for ground in grounds)
         hazards = {hazard for ground in grounds for hazard in ground.hazards}
-        gap_m = self._gap_m(fall, reach_m) - radius_m
+        gap_m = _gap_m(fall, reach_m, passers) - radius_m
         people = fall.people
         seen = people.sensing is Sensing.CLOSED or (
             people.sensing is Sensing.FRESH
@@ -145,21 +154,31 @@ class FallDirectionArbiter:
             hints=fall.hints,
         )
 
-    def _gap_m(self, fall: Falling, reach_m: float) -> float:
-        """The least distance from the footprint's centre line to a person, until the trunk is down."""
+    def _passers(self, fall: Falling) -> list[Passer]:
+        """Everyone in sight until the trunk is down, the nearest first."""
         topple = self._topple
-        gap_m = math.inf
         settling_s = math.sqrt(topple.com_height_m / topple.gravity_mps2)
         until_ns = fall.t_ns + to_ns(fall.time_left_s + settling_s)
+        passers = []
         for track in fall.people.tracks:
             if not track.hidden:
                 # Someone who stands has a velocity that is only noise.
                 last_ns = fall.t_ns if track.standing else until_ns
-                for t_ns in (fall.t_ns, (fall.t_ns + last_ns) // 2, last_ns):
-                    place = complex(*track.position_at(t_ns)) - complex(*fall.feet_m)
-                    ahead_m = min(max((place * cmath.rect(1.0, -fall.direction_rad)).real, 0.0), reach_m)
-                    gap_m = min(gap_m, track.gap_m(_along(fall, ahead_m), fall.t_ns, last_ns))
-        return gap_m
+                passers.append(Passer(track.gap_m(fall.feet_m, fall.t_ns, last_ns), last_ns, track))
+        return sorted(passers, key=lambda passer: passer.from_feet_m)
+
+
+def _gap_m(fall: Falling, reach_m: float, passers: list[Passer]) -> float:
+    """The least distance from the footprint's centre line to a person."""
+    gap_m = math.inf
+    for from_feet_m, last_ns, track in passers:
+        if from_feet_m - reach_m >= gap_m:
+            break
+        for t_ns in {fall.t_ns, (fall.t_ns + last_ns) // 2, last_ns}:
+            place = complex(*track.position_at(t_ns)) - complex(*fall.feet_m)
+            ahead_m = min(max((place * cmath.rect(1.0, -fall.direction_rad)).real, 0.0), reach_m)
+            gap_m = min(gap_m, track.gap_m(_along(fall, ahead_m), fall.t_ns, last_ns))
+    return gap_m
 
 
 def _along(fall: Falling, distance_m: float) -> Vec2:

@@ -59,8 +59,17 @@ def _matrix(rows: list[MatrixRow]) -> Table:
         )
     loads = list(dict.fromkeys(load for line in cells.values() for load in line))
     skip = 0 if any(zone for zone, _, _ in cells) else 1
-    lines = [(*place, *(line[load] for load in loads))[skip:] for place, line in cells.items()]
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for (zone, *case), line in cells.items():
+        alike.setdefault((*case, *(line[load] for load in loads)), []).append(zone)
+    lines = [(_named(zones), *line)[skip:] for line, zones in alike.items()]
     return Table(("Zone", "Ground", "Condition", *loads)[skip:], lines)
+
+
+def _named(zones: list[str]) -> str:
+    """Zones with one answer share a row. `--json` lists each."""
+    more = f" and {len(zones) - _LISTED:,} more" if len(zones) > _LISTED else ""
+    return ", ".join(zones[:_LISTED]) + more
 
 
 def _word(mode: AdmittedMode) -> str:

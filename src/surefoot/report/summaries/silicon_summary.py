@@ -87,7 +87,9 @@ def chip_facts(result: Silicon) -> list[Fact]:
     clock_hz = result.design.clock_hz
     masks = "Every standard cell has its masks"
     if chip.outline_cells:
-        masks = f"{len(chip.outline_cells)} kinds of standard cell are outlines with metal, and no transistors"
+        masks = (
+            f"{len(chip.outline_cells)} kinds of standard cell are outlines with metal, and no transistors"
+        )
     return [
         Fact(
             "Chip",

@@ -6,25 +6,14 @@ import shapely
 
 from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
 from surefoot.core.evidence.admitted import AdmittedSet
-from surefoot.core.kinds import Mode, PayloadClass
+from surefoot.core.kinds import Mode
 from surefoot.core.map_geometry import shape_of
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
-from surefoot.guard.payload.manifest import labelled_classes, strictest
+from surefoot.sim.campaign.releases import true_class
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.scenarios.scenario import Staging
 from surefoot.sim.world.terrain import TrueArea
-
-
-def true_class(payload: Payload) -> PayloadClass:
-    """That a load is fragile or hazardous is known only from its tags."""
-    tagged = labelled_classes(payload.manifest.hint() if payload.manifest else None)
-    classes = set(tagged & {PayloadClass.FRAGILE, PayloadClass.HAZMAT})
-    if payload.truth.liquid:
-        classes.add(PayloadClass.LIQUID)
-    if payload.truth.ballast:
-        classes.add(PayloadClass.LOOSE)
-    return strictest(frozenset(classes))
 
 
 def passable(staging: Staging) -> bool:

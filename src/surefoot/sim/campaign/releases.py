@@ -5,13 +5,25 @@ import shapely
 from surefoot.core.frame import Grasp
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.units import Vec2
-from surefoot.sim.campaign.passable import true_class
+from surefoot.guard.payload.manifest import labelled_classes, strictest
 from surefoot.sim.loads.load import Whereabouts
+from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.loop.run import Run
 from surefoot.sim.sensors.sightlines import PERSON_RADIUS_M
 
 OUTLINE_STEP_M = 0.02
 """The ground under a dropped load is looked at this often along its outline."""
+
+
+def true_class(payload: Payload) -> PayloadClass:
+    """That a load is fragile or hazardous is known only from its tags."""
+    tagged = labelled_classes(payload.manifest.hint() if payload.manifest else None)
+    classes = set(tagged & {PayloadClass.FRAGILE, PayloadClass.HAZMAT})
+    if payload.truth.liquid:
+        classes.add(PayloadClass.LIQUID)
+    if payload.truth.ballast:
+        classes.add(PayloadClass.LOOSE)
+    return strictest(frozenset(classes))
 
 
 class ReleaseJudge:

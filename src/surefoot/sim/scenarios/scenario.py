@@ -227,7 +227,9 @@ def _with_course(site: Site, scenario: Scenario, robot: Robot, warn: Callable[[s
         warn(f"{robot.name} cannot sense people, so the course is taken as closed to them.")
     changes: dict[str, object] = {"zones": zones, "map": None, "start": scenario.course_start, "trust": None}
     if scenario.shift and scenario.scenery.hall:
-        changes["map"] = SiteMap(walls=tuple(Region(polygon=wall.outline) for wall in scenario.scenery.hall.walls()))
+        changes["map"] = SiteMap(
+            walls=tuple(Region(polygon=wall.outline) for wall in scenario.scenery.hall.walls())
+        )
     changes["docks"] = (scenario.dock,) if scenario.dock else ()
     changes["surface_sensors"] = _sensors_along(zones) if site.surface_sensors or site.inspectors else ()
     if robot.sensors.odometry is None and not scenario.site and all(zone.indoor for zone in zones):

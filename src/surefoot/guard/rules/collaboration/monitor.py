@@ -105,6 +105,7 @@ class CollaborationMonitor:
             for t in tracks
             if not t.hidden
         ]
+        people.sort(key=lambda person: person.distance_m)
         contact = self._policy.contact if robot.among_staff else self._any_height
         free = contact_limit(robot.mass_kg, contact)
         pinned = contact_limit(robot.mass_kg, contact, pinned=True)
@@ -127,7 +128,7 @@ class CollaborationMonitor:
 
         speed = math.hypot(*robot.velocity_mps)
         share = min(speed / robot.full_mps, 1.0) if speed > rules.moving_mps and robot.full_mps > 0.0 else 0.0
-        nearest = min(people, key=lambda person: person.distance_m, default=None)
+        nearest = next(iter(people), None)
         kept_m = min(unwalled.visible_m)
         owed_m = envelope.owed_m(share)
         mode = Collaboration.SEPARATION

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from surefoot.core.numerics.quick import quick
 from surefoot.core.records.people import WALKING_MPS, PersonTrack, Sight
 from surefoot.core.units import Vec2, Vec3
 from surefoot.guard.rules.collaboration.envelope import Envelope
@@ -15,6 +16,7 @@ _AXIS_PARTS = (0.9, 0.9, math.sqrt(1.0 - 0.9**2))
 """Of the speed allowed toward a sector, what each limit gets, so that a diagonal command keeps to it too."""
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Neighbour:
     """A tracked person, as the robot finds them."""
@@ -27,8 +29,18 @@ class Neighbour:
     speed_mps: float
     approach_mps: float
     """The person's own speed toward the robot."""
-    pinned: bool
-    """The scan does not show room for them to recoil."""
+    place_m: Vec2
+    direction_rad: float
+    """From the robot, in the world."""
+    sight: Sight
+
+    @property
+    def pinned(self) -> bool:
+        """The scan shows no room for them to recoil. They hide what is behind them, so look past each shoulder."""
+        behind = cmath.rect(1.0, self.direction_rad)
+        aside_m = 3.0 * self.track.radius_m
+        beside = (complex(*self.place_m) + behind * complex(_RECOIL_M, side) for side in (-aside_m, aside_m))
+        return not all(self.sight.sees((point.real, point.imag), 0.0) for point in beside)
 
     @property
     def worst_approach_mps(self) -> float:
@@ -51,15 +63,10 @@ def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, sight: Sig
         math.remainder(direction - heading_rad, math.tau),
         speed,
         -(vx * math.cos(direction) + vy * math.sin(direction)),
-        not _room_behind((x, y), direction, track.radius_m, sight),
+        (x, y),
+        direction,
+        sight,
     )
-
-
-def _room_behind(place_m: Vec2, direction_rad: float, radius_m: float, sight: Sight) -> bool:
-    """A person hides what is straight behind them, so look past each shoulder."""
-    behind = cmath.rect(1.0, direction_rad)
-    beside = (complex(*place_m) + behind * complex(_RECOIL_M, side * 3.0 * radius_m) for side in (-1.0, 1.0))
-    return all(sight.sees((point.real, point.imag), 0.0) for point in beside)
 
 
 def shares(envelope: Envelope, person: Neighbour) -> Vec3:
@@ -76,13 +83,16 @@ def shares(envelope: Envelope, person: Neighbour) -> Vec3:
 def speeds_among(
     envelope: Envelope, people: Sequence[Neighbour], full_mps: float, contact_mps: Vec2, topple_m: float
 ) -> Vec3:
-    """Forward, backward and sideways. `full_mps` is what the ground and the load allow.
+    """Forward, backward and sideways. `full_mps` is what the ground and the load allow. Give the nearest people first.
 
     Where separation allows less, force limiting allows a creep at the closing speed `contact_mps` (free,
     then pinned), but not within topple reach: a fall is over every force limit.
     """
     speeds = _UNLIMITED
     for person in people:
+        # Walking straight at someone leaves the least share, so most of a crowd needs no second look.
+        if envelope.share(person.distance_m, person.speed_mps) * full_mps >= max(speeds):
+            continue
         creep = 0.0
         if person.distance_m - person.track.radius_m > topple_m:
             creep = max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0)
