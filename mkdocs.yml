@@ -10,11 +10,13 @@ nav:
   - index.md
   - Tutorials:
       - your-robot.md
+      - tote-round.md
+      - live-stack.md
+  - How-to guides:
       - your-controller.md
       - policies.md
       - totes.md
       - stock-g1.md
-  - How-to guides:
       - guard.md
       - live.md
       - operator.md
@@ -31,6 +33,7 @@ nav:
       - development.md
   - Reference:
       - Why did it stop?: bounds.md
+      - figures.md
       - reference/commands.md
       - reference/api.md
       - Keys:

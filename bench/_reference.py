@@ -146,11 +146,24 @@ class _WithShorthands(GenerateJsonSchema):
         return inner if is_plain else {"anyOf": [inner, {"type": ["string", "number", "array", "boolean"]}]}
 
 
+def _qualified(module, name):
+    return module.title().replace("_", "") + name
+
+
 def schema_of(model):
-    schema = model.model_json_schema(schema_generator=_WithShorthands)
+    # Two sections of one name are told apart by their whole module paths, of which the last part is enough.
+    text = json.dumps(model.model_json_schema(schema_generator=_WithShorthands))
+    schema = json.loads(
+        re.sub(r"surefoot__\w+__(\w+?)__([A-Z]\w+)", lambda found: _qualified(*found.groups()), text)
+    )
     definitions = schema.get("$defs", {})
     for each in _models(model, []):
-        properties = (schema if each is model else definitions.get(each.__name__, {})).get("properties", {})
+        name = (
+            each.__name__
+            if each.__name__ in definitions
+            else _qualified(each.__module__.split(".")[-1], each.__name__)
+        )
+        properties = (schema if each is model else definitions.get(name, {})).get("properties", {})
         for name, field in each.model_fields.items():
             if (own := properties.get(field.alias or name)) is not None:
                 own.pop("title", None)
@@ -234,6 +247,18 @@ def _commands(words, target):
         yield from _commands(f"{words} {word}", target[word])
 
 
+def _flattened(record):
+    """A record whose fields are options of their own."""
+    return [
+        (
+            f"`--{each.name.replace('_', '-')}`",
+            f"`{each.default}`" if each.default else "",
+            _notes(record)[each.name],
+        )
+        for each in fields(record)
+    ]
+
+
 def commands_page():
     parts = [
         "# Commands",
@@ -253,7 +278,9 @@ def commands_page():
                     if each.default
                     else ""
                 )
-                if key not in ("json", "out"):
+                if flag == "*":
+                    rows += _flattened(get_args(get_args(hints[key])[0])[0])
+                elif key not in ("json", "out"):
                     is_option = each.kind is each.KEYWORD_ONLY
                     rows.append(
                         (

@@ -6,6 +6,7 @@ import pytest
 
 from bench import _recordings as made
 from bench._own_robot import EXAMPLES, as_low_state_bag, body_columns, by_ground, scenario
+from bench.tutorials import follow
 from surefoot.commands._check import check
 from surefoot.commands._simulate import simulate
 from surefoot.commands._survey import survey
@@ -44,6 +45,16 @@ def test_a_low_state_bag_tells_sand_from_paving_with_nothing_written_by_hand(g1,
     paving, sand = by_ground(steps, run.log, made.START_NS / 1e9, paving_m=1.1)
     assert ("FIRM" in paving, "COMPLIANT" in paving) == (True, False)
     assert ("FIRM" in sand, "COMPLIANT" in sand) == (False, True)
+
+
+def test_the_five_minute_tutorial_runs_word_for_word(g1, tmp_path):
+    _, columns, model = g1
+    as_low_state_bag(columns, tmp_path / "walk")
+    shutil.copy(model, tmp_path)
+    (tmp_path / "surefoot-out").mkdir()
+    shutil.copy(EXAMPLES / "own-robot/walk.yaml", tmp_path / "surefoot-out")
+    follow("your-robot.md", tmp_path)
+    assert (tmp_path / "surefoot-out/walk-seed0.mcap").exists()
 
 
 @pytest.mark.parametrize(

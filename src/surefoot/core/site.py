@@ -24,6 +24,7 @@ class SubZone(Section):
     name: str
     polygon: Polygon = Field(min_length=3)
     shaded: bool = True
+    """Its condition is judged apart, since shade stays frozen after the rest has thawed."""
 
 
 class Zone(Section):
@@ -31,7 +32,9 @@ class Zone(Section):
 
     name: str
     polygon: Polygon = Field(min_length=3)
+    """Its corners, as x and y in the site's frame."""
     ground: GroundClass
+    """It says which evidence applies, and never how stiff the ground is."""
     condition: Condition = Condition.DRY
     """The condition last attested. The robot's own sensors may only find worse until they prove better."""
     conditions: tuple[Condition, ...] = tuple(Condition)[:-1]
@@ -42,10 +45,13 @@ class Zone(Section):
     """The highest curb or stair in it."""
     subzones: tuple[SubZone, ...] = ()
     indoor: bool = False
+    """It stands in for a surface sensor: the ground is in its attested condition."""
     closed_to_people: bool = False
+    """It stands in for a people sensor."""
     trained_staff_only: bool = False
     """Only trained staff go there, and they stay on their feet. Without this there is no force-limited creep."""
     drop_allowed: bool = False
+    """A falling robot may let a load go here."""
     fall_protection: FallProtection | None = None
     """Stands in for fall trials here. Whatever is admitted on that ground names it as a restriction."""
 
@@ -68,11 +74,14 @@ class MappedDock(Section):
 
     name: str = "dock"
     position_m: Vec2
+    """Of the docked robot's base. The ledge takes a robot within 8 cm and 12°."""
     heading_deg: float = 0.0
     """Where the robot stands on it, and which way it faces."""
     panel_ahead_m: Positive = 0.55
+    """From the docked robot to the panel that saturates its LiDAR."""
     panel_width_m: Positive = 1.6
     creep_mps: float = Field(0.15, gt=0, le=0.25)
+    """The speed allowed while that panel is exempt."""
 
 
 class FixedSurfaceSensor(Section):
@@ -112,6 +121,7 @@ class Trust(Section):
 class Site(Description):
     name: str
     map_version: int = 1
+    """A change set with new zones needs a higher one."""
     gravity_mps2: Positive
     stopping_budget_m: Positive
     """Ground and load lower the speed until this holds. They never change it."""
@@ -127,8 +137,10 @@ class Site(Description):
     inspectors: tuple[Signer, ...] = ()
     """Whose signed inspection of a surface stands in for a surface sensor that the robot does not have."""
     containers: tuple[Container, ...] = ()
+    """The largest of each class. They bound what a weighing cannot see."""
     docks: tuple[MappedDock, ...] = ()
     trust: Trust | None = None
+    """Whose signatures put a change set in force."""
     attestations: tuple[Signer, ...] = ()
     """Outside systems, each of which must vouch for a robot before anything is admitted."""
     change_set: Annotated[int, NOT_SIGNED] = Field(0, ge=0)

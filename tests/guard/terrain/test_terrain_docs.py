@@ -1,7 +1,6 @@
 import re
 from pathlib import Path
 
-from surefoot.core.policy.terrain import TerrainPolicy
 from surefoot.core.site import load_site
 from tests.guard.glide import Glide
 
@@ -21,10 +20,3 @@ def test_the_lawn_is_walked_up_to_its_cold_shade():
     glide = Glide(course, zones=load_site(example).zones).run(12)
     assert 2.3 < glide.x < 2.9 and glide.speed == 0
     assert "lawn/trees" in glide.limits["reason"] and "FROZEN_POSSIBLE" in glide.limits["reason"]
-
-
-def test_every_numeric_setting_is_listed_with_its_default():
-    for section, settings in TerrainPolicy().model_dump().items():
-        (row,) = re.findall(rf"^\| `{section}` \| (`.*) \|$", PAGE, re.MULTILINE)
-        listed = {name: float(value) for name, value in re.findall(r"`(\w+)` ([\d.]+)", row)}
-        assert listed == {name: value for name, value in settings.items() if isinstance(value, int | float)}

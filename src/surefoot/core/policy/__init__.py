@@ -15,6 +15,7 @@ from surefoot.core.policy.terrain import TerrainPolicy
 
 class GuardPolicy(Section):
     limits_lifetime_s: Positive = 0.05
+    """How long a tick's limits hold."""
     stale_after_s: Positive = 0.04
     """A stream is stale once it is this much later than its rate and latency explain."""
     recovery_s: Positive = 2.0
@@ -24,7 +25,9 @@ class GuardPolicy(Section):
     hold_mps: NonNegative = 0.1
     """The fastest command that may hold a robot's place, where its walking trials showed that to work."""
     commissioning_speed_mps: Positive = 0.3
+    """The cap on speed in commissioning."""
     commissioning_braking_mps2: Positive = 0.5
+    """The braking assumed in commissioning, and in shadow mode where no trial gives one."""
     commissioning_mu: Positive = 0.15
     """The friction assumed in commissioning, where no trial gives one."""
     commissioning_frozen_mu: Positive = 0.04

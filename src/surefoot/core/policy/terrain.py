@@ -45,10 +45,13 @@ class ConditionPolicy(Section):
     frost_margin_c: NonNegative = 3.0
     """The ground is cold if its temperature less 3σ is at or under this."""
     thaw_above_c: Positive = 5.0
+    """Cold clears only by readings above this."""
     thaw_dwell_s: Positive = 600.0
     """Cold ground clears after this long above `thaw_above_c`."""
     wet_moisture: Annotated[float, Field(gt=0, lt=1)] = 0.3
+    """A moisture reading from this up is wet."""
     drying_dwell_s: Positive = 300.0
+    """Wet clears after this long dry."""
     missed_samples: Count = 5
     """After this many samples are missed, temperature and moisture count as invalid."""
     inspection_lifetime_s: Positive = 14_400.0
@@ -56,6 +59,7 @@ class ConditionPolicy(Section):
     inspection_frost_free_c: Positive = 10.0
     """An inspection rules out frost only from this temperature up, since the ground may cool while it holds."""
     issue_after_disagreements: Count = 3
+    """This many disagreements with a zone's attested condition raise an issue."""
     feed_may: Literal["lower_only"] = "lower_only"
     shaded_subzones: Literal["required"] = "required"
     unknown_runs: Literal["worst_plausible_or_stop"] = "worst_plausible_or_stop"

@@ -80,6 +80,7 @@ class Soles(Section):
     length_m: Positive
     width_m: Positive
     material: str = "unstated"
+    """Friction evidence holds for this material alone."""
     coupled_ankles: bool = False
 
 
@@ -168,6 +169,7 @@ class ControllerTraits(Section):
 
 class Robot(Description):
     name: str
+    """Evidence is filed under it."""
     model: Model
     base: str
     """The link that floats."""

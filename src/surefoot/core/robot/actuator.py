@@ -34,15 +34,18 @@ class Actuator(Section):
     joints: tuple[str, ...]
     """Names of the joints that have this drive; `*` matches any text."""
     torque_limit_nm: Positive
+    """At the joint."""
     armature_kgm2: NonNegative = 0.06
     """The rotor's inertia, seen at the joint."""
     damping_nms: NonNegative = 0.1
     friction_nm: NonNegative = 0.0
     gear_ratio: Positive | None = None
+    """The rotor's turns for one of the joint. The ledger and the thermal model need it."""
     gear_efficiency: float = Field(0.85, gt=0, le=1)
     motor_constant: Positive | None = None
     """At the rotor, with the winding at 25 °C, N·m/√W."""
     thermal: Thermal | None = None
+    """Without it, the drive is watched by its winding's readings alone."""
     winding_limit_c: float | None = None
     """For a drive without `thermal`, which is watched by its temperature readings alone. By default 120 °C."""
 

@@ -14,6 +14,7 @@ RoomSide = Annotated[float, Field(ge=2, le=200)]
 
 class Duty(Section):
     speed_mps: Positive
+    """The working speed."""
     shift_s: Positive = 14_400.0
     shifts_per_day: int = Field(1, ge=1)
     day_s: Positive = 86_400.0
@@ -22,6 +23,7 @@ class Duty(Section):
     round_s: float = Field(600.0, ge=10, le=86_400)
     """The robot walks for that share of each round, and then rests."""
     payload_kg: NonNegative = 0.0
+    """It is carried in the hands or on the hold, for `loaded_share` of the time."""
     loaded_share: Fraction = 0.5
     """Of its walking and of its standing, the share in which it bears that payload."""
     parked_waste_share: NonNegative = 0.05
@@ -135,6 +137,7 @@ class Room(Section):
     width_m: RoomSide
     height_m: RoomSide
     walls: Absorption
+    """Six absorptions, for the octaves from 125 Hz to 4 kHz. The floor and the ceiling have the same form."""
     floor: Absorption
     ceiling: Absorption
     noise_db: Level = 50.0

@@ -43,7 +43,9 @@ class Battery(Section):
     """States of charge are shares of the energy that the pack holds today."""
 
     capacity_wh: Positive
+    """When new."""
     floor: Fraction = 0.25
+    """The least charge that it may be run down to."""
     ceiling: Fraction = 0.95
     """The window that the pack is worked in."""
     dock_below: Fraction = 0.3
@@ -73,6 +75,7 @@ class Dock(Section):
     dead_until_mated: bool = False
     """The contacts carry no voltage until the mate is verified."""
     charging: Literal["on-arrival", "just-in-time"] = "on-arrival"
+    """Whether the pack is filled at once, or so as to be full when the next shift begins."""
     farthest_m: NonNegative = 50.0
     """The longest walk back to it."""
 

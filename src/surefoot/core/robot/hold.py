@@ -35,6 +35,7 @@ class Hold(Section):
 
     kind: HoldKind
     left: Mount
+    """The middle of the left support, with x forward and z up while it carries."""
     right: Mount
     """The middle of each side's support, with x forward and z up while a load is carried."""
     length_m: Positive = 0.2
@@ -46,3 +47,4 @@ class Hold(Section):
     pose_rad: dict[str, float] = Field(default_factory=dict)
     """The arms' angles for carrying, by joint name, where `*` matches any text. Others keep their rest angles."""
     gearboxes: Gearboxes = Gearboxes()
+    """Bounds on their errors. Every σ of a weighing follows from them."""

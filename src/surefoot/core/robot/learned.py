@@ -91,6 +91,7 @@ class Phase(Section):
 
     period_s: Positive
     offsets: Numbers = (0.0,)
+    """In turns."""
     standing: Numbers | Literal["zeros"] | None = None
     """While it is told to stand, the phases are these, and then start again. `zeros` blanks their sines and cosines."""
 
@@ -119,15 +120,19 @@ class LearnedPolicy(Description):
     network: Annotated[Path, NOT_SIGNED]
     """The ONNX file, relative to this one."""
     rate_hz: float = Field(50.0, gt=0, le=500)
+    """How often the network runs."""
     joints: tuple[str, ...] = ()
     """In the network's order. A name with `*` stands for its matches in the model's order, and the default is all."""
     rest_rad: PerJoint
+    """One number, a list in the order of `joints`, or numbers by joint name. `kp` and `kd` have the same form."""
     kp: PerJoint
     kd: PerJoint
     action: Action
     observations: tuple[Observation, ...] = Field(min_length=1)
+    """The network's terms, in order."""
     history: History = History()
     phase: Phase | None = None
+    """The gait's clock."""
     arms: Arms | None = None
     stands_below: NonNegative = 0.01
     """It is told to stand while the command's speed and yaw rate are both under this."""

@@ -147,11 +147,13 @@ class LidarScan(Sensor):
     field_of_view_deg: float = Field(360.0, gt=0, le=360)
     """Centred ahead. A sector within it that has no echo counts as occupied."""
     sectors: int = Field(72, ge=4, le=720)
+    """Points are sorted into this many level sectors."""
     range_m: Positive = 20.0
     sigma_m: Positive = 0.03
     own_radius_m: Positive = 0.4
     """Echoes nearer than this to the base's axis are of the robot, or of its load."""
     lowest_m: NonNegative = 0.2
+    """An echo between this height and `highest_m` is an obstacle."""
     highest_m: Positive = 1.8
     """An echo between these heights above the soles is an obstacle."""
     ground_slope_deg: float = Field(6.0, ge=0, lt=45)
@@ -211,6 +213,7 @@ class Microphones(Sensor):
 
 class Sensors(Section):
     imu: Imu
+    """Required, like the encoders. Any other sensor that is left out is absent, and never failed."""
     encoders: Encoders = Encoders()
     joint_torque: JointTorque | None = None
     feet: FootForceTorque | None = None

@@ -29,6 +29,7 @@ class Samples(Section):
     friction: tuple[Positive, Positive]
     """The range over the samples. Everything but the sled is tried on the lowest."""
     indoor: bool = False
+    """The sample is under a roof."""
 
 
 class Walk(Section):
@@ -39,6 +40,7 @@ class Walk(Section):
     """Search down from this for the fastest that passes, and try a step under that in place of `speed_mps`."""
     braking_mps2: Positive
     softest_n_per_m: float | None = Field(None, ge=2000)
+    """The softest ground that is tried."""
     slope_deg: float = Field(0.0, ge=0, lt=45)
     step_m: float = Field(0.0, ge=0, le=0.25)
     payload_class: PayloadClass | None = None

@@ -96,12 +96,18 @@ class PoseFrames(Section):
 
 class StreamMap(Section):
     file: str | None = None
+    """Beside the log or the map, or inside a folder. A leading `*` stands for the start of the log's name."""
     topic: str | None = None
+    """The topic, sheet or group, where there is more than one."""
     part: Part | None = None
+    """Columns may then leave out their prefix."""
     time: Annotated[Time, BeforeValidator(_shorthand)] | None = None
     sensor: SensorPlacement | None = None
+    """Where the sensor sits in the part's frame. Wrenches and odometry are turned and moved, and IMU vectors turned."""
     joints: tuple[str | None, ...] = ()
+    """The joints' names in the order of an array. `null` skips a place."""
     columns: dict[str, Annotated[MapEntry, BeforeValidator(_shorthand)]] = Field(default_factory=dict)
+    """By native column or vector. Without it, the stream is read by its names or its standard type."""
     pose: PoseFrames | None = None
     """The stream is the position fix. `sensor` then places the child frame in the base's."""
 

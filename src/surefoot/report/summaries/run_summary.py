@@ -1,7 +1,9 @@
 """A simulated run, in the terminal."""
 
+import re
 from typing import Any
 
+from surefoot.guard.rules.registry import explain
 from surefoot.report.blocks import Fact, Tone, measured, number
 from surefoot.report.pages.sections.violations import violations_text
 from surefoot.report.summaries.terminal import show_facts, show_verdict
@@ -13,6 +15,8 @@ def show_run(run: Any) -> None:
     sentence = " ".join(filter(None, (run.reason, violated, "(simulated)")))
     show_verdict(run.outcome, sentence, Tone.BAD if violated else None)
     facts = []
+    if (named := re.search(r"the bound '([\w.]+)'", run.reason)) and (remedy := explain(named[1]).remedy):
+        facts.append(Fact("Remedy", remedy, "docs/bounds.md explains every bound"))
     if run.payload:
         load = run.payload.identity
         note = "" if load.manifest_mass_kg is None else f"the manifest says {load.manifest_mass_kg:g} kg"

@@ -21,8 +21,10 @@ class Liquid(Section):
     """Fills the load from its floor. A cylinder stands upright, and is as wide as the load's shorter side."""
 
     fill: float = Field(gt=0, le=1)
+    """The share of the container's height that it fills."""
     shape: Literal["box", "cylinder"] = "box"
     density: Positive = 1000.0
+    """In kg/m³."""
     damping_ratio: Fraction = 0.02
 
 
@@ -30,6 +32,7 @@ class Ballast(Section):
     """A weight inside the load that slides fore and aft."""
 
     mass: Positive
+    """In kg."""
     travel: Positive = 0.05
     """Each way from where it starts."""
     friction: NonNegative = 0.08
@@ -43,6 +46,7 @@ class Slick(Section):
     after: NonNegative
     """Metres carried."""
     friction: Positive
+    """What the grip's friction falls to."""
     over: Positive = 1.0
     """Seconds."""
 
@@ -59,7 +63,9 @@ class LoadTruth(Section):
     friction: Positive = 0.8
     """Against the palms."""
     restitution: float = Field(0.25, gt=0, lt=1)
+    """Of a bounce on the ground."""
     ground_friction: Positive = 0.5
+    """Of a slide on the ground."""
     liquid: Liquid | None = None
     ballast: Ballast | None = None
     slick: Slick | None = None
@@ -135,7 +141,10 @@ class Handling(Section):
 
 class Payload(Section):
     truth: LoadTruth
+    """What the load really is. Only the simulator reads it."""
     manifest: Label | None = None
+    """What its label says. It is a hint."""
     handling: tuple[Handling, ...] = Field((Handling(at_s=3.5, action="PUT"),), min_length=1)
+    """What someone does to a load on a hold. By default it is put on at 3.5 s, and the robot sets off 1.5 s later."""
     sets_off_empty: bool = False
     """These two are for a robot with a `hold`. By default it is sent off once its first load is on."""

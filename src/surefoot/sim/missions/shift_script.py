@@ -14,6 +14,7 @@ class Outage(Section):
     """The camera gives no frames."""
 
     from_s: Seconds
+    """The camera gives no frame from then until `until_s`."""
     until_s: Seconds
 
     @model_validator(mode="after")
@@ -59,13 +60,17 @@ class Evacuation(Section):
 
 class ShiftScript(Seeing):
     patrol: Patrol = Patrol()
+    """A figure of eight."""
     charge: Fraction = 0.95
+    """The pack's charge at the start."""
     next_shift_in_h: NonNegative = Field(8.0, le=1000)
     """From the start of one shift to that of the next. The pack is to be full by then."""
     shifts: int = Field(1, ge=1, le=100)
+    """How many it works, with a charge between each two."""
     shift_h: Positive | None = None
     """How long a shift lasts. Without it, a shift lasts until the charge is low."""
     starts_docked: bool = False
+    """It leaves the dock as the run begins."""
     time_compression: float = Field(1.0, ge=1, le=1000)
     """How many seconds of the day, and of the pack's drain, each second of patrol stands for."""
     gift_kg: float = Field(0.0, ge=0, le=0.5)

@@ -49,6 +49,7 @@ _ONLY_FOR = {
 
 class Fault(Section):
     sensor: str
+    """A field of `Frame`, `joint_torque`, or a driver's group: `feet`, `wrists`, `touch` or `low_state`."""
     kind: Annotated[FaultKind, BeforeValidator(lambda kind: kind.lower() if isinstance(kind, str) else kind)]
     start: float = Field(0.0, ge=0, le=1e6)
     """Seconds."""

@@ -12,6 +12,7 @@ Place = tuple[Coordinate, Coordinate]
 
 class Waypoint(Section):
     to: Place | None = None
+    """A place to walk to, as x and y in metres."""
     meet: float | None = Field(None, ge=0.6, le=100)
     """Walk up to the robot and stand this far in front of it, then take whatever it offers."""
     wait: NonNegative = 0.0
@@ -26,10 +27,14 @@ class Waypoint(Section):
 
 class Person(Section):
     start: Place
+    """Where they stand at first, as x and y in metres."""
     route: tuple[Waypoint, ...] = ()
     speed: float = Field(1.3, gt=0, le=5)
+    """In m/s."""
     eye_height: float = Field(1.6, ge=0.5, le=2.2)
+    """In metres."""
     after_s: NonNegative = 0.0
+    """When they set off."""
     after_m: float | None = None
     """They set off once `after_s` has passed and the robot has reached this x."""
     within_m: Positive | None = None
@@ -44,6 +49,7 @@ class Occluder(Section):
     """An upright box that the people sensor cannot see through. Nothing collides with it."""
 
     centre: Place
+    """Of a box that the people sensor cannot see through."""
     size: tuple[Positive, Positive]
 
 

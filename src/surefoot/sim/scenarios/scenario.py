@@ -70,6 +70,7 @@ class ScriptedCommand(Section):
 
 class Scenario(Description):
     robot: str
+    """A built-in name, a description, or a bare URDF or MJCF. A robot that no evidence admits runs in shadow mode."""
     speed: Positive
     """Asked for, in m/s."""
     course: tuple[Segment, ...] = ()
@@ -83,10 +84,12 @@ class Scenario(Description):
     truth: SiteTruth = SiteTruth()
     """Of the site's zones. A course has its truth in each segment."""
     site: str | None = None
+    """A built-in name or a file. By default, the robot's."""
     admitted: str | None = None
     """By default, the built-in set of a built-in site."""
     mode: Mode = Mode.SERVICE
     policy: Policy = Policy()
+    """The guard's policy, written in place."""
     payload: Payload | None = None
     weather: Weather = Weather()
     physics: Physics = Physics()
@@ -104,6 +107,7 @@ class Scenario(Description):
     shift: ShiftScript | None = None
     """The robot decides for itself where to go, and `route` is not used."""
     torque_scale: float = Field(1.0, gt=0, le=1)
+    """The share of their torque that the drives are allowed."""
     emergency_stop_at: NonNegative | None = None
     """Seconds."""
     time_limit: Positive | None = None

@@ -29,6 +29,7 @@ class Prop(Section):
     above: NonNegative = 0.0
     """The height of its underside."""
     colour: Colour = (0.1, 0.1, 0.12)
+    """The shares of red, green and blue light that it reflects."""
 
     @property
     def outline(self) -> Polygon:
@@ -65,6 +66,7 @@ class Hall(Section):
     """Four walls."""
 
     corners: tuple[Place, Place]
+    """Two opposite corners of its four walls."""
     height: Size = 4.5
     colour: Colour = (0.3, 0.33, 0.38)
 
@@ -92,13 +94,16 @@ class Hall(Section):
 
 class Scenery(Section):
     floor: Colour = (0.42, 0.38, 0.34)
+    """The floor's colour, as the shares of red, green and blue light that it reflects."""
     hall: Hall | None = None
     props: tuple[Prop, ...] = Field((), max_length=500)
+    """Things that stand about. Tall ones hide people."""
     lamps: tuple[Lamp, ...] = Field((), max_length=100)
     sun: Sun | None = None
     bounce: Fraction = 0.6
     """Light that reaches a shadow from all round, over the light that the shadow lacks."""
     ambient_lux: NonNegative = 0.0
+    """Light that reaches every shadow."""
 
     def solids(self) -> list[Prop]:
         return [*(self.hall.walls() if self.hall else ()), *self.props]

@@ -23,12 +23,16 @@ class SoilTruth(Section):
     """What is left out takes the usual value for the ground and condition."""
 
     ground: GroundClass | None = None
+    """By default, the signed class."""
     condition: Condition | None = None
+    """By default, the attested condition."""
     stiffness: float | None = Field(None, ge=2000)
     """The secant, in N/m, under one sole bearing the empty robot."""
     exponent: float | None = Field(None, ge=0.5, le=3)
+    """The n of F = W·(s·k/W)ⁿ."""
     friction: Positive | None = None
     canopy: float | None = Field(None, ge=0, le=0.15)
+    """The depth of a soft layer on top, such as grass, in metres."""
     creep: NonNegative | None = None
     """How fast a fully loaded sole goes on sinking, in m/s."""
     suction: NonNegative | None = None
@@ -45,6 +49,7 @@ class GroundTruth(SoilTruth):
     """Of one segment of a course."""
 
     slicks: tuple[Slick, ...] = ()
+    """Patches of low friction that nothing marks."""
 
 
 class Steps(Section):
@@ -56,11 +61,15 @@ class Steps(Section):
 
 class Segment(Section):
     length: float = Field(gt=0, le=2000)
+    """In metres, along x."""
     ground: GroundClass
+    """The class that the zone signs."""
     condition: Condition = Condition.DRY
+    """The condition that the zone attests."""
     slope_deg: float = Field(0.0, gt=-45, lt=45)
     """Positive uphill."""
     steps: Steps | None = None
+    """Equal treads of at least 0.38 m. One step is a curb."""
     label: GroundClass | None = None
     """What the surface classifier says, if not `ground`."""
     shaded: bool = False
@@ -71,6 +80,7 @@ class Segment(Section):
     fall_protection: FallProtection | None = None
     """A signed statement only: the simulator holds no robot up."""
     truth: GroundTruth = GroundTruth()
+    """What the ground really is. Only the simulator reads it."""
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:

@@ -17,10 +17,15 @@ class Weather(Section):
     """Each intensity runs from none at 0 to the worst at 1. None of it reaches an indoor segment."""
 
     sun: Fraction = 0.0
+    """Glare, from 0 to 1."""
     rain: Fraction = 0.0
+    """From 0 to 1."""
     fog: Fraction = 0.0
+    """From 0 to 1."""
     wet_lens: Fraction = 0.0
+    """From 0 to 1."""
     starts_s: NonNegative = 0.0
+    """The weather is clear until then."""
     forecast: Condition | None = None
     """What the weather feed says, true or not."""
 
