@@ -18,6 +18,7 @@ from surefoot.core.records.people import Collaboration, PersonTrack, Sensing, Se
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import Agreement, SurfaceCondition
 from surefoot.core.robot import load_robot
+from surefoot.core.robot.hold import Hold
 from surefoot.core.site import Site, load_site
 
 STEP_S = 0.05
@@ -198,3 +199,18 @@ def test_it_swings_wide_of_a_corner_that_may_hide_someone(free):
     robot = in_a_square(((20, -8),), walls=[wall])
     path, _ = walk(robot, free)
     assert robot.arrived and path.distance(shapely.Point(12, -1)) > 3.01
+
+
+def test_a_robot_with_a_hold_plans_by_the_trials_of_a_load_of_unknown_class(free):
+    rail = {"body": "pelvis"}
+    hold = Hold.model_validate({"kind": "RACK", "left": rail, "right": rail, "length_m": 0.3})
+    site = Site.model_validate(load_site("yard").model_dump() | {"zones": [zone("floor", MIDDLE)]})
+    given = (load_robot("porter"), site, Policy(), load_admitted("yard"), Mode.SERVICE)
+    box = PayloadIdentity(verdict=IdentityVerdict.IDENTIFIED, reason="", mass_kg=3.0, sigma_mass=0.1)
+    robot = Navigator(
+        given[0].model_copy(update={"hold": hold}), *given[1:], route_m=((5.4, 1),), speed_mps=1.0
+    )
+    robot.command(
+        (4.6, 0.0, 0.0), replace(free, loaded_model=LoadedModel(version=1, shares=(), payload_body=box))
+    )
+    assert "UNKNOWN load" in robot.way.problem

@@ -22,6 +22,7 @@ from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import SIGMAS, Vec2, Vec3, to_ns
+from surefoot.guard.payload.manifest import class_for
 from surefoot.guard.rules.collaboration.envelope import Envelope
 
 HELD_MPS = 0.05
@@ -62,7 +63,7 @@ class Navigator:
         self._speeds = GroundSpeeds(robot, site, policy, admitted, mode)
         self._areas = areas_of(site)
         self._speed_mps = speed_mps
-        self._payload_class = payload_class
+        self._payload_class = class_for(robot, payload_class)
         self._mapped: list[tuple[shapely.Geometry, float]] = []
         if site.map:
             self._mapped = [(shape_of([limit]), limit.speed_mps) for limit in site.map.speed_limits]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from surefoot.core.frame import Manifest
 from surefoot.core.kinds import PayloadClass
 from surefoot.core.records.payload import LoadMotion, ManifestDiscrepancy, MotionVerdict, PayloadIdentity
+from surefoot.core.robot import Robot
 from surefoot.core.site import Site
 from surefoot.core.units import SIGMAS, Vec3
 from surefoot.guard.payload.motion.slosh import container_band_hz
@@ -33,6 +34,11 @@ def strictest(classes: frozenset[PayloadClass]) -> PayloadClass:
             PayloadClass.UNKNOWN,
         )
     return next((kind for kind in _TAGS if kind in classes), PayloadClass.RIGID)
+
+
+def class_for(robot: Robot, payload_class: PayloadClass) -> PayloadClass:
+    """The class whose trials this robot needs for such a load. Joint torques cannot show that one is rigid."""
+    return strictest(frozenset((payload_class, PayloadClass.UNKNOWN))) if robot.hold else payload_class
 
 
 def largest_container(site: Site) -> Vec3 | None:

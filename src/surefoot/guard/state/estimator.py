@@ -1,7 +1,6 @@
 """The floating-base estimator: frames in, the whole body's state out."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,19 +20,18 @@ from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.drift import Drift
 from surefoot.guard.state.first_guess import first_guess, is_still
 from surefoot.guard.state.foot_wrenches import SensedWrenches
+from surefoot.guard.state.odometry_aid import OdometryAid
 from surefoot.guard.state.rolling import follow_roll
 from surefoot.guard.state.torque_wrenches import TorqueWrenches
-from surefoot.guard.state.unseen_motion import ImuGap, bridge, bridged_turn_rad
+from surefoot.guard.state.unseen_motion import ImuGap, bridge, bridged_turn_rad, invalidated
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
 NO_DOUBT = Doubt()
 _UNSEEN = np.full((2, bank.SOLE_OUTPUT), math.nan)
-_NO_VECTOR = (math.nan, math.nan, math.nan)
 SETTLING_S = 0.2
 RESTART_AFTER_S = 0.25
 """A longer gap in the IMU cannot be bridged, so the filter starts again from where it was."""
 MOVING_SETTLING_S = 1.0
-ODOMETRY_FRESH_S = 0.3
 DISPUTE_SMOOTHING_S = 0.5
 DISPUTE_SHARE = 0.4
 """The feet's forces are disputed when they miss what the IMU feels by this much of the weight."""
@@ -64,8 +62,6 @@ class StateEstimator:
         """It gives the force on a foot whose sensor has failed, so that the robot can still come to a stop."""
         self._is_unaided = sensors.feet is None and sensors.odometry is None
         self._imu_period_s = 1.0 / imu.rate_hz
-        self._felt_mps: Vec3 = (0.0, 0.0, 0.0)
-        self._unbroken_since_ns = 0
         densities = (imu.accel_noise_density, imu.gyro_noise_density, imu.accel_bias_walk, imu.gyro_bias_walk)
         self._noise = np.array([*np.square(densities), body.gravity_mps2])
         wander = (encoders.kinematic_sigma_m, encoders.wander_s, encoders.wander_rad)
@@ -101,11 +97,10 @@ class StateEstimator:
         self._filter_ns: int | None = None
         self._started_ns = 0
         self._began_moving = False
-        self._odometry_ns: int | None = None
-        self._history: deque[tuple[int, Vec3, Array, Array]] = deque(maxlen=256)
+        self._odometry = OdometryAid(self._imu_in_base)
         self._references = [0, 0]
         self._force_mismatch = 0.0
-        self._state = self._unknown()
+        self._state = self._before_any_sample()
 
     @property
     def legs(self) -> TorqueWrenches | None:
@@ -133,7 +128,7 @@ class StateEstimator:
         elif frame.odometry is not None and self._filter_ns is not None:
             self._take_odometry(frame.odometry)
         if self._state.valid and not self._fresh(t_ns):
-            self._state = self._unknown(self._state)
+            self._state = invalidated(self._state)
         if not self._state.valid and self._joints is not None and self._imu_is_lost(t_ns):
             self._doubt_the_gap(t_ns, self._joints)
             self._state = replace(self._state, sigma_position_m=self.drift.doubt.sigma_m)
@@ -189,18 +184,14 @@ class StateEstimator:
         if 0.0 < step_s <= RESTART_AFTER_S:
             if step_s * NS_PER_S > self._imu_stale_ns:
                 self.drift.add(heading_rad=bridged_turn_rad(self._state, imu, step_s))
-                self._unbroken_since_ns = t_ns
+                self._odometry.unbroken_since_ns = t_ns
             sensed = (imu.accel_mps2, imu.gyro_radps)
             if (missed_s := step_s - self._imu_period_s) > self._imu_period_s / 2:
                 sensed = bridge(
                     self._bank[1], self._nominal[kalman.ROTATION :], earlier, imu, step_s, missed_s
                 )
             gained = bank.propagate_all(*self._bank, *sensed, earlier.accel_mps2, step_s, self._noise)
-            felt = self._felt_mps
-            self._felt_mps = (felt[0] + gained[0], felt[1] + gained[1], felt[2] + gained[2])
-            self._history.append(
-                (t_ns, gained, self._state.world_from_base, self._state.angular_velocity_radps)
-            )
+            self._odometry.feel(t_ns, gained, self._state)
         else:
             restart = math.isfinite(step_s)
             if restart:
@@ -214,7 +205,7 @@ class StateEstimator:
             self._advice = tuple(advice)
             given[:, bank.HOLDS : bank.ROLL] = [(foot.holds, foot.sink_rate_mps) for foot in advice]
         weight_n = body.mass_kg * body.gravity_mps2 if joints_fresh else math.nan
-        aided = self._odometry_ns is not None and t_ns - self._odometry_ns < ODOMETRY_FRESH_S * NS_PER_S
+        aided = self._odometry.is_fresh(t_ns)
         if not aided:
             # The yield was measured against this filter's own velocity, so feeding it back would run away.
             given[:, bank.SINK_RATE] = 0.0
@@ -228,16 +219,10 @@ class StateEstimator:
         frames.place_model(self._nominal, self._imu_in_base, *readings, ahead_s, *self._coordinates, whole)
         body.place()
         frames.read_whole(*self._posed, whole)
-        if (
-            solver := self._feet
-            if isinstance(self._feet, TorqueWrenches)
-            else self._feet.stale and self._stand_in
-        ):
-            torque = (
-                joints.tau
-                if joints_fresh and joints.tau is not None and joints.tau.shape == joints.q.shape
-                else None
-            )
+        solver = self._feet if isinstance(self._feet, TorqueWrenches) else self._feet.stale and self._stand_in
+        if solver:
+            has_torque = joints_fresh and joints.tau is not None and joints.tau.shape == joints.q.shape
+            torque = joints.tau if has_torque else None
             force = whole[frames.BASE_ROTATION : frames.BASE_VELOCITY] @ whole[frames.BASE_FORCE]
             solver.update(joints.t_ns, torque, force)
         running_s = (t_ns - self._started_ns) / NS_PER_S
@@ -274,48 +259,25 @@ class StateEstimator:
         self._bank[2][:] = 0.0
         if is_still(imu, joints, self._body.gravity_mps2):
             self._bank[2][:, bank.LOADED_S] = bank.STANDING_S
-        self._history.clear()
         self._started_ns = imu.t_ns
         self._began_moving = False
-        self._unbroken_since_ns = imu.t_ns
+        self._odometry.restart(imu.t_ns)
 
     def innovation(self, sample: OdometrySample) -> OdometryInnovation | None:
         """What a sample would tell the filter, which does not take it in."""
-        now = self._carried_forward(sample)
+        now = self._odometry.carried_forward(sample, self._state)
         if now is None:
             return None
         x, y, z = now
         vx, vy, vz = self._nominal[kalman.VELOCITY : kalman.VELOCITY + 3].tolist()
-        fx, fy, fz = self._felt_mps
-        return OdometryInnovation((x - vx, y - vy, z - vz), (x - fx, y - fy, z - fz), self._unbroken_since_ns)
+        fx, fy, fz = self._odometry.felt_mps
+        since_ns = self._odometry.unbroken_since_ns
+        return OdometryInnovation((x - vx, y - vy, z - vz), (x - fx, y - fy, z - fz), since_ns)
 
     def _take_odometry(self, sample: OdometrySample) -> None:
-        if (now := self._carried_forward(sample)) is not None:
+        if (now := self._odometry.carried_forward(sample, self._state)) is not None:
             bank.take_odometry(*self._bank, now, sample.sigma_mps**2)
-            self._odometry_ns = sample.t_ns
-
-    def _carried_forward(self, sample: OdometrySample) -> Vec3 | None:
-        """The IMU's present velocity in the world, by this sample. None if it is malformed or too old."""
-        velocity = sample.velocity_mps
-        if velocity.shape != (3,) or not (
-            0.0 < sample.sigma_mps < 1e3 and frames.bounded(velocity, velocity)
-        ):
-            return None
-        # The sample is late, so add what the IMU has felt since its stamp.
-        x = y = z = 0.0
-        rotation = self._state.world_from_base
-        turning = self._state.angular_velocity_radps
-        for t_ns, gained, earlier_rotation, earlier_turning in reversed(self._history):
-            if t_ns <= sample.t_ns:
-                break
-            x = x + gained[0]
-            y = y + gained[1]
-            z = z + gained[2]
-            rotation = earlier_rotation
-            turning = earlier_turning
-        else:
-            return None
-        return frames.imu_velocity(velocity, rotation.ravel(), turning, self._imu_in_base, (x, y, z))
+            self._odometry.taken_ns = sample.t_ns
 
     def _publish(self, t_ns: int, valid: bool, whole: Array, joints: JointSample, step_s: float) -> BodyState:
         body = self._body
@@ -364,20 +326,8 @@ class StateEstimator:
             legs.sigma_support_n if (legs := self.legs) else 0.0,
         )
 
-    def _unknown(self, last: BodyState | None = None) -> BodyState:
-        """The last pose, marked as not valid and with nothing known of the soles."""
-        if last is not None:
-            blind = tuple(
-                replace(
-                    sole,
-                    force_n=_NO_VECTOR,
-                    moment_nm=_NO_VECTOR,
-                    position_m=_NO_VECTOR,
-                    velocity_mps=_NO_VECTOR,
-                )
-                for sole in last.soles
-            )
-            return replace(last, valid=False, soles=(blind[0], blind[1]))
+    def _before_any_sample(self) -> BodyState:
+        """A robot that stands at the start, marked as not valid."""
         whole = np.zeros((frames.WHOLE, 3))
         cos = math.cos(self._start[2])
         sin = math.sin(self._start[2])

@@ -1,6 +1,7 @@
 """How far the robot may have gone while nothing watched it: in a gap of the IMU, or across a restart."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -137,3 +138,12 @@ class ImuGap:
             (self._counted[0] - counted_m) / REACH_SIGMAS,
             (self._counted[1] - counted_rad) / REACH_SIGMAS,
         )
+
+
+def invalidated(last: BodyState) -> BodyState:
+    """The last pose, marked as not valid and with nothing known of the soles."""
+    nan = (math.nan, math.nan, math.nan)
+    left, right = (
+        replace(sole, force_n=nan, moment_nm=nan, position_m=nan, velocity_mps=nan) for sole in last.soles
+    )
+    return replace(last, valid=False, soles=(left, right))

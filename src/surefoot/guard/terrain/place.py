@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import SIGMAS
 from surefoot.guard.terrain.zones import FORWARD, Distances, ZoneAtlas
@@ -52,3 +53,11 @@ def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float) -> Place:
         if distance_m < reach_m
     ]
     return Place(margin_m, (base, left, right), under, ahead)
+
+
+def is_located(state: BodyState, position: SitePosition) -> bool:
+    """One sum tests every number at once: NaN fails the comparison, as does a runaway estimate."""
+    left, right = state.sole_positions_m.tolist()
+    place: float = sum(state.position_m.tolist() + left + right) + state.heading_rad
+    doubt = abs(state.sigma_position_m) + abs(state.sigma_velocity_mps) + position.sigma_at(1.0)
+    return state.valid and abs(place) + doubt < 1e8

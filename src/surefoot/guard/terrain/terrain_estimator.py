@@ -21,7 +21,7 @@ from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
 from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.nearby_ground import AreaView, GroundTerms, NearbyGround
-from surefoot.guard.terrain.place import NEARBY_M, Place, locate
+from surefoot.guard.terrain.place import NEARBY_M, Place, is_located, locate
 from surefoot.guard.terrain.probing import Prober
 from surefoot.guard.terrain.slip_ceilings import SlipCeilings
 from surefoot.guard.terrain.surface_condition import COLD, THAWED, Judged, SurfaceConditionAttestor
@@ -140,7 +140,7 @@ class TerrainEstimator:
     ) -> NearbyGround | None:
         """The ground underfoot and ahead. None, and a view that allows no speed, where the position is not known."""
         self._attestor.expire(t_ns, hints.forecast)
-        if not _is_located(state, self._atlas.position):
+        if not is_located(state, self._atlas.position):
             self.view = replace(self.view, speed_mps=0.0, capture_regions=())
             return None
         camera = self._camera
@@ -225,7 +225,7 @@ class TerrainEstimator:
         """Give the reading to the areas that the sensor may have pointed at. Return whether a condition changed."""
         sensor = self._setup.robot.sensors.surface
         attestor = self._attestor
-        if sensor is None or not _is_located(state, self._atlas.position):
+        if sensor is None or not is_located(state, self._atlas.position):
             return False
         x, y, _ = state.position_m.tolist()
         vx, vy, _ = state.velocity_mps.tolist()
@@ -265,7 +265,7 @@ class TerrainEstimator:
 
     def _areas_under(self, side: int, state: BodyState) -> list[int]:
         """Those that any part of a sole may be in, nearest first."""
-        if not _is_located(state, self._atlas.position):
+        if not is_located(state, self._atlas.position):
             return []
         x, y, _ = state.sole_positions_m[side].tolist()
         margin_m = self._margin_m()
@@ -291,20 +291,13 @@ class TerrainEstimator:
     def _find_footholds(self, camera: DepthMapper, state: BodyState, feet: FeetView) -> None:
         self._footholds_pending = False
         self._bounds_pending = True
-        if _is_located(state, self._atlas.position):
+        if is_located(state, self._atlas.position):
             place = locate(self._atlas, state, self._margin_m())
             soft_edge_m = self._soft_edge_m(self._zones_within(place, NEARBY_M))
             self._footholds_are_new |= camera.shape(
-                state, soft_edge_m, lambda x, y: self._canopy_m(feet, x, y)
+                state, soft_edge_m, lambda x, y: self._surroundings.canopy_m(feet, x, y)
             )
             self._surroundings.features = camera.ground.features
-
-    def _canopy_m(self, feet: FeetView, x: float, y: float) -> float:
-        """A canopy is expected only on the ground class where a foot has measured one."""
-        if not any(band.canopy_m > 0 for _, band in feet.bands):
-            return 0.0
-        band = feet.band(self._surroundings.footing(x, y).ground_class)
-        return band.canopy_m if band and band.canopy_m > 0 else 0.0
 
     def _soft_edge_m(self, zones: list[Zone]) -> float:
         policy = self._setup.policy.terrain.speed
@@ -351,11 +344,3 @@ class TerrainEstimator:
             self._last_caution = caution
             findings.append(CautionChange(t_ns, *caution))
         return caution
-
-
-def _is_located(state: BodyState, position: SitePosition) -> bool:
-    """One sum tests every number at once: NaN fails the comparison, as does a runaway estimate."""
-    left, right = state.sole_positions_m.tolist()
-    place: float = sum(state.position_m.tolist() + left + right) + state.heading_rad
-    doubt = abs(state.sigma_position_m) + abs(state.sigma_velocity_mps) + position.sigma_at(1.0)
-    return state.valid and abs(place) + doubt < 1e8

@@ -3,6 +3,7 @@
 import math
 
 from surefoot.core.kinds import Condition
+from surefoot.core.records.feet import FeetView
 from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
 from surefoot.guard.terrain.foothold_shaper import Feature
@@ -18,6 +19,13 @@ class MappedSurroundings:
         self.features: tuple[Feature, ...] = ()
         self._atlas = atlas
         self._attestor = attestor
+
+    def canopy_m(self, feet: FeetView, x: float, y: float) -> float:
+        """A canopy is expected only on the ground class where a foot has measured one."""
+        if not any(band.canopy_m > 0 for _, band in feet.bands):
+            return 0.0
+        band = feet.band(self.footing(x, y).ground_class)
+        return band.canopy_m if band and band.canopy_m > 0 else 0.0
 
     def edge_m(self, x: float, y: float, radius_m: float) -> float:
         near = self._atlas.near(x, y, radius_m)

@@ -8,8 +8,10 @@ from surefoot.autonomy.navigation.way_finder import SpeedMap, find_way
 from surefoot.core.evidence.admitted import AdmittedSet
 from surefoot.core.kinds import Mode
 from surefoot.core.map_geometry import shape_of
+from surefoot.core.robot import Robot
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
+from surefoot.guard.payload.manifest import class_for
 from surefoot.sim.campaign.releases import true_class
 from surefoot.sim.loads.load_scenario import Payload
 from surefoot.sim.scenarios.scenario import Staging
@@ -24,7 +26,10 @@ def passable(staging: Staging) -> bool:
     admitted = in_force(staging.robot, staging.site, staging.admitted)
     site = staging.site
     pieces = scenario.terrain(site).laid
-    admits = {area: _admits(admitted, area, scenario.payload) for area in {piece.area for piece in pieces}}
+    admits = {
+        area: _admits(admitted, area, scenario.payload, staging.robot)
+        for area in {piece.area for piece in pieces}
+    }
     if scenario.course:
         return all(admits.values())
     ground = [(shapely.Polygon(piece.outline), float(admits[piece.area])) for piece in pieces]
@@ -32,7 +37,7 @@ def passable(staging: Staging) -> bool:
     return len(find_way(SpeedMap(ground, closed), site.start[:2], scenario.route)) == len(scenario.route)
 
 
-def _admits(admitted: AdmittedSet, area: TrueArea, payload: Payload | None) -> bool:
+def _admits(admitted: AdmittedSet, area: TrueArea, payload: Payload | None, robot: Robot) -> bool:
     ground = area.ground
     if not admitted.friction_for(ground.ground, ground.condition):
         return False
@@ -41,8 +46,8 @@ def _admits(admitted: AdmittedSet, area: TrueArea, payload: Payload | None) -> b
     loads = {Load()}
     if payload:
         # How far out the load is held is the robot's choice.
-        kind, mass_kg = true_class(payload), payload.truth.total_kg
-        loads = {Load(kind, mass_kg, trial.offset_band_m[0]) for trial in admitted.walks}
+        kind = class_for(robot, true_class(payload))
+        loads = {Load(kind, payload.truth.total_kg, trial.offset_band_m[0]) for trial in admitted.walks}
     stiffness = ground.stiffness if ground.stiffness < math.inf else None
     shape = (area.slope_deg, area.step_m)
     trials = (
