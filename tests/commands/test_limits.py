@@ -49,8 +49,8 @@ def test_a_slip_on_a_wet_paver(ask):
 def test_a_cold_path_under_a_sunny_forecast(ask):
     cold = "--temperature 1.5 --wet --forecast DRY"
     assert ask(cold)["condition"] == "FROZEN_POSSIBLE"
-    refused = ask(f"--ground GRAVEL {cold}", code=1)
-    assert refused["binding"] == "admission" and "FROZEN_POSSIBLE GRAVEL" in refused["reason"]
+    refused = ask(f"--ground PAVED --step-height 0.13 {cold}", code=1)
+    assert refused["binding"] == "admission" and "FROZEN_POSSIBLE PAVED" in refused["reason"]
 
 
 def test_packed_snow_on_a_slope_of_1_in_20(ask):

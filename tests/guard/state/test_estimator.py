@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bench._g1_policy import G1, ONNX_EXAMPLE
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.state.estimator import StateEstimator
 from tests.scenes import scene
@@ -104,3 +105,17 @@ def test_forces_that_the_imu_does_not_feel_are_disputed(walk):
     ]
     assert replay(robot, wrong)[-1].soles[0].disputed
     assert not any(state.soles[0].disputed for state in replay(robot, frames))
+
+
+def test_a_start_in_the_jolt_of_a_policy_s_first_step_finds_the_robot_at_rest(data, tmp_path):
+    g1 = G1(data, tmp_path, "falcon")
+    with (tmp_path / "g1.yaml").open("a") as file:
+        file.write((ONNX_EXAMPLE / "hold.yaml").read_text())
+    walk_and_stand = [{"at_s": 0, "velocity": [0.4, 0, 0]}, {"at_s": 1, "velocity": [0, 0, 0]}]
+    run = g1.run([{"length": 5}], 0.4, 0, "none", commands=walk_and_stand, physics={}, time_limit=2.5)
+    frames = []
+    run.finish(watch=lambda run: frames.append(run.frame))
+    assert np.linalg.norm(frames[4].imu.accel_mps2) > 2 * 9.81
+    for first in (0, 4, 12, 20):
+        last = replay(run.staging.robot, frames[first:])[-1]
+        assert last.velocity_mps == pytest.approx(run.world.data.qvel[:3], abs=0.1)

@@ -18,7 +18,7 @@ from surefoot.guard.state import filter_bank as bank
 from surefoot.guard.state import frames, kalman, limbs
 from surefoot.guard.state.doubt import Doubt
 from surefoot.guard.state.drift import Drift
-from surefoot.guard.state.first_guess import first_guess, is_still
+from surefoot.guard.state.first_guess import first_guess, is_jolt, is_still
 from surefoot.guard.state.foot_wrenches import SensedWrenches
 from surefoot.guard.state.odometry_aid import OdometryAid
 from surefoot.guard.state.rolling import follow_roll
@@ -61,6 +61,8 @@ class StateEstimator:
         self._stand_in = TorqueWrenches(body) if sensors.feet and sensors.joint_torque else None
         """It gives the force on a foot whose sensor has failed, so that the robot can still come to a stop."""
         self._is_unaided = sensors.feet is None and sensors.odometry is None
+        self._jolts_left = round(SETTLING_S * imu.rate_hz) if self._is_unaided else 0
+        """How many more jolts may start the filter again, before its first valid state."""
         self._imu_period_s = 1.0 / imu.rate_hz
         densities = (imu.accel_noise_density, imu.gyro_noise_density, imu.accel_bias_walk, imu.gyro_bias_walk)
         self._noise = np.array([*np.square(densities), body.gravity_mps2])
@@ -181,6 +183,9 @@ class StateEstimator:
         limbs.soles_from_imu(*self._limbs, joints.q, joints.dq, ahead_s, given, self._imu_in_base)
         step_s = (t_ns - self._filter_ns) / NS_PER_S if self._filter_ns is not None else math.inf
         self._filter_ns = t_ns
+        if self._jolts_left and is_jolt(imu, body.gravity_mps2):
+            self._jolts_left -= 1
+            step_s = math.inf
         if 0.0 < step_s <= RESTART_AFTER_S:
             if step_s * NS_PER_S > self._imu_stale_ns:
                 self.drift.add(heading_rad=bridged_turn_rad(self._state, imu, step_s))
@@ -229,6 +234,7 @@ class StateEstimator:
         if running_s < MOVING_SETTLING_S + bank.RENEW_S and self._is_unaided:
             self._doubt_the_start(running_s, imu, joints)
         valid = running_s >= SETTLING_S and self._fresh(frame.t_ns)
+        self._jolts_left = 0 if valid else self._jolts_left
         state = self._publish(t_ns, valid, whole, joints, step_s)
         if self.drift.is_due(step_s):
             stood_s = float(self._bank[2][:, bank.LOADED_S].min()) if state.valid else 0.0

@@ -10,6 +10,7 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.state import kalman
 
 STILL_RADPS = 0.05
+JOLT_GRAVITIES = 2.0
 MOVING_TILT_RAD = 0.1
 MOVING_SPEED_MPS = 0.7
 """With `MOVING_TILT_RAD`, the σ to start from when the robot is already moving."""
@@ -18,6 +19,11 @@ MOVING_SPEED_MPS = 0.7
 def is_still(imu: ImuSample, joints: JointSample, gravity_mps2: float) -> bool:
     fastest_radps = max(np.abs(imu.gyro_radps).max(), np.abs(joints.dq).max())
     return bool(fastest_radps < STILL_RADPS and abs(np.linalg.norm(imu.accel_mps2) / gravity_mps2 - 1) < 0.1)
+
+
+def is_jolt(imu: ImuSample, gravity_mps2: float) -> bool:
+    """A filter that starts in one, with only joint torques to tell contact by, settles on a wrong velocity."""
+    return math.hypot(*imu.accel_mps2.tolist()) > JOLT_GRAVITIES * gravity_mps2
 
 
 def first_guess(

@@ -72,7 +72,7 @@ def _write(results: Iterable[RunResult], target: Path) -> None:
 
 
 def _result(row: dict[str, Any]) -> RunResult:
-    parts: dict[str, Any] = {name: tuple(part(**each) for each in row[name]) for name, part in _PARTS.items()}
+    parts: dict[str, Any] = {name: tuple(part(**each) for each in row.get(name, ())) for name, part in _PARTS.items()}
     return RunResult(**row | parts)
 
 
@@ -80,8 +80,10 @@ def _read(path: Path) -> list[RunResult]:
     try:
         # From an open file, since polars takes a path as a pattern.
         with path.open("rb") as file:
-            rows = pl.read_parquet(file).select(list(_SCHEMA)).drop("version").to_dicts()
-        return [_result(row) for row in rows]
+            table = pl.read_parquet(file)
+        # A column that an earlier release did not write takes its default.
+        names = [name for name in _SCHEMA if name in table.columns]
+        return [_result(row) for row in table.select(names).drop("version").to_dicts()]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, TypeError, pl.exceptions.PolarsError) as error:
