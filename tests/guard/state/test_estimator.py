@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench._g1_policy import G1, ONNX_EXAMPLE
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.state.estimator import StateEstimator
 from tests.scenes import scene
@@ -107,15 +106,12 @@ def test_forces_that_the_imu_does_not_feel_are_disputed(walk):
     assert not any(state.soles[0].disputed for state in replay(robot, frames))
 
 
-def test_a_start_in_the_jolt_of_a_policy_s_first_step_finds_the_robot_at_rest(data, tmp_path):
-    g1 = G1(data, tmp_path, "falcon")
-    with (tmp_path / "g1.yaml").open("a") as file:
-        file.write((ONNX_EXAMPLE / "hold.yaml").read_text())
-    walk_and_stand = [{"at_s": 0, "velocity": [0.4, 0, 0]}, {"at_s": 1, "velocity": [0, 0, 0]}]
-    run = g1.run([{"length": 5}], 0.4, 0, "none", commands=walk_and_stand, physics={}, time_limit=2.5)
-    frames = []
-    run.finish(watch=lambda run: frames.append(run.frame))
-    assert np.linalg.norm(frames[4].imu.accel_mps2) > 2 * 9.81
-    for first in (0, 4, 12, 20):
-        last = replay(run.staging.robot, frames[first:])[-1]
-        assert last.velocity_mps == pytest.approx(run.world.data.qvel[:3], abs=0.1)
+@pytest.mark.parametrize(("jolted_ticks", "valid_s"), [(0, 0.2), (50, 0.3), (400, 0.4)])
+def test_a_robot_with_only_torques_settles_after_a_jolt_and_not_for_ever(walk, jolted_ticks, valid_s):
+    robot, frames, _ = walk
+    jolted = [
+        replace(frame, imu=frame.imu and replace(frame.imu, accel_mps2=np.array([-30.0, 0.0, 9.8])))
+        for frame in frames[:jolted_ticks]
+    ]
+    states = replay(without(robot, "feet", "odometry"), jolted + frames[jolted_ticks:400])
+    assert next(state.t_ns for state in states if state.valid) / 1e9 == pytest.approx(valid_s, abs=0.01)

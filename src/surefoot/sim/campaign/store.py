@@ -72,7 +72,9 @@ def _write(results: Iterable[RunResult], target: Path) -> None:
 
 
 def _result(row: dict[str, Any]) -> RunResult:
-    parts: dict[str, Any] = {name: tuple(part(**each) for each in row.get(name, ())) for name, part in _PARTS.items()}
+    parts: dict[str, Any] = {
+        name: tuple(part(**each) for each in row.get(name, ())) for name, part in _PARTS.items()
+    }
     return RunResult(**row | parts)
 
 
