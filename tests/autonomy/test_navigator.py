@@ -214,3 +214,12 @@ def test_a_robot_with_a_hold_plans_by_the_trials_of_a_load_of_unknown_class(free
         (4.6, 0.0, 0.0), replace(free, loaded_model=LoadedModel(version=1, shares=(), payload_body=box))
     )
     assert "UNKNOWN load" in robot.way.problem
+
+
+def test_in_a_shuffle_it_gives_a_corner_the_room_of_a_slower_stop(free):
+    """Two double supports of 0.57 s take 0.54 s longer than sway does to settle, in which a walker comes 0.86 m."""
+    wall = {"polygon": shapely.box(-2, -9, 12, -1).exterior.coords[:-1]}
+    robot = in_a_square(((20, -8),), walls=[wall])
+    robot.command((0.0, 0.0, 0.0), replace(free, double_support_s=0.57))
+    way = shapely.LineString([(0, 0), *robot.ahead_m])
+    assert way.distance(shapely.Point(12, -1)) > 3.01 + 0.86

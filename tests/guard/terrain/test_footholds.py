@@ -164,3 +164,11 @@ def test_ground_that_is_too_deep_or_yields_too_fast_is_refused():
 def test_a_swing_clears_canopy_sinkage_and_in_snow_the_rim():
     assert swing_clearance(0.05, False, POLICY.footholds) == approx(0.09)
     assert swing_clearance(0.05, True, POLICY.footholds) == approx(0.11)
+
+
+@pytest.mark.parametrize("heading", [1.05, 1.35])
+def test_the_footholds_run_on_over_a_lawn_s_edge_that_is_met_at_a_glancing_angle(heading):
+    course = [PAVED | {"length": 2 * math.cos(heading) + 0.3}, {"length": 6, "ground": "TURF"}]
+    glide = Glide(course, heading=heading).run(1, speed=0.6)
+    clear_m = [glide.run(0.1, speed=0.6).stage.estimator._camera.ground.clear_m for _ in range(55)]
+    assert glide.x > course[0]["length"] and 0.3 < min(clear_m) < 0.65 / math.sin(heading)

@@ -21,10 +21,23 @@ ABEAM = math.sqrt(0.5)
 
 class Bystanders:
     def __init__(self, envelope: Envelope, site: Site) -> None:
-        self._radii_m = [envelope.owed_m(share, toward=ABEAM) for share in RINGS]
-        self._corner_rings = _corner_rings(site, self._radii_m)
+        self._envelope = envelope
+        self._site = site
+        self._radii_m = [0.0] * len(RINGS)
+        self._corner_rings: list[shapely.Geometry] = []
         self.places_m: dict[int, Vec2] = {}
         """On the site, by track."""
+        self.widen_for(0.0)
+
+    def widen_for(self, double_support_s: float) -> bool:
+        """A shuffle stops slowly, and so owes more room. Returns whether the rings have grown. They never shrink."""
+        envelope = self._envelope.shuffling(double_support_s)
+        radii_m = [envelope.owed_m(share, toward=ABEAM) for share in RINGS]
+        if radii_m[-1] < self._radii_m[-1] + ROUGHNESS_M:
+            return False
+        self._radii_m = radii_m
+        self._corner_rings = _corner_rings(self._site, radii_m)
+        return True
 
     def notice(self, finding: SeparationFinding, position: SitePosition) -> bool:
         """Returns whether someone has come to stand, or has left."""

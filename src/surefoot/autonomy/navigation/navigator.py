@@ -112,6 +112,8 @@ class Navigator:
         if self.arrived or not math.isfinite(sum(pose)):
             return (0.0, 0.0, 0.0)
         self._weigh(limits)
+        if self._bystanders.widen_for(limits.double_support_s):
+            self._ask_again()
         self._watch_for_refusal(pose, limits)
         if self._stale:
             self._plan(pose[:2], limits.t_ns)

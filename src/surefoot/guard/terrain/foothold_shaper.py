@@ -144,7 +144,9 @@ class DeformableFootholdShaper:
             if not (start < end and right < left):
                 continue
             if start <= clear_m + self._longest_m:
-                clear_m = max(clear_m, end)
+                # Where the axis is turned, the way ahead may leave the box by its side.
+                side_m = left if math.sin(stance.heading_rad - angle) > 0 else -right
+                clear_m = max(clear_m, min(end, side_m / sin) if sin else end)
             felt = (heights.cell(*axis.world(*sole[:2])) for sole in soles if start <= sole[0] <= end)
             middle = (right + left) / 2
             canopy = min(canopy_at(*axis.world(start, middle)), canopy_at(*axis.world(end, middle)))

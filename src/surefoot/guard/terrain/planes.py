@@ -134,10 +134,16 @@ def _unevenness(points: Array, turn: float, size: float) -> float:
 
 @kernel
 def _most_level(points: Array, size: float) -> float:
-    """The turn from the heading, up to about 45°, that leaves the rows most level, by a halving search."""
+    """The turn from the heading that leaves the rows most level, by a halving search from the best of a few."""
     best = 0.0
     least = _unevenness(points, 0.0, size)
     stride = math.radians(24.0)
+    for degrees in (-78.0, -62.0, 62.0, 78.0):
+        cost = _unevenness(points, math.radians(degrees), size)
+        if cost < least:
+            best = math.radians(degrees)
+            least = cost
+            stride = math.radians(8.0)
     for _ in range(5):
         around = best
         for turn in (around - stride, around + stride):
