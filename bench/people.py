@@ -142,6 +142,11 @@ def falls(count: int = 100) -> None:
         _figure(
             "  mean, chosen and limp", f"{statistics.mean(ours):.1f} and {statistics.mean(theirs):.1f} {unit}"
         )
+    _figure(
+        "The head is over 10% faster than when limp",
+        _of([a.head_speed_mps > 1.1 * b.head_speed_mps for a, b in pairs]),
+        "none",
+    )
     _figure("The head touches in neither", _of([a.head_speed_mps == b.head_speed_mps == 0 for a, b in pairs]))
 
 
