@@ -101,7 +101,7 @@ def test_a_restart_under_load_keeps_the_tare_and_weighs_again(holding):
     ("hold", "truth", "most_sigma_kg"),
     [
         (FOREARMS.replace("FOREARMS", "HANDLES"), {}, 0.6),
-        (FOREARMS.replace("FOREARMS", "HUG"), {"size": [0.3, 0.4, 0.26], "friction": 1.0}, 0.8),
+        (FOREARMS.replace("FOREARMS", "HUG"), {"size": [0.3, 0.38, 0.26], "friction": 1.0}, 0.8),
         (RACK, {}, 1.5),
     ],
     ids=["handles", "hug", "strapped"],
