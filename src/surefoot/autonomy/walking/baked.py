@@ -117,10 +117,15 @@ class Gaits(Description):
         return (self.turn_left.turn_radps - self.turn_right.turn_radps) / 2
 
 
+def builtin_gaits(robot_name: str) -> Path | None:
+    """The file of the loops that ship for a robot of this name."""
+    path = BUILTIN / "gaits" / f"{robot_name}.json"
+    return path if robot_name.isidentifier() and path.is_file() else None
+
+
 def load_gaits(name: str | PathLike[str]) -> Gaits:
     """Those of a built-in robot by its name, or a file from `surefoot gait`."""
-    builtin = BUILTIN / "gaits" / f"{name}.json"
-    path = builtin if str(name).isidentifier() and builtin.is_file() else Path(name)
+    path = builtin_gaits(str(name)) or Path(name)
     try:
         return Gaits.model_validate_json(read_text(path))
     except ValidationError as error:

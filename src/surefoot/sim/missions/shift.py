@@ -11,8 +11,7 @@ from surefoot.autonomy.machines.roster import Timetable
 from surefoot.autonomy.navigation.figure_eight import FigureEight
 from surefoot.autonomy.perception.channel import Engine, Picture
 from surefoot.autonomy.records import Activity, Contacts
-from surefoot.autonomy.walking.baked import Gaits, load_gaits
-from surefoot.core.files.description import BUILTIN
+from surefoot.autonomy.walking.baked import Gaits, builtin_gaits, load_gaits
 from surefoot.core.frame import Frame
 from surefoot.core.limits import Limits
 from surefoot.core.records.state import BodyState
@@ -197,7 +196,7 @@ class Shift(WorldPart):
 
 def _baked_loops(robot_name: str, body: Body) -> Gaits | None:
     """Those that ship for this robot under this gravity. Without them, the fallback sets its own pace."""
-    if not (robot_name.isidentifier() and (BUILTIN / "gaits" / f"{robot_name}.json").is_file()):
+    if builtin_gaits(robot_name) is None:
         return None
     gaits = load_gaits(robot_name)
     fits = math.isclose(gaits.gravity_mps2, body.gravity_mps2) and set(gaits.joint_names) <= set(

@@ -19,7 +19,9 @@ from surefoot.sim.loop.run import Run
 DIRECTIONS_DEG = (0.0, 90.0, 180.0)
 SHOVES_MPS = (1.7, 2.2, 2.7)
 """The impulse, over the mass. Each is tried in turn, until one fells the robot."""
-EMPTY_AT_S, HOLDING_AT_S, WALKING_AT_S = 0.7, 8.0, 11.0
+EMPTY_AT_S = 0.7
+HOLDING_AT_S = 8.0
+WALKING_AT_S = 11.0
 """A load may be let go only once walking has shown it to be rigid."""
 FALLING_S = 4.0
 CURB_AT_M = 0.6
