@@ -24,6 +24,7 @@ grounds:
   - {ground: SOIL, condition: WET, friction: [0.35, 0.50]}
   - {ground: SOIL, condition: FROZEN_POSSIBLE, friction: [0.20, 0.30]}
   - {ground: SNOW, condition: FROZEN, friction: [0.25, 0.35]}
+  - {ground: GRAVEL, condition: FROZEN, friction: [0.20, 0.30]}
 loads: {heaviest_kg: 13, longest_m: 1.0, drop_kg: 12.5}
 walks:
   - {ground: PAVED, conditions: [DRY, WET], speed_mps: 1.0, braking_mps2: 1.0, slope_deg: 3}
@@ -32,7 +33,7 @@ walks:
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.09, up_to_mps: 0.15, braking_mps2: 0.2}
   - {ground: GRAVEL, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.7, up_to_mps: 0.95, braking_mps2: 0.8}
   - {ground: TURF, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.5, up_to_mps: 0.9, braking_mps2: 0.6}
-  - {ground: TURF, conditions: [FROZEN_POSSIBLE, FROZEN], softest_n_per_m: 50000, speed_mps: 0.4, up_to_mps: 0.6, braking_mps2: 0.5}
+  - {ground: TURF, conditions: [FROZEN], softest_n_per_m: 50000, speed_mps: 0.4, up_to_mps: 0.6, braking_mps2: 0.5}
   - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 7000, speed_mps: 0.4, up_to_mps: 0.8, braking_mps2: 0.5}
   - {ground: SOIL, conditions: [DRY, WET], softest_n_per_m: 8000, speed_mps: 0.3, up_to_mps: 0.7, braking_mps2: 0.4}
   - {ground: SNOW, conditions: [FROZEN], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
@@ -51,3 +52,9 @@ walks:
   # A longer box fails these trials.
   - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: RIGID, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.35, braking_mps2: 0.25}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: RIGID, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}
+  - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: LIQUID, longest_m: 0.26, speed_mps: 0.09, braking_mps2: 0.2}
+  - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: LOOSE, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}
+  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 8000, payload_class: LOOSE, longest_m: 0.4, speed_mps: 0.3, braking_mps2: 0.35}
+  - {ground: TURF, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 20000, speed_mps: 0.35, up_to_mps: 0.6, braking_mps2: 0.44}
+  # A camera's label of gravel may fall on ice.
+  - {ground: GRAVEL, conditions: [FROZEN], softest_n_per_m: 20000, speed_mps: 0.35, braking_mps2: 0.45}
