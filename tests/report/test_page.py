@@ -7,7 +7,8 @@ import numpy as np
 from surefoot.report.blocks import Fact, Table, measured, number
 from surefoot.report.chart import Chart, line, points
 from surefoot.report.pages.page import Page, PageSection, render, write_page
-from surefoot.report.summaries.terminal import progress, show_facts, show_table, show_verdict, warn
+from surefoot.report.summaries.progress_bar import progress
+from surefoot.report.summaries.terminal import show_facts, show_table, show_verdict, warn
 
 MARKUP = '</script><b id="x">dock & "bay"</b><!--'
 
@@ -81,7 +82,7 @@ def test_the_terminal_shows_markup_and_escapes_as_text(capsys):
     show_facts([Fact(text, text, text)])
     show_table(Table([text], [[text], ["more"]], text), most_rows=1)
     warn(text)
-    with progress(text, 2) as update:
+    with progress(text, by_stage=False) as update:
         update(1, text)
     out, err = capsys.readouterr()
     assert "\x1b" not in out + err

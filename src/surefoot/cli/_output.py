@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from inspect import BoundArguments, signature
 from pathlib import Path
@@ -45,8 +45,8 @@ def run(
 ) -> int:
     """Call a command with the parsed options, print its result, and return its exit code.
 
-    Each option but `json` has the name of one of the command's parameters. With a `title`, a bar shows the share
-    that the command tells its `progress`, or only the notes that it tells its parameter `notes_to`.
+    Each option but `json` has the name of one of the command's parameters. A bar shows the share that the command
+    tells its `progress`. Otherwise it shows each stage, with the notes that the command tells its parameter `notes_to`.
     """
     given = dict(options)
     as_json = given.pop("json")
@@ -55,9 +55,12 @@ def run(
         raise TypeError(f"{command.__name__} takes no {unknown}")
     if "warn" in call.signature.parameters:
         given["warn"] = summaries.terminal.warn
-    with summaries.terminal.progress(title, None if notes_to else 1.0) if title else nullcontext() as update:
-        if update:
-            given[notes_to or "progress"] = partial(update, 0.0) if notes_to else update
+    tells_share = "progress" in call.signature.parameters and not notes_to
+    with summaries.progress_bar.progress(title, by_stage=not tells_share) as show:
+        if tells_share:
+            given["progress"] = show
+        elif notes_to:
+            given[notes_to] = partial(show, None)
         result = command(*call.args, **call.kwargs)
     return finish(result, as_json, summarise)
 

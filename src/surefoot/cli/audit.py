@@ -3,8 +3,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import End, Json, Out, Start, finish
+from surefoot import commands
+from surefoot.cli._output import End, Json, Out, Start, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
 
 
 def audit(
@@ -37,25 +39,4 @@ def audit(
     json: Json = False,
 ) -> int:
     """Replay a run: was every limit earned by a measurement, and was it obeyed?"""
-    from surefoot.commands import _audit
-    from surefoot.report.summaries.audit_summary import show_audit
-    from surefoot.report.summaries.terminal import progress, warn
-
-    with progress(f"Auditing {log.name}", 1.0) as update:
-        result = _audit.audit(
-            log,
-            robot=robot,
-            site=site,
-            map=map,
-            admitted=admitted,
-            policy=policy,
-            store=store,
-            start=start,
-            end=end,
-            bundle=bundle,
-            tables=tables,
-            out=out,
-            progress=update,
-            warn=warn,
-        )
-    return finish(result, json, show_audit)
+    return run(commands.audit, locals(), summaries.audit_summary.show_audit, f"Auditing {log.name}")

@@ -1,10 +1,15 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli._output import End, Gravity, Json, Out, Start, finish
+from surefoot import commands
+from surefoot.cli._output import End, Gravity, Json, Out, Start, run
 from surefoot.core.files.outputs import DEFAULT_OUT
+from surefoot.report import summaries
+
+if TYPE_CHECKING:
+    from surefoot.commands._survey import Survey
 
 
 def survey(
@@ -24,26 +29,19 @@ def survey(
     json: Json = False,
 ) -> int:
     """Find the steps in a log, and the ground and grip under each."""
-    from surefoot.commands import _survey
+    return run(commands.survey, locals(), _summarise, f"Surveying {log.name}")
+
+
+def _summarise(found: "Survey") -> None:
     from surefoot.logs.mapping.problems import is_whole
-    from surefoot.report.summaries.survey_summary import show_survey
-    from surefoot.report.summaries.terminal import warn
 
-    def summarise(found: _survey.Survey) -> None:
-        show_survey(
-            found.steps,
-            found.traction,
-            found.gravity_mps2,
-            found.weight_n,
-            found.report,
-            found.failure,
-            is_whole(found.problems),
-            found.zero_s,
-        )
-
-    result = _survey.survey(
-        log, robot=robot, mass=mass, map=map, gravity=gravity, policy=policy, start=start, end=end, out=out
+    summaries.survey_summary.show_survey(
+        found.steps,
+        found.traction,
+        found.gravity_mps2,
+        found.weight_n,
+        found.report,
+        found.failure,
+        is_whole(found.problems),
+        found.zero_s,
     )
-    for problem in result.problems:
-        warn(problem.message)
-    return finish(result, json, summarise)

@@ -10,6 +10,7 @@ from surefoot.core.errors import InputError
 from surefoot.core.files.description import NameOrPath
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.core.policy import load_policy
+from surefoot.core.progress import counted
 from surefoot.design.ledger import variation
 from surefoot.design.ledger.account import Worked, account, grounds
 from surefoot.design.ledger.budgets.gait import billed
@@ -88,7 +89,9 @@ def ledger(
         **{field.name: getattr(own, field.name) for field in fields(own)},
         explained=() if explain is None else _explained(own, explain),
         comparison=variation.compare(own, account(other, announce)) if other else None,
-        sweep=variation.sweep(*sweeps[0], [account(point, announce) for point in points])
+        sweep=variation.sweep(
+            *sweeps[0], [account(point, announce) for point in counted("the sweep", points)]
+        )
         if len(sweeps) == 1
         else None,
         grid=variation.grid(worked, *sweeps) if len(sweeps) == 2 else None,

@@ -27,7 +27,6 @@ from surefoot.logs.run.reader import RunLog
 from surefoot.logs.run.span import span_of
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.survey_page import survey_page
-from surefoot.report.summaries.terminal import progress, warn
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,6 +70,7 @@ def survey(
     start: float | None = None,
     end: float | None = None,
     out: str | PathLike[str] | None = DEFAULT_OUT,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Survey:
     """Find the steps in a log, and judge the ground and the grip of each. `out=None` writes no report.
 
@@ -85,14 +85,15 @@ def survey(
     if segment_stems(Path(log)):
         given = {"robot": robot, "mass": mass, "map": map, "gravity": gravity, "policy": policy}
         refuse_options(Path(log), given)
-        return _logged(RunLog(log, start, end), out)
+        return _logged(RunLog(log, start, end), out, warn)
     opened = open_log(log, map)
-    described = opened.robot if robot is None else _resolve(robot)
+    described = opened.robot if robot is None else _resolve(robot, warn)
     rules = opened.run.policy if opened.run and policy is None else load_policy(policy)
     site = site_of(opened, described, gravity)
-    with progress(f"Surveying {opened.path.name}") as update:
-        faults = failed_checks(opened, described, mass, site.gravity_mps2)
-        found = _find(opened, described, site, rules, mass, lambda steps: update(0, f"{steps:,} steps"))
+    faults = failed_checks(opened, described, mass, site.gravity_mps2)
+    found = _find(opened, described, site, rules, mass)
+    for problem in opened.problems:
+        warn(problem.message)
     failure = f"The log cannot be trusted. {faults[0].message}" if faults else None
     found = withheld(found, faults)
     from_ns, until_ns = span_of(opened.zero_ns, start, end)
@@ -110,7 +111,7 @@ def survey(
     return _with_page(result, described, bool(opened.run and "scenario" in opened.run.metadata), out)
 
 
-def _logged(run: RunLog, out: str | PathLike[str] | None) -> Survey:
+def _logged(run: RunLog, out: str | PathLike[str] | None, warn: Callable[[str], None]) -> Survey:
     from surefoot.guard.physics.model.body import Body
 
     gravity_mps2 = run.header.site.gravity_mps2
@@ -118,18 +119,16 @@ def _logged(run: RunLog, out: str | PathLike[str] | None) -> Survey:
         weight_n = Body(robot, gravity_mps2).mass_kg * gravity_mps2
     steps = []
     bounds = {}
-    with progress(f"Surveying {run.path.name}") as update:
-        for _, _, found in run.thinly((Step, TractionBound)):
-            if isinstance(found, Step):
-                steps.append(found)
-                update(0, f"{len(steps):,} steps")
-            elif isinstance(found, TractionBound):
-                bounds[found.ground_class, found.condition] = found
+    for _, _, found in run.thinly((Step, TractionBound)):
+        if isinstance(found, Step):
+            steps.append(found)
+        elif isinstance(found, TractionBound):
+            bounds[found.ground_class, found.condition] = found
     problems = Problems()
     if not run.complete:
-        problems.add(
-            "cut", Severity.INCOMPLETE, None, "A segment is cut, missing or dropped, and its steps with it."
-        )
+        message = "A segment is cut, missing or dropped, and its steps with it."
+        problems.add("cut", Severity.INCOMPLETE, None, message)
+        warn(message)
     result = Survey(
         log=run.path,
         gravity_mps2=gravity_mps2,
@@ -164,7 +163,7 @@ def _with_page(
     return replace(result, report=write_page(page, Path(out) / f"{result.log.stem[:200]}-survey.html"))
 
 
-def _resolve(robot: str | PathLike[str]) -> Robot:
+def _resolve(robot: str | PathLike[str], warn: Callable[[str], None]) -> Robot:
     # MuJoCo is slow to import, and a table of foot columns does without it.
     from surefoot.analysis.robot_draft.guess import resolve_robot
 
@@ -181,9 +180,7 @@ def site_of(log: Log, robot: Robot | None, gravity: float | None) -> Site:
     return Site(name="unstated", gravity_mps2=gravity or usual, stopping_budget_m=1.0, stopping_time_s=1.0)
 
 
-def _find(
-    log: Log, robot: Robot | None, site: Site, policy: Policy, mass: float | None, told: Callable[[int], None]
-) -> SurveyFindings:
+def _find(log: Log, robot: Robot | None, site: Site, policy: Policy, mass: float | None) -> SurveyFindings:
     """From the foot's own columns where they give its motion, else from the body's."""
     forced = [prefix for prefix in FEET if log.has(prefix + "fz")]
     if not forced and not has_body(log) and not log.run:
@@ -213,11 +210,11 @@ def _find(
 
         setup = body_setup(log, robot, site, policy, sensed=bool(feet))
         if log.run or (has_body(log) and not placed):
-            return survey_body(setup, body_frames(log, setup), told)
+            return survey_body(setup, body_frames(log, setup))
         weight_n = setup.body.mass_kg * site.gravity_mps2
     borne_n = max((found.weight_n for found in feet), default=weight_n)
     if feet and not 0.45 < borne_n / weight_n < 1.6:
         message = f"The feet bear {borne_n:,.0f} N, but the robot should weigh {weight_n:,.0f} N."
         log.found.add("weight", Severity.NOTE, None, f"{message} Check the mass, the gravity and the units.")
     sole_m = (robot.soles.length_m, robot.soles.width_m) if robot else None
-    return survey_table(log, feet, policy.feet, weight_n, site.gravity_mps2, sole_m, told)
+    return survey_table(log, feet, policy.feet, weight_n, site.gravity_mps2, sole_m)

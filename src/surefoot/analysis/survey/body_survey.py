@@ -27,7 +27,6 @@ ZONE_TICKS = 10
 def survey_body(
     setup: Setup,
     frames: Iterable[Frame],
-    told: Callable[[int], None] = lambda _: None,
     watch: Callable[[BodyState], None] = lambda _: None,
 ) -> SurveyFindings:
     """Each zone counts as being in the condition that the site last attested. Steps keep the guard's numbers."""
@@ -67,7 +66,6 @@ def survey_body(
         if findings:
             steps += [finding for finding in findings if isinstance(finding, Step)]
             findings.clear()
-            told(len(steps))
     feet.finish(findings)
     steps += [finding for finding in findings if isinstance(finding, Step)]
     traction = feet.traction.bounds(t_ns) if atlas else ()

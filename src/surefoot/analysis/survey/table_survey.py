@@ -1,7 +1,7 @@
 """Runs the feet's estimators over a log's foot columns."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from surefoot.analysis.survey.calibration import Calibration, Reference
@@ -61,9 +61,7 @@ def survey_table(
     weight_n: float,
     gravity_mps2: float,
     sole_m: Vec2 | None,
-    told: Callable[[int], None] = lambda _: None,
 ) -> SurveyFindings:
-    """`told` hears how many steps there are so far."""
     collector, steps = StepCollector(policy), list[Step]()
     for found in feet:
         own = with_gap(policy, found.period_s)
@@ -71,7 +69,6 @@ def survey_table(
         foot.origin_ns = found.start_ns
         for rows in TableRows(found, own, weight_n, gravity_mps2).read(log):
             foot.feed(rows)
-            told(len(steps) + len(collector.steps))
         foot.finish()
         steps += [_explained(step, found) for step in collector.steps]
         collector.steps.clear()

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from surefoot.core.progress import counted
 from surefoot.design.ledger.account import Worked
 from surefoot.design.ledger.keys import leaves
 from surefoot.design.ledger.records import Account, Influence
@@ -28,7 +29,7 @@ def with_sigmas(worked: Worked, announce: Callable[[str], None]) -> tuple[Accoun
     values = own.values
     variances: dict[str, float] = defaultdict(float)
     influences = []
-    for name, span, variants in _doubts(worked.subject):
+    for name, span, variants in counted("the ranges", list(_doubts(worked.subject))):
         announce(f"the range of {name}")
         accounts = [worked.with_changes(changes, "design.ranges") for changes in variants]
         columns = [each.values for each in accounts]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from surefoot.core.errors import InputError
+from surefoot.core.progress import counted
 from surefoot.design.ledger.account import Worked
 from surefoot.design.ledger.keys import number_in, unit_of
 from surefoot.design.ledger.records import (
@@ -79,7 +80,7 @@ def grid(worked: Worked, first: Points, second: Points) -> Grid:
         tuple(
             worked.with_changes({first[0]: row, second[0]: column}, "--sweep").failed for column in second[1]
         )
-        for row in first[1]
+        for row in counted("the sweep", first[1])
     )
     return Grid((first[0], second[0]), (first[1], second[1]), failed)
 

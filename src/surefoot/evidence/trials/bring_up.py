@@ -6,6 +6,7 @@ from pathlib import Path
 
 from surefoot.core.evidence.key import TrialKind
 from surefoot.core.files.digest import file_digest
+from surefoot.core.progress import counted
 from surefoot.evidence.trials.rigs import drops, dummies, falls, feet, hands, sled, walks, weather
 from surefoot.evidence.trials.rigs.proving_ground import ProvingGround
 from surefoot.evidence.trials.row import Row
@@ -40,9 +41,8 @@ def bring_up(
 ) -> Iterator[list[JudgedTrial]]:
     """Each step's results in turn. With `reuse`, a table that has today's key is not made again."""
     only = only or ground.plan.steps
-    for kind, rig in RIGS.items():
-        if only and kind not in (*only, *FOUNDATIONS):
-            continue
+    chosen = [(kind, rig) for kind, rig in RIGS.items() if not only or kind in (*only, *FOUNDATIONS)]
+    for kind, rig in counted("the trials", chosen):
         path, key = folder / f"{kind}.csv", key_hash(kind, ground.subject)
         if not (reuse and path.is_file() and {cells.get("key") for _, cells in read_cells(path)} == {key}):
             rows = [row.model_copy(update={"origin": "simulated", "key": key}) for row in rig(ground)]

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from surefoot.core.progress import report_reading
 from surefoot.logs.formats.refusal import library_errors
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.source import Batch, Channel, batch_rows
@@ -58,6 +59,7 @@ class ArrayFile:
         rows = self._rows[channel]
         step = batch_rows(sum(array.size // rows for array in arrays.values()))
         for start in range(0, rows, step):
+            report_reading(start / rows)
             with library_errors(self.path, "an HDF5 or MATLAB file"):
                 blocks = {
                     name: np.moveaxis(array[(slice(None),) * axis + (slice(start, start + step),)], axis, 0)

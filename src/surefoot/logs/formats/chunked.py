@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from surefoot.core.progress import report_reading
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.formats.compression import too_large_a_block
 from surefoot.logs.formats.packets import SAMPLE_BYTES, SAMPLE_MESSAGES, Packets, Topic, merged
@@ -77,6 +78,7 @@ class ChunkedFile(ABC):
         wanted = set(topic_ids)
         with self._file.open("rb") as stream:
             for piece in self._pieces:
+                report_reading(piece.offset / self.size)
                 if not wanted.isdisjoint(piece.counts) and (found := self._read(stream, piece)):
                     ids = found.topic_ids
                     if own := found.where(

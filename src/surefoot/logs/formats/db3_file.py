@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.core.errors import InputError
+from surefoot.core.progress import report_reading
 from surefoot.logs.formats.packets import SAMPLE_BYTES, SAMPLE_MESSAGES, Packets, Topic, packed
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems, Severity
@@ -46,7 +47,12 @@ class Db3File:
         return next(self._batches([topic_id], SAMPLE_BYTES, SAMPLE_MESSAGES), packed([], [], []))
 
     def packets(self, topic_ids: Collection[int]) -> Iterator[Packets]:
-        return self._batches(topic_ids, _BATCH_BYTES, -1)
+        total = sum(self.counts[key] for key in topic_ids)
+        done = 0
+        for batch in self._batches(topic_ids, _BATCH_BYTES, -1):
+            report_reading(done / max(total, 1))
+            done += len(batch)
+            yield batch
 
     def _batches(self, topic_ids: Collection[int], size: int, limit: int) -> Iterator[Packets]:
         ids = ", ".join(str(int(key)) for key in topic_ids)

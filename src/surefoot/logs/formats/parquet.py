@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from surefoot.core.errors import InputError
+from surefoot.core.progress import report_reading
 from surefoot.logs.formats import cells
 from surefoot.logs.formats.refusal import library_errors
 from surefoot.logs.mapping import ceilings
@@ -47,6 +48,7 @@ class ParquetTable:
                 table = chosen.slice(start, step * _BATCHES_AT_ONCE).collect()
             for index, part in enumerate(table.iter_slices(step)):
                 first = start + index * step + 1
+                report_reading(first / self._rows)
                 yield {n: self._numbers(c, n, n == clock, first) for n, c in zip(fields, part, strict=True)}
 
     def _numbers(self, series: pl.Series, name: str, exact: bool, first: int) -> Any:

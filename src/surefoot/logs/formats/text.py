@@ -8,6 +8,7 @@ import numpy as np
 
 from surefoot.core.errors import InputError
 from surefoot.core.files.text import encoding_of
+from surefoot.core.progress import report_reading
 from surefoot.logs.formats import cells, dialect
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.problems import Problems, Severity
@@ -53,6 +54,7 @@ class TextTable:
 
     def _blocks(self, skip: int) -> Iterator[tuple[int, str]]:
         """Whole lines, with the number of the first."""
+        size = self._file.stat().st_size or 1
         with self._file.open(encoding=self._encoding, errors="replace") as file:
             for _ in range(skip):
                 file.readline()
@@ -61,6 +63,7 @@ class TextTable:
                 text += file.readline(ceilings.ROW_BYTES + 1)
                 self._refuse_long_rows(text, line)
                 yield line, text
+                report_reading(file.buffer.tell() / size)
                 line += text.count("\n")
 
     def _refuse_long_rows(self, text: str, line: int) -> None:

@@ -77,7 +77,9 @@ class RunLog:
         self.path = Path(path)
         stems = segment_stems(self.path)
         files = [file for _, stem in stems if (file := stem.with_name(f"{stem.name}.mcap")).exists()]
-        scans = [LogScanner(file) for file in files or [self.path]]
+        scans = [LogScanner(file, index, len(files)) for index, file in enumerate(files)] or [
+            LogScanner(self.path)
+        ]
         first = next((scan for scan in scans if scan.first_ns is not None), scans[0])
         if MACHINE in first.metadata:
             raise InputError(

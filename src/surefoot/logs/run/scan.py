@@ -20,6 +20,7 @@ from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
 
 from surefoot.core.errors import InputError
+from surefoot.core.progress import report_reading
 from surefoot.logs.formats import mcap_file
 from surefoot.logs.formats.packets import Packets, Topic
 
@@ -37,8 +38,11 @@ class LogEntry(NamedTuple):
 
 
 class LogScanner:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, index: int = 0, count: int = 1) -> None:
+        """The file is number `index` of the `count` that hold a run, which tells how far a pass has come."""
         self.path = path
+        self._index = index
+        self._count = count
         self.metadata: dict[str, dict[str, str]] = {}
         """Those records that come before the first message, and after a whole pass the rest too."""
         self.first_ns: int | None = None
@@ -96,6 +100,7 @@ class LogScanner:
                 first_ns, last_ns = _two_numbers(file.read(16))
                 if can_skip and (last_ns < span_ns[0] or first_ns > span_ns[1]):
                     continue
+                report_reading((self._index + body / size) / self._count)
                 file.seek(body)
                 try:
                     chunk = mcap_file.chunk_records(file.read(length), self.path)

@@ -9,6 +9,7 @@ from . import ledger_summary as ledger_summary
 from . import limits_summary as limits_summary
 from . import live_summary as live_summary
 from . import pace_summary as pace_summary
+from . import progress_bar as progress_bar
 from . import run_summary as run_summary
 from . import shift_summary as shift_summary
 from . import silicon_summary as silicon_summary
