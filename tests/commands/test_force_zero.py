@@ -73,6 +73,17 @@ def test_a_robot_that_sways_on_both_feet_has_no_offset_and_no_drift(tmp_path):
     assert check(saved(tmp_path, columns), mass=60, out=tmp_path).problems == ()
 
 
+def test_a_robot_that_mostly_shifts_its_weight_and_seldom_steps_has_no_drift(tmp_path):
+    t = np.arange(12_000) / 200
+    is_stepping = t % 30 < 9
+    # Between its steps it only leans onto the left foot and back.
+    share = np.where(np.sin(4 * t) > 0, 1.0, np.where(is_stepping, 0.0, 0.5))
+    noise_n = np.random.default_rng(0).normal(0, 1, len(t))
+    columns = {"t": t, "left_fz": share * WEIGHT_N + noise_n, "right_fz": (1 - share) * WEIGHT_N - noise_n}
+    found = check(saved(tmp_path, columns), mass=60, out=tmp_path)
+    assert "drift" in found.checks and found.problems == ()
+
+
 @pytest.mark.parametrize(
     ("column", "drift"),
     [

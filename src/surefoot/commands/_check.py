@@ -125,8 +125,8 @@ def _check_sensors(
 ) -> None:
     """What only the guard's monitor can tell. A run holds its findings; another log is replayed, if it has odometry."""
     if log.run:
-        for t_ns, health in reversed(RunLog(log.path).findings(SensorHealth)):
-            if health.status is not SensorStatus.OK:
+        for t_ns, _, health in reversed(list(RunLog(log.path).thinly([SensorHealth]))):
+            if isinstance(health, SensorHealth) and health.status is not SensorStatus.OK:
                 found.incomplete(
                     "sensor_fault", health.sensor, f"at t = {t_ns / NS_PER_S:.3f} s. {health.reason}"
                 )

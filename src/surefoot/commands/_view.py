@@ -92,7 +92,6 @@ def _playback(path: Path, start: float, end: float | None) -> tuple[LogPlayback 
     if path.is_file() and is_machine_log(path):
         return PitPlayback(MachineLog(path)), 0
     run = RunLog(path)
-    # A simulator writes the true ground once, at the start.
-    if "scenario" not in run.header.metadata and 0.0 <= start <= (start if end is None else end) < math.inf:
+    if 0.0 <= start <= (start if end is None else end) < math.inf:
         run = RunLog(path, start - TRAIL_S, None if end is None else end + 1.0)
     return LogPlayback(run), run.zero_ns

@@ -1,9 +1,8 @@
 """`weigh`: what the hands are holding, from a log."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 
@@ -31,6 +30,7 @@ from surefoot.guard.payload.weighing.inertia_identifier import refused
 from surefoot.guard.payload.weighing.poses import tilt_groups
 from surefoot.logs.mapping.log import Log, open_log
 from surefoot.logs.mapping.problems import Severity
+from surefoot.logs.run.reader import RunLog
 from surefoot.report.pages.page import write_page
 from surefoot.report.pages.weigh_page import weigh_page
 
@@ -78,7 +78,7 @@ def weigh(
     if loaded.run:
         if empty is not None:
             raise InputError("a run holds its own tare", "Leave --empty out.", loaded.path)
-        identity, motion, disagrees = _replayed(loaded, described, gravity)
+        identity, motion, disagrees = _by_the_guard(loaded, described, gravity)
     elif arm and _needs_model(loaded):
         identity = _by_fixed_arm(Path(arm), loaded, unloaded, gravity)
         motion = UNSEEN_MOTION
@@ -199,32 +199,32 @@ def _by_fixed_arm(model: Path, log: Log, empty: Log | None, gravity: float) -> P
     return weigh_fixed_arm(loaded, unloaded, arm.tool(log), PayloadPolicy().identify.max_sigma_mass_kg)
 
 
-def _replayed(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIdentity, LoadMotion, bool]:
-    """A run says when the hands tared and closed, so the guard itself weighs it again."""
-    from surefoot.guard.guard import Guard
-    from surefoot.logs.run.reader import RunLog
-
+def _by_the_guard(log: Log, robot: Robot | None, gravity: float) -> tuple[PayloadIdentity, LoadMotion, bool]:
+    """A run says when the hands tared and closed, so the guard itself weighs the load."""
     run = RunLog(log.path)
     header = run.header
-    site = run.header.site.model_copy(update={"gravity_mps2": gravity})
-    guard = Guard(robot or header.robot, site, header.policy, header.admitted, header.mode)
+    robot = robot or header.robot
+    site = header.site.model_copy(update={"gravity_mps2": gravity})
+    # The guard that wrote the log would find again what it logged. Only another needs a replay.
+    is_same = (
+        header.release == VERSION
+        and header.metadata.get("strategy", "measured") == "measured"
+        and (robot, site) == (header.robot, header.site)
+    )
     if run.continues:
         raise InputError(
             "begins in the middle of a run, with no tare", "Give the run's first segment.", log.path
         )
-    kinds = (PayloadIdentity, LoadMotion, ManifestDiscrepancy)
-    # The same guard finds nothing more after the last that it logged. Another may.
-    is_same = (
-        header.release == VERSION
-        and header.metadata.get("strategy", "measured") == "measured"
-        and (robot or header.robot, site) == (header.robot, header.site)
-    )
-    logged_ns = [t_ns for t_ns, _, found in run.thinly(kinds) if isinstance(found, kinds)] if is_same else []
-    until_ns = max(logged_ns, default=0 if is_same else math.inf)
-    findings: list[object] = []
-    for frame, _ in takewhile(lambda tick: tick[0].t_ns <= until_ns, run.ticks()):
-        guard.step(frame)
-        findings += (each for each in guard.findings if isinstance(each, kinds))
-    identity, motion, disagrees = last_weighing(findings)
+    logged = (found for _, _, found in run.thinly((PayloadIdentity, LoadMotion, ManifestDiscrepancy)))
+    identity, motion, disagrees = last_weighing(logged if is_same else _replayed(run, robot, site))
     nothing = PayloadIdentity(verdict=IdentityVerdict.UNKNOWN, reason="No weighing was finished in this run.")
     return identity or nothing, motion, disagrees
+
+
+def _replayed(run: RunLog, robot: Robot, site: Site) -> Iterator[object]:
+    from surefoot.guard.guard import Guard
+
+    guard = Guard(robot, site, run.header.policy, run.header.admitted, run.header.mode)
+    for frame, _ in run.ticks():
+        guard.step(frame)
+        yield from guard.findings

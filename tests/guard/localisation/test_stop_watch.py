@@ -45,6 +45,11 @@ def test_a_robot_that_goes_on_latches_as_it_passes_the_budget(speed_mps):
     assert -0.3 <= latched_s(lambda t: speed_mps * t) - 0.8 / speed_mps <= 0.02
 
 
+def test_a_robot_that_slows_to_a_creep_latches_as_it_passes_the_budget():
+    # It brakes over 0.6 m, and creeps on at 0.09 m/s: 0.8 m is passed at 2.2 s.
+    assert 1.8 < latched_s(lambda t: braking_to(0.6)(t) + 0.09 * t) < 2.25
+
+
 def test_a_slow_drift_latches_0_3_m_after_the_halt():
     assert latched_s(lambda t: 0.05 * t) == pytest.approx(0.8 + 0.3 / 0.05, abs=0.35)
 

@@ -27,6 +27,15 @@ def test_a_zone_is_ahead_from_as_far_as_a_sole_could_first_land_in_it():
     assert place(1.7).ahead == [(1, 0, approx(0.3 - MARGIN_M - 0.15))]
 
 
+def test_a_zone_that_was_under_a_foot_stays_so_until_the_foot_is_well_clear():
+    atlas = ZoneAtlas(setup_with(*ZONES).site)
+
+    def under(beyond_m, was_under):
+        return locate(atlas, state_at(2 - MARGIN_M - beyond_m), MARGIN_M, was_under).under
+
+    assert (under(0.01, [0]), under(0.01, [0, 1]), under(0.06, [0, 1])) == ([0], [0, 1], [0])
+
+
 def test_the_corridor_is_as_wide_as_a_step_and_the_doubt_about_the_position():
     def sees(gap_m):
         corner = ((1.5, gap_m), (3, gap_m), (3, 2), (1.5, 2))

@@ -62,6 +62,8 @@ class SinkagePolicy(Section):
     """Ground under a loaded foot that sinks faster than this is YIELDING."""
     adhesive_extraction_n: Positive = 40.0
     """Ground that pulls on a lifting foot harder than this is ADHESIVE."""
+    adhesive_steps: Annotated[int, Field(ge=1, le=100)] = 1
+    """How many of the latest steps must be ADHESIVE before lift-off is limited."""
     expected_band_source: Literal["this_walk_measured_history"] = "this_walk_measured_history"
     first_step_on_new_class: Literal["treated_as_mismatch"] = "treated_as_mismatch"
     history_steps: Annotated[int, Field(ge=1, le=100)] = 8
@@ -160,6 +162,8 @@ class TorquePolicy(Section):
     zero_share: NonNegative = 0.1
     sudden_bands: Positive = 2.0
     """A gearbox that crosses its play as the leg unloads seems to throw the sole by up to 8 mm."""
+    adhesive_steps: Annotated[int, Field(ge=1, le=100)] = 2
+    """A leg that is jerked clear of a dry floor reads as pulled now and then. Real suction pulls at every step."""
 
 
 class FeetPolicy(Section):
@@ -180,7 +184,7 @@ class FeetPolicy(Section):
             on_share = min(max(self.by_torques.on_share, self.contact.on_share), self.contact.loaded_share)
             given |= self.by_torques.model_dump() | {"on_share": on_share}
         sections = {}
-        for name in ("contact", "compliance", "slip"):
+        for name in ("contact", "compliance", "sinkage", "slip"):
             section = getattr(self, name)
             sections[name] = section.model_copy(
                 update={key: given[key] for key, _ in section if key in given}

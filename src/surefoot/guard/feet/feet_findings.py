@@ -39,6 +39,9 @@ class FeetFindings:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._policy = setup.policy.feet
+        self._sinkage_policy = self._policy.for_joints(
+            force_sensed=setup.robot.sensors.feet is not None
+        ).sinkage
         self.sole_m = (setup.robot.soles.length_m, setup.robot.soles.width_m)
         self.traction = TractionBoundEstimator(self._policy.traction, self._trial_mu)
         self.histories: dict[GroundClass | None, GroundHistory] = {}
@@ -213,7 +216,7 @@ class FeetFindings:
 
     def _history(self, ground: GroundClass | None) -> GroundHistory:
         if ground not in self.histories:
-            self.histories[ground] = GroundHistory(self._policy.sinkage)
+            self.histories[ground] = GroundHistory(self._sinkage_policy)
         return self.histories[ground]
 
     def _summarise(self, ground: GroundClass | None) -> None:

@@ -54,7 +54,7 @@ class GroundHistory:
         scatter = fmean((sinking.sinkage_m - mean) ** 2 for sinking in self._sinkages)
         rate, sigma_rate = self.pooled_rate()
         yielding = rate > max(self._policy.yielding_rate_m_per_s, SIGMAS * sigma_rate)
-        tags = {SinkageTag.YIELDING: yielding, SinkageTag.ADHESIVE: any(pull for pull, _ in self._pulls)}
+        tags = {SinkageTag.YIELDING: yielding, SinkageTag.ADHESIVE: self._is_adhesive()}
         return SinkageBand(
             steps=len(self._sinkages),
             sinkage_m=mean,
@@ -78,7 +78,13 @@ class GroundHistory:
     def liftoff_mps(self, allowed_n: float) -> float:
         """The fastest lift that keeps the pull under `allowed_n`, taking suction to grow with lift speed."""
         speeds = [lift_mps * allowed_n / pull_n for pull_n, lift_mps in self._pulls if pull_n]
-        return min(self._policy.liftoff_mps, *speeds) if speeds else math.inf
+        return min(self._policy.liftoff_mps, *speeds) if self._is_adhesive() else math.inf
+
+    def _is_adhesive(self) -> bool:
+        policy = self._policy
+        return sum(pull_n > 0 for pull_n, _ in self._pulls) >= min(
+            policy.adhesive_steps, policy.history_steps
+        )
 
     def snapshot(self) -> dict[str, Any]:
         kept: dict[str, Any] = {"sinkings": self._sinkages, "rates": self._rates, "pulls": self._pulls}

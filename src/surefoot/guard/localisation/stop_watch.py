@@ -16,6 +16,8 @@ from surefoot.guard.setup import Setup
 LOOK_NS = to_ns(0.02)
 AT_REST_MPS = 0.12
 """Over a stride. It allows for the estimate's error, since a robot that counts as halted has less room to stray."""
+SURELY_AT_REST_MPS = 0.05
+"""Until it has been this slow, a robot that counts as halted may be creeping on, so it is held to its budget too."""
 PLANTED_MPS = 0.02
 """On two feet and slower than this, all that moves is the estimate's own drift."""
 GOING_DOWN = 2.5
@@ -46,6 +48,7 @@ class StopWatch:
         self._track: deque[tuple[int, complex]] = deque()
         self._told_ns = 0
         self._halted: complex | None = None
+        self._has_surely_halted = False
 
     def update(
         self,
@@ -92,6 +95,7 @@ class StopWatch:
             track.append((t_ns, 0j))
             self._told_ns = t_ns
             self._halted = None
+            self._has_surely_halted = False
         else:
             was_in_world, was_on_site = self._last
             turn = complex(math.cos(position.turn_rad), math.sin(position.turn_rad))
@@ -116,9 +120,11 @@ class StopWatch:
         if self._halted is None and has_had_a_stride and abs(velocity) <= AT_REST_MPS:
             self._halted = place
         foresight_m = min(abs(velocity) * FORESIGHT_S, MOST_FORESIGHT_M)
+        self._has_surely_halted |= has_had_a_stride and abs(velocity) <= SURELY_AT_REST_MPS
+        if (toppling or not self._has_surely_halted) and abs(place) + foresight_m > self._budget_m:
+            return f"passed its stopping budget of {self._budget_m:g} m"
         if self._halted is None or toppling:
-            passed = abs(place) + foresight_m > self._budget_m
-            return f"passed its stopping budget of {self._budget_m:g} m" if passed else ""
+            return ""
         drifted = abs(place - self._halted) + foresight_m > self._drift_m
         return f"halted, and drifted {self._drift_m:g} m from there" if drifted else ""
 

@@ -53,3 +53,7 @@ class Doubt:
         if not (min(scatter_m2, bias_m, heading_rad) >= 0.0 and sum(map(abs, saved)) < 1e100):
             raise ValueError("doubt")
         return cls(scatter_m2, bias_m, heading_rad, complex(swept_x_m, swept_y_m))
+
+
+AT_THE_START = Doubt(scatter_m2=0.01**2, heading_rad=0.008)
+"""The base is placed from its feet through the legs and a first guess of the tilt, which are not exact."""

@@ -16,7 +16,7 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.model.stance import SOLES
 from surefoot.guard.state import filter_bank as bank
 from surefoot.guard.state import frames, kalman, limbs
-from surefoot.guard.state.doubt import Doubt
+from surefoot.guard.state.doubt import AT_THE_START, Doubt
 from surefoot.guard.state.drift import Drift
 from surefoot.guard.state.first_guess import first_guess, is_jolt, is_still
 from surefoot.guard.state.foot_wrenches import SensedWrenches
@@ -26,7 +26,6 @@ from surefoot.guard.state.torque_wrenches import TorqueWrenches
 from surefoot.guard.state.unseen_motion import ImuGap, bridge, bridged_turn_rad, invalidated
 
 NO_ADVICE = (ContactAdvice(), ContactAdvice())
-NO_DOUBT = Doubt()
 _UNSEEN = np.full((2, bank.SOLE_OUTPUT), math.nan)
 SETTLING_S = 0.2
 RESTART_AFTER_S = 0.25
@@ -41,7 +40,11 @@ class StateEstimator:
     """Leaves `body` posed in the world after each step. `start` is the x, y and heading between the feet."""
 
     def __init__(
-        self, body: Body, start: Vec3 = (0.0, 0.0, 0.0), stale_after_s: float = 0.04, doubt: Doubt = NO_DOUBT
+        self,
+        body: Body,
+        start: Vec3 = (0.0, 0.0, 0.0),
+        stale_after_s: float = 0.04,
+        doubt: Doubt = AT_THE_START,
     ) -> None:
         self._body = body
         self._start = start

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,8 +57,11 @@ class Seen:
 class HeightMap:
     """A grid about the robot. The camera updates a cell by a Kalman step, and never overrules what a foot felt."""
 
-    def __init__(self, policy: MapPolicy) -> None:
+    def __init__(self, policy: MapPolicy, tilt_sigma_rad: float = 0.0) -> None:
+        """`tilt_sigma_rad` is the σ of the base estimate's tilt, which tips the whole map about the robot."""
         self.policy = policy
+        self._tilt_sigma_rad = tilt_sigma_rad
+        self._base_m: Vec2 = (0.0, 0.0)
         self.cells = np.zeros((SIZE, SIZE, 8))
         self.cells[..., KEY] = np.nan
         self.offset_m = 0.0
@@ -83,6 +87,7 @@ class HeightMap:
     ) -> None:
         """Add an image whose 1/z is good to `inverse_sigma`. `legs_m` is the base, then each sole."""
         self._advance(t_ns)
+        self._base_m = (legs_m.item(0, 0), legs_m.item(0, 1))
         policy = self.policy
         points = _ground_points(depth_m, world_rays, camera_m, legs_m, inverse_sigma, min(r_max_m, RANGE_M))
         self.offset_m = _fuse(
@@ -143,7 +148,7 @@ class HeightMap:
             return None
         touchdown = row[TOUCHDOWN] if row[SOURCE] == CONTACT else None
         patch = next((patch for patch in self._patches if patch.touchdown_id == touchdown), None)
-        sigma = math.sqrt(row[VARIANCE] + self.policy.drift_m_per_root_s**2 * age)
+        sigma = math.sqrt(row[VARIANCE] + self.policy.drift_m_per_root_s**2 * age + self._tilt_variance(x, y))
         return Cell(row[HEIGHT] + self.offset_m, sigma, CellSource(int(row[SOURCE])), age, patch)
 
     def around(self, t_ns: int, x: float, y: float, radius_m: float) -> HeightCells:
@@ -154,15 +159,21 @@ class HeightMap:
         rows = self.cells[(i % SIZE)[:, None], j % SIZE]
         at_i, at_j = np.nonzero((rows[..., KEY] == i[:, None] * 2.0**26 + j) & (rows[..., SOURCE] > 0))
         rows = rows[at_i, at_j]
+        x_m = (i[at_i] + 0.5) * cell_m
+        y_m = (j[at_j] + 0.5) * cell_m
         return HeightCells(
             t_ns=t_ns,
             cell_m=2 * cell_m,
-            x_m=(i[at_i] + 0.5) * cell_m,
-            y_m=(j[at_j] + 0.5) * cell_m,
+            x_m=x_m,
+            y_m=y_m,
             height_m=rows[:, HEIGHT] + self.offset_m,
-            sigma_m=np.sqrt(rows[:, VARIANCE]),
+            sigma_m=np.sqrt(rows[:, VARIANCE] + self._tilt_variance(x_m, y_m)),
             source=rows[:, SOURCE].copy(),
         )
+
+    def _tilt_variance(self, x_m: Any, y_m: Any) -> Any:
+        """(σ_tilt·r)², at a distance r from the base. No number of images averages it out."""
+        return self._tilt_sigma_rad**2 * ((x_m - self._base_m[0]) ** 2 + (y_m - self._base_m[1]) ** 2)
 
 
 @lean_kernel

@@ -1,5 +1,6 @@
 """Where the robot is among the zones: which it may be standing in, and which it is heading for."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from surefoot.core.records.position import SitePosition
@@ -9,6 +10,8 @@ from surefoot.guard.terrain.zones import FORWARD, Distances, ZoneAtlas
 
 LEAD_M = 0.15
 """How far from the base a sole's centre stands or lands, in a slow gait."""
+CLEAR_M = 0.05
+"""Without it, a walk along an edge would switch between two gaits within a step, and stumble."""
 NEARBY_M = 2.5
 """Zones farther away than this limit nothing."""
 
@@ -34,14 +37,17 @@ class Place(NamedTuple):
         return self.under + entering
 
 
-def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float) -> Place:
+def locate(atlas: ZoneAtlas, state: BodyState, margin_m: float, was_under: Collection[int] = ()) -> Place:
+    """An area that `was_under` a foot stays so until both soles are `CLEAR_M` beyond the margin."""
     x, y, _ = state.position_m.tolist()
     (left_x, left_y, _), (right_x, right_y, _) = state.sole_positions_m.tolist()
     reach_m = NEARBY_M + margin_m
     base = atlas.distances(x, y, reach_m)
-    left = atlas.distances(left_x, left_y, margin_m)
-    right = atlas.distances(right_x, right_y, margin_m)
-    under = sorted({*atlas.within(left, margin_m), *atlas.within(right, margin_m)})
+    clear_m = margin_m + CLEAR_M
+    left = atlas.distances(left_x, left_y, clear_m)
+    right = atlas.distances(right_x, right_y, clear_m)
+    not_clear = {*atlas.within(left, clear_m), *atlas.within(right, clear_m)}.intersection(was_under)
+    under = sorted({*atlas.within(left, margin_m), *atlas.within(right, margin_m), *not_clear})
     if not min(left[atlas.outside], right[atlas.outside]) > margin_m:
         under.append(atlas.outside)
     nearby = [area for area, away_m in base.items() if 0 < away_m < reach_m and area not in under]

@@ -47,7 +47,7 @@ class TerrainEstimator:
         robot = setup.robot
         policy = setup.policy.terrain
         sensors = robot.sensors
-        heights = HeightMap(policy.map)
+        heights = HeightMap(policy.map, sensors.imu.accel_bias_mps2 / setup.site.gravity_mps2)
         shaper = DeformableFootholdShaper(policy, robot)
         self.view = TerrainView()
         self._setup = setup
@@ -73,6 +73,7 @@ class TerrainEstimator:
         self._last_feet: FeetView | None = None
         self._last_caution = (Caution.WALK, "")
         self._patches: list[GroundPatch | None] = [None, None]
+        self._under: list[int] = []
         self._slipped_touchdowns = [-1, -1]
         # An image takes three ticks: it is fused, its footholds are found, and the bounds follow.
         self._image_pending: DepthSample | None = None
@@ -144,7 +145,8 @@ class TerrainEstimator:
             self.view = replace(self.view, speed_mps=0.0, capture_regions=())
             return None
         camera = self._camera
-        place = locate(self._atlas, state, self._margin_m())
+        place = locate(self._atlas, state, self._margin_m(), self._under)
+        self._under = place.under
         indices = sorted({*place.under, *(area for area, _, _ in place.ahead)})
         areas = {index: self.area_view(t_ns, index, hints.forecast) for index in indices}
         caution, caution_reason = self._caution(t_ns, state, place, areas, findings)

@@ -106,9 +106,10 @@ def zero_drift(log: Log, prefix: str) -> Drift | None:
     if len(stretches) < 3:
         return None
     table = np.array(stretches)
-    load_n = float(np.median(table[:, 4]))
-    # A foot that shares the weight for a while has a low level too, but far less load above it.
-    table = table[table[:, 4] > 0.75 * load_n]
+    # A foot that shares the weight for a while has a low level too, but only half the load above it.
+    # In a shuffle most stretches are of that kind, so the whole load is read near the top.
+    load_n = float(np.quantile(table[:, 4], 0.9))
+    table = table[table[:, 4] > 0.65 * load_n]
     if len(table) >= 6:
         # A running median, so that one stumble is no drift.
         table = np.median([table[:-2], table[1:-1], table[2:]], axis=0)

@@ -28,6 +28,8 @@ class Piece:
     is_chunk: bool
     counts: dict[int, int] = field(default_factory=dict)
     """Messages by topic: from the index behind a chunk, until the chunk itself has been read."""
+    is_checked: bool = False
+    """It has been read whole, so its checksum need not be worked out again."""
 
 
 class ChunkedFile(ABC):
@@ -64,8 +66,8 @@ class ChunkedFile(ABC):
         """Note every piece with `_add`. False if the file does not end as it should."""
 
     @abstractmethod
-    def _unpack(self, chunk: bytes, cut: bool) -> bytes | None:
-        """A chunk's records, or None if it is damaged."""
+    def _unpack(self, chunk: bytes, unchecked: bool) -> bytes | None:
+        """A chunk's records, or None if it is damaged. With `unchecked`, whatever can be unpacked."""
 
     @abstractmethod
     def _scan(self, records: bytes) -> tuple[Packets, bool]:
@@ -110,8 +112,9 @@ class ChunkedFile(ABC):
         stream.seek(piece.offset)
         raw = stream.read(min(piece.length, self.size - piece.offset))
         cut = len(raw) < piece.length
-        records = self._unpack(raw, cut) if piece.is_chunk else raw
+        records = self._unpack(raw, cut or piece.is_checked) if piece.is_chunk else raw
         found, sound = (None, False) if records is None else self._scan(records)
+        piece.is_checked = sound
         if not (sound or cut):
             self.report("damaged", f"is damaged near byte {piece.offset:,}; messages there were left out.")
         return found

@@ -68,8 +68,8 @@ def read_metadata(stream: BinaryIO, length: int) -> dict[str, dict[str, str]]:
     return {}
 
 
-def chunk_records(chunk: bytes, path: Path, cut: bool = False) -> bytes | None:
-    """A chunk's records, or None if it is damaged. Of a chunk that is `cut`, whatever can be unpacked."""
+def chunk_records(chunk: bytes, path: Path, unchecked: bool = False) -> bytes | None:
+    """A chunk's records, or None if it is damaged. With `unchecked`, whatever can be unpacked."""
     if len(chunk) < _CHUNK.size + 8:
         return None
     _, _, size, checksum, named = _CHUNK.unpack_from(chunk)
@@ -81,7 +81,7 @@ def chunk_records(chunk: bytes, path: Path, cut: bool = False) -> bytes | None:
     method = chunk[_CHUNK.size : start - 8].decode(errors="replace")
     end = start + int.from_bytes(chunk[start - 8 : start], "little")
     records = inflated(chunk[start:end], method, path)
-    return records if cut or (len(records) == size and checksum in (0, zlib.crc32(records))) else None
+    return records if unchecked or (len(records) == size and checksum in (0, zlib.crc32(records))) else None
 
 
 def sequence_numbers(packets: Packets) -> Integers:
@@ -191,8 +191,8 @@ class McapFile(ChunkedFile):
                 self._promised = int.from_bytes(stream.read(8), "little")
         return opcode == Opcode.FOOTER
 
-    def _unpack(self, chunk: bytes, cut: bool) -> bytes | None:
-        return chunk_records(chunk, self.path, cut)
+    def _unpack(self, chunk: bytes, unchecked: bool) -> bytes | None:
+        return chunk_records(chunk, self.path, unchecked)
 
     def _scan(self, records: bytes) -> tuple[Packets, bool]:
         return self._parser.messages(records)

@@ -55,7 +55,7 @@ class Ros1File(ChunkedFile):
             offset += length
         return offset == self.size and listed == promised
 
-    def _unpack(self, chunk: bytes, cut: bool) -> bytes | None:
+    def _unpack(self, chunk: bytes, unchecked: bool) -> bytes | None:
         (header_length,) = _length_at(chunk)
         fields = _fields(chunk[4 : 4 + header_length])
         size = _integer(fields, b"size")
@@ -63,7 +63,7 @@ class Ros1File(ChunkedFile):
             raise too_large_a_block(self.path)
         method = fields.get(b"compression", b"").decode(errors="replace")
         records = inflated(chunk[8 + header_length :], method, self.path)
-        return records if cut or len(records) == size else None
+        return records if unchecked or len(records) == size else None
 
     def _scan(self, records: bytes) -> tuple[Packets, bool]:
         rows: list[tuple[int, int, int, int]] = []

@@ -73,7 +73,7 @@ def _scenario(playback: LogPlayback) -> Scenario | None:
 def _bounds(playback: LogPlayback, scenario: Scenario) -> Bounds:
     points_m = [pose.position_m[:2] for pose in playback.poses.values]
     if scenario.course:
-        points_m.append(np.array([sum(segment.length for segment in scenario.course), 0.0]))
+        points_m += [np.zeros(2), np.array([sum(segment.length for segment in scenario.course), 0.0])]
     else:
         points_m += [np.array(corner) for zone in playback.header.site.zones for corner in zone.polygon]
     left, bottom = np.min(points_m, axis=0) - APRON_M
