@@ -31,22 +31,23 @@ walks:
   - {ground: PAVED, conditions: [DRY, WET], speed_mps: 0.6, braking_mps2: 0.7, slope_deg: 10}
   - {ground: PAVED, conditions: [DRY], speed_mps: 0.35, braking_mps2: 0.5, step_m: 0.13}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], speed_mps: 0.09, up_to_mps: 0.15, braking_mps2: 0.2}
-  - {ground: GRAVEL, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.7, up_to_mps: 0.95, braking_mps2: 0.8}
-  - {ground: TURF, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.5, up_to_mps: 0.9, braking_mps2: 0.6}
+  - {ground: GRAVEL, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.7, up_to_mps: 1.0, braking_mps2: 0.8}
+  - {ground: TURF, conditions: [DRY, WET], softest_n_per_m: 20000, speed_mps: 0.5, up_to_mps: 1.0, braking_mps2: 0.6}
   - {ground: TURF, conditions: [FROZEN], softest_n_per_m: 50000, speed_mps: 0.4, up_to_mps: 0.6, braking_mps2: 0.5}
-  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 7000, speed_mps: 0.4, up_to_mps: 0.8, braking_mps2: 0.5}
-  - {ground: SOIL, conditions: [DRY, WET], softest_n_per_m: 8000, speed_mps: 0.3, up_to_mps: 0.7, braking_mps2: 0.4}
+  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 7000, speed_mps: 0.4, up_to_mps: 1.0, braking_mps2: 0.5}
+  - {ground: SOIL, conditions: [DRY], softest_n_per_m: 8000, speed_mps: 0.3, up_to_mps: 1.0, braking_mps2: 0.4}
+  - {ground: SOIL, conditions: [WET], softest_n_per_m: 8000, speed_mps: 0.3, up_to_mps: 0.7, braking_mps2: 0.4}
   - {ground: SNOW, conditions: [FROZEN], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
-  - {ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, speed_mps: 0.8, braking_mps2: 0.8}
-  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 8000, payload_class: RIGID, speed_mps: 0.35, up_to_mps: 0.65, braking_mps2: 0.4}
-  - {ground: PAVED, conditions: [DRY, WET], payload_class: LIQUID, speed_mps: 0.5, up_to_mps: 0.75, braking_mps2: 0.5}
+  - {ground: PAVED, conditions: [DRY, WET], payload_class: RIGID, speed_mps: 0.8, up_to_mps: 1.0, braking_mps2: 0.8}
+  - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 8000, payload_class: RIGID, speed_mps: 0.35, up_to_mps: 0.9, braking_mps2: 0.4}
+  - {ground: PAVED, conditions: [DRY, WET], payload_class: LIQUID, speed_mps: 0.5, up_to_mps: 1.0, braking_mps2: 0.5}
   # A longer container sloshes too slowly for the gait on turf, and fails this trial.
   - {ground: TURF, conditions: [DRY], softest_n_per_m: 20000, payload_class: LIQUID, longest_m: 0.26, speed_mps: 0.35, braking_mps2: 0.4}
   - {ground: PAVED, conditions: [DRY, WET], payload_class: LOOSE, speed_mps: 0.5, braking_mps2: 0.5}
   - {ground: PAVED, conditions: [DRY], payload_class: FRAGILE, speed_mps: 0.5, braking_mps2: 0.5}
   - {ground: PAVED, conditions: [DRY], payload_class: RIGID, speed_mps: 0.25, braking_mps2: 0.4, step_m: 0.13}
   # A forecast of frost tightens every zone to these, though the ground may be thawed and soft.
-  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 7000, speed_mps: 0.35, braking_mps2: 0.4}
+  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 7000, speed_mps: 0.35, up_to_mps: 0.7, braking_mps2: 0.4}
   - {ground: GRAVEL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 20000, speed_mps: 0.35, up_to_mps: 0.55, braking_mps2: 0.45}
   - {ground: SOIL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   # A longer box fails these trials.
