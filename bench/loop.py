@@ -12,7 +12,7 @@ from pathlib import Path
 import mujoco
 
 from bench._everything import SCENARIO, conditions
-from surefoot.core.numerics.compiled import stopwatch
+from surefoot.core.numerics.dispatcher import stopwatch
 from surefoot.logs.run.writer import writing_run
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.scenario import load_scenario

@@ -84,6 +84,15 @@ def test_a_robot_that_mostly_shifts_its_weight_and_seldom_steps_has_no_drift(tmp
     assert "drift" in found.checks and found.problems == ()
 
 
+def test_a_foot_that_now_and_then_rests_lightly_in_place_of_a_swing_has_no_drift(tmp_path):
+    t = np.arange(18_000) / 200
+    share = np.where(np.sin(4 * t) > 0, 1.0, np.where(t % 45 < 39, 0.0, 0.07))
+    noise_n = np.random.default_rng(0).normal(0, 1, len(t))
+    columns = {"t": t, "left_fz": share * WEIGHT_N + noise_n, "right_fz": (1 - share) * WEIGHT_N - noise_n}
+    found = check(saved(tmp_path, columns), mass=60, out=tmp_path)
+    assert "drift" in found.checks and found.problems == ()
+
+
 @pytest.mark.parametrize(
     ("column", "drift"),
     [

@@ -14,7 +14,7 @@ from tests.guard.made_up import Spy
 
 # In a process of its own, where no other test has loaded a kernel.
 LOADED_ON_A_TICK = """
-from numba.core import event
+import sys
 from surefoot import Guard
 from surefoot.core.numerics.kernel_cache import KernelCache
 from surefoot.sim.loop.run import Run
@@ -30,8 +30,10 @@ def noting(cache, *given):
     return load(cache, *given)
 
 def watched(frame):
-    stepping.append(frame)
-    return (step(frame), stepping.clear())[0]
+    stepping.append(len(sys.modules))
+    limits = step(frame)
+    print(*list(sys.modules)[stepping.pop() :], end="")
+    return limits
 
 KernelCache.load_overload, run.limiter.step = noting, watched
 while len(run.stances.finished) < 4:
@@ -40,7 +42,7 @@ assert run.limits.loaded_model
 """
 
 
-def test_no_tick_of_a_weighing_and_a_walk_waits_for_a_kernel():
+def test_no_tick_of_a_weighing_and_a_walk_waits_for_a_kernel_or_an_import():
     done = subprocess.run(
         [sys.executable, "-c", LOADED_ON_A_TICK], capture_output=True, text=True, timeout=600
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from surefoot.autonomy.machines.exclusion import REACH_M
-from surefoot.core.numerics.compiled import stopwatch
+from surefoot.core.numerics.dispatcher import stopwatch
 from surefoot.core.units import NS_PER_S
 from surefoot.logs.run.machine import MachineLog, writing_machine
 from surefoot.report.blocks import Fact, number

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import mujoco
 import numpy as np
+import scipy
 
 from surefoot.core.frame import (
     DepthSample,
@@ -78,6 +79,8 @@ def rehearsal(robot: Robot, gravity_mps2: float) -> Iterator[Frame]:
 
 def rehearse_the_rest(robot: Robot, gravity_mps2: float) -> None:
     """The kernels that only a border, a person, a wall, soft ground or a weighed load reaches."""
+    # SciPy imports each of its parts on first use.
+    scipy.special.chdtri(1, 0.5)
     rehearse_corridor()
     rehearse_assignment()
     rehearse_shadows()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,13 +35,17 @@ class Pacing:
     """The limit, with the time to react and brake after each drop, averaged likewise."""
 
 
-class _Sample(NamedTuple):
-    t_s: float
-    feet_m: complex
-    centre_m: complex
-    heading_rad: float
-    braking_mps2: float
-    limits: list[float]
+_SAMPLE = np.dtype(
+    [
+        ("t_s", float),
+        ("feet_m", complex),
+        ("centre_m", complex),
+        ("heading_rad", float),
+        ("braking_mps2", float),
+        ("limits", float, len(AXES)),
+    ]
+)
+"""Samples are kept packed, since eight hours give 1.4 million of them."""
 
 
 def _whole(pacing: Pacing) -> NDArray[np.bool_]:
@@ -60,7 +63,7 @@ class Obedience:
         rules = header.policy.people.separation
         self._reaction_s = header.robot.controller.reaction_s + rules.finish_step_s
         self._slack = np.array([rules.moving_mps] * 3 + [TURN_SLACK_RADPS])
-        self._rows: list[_Sample] = []
+        self._samples = bytearray()
         self._sampled_ns: int | None = None
         self._braking_mps2 = header.policy.guard.commissioning_braking_mps2
 
@@ -75,14 +78,16 @@ class Obedience:
         limits = [min(0.0 if each.stop else getattr(each, name) for each in both) for name in names]
         (left, right), centre = state.sole_positions_m.tolist(), state.com_m.tolist()
         feet_m, centre_m = complex(left[0] + right[0], left[1] + right[1]) / 2, complex(*centre[:2])
-        self._rows.append(
-            _Sample(t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
-        )
+        sample = (t_ns / NS_PER_S, feet_m, centre_m, state.heading_rad, self._braking_mps2, limits)
+        self._samples += np.array(sample, _SAMPLE).tobytes()
 
     def pacing(self, upsets: Disturbances) -> Pacing | None:
-        if len(self._rows) < 2:
+        samples = np.frombuffer(self._samples, _SAMPLE)
+        if len(samples) < 2:
             return None
-        t_s, feet_m, centre_m, heading, braking_mps2, limit = map(np.array, zip(*self._rows, strict=True))
+        t_s, feet_m, centre_m, heading, braking_mps2, limit = (
+            samples[name].copy() for name in _SAMPLE.names or ()
+        )
         heading, step_s = np.unwrap(heading), np.diff(t_s, prepend=t_s[0])
         before, after = np.maximum(t_s - STRIDE_S / 2, t_s[0]), np.minimum(t_s + STRIDE_S / 2, t_s[-1])
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from surefoot.core.units import Array
 from surefoot.guard.payload.weighing.load_fit import Tare, fit_tare, free_bias, with_drift
@@ -41,7 +41,7 @@ class Baseline:
             shared = np.concatenate((tared, steady), axis=2)
         if self.empty:
             # Cables and the sensor's own nonlinearity give each pose a bias of its own.
-            distance, nearest = KDTree(self.empty.down).query(readings.down)
+            distance, nearest = scipy.spatial.KDTree(self.empty.down).query(readings.down)
             same = (distance < SAME_POSE_RAD)[:, None]
             noise = same[:, None] * (self.empty.covariance[nearest] + np.diag(self.channels.floor**2))
             value = readings.value - same * self.empty.value[nearest]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy
 
 from surefoot.analysis.weigh.wrist_track import WristTrack
 from surefoot.core.units import Array
@@ -32,9 +32,16 @@ def _readings_of(track: WristTrack) -> Iterator[tuple[WristTrack, str]]:
     if np.abs(track.wrench[..., 3:]).max() > 3.0 * np.abs(track.wrench[..., :3]).max():
         in_metres = replace(track, wrench=track.wrench * np.repeat([1.0, 1e-3], 3))
         yield in_metres, "The moments are in N·mm. Declare their unit with --map."
-    quaternions = Rotation.from_matrix(turns.reshape(-1, 3, 3)).as_quat(scalar_first=True)
+    quaternions = scipy.spatial.transform.Rotation.from_matrix(turns.reshape(-1, 3, 3)).as_quat(
+        scalar_first=True
+    )
     yield (
-        replace(track, world_from_sensor=Rotation.from_quat(quaternions).as_matrix().reshape(turns.shape)),
+        replace(
+            track,
+            world_from_sensor=scipy.spatial.transform.Rotation.from_quat(quaternions)
+            .as_matrix()
+            .reshape(turns.shape),
+        ),
         "The quaternion is in the order x, y, z, w, but is labelled w, x, y, z. Declare that with --map.",
     )
     yield (
@@ -51,14 +58,16 @@ def _readings_of(track: WristTrack) -> Iterator[tuple[WristTrack, str]]:
     force, sensor = track.wrench[:, 0, :3], turns[:, 0]
     down = _gravity(force, sensor)
     if (lean := math.degrees(math.acos(np.clip(-down[2], -1.0, 1.0)))) > LEANING_DEG:
-        upright = Rotation.align_vectors([[0.0, 0.0, -1.0]], [down])[0].as_matrix()
+        upright = scipy.spatial.transform.Rotation.align_vectors([[0.0, 0.0, -1.0]], [down])[0].as_matrix()
         yield (
             replace(track, world_from_sensor=upright @ turns),
             "Gravity points along ({:.2f}, {:.2f}, {:.2f}) in this log's world, ".format(*down.round(2) + 0.0)
             + f"{lean:.0f}° from −z, as for an arm on a wall. Give orientations in a frame whose z is up.",
         )
     pull = sensor[:, 2].mean(axis=0) - sensor[:, 2]
-    mounting = Rotation.from_matrix(_nearest_rotation(pull.T @ (force - force.mean(axis=0))))
+    mounting = scipy.spatial.transform.Rotation.from_matrix(
+        _nearest_rotation(pull.T @ (force - force.mean(axis=0)))
+    )
     yield (
         replace(track, world_from_sensor=turns @ mounting.as_matrix()),
         f"The sensor's axes are turned {math.degrees(mounting.magnitude()):.0f}° from the frame whose "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy
 
 from surefoot.analysis.weigh.wrist_track import WristTrack
 from surefoot.core.robot.sensors import ForceTorque
@@ -103,7 +103,7 @@ def _intervals(track: WristTrack, stamps_s: Array, rows: slice, gravity_mps2: fl
         areas = (flat[1:] + flat[:-1] - 2 * flat[0]) / 2 * np.diff(t_s)[:, None]
         integral = np.vstack((0 * flat[0], np.cumsum(areas, axis=0)))
         means = np.diff([np.interp(edges, t_s, column) for column in integral.T]).T / step_s + flat[0]
-        even: Array = gaussian_filter1d(means, SMOOTHING_S / step_s, axis=0, mode="nearest")
+        even: Array = scipy.ndimage.gaussian_filter1d(means, SMOOTHING_S / step_s, axis=0, mode="nearest")
         return even.reshape(-1, *values.shape[1:])
 
     def rate(values: Array) -> Array:

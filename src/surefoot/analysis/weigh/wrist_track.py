@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from surefoot.core.errors import InputError
 from surefoot.core.units import NS_PER_S, Array
 from surefoot.logs.mapping.columns import POSITION, QUATERNION, ROTATION, WRENCH, WRISTS, prefixed
 from surefoot.logs.mapping.log import Log
 from surefoot.logs.mapping.problems import Severity
+from surefoot.logs.mapping.rotations import matrices
 from surefoot.logs.mapping.samples import MappedSamples
 
 UNIT_WITHIN = 0.02
@@ -115,6 +116,7 @@ def _rotations(log: Log, samples: MappedSamples, names: tuple[str, ...], rows: N
         place = f"sample {rows[wrong.argmax()] + 1}, columns {names[0]} to {names[-1]}"
         remedy = "Give the sensor's orientation in the world there, or remove the row."
         raise InputError(cause, remedy, log.path, place)
-    turn = Rotation.from_quat(values, scalar_first=True) if len(names) == 4 else Rotation.from_matrix(values)
-    matrices: Array = turn.as_matrix()
-    return matrices
+    if len(names) == 4:
+        return matrices(values)
+    nearest: Array = scipy.spatial.transform.Rotation.from_matrix(values).as_matrix()
+    return nearest

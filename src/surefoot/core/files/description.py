@@ -40,7 +40,9 @@ NameOrPath = str | PathLike[str]
 class Section(BaseModel):
     """Part of a description. Frozen; unknown keys and non-finite numbers are errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
 
 class Description(Section):

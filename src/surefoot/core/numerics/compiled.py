@@ -1,37 +1,40 @@
-"""The one way that hot loops are compiled."""
+"""The one way that hot loops are compiled. Numba takes 0.2 s to import, so that waits for the first call."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
-
-import numba
-from numba.core import event, registry, types
-
-from surefoot.core.numerics.kernel_cache import KernelCache
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        # Numba would compile it again for each constant that another kernel passes to it.
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+class _DeferredKernel(partial[Any]):
+    """It stands for Numba's dispatcher, which it makes when it is first called or asked about.
 
+    It is a `partial` so that each later call reaches the dispatcher with no Python in between.
+    """
 
-def _compiled(function: Callable[P, R], allocates: bool) -> Callable[P, R]:
-    if numba.config.DISABLE_JIT:
-        return function
-    options = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
-    compiled = _Kernel(function, targetoptions=options)
-    compiled._cache = KernelCache(compiled)
-    return cast(Callable[P, R], compiled)
+    def __new__(cls, function: Callable[..., Any], allocates: bool) -> "_DeferredKernel":
+        deferred = super().__new__(cls, lambda *given, **named: deferred._dispatcher()(*given, **named))
+        vars(deferred).update(_function=function, _allocates=allocates, _is_made=False)
+        return deferred
+
+    def _dispatcher(self) -> Any:
+        if not self._is_made:
+            from surefoot.core.numerics.dispatcher import dispatcher_for
+
+            made = dispatcher_for(self._function, self._allocates)
+            self.__setstate__((made, (), {}, vars(self) | {"_is_made": True}))
+        return self.func
+
+    def __getattr__(self, name: str) -> Any:
+        """Numba reads `_numba_type_` through this, when one kernel calls another."""
+        return getattr(self._dispatcher(), name)
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first call and cache on disk. Division by zero gives inf or NaN, as in NumPy."""
-    return _compiled(function, allocates=True)
+    return cast(Callable[P, R], _DeferredKernel(function, allocates=True))
 
 
 def lean_kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -39,28 +42,4 @@ def lean_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
     It must not call a kernel that returns an array.
     """
-    return _compiled(function, allocates=False)
-
-
-@contextmanager
-def stopwatch(clock: Callable[[], float] = time.perf_counter) -> Iterator[Callable[[], float]]:
-    """Yields the time since the block began, less any spent compiling or loading kernels."""
-    compiling = _Compiling(clock)
-    with event.install_listener("numba:compiler_lock", compiling):
-        started = clock()
-        yield lambda: clock() - started - compiling.spent_s
-
-
-class _Compiling(event.Listener):  # type: ignore[misc]
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock = clock
-        self._depth = 0
-        self.spent_s = 0.0
-
-    def on_start(self, _: Any) -> None:
-        self.spent_s -= 0.0 if self._depth else self._clock()
-        self._depth += 1
-
-    def on_end(self, _: Any) -> None:
-        self._depth -= 1
-        self.spent_s += 0.0 if self._depth else self._clock()
+    return cast(Callable[P, R], _DeferredKernel(function, allocates=False))

@@ -61,7 +61,8 @@ class Gates:
 
     def covering(self, case: Case) -> list[Scope]:
         """The walking trials that cover the case."""
-        return [scope for scope in self._held if scope.covers(case.walk)]
+        needed = case.walk
+        return [scope for scope in self._held if scope.covers(needed)]
 
     def offered(self, case: Case) -> list[AdmittedMode]:
         """The modes that the case gives once it is passed."""

@@ -16,6 +16,7 @@ NEAR_SHARE = 0.2
 LEAST_STEP_N = 150.0
 """With nothing to show when the foot moves, a smaller range may be a standing robot's sway."""
 MOTION_S = 0.05
+MOST_LEVELS = 40
 STRETCH_NS = 3 * NS_PER_S
 """Long enough to hold a stride."""
 
@@ -110,6 +111,10 @@ def zero_drift(log: Log, prefix: str) -> Drift | None:
     # In a shuffle most stretches are of that kind, so the whole load is read near the top.
     load_n = float(np.quantile(table[:, 4], 0.9))
     table = table[table[:, 4] > 0.65 * load_n]
+    if len(table) >= 12:
+        # A shuffling foot may rest lightly for a while, which reads too high. So take the lowest of each few.
+        groups = np.array_split(table, min(len(table) // 3, MOST_LEVELS))
+        table = np.array([group[group[:, 3].argmin()] for group in groups])
     if len(table) >= 6:
         # A running median, so that one stumble is no drift.
         table = np.median([table[:-2], table[1:-1], table[2:]], axis=0)

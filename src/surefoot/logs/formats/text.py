@@ -1,6 +1,7 @@
 """Text tables. A regular block goes through Polars; any other is read cell by cell, which finds the fault."""
 
 import io
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -63,7 +64,7 @@ class TextTable:
                 text += file.readline(ceilings.ROW_BYTES + 1)
                 self._refuse_long_rows(text, line)
                 yield line, text
-                report_reading(file.buffer.tell() / size)
+                report_reading(os.lseek(file.fileno(), 0, os.SEEK_CUR) / size)
                 line += text.count("\n")
 
     def _refuse_long_rows(self, text: str, line: int) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from surefoot.autonomy.navigation.route_follower import RouteFollower
 from surefoot.core.frame import Frame, Hints
 from surefoot.core.limits import Limits
-from surefoot.core.numerics.compiled import stopwatch
+from surefoot.core.numerics.dispatcher import stopwatch
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Polygon, Vec3, to_ns

@@ -13,7 +13,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri
+import scipy
 
 from surefoot.core.robot.hold import Gearboxes, HoldKind
 from surefoot.core.units import Array, Vec3
@@ -103,7 +103,9 @@ class Scale:
             mass_kg = abs(load[0]) + math.sqrt(covariance[0, 0])
         residual = value - loaded.design @ load
         chi2 = residual @ inverse @ residual + prior @ load**2
-        return Weight(load, covariance, bool(chi2 <= chdtri(len(value) - 1, FALSE_REFUSAL_SHARE)))
+        return Weight(
+            load, covariance, bool(chi2 <= scipy.special.chdtri(len(value) - 1, FALSE_REFUSAL_SHARE))
+        )
 
     def change(self, now: Stretch, before: Stretch | None, load: Array) -> Change:
         """What has come or gone since `before`, in which `load` was borne. With None, it is against the bare model."""

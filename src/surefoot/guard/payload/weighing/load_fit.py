@@ -8,7 +8,7 @@ it. Hands that squeeze a load add a wrench of their own, which is projected out.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtri
+import scipy
 
 from surefoot.core.units import Array
 from surefoot.guard.payload.weighing.readings import Channels, Readings
@@ -65,9 +65,11 @@ class LoadFit:
         """
         share = FALSE_REFUSAL_SHARE / 3
         count = len(self.misfit)
-        whole = self.chi2 <= chdtri(max(self.freedom, 1.0), share)
-        each = self.misfit <= chdtri(np.maximum(self.ranks, 1), share / count)
-        return bool(whole and each.all() and self.shift_chi2 <= chdtri(3, share / max(count - 1, 1)))
+        whole = self.chi2 <= scipy.special.chdtri(max(self.freedom, 1.0), share)
+        each = self.misfit <= scipy.special.chdtri(np.maximum(self.ranks, 1), share / count)
+        return bool(
+            whole and each.all() and self.shift_chi2 <= scipy.special.chdtri(3, share / max(count - 1, 1))
+        )
 
 
 def free_bias(readings: Readings) -> Array:
