@@ -51,11 +51,12 @@ walks:
   - {ground: GRAVEL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 20000, speed_mps: 0.35, up_to_mps: 0.55, braking_mps2: 0.45}
   - {ground: SOIL, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, speed_mps: 0.3, braking_mps2: 0.4}
   # A longer box fails these trials.
-  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: RIGID, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.35, braking_mps2: 0.25}
+  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: RIGID, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.55, braking_mps2: 0.25}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: RIGID, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: LIQUID, longest_m: 0.26, speed_mps: 0.09, braking_mps2: 0.2}
   - {ground: PAVED, conditions: [FROZEN_POSSIBLE, FROZEN], payload_class: LOOSE, longest_m: 0.4, speed_mps: 0.09, braking_mps2: 0.2}
   - {ground: SAND, conditions: [DRY, WET], softest_n_per_m: 8000, payload_class: LOOSE, longest_m: 0.4, speed_mps: 0.3, braking_mps2: 0.35}
+  - {ground: SAND, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 8000, payload_class: LOOSE, longest_m: 0.4, speed_mps: 0.2, up_to_mps: 0.45, braking_mps2: 0.25}
   - {ground: TURF, conditions: [FROZEN_POSSIBLE], softest_n_per_m: 20000, speed_mps: 0.35, up_to_mps: 0.6, braking_mps2: 0.44}
   # A camera's label of gravel may fall on ice.
   - {ground: GRAVEL, conditions: [FROZEN], softest_n_per_m: 20000, speed_mps: 0.35, braking_mps2: 0.45}

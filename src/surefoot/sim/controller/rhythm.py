@@ -14,6 +14,7 @@ STAIR_DOUBLE_SUPPORT = 0.5
 """In pendulum constants."""
 WIDTH = 0.18
 LEAST_CLEARANCE = 0.05
+QUICK_CLEARANCE = 0.055
 LONGEST_STEP = 0.33
 """In heights of the centre of mass."""
 CROSSING_SHARE = 0.85
@@ -56,6 +57,9 @@ def choose_rhythm(
         min(limits.double_support_s, LONGEST_DOUBLE_S),
     )
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
+    if double_s > STAIR_DOUBLE_SUPPORT * pendulum_s:
+        # A shuffle swings as quickly as it may. Out of soft ground the lift is higher, and takes longer by √height.
+        quickest_s *= math.sqrt(max(clearance_m / (QUICK_CLEARANCE * height_m), 1.0))
     step_s = ((STAIR_SINGLE_SUPPORT if stairs else SINGLE_SUPPORT) + DOUBLE_SUPPORT) * pendulum_s + peel_s
     if stairs:
         # Both feet must cross an edge, however low the speed limit, so they take their time over it.

@@ -31,6 +31,8 @@ TILT_S_PER_NM2 = 0.006
 SLOWEST_TILT_S = 0.55
 """A load that already twists in the palms is tilted more slowly, or it would turn out of them."""
 MOST_WEIGHINGS = 3
+HELD_WELL_S = 15.0
+"""A load that slides after this long in the hands was jolted, and is grasped again. One that slides sooner is left."""
 LIFT_M = 0.03
 LIFT_S = 0.4
 LIFTING_PER_S = 5.5
@@ -123,15 +125,18 @@ class Arms:
         while not (self._state.valid and self._standing_s > 0.1):
             yield
         while (yield from self._pick()):
+            picked_ns = self._state.t_ns
             yield from self._weigh()
             if (yield from self._carry()):
                 yield from self._finish(may_walk=True)
                 return
-            resting = self._limits.binding.get("set_down") == HEAT_BOUND
+            cause = self._limits.binding.get("set_down")
+            resting = cause == HEAT_BOUND
+            was_jolted = cause == "grasp" and self._state.t_ns - picked_ns > HELD_WELL_S * NS_PER_S
             yield from self._set_down()
-            if not resting:
+            if not (resting or was_jolted):
                 break
-            while self._limits.set_down:
+            while resting and self._limits.set_down:
                 yield
         yield from self._finish(may_walk=False)
 
