@@ -21,7 +21,11 @@ SHUFFLE = {"step_length_m": 0.07, "step_width_m": 0.12, "double_support_s": 0.57
 REACTIONS = {
     "the guard alone": None,
     "told the true μ": lambda mu: {"mu": mu},
-    "told μ, and to brake at what μ allows": lambda mu: {"mu": mu, "acceleration_mps2": 9.81 * mu, "forward_mps": 0.0},
+    "told μ, and to brake at what μ allows": lambda mu: {
+        "mu": mu,
+        "acceleration_mps2": 9.81 * mu,
+        "forward_mps": 0.0,
+    },
     "told μ, and to keep its speed": lambda mu: {"mu": mu, "acceleration_mps2": 0.01},
     "told μ, and to shuffle": lambda mu: {"mu": mu, "acceleration_mps2": 9.81 * mu, **SHUFFLE},
 }
@@ -45,13 +49,17 @@ def falls(seed, reaction):
     run.tick()
     while run.ending is None and run.world.t_ns < slid_ns + WATCHED_NS and run.limits.fall is None:
         run.tick()
-        if slid_ns == math.inf and any(each.friction <= mu and each.slide_m > 0.001 for each in run.stances.all[-2:]):
+        if slid_ns == math.inf and any(
+            each.friction <= mu and each.slide_m > 0.001 for each in run.stances.all[-2:]
+        ):
             slid_ns = run.world.t_ns
     return run.limits.fall is not None or run.contact.impact_ns is not None
 
 
 def main():
-    print(f"At {SPEED_MPS} m/s onto μ of 0.04 to 0.07, simulated. Falls within 3 s of the first 1 mm of slide:")
+    print(
+        f"At {SPEED_MPS} m/s onto μ of 0.04 to 0.07, simulated. Falls within 3 s of the first 1 mm of slide:"
+    )
     for name, reaction in REACTIONS.items():
         fell = sum(falls(seed, reaction) for seed in range(FIRST_SEED, FIRST_SEED + RUNS))
         print(f"  {name}: {fell} of {RUNS}", flush=True)

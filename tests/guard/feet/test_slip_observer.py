@@ -111,6 +111,12 @@ def test_a_marginal_slide_teaches_nothing():
     assert verdict(stance(slide_m=0.03, mu=-0.1, sigma_m=0.0015)) is Grip.SLIP
 
 
+def test_a_marginal_slide_under_no_shear_is_unknown_and_a_clear_one_is_a_slip():
+    assert verdict(stance(slide_m=0.008, mu=0.012, sigma_m=0.0015)) is Grip.UNKNOWN
+    assert verdict(stance(slide_m=0.008, mu=0.04, sigma_m=0.0015)) is Grip.SLIP
+    assert verdict(stance(slide_m=0.03, mu=0.012, sigma_m=0.0015)) is Grip.SLIP
+
+
 @pytest.mark.parametrize(("sigma_mps", "expected"), [(0.0165, Grip.STICK), (0.0168, Grip.UNKNOWN)])
 def test_both_sides_of_blindness(sigma_mps, expected):
     assert verdict(stance(sigma_mps=sigma_mps)) is expected

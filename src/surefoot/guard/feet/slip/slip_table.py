@@ -39,6 +39,8 @@ PLAIN_BANDS = 3
 """A slide of this many creep bands, beyond the reference's error, is judged without waiting for `hold_s`."""
 LIGHT_SLIDE_M = 0.012
 """A slide this long under too little load to judge friction by is CREEP."""
+NO_SHEAR = 0.02
+"""A shear under this share of the load points any way by noise alone, so it is no evidence for a marginal slide."""
 OPPOSED = 0.5
 """The least cosine between a marginal slide and the way that the sole pushes the ground."""
 
@@ -111,7 +113,8 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     if m["beyond_s"] <= held_since_s or sustained or proven_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
-        opposed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
+        pushed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"]
+        opposed = pushed >= OPPOSED * slide * push and pushed >= NO_SHEAR * m["normal"] * slide**2
         # So a slide that does line up needs less margin over the noise.
         margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
         return (SLIP, NONE) if proven_m > margin_m or (sustained and opposed) else (UNKNOWN, UNCONFIRMED)
