@@ -46,6 +46,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         shear_*, normal     the filtered force, in the sole's frame; mu is their ratio
         pull_*              that shear in the world
         push_*              the sum of −shear × distance slid: the way that a real slide must go
+        pressed             the sum of normal × distance slid, so that push over it is the friction that the slide met
         drift_*             the filtered distance of the centre of pressure from its command
         twist, torque       the turn about the sole's normal, and the torque about it; ahead_* is the last heading
         spin                the part of that turn which met less friction than `pivot_mu`
@@ -57,7 +58,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist spin pivot_mu torque gain_mps
-        pull_x pull_y slow_x slow_y window_s"""
+        pull_x pull_y slow_x slow_y window_s pressed"""
     unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
         scuff_m cop_drift_m"""
     never = "doubted_s slid_s trail_s"
@@ -189,7 +190,7 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
-        m["twist"] = m["spin"] = m["slow_x"] = m["slow_y"] = 0.0
+        m["twist"] = m["spin"] = m["slow_x"] = m["slow_y"] = m["pressed"] = 0.0
         m["reference"] = row[column.REFERENCE]
         m["window_s"] = t
         m["confirmed"] = 0.0
@@ -232,6 +233,7 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
         m["pull_y"] = shear_y
         m["push_x"] -= shear_x * math.hypot(step_x, step_y)
         m["push_y"] -= shear_y * math.hypot(step_x, step_y)
+        m["pressed"] += m["normal"] * math.hypot(step_x, step_y)
     # The larger σ. Adding zero times their sum makes it NaN if either is, which `max` alone would not.
     sigma_x = row[column.SIGMA_X]
     sigma_y = row[column.SIGMA_Y]

@@ -113,8 +113,8 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     if m["beyond_s"] <= held_since_s or sustained or proven_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
-        pushed = m["fx"] * m["push_x"] + m["fy"] * m["push_y"]
-        opposed = pushed >= OPPOSED * slide * push and pushed >= NO_SHEAR * m["normal"] * slide**2
+        lines_up = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
+        opposed = lines_up and push >= NO_SHEAR * m["pressed"]
         # So a slide that does line up needs less margin over the noise.
         margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
         return (SLIP, NONE) if proven_m > margin_m or (sustained and opposed) else (UNKNOWN, UNCONFIRMED)
