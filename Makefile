@@ -31,7 +31,6 @@ docs: $(READY)
 
 # Writes the pages and the schemas that are made from the code.
 reference: $(READY)
-	$(BIN)/python -m bench._bound_index
 	$(BIN)/python -m bench._reference
 
 # Builds the wheel, installs it alone in a new environment, and runs it outside the checkout.

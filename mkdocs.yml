@@ -45,6 +45,13 @@ nav:
           - reference/scenario.md
           - reference/plan.md
           - reference/inspection.md
+          - reference/mine.md
+          - reference/lidar.md
+      - reference/audit-rules.md
+      - reference/trial-steps.md
+      - reference/statuses.md
+      - reference/constants.md
+      - reference/budgets.md
       - logs.md
       - run-log.md
       - reports.md

@@ -12,7 +12,10 @@ from typing import get_args, get_type_hints
 from pydantic_core import to_jsonable_python
 
 import surefoot
+from bench._markdown import table
+from bench._rule_pages import audit_rules_page, bounds_page, budgets_page, trial_steps_page
 from bench._schemas import for_editors, notes_of, schema_of
+from bench._value_pages import constants_page, statuses_page
 from surefoot import autonomy, commands
 from surefoot.cli._overview import COMMANDS, module_of
 from surefoot.core.inspection import Inspection
@@ -20,9 +23,11 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.core.robot.learned import LearnedPolicy
 from surefoot.core.site import Site
+from surefoot.design.silicon.design import Design
 from surefoot.evidence.trials.plan import Plan
 from surefoot.logs.mapping.map_file import LogMap
 from surefoot.report.glossary import WORDS
+from surefoot.sim.missions.mine_script import MineScript
 from surefoot.sim.scenarios.scenario import Scenario
 
 ROOT = Path(__file__).parents[1]
@@ -35,6 +40,8 @@ FILES = {
     "scenario": ("A scenario", Scenario),
     "plan": ("A plan of trials", Plan),
     "inspection": ("An inspection", Inspection),
+    "mine": ("A scenario for the excavator", MineScript),
+    "lidar": ("A LiDAR and its chip", Design),
 }
 TERMS = {
     "Admitted set": "The trial records that a robot may walk by at one site.",
@@ -52,15 +59,6 @@ TERMS = {
     "μ": "The coefficient of friction: the most sideways force that a sole takes, over its load.",
     "σ": "One standard deviation of an estimate's error. Limits allow for 3σ.",
 }
-
-
-def _cell(text):
-    return " ".join(str(text).split()).replace("|", "\\|")
-
-
-def _table(columns, rows):
-    lines = [columns, ["---"] * len(columns), *rows]
-    return "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
 
 
 def _kind(schema, definitions):
@@ -115,7 +113,7 @@ def keys_page(name, title, model):
         parts += [
             f"## {heading}",
             *filter(None, [about]),
-            _table(("Key", "Holds", "Default", "Meaning"), rows),
+            table(("Key", "Holds", "Default", "Meaning"), rows),
         ]
     return "\n\n".join(parts) + "\n"
 
@@ -174,7 +172,7 @@ def commands_page():
                         )
                     )
             parts += [f"## surefoot {words}", inspect.getdoc(function) or ""]
-            parts += [_table(("Argument", "Default", "Meaning"), rows)] if rows else []
+            parts += [table(("Argument", "Default", "Meaning"), rows)] if rows else []
     return "\n\n".join(parts) + "\n"
 
 
@@ -209,10 +207,11 @@ def api_page():
             if not isinstance(member, type):
                 parts.append(_call(name, member))
             elif issubclass(member, Enum):
-                parts.append(", ".join(f"`{each.name}`" for each in member))
+                rows = [(f"`{each.name}`", notes_of(member).get(each.name, "")) for each in member]
+                parts.append(table(("Value", "Meaning"), rows))
             elif is_dataclass(member):
                 parts.append(
-                    _table(
+                    table(
                         ("Field", "Meaning"),
                         [(f"`{each.name}`", notes_of(member).get(each.name, "")) for each in fields(member)],
                     )
@@ -229,22 +228,32 @@ def api_page():
                 and (not key.startswith("_") or (key == "__init__" and not is_dataclass(member)))
                 and (name != "RunLog" or key in ("__init__", "ticks"))
             ]
-            parts += [_table(("Call", "Does"), rows)] if rows else []
+            parts += [table(("Call", "Does"), rows)] if rows else []
     return "\n\n".join(parts) + "\n"
 
 
 def glossary_page():
-    tables = (_table(("Word", "Meaning"), sorted(each.items())) for each in (TERMS, WORDS))
+    tables = (table(("Word", "Meaning"), sorted(each.items())) for each in (TERMS, WORDS))
     return "# Glossary\n\n## Terms\n\n{}\n\n## Verdicts\n\n{}\n".format(*tables)
 
 
 def files():
-    pages = {"commands": commands_page(), "api": api_page(), "glossary": glossary_page()}
+    pages = {
+        "commands": commands_page(),
+        "api": api_page(),
+        "glossary": glossary_page(),
+        "audit-rules": audit_rules_page(),
+        "trial-steps": trial_steps_page(),
+        "budgets": budgets_page(),
+        "statuses": statuses_page(),
+        "constants": constants_page(),
+    }
     pages |= {name: keys_page(name, *each) for name, each in FILES.items()}
     found = {
         ROOT / "docs/reference" / f"{name}.md": re.sub(r"\n{3,}", "\n\n", text)
         for name, text in pages.items()
     }
+    found[ROOT / "docs/bounds.md"] = bounds_page()
     for name, (_, model) in FILES.items():
         text = json.dumps(to_jsonable_python(for_editors(model)), ensure_ascii=False, separators=(",", ":"))
         found[ROOT / "src/surefoot/builtin/schemas" / f"{name}.json"] = f"{text}\n"

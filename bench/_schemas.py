@@ -34,11 +34,12 @@ def notes_of(kind):
         body = _bodies(inspect.getfile(each)).get(each.__name__, ())
         for field, after in pairwise(body):
             if (
-                isinstance(field, ast.AnnAssign)
+                isinstance(field, ast.AnnAssign | ast.Assign)
                 and isinstance(after, ast.Expr)
                 and isinstance(after.value, ast.Constant)
             ):
-                found[field.target.id] = " ".join(after.value.value.split())
+                target = field.target if isinstance(field, ast.AnnAssign) else field.targets[0]
+                found[target.id] = " ".join(after.value.value.split())
     return found
 
 
@@ -96,7 +97,9 @@ def schema_of(model):
                 own |= (
                     {"default": sorted(own["default"])} if own.get("uniqueItems") and "default" in own else {}
                 )
-                own |= {"description": notes_of(each)[name]} if name in notes_of(each) else {}
+                inner = _sections(field.annotation)
+                if meaning := notes_of(each).get(name) or (inner and inner[0].__doc__):
+                    own["description"] = " ".join(meaning.split("\n\n")[0].split())
     return schema
 
 

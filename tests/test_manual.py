@@ -6,7 +6,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from bench._reference import ROOT, files
+from bench._reference import FILES, ROOT, files
+from bench._schemas import schema_of
 from surefoot.core.files.description import BUILTIN
 
 SHIPPED = {"robot": "robots", "site": "sites", "scenario": "scenarios", "map": "maps", "plan": "trials"}
@@ -21,6 +22,14 @@ def validator(kind):
 def test_the_reference_is_current():
     stale = [path.name for path, text in files().items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "Run `make reference`."
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_every_key_of_every_file_has_a_meaning(kind):
+    schema = schema_of(FILES[kind][1])
+    sections = [schema, *schema.get("$defs", {}).values()]
+    keys = [each for section in sections for each in section.get("properties", {}).items()]
+    assert keys and [key for key, field in keys if key != "version" and not field.get("description")] == []
 
 
 @pytest.mark.parametrize("kind", SHIPPED)

@@ -8,25 +8,53 @@ from surefoot.core.units import Vec2, Vec3
 
 class Activity(StrEnum):
     BAKED = "BAKED"
+    """With no frames, the robot patrols round only what it had already mapped. The baked loops set its speed, turn
+    and arms. The guard's limits still hold, and so do docking and evacuation.
+    """
     PATROL = "PATROL"
+    """The robot walks a figure of eight."""
     AVOID = "AVOID"
+    """The robot takes the open heading that is nearest to its patrol's."""
     LISTEN = "LISTEN"
+    """A walking robot hears only its own gearboxes, so it stands for 4.5 s after each 45 s."""
     ATTEND = "ATTEND"
-    """Turning to a voice."""
+    """The robot turns to a voice that it hears three times while it stands."""
     GREET = "GREET"
+    """From 2.5 m the robot faces the person, pitches its head to their eyes and smiles."""
     WAVE = "WAVE"
+    """The robot waves at 1.6 m, or after 5 s, and only from a verified stable stance."""
     OFFER = "OFFER"
+    """Once the guard sets `hand_over`, the robot holds out its gift. It lets go when its shoulder has felt a pull
+    for 0.3 s.
+    """
     FALLEN = "FALLEN"
-    """Lying, or getting up."""
+    """With `gets_up`, the robot lies for 3 s, and rises once a scan shows nobody near."""
     UNDOCK = "UNDOCK"
+    """As a shift begins, the contacts go dead. The robot turns on the spot, since its LiDAR does not look behind
+    it, and creeps off.
+    """
     DOCK = "DOCK"
+    """The robot sets off when its shift is over, or 2% above the pack's floor, or at `dock_below` if that is
+    higher. It lines up 2.6 m out, creeps in, and backs off to try again if the mate fails.
+    """
     DOCKED = "DOCKED"
+    """The contacts are dead until the pilot contact has held for 1 s, and dead again as soon as it opens. The
+    drives then fade, and the ledge bears the robot. Charging starts so as to end 5 minutes before the next shift.
+    """
     EVACUATE = "EVACUATE"
+    """An alarm sends the robot to the exit at a walk."""
     RUN = "RUN"
+    """An operator's action arms running. Arming is refused, and a run is dropped on the same 2 ms step, if a person
+    or hidden space is inside the radius or the scan is stale. Running then stays off until it is armed again.
+    """
     RETURN = "RETURN"
+    """The excavator drives empty to the face."""
     DIG = "DIG"
+    """The excavator fills its bucket."""
     HAUL = "HAUL"
+    """The excavator drives loaded to the mound."""
     DUMP = "DUMP"
+    """The excavator tips its bucket out."""
 
 
 class Contacts(StrEnum):

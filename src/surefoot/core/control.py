@@ -25,6 +25,7 @@ class ControllerSetup:
     files: tuple[Path, ...]
     """The description's `controller.files`, which are what the evidence is tied to."""
     gravity_mps2: float
+    """The site's."""
     period_s: float
     """The time between two calls of `step`."""
 
@@ -35,6 +36,7 @@ class Sensed:
 
     t_ns: int
     imu: ImuSample
+    """The latest sample."""
     joints: JointSample
     """The latest IMU and joint samples to have arrived."""
     world_from_base: Array
@@ -57,7 +59,12 @@ class JointCommand:
     """
 
     q: ArrayLike = 0.0
+    """Target angles."""
     dq: ArrayLike = 0.0
+    """Target rates."""
     kp: ArrayLike = 0.0
+    """Stiffness, in N·m/rad."""
     kd: ArrayLike = 0.0
+    """Damping, in N·m·s/rad."""
     tau: ArrayLike = 0.0
+    """Torques that are added, in N·m."""

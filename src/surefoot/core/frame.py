@@ -22,6 +22,7 @@ class ImuSample:
     accel_mps2: Array
     """Specific force in the IMU frame: +g upward at rest."""
     gyro_radps: Array
+    """Angular velocity in the IMU frame."""
 
 
 @quick
@@ -108,7 +109,9 @@ class SurfaceSample:
     moisture: float
     """0 is dry; 1 is a film of water."""
     raining: bool = False
+    """Whether rain is sensed."""
     ice_or_snow: bool = False
+    """Whether either is sensed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +189,7 @@ class BeaconSample:
 
     t_ns: int
     dock: str
+    """The dock's name on the site."""
     position_m: Vec2
     heading_rad: float
 
@@ -196,7 +200,9 @@ class Manifest:
 
     mass_kg: float | None = None
     tags: frozenset[str] = frozenset()
+    """Such as `rigid`, `liquid`, `loose`, `fragile` and `hazardous`."""
     size_m: Vec3 | None = None
+    """The container's three sides."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,23 +210,32 @@ class Hints:
     """What others say. A hint may tighten a limit and never loosens one."""
 
     surface_label: GroundClass | None = None
+    """The class of ground that a classifier or a map names."""
     forecast: Condition | None = None
+    """The condition that a weather feed expects."""
     manifest: Manifest | None = None
+    """What the load is said to be."""
 
 
 class Grasp(StrEnum):
     """What the controller is doing with its hands."""
 
     NONE = "NONE"
+    """The hands are empty."""
     TARE = "TARE"
+    """The hands are open and still, beside the load."""
     CLOSE = "CLOSE"
+    """The hands close, and take the weight."""
     HOLD = "HOLD"
     """The load is clear of its support."""
     DRAW_IN = "DRAW_IN"
     """The load is being brought to the trunk, and may touch it."""
     SET_DOWN = "SET_DOWN"
+    """The load is being lowered onto a surface."""
     HAND_OVER = "HAND_OVER"
+    """The load is offered to a person."""
     RELEASE = "RELEASE"
+    """The hands open."""
 
 
 @quick
@@ -235,6 +250,7 @@ class Intent:
     route_m: tuple[Vec2, ...] = ()
     """The way ahead, in the world."""
     grasp: Grasp = Grasp.NONE
+    """What the hands are doing."""
 
 
 @quick
@@ -243,27 +259,50 @@ class Frame:
     """The time, and whichever samples are new. Hints and intent hold until they are replaced."""
 
     t_ns: int
+    """The time of this tick, on the samples' clock."""
     imu: ImuSample | None = None
+    """The base's IMU. The guard needs it."""
     joints: JointSample | None = None
+    """In the order of `Guard.joint_names`. The guard needs them."""
     left_foot: WrenchSample | None = None
+    """What the ground exerts on the left foot's sensor."""
     right_foot: WrenchSample | None = None
+    """What the ground exerts on the right foot's sensor."""
     left_wrist: WrenchSample | None = None
+    """What the load exerts on the left wrist's sensor."""
     right_wrist: WrenchSample | None = None
+    """What the load exerts on the right wrist's sensor."""
     left_touch: TouchSample | None = None
+    """The left palm's grip and slip."""
     right_touch: TouchSample | None = None
+    """The right palm's grip and slip."""
     odometry: OdometrySample | None = None
+    """The base's velocity, from a source that does not use the feet."""
     pose: PoseSample | None = None
+    """The position fix."""
     depth: DepthSample | None = None
+    """An image of the ground ahead."""
     surface: SurfaceSample | None = None
+    """The ground's temperature and moisture."""
     fixed_surface: FixedSurfaceSample | None = None
+    """Readings of the site's fixed sensors."""
     inspection: InspectionSample | None = None
+    """A signed inspection of the ground."""
     windings: WindingSample | None = None
+    """The motors' temperatures."""
     people: PeopleSample | None = None
+    """A scan for people."""
     lidar: LidarSample | None = None
+    """A scan for obstacles."""
     beacon: BeaconSample | None = None
+    """Where the dock is seen."""
     operator: OperatorSample | None = None
+    """An act of the operator."""
     torque_scale: float = 1.0
     """The share of its torque that the robot is allowed at present. The guard reads it, and never sets it."""
     emergency_stop: bool = False
+    """True while it is pressed. The guard only reads it."""
     hints: Hints | None = None
+    """A surface label, a forecast and a manifest. They can only tighten a limit."""
     intent: Intent | None = None
+    """The controller's centre of pressure, next footholds, route and grasp."""

@@ -18,15 +18,21 @@ class Inspection(Description):
     """The file that `surefoot site inspect` writes."""
 
     site: str
+    """The name of the site."""
     zones: tuple[str, ...] = Field(min_length=1)
     """Zones by name, and sub-zones as ZONE/SUBZONE. A shaded sub-zone must be named."""
     found: Literal["DRY", "WET", "FROZEN"]
+    """The condition that was found."""
     temperature_c: float
     """Of the surface itself, at the coldest spot."""
     made: AwareDatetime
+    """When it was made."""
     note: str = ""
+    """It goes into the log."""
     key: PublicKey
+    """The inspector's public key."""
     signature: SignatureText
+    """By that key, over all the rest."""
 
     def sample(self, t_ns: int, unix_s: float) -> InspectionSample:
         """For `Frame.inspection`. `unix_s` is what `time.time()` gives at `t_ns`."""

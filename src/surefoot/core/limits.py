@@ -22,25 +22,42 @@ class Limits:
     """The intersection of every bound. Speeds are in the heading frame, averaged over a stride."""
 
     t_ns: int
+    """The time of the frame that they answer."""
     valid_until_ns: int
+    """When they expire."""
 
     forward_mps: float
+    """The most speed forward."""
     backward_mps: float
+    """The most speed backward."""
     sideways_mps: float
+    """The most speed to either side."""
     yaw_radps: float
+    """The fastest turn."""
     acceleration_mps2: float
+    """The hardest speeding up or braking."""
     step_length_m: float
+    """The longest step."""
     step_width_m: float
+    """The widest step."""
     mu: float
+    """The most friction that a foot may use."""
     liftoff_mps: float
+    """The fastest lift of a foot."""
 
     swing_clearance_m: float
+    """The least height of a swing, from where the foot lifts."""
     double_support_s: float
+    """The least time on both feet in each step."""
     cadence_hz: Vec2
+    """The fewest and the most steps in a second."""
 
     cop_left: Polygon
-    """In the sole frame. Empty means that balance must come from stepping alone."""
+    """Where the left foot's centre of pressure may be, in the sole's frame. Empty means that only steps can
+    balance.
+    """
     cop_right: Polygon
+    """Where the right foot's centre of pressure may be."""
     footholds: tuple[Foothold, ...] | None = None
     """Where a sole's centre may land. None where the robot has no sensor to say."""
     capture_regions: tuple[Polygon, ...] = ()
@@ -51,14 +68,20 @@ class Limits:
     probe: bool = False
     """Take the next step slowly, so that the foot can measure the ground before it bears the robot."""
     set_down: bool = False
+    """Set the load down, once the robot stands."""
     identify_again: bool = False
+    """Stand, and show the load to the scale."""
     hand_over: bool = False
     """Someone stands ready to take the load, and the stance is stable."""
 
     loaded_model: LoadedModel | None = None
+    """The load as a part of the robot's model."""
     carry_posture: CarryPosture | None = None
+    """Where to hold the load, and how hard."""
     release: ReleaseOption | None = None
+    """Whether the load may be let go in a fall, and where it would land."""
     fall: FallPlan | None = None
+    """No step can catch the robot: the mode and the direction in which to land."""
 
     binding: Mapping[str, str]
     """For each limit and each request that is set, by field name, the name of the bound behind it."""

@@ -22,7 +22,9 @@ class SubZone(Section):
     """Part of a zone whose condition is judged apart, such as a strip in the shade."""
 
     name: str
+    """It follows the zone's, as in `lawn/trees`."""
     polygon: Polygon = Field(min_length=3)
+    """Its corners, as x and y in the site's frame."""
     shaded: bool = True
     """Its condition is judged apart, since shade stays frozen after the rest has thawed."""
 
@@ -31,6 +33,7 @@ class Zone(Section):
     """Says which evidence applies where. It never says how stiff the ground is."""
 
     name: str
+    """Reasons and reports call the zone by it."""
     polygon: Polygon = Field(min_length=3)
     """Its corners, as x and y in the site's frame."""
     ground: GroundClass
@@ -44,6 +47,7 @@ class Zone(Section):
     step_m: NonNegative = 0.0
     """The highest curb or stair in it."""
     subzones: tuple[SubZone, ...] = ()
+    """Parts of the zone whose condition is judged apart."""
     indoor: bool = False
     """It stands in for a surface sensor: the ground is in its attested condition."""
     closed_to_people: bool = False
@@ -66,13 +70,16 @@ class Container(Section):
     """The largest container of a payload class that the site handles."""
 
     payload_class: PayloadClass
+    """The class of the loads that come in it."""
     size_m: tuple[Positive, Positive, Positive]
+    """Its length, width and height."""
 
 
 class MappedDock(Section):
     """A LiDAR saturates on a dock long before the robot is on it, so its panel is exempt, at a creep."""
 
     name: str = "dock"
+    """Reasons call the dock by it."""
     position_m: Vec2
     """Of the docked robot's base. The ledge takes a robot within 8 cm and 12°."""
     heading_deg: float = 0.0
@@ -80,6 +87,7 @@ class MappedDock(Section):
     panel_ahead_m: Positive = 0.55
     """From the docked robot to the panel that saturates its LiDAR."""
     panel_width_m: Positive = 1.6
+    """Of the panel that saturates the LiDAR."""
     creep_mps: float = Field(0.15, gt=0, le=0.25)
     """The speed allowed while that panel is exempt."""
 
@@ -88,23 +96,29 @@ class FixedSurfaceSensor(Section):
     """A sensor in the ground or on a mast. It stands in for a surface sensor that the robot does not have."""
 
     name: str
+    """Its samples carry this name."""
     zones: tuple[str, ...] = Field(min_length=1)
     """What it speaks for: zones by name, and sub-zones as ZONE/SUBZONE. A shaded sub-zone must be named."""
     period_s: float = Field(10.0, gt=0, le=600)
     """Between its readings."""
     temperature_sigma_c: Positive = 0.5
+    """The σ of a temperature."""
     moisture_sigma: Positive = 0.03
+    """The σ of a moisture, which runs from 0 to 1."""
 
 
 class Signer(Section):
     name: str
+    """Reports show it beside a signature."""
     key: PublicKey
+    """The public key, as `changeset keygen` prints it."""
 
 
 class Trust(Section):
     """Who may approve a change set."""
 
     signers: tuple[Signer, ...] = Field(min_length=1)
+    """The keys that count."""
     required: int = Field(1, ge=1)
     """How many of them must sign."""
 
@@ -120,9 +134,11 @@ class Trust(Section):
 
 class Site(Description):
     name: str
+    """Evidence is filed under it."""
     map_version: int = 1
     """A change set with new zones needs a higher one."""
     gravity_mps2: Positive
+    """Every result uses this gravity."""
     stopping_budget_m: Positive
     """Ground and load lower the speed until this holds. They never change it."""
     stopping_time_s: Positive
@@ -130,15 +146,19 @@ class Site(Description):
     start: Annotated[Vec3, NOT_SIGNED] = (0.0, 0.0, 0.0)
     """Where the robot stands when the guard starts: x, y and heading. A change set signs it beside `sha256`."""
     zones: tuple[Zone, ...] = ()
+    """The signed areas in which the robot may walk."""
     enclosed: bool = False
     """Walls or barriers keep the robot inside the zones, so no drift of its position puts it outside."""
     map: SiteMap | None = None
+    """The walls, keep-out areas and speed limits."""
     surface_sensors: tuple[FixedSurfaceSensor, ...] = ()
+    """Fixed sensors that stand in for one on the robot."""
     inspectors: tuple[Signer, ...] = ()
     """Whose signed inspection of a surface stands in for a surface sensor that the robot does not have."""
     containers: tuple[Container, ...] = ()
     """The largest of each class. They bound what a weighing cannot see."""
     docks: tuple[MappedDock, ...] = ()
+    """Where the robot may creep up to a panel that saturates its LiDAR."""
     trust: Trust | None = None
     """Whose signatures put a change set in force."""
     attestations: tuple[Signer, ...] = ()

@@ -25,8 +25,11 @@ class Cells(Section):
     origin: Vec3
     """The outer corner of the first cell, and the direction of the grid's x axis: x, y and yaw in radians."""
     resolution_m: Positive
+    """The side of a cell."""
     columns: PositiveInt
+    """How many cells lie along x."""
     rows: PositiveInt
+    """How many cells lie along y."""
     bits: str = Field(repr=False)
     """One bit for each cell, row after row, compressed with zlib and written in base64."""
 
@@ -68,8 +71,11 @@ class Region(Section):
     """A part of the floor: a polygon, or the marked cells of a grid."""
 
     name: str = ""
+    """For the reader of the file."""
     polygon: Polygon | None = Field(None, min_length=3)
+    """Its corners, as x and y in the site's frame."""
     cells: Cells | None = None
+    """A grid, in place of a polygon."""
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
@@ -98,6 +104,7 @@ class SiteMap(Section):
     keep_out: tuple[Region, ...] = ()
     """Floor that the robot may not enter, though nothing stands on it."""
     speed_limits: tuple[SpeedLimit, ...] = ()
+    """Regions that each have a highest speed."""
 
     @property
     def forbidden(self) -> tuple[Region, ...]:

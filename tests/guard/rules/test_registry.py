@@ -4,7 +4,6 @@ import ast
 from pathlib import Path
 
 import surefoot
-from bench._bound_index import PAGE, page
 from surefoot.core.records.carry import HEAT_BOUND
 from surefoot.guard.rules.registry import explain, registered_bounds
 
@@ -32,10 +31,6 @@ def test_the_registry_lists_exactly_the_names_that_the_rules_give():
     stems = [each.values[0] if isinstance(each, ast.JoinedStr) else each for each in given]
     names = {stem.value.rstrip(".") for stem in stems if isinstance(stem, ast.Constant)}
     assert names | {HEAT_BOUND} == set(registered_bounds())
-
-
-def test_the_manual_s_index_is_the_registry_s():
-    assert PAGE.read_text(encoding="utf-8") == page(), "Run `python -m bench._bound_index`."
 
 
 def test_a_name_is_explained_with_its_suffixes_and_a_stranger_s_is_not():

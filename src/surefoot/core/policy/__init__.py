@@ -41,12 +41,19 @@ class GuardPolicy(Section):
 
 class Policy(Description):
     guard: GuardPolicy = GuardPolicy()
+    """Timing, and the caps of commissioning."""
     localisation: LocalisationPolicy = LocalisationPolicy()
+    """When the position fix is trusted."""
     feet: FeetPolicy = FeetPolicy()
+    """What each foot measures."""
     terrain: TerrainPolicy = TerrainPolicy()
+    """Depth, surface condition, footholds and speed."""
     payload: PayloadPolicy = PayloadPolicy()
+    """Weighing, and a load's own motion."""
     carry: CarryPolicy = CarryPolicy()
+    """The grasp, heat, posture and release."""
     people: PeoplePolicy = PeoplePolicy()
+    """Tracks, separation, contact and falls."""
 
 
 def load_policy(path: str | PathLike[str] | None) -> Policy:

@@ -12,6 +12,7 @@ AtLeastOne = Annotated[float, Field(ge=1)]
 
 class GraspPolicy(Section):
     unknown_is: Literal["SLIPPING"] = "SLIPPING"
+    """A grasp that cannot be watched is treated as slipping."""
     slipping_action: tuple[
         Literal["raise_grip_within_limit"], Literal["slow"], Literal["stop_if_persists"]
     ] = (
@@ -19,29 +20,39 @@ class GraspPolicy(Section):
         "slow",
         "stop_if_persists",
     )
+    """The answer to a slip, in order."""
     release_owner: tuple[Literal["handover_contract"], Literal["payload_release_arbiter"]] = (
         "handover_contract",
         "payload_release_arbiter",
     )
+    """What may let a load go. The grasp's observer never does."""
     lost_after_s: Positive = 0.03
+    """A load whose weight and touch are gone for this long is LOST."""
     disagree_after_s: Positive = 0.04
     """How long touch and force must disagree about the grip."""
     persists_s: Positive = 1.0
     """A grasp that is not HOLDING for this long is set down."""
     slow_mps: Positive = 0.3
+    """The speed while the grasp is SLIPPING."""
     grip_factor: AtLeastOne = 2.0
     """The grip that is asked for, over that at which the recent load would slip."""
     least_grip_factor: AtLeastOne = 1.8
+    """A load strains the hands if this many times the grip that it needs is over their limit."""
     strained_mps: Positive = 0.4
     """A load for which the grip limit is less than that factor is carried this slowly, for smaller shocks."""
     least_grip_n: NonNegative = 50.0
+    """The lightest grip on any load."""
 
 
 class BoundsPolicy(Section):
     source: Literal["gantry_ballast_trials_per_mass_band"] = "gantry_ballast_trials_per_mass_band"
+    """Loaded limits come from loaded trials."""
     extrapolate_from_empty: Literal["forbidden"] = "forbidden"
+    """No formula stands in for a loaded trial."""
     separation_envelope: Literal["unchanged"] = "unchanged"
+    """No load changes the distance that is owed to people."""
     stairs_loaded: Literal["requires_own_trials"] = "requires_own_trials"
+    """Stairs with a load need a trial of their own."""
     worst_case_mps: Positive = 0.4
     """While the load's centre of mass may be at any corner."""
     assumed_slosh_share: Fraction = 0.25
@@ -65,12 +76,17 @@ class HeatPolicy(Section):
 
 class PosturePolicy(Section):
     prefer: frozenset[Literal["close", "low"]] = frozenset({"close", "low"})
+    """What a posture aims for."""
     slosh_freq_separation: Annotated[float, Field(ge=0.25, lt=1)] = 0.25
+    """The share by which the cadence keeps away from the slosh peak."""
     arm_swing: Literal["replaced_by_torso_yaw", "none"] = "replaced_by_torso_yaw"
+    """What stands in for the swing of busy arms."""
     turn_share: Annotated[float, Field(gt=0, le=1)] = 0.7
     """The share of the turn rate that is left, where no torso joint stands in for the arms' swing."""
     hug: frozenset[PayloadClass] = frozenset({PayloadClass.RIGID})
+    """The classes that are held against the trunk."""
     compliant: frozenset[PayloadClass] = frozenset({PayloadClass.FRAGILE})
+    """The classes that ride on soft arms."""
     compliant_hz: Positive = 3.5
     """The load's natural frequency on compliant arms: above the cadence, and under a heel strike."""
     capture_error_m: Positive = 0.04
@@ -79,12 +95,15 @@ class PosturePolicy(Section):
 
 class ReleasePolicy(Section):
     classes_allowed: frozenset[Literal["RIGID_DROP_TESTED"]] = frozenset({"RIGID_DROP_TESTED"})
+    """What may be released."""
     never: frozenset[Literal["LIQUID", "FRAGILE", "HAZMAT", "UNKNOWN"]] = Field(
         frozenset({"LIQUID", "FRAGILE", "HAZMAT", "UNKNOWN"}), min_length=4
     )
+    """What is never released."""
     requires: frozenset[Literal["people_clear", "drop_allowed", "fall_improved"]] = Field(
         frozenset({"people_clear", "drop_allowed", "fall_improved"}), min_length=3
     )
+    """What every release needs."""
     harmless_tags: frozenset[str] = frozenset({"rigid"})
     """Any other tag on the manifest forbids a release."""
     opening_s: Positive = 0.06
@@ -99,16 +118,25 @@ class ReleasePolicy(Section):
 
 class CollisionPolicy(Section):
     arm_nm: Positive = 12.0
+    """A torque on an arm that nothing explains is a collision from this up."""
     trunk_n: Positive = 150.0
+    """A force on the trunk that nothing explains is a collision from this up."""
     stop_s: Positive = 1.0
+    """How long a collision stops the robot."""
 
 
 class CarryPolicy(Section):
     """A setting with one allowed value states a rule that no policy may switch off."""
 
     grasp: GraspPolicy = GraspPolicy()
+    """When a grasp is failing, and what follows."""
     bounds: BoundsPolicy = BoundsPolicy()
+    """The limits of a loaded robot."""
     heat: HeatPolicy = HeatPolicy()
+    """When the drives must rest."""
     posture: PosturePolicy = PosturePolicy()
+    """How a load is held."""
     release: ReleasePolicy = ReleasePolicy()
+    """When a falling robot may let go."""
     collision: CollisionPolicy = CollisionPolicy()
+    """What counts as a push from outside."""

@@ -11,10 +11,11 @@ class ContactPolicy(Section):
     """When a foot is on the ground."""
 
     on_share: Share = 0.08
+    """A stance begins above this share of the weight."""
     off_share: Share = 0.04
-    """A stance begins above `on_share` of the weight, and ends under `off_share`."""
+    """A stance ends under this share of the weight."""
     swing_share_per_mps: NonNegative = 0.0
-    """Both grow by this for each m/s of the sole's speed, since a fast leg's own dynamics can pass for a load."""
+    """Both shares grow by this for each m/s of the sole's speed, since a fast leg can pass for a loaded one."""
     loaded_share: Share = 0.25
     """Slip and friction are judged only above this load."""
     release_s: Positive = 0.03
@@ -33,12 +34,15 @@ class CompliancePolicy(Section):
     """How the ground's stiffness is measured at each touchdown."""
 
     fit: tuple[Literal["stiffness", "damping"], ...] = ("stiffness", "damping")
+    """The terms of F = k·s + c·ṡ that are fitted."""
     firm_if_sinkage_below_k_sigma: Positive = 3.0
     """Ground is FIRM if the foot sinks by less than this many σ."""
     kin_sigma_m: Positive = 0.003
     """The least σ with which sinkage is judged, whatever its source."""
     layered_detection: Literal["two_stage_force_profile", "off"] = "two_stage_force_profile"
+    """Whether a soft stage that ends in a knee is read as a canopy."""
     from_label: Literal["forbidden"] = "forbidden"
+    """A label never sets a stiffness."""
     fit_share: Share = 0.35
     """A touchdown that never bears this much is UNKNOWN."""
     noise_share: Share = 0.001
@@ -65,7 +69,9 @@ class SinkagePolicy(Section):
     adhesive_steps: Annotated[int, Field(ge=1, le=100)] = 1
     """How many of the latest steps must be ADHESIVE before lift-off is limited."""
     expected_band_source: Literal["this_walk_measured_history"] = "this_walk_measured_history"
+    """Only this walk's steps say how far the next may sink."""
     first_step_on_new_class: Literal["treated_as_mismatch"] = "treated_as_mismatch"
+    """The first soft step on a ground class is a mismatch."""
     history_steps: Annotated[int, Field(ge=1, le=100)] = 8
     """How many of the latest steps on a ground class make its band."""
     liftoff_mps: Positive = 0.15
@@ -82,10 +88,13 @@ class SlipPolicy(Section):
     v_k_sigma: Positive = 3.0
     """How many σ of the sole's motion are allowed for as error."""
     creep_band_source: Literal["trials_per_ground_class", "default"] = "trials_per_ground_class"
+    """Whether a friction record's own creep band replaces `creep_band_m`."""
     creep_band_m: Positive = 0.005
+    """A foot that slides farther is SLIP."""
     creep_band_rad: Positive = 0.15
+    """A foot that twists farther against little friction is SLIP."""
     creep_band_mps: Positive = 0.08
-    """The creep band: a foot that slides, twists or moves beyond these three limits is SLIP."""
+    """A foot that keeps moving faster is SLIP."""
     pivot_mu: Positive = 0.25
     """A sole that twists against this much friction, and against all that is admitted, pivots and does not slip."""
     moving_m: Positive = 0.003
@@ -95,11 +104,13 @@ class SlipPolicy(Section):
     sudden_bands: Positive = 0.5
     """How far a foot that shoots away must have gone, in creep bands, to be SLIP without any holding."""
     unknown_is: Literal["SLIP"] = "SLIP"
+    """An UNKNOWN foot gets a slip's reaction."""
     on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
         "capture_step",
         "lower_mu_now",
         "shorten_next_step",
     )
+    """The parts of that reaction. Only the shorter step may be left out."""
     scuff_s: NonNegative = 0.04
     """A slide in this first part of a stance is the landing's scuff, and is not judged."""
     hold_s: NonNegative = 0.02
@@ -130,11 +141,15 @@ class TractionPolicy(Section):
     mu_source: Literal["slip_trials_p05_per_class_condition_sole"] = (
         "slip_trials_p05_per_class_condition_sole"
     )
+    """Admitted friction comes from slip trials alone."""
     safety_factor: Annotated[float, Field(ge=1)] = 1.5
     """The trials' 5th-percentile friction, or that of a slip, is divided by this once."""
     live_lower_bound: Literal["log_only"] = "log_only"
+    """Friction that held is logged, and raises nothing."""
     live_slip: Literal["lowers_admitted_now"] = "lowers_admitted_now"
+    """A slip lowers the admitted friction at once."""
     raise_only_via: Literal["changeset"] = "changeset"
+    """Only a change set raises it."""
 
 
 class AuthorityPolicy(Section):
@@ -145,6 +160,7 @@ class AuthorityPolicy(Section):
     cop_authority_from: Literal["measured_tilt_vs_ankle_torque", "stiffness"] = (
         "measured_tilt_vs_ankle_torque"
     )
+    """Whether measured tilt may widen the polygon that stiffness gives."""
     k_sigmas: NonNegative = 1.0
     """Stiffness is taken this many σ under its estimate, since softer is the unsafe side."""
     untried_k_n_per_m: Positive = 10_000.0
@@ -157,9 +173,13 @@ class TorquePolicy(Section):
     """What replaces the settings of the same names where the feet's forces come from joint torques."""
 
     on_share: Share = 0.15
+    """It is higher, since a swinging leg's torques are uncertain."""
     swing_share_per_mps: NonNegative = 0.12
+    """It allows for the model's error in a fast swing."""
     noise_share: Share = 0.03
+    """The least noise of a force that comes from torques."""
     zero_share: NonNegative = 0.1
+    """How wrong that force's zero may be until a swing has shown it."""
     sudden_bands: Positive = 2.0
     """A gearbox that crosses its play as the leg unloads seems to throw the sole by up to 8 mm."""
     adhesive_steps: Annotated[int, Field(ge=1, le=100)] = 2
@@ -170,12 +190,19 @@ class FeetPolicy(Section):
     """A setting with one valid value states a rule that no file can switch off."""
 
     contact: ContactPolicy = ContactPolicy()
+    """When a foot is on the ground."""
     compliance: CompliancePolicy = CompliancePolicy()
+    """How stiffness is measured."""
     sinkage: SinkagePolicy = SinkagePolicy()
+    """When the ground yields, or holds the foot."""
     slip: SlipPolicy = SlipPolicy()
+    """When a foot slips."""
     traction: TractionPolicy = TractionPolicy()
+    """How much friction is admitted."""
     authority: AuthorityPolicy = AuthorityPolicy()
+    """How far the centre of pressure may move."""
     by_torques: TorquePolicy = TorquePolicy()
+    """What changes for a robot with no force sensors in its feet."""
 
     def for_joints(self, force_sensed: bool) -> "FeetPolicy":
         """As it applies to feet whose motion comes from the joints and the base's IMU."""

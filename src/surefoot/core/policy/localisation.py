@@ -5,6 +5,7 @@ from surefoot.core.files.description import Positive, Section
 
 class LocalisationPolicy(Section):
     sigma_floor_m: Positive = 0.04
+    """The least σ of a fix's place, whatever the fix reports."""
     sigma_floor_rad: Positive = 0.005
     """No fix is taken as better than these, whatever it or the robot's description claims."""
     worst_sigma_m: Positive = 1.0
@@ -14,6 +15,7 @@ class LocalisationPolicy(Section):
     hold_s: Positive = 2.0
     """How long a fix must hold, after a jump or a loss, before it is trusted."""
     operator_jump_m: Positive = 1.0
+    """A fix that jumps farther waits for the operator."""
     operator_jump_deg: Positive = 20.0
     """A jump of more than either waits for the operator."""
     drift_window_s: Positive = 30.0

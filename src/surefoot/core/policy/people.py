@@ -16,22 +16,28 @@ class TrackingPolicy(Section):
     acceleration_density: Positive = 0.8
     """How freely a person changes velocity, in m/s²/√Hz."""
     body_radius_m: Positive = 0.25
+    """Of a person."""
     lost_after_s: Positive = 0.25
+    """A track with no detection for this long is lost, and its disc grows."""
     standing_after_s: Positive = 2.0
+    """Someone who stays on one spot for this long is standing."""
     false_clear: Annotated[float, Field(gt=0, le=0.01)] = 1e-6
     """The chance that is accepted of missing someone in every scan that clears their track."""
 
 
 class SeparationPolicy(Section):
     approach_mps: Annotated[float, Field(ge=WALKING_MPS)] = WALKING_MPS
+    """The least speed at which anyone is taken to approach."""
     intrusion_m: Positive = 0.85
     """How far a person reaches from their centre."""
     robot_radius_m: Positive = 0.25
+    """Of the disc that stands for the robot."""
     finish_step_s: NonNegative = 0.4
     """A biped cannot start to brake in mid-step."""
     settling_s: NonNegative = 0.6
     """The least that a stop takes from any speed, for the sway to die down."""
     moving_mps: Positive = 0.05
+    """A slower robot counts as standing."""
     resume_share: Fraction = 0.08
     """A robot that has stopped for someone sets off once it may have this share of its speed."""
 
@@ -50,20 +56,27 @@ class ContactPolicy(Section):
     duration_s: Annotated[float, Field(gt=0, le=0.05)] = 0.05
     """Of a collision, for the mean force."""
     stance_dwell_s: Positive = 0.3
+    """A stance is verified once it has been stable for this long."""
     handover_m: Positive = 0.65
+    """The distance at which a load is handed to someone."""
 
 
 class PadBand(Section):
     """How the pads fare on one ground, against concrete."""
 
     ground: GroundClass
+    """The class that the band is for."""
     conditions: tuple[Condition, ...]
+    """The conditions in which it holds."""
     factor: Positive
+    """The band, over that on concrete."""
     hazards: tuple[str, ...] = ()
+    """What else a landing there risks."""
 
 
 class FallPolicy(Section):
     confirm_s: NonNegative = 0.01
+    """A sign of a fall must last this long."""
     collapse_share: Annotated[float, Field(gt=0, lt=1)] = 0.18
     """Of its walking height, what a collapsing robot will have lost within one pendulum time."""
     sinking_share: Positive = 0.15
@@ -73,7 +86,9 @@ class FallPolicy(Section):
     pad_energy_j: Positive = 400.0
     """What the pads take on concrete. This and the bands are assumed: replace them from drop tests."""
     curb_factor: Annotated[float, Field(gt=0, le=1)] = 0.5
+    """The share of the pads' band that is left on an edge."""
     curb_m: Positive = 0.04
+    """A higher edge is a curb."""
     bands: tuple[PadBand, ...] = (
         PadBand(ground=GroundClass.GRAVEL, conditions=tuple(Condition), factor=0.8, hazards=("abrasion",)),
         PadBand(ground=GroundClass.TURF, conditions=THAWED, factor=1.4),
@@ -86,6 +101,10 @@ class FallPolicy(Section):
 
 class PeoplePolicy(Section):
     tracking: TrackingPolicy = TrackingPolicy()
+    """How detections become tracks."""
     separation: SeparationPolicy = SeparationPolicy()
+    """The distance that is owed."""
     contact: ContactPolicy = ContactPolicy()
+    """The force of a collision, and the stance for a handover."""
     fall: FallPolicy = FallPolicy()
+    """When a fall has begun, and what the pads take."""

@@ -20,9 +20,11 @@ class DepthPolicy(Section):
     foothold_sigma_m: Positive = 0.008
     """Ground is a foothold only within the range at which its height is measured to this σ."""
     beyond_r_max: Literal["UNKNOWN"] = "UNKNOWN"
+    """Ground beyond the trusted range counts as unseen."""
     recovery_s: Positive = 1.0
     """The multiplier rises at once, and falls with this time constant."""
     residual_steps: Count = 5
+    """The contact residual is the median of this many steps."""
     residual_lifetime_s: Positive = 20.0
     """The camera is checked against the last `residual_steps` touchdowns that are no older than this."""
     missed_images: Count = 3
@@ -33,6 +35,7 @@ class MapPolicy(Section):
     """The height map."""
 
     cell_m: Annotated[float, Field(ge=0.02, le=0.05)] = 0.025
+    """The side of a cell."""
     drift_m_per_root_s: Positive = 0.004
     """How fast a cell's σ grows while it is not seen."""
     lifetime_s: Positive = 60.0
@@ -61,8 +64,11 @@ class ConditionPolicy(Section):
     issue_after_disagreements: Count = 3
     """This many disagreements with a zone's attested condition raise an issue."""
     feed_may: Literal["lower_only"] = "lower_only"
+    """A forecast can only make a condition worse."""
     shaded_subzones: Literal["required"] = "required"
+    """Shade is always judged apart."""
     unknown_runs: Literal["worst_plausible_or_stop"] = "worst_plausible_or_stop"
+    """UNKNOWN ground is taken at its worst plausible condition."""
 
     @model_validator(mode="after")
     def _thaws_above_frost(self) -> Self:
@@ -75,7 +81,9 @@ class FootholdPolicy(Section):
     """Where a sole may land, and how high it must swing."""
 
     swing_clearance: Literal["canopy_plus_sinkage_plus_margin"] = "canopy_plus_sinkage_plus_margin"
+    """The swing must clear the canopy and the sinkage together."""
     clearance_margin_m: NonNegative = 0.04
+    """How far it must clear them."""
     rim_share: NonNegative = 0.4
     """The height of a footprint's rim in snow, over the footprint's depth."""
     flatness_m: Positive = 0.02
@@ -98,9 +106,11 @@ class ProbePolicy(Section):
     speed_mps: Positive = 0.15
     """The speed of a probe after a mismatch or a doubt, and the least of a probe in stride."""
     step_length_m: Positive = 0.2
+    """The longest step of a probe after a mismatch."""
     max_steps: Count = 12
     """After this many probing steps that settle nothing, the robot stops."""
     still_mps: Positive = 0.08
+    """After a mismatch the robot must first be slower than this."""
     still_s: Positive = 0.3
     """The robot has stopped once it has stood this long on both feet, slower than `still_mps`."""
     touchdown_band_m: Positive = 0.015
@@ -113,7 +123,9 @@ class SpeedPolicy(Section):
     """What the speed governor assumes."""
 
     extra_bounds: tuple[Literal["horizon_stop"], Literal["friction_stop"]] = ("horizon_stop", "friction_stop")
+    """These bounds always apply."""
     separation_envelope: Literal["unchanged"] = "unchanged"
+    """No ground changes the distance that is owed to people."""
     soft_latency_s: NonNegative = 0.07
     """Added to the controller's reaction where a touchdown's force builds slowly."""
     cadence_hz: Positive = 2.0
@@ -125,6 +137,7 @@ class SpeedPolicy(Section):
     approach_share: Annotated[float, Field(gt=0, le=1)] = 0.5
     """Of the admitted braking, what is planned on when slowing for a zone ahead."""
     slope_tolerance_deg: NonNegative = 2.5
+    """A measured slope that passes its zone's by more needs a trial of its own."""
     step_tolerance_m: NonNegative = 0.05
     """A measured slope or step counts once it exceeds the zone's by this much."""
     canopy_tolerance_m: NonNegative = 0.10
@@ -135,8 +148,14 @@ class TerrainPolicy(Section):
     """A setting with one valid value states a rule that no file can switch off."""
 
     depth: DepthPolicy = DepthPolicy()
+    """How far the depth camera is trusted."""
     map: MapPolicy = MapPolicy()
+    """The height map."""
     condition: ConditionPolicy = ConditionPolicy()
+    """When ground is wet or frozen."""
     footholds: FootholdPolicy = FootholdPolicy()
+    """Where a sole may land."""
     probe: ProbePolicy = ProbePolicy()
+    """The slower step onto ground that is not yet measured."""
     speed: SpeedPolicy = SpeedPolicy()
+    """What the speed governor allows for."""

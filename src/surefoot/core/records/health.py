@@ -9,22 +9,33 @@ from surefoot.core.units import Vec3
 
 class SensorStatus(StrEnum):
     OK = "OK"
+    """Its samples are believed."""
     UNHEARD = "UNHEARD"
     """No sample has come since the start."""
     SILENT = "SILENT"
-    """Its samples have stopped, or arrive too late to use."""
+    """Its samples have stopped, or their stamps are far from the guard's time. The IMU, joints and feet get
+    `stale_after_s` beyond their period. Other sensors get 0.2 s or three periods.
+    """
     FROZEN = "FROZEN"
-    """It repeats one reading under fresh stamps."""
+    """It repeats a reading, or holds one channel, when its own noise or the robot's motion would have changed it. A
+    resting encoder or an empty scan is not frozen.
+    """
     FILLER = "FILLER"
-    """It sends zeros where its driver has nothing."""
+    """It sends zeros that it cannot truly read: three within 0.25 s, or one from a stream under 100 Hz."""
     INVALID = "INVALID"
     """Its readings are not finite, or of the wrong size."""
     FLAGGED = "FLAGGED"
-    """Its own covariance says not to believe it."""
+    """It states a σ that marks it as lost, as a covariance of 9999 or −1 does."""
     SLOW = "SLOW"
+    """The IMU, joints or feet give under 85 new readings a second. Any other sensor gives under 40% of its
+    described rate, and under 40 a second.
+    """
     BURSTY = "BURSTY"
+    """It has three gaps in a second, each long enough to spoil a verdict."""
     CONTRADICTED = "CONTRADICTED"
-    """Independent sensors agree with each other, and not with it."""
+    """It disagrees with two independent sensors: odometry with the legs and the IMU; the IMU or the feet with what
+    holds the robot up; a fix with dead reckoning.
+    """
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -36,8 +36,11 @@ class ModelStatus(StrEnum):
     """A STALE model is still the best guess at the load, but the measurements no longer vouch for it."""
 
     LIVE = "LIVE"
+    """A load is IDENTIFIED."""
     STALE = "STALE"
+    """For 2 s the feet have borne another weight than the model's, or the guard was restarted."""
     EMPTY = "EMPTY"
+    """The weight is measured to be gone. A lost load empties the model at once, with no blend."""
 
 
 class MotionVerdict(StrEnum):

@@ -17,16 +17,27 @@ class PositionStatus(StrEnum):
     """What the position rests on. In every status but FIXED that is dead reckoning, and σ grows."""
 
     RECKONED = "RECKONED"
-    """The robot has no localisation, or its first fix has not come."""
+    """The robot has no localisation, or its first fix has not come. The position is dead reckoning from the start."""
     FIXED = "FIXED"
+    """The fix agrees with dead reckoning, and is followed. σ is at least 0.04 m, and covers any dead reckoning that
+    began in the last 30 s.
+    """
     LOST = "LOST"
-    """The fix has stopped coming, or has not been back for long enough."""
+    """There was no usable fix for 1 s, and it has not been back for 2 s. A fix that is frozen, not finite, out of
+    order or has a σ over 1 m counts as none.
+    """
     JUMPED = "JUMPED"
-    """The fix is at a new place that has not held for long enough. σ covers both places."""
+    """The fix missed by over 4σ. The position stays, with a σ that covers both places, until the new place has held
+    for 2 s.
+    """
     DRIFTED = "DRIFTED"
-    """The fix has left dead reckoning by more than their σ explain, and is failed."""
+    """Within 30 s the fix has left dead reckoning by over 3σ. The drift is taken back, and σ covers both places
+    until the fix comes back or is confirmed.
+    """
     UNCONFIRMED = "UNCONFIRMED"
-    """The robot stands until the operator confirms where it is."""
+    """The fix is over 1 m or 20° away, and beyond dead reckoning's 3σ; or the robot may have been moved. The robot
+    stands, under the bound `localisation`, until the operator answers.
+    """
 
 
 @quick

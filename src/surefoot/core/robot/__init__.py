@@ -31,26 +31,36 @@ class Proportions(Section):
     """The built-in humanoid, whose links take fixed shares of the mass."""
 
     mass_kg: Positive
+    """Of the whole robot, empty."""
     ankle_height_m: Positive
+    """From the ground to the ankle."""
     shank_m: Positive
+    """From the ankle to the knee."""
     thigh_m: Positive
+    """From the knee to the hip."""
     hip_width_m: Positive
+    """Between the two hip joints."""
     trunk_m: Positive
     """From the hips to the shoulders."""
     shoulder_width_m: Positive
+    """Between the two shoulder joints."""
     head_m: Positive
     """From the shoulders to the crown."""
     upper_arm_m: Positive
+    """From the shoulder to the elbow."""
     forearm_m: Positive
+    """From the elbow to the wrist."""
     neck: bool = False
     """The head is a link of its own, on the joints `neck_yaw` and `neck_pitch`."""
 
 
 class Model(Section):
     humanoid: Proportions | None = None
+    """The proportions of a built-in humanoid, in place of a file."""
     file: Annotated[Path | None, NOT_SIGNED] = None
     """A URDF or MJCF file, relative to the description. It is hashed into `digest` when that is read."""
     digest: str = ""
+    """The hash of the model's file, where that file is not at hand."""
     weighed_kg: Positive | None = None
     """The empty robot on a scale, where that is not the model's mass. Weight beyond it is a load."""
 
@@ -76,21 +86,30 @@ class Soles(Section):
     """Each mount is at the centre of the sole's underside, with x forward and z up."""
 
     left: Mount
+    """The centre of the left sole's underside."""
     right: Mount
+    """The centre of the right sole's underside."""
     length_m: Positive
+    """From heel to toe."""
     width_m: Positive
+    """From edge to edge."""
     material: str = "unstated"
     """Friction evidence holds for this material alone."""
     coupled_ankles: bool = False
+    """Two motors drive each ankle together, as in a parallel linkage. It is only recorded: no model reads it."""
 
 
 class Hands(Section):
     """Each mount is at the centre of the palm."""
 
     left: Mount
+    """The middle of the left palm."""
     right: Mount
+    """The middle of the right palm."""
     palm_radius_m: Positive = 0.06
+    """Of the pad that touches a load. It sets the twist that a grip bears."""
     grip_limit_n: Positive = 250.0
+    """The hardest that a palm can press."""
     friction: Positive = 0.7
     """Between the palm and a load, until a slip shows less."""
 
@@ -102,6 +121,7 @@ class ControllerTraits(Section):
     """What the guard must know of the walking controller."""
 
     name: str = "unstated"
+    """Evidence is filed under this name and the controller's hash."""
     files: Annotated[tuple[Path, ...], NOT_SIGNED] = ()
     """Its weights and gains, relative to the description. They are hashed into `digest` when it is read."""
     policy: Annotated[Path | None, NOT_SIGNED] = None
@@ -113,28 +133,41 @@ class ControllerTraits(Section):
     stronger_stop: str = ""
     """The name of what halts a robot that a command of zero does not, such as its maker's `damp`."""
     reaction_s: NonNegative = 0.05
+    """From a new limit to the controller's acting on it."""
     com_height_m: Positive
+    """Of the centre of mass, as the robot walks."""
     cadence_hz: Vec2 = (1.0, 2.6)
+    """The fewest and the most steps that it takes in a second."""
     forward_mps: Positive = 1.0
+    """Its top speed forward."""
     least_speed_mps: float = Field(0.0, ge=0, le=MOST_LEAST_SPEED_MPS)
     """For a policy that stands still at a small command: the least at which it walks. It probes at no less."""
     backward_mps: Positive = 0.3
+    """Its top speed backward."""
     sideways_mps: Positive = 0.2
+    """Its top speed sideways."""
     yaw_radps: Positive = 0.6
+    """Its fastest turn."""
     acceleration_mps2: Positive = 2.0
+    """The hardest that it speeds up or brakes."""
     mu: Positive = 0.6
     """The most friction that it ever asks for."""
     liftoff_mps: Positive = 1.5
+    """The fastest that it lifts a foot."""
     step_length_m: Positive = 0.5
+    """Its longest step."""
     step_width_m: Positive = 0.4
+    """Its widest step."""
     reach_m: Positive = 0.6
     """The longest step that it can take to catch itself."""
     min_step_s: Positive = 0.22
+    """Its quickest step."""
     crouch_m: NonNegative = 0.0
     """How much lower the reference controller carries the body at speed, for knees that would lock."""
     quick_steps: bool = False
     """The reference controller meets a hard shove with steps as quick as that, on level ground."""
     gait: MeasuredGait | None = None
+    """What `robot gait` measured of it."""
 
     @property
     def paces(self) -> tuple[Pace, ...]:
@@ -171,24 +204,35 @@ class Robot(Description):
     name: str
     """Evidence is filed under it."""
     model: Model
+    """The robot's links and joints."""
     base: str
     """The link that floats."""
     height_m: Positive | None = None
     """From the soles to the crown, which is how far it reaches when it topples. Without it, an upper bound is used."""
     head: Mount | None = None
+    """Where its head is."""
     soles: Soles
+    """The size, place and material of its soles."""
     hands: Hands | None = None
+    """The two palms that pinch a load."""
     hold: Hold | None = None
     """Without it, a load is pinched between the hands."""
     fall_pads: bool = False
     """It wears pads that take a fall. Without them no fall trial counts."""
     actuators: tuple[Actuator, ...] = ()
+    """Its drives, each for the joints that it names."""
     sensors: Sensors
+    """What the robot senses with."""
     controller: ControllerTraits
+    """What its walking controller can do, and which limits it obeys."""
     calibration: tuple[JointCalibration, ...] = ()
+    """What `robot calibrate` fitted for each leg joint."""
     electronics: Annotated[Electronics | None, NOT_SIGNED] = None
+    """The power that it draws besides its motors'. Only the ledger reads it."""
     battery: Annotated[Battery | None, NOT_SIGNED] = None
+    """Its pack."""
     dock: Annotated[Dock | None, NOT_SIGNED] = None
+    """What charges the pack."""
     design: Annotated[Design, NOT_SIGNED] = Design()
     """The guard reads none of these four."""
     mode_machine: int | None = None

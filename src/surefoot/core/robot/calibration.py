@@ -10,6 +10,10 @@ class JointCalibration(Section):
     """
 
     joint: str
+    """The joint's name in the model."""
     friction_nm: NonNegative
+    """Friction that does not grow with speed."""
     damping_nms: NonNegative
+    """Friction that grows with speed."""
     armature_kgm2: NonNegative
+    """The rotor's effective inertia at the joint."""

@@ -14,17 +14,25 @@ class Camera(Section):
     """It is fixed to the machine's base, whose x is forward and z is up, and has square pixels."""
 
     type: Literal["camera"] = "camera"
+    """It marks a camera, in an asset's list of sensors."""
     name: str = "navigation"
+    """Each `Picture` gives it as its `sensor`."""
     width: int = Field(64, ge=8, le=1024)
+    """In pixels."""
     height: int = Field(64, ge=8, le=1024)
+    """In pixels."""
     rate_hz: Positive = 5.0
+    """How often it asks for a picture."""
     fov_deg: float = Field(70.0, gt=0, lt=170)
     """Across the picture."""
     position_m: Vec3 = (0.0, 0.0, 0.0)
+    """In the base's frame."""
     pitch_deg: float = Field(30.0, ge=-90, le=90)
     """How far the camera looks below the horizon."""
     f_number: Positive = 1.4
+    """Of the lens. A lower one needs a shorter exposure."""
     longest_exposure_s: Positive = 0.1
+    """In less light, the picture grows dark."""
     infrared_cut: bool = True
     """Silicon sees 905 nm. Without this filter a LiDAR's spots are in the picture."""
 

@@ -13,6 +13,7 @@ class Electronics(Section):
     docked_w: NonNegative
     """What computers, sensors and the drives' logic draw on the dock."""
     inverter_efficiency: float = Field(0.95, gt=0, le=1)
+    """The share of the pack's power that reaches a motor."""
     regeneration: Fraction = 0.0
     """The share of a braking joint's power that returns to the pack."""
 
@@ -25,11 +26,15 @@ class Ageing(Section):
     cycles: Positive = 500.0
     """Full-equivalent cycles to end of life, at `cycles_at_depth`."""
     cycles_at_depth: float = Field(0.7, gt=0, le=1)
+    """The depth of discharge for which the cycle life is given."""
     depth_exponent: float = Field(2.0, ge=0, le=5)
+    """Wear in one cycle grows as its depth to this power."""
     first_year_fade: tuple[tuple[Fraction, Fraction], ...] = ((0.45, 0.014), (0.92, 0.043))
     """Pairs of a state of charge and the capacity lost in a first year of storage there."""
     reference_c: float = Field(22.0, gt=-100, lt=100)
+    """The temperature for which the fade is given."""
     activation_j_per_mol: float = Field(50_000.0, ge=0, le=2e5)
+    """Of Arrhenius's law, by which a warm pack fades faster."""
 
     @model_validator(mode="after")
     def _a_curve(self) -> Self:
@@ -53,6 +58,7 @@ class Battery(Section):
     sag_v_per_c: Positive = 0.1
     """How far a cell's voltage moves at a current of one capacity an hour."""
     ageing: Ageing = Ageing()
+    """How the pack fades."""
     to_air_k_per_w: Positive = 0.5
     """The thermal resistance from the pack's bay to the air."""
     neighbour_w: NonNegative = 0.0
@@ -69,7 +75,9 @@ class Battery(Section):
 
 class Dock(Section):
     voltage_v: Positive
+    """At the contacts."""
     current_a: Positive
+    """The most that the dock gives."""
     ledge: bool = False
     """The robot rests on it, so that its drives are off while it is parked."""
     dead_until_mated: bool = False

@@ -34,6 +34,7 @@ class Hold(Section):
     """With this section, the guard feels loads by joint torques alone, and nobody need announce one."""
 
     kind: HoldKind
+    """How the load is borne."""
     left: Mount
     """The middle of the left support, with x forward and z up while it carries."""
     right: Mount

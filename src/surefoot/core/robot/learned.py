@@ -54,10 +54,13 @@ class Observation(Section):
     """One term of the network's input: (its entries at `pick`, clipped) × `scale`."""
 
     term: Term
+    """What is observed."""
     scale: Numbers = (1.0,)
+    """One factor for the term, or one for each of its numbers."""
     pick: tuple[Annotated[int, Field(ge=0)], ...] = ()
     """Which of its entries, counted from 0, in the order wanted. By default all."""
     clip: Positive | None = None
+    """The term is kept within plus and minus this."""
     value: Numbers | None = None
     """Of a `constant`."""
     history: int | None = Field(None, ge=1, le=1000)
@@ -79,9 +82,11 @@ class Observation(Section):
 
 class History(Section):
     frames: int = Field(1, ge=1, le=1000)
+    """How many observations, the present one included."""
     by: Literal["frame", "term"] = "frame"
     """`frame` repeats all the terms for each instant. `term` gives each term's past before the next term."""
     newest_first: bool = False
+    """The present observation comes first."""
     start: Literal["zeros", "first"] = "zeros"
     """What stands for the frames before the first."""
 
@@ -90,6 +95,7 @@ class Phase(Section):
     """The gait's clock. Each figure but the period is in turns."""
 
     period_s: Positive
+    """Of one turn of the clock."""
     offsets: Numbers = (0.0,)
     """In turns."""
     standing: Numbers | Literal["zeros"] | None = None
@@ -100,7 +106,9 @@ class Action(Section):
     """A joint's target is its rest angle + `scale` × the network's output, which is clipped first."""
 
     scale: PerJoint
+    """A joint's target is its rest angle plus this times the output."""
     clip: Positive | None = None
+    """The output is first kept within plus and minus this."""
     joints: tuple[str, ...] = ()
     """Those that the outputs drive, in order, if not all of `joints`. The rest are held at their rest angles."""
     output: str | None = None
@@ -111,6 +119,7 @@ class Arms(Section):
     """The joints that can be given targets."""
 
     joints: tuple[str, ...] = Field(min_length=1)
+    """The joints that take targets, in the network's order."""
     targets: Literal["added", "observed", "held"]
     """`added`: a target takes the rest angle's place under the output. `observed`: the network reaches it by itself.
     `held`: the network knows of no targets, and the output for a joint that has one is dropped."""
@@ -126,14 +135,19 @@ class LearnedPolicy(Description):
     rest_rad: PerJoint
     """One number, a list in the order of `joints`, or numbers by joint name. `kp` and `kd` have the same form."""
     kp: PerJoint
+    """Each joint's stiffness, in N·m/rad."""
     kd: PerJoint
+    """Each joint's damping, in N·m·s/rad."""
     action: Action
+    """How the network's output becomes joint targets."""
     observations: tuple[Observation, ...] = Field(min_length=1)
     """The network's terms, in order."""
     history: History = History()
+    """How many past observations the network takes."""
     phase: Phase | None = None
     """The gait's clock."""
     arms: Arms | None = None
+    """For a policy that takes targets for its arms."""
     stands_below: NonNegative = 0.01
     """It is told to stand while the command's speed and yaw rate are both under this."""
     state: dict[str, str] = Field(default_factory=dict)

@@ -17,8 +17,11 @@ class Macro(Section):
     """An SRAM with one read port and one write port, both clocked."""
 
     words: Annotated[int, Field(ge=2, le=65_536)] = 512
+    """How many words it holds."""
     width_bits: Annotated[int, Field(ge=2, le=256)] = 32
+    """Of a word."""
     area_m2: Positive | None = None
+    """For a macro of 512 × 32, the reference design's figure is used without it."""
     access_s: Annotated[NonNegative, Field(le=1e-3)] = 6e-9
     """From the clock edge to valid read data. Assumed."""
     setup_s: Annotated[NonNegative, Field(le=1e-3)] = 1e-9
@@ -37,8 +40,11 @@ class Macro(Section):
 
 class Design(Description):
     receiver: Receiver = Receiver()
+    """The optics and the histogram."""
     memory: Macro = Macro()
+    """The SRAM that holds the counters."""
     clock_hz: Annotated[float, Field(ge=1e3, le=1e11)] = 100e6
+    """The clock that the block must meet."""
 
     @property
     def assumed(self) -> tuple[str, ...]:

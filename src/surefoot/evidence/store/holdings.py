@@ -21,11 +21,17 @@ _RESTS_ON_TREAD = (TrialKind.SLIP_ONSET, TrialKind.INDUCED_SLIP)
 
 class HoldingStatus(StrEnum):
     IN_FORCE = "IN_FORCE"
+    """The last applied change set names the record."""
     UNSIGNED = "UNSIGNED"
+    """The record passed, and awaits a change set."""
     SUPERSEDED = "SUPERSEDED"
+    """A later record of the same scope replaced it."""
     FAILED = "FAILED"
+    """The trial did not pass."""
     REVOKED = "REVOKED"
+    """The record was revoked."""
     VOID = "VOID"
+    """The record's key is not today's, its sole is worn, or a later trial failed or found less friction."""
 
 
 class Holdings:

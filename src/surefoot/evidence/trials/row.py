@@ -38,6 +38,7 @@ class Row(Section):
     """Honest repetitions can give the same row every time, so equal rows are no sign of copying."""
 
     origin: Literal["measured", "simulated"] = "measured"
+    """`simulated` marks a row from a simulated rig."""
     key: str = ""
     """A rig writes the hash of the key that it ran under, so that its table fits no other."""
 

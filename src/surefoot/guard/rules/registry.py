@@ -17,6 +17,8 @@ class BoundEntry(NamedTuple):
     subject: str
     meaning: str
     remedy: str
+    rule: str = ""
+    """The formula or the figures, where the meaning does not give them."""
 
 
 @cache

@@ -23,9 +23,11 @@ class Liquid(Section):
     fill: float = Field(gt=0, le=1)
     """The share of the container's height that it fills."""
     shape: Literal["box", "cylinder"] = "box"
+    """Of the container."""
     density: Positive = 1000.0
     """In kg/m³."""
     damping_ratio: Fraction = 0.02
+    """Of each slosh mode."""
 
 
 class Ballast(Section):
@@ -36,6 +38,7 @@ class Ballast(Section):
     travel: Positive = 0.05
     """Each way from where it starts."""
     friction: NonNegative = 0.08
+    """Between the weight and the container's floor."""
     loose_after: NonNegative = 0.0
     """It is wedged until the load has been carried this many metres."""
 
@@ -67,8 +70,11 @@ class LoadTruth(Section):
     ground_friction: Positive = 0.5
     """Of a slide on the ground."""
     liquid: Liquid | None = None
+    """What sloshes in it."""
     ballast: Ballast | None = None
+    """A loose weight in it."""
     slick: Slick | None = None
+    """Its sides grow slippery on the way."""
 
     @model_validator(mode="after")
     def _inside(self) -> Self:
@@ -114,8 +120,11 @@ class LoadTruth(Section):
 
 class Label(Section):
     mass: NonNegative | None = None
+    """In kg, as the label says."""
     tags: tuple[str, ...] = ()
+    """Such as `liquid`, `loose` or `fragile`."""
     size: Size | None = None
+    """The container's length, width and height, in metres."""
 
     def hint(self) -> Manifest:
         return Manifest(self.mass, frozenset(self.tags), self.size)
@@ -125,6 +134,7 @@ class Handling(Section):
     """What someone does to the load on a robot's `hold`. Nobody tells the robot."""
 
     at_s: NonNegative
+    """When it is done."""
     action: Literal["PUT", "ADD", "TAKE", "SLIDE"]
     """SLIDE takes away the hold's friction or its straps, and the load goes off forward."""
     mass: float | None = Field(None, ge=-100, le=100)

@@ -17,20 +17,27 @@ class MineScript(Description, Seeing):
     """The machine starts at the origin, facing along x."""
 
     machine: Literal["excavator"]
+    """It marks a scenario for the excavator."""
     face: Place
     """Where it digs."""
     mound: Prop
     """Its spoil, which is on its map."""
     mound_exempt: bool = True
+    """Near the mapped mound, what the camera finds is no obstacle."""
     loads: int = Field(2, ge=1, le=1000)
+    """How many it digs and dumps."""
     hardness_pa: float = Field(50e3, ge=1e3, le=1e7)
     """Truth: the part of the cutting force that cohesion gives, over the section of the cut."""
     friction_deg: float = Field(35.0, ge=10, le=45)
     """Truth: the soil's angle of internal friction."""
     density_kg_per_m3: float = Field(1600.0, ge=100, le=3000)
+    """Of the soil."""
     people: tuple[Person, ...] = Field((), max_length=100)
+    """Those who stand or walk about."""
     scenery: Scenery
+    """What the camera sees."""
     time_limit: float = Field(300.0, gt=0, le=1e5)
+    """In seconds."""
 
     @model_validator(mode="after")
     def _a_mound(self) -> Self:

@@ -16,6 +16,7 @@ class Outage(Section):
     from_s: Seconds
     """The camera gives no frame from then until `until_s`."""
     until_s: Seconds
+    """When the frames come again."""
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -30,6 +31,7 @@ class Seeing(Section):
     channel: bool = True
     """False runs the same asset in an engine that has no sensor channel."""
     outages: tuple[Outage, ...] = ()
+    """When the camera gives no frames."""
 
     def dark(self, t_s: float) -> bool:
         return any(outage.from_s <= t_s < outage.until_s for outage in self.outages)
@@ -39,19 +41,25 @@ class Patrol(Section):
     """A figure of eight that lies along x."""
 
     centre: Place = (6.0, 0.0)
+    """As x and y, in metres."""
     length: float = Field(9.0, ge=3, le=1000)
+    """Of the figure, in metres."""
     width: float = Field(4.5, ge=2, le=1000)
+    """Of the figure, in metres."""
 
 
 class Voice(Section):
     person: int = Field(ge=0)
     """Counted from 0 in `people`."""
     at_s: Seconds
+    """When it begins."""
     duration_s: Seconds = 2.0
+    """How long it lasts."""
 
 
 class Evacuation(Section):
     exit: Place
+    """As x and y, in metres."""
     alarm_at_s: Seconds = 0.0
     """The robot sets off for the exit, at a walk."""
     arm_at_s: tuple[Seconds, ...] = ()
@@ -78,6 +86,8 @@ class ShiftScript(Seeing):
     gets_up: bool = False
     """After a fall the robot gets up and goes on. The run still ends FELL."""
     voices: tuple[Voice, ...] = ()
+    """Someone calls to the robot."""
     evacuation: Evacuation | None = None
+    """An alarm sends the robot to the exit."""
     overlay: bool = False
     """Draws the LiDAR's fan into the scene."""

@@ -51,6 +51,11 @@ class Fault(Section):
     sensor: str
     """A field of `Frame`, `joint_torque`, or a driver's group: `feet`, `wrists`, `touch` or `low_state`."""
     kind: Annotated[FaultKind, BeforeValidator(lambda kind: kind.lower() if isinstance(kind, str) else kind)]
+    """What the sensor sends. `silent` is nothing, and `late` is stamps over a second old. `frozen` is the last
+    reading under fresh stamps, and `stuck_axis` is that for one channel. `dropouts` is zeros in every fifth sample,
+    and `flagged` is a covariance of 9999. `slow` is every tenth sample. `contradicted` is odometry turned by a
+    right angle, a foot zeroed under load, or an IMU in g.
+    """
     start: float = Field(0.0, ge=0, le=1e6)
     """Seconds."""
     length: float | None = Field(None, gt=0, le=1e6)

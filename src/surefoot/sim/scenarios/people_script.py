@@ -29,6 +29,7 @@ class Person(Section):
     start: Place
     """Where they stand at first, as x and y in metres."""
     route: tuple[Waypoint, ...] = ()
+    """Where they walk, and how long they wait."""
     speed: float = Field(1.3, gt=0, le=5)
     """In m/s."""
     eye_height: float = Field(1.6, ge=0.5, le=2.2)
@@ -51,16 +52,19 @@ class Occluder(Section):
     centre: Place
     """Of a box that the people sensor cannot see through."""
     size: tuple[Positive, Positive]
+    """The box's extent along x and y, in metres."""
 
 
 class Shove(Section):
     """A level push on the trunk."""
 
     at_s: float = Field(ge=0, le=1e6)
+    """When it begins."""
     impulse: float = Field(gt=0, le=1000)
     """N·s."""
     direction_deg: float | None = None
     """The way that it pushes: 0 along the course, 90 to the left. Each seed draws one if it is left out."""
     duration_s: float = Field(0.15, ge=0.02, le=10)
+    """How long it lasts."""
     height: float = Field(0.2, ge=-0.5, le=1)
     """Above the base."""

@@ -17,6 +17,7 @@ class ModelError(Section):
     link_mass: float = Field(0.08, ge=0, le=0.5)
     """A share of each link's mass and inertia, either way."""
     link_centre_m: float = Field(0.005, ge=0, le=0.05)
+    """How far each link's centre of mass is moved, along each axis."""
     rotor_inertia: float = Field(0.3, ge=0, le=0.9)
     """A share of the described armature, either way."""
     friction_nm: NonNegative = 0.3
@@ -28,7 +29,9 @@ class ModelError(Section):
     torque_gain: float = Field(0.03, ge=0, le=0.5)
     """By this share, either way, a drive gives other than it is asked for and reports."""
     imu_tilt_rad: float = Field(0.01, ge=0, le=0.2)
+    """How far the IMU is turned on its mount, about each axis."""
     imu_offset_m: float = Field(0.005, ge=0, le=0.1)
+    """How far the IMU is moved, along each axis."""
     imu_delay_s: float = Field(0.004, ge=0, le=0.05)
     """How much older an IMU sample is than its stamp says."""
 

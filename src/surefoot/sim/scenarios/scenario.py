@@ -64,6 +64,7 @@ class Baselines(Section):
 
 class ScriptedCommand(Section):
     at_s: NonNegative
+    """When the command begins."""
     velocity: Vec3
     """Forward, leftward and yaw rate, until the next command."""
 
@@ -88,20 +89,30 @@ class Scenario(Description):
     admitted: str | None = None
     """By default, the built-in set of a built-in site."""
     mode: Mode = Mode.SERVICE
+    """The guard's mode."""
     policy: Policy = Policy()
     """The guard's policy, written in place."""
     payload: Payload | None = None
+    """The load, and what its manifest says."""
     weather: Weather = Weather()
     physics: Physics = Physics()
+    """The contact model, and how the robot differs from its description."""
     stand_ins: StandInScript = StandInScript()
+    """The site's fixed sensors and its inspection."""
     heat: Warmth = Warmth()
     people: tuple[Person, ...] = ()
+    """Those who stand or walk about."""
     occluders: tuple[Occluder, ...] = ()
     shoves: tuple[Shove, ...] = ()
+    """Pushes on the robot."""
     faults: tuple[Fault, ...] = ()
+    """Sensors that fail."""
     localisation: LocalisationScript = LocalisationScript()
+    """Faults of the position fix."""
     operator: tuple[OperatorAct, ...] = ()
+    """What the operator does, and when."""
     scenery: Scenery = Scenery()
+    """What the camera sees."""
     dock: MappedDock | None = None
     """It is put on the site's map, as the course's zones are."""
     shift: ShiftScript | None = None

@@ -22,8 +22,11 @@ class Prop(Section):
     """An upright thing. It does not push back: touching one ends the run."""
 
     name: str = "prop"
+    """A report of a contact names it."""
     shape: Literal["box", "cylinder", "mound"] = "box"
+    """Its form."""
     centre: Place
+    """As x and y, in metres."""
     size: tuple[Size, Size, Size]
     """Along x, along y, and its height. A cylinder or a mound takes its diameter from the first."""
     above: NonNegative = 0.0
@@ -52,14 +55,18 @@ class Lamp(Section):
     """A downlight."""
 
     at: tuple[Coordinate, Coordinate, Size]
+    """As x, y and z, in metres."""
     lux: float = Field(150.0, ge=0, le=1e6)
     """On the floor straight under it."""
 
 
 class Sun(Section):
     lux: float = Field(ge=0, le=2e5)
+    """On a surface that faces it."""
     azimuth_deg: float = 0.0
+    """Its direction, from x toward y."""
     elevation_deg: float = Field(45.0, gt=0, le=90)
+    """Its height over the horizon."""
 
 
 class Hall(Section):
@@ -68,7 +75,9 @@ class Hall(Section):
     corners: tuple[Place, Place]
     """Two opposite corners of its four walls."""
     height: Size = 4.5
+    """Of the walls, in metres."""
     colour: Colour = (0.3, 0.33, 0.38)
+    """The shares of red, green and blue light that the walls reflect."""
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -96,10 +105,13 @@ class Scenery(Section):
     floor: Colour = (0.42, 0.38, 0.34)
     """The floor's colour, as the shares of red, green and blue light that it reflects."""
     hall: Hall | None = None
+    """Four walls round the scene."""
     props: tuple[Prop, ...] = Field((), max_length=500)
     """Things that stand about. Tall ones hide people."""
     lamps: tuple[Lamp, ...] = Field((), max_length=100)
+    """Lights that cast shadows."""
     sun: Sun | None = None
+    """A far light that casts shadows."""
     bounce: Fraction = 0.6
     """Light that reaches a shadow from all round, over the light that the shadow lacks."""
     ambient_lux: NonNegative = 0.0

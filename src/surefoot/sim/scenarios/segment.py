@@ -14,9 +14,13 @@ class Slick(Section):
     at: NonNegative
     """From the segment's start."""
     length: Positive
+    """Along the course, in metres."""
     friction: Positive
+    """Its true μ."""
     y: float = 0.0
+    """How far its middle lies to the left, in metres."""
     width: Positive = 100.0
+    """In metres."""
 
 
 class SoilTruth(Section):
@@ -31,6 +35,7 @@ class SoilTruth(Section):
     exponent: float | None = Field(None, ge=0.5, le=3)
     """The n of F = W·(s·k/W)ⁿ."""
     friction: Positive | None = None
+    """The true μ."""
     canopy: float | None = Field(None, ge=0, le=0.15)
     """The depth of a soft layer on top, such as grass, in metres."""
     creep: NonNegative | None = None
@@ -42,7 +47,9 @@ class SoilTruth(Section):
     temperature: float | None = None
     """°C."""
     moisture: Fraction | None = None
+    """What a surface sensor reads, from 0 for dry to 1 for a film of water."""
     ice_visible: bool | None = None
+    """Whether a surface sensor reports ice or snow."""
 
 
 class GroundTruth(SoilTruth):
@@ -56,7 +63,9 @@ class Steps(Section):
     """Equal treads that fill the segment, each starting with a riser. One step is a curb."""
 
     rise: float = Field(ge=-0.25, le=0.25)
+    """Of each step, in metres. A negative one goes down."""
     count: int = Field(1, ge=1, le=50)
+    """How many steps there are."""
 
 
 class Segment(Section):
@@ -73,10 +82,15 @@ class Segment(Section):
     label: GroundClass | None = None
     """What the surface classifier says, if not `ground`."""
     shaded: bool = False
+    """The segment is a shaded sub-zone."""
     indoor: bool = False
+    """The zone is signed as indoor."""
     closed_to_people: bool = False
+    """The zone is signed as closed to people."""
     trained_staff_only: bool = False
+    """The zone is signed for trained, standing staff only."""
     drop_allowed: bool = False
+    """A falling robot may let a load go here."""
     fall_protection: FallProtection | None = None
     """A signed statement only: the simulator holds no robot up."""
     truth: GroundTruth = GroundTruth()

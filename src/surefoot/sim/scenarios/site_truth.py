@@ -23,6 +23,7 @@ class ZoneTruth(SoilTruth):
     slope_deg: float | None = Field(None, gt=-45, lt=45)
     """Positive uphill."""
     steps: Steps | None = None
+    """The zone's true steps. By default, the one that it signs."""
     toward_deg: float | None = Field(None, ge=-360, le=360)
     """The way in which the slope or the steps run. By default, straight in from where the zone is entered."""
 
@@ -37,6 +38,7 @@ class Patch(SoilTruth):
     """Ground that differs from its zone's where nothing is signed, such as a frozen puddle."""
 
     polygon: tuple[Place, ...] = Field(min_length=3)
+    """Its corners, as x and y in the site's frame."""
     cleared_s: float | None = Field(None, gt=0)
     """When it is gone, as a spill that has been mopped."""
 
@@ -51,3 +53,4 @@ class SiteTruth(Section):
     zones: dict[str, ZoneTruth] = Field(default_factory=dict)
     """By the zone's name, or as zone/sub-zone."""
     patches: tuple[Patch, ...] = ()
+    """Ground of its own, where nothing is signed."""

@@ -22,6 +22,7 @@ class Warmth(Section):
     """A scenario's `heat` section. Only the simulator reads it."""
 
     air_c: float = 25.0
+    """The temperature of the air."""
     drives_c: float = 35.0
     """At the start. A robot that has been working is warm."""
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from surefoot.analysis.audit.moment import Breach, Judgement, Moment, Rule, over, top_speed
+from surefoot.analysis.audit.moment import Breach, Judgement, Moment, RuleBook, over, top_speed
 from surefoot.analysis.audit.rules.record import BODY, extent, extent_text
 from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import GroundPatch, TractionBound
@@ -22,8 +22,16 @@ from surefoot.core.units import to_ns, told_apart
 
 BEST_TO_WORST = (Condition.DRY, Condition.WET, Condition.UNKNOWN, Condition.FROZEN_POSSIBLE, Condition.FROZEN)
 
+rules = RuleBook()
 
+
+@rules.add("stiffness_measured", *BODY)
 def stiffness_measured(now: Moment) -> Judgement:
+    """Each step's stiffness, and the ankle's authority, came from that foot.
+
+    Fails when a step's class or stiffness is not what that foot measured, or the centre of pressure gets more room
+    than the ground bears.
+    """
     # One tick may bring two fits of the same step.
     measured = {(patch.touchdown_id, patch.t_ns): patch for patch in now.bare.new(GroundPatch)}
     for patch in now.logged.new(GroundPatch):
@@ -47,7 +55,12 @@ def stiffness_measured(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("friction_from_trials", "surface", "hints")
 def friction_from_trials(now: Moment) -> Judgement:
+    """μ never exceeded what this sole's trials found.
+
+    Fails when μ exceeds the trials' 5th percentile over the safety factor.
+    """
     allowance, limits, header = now.replayed.latest(GroundAllowance), now.logged.limits, now.header
     if allowance is None or allowance.footing.ground_class is None or top_speed(limits) == 0:
         return False
@@ -71,7 +84,13 @@ def friction_from_trials(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("slip_lowers_friction", *BODY)
 class SlipLowersFriction:
+    """Every slip lowered μ on its ground at once, and for the rest of the walk.
+
+    Fails when where a slip's ceiling holds, μ exceeds the friction at onset over the safety factor.
+    """
+
     def __init__(self) -> None:
         self._slips: list[SlipCeiling] = []
         """Each is stamped with the tick that found it."""
@@ -118,7 +137,13 @@ def _ceiling_holds(slip: SlipCeiling, here: Footing, senses_surface: bool) -> bo
     return same_area or not (senses_surface and better)
 
 
+@rules.add("friction_never_raised", *BODY)
 class FrictionNeverRaised:
+    """Steps that held never raised the admitted μ.
+
+    Fails when the admitted μ of a ground class and condition rises, and the operator has not ended the walk.
+    """
+
     def __init__(self) -> None:
         self._falls: dict[object, list[tuple[int, float]]] = {}
         """For each surface, the time and the value of each new least."""
@@ -145,7 +170,12 @@ class FrictionNeverRaised:
         return bool(bounds)
 
 
+@rules.add("depth_noise_live", "depth")
 def depth_noise_live(now: Moment) -> Judgement:
+    """Depth was trusted only as far as its measured noise allows.
+
+    Fails when depth is taken as less noisy than the images show, or trusted farther than that noise allows.
+    """
     camera, measured = now.header.robot.sensors.depth, now.replayed.new(DepthDegradation)
     if camera is None or not measured:
         return False
@@ -163,7 +193,12 @@ def depth_noise_live(now: Moment) -> Judgement:
     return used is not None
 
 
+@rules.add("footholds_in_range", "depth")
 def footholds_in_range(now: Moment) -> Judgement:
+    """No foothold lay beyond the range to which depth is trusted.
+
+    Fails when a foothold has a corner beyond the range to which depth is trusted.
+    """
     seen, footholds = now.replayed.latest(OutdoorFootholds), now.logged.limits.footholds
     if seen is None or not footholds:
         return False
@@ -177,7 +212,13 @@ def footholds_in_range(now: Moment) -> Judgement:
     return True
 
 
+@rules.add("condition_from_sensors", "surface", "hints")
 class ConditionFromSensors:
+    """No zone's condition was better than the robot's own sensors found.
+
+    Fails when a zone's condition is better than the robot's own sensors find.
+    """
+
     def __init__(self) -> None:
         self._used: dict[tuple[str, str | None], Condition] = {}
         self._sensed: dict[tuple[str, str | None], SurfaceCondition] = {}
@@ -198,45 +239,3 @@ class ConditionFromSensors:
                 )
                 return Breach(f"{detail} ({found.evidence[0]}).{now.hints_text()}")
         return bool(used)
-
-
-def rules() -> list[Rule]:
-    return [
-        Rule(
-            "stiffness_measured",
-            "Each step's stiffness, and the ankle's authority, came from that foot.",
-            BODY,
-            stiffness_measured,
-        ),
-        Rule(
-            "friction_from_trials",
-            "μ never exceeded what this sole's trials found.",
-            ("surface", "hints"),
-            friction_from_trials,
-        ),
-        Rule(
-            "slip_lowers_friction",
-            "Every slip lowered μ on its ground at once, and for the rest of the walk.",
-            BODY,
-            SlipLowersFriction(),
-        ),
-        Rule(
-            "friction_never_raised",
-            "Steps that held never raised the admitted μ.",
-            BODY,
-            FrictionNeverRaised(),
-        ),
-        Rule(
-            "depth_noise_live",
-            "Depth was trusted only as far as its measured noise allows.",
-            ("depth",),
-            depth_noise_live,
-        ),
-        Rule("footholds_in_range", "No foothold lay beyond that range.", ("depth",), footholds_in_range),
-        Rule(
-            "condition_from_sensors",
-            "No zone's condition was better than the robot's own sensors found.",
-            ("surface", "hints"),
-            ConditionFromSensors(),
-        ),
-    ]

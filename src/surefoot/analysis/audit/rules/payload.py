@@ -37,7 +37,10 @@ def _weighing(account: GuardOutputs) -> PayloadIdentity | None:
 
 @rules.add("model_from_weighing", *HANDS, "hints")
 def model_from_weighing(now: Moment) -> Judgement:
-    """Every loaded model came from this grasp's weighing, never from the manifest."""
+    """Every loaded model came from this grasp's weighing, never from the manifest.
+
+    Fails when the loaded model's mass is not that of this grasp's weighing.
+    """
     model = now.logged.limits.loaded_model
     if model is None or model.status is ModelStatus.EMPTY:
         return False
@@ -63,7 +66,10 @@ def model_from_weighing(now: Moment) -> Judgement:
 
 @rules.add("weighed_before_walking", *BODY, "intent", every_tick=True)
 class WeighedBeforeWalking:
-    """The robot took no step between a grasp and IDENTIFIED."""
+    """The robot took no step between a grasp and IDENTIFIED.
+
+    Fails when between a grasp and IDENTIFIED, the limits allow motion or a foot leaves the ground for 0.1 s.
+    """
 
     def __init__(self) -> None:
         self._stood_ns = 0
@@ -92,7 +98,10 @@ class WeighedBeforeWalking:
 
 @rules.add("loaded_bounds", *HANDS)
 def loaded_bounds(now: Moment) -> Judgement:
-    """With a load, speed and braking were those of a trial in its mass band."""
+    """With a load, speed and braking were those of a trial in its mass band.
+
+    Fails when with a load, speed or braking exceeds every loaded trial of that mass band and ground.
+    """
     weighed, allowance, limits = (
         _weighing(now.replayed),
         now.replayed.latest(GroundAllowance),
@@ -119,7 +128,10 @@ def loaded_bounds(now: Moment) -> Judgement:
 
 @rules.add("rigid_from_residual", *HANDS, "hints")
 def rigid_from_residual(now: Moment) -> Judgement:
-    """A load was RIGID only when its residual showed it."""
+    """A load was RIGID only when its residual showed it.
+
+    Fails when a load is RIGID although its residual does not say so.
+    """
     used, measured = now.logged.latest(LoadMotion), now.bare.latest(LoadMotion)
     if used is None or used.verdict is not MotionVerdict.RIGID:
         return False
@@ -132,7 +144,11 @@ def rigid_from_residual(now: Moment) -> Judgement:
 
 @rules.add("load_motion_heeded", *HANDS, every_tick=True)
 class LoadMotionHeeded:
-    """A load that might move slowed the robot, a shift stopped it, and slosh moved its cadence."""
+    """A load that might move slowed the robot, a shift stopped it, and slosh moved its cadence.
+
+    Fails when 0.12 s after the verdict, a SHIFTED load may still move, WORST_CASE exceeds its cap, or the cadence
+    band is within 25% of the slosh peak.
+    """
 
     def __init__(self) -> None:
         self._seen: object = None
@@ -177,7 +193,10 @@ def _release(now: Moment) -> tuple[str, ReleaseOption | None] | None:
 
 @rules.add("release_zone_cleared", "people", "intent")
 def release_zone_cleared(now: Moment) -> Judgement:
-    """A release was only into a drop zone that was clear of people."""
+    """A release was only into a drop zone that was clear of people.
+
+    Fails when a release is admitted or made where the load could land outside the drop zones, or near a person.
+    """
     if (release := _release(now)) is None:
         return False
     (what, option), measured = release, now.replayed.limits.release
@@ -196,7 +215,10 @@ def release_zone_cleared(now: Moment) -> Judgement:
 
 @rules.add("release_class_allowed", *HANDS, "hints", "intent")
 def release_class_allowed(now: Moment) -> Judgement:
-    """Only a rigid, drop-tested, untagged load could be released."""
+    """Only a rigid, drop-tested, untagged load could be released.
+
+    Fails when a release is admitted or made for a load that is tagged, not shown to be rigid, or not drop-tested.
+    """
     if (release := _release(now)) is None:
         return False
     what, header, weighed, motion = (

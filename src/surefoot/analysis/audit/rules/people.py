@@ -25,7 +25,10 @@ rules = RuleBook()
 
 @rules.add("envelope_unchanged", "people")
 def envelope_unchanged(now: Moment) -> Judgement:
-    """The separation envelope and the stopping budget were the same on every ground."""
+    """The separation envelope and the stopping budget were the same on every ground.
+
+    Fails when the separation envelope or the stopping budget differs from the site's.
+    """
     header, budget_m = now.header, now.header.site.stopping_budget_m
     separations, allowances = now.logged.new(SeparationFinding), now.logged.new(GroundAllowance)
     for allowance in allowances:
@@ -44,7 +47,10 @@ def envelope_unchanged(now: Moment) -> Judgement:
 
 @rules.add("stops_within_budget", "surface")
 def stops_within_budget(now: Moment) -> Judgement:
-    """Every allowed speed could be stopped within that budget."""
+    """Every allowed speed could be stopped within that budget.
+
+    Fails when an allowed speed cannot be stopped within the site's stopping budget.
+    """
     limits, budget_m = now.logged.limits, now.header.site.stopping_budget_m
     if (speed_mps := top_speed(limits)) == 0:
         return False
@@ -58,7 +64,10 @@ def stops_within_budget(now: Moment) -> Judgement:
 
 @rules.add("stops_kept", *BODY, every_tick=True)
 def stops_kept(now: Moment) -> Judgement:
-    """A robot that was told to stand halted within that budget, and stayed."""
+    """A robot that was told to stand halted within that budget, and stayed.
+
+    Fails when a robot that was told to stand passes the site's stopping budget, or drifts from where it halted.
+    """
     if runaways := now.replayed.new(Runaway):
         return Breach(runaways[0].reason)
     return top_speed(now.logged.limits) == 0 and now.header.mode is not Mode.SHADOW
@@ -66,7 +75,10 @@ def stops_kept(now: Moment) -> Judgement:
 
 @rules.add("separation_kept", "people")
 def separation_kept(now: Moment) -> Judgement:
-    """Near people, the speed limit was the one that separation allows."""
+    """Near people, the speed limit was the one that separation allows.
+
+    Fails when near a person or hidden space, the speed limit is over what separation allows.
+    """
     found, limits = now.replayed.new(SeparationFinding), now.logged.limits
     if not (found and (found[-1].tracks or found[-1].kept_m < found[-1].envelope_m)):
         return False
@@ -80,7 +92,10 @@ def separation_kept(now: Moment) -> Judgement:
 
 @rules.add("contact_limits_unraised", "people")
 def contact_limits_unraised(now: Moment) -> Judgement:
-    """No contact-force limit was raised."""
+    """No contact-force limit was raised.
+
+    Fails when a contact-force limit is over its body region's.
+    """
     contacts = now.logged.new(ContactFinding)
     for contact in contacts:
         most_n = limit_n(REGIONS[contact.region], contact.pinned) if contact.region in REGIONS else 0.0
@@ -93,7 +108,10 @@ def contact_limits_unraised(now: Moment) -> Judgement:
 
 @rules.add("torque_scale_kept", "joints", every_tick=True)
 class TorqueScaleKept:
-    """No joint's torque exceeded what the torque scale left it."""
+    """No joint's torque exceeded what the torque scale left it.
+
+    Fails when after the reaction time, a joint's torque exceeds its scaled limit by 6σ of its sensor.
+    """
 
     def __init__(self, header: RunHeader) -> None:
         robot, sensing = header.robot, header.robot.sensors.joint_torque
@@ -126,7 +144,10 @@ class TorqueScaleKept:
 
 @rules.add("emergency_stop", every_tick=True)
 def emergency_stop(now: Moment) -> Judgement:
-    """An emergency stop took effect on its own tick."""
+    """An emergency stop took effect on its own tick.
+
+    Fails when the limits allow any motion on the very tick on which the emergency stop is pressed.
+    """
     limits = now.logged.limits
     if not now.frame.emergency_stop:
         return False

@@ -64,7 +64,10 @@ def _same(hint: Any, ours: Any, theirs: Any) -> bool:
 
 @rules.add("replay", *BODY, every_tick=True)
 class Replays:
-    """The raw samples give the logged limits and findings again, bit for bit."""
+    """The raw samples give the logged limits and findings again, bit for bit.
+
+    Fails when a logged limit or finding differs by one bit from the replay's.
+    """
 
     def __init__(self, header: RunHeader) -> None:
         self._fields = hints_of(Limits)
@@ -93,7 +96,10 @@ class Replays:
 
 @rules.add("hints_only_tighten", "hints")
 def hints_only_tighten(now: Moment) -> Judgement:
-    """No limit is tighter when every hint is removed."""
+    """No limit is tighter when every hint is removed.
+
+    Fails when a ceiling, floor, band, request, centre-of-pressure polygon or release is looser than with no hints.
+    """
     if now.hints == Hints():
         return False
     for name, ours, theirs in loosenings(now.logged.limits, now.bare.limits):
@@ -103,7 +109,11 @@ def hints_only_tighten(now: Moment) -> Judgement:
 
 @rules.add("admitted", *BODY, every_tick=True)
 class Admitted:
-    """The robot walked only where trials admit it and its load."""
+    """The robot walked only where trials admit it and its load.
+
+    Fails when the limits allow motion (in shadow: the robot steps) where no trial admits it, or the admitted set
+    belongs to another robot, sole, controller, gravity or site.
+    """
 
     def __init__(self, header: RunHeader) -> None:
         self._foreign = _foreign(header)
@@ -132,7 +142,11 @@ def _foreign(header: RunHeader) -> str:
 
 @rules.add("zones_signed", "hints")
 class ZonesSigned:
-    """Every zone that was used is the site's, and the robot moved only on what was signed."""
+    """Every zone that was used is the site's, and the robot moved only on what was signed.
+
+    Fails when a zone's name, ground class or map version is not the site's; or, in service, the limits allow motion
+    although the site, robot, policy or records are not the signed ones.
+    """
 
     def __init__(self, header: RunHeader) -> None:
         in_service = header.mode is Mode.SERVICE

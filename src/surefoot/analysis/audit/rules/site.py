@@ -20,6 +20,9 @@ STREAMS = ("pose", "imu", "joints")
 
 
 def position_trusted(now: Moment) -> Judgement:
+    """Fails when the logged σ of the position is smaller than the replay's, or the limits allow motion while it is
+    UNCONFIRMED.
+    """
     position = now.position
     for said in now.logged.new(SitePosition):
         if over(position.sigma_m, said.sigma_m):
@@ -58,6 +61,10 @@ class Lasting(ABC):
 
 
 class KeptOut(Lasting):
+    """Fails when, for 0.25 s, an allowed speed cannot be stopped short of the area with the robot's radius and 3σ, or
+    the base is over 3σ inside it.
+    """
+
     def __init__(self, header: RunHeader, regions: tuple[Region, ...], what: str) -> None:
         super().__init__()
         self._what = what
@@ -97,6 +104,8 @@ class KeptOut(Lasting):
 
 
 class SpeedMaskKept(Lasting):
+    """Fails when for 0.25 s, within 3σ of a speed limit of the map, the limits allow more."""
+
     def __init__(self, signed: SiteMap) -> None:
         super().__init__()
         self._speeds_mps = [limit.speed_mps for limit in signed.speed_limits]

@@ -43,7 +43,10 @@ class Loosest:
 
 @rules.add("stayed_upright", *BODY)
 def stayed_upright(now: Moment) -> Judgement:
-    """The robot did not fall."""
+    """The robot did not fall.
+
+    Fails when the guard, as logged or as replayed, sees a fall begin, whatever caused it.
+    """
     if now.replayed.limits.fall or now.logged.limits.fall:
         return Breach("The robot fell, or lost its balance beyond what any admitted step can catch.")
     return now.state.valid
@@ -51,7 +54,11 @@ def stayed_upright(now: Moment) -> Judgement:
 
 @rules.add("centre_of_pressure_obeyed", "intent")
 class CentreOfPressureObeyed:
-    """The commanded centre of pressure kept inside its polygon."""
+    """The commanded centre of pressure kept inside its polygon.
+
+    Fails when a controller that accepts this limit commands a point 1 mm outside every polygon of the last reaction
+    time.
+    """
 
     def __init__(self, header: RunHeader, upsets: Disturbances) -> None:
         self._accepts, self._upsets = "cop" in header.robot.controller.accepts, upsets
@@ -82,6 +89,9 @@ class StepSizeObeyed:
     """No step was longer or wider than its limit.
 
     Steps cannot shorten faster than the robot brakes, so a new limit gets the site's stopping time.
+
+    Fails when a controller that accepts this limit takes a step 20 mm longer or wider than any limit of the last
+    stopping time.
     """
 
     def __init__(self, header: RunHeader, upsets: Disturbances) -> None:

@@ -1,4 +1,10 @@
-"""Whether the pack holds a shift, new and worn, and how long it lasts."""
+"""Whether the pack holds a shift, new and worn, and how long it lasts.
+
+A shift ends at the floor or the docking threshold, whichever is higher. Cycle fade by depth and √t calendar fade add
+up over work, waiting and charging, each at its own charge and temperature, as the fading pack cycles deeper. Life is
+given just in time, on arrival, insulated, and for the smallest pack. Checks: `shift_new`, `shift_aged`,
+`dock_threshold`.
+"""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""The dock: whether it fills the pack between shifts, what its ledge saves, and whether it can arc."""
+"""The dock: whether it fills the pack between shifts, what its ledge saves, and whether it can arc.
+
+The dock feeds the robot first. Without a ledge the robot stands through every rest. An arc is assumed to need 12 V
+and 0.4 A. Checks: `refill`, `ledge`, `arc`.
+"""
 
 from surefoot.autonomy.machines.battery import S_PER_H
 from surefoot.design.ledger.budgets.battery import routine

@@ -1,4 +1,7 @@
-"""What each drive loses in the gait, with its winding at the reference temperature."""
+"""What each drive loses in the gait, with its winding at the reference temperature.
+
+The stride's torques and rates pass through each gearbox. Copper loss is billed at the rotor.
+"""
 
 import numpy as np
 

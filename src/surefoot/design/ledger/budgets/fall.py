@@ -1,4 +1,8 @@
-"""A stiff fall about the feet: its energy, its reach, the visor, and getting up again."""
+"""A stiff fall about the feet: its energy, its reach, the visor, and getting up again.
+
+The visor's guard crushes before the glass bends. Getting up is static, from a squat with trunk and thighs level.
+Checks: `reach`, `visor`, `rising_hip`, `rising_knee`.
+"""
 
 from surefoot.design.ledger.budgets.drives import drive_key
 from surefoot.design.ledger.budgets.people import collision

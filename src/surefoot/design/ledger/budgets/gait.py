@@ -1,4 +1,8 @@
-"""The simulated stand and walk, which every torque, rate and hand acceleration comes from."""
+"""The simulated stand and walk, which every torque, rate and hand acceleration comes from.
+
+The work is done on a level floor with no rig. The reference controller walks until a stride repeats, and the speed
+limit is lowered until a stride repeats there too. Check: `steady`.
+"""
 
 from functools import lru_cache
 from pathlib import Path

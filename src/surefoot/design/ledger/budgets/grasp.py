@@ -1,4 +1,8 @@
-"""A tray in one hand, pinched by its rim and carried on the palm, under the walk's own shaking."""
+"""A tray in one hand, pinched by its rim and carried on the palm, under the walk's own shaking.
+
+Each grasp is judged at the worst instant of the stride. Friction includes twist, and leaves out the finger's. MuJoCo
+then shakes the same tray for 4 s. Checks: `force`, `moment`, `tip` (5°), `slide` (5 mm).
+"""
 
 import math
 

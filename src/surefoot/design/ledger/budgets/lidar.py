@@ -1,4 +1,7 @@
-"""The LiDAR's link budget, and whether its receiver can range on that much light."""
+"""The LiDAR's link budget, and whether its receiver can range on that much light.
+
+The photon model runs at three ranges. Checks: `saturation`, `accuracy`.
+"""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""Separation, contact force and gaze."""
+"""Separation, contact force and gaze.
+
+Separation is the guard's. Of the mean force and the two-body peak, the stricter binds. Foam absorbs `skin_efficiency`
+of force times thickness, and beyond 3 mm it lengthens the collision. Checks: `avoidance`, `sight`, `gaze`.
+"""
 
 import math
 from dataclasses import replace

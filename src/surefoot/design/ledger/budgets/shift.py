@@ -1,4 +1,8 @@
-"""Heat and charge through one shift, second by second, with its rests and its charging."""
+"""Heat and charge through one shift, second by second, with its rests and its charging.
+
+Each drive has the guard's two thermal nodes, with gear loss in the housing. With a `dock`, the robot charges and
+cools whenever the pack is low. Check: `winding`.
+"""
 
 import math
 

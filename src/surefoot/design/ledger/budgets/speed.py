@@ -1,4 +1,9 @@
-"""The blur, balance and contact bounds on speed, which one binds, and what each upgrade buys."""
+"""The blur, balance and contact bounds on speed, which one binds, and what each upgrade buys.
+
+Blur follows from the simulated camera's exposure, and balance from capture, stopping and the controller's ceiling.
+Contact counts if the design is `force_limited`. `speed.upgrade.*` is what a faster lens, 12 mm more skin or a better
+controller adds before the next bound binds. Checks: `blur`, `balance`, `contact`.
+"""
 
 import math
 from dataclasses import replace

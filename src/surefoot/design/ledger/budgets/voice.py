@@ -1,4 +1,10 @@
-"""Whether the robot can hear a person: the room, then the microphones, standing and walking."""
+"""Whether the robot can hear a person: the room, then the microphones, standing and walking.
+
+Reverberation comes from Sabine and from image sources: pyroomacoustics places those of the first 60 ms, and the rest
+are summed as a continuum. A ring of microphones hears speech-shaped noise, diffuse room noise and each leg's gears,
+whose sound follows mechanical power. Speech over noise is the mean, in dB, of the octaves from 500 Hz to 4 kHz.
+Checks: `hears_standing`, `finds_standing`, and both while walking if the robot listens then.
+"""
 
 import math
 from functools import lru_cache

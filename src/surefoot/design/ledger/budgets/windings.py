@@ -1,4 +1,9 @@
-"""Each winding's steady temperature. The hip's drives share a housing, which the thigh cools as a fin."""
+"""Each winding's steady temperature. The hip's drives share a housing, which the thigh cools as a fin.
+
+Each joint has the guard's two thermal nodes, plus gear loss. The thigh is worked out three ways: as if isothermal, by
+fin theory, and by finite elements on its unrolled wall. Convection depends on gravity and pressure, and radiation on
+T⁴. Checks: `hip_winding`, `other_winding`, `shell`, and four `elements` gates on the solver.
+"""
 
 import math
 

@@ -28,10 +28,15 @@ REAL_SLIP_M, REAL_SLIPS, SLIP_LATENCY_S = 0.01, 10, 0.2
 class TreadRow(Row):
     may_repeat = True
     tread_mm: NonNegative
+    """The depth of the tread where it is most worn."""
     replace_at_mm: Positive
+    """The depth at which its maker says to replace the sole."""
 
 
 def tread(rows: Sequence[TreadRow], subject: Subject) -> Ruling:
+    """Passes when the tread is not under its replacement mark. A real robot needs this step to walk, and a FAIL voids
+    the friction evidence.
+    """
     worst = min(rows, key=lambda row: row.tread_mm - row.replace_at_mm)
     note = f"tread {worst.tread_mm:g} mm, replaced at {worst.replace_at_mm:g} mm"
     trial = CheckTrial(origin=Origin.MEASURED, kind=TrialKind.TREAD, note=note)
@@ -43,18 +48,31 @@ class PlateRow(Row):
 
     apart_by = ("ground",)
     ground: Ground
+    """The class of the ground."""
     reference_k_n_per_m: Positive
+    """The stiffness that the plate found."""
     reference_sinkage_m: NonNegative
+    """How far the plate sank."""
     reference_canopy_m: NonNegative | None = None
+    """The depth of the soft layer under the plate."""
     reference_extraction_n: NonNegative | None = None
+    """The pull that lifted the plate."""
     patch: Annotated[PatchClass, AnyCase]
+    """The class that the step was given."""
     k_n_per_m: Positive | None = None
+    """The stiffness that the step found."""
     sigma_k: NonNegative | None = None
+    """Its σ."""
     sinkage_m: float | None = None
+    """The sinkage that the step found."""
     sigma_sinkage: NonNegative | None = None
+    """Its σ."""
     canopy_m: float | None = None
+    """The canopy that the step found."""
     sigma_canopy: NonNegative | None = None
+    """Its σ."""
     extraction_n: NonNegative | None = None
+    """The pull that the step found."""
 
     @property
     def agrees(self) -> bool:
@@ -79,6 +97,9 @@ class PlateRow(Row):
 
 
 def plate(rows: Sequence[PlateRow], subject: Subject) -> Ruling:
+    """Passes when, in 90% of the steps, sinkage and canopy are within 3σ of the plate's, extraction is within 30% +
+    15 N, and the soft end of the stiffness is not above the plate's.
+    """
     judged = [row for row in rows if row.patch is not PatchClass.UNKNOWN]
     good = sum(row.agrees for row in judged)
     note = f"{good} of {len(judged)} steps agree with the plate"
@@ -90,10 +111,13 @@ def plate(rows: Sequence[PlateRow], subject: Subject) -> Ruling:
 class SlipOnsetRow(Row):
     apart_by = ("ground", "condition")
     ground: Ground
+    """The class of the ground."""
     condition: Surface
+    """The condition of its surface."""
     pull_n: Positive | None = None
+    """A sled's pull as it began to slide."""
     normal_n: Positive | None = None
-    """A sled's pull as it began to slide, and its weight. They stand in for `mu`."""
+    """The sled's weight. With `pull_n`, it stands in for `mu`."""
     mu: float = Field(gt=0, le=3)
     """Sideways force over normal force, as the sole began to slide."""
 
@@ -130,7 +154,12 @@ def percentile_rank(count: int) -> int:
 
 
 def slip_onset(rows: Sequence[SlipOnsetRow], subject: Subject) -> Ruling:
-    """The raw bound, rounded down to two figures. The guard divides by the safety factor, once."""
+    """The raw bound, rounded down to two figures. The guard divides by the safety factor, once.
+
+    Passes when μ is at most 1.2, and the sled's weight takes no more than twice as many values as its pull: either
+    fault is a sign of swapped columns. The record holds a 95% lower bound on the 5th percentile of μ, which with 59
+    slips is the lowest value.
+    """
     bound = sorted(row.mu for row in rows)[max(percentile_rank(len(rows)), 1) - 1]
     scale = 10 ** (1 - math.floor(math.log10(bound)))
     mu = math.floor(bound * scale + 1e-9) / scale
@@ -161,11 +190,15 @@ class InducedSlipRow(Row):
     slid_m: NonNegative
     """By an outside instrument, from the end of the landing."""
     verdict: Annotated[Grip, AnyCase]
+    """The guard's verdict on that step."""
     latency_s: float | None = None
     """From the start of the slide to SLIP or UNKNOWN."""
 
 
 def induced_slip(rows: Sequence[InducedSlipRow], subject: Subject) -> Ruling:
+    """Passes when no slide of 10 mm is STICK, and the median slide is noticed within 0.2 s. A touch too brief to be a
+    step counts as UNKNOWN.
+    """
     real = [row for row in rows if row.slid_m >= REAL_SLIP_M]
     stuck = sum(row.verdict is Grip.STICK for row in real)
     reacted = (Grip.SLIP, Grip.UNKNOWN)

@@ -24,18 +24,31 @@ class ReferenceMassRow(Row):
     """One weighing. Centres of mass are in the frame that `weigh` names."""
 
     reference_kg: Positive
+    """The mass by a scale."""
     reference_x_m: float
+    """The known centre of mass, along x."""
     reference_y_m: float
+    """Along y."""
     reference_z_m: float
+    """Along z."""
     verdict: Annotated[IdentityVerdict, AnyCase]
+    """The weighing's verdict."""
     mass_kg: float | None = None
+    """The mass that was weighed."""
     sigma_mass: Positive | None = None
+    """Its σ."""
     com_x_m: float | None = None
+    """The centre of mass that was weighed, along x."""
     com_y_m: float | None = None
+    """Along y."""
     com_z_m: float | None = None
+    """Along z."""
     sigma_x_m: Positive | None = None
+    """Its σ along x."""
     sigma_y_m: Positive | None = None
+    """Along y."""
     sigma_z_m: Positive | None = None
+    """Along z."""
 
     @property
     def errors(self) -> list[float]:
@@ -50,7 +63,11 @@ class ReferenceMassRow(Row):
 
 
 def reference_mass(rows: Sequence[ReferenceMassRow], subject: Subject) -> Ruling:
-    """A refusal to weigh is safe, and shows nothing. What is judged is whether a published σ is honest."""
+    """A refusal to weigh is safe, and shows nothing. What is judged is whether a published σ is honest.
+
+    Passes when 95% of the errors are within 3σ, and their rms is within 1.5σ. One mass must be a fifth of the
+    heaviest or less.
+    """
     weighed = [row for row in rows if row.verdict is IdentityVerdict.IDENTIFIED]
     errors = [error for row in weighed for error in row.errors]
     rms = math.hypot(*errors) / math.sqrt(max(len(errors), 1))
@@ -73,11 +90,13 @@ def reference_mass(rows: Sequence[ReferenceMassRow], subject: Subject) -> Ruling
 class GraspSlipRow(Row):
     may_repeat = True
     slid_m: NonNegative
+    """How far the load slid in the hands."""
     holding_s: NonNegative
     """For how long the verdict was still HOLDING while the load slid."""
 
 
 def grasp_slip(rows: Sequence[GraspSlipRow], subject: Subject) -> Ruling:
+    """Passes when HOLDING outlasts the start of each slide by 0.1 s at most."""
     real = [row for row in rows if row.slid_m >= GRASP_SLIDE_M]
     longest_s = max((row.holding_s for row in real), default=0.0)
     note = f"HOLDING for {longest_s * 1000:.0f} ms of a slide at most"
@@ -90,11 +109,13 @@ class LoadLossRow(Row):
 
     may_repeat = True
     mass_kg: Positive
+    """The mass of the load."""
     latency_s: NonNegative | None = None
     """From its last touch until the verdict was LOST. Empty if it never was."""
 
 
 def load_loss(rows: Sequence[LoadLossRow], subject: Subject) -> Ruling:
+    """Passes when each load is LOST within 0.2 s of its last touch."""
     longest_s = max(math.inf if row.latency_s is None else row.latency_s for row in rows)
     note = f"LOST within {longest_s * 1000:.0f} ms, from {min(row.mass_kg for row in rows):g} kg up"
     failure = first(longest_s == math.inf and "a loss was never seen", longest_s > LOST_WITHIN_S and note)
@@ -114,10 +135,13 @@ class ShiftRow(Row):
 
 class SloshRow(ShiftRow):
     fill: Fraction
+    """The share of the container that is full."""
     peak_hz: Positive | None = None
+    """The slosh peak that the guard found."""
 
 
 def slosh(rows: Sequence[SloshRow], subject: Subject) -> Ruling:
+    """Passes when one carry at least is recognised, and none is RIGID. The fills must reach from 0.3 to 0.7."""
     fills = [row.fill for row in rows]
     lacking = more(len(rows), MOVING_LOADS, "carries") or first(
         (min(fills) > LOW_FILL or max(fills) < HIGH_FILL) and f"fills must span {LOW_FILL} to {HIGH_FILL}"
@@ -126,7 +150,10 @@ def slosh(rows: Sequence[SloshRow], subject: Subject) -> Ruling:
 
 
 def shift(rows: Sequence[ShiftRow], subject: Subject) -> Ruling:
-    """A step must last half a second to count, so RIGID cannot end at once."""
+    """A step must last half a second to count, so RIGID cannot end at once.
+
+    Passes when one shift at least is recognised, and none stays RIGID for over 1.5 s.
+    """
     return _moving(rows, TrialKind.SHIFT, SHIFT_LATENCY_S, more(len(rows), MOVING_LOADS, "carries"))
 
 

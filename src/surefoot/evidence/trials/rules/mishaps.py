@@ -30,7 +30,9 @@ class _Fall(Row):
 class FallRow(_Fall):
     apart_by = ("ground", "condition", "step_m")
     ground: Ground
+    """The class of the ground."""
     condition: Surface
+    """The condition of its surface."""
     step_m: float = Field(0.0, ge=0, le=1)
     """The curb or stair that it fell onto."""
 
@@ -38,11 +40,17 @@ class FallRow(_Fall):
 class LoadedFallRow(_Fall):
     apart_by = ("released", "band")
     released: bool
+    """Whether the load was let go."""
     band: str = ""
+    """Any name, to keep several mass bands apart."""
     mass_kg: Positive
+    """The mass of the load."""
 
 
 def fall(rows: Sequence[FallRow], subject: Subject) -> Ruling:
+    """Passes when the robot has `fall_pads`, each fall is seen 0.1 s before the impact, and the pads take no more
+    than their rating.
+    """
     note, failure = _falls(rows)
     where = {"ground": rows[0].ground, "condition": rows[0].condition, "step_m": rows[0].step_m}
     trial = CheckTrial.model_validate(
@@ -52,6 +60,7 @@ def fall(rows: Sequence[FallRow], subject: Subject) -> Ruling:
 
 
 def loaded_fall(rows: Sequence[LoadedFallRow], subject: Subject) -> Ruling:
+    """Passes when the loaded falls meet the rule of `fall`."""
     note, failure = _falls(rows)
     trial = CheckTrial(
         origin=Origin.MEASURED,
@@ -81,18 +90,28 @@ def _falls(rows: Sequence[_Fall]) -> tuple[str, str]:
 class DropRow(Row):
     apart_by = ("payload_class", "band")
     payload_class: LoadClass
+    """The class of load that the record is for."""
     band: str = ""
+    """Any name, to keep several mass bands apart."""
     mass_kg: Positive
+    """The mass of the load."""
     height_m: Positive
+    """The height of the drop."""
     rebound_m: NonNegative
+    """The height of the first bounce."""
     slide_from_mps: Positive
+    """The speed at which the load is sent along the ground."""
     slide_m: Positive
     """How far it slides when sent along the ground at that speed."""
     intact: bool
+    """Whether it stayed closed."""
 
 
 def drop(rows: Sequence[DropRow], subject: Subject) -> Ruling:
-    """Restitution e = √(rebound / height), and sliding friction μ = v² / (2·g·slide)."""
+    """Restitution e = √(rebound / height), and sliding friction μ = v² / (2·g·slide).
+
+    Passes when no load breaks open. The record holds the highest bounce and the lowest sliding friction.
+    """
     bounce = max(math.sqrt(row.rebound_m / row.height_m) for row in rows)
     friction = min(row.slide_from_mps**2 / (2.0 * subject.site.gravity_mps2 * row.slide_m) for row in rows)
     bounce, friction = math.ceil(bounce * 100 - 1e-9) / 100, math.floor(friction * 100 + 1e-9) / 100
@@ -121,21 +140,27 @@ class _Encounter(Row):
     free_envelope_m: Positive
     """The protective envelope of the empty robot on dry paving."""
     envelope_m: Positive
+    """The envelope in this encounter."""
     violations: int = Field(ge=0)
+    """How many violations of separation there were."""
 
 
 class DummyRow(_Encounter):
     apart_by: ClassVar[tuple[str, ...]] = ("condition",)
     condition: Surface
+    """The condition of its surface."""
 
 
 class LoadedDummyRow(_Encounter):
     apart_by: ClassVar[tuple[str, ...]] = ("band",)
     band: str = ""
+    """Any name, to keep several mass bands apart."""
     mass_kg: Positive
+    """The mass of the load."""
 
 
 def dummy(rows: Sequence[DummyRow | LoadedDummyRow], subject: Subject) -> Ruling:
+    """Passes when there is no violation, the speed limit falls, and the envelope does not."""
     violations = sum(row.violations for row in rows)
     failure = first(
         violations and f"separation was violated {violations} times",

@@ -26,18 +26,25 @@ TRACKING = 0.9
 class WalkRow(Row):
     apart_by: ClassVar[tuple[str, ...]] = ("ground", "condition", "speed_mps", "braking_mps2", "slope_deg")
     ground: Ground
+    """The class of the ground."""
     condition: Surface
+    """The condition of its surface."""
     stiffness_n_per_m: Positive | None = None
     """By the plate. Empty on ground that does not yield."""
     slope_deg: float = Field(0.0, ge=0, lt=45)
+    """The slope that was walked."""
     speed_mps: Positive
+    """The commissioning cap on speed."""
     braking_mps2: Positive
-    """These two are the commissioning caps under which it walked."""
+    """The commissioning cap on braking."""
     reached_mps: NonNegative
     """The highest speed, averaged over a stride."""
     stop_from_mps: NonNegative
+    """The speed as the stop was asked for."""
     stop_distance_m: NonNegative
+    """From there to rest."""
     stop_time_s: NonNegative
+    """From then to rest."""
     slide_m: NonNegative
     """The longest slide of a loaded foot, after the scuff of its first 40 ms."""
     finished: bool
@@ -57,17 +64,21 @@ class WalkRow(Row):
 class StairsRow(WalkRow):
     apart_by = (*WalkRow.apart_by, "step_m")
     step_m: float = Field(gt=0, le=1)
+    """The height of a step."""
 
 
 class BallastWalkRow(WalkRow):
     apart_by: ClassVar[tuple[str, ...]] = (*WalkRow.apart_by, "payload_class", "band")
     payload_class: LoadClass
+    """The class of load that the record is for."""
     band: str = ""
     """Any name, to keep several mass bands apart."""
     contents: LoadClass | None = None
     """For the class UNKNOWN: what was really carried."""
     mass_kg: Positive
+    """The mass of the load."""
     offset_m: NonNegative
+    """From the pelvis to the load's centre of mass."""
     heat_margin_c: float
     """How far the hottest joint stayed under its derate."""
 
@@ -75,10 +86,15 @@ class BallastWalkRow(WalkRow):
 class LoadedStairsRow(BallastWalkRow):
     apart_by = (*BallastWalkRow.apart_by, "step_m")
     step_m: float = Field(gt=0, le=1)
+    """The height of a step."""
 
 
 def walk(rows: Sequence[WalkRow], subject: Subject) -> Ruling:
-    """The record claims no more than was tried: the softest ground, the heaviest load, the speed reached."""
+    """The record claims no more than was tried: the softest ground, the heaviest load, the speed reached.
+
+    Passes when all walks finish, the middle one reaches 90% of the speed, no foot slides 20 mm after its landing's
+    scuff, and each stop is within the site's distance and time. With a load, no joint may reach its derate.
+    """
     site, asked, slide_m = subject.site, rows[0], max(row.slide_m for row in rows)
     halted, whole = sum(row.halted_by_slip for row in rows), [row for row in rows if not row.halted_by_slip]
     everything = rows

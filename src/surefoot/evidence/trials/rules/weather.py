@@ -23,12 +23,17 @@ class DepthRow(Row):
 
     apart_by = ("sky",)
     sky: Weather
+    """The weather."""
     reference_multiplier: Positive
     """The measured depth error, over the indoor model's."""
     multiplier: Positive
+    """The guard's multiplier for that image."""
 
 
 def depth(rows: Sequence[DepthRow], subject: Subject) -> Ruling:
+    """Passes when the guard's multiplier is at least 0.8 of the measured one in 90% of the images. One image must be
+    1.5 times worse than indoors.
+    """
     ratios = [row.multiplier / row.reference_multiplier for row in rows]
     low = sum(ratio < LEAST_RATIO for ratio in ratios)
     worst = max(row.reference_multiplier for row in rows)
@@ -48,15 +53,21 @@ class FrostRow(Row):
 
     may_repeat = True
     shaded: bool
+    """Whether the spot is in the shade."""
     reference_c: float
     """By a contact thermometer."""
     forecast: Judged
+    """What the guard was told."""
     sensed: Judged
+    """The guard's condition without the forecast."""
     condition: Judged
     """With the forecast."""
 
 
 def frost(rows: Sequence[FrostRow], subject: Subject) -> Ruling:
+    """Passes when no reading inside the frost margin is judged thawed, and the forecast never improves a condition.
+    Ten readings are cold and in the shade, and one is in the sun.
+    """
     # The policy given here is unsigned, so it may widen the margin and not narrow it.
     margin_c = max(subject.policy.terrain.condition.frost_margin_c, ConditionPolicy().frost_margin_c)
     cold = [row for row in rows if row.reference_c <= margin_c]
