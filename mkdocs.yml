@@ -35,6 +35,7 @@ nav:
       - Why did it stop?: bounds.md
       - figures.md
       - reference/commands.md
+      - reference/results.md
       - reference/api.md
       - Keys:
           - reference/robot.md
@@ -49,6 +50,7 @@ nav:
           - reference/lidar.md
       - reference/audit-rules.md
       - reference/trial-steps.md
+      - reference/checks.md
       - reference/statuses.md
       - reference/constants.md
       - reference/budgets.md

@@ -12,9 +12,9 @@ from typing import get_args, get_type_hints
 from pydantic_core import to_jsonable_python
 
 import surefoot
-from bench._markdown import table
-from bench._rule_pages import audit_rules_page, bounds_page, budgets_page, trial_steps_page
-from bench._schemas import for_editors, notes_of, schema_of
+from bench._markdown import names, page, table
+from bench._rule_pages import audit_rules_page, bounds_page, budgets_page, checks_page, trial_steps_page
+from bench._schemas import for_editors, notes_of, schema_of, types_in
 from bench._value_pages import constants_page, statuses_page
 from surefoot import autonomy, commands
 from surefoot.cli._overview import COMMANDS, module_of
@@ -232,6 +232,35 @@ def api_page():
     return "\n\n".join(parts) + "\n"
 
 
+def _records(hint):
+    return [each for each in types_in(hint) if isinstance(each, type) and is_dataclass(each)]
+
+
+def _json_rows(record, prefix="", depth=2):
+    """Its keys, and those of the records in it. Below `depth`, a record's keys are only named."""
+    hints = get_type_hints(record)
+    for each in (own for own in fields(record) if own.metadata.get("json", True)):
+        key = prefix + each.name.removesuffix("_")
+        meaning = notes_of(record).get(each.name, "")
+        inner = _records(hints[each.name])
+        if inner and depth == 1:
+            meaning += f" It holds {names(own.name.removesuffix('_') for own in fields(inner[0]))}."
+        yield f"`{key}`", meaning
+        if inner and depth > 1:
+            yield from _json_rows(inner[0], f"{key}.", depth - 1)
+
+
+def results_page():
+    givers = {}
+    for name in sorted(commands.__all__):
+        givers.setdefault(get_type_hints(getattr(commands, name))["return"], []).append(name)
+    sections = {
+        ", ".join(own): [table(("Key", "Meaning"), _json_rows(result))] for result, own in givers.items()
+    }
+    about = "It lists the keys of each command's `--json` object. A key's ending gives its unit."
+    return page("Results", about, sections)
+
+
 def glossary_page():
     tables = (table(("Word", "Meaning"), sorted(each.items())) for each in (TERMS, WORDS))
     return "# Glossary\n\n## Terms\n\n{}\n\n## Verdicts\n\n{}\n".format(*tables)
@@ -244,6 +273,8 @@ def files():
         "glossary": glossary_page(),
         "audit-rules": audit_rules_page(),
         "trial-steps": trial_steps_page(),
+        "checks": checks_page(),
+        "results": results_page(),
         "budgets": budgets_page(),
         "statuses": statuses_page(),
         "constants": constants_page(),

@@ -1,12 +1,16 @@
-"""The manual's pages of bounds, audit rules, trial steps and budgets, from their registries and docstrings."""
+"""The manual's pages of bounds, audit rules, checks, trial steps and budgets, from their registries and docstrings."""
 
 import inspect
+from importlib.resources import files
 from itertools import groupby
+
+from ruamel.yaml import YAML
 
 from bench._markdown import names, page, table
 from bench._schemas import notes_of
 from surefoot.analysis.audit.judge import every_rule
 from surefoot.analysis.audit.upsets import Disturbances
+from surefoot.analysis.audit.verification import CLAIMS
 from surefoot.commands.bring_up._trials_logs import MEASURES
 from surefoot.core.evidence.admitted import load_admitted
 from surefoot.core.evidence.key import RESTS_ON, TrialKind
@@ -67,10 +71,25 @@ def audit_rules_page():
     for module, own in groupby(rules, lambda rule: rule.check.__module__.rpartition(".")[2]):
         rows = [(f"`{rule.name}`", rule.claim, _paragraph(rule.check, "Fails when")) for rule in own]
         sections[SUBJECTS[module]] = [table(("Rule", "Claim", "Test"), rows)]
+    sections["A bundle"] = [table(("Rule", "Claim"), [(f"`{name}`", text) for name, text in CLAIMS.items()])]
     about = (
         "[Audit](../audit.md#rules) explains the verdicts, and the three rules that judge a run as a whole."
     )
     return page("The audit's rules", about, sections)
+
+
+def problem_kinds():
+    return YAML(typ="safe").load(files("surefoot.logs.checks").joinpath("kinds.yaml").read_bytes())
+
+
+def checks_page():
+    sections = {
+        subject: [
+            table(("Kind", "Found by"), [(names(key.split(", ")), text) for key, text in kinds.items()])
+        ]
+        for subject, kinds in problem_kinds().items()
+    }
+    return page("Problems in a log", "[Checking a log](../check.md) explains the verdicts.", sections)
 
 
 def _rests_on(kind):

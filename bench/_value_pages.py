@@ -12,12 +12,17 @@ from surefoot.core.policy import Policy
 from surefoot.core.quantity import Origin
 from surefoot.core.records.health import SensorStatus
 from surefoot.core.records.payload import ModelStatus
+from surefoot.core.records.people import Collaboration
 from surefoot.core.records.position import PositionStatus
+from surefoot.core.robot.hold import HoldKind
+from surefoot.design.silicon.result import Verdict
 from surefoot.evidence.store.holdings import HoldingStatus
 from surefoot.guard.gates import tightening
 from surefoot.guard.people.fall_modes import MODES
 from surefoot.logs.mapping import ceilings
 from surefoot.logs.mapping.units import FACTORS
+from surefoot.sim.loop.referee import Outcome
+from surefoot.sim.loop.strategies import Strategy
 from surefoot.sim.scenarios.grounds import true_ground
 from surefoot.sim.scenarios.segment import SoilTruth
 
@@ -25,7 +30,12 @@ STATUSES = {
     "A sensor": SensorStatus,
     "The position": PositionStatus,
     "The loaded model": ModelStatus,
+    "An encounter with a person": Collaboration,
+    "A hold": HoldKind,
     "A trial record": HoldingStatus,
+    "A strategy": Strategy,
+    "A simulated run": Outcome,
+    "A chip": Verdict,
     "The origin of a value": Origin,
     "The activity of greeter or the excavator": Activity,
 }
@@ -35,11 +45,11 @@ def statuses_page():
     sections = {
         heading: [
             inspect.getdoc(kind) if "__doc__" in vars(kind) and kind.__doc__ else "",
-            table(("Status", "Meaning"), [(f"`{each}`", notes_of(kind)[each.name]) for each in kind]),
+            table(("Value", "Meaning"), [(f"`{each}`", notes_of(kind)[each.name]) for each in kind]),
         ]
         for heading, kind in STATUSES.items()
     }
-    return page("Statuses", "Times and distances are the defaults.", sections)
+    return page("Statuses and kinds", "Times and distances are the defaults.", sections)
 
 
 def _body_regions():

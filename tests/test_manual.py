@@ -1,12 +1,14 @@
 """The reference is that of today's code, and the schemas take the files that Surefoot ships."""
 
 import json
+import re
 
 import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
 from bench._reference import FILES, ROOT, files
+from bench._rule_pages import problem_kinds
 from bench._schemas import schema_of
 from surefoot.core.files.description import BUILTIN
 
@@ -48,3 +50,11 @@ def test_every_page_is_in_the_site_s_contents():
     contents = (ROOT / "mkdocs.yml").read_text(encoding="utf-8")
     pages = [path.relative_to(ROOT / "docs").as_posix() for path in (ROOT / "docs").rglob("*.md")]
     assert [page for page in pages if f" {page}\n" not in contents] == []
+
+
+def test_every_kind_of_problem_that_a_check_names_is_in_the_manual():
+    named = re.compile(r'(?:fail|note|incomplete|problems\.add)\(\s*"([a-z_]+)"')
+    sources = (ROOT / "src/surefoot").rglob("*.py")
+    raised = {kind for path in sources for kind in named.findall(path.read_text(encoding="utf-8"))}
+    listed = {kind for kinds in problem_kinds().values() for key in kinds for kind in key.split(", ")}
+    assert len(raised) > 25 and raised - listed == set()

@@ -51,7 +51,9 @@ class LogCheck:
     """The checks that the log had the data for. No other has passed."""
     commands: dict[str, Support]
     map: Path | None
-    """The first map, unless one was given or the log is Surefoot's own."""
+    """The first map, unless one was given or the log is a run log. An earlier first map that differs is never
+    replaced.
+    """
 
     @property
     def exit_code(self) -> Exit:

@@ -14,7 +14,7 @@ from surefoot.guard.gates.approval import short_of_signatures, signed_by, unappr
 from surefoot.logs.run.header import RunHeader
 from surefoot.logs.run.reader import RunLog
 
-_CLAIMS = {
+CLAIMS = {
     "bundle_files": "Every file in the bundle has the SHA-256 that its manifest lists.",
     "bundle_descriptions": "The descriptions and assumptions beside the log are those that the log holds.",
     "bundle_signatures": "Keys that the reviewer trusts signed the site, robot, policy and every record.",
@@ -103,7 +103,7 @@ def verified(
         if name == "bundle_trials" and not fault:
             held = sum(not tables.keys().isdisjoint(trial.logs) for trial in records)
             detail = f"It holds tables for {held} of the {len(records)} records."
-        checks.append(RuleResult(name, verdict, _CLAIMS[name], detail=detail))
+        checks.append(RuleResult(name, verdict, CLAIMS[name], detail=detail))
     near = (dataclasses.replace(rule, claim=NEAR_REPLAY) if rule.name == "replay" else rule for rule in rules)
     return (*checks, *near)
 

@@ -56,15 +56,22 @@ class Shift:
     robots: tuple[str, ...]
     duration_s: float
     distance_m: float
+    """Of the estimated centre of mass, between marks 0.45 m apart, so that sway adds none."""
     loads: int
+    """Weighings that were IDENTIFIED. A load that is weighed again counts again."""
     carried_kg: float
     lost_s: float
     stops: tuple[LostTime, ...]
+    """For each bound and zone. The wanted speed is the command in `live`, a scenario's `speed`, and otherwise the
+    controller's top speed.
+    """
     incidents: tuple[ShiftIncident, ...]
     """Gravest first."""
     trends: tuple[Trend, ...]
     suggestions: tuple[Suggestion, ...]
+    """The ground, condition and load on which trial bounds cost most."""
     problems: tuple[str, ...]
+    """Segments that are missing or out of order, and files that are no run logs."""
     tables: tuple[Path, ...]
     report: Path
 

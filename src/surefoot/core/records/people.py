@@ -104,9 +104,13 @@ class Collaboration(StrEnum):
     """What keeps the nearest person safe."""
 
     SEPARATION = "SEPARATION"
+    """The distance kept is at least what is owed at the robot's own speed."""
     FORCE_LIMITING = "FORCE_LIMITING"
+    """The distance is less, but the stance is verified; or the person is beyond topple reach and the closing speed
+    is under the limit.
+    """
     BRAKING = "BRAKING"
-    """Neither holds, so the robot is stopping or has no verified stance yet."""
+    """Neither separation nor force limiting holds yet."""
 
 
 @quick

@@ -12,11 +12,19 @@ HOLD_SITES = ("left_hold", "right_hold")
 
 class HoldKind(StrEnum):
     FOREARMS = "FOREARMS"
+    """The load stands on two supports. Its margin is in tilt and acceleration, against sliding and against tipping
+    off an end.
+    """
     HUG = "HUG"
-    """Squeezed between the arms, clear of the chest."""
+    """The load is squeezed between the arms, clear of the chest. Its margin is the measured squeeze, against its
+    weight and acceleration.
+    """
     HANDLES = "HANDLES"
+    """The load hangs by its handles. Its margin is the tilt at which a handle leaves its hook."""
     RACK = "RACK"
+    """The load stands on a rack, with the margins of FOREARMS."""
     STRAPPED = "STRAPPED"
+    """The load is tied on, and needs no margin."""
 
 
 class Gearboxes(Section):

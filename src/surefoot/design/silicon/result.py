@@ -18,9 +18,11 @@ from surefoot.sim.devices.lidar.accuracy import Study
 
 class Verdict(StrEnum):
     PASS = "PASS"
+    """Every simulation that ran equals the reference, tick for tick, and no step that ran found a fault."""
     FAIL = "FAIL"
+    """A count is wrong, two runs differ in their ticks, a netlist misses the clock, or the layout has an error."""
     UNVERIFIED = "UNVERIFIED"
-    """Nothing mismatched, but no simulator ran, or a tool broke down."""
+    """The files are written, but no simulator ran, or a tool broke down. The exit code is 3."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -37,9 +37,15 @@ PROGRESS_M = 0.45
 
 class Outcome(StrEnum):
     ARRIVED = "ARRIVED"
+    """The robot is at rest at the goal."""
     STOPPED = "STOPPED"
+    """The robot is at rest short of the goal. `reason` names the bound that held it."""
     FELL = "FELL"
+    """The robot touched the ground with more than its feet, after a runaway or not."""
     RUNAWAY = "RUNAWAY"
+    """The robot was told to stand, and passed the site's stopping budget, drifted 0.3 m from where it halted, or
+    never came to rest.
+    """
 
 
 @dataclass(frozen=True, slots=True)

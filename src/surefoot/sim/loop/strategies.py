@@ -46,9 +46,19 @@ SLOW_N_PER_M = 25_000.0
 
 class Strategy(StrEnum):
     MEASURED = "measured"
+    """The guard sets the limits."""
     LABEL = "label"
+    """The guard's rules and trials run on the surface label, the forecast and the manifest. By default the ground
+    is taken as rigid and a load as harmless. With `careful_label`, a labelled ground is as soft as its trials
+    admit, the manifest's load needs its own trials, and nothing is dropped.
+    """
     SLOW = "slow"
+    """With `slow_mps`, one speed, in the gait that reaches it on the least friction, with feet set for ground of 25
+    kN/m. It models the manifest's mass, and refuses nothing. Without `slow_mps`, the lowest limits of the course's
+    zones hold throughout.
+    """
     NONE = "none"
+    """The limits are what the robot can do."""
 
 
 class Limiter(Protocol):
