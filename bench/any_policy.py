@@ -62,6 +62,11 @@ def floor(robot, contacts, speed_mps):
     return {
         "ending": guarded.ending.reason,
         "ceiling": _ceiling(guarded) < math.inf,
+        "true slide of each SLIP, mm": [
+            round(each.truth.slide_after_landing_m * 1000, 1)
+            for each in paired("PAVED", guarded.stances.finished, guarded.findings)
+            if each.step.slip.verdict is Grip.SLIP
+        ],
         "distance": guarded.referee.distance_m / free.referee.distance_m,
         "false alarms": false_alarms(guarded.findings),
         "steps": len(steps),

@@ -34,7 +34,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as out:
         path = os.environ.get("LOG") or simulate(SCENARIO, out=out).log
-        replay._guard(RunLog(path).header).warm_up()
+        replay._guard(RunLog(path))[0].warm_up()
         with (
             patch.object(RunLog, "__init__", timed("decoding", RunLog.__init__)),
             patch.multiple(

@@ -131,3 +131,14 @@ def test_only_a_pull_that_bears_the_weight_takes_the_load(bears, monkeypatch):
     take(load, pull_n=30.0, bears=bears)
     assert holds_on(1.4) == (not bears)
     assert load.taken == bool(bears)
+
+
+@pytest.mark.parametrize(("held_well_s", "grasps"), [(0.0, 2), (1000.0, 1)])
+def test_a_load_that_slides_late_is_grasped_again_and_one_that_slides_soon_is_left(
+    held_well_s, grasps, monkeypatch
+):
+    monkeypatch.setattr("surefoot.sim.controller.arms.routine.HELD_WELL_S", held_well_s)
+    truth = {"mass": 7.0, "slick": {"after": 0.2, "friction": 0.28, "over": 0.3}}
+    staging = staged("slippery-grip", payload={"truth": truth}, time_limit=16.0)
+    result = carry(staging, 0, until=lambda result: result.grasp_actions.count(Grasp.CLOSE) == 2)
+    assert Grasp.SET_DOWN in result.grasp_actions and result.grasp_actions.count(Grasp.CLOSE) == grasps

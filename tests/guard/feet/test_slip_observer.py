@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
+from surefoot.core.policy.feet import FeetPolicy
 from surefoot.core.records.feet import Grip
 from surefoot.guard.feet import sole_rows as column
 from surefoot.guard.feet.slip.slip_signals import planar_sigmas
@@ -109,6 +110,30 @@ def test_a_marginal_slide_teaches_nothing():
     assert heard.steps[0].slip.verdict is Grip.UNKNOWN and not heard.slips
     assert verdict(stance(slide_m=0.008, mu=0.1, sigma_m=0.0015)) is Grip.SLIP
     assert verdict(stance(slide_m=0.03, mu=-0.1, sigma_m=0.0015)) is Grip.SLIP
+
+
+def test_a_short_slide_the_way_that_the_ground_pushes_is_unknown():
+    assert verdict(stance(slide_m=0.012, mu=-0.1, sigma_m=0.0005)) is Grip.UNKNOWN
+    assert verdict(stance(slide_m=0.012, mu=0.1, sigma_m=0.0005)) is Grip.SLIP
+
+
+def test_a_sole_that_wobbles_fast_on_a_drifted_reference_does_not_slip():
+    rows = stance(slide_m=0.0045, slide_s=(0.06, 0.2), mu=0.1, sigma_m=0.003)
+    since_s = np.clip(rows[:, column.T] - TOUCH_S - 0.22, 0, 0.15)
+    wobbling = (since_s > 0) & (since_s < 0.15)
+    rows[:, column.X] += np.sign(rows[-1, column.X]) * 0.0018 * (1 - np.cos(70 * since_s))
+    rows[:, column.Y] += 0.0018 * np.sin(70 * since_s)
+    rows[:, column.VX] += np.sign(rows[-1, column.X]) * 0.126 * np.sin(70 * since_s) * wobbling
+    rows[:, column.VY] += 0.126 * np.cos(70 * since_s) * wobbling
+    assert verdict(rows) in (Grip.CREEP, Grip.UNKNOWN)
+
+
+@pytest.mark.parametrize(("force_sensed", "ceiling"), [(True, 0.2), (False, 0.176)])
+def test_a_slip_that_joint_torques_felt_teaches_a_friction_that_is_one_sigma_low(force_sensed, ceiling):
+    policy = FeetPolicy().for_joints(force_sensed).model_dump()
+    heard = listen(stance(slide_m=0.03, mu=0.2), policy)
+    assert heard.slips == [pytest.approx(ceiling, abs=0.003)]
+    assert heard.steps[0].slip.mu_utilized == pytest.approx(0.2, abs=0.003)
 
 
 def test_a_marginal_slide_under_no_shear_is_unknown_and_a_clear_one_is_a_slip():

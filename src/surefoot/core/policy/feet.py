@@ -103,6 +103,8 @@ class SlipPolicy(Section):
     """What replaces `moving_m` where the motion comes from the joints and the base's IMU."""
     sudden_bands: Positive = 0.5
     """How far a foot that shoots away must have gone, in creep bands, to be SLIP without any holding."""
+    shear_error: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    """The σ of a sideways force, as a share. A slip's ceiling is the friction at its onset, less that share."""
     unknown_is: Literal["SLIP"] = "SLIP"
     """An UNKNOWN foot gets a slip's reaction."""
     on_slip: tuple[Literal["capture_step", "lower_mu_now", "shorten_next_step"], ...] = (
@@ -182,6 +184,8 @@ class TorquePolicy(Section):
     """How wrong that force's zero may be until a swing has shown it."""
     sudden_bands: Positive = 2.0
     """A gearbox that crosses its play as the leg unloads seems to throw the sole by up to 8 mm."""
+    shear_error: Annotated[float, Field(ge=0, lt=1)] = 0.12
+    """The leg's own friction and inertia leak into a sideways force that comes from torques."""
     adhesive_steps: Annotated[int, Field(ge=1, le=100)] = 2
     """A leg that is jerked clear of a dry floor reads as pulled now and then. Real suction pulls at every step."""
 

@@ -62,11 +62,11 @@ class FootSlipObserver:
             m["band_m"] = ground.creep_band_m
 
     def advance(self, rows: Array) -> list[float]:
-        """Takes rows of the stance. Returns the friction at the onset of each slip that they confirm."""
+        """Takes rows of the stance. Returns the friction at the onset of each slip that they confirm, 1σ low."""
         onsets = []
         while (taken := judge(self._state, self._trail, rows)) >= 0:
             onset_s, mu = self._onset()
-            onsets.append(mu)
+            onsets.append(mu * (1.0 - self._policy.slip.shear_error))
             if math.isnan(self._onset_s) or mu < self._mu_onset:
                 self._onset_s = onset_s
                 self._mu_onset = mu

@@ -96,16 +96,15 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     # A learned gait may pivot on a loaded foot at every step. Only a twist that met little friction is a slip.
     if abs(m["spin"]) > m["twist_rad"] and precise:
         return SLIP, NONE
-    # A sole that rocks is fast for a moment, and goes nowhere.
-    sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and slide > m["band_m"]
-    # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
-    # The shot is measured from where the foot was last slow, or the reference's drift would count toward it.
+    # A run is measured from where the foot was last slow, or the reference's drift would count toward it.
     if not fast:
         m["slow_x"] = m["fx"]
         m["slow_y"] = m["fy"]
-    shot_far = (
-        min(slide, math.hypot(m["fx"] - m["slow_x"], m["fy"] - m["slow_y"])) > m["sudden"] * m["band_m"]
-    )
+    run_m = min(slide, math.hypot(m["fx"] - m["slow_x"], m["fy"] - m["slow_y"]))
+    # A sole that rocks or wobbles is fast, and goes nowhere.
+    sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and run_m > m["band_m"]
+    # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
+    shot_far = run_m > m["sudden"] * m["band_m"]
     shooting = fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and shot_far
     # The ground's shear opposes a real slide.
     if shooting and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
@@ -113,8 +112,12 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     if m["beyond_s"] <= held_since_s or sustained or proven_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
         push = math.hypot(m["push_x"], m["push_y"])
-        lines_up = m["fx"] * m["push_x"] + m["fy"] * m["push_y"] >= OPPOSED * slide * push
-        opposed = lines_up and push >= NO_SHEAR * m["pressed"]
+        along = m["fx"] * m["push_x"] + m["fy"] * m["push_y"]
+        has_shear = push >= NO_SHEAR * m["pressed"]
+        opposed = has_shear and along >= OPPOSED * slide * push
+        # No friction drives a sole onward, so a short slide that way is an error, as of a sole that rolls off.
+        if has_shear and along < -OPPOSED * slide * push and proven_m <= PLAIN_BANDS * m["band_m"]:
+            return UNKNOWN, UNCONFIRMED
         # So a slide that does line up needs less margin over the noise.
         margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m
         return (SLIP, NONE) if proven_m > margin_m or (sustained and opposed) else (UNKNOWN, UNCONFIRMED)
