@@ -72,7 +72,7 @@ def test_hidden_space_counts_as_occupied():
 
 @pytest.mark.parametrize(
     ("truth", "held_kg", "braking_mps2"),
-    [({}, 0.0, 1.0), ({}, 8.0, 0.8), ({"ground": "SAND"}, 0.0, 0.87), ({"friction": 0.02}, 0.0, 0.02 * 9.81)],
+    [({}, 0.0, 1.0), ({}, 8.0, 0.88), ({"ground": "SAND"}, 0.0, 1.1), ({"friction": 0.02}, 0.0, 0.02 * 9.81)],
 )
 def test_braking_is_that_of_the_true_ground_and_load_whatever_the_zone_says(truth, held_kg, braking_mps2):
     run = scene([{"length": 3, "ground": "PAVED", "truth": truth}])

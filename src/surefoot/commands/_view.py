@@ -93,5 +93,7 @@ def _playback(path: Path, start: float, end: float | None) -> tuple[LogPlayback 
         return PitPlayback(MachineLog(path)), 0
     run = RunLog(path)
     if 0.0 <= start <= (start if end is None else end) < math.inf:
-        run = RunLog(path, start - TRAIL_S, None if end is None else end + 1.0)
+        shown = RunLog(path, start - TRAIL_S, None if end is None else end + 1.0)
+        # A range beyond the log is refused with the log's own span, which takes the whole of it to find.
+        run = shown if shown.tick_count else run
     return LogPlayback(run), run.zero_ns

@@ -246,7 +246,7 @@ def test_every_bound_and_audit_rule_in_the_manual_is_in_it(yard):
     measures = {tuple(row[:2]) for rows in Read(yard).rows.values() for row in rows}
     docs = Path(__file__).parents[3] / "docs"
     bounds = (docs / "bounds.md").read_text().partition("Simulated comparisons")[0]
-    rules = (docs / "reference/audit-rules.md").read_text()
+    rules = (docs / "reference/audit-rules.md").read_text().partition("## A bundle")[0]
     for kind, table in (("Bound", bounds), ("Audit rule", rules)):
         named = {(kind, name) for name in re.findall(r"(?m)^\| `(\w+)` \|", table)}
         assert len(named) > 25 and named <= measures

@@ -36,4 +36,4 @@ def test_the_registry_lists_exactly_the_names_that_the_rules_give():
 def test_a_name_is_explained_with_its_suffixes_and_a_stranger_s_is_not():
     meaning = explain("gait.hint.gait").meaning
     assert meaning.startswith("Walking itself") and "forecast" in meaning and "going slower" in meaning
-    assert explain("cruise") == ("", "", "")
+    assert explain("cruise") == ("", "", "", "")

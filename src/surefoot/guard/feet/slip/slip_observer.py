@@ -153,4 +153,8 @@ class FootSlipObserver:
         slide = trail[-8:] if spun else since(0.25)
         used = slide[np.isfinite(slide[:, 3]), 3]
         quantile = 0.98 if slide[-1, 0] - slide[0, 0] > SLOW_SLIDE_S else 0.75
-        return float(since(0.1)[0, 0]), float(np.quantile(used, quantile)) if used.size else math.nan
+        mu = float(np.quantile(used, quantile)) if used.size else math.nan
+        # A slide that only the earlier references prove may be over, so the trail would show a foot at rest.
+        if not spun and math.hypot(*trail[-1, 1:3]) <= self._now["band_m"]:
+            mu = max(mu, float(self._now["mu_banked"]))
+        return float(since(0.1)[0, 0]), mu

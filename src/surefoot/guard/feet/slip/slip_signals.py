@@ -44,6 +44,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         slow_*              the slide when the sole was last slow
         gain_mps            the speed that the positions alone give
         shear_*, normal     the filtered force, in the sole's frame; mu is their ratio
+        mu_peak, mu_banked  the highest mu under the present reference, and under the one before
         pull_*              that shear in the world
         push_*              the sum of −shear × distance slid: the way that a real slide must go
         pressed             the sum of normal × distance slid, so that push over it is the friction that the slide met
@@ -58,7 +59,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist spin pivot_mu torque gain_mps
-        pull_x pull_y slow_x slow_y window_s pressed"""
+        pull_x pull_y slow_x slow_y window_s pressed mu_peak mu_banked"""
     unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
         scuff_m cop_drift_m"""
     never = "doubted_s slid_s trail_s"
@@ -110,6 +111,7 @@ def follow_force(state: Memory, row: Array, blend: float) -> None:
         # Until the filter has filled, the ratio is that of one light sample.
         if m["normal"] >= m["loaded_n"]:
             m["mu_most"] = _most(m["mu_most"], m["mu"])
+            m["mu_peak"] = max(m["mu_peak"], m["mu"])
     off_x = row[column.COP_X] - row[column.ASKED_X]
     off_y = row[column.COP_Y] - row[column.ASKED_Y]
     known = math.isfinite(off_x + off_y)
@@ -189,6 +191,8 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_x"] += m["fx"]
             m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
+            m["mu_banked"] = m["mu_peak"]
+            m["mu_peak"] = 0.0
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0
         m["twist"] = m["spin"] = m["slow_x"] = m["slow_y"] = m["pressed"] = 0.0
         m["reference"] = row[column.REFERENCE]
