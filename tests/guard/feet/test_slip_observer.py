@@ -219,16 +219,16 @@ def test_a_renewed_reference_does_not_confirm_an_old_slide_at_the_friction_now_i
     assert listen(rows).slips == [pytest.approx(0.06, abs=0.003)]
 
 
-def test_a_slide_that_is_confirmed_only_once_the_reference_is_renewed_keeps_the_friction_that_it_met():
-    rows = stance(slide_m=0.016, slide_s=(0.2, 0.4), mu=0.06, stance_s=1.6, sigma_m=0.0003)
+@pytest.mark.parametrize(("mu", "slips"), [(0.06, [pytest.approx(0.06, abs=0.004)]), (0.005, [])])
+def test_a_slide_over_two_references_is_judged_by_the_shear_that_both_met(mu, slips):
+    """Most of it is under the first. The rest comes as the foot unloads sideways, to a tenth of that shear."""
+    rows = stance(slide_m=0.016, slide_s=(0.05, 0.44), mu=mu, stance_s=1.6, sigma_m=0.0001)
     rows[during(rows, 0.45, 2), column.FX] *= 0.1
     renewed = rows[:, column.T] >= 1.0
     rows[renewed, column.REFERENCE] += 1
-    rows[~renewed, column.SIGMA_X : column.SIGMA_Y + 1] = 0.0045
-    rows[renewed, column.X] += (
-        np.sign(rows[-1, column.X]) * np.clip(rows[renewed, column.T] - 1.05, 0, 0.2) * 0.022
-    )
-    assert listen(rows).slips == [pytest.approx(0.06, abs=0.004)]
+    rows[~renewed, column.SIGMA_X : column.SIGMA_Y + 1] = 0.0042
+    rows[:, column.X] += np.sign(rows[-1, column.X]) * 0.02 * np.clip(rows[:, column.T] - 1.05, 0, 0.15)
+    assert listen(rows).slips == slips
 
 
 def test_a_slow_slide_shows_its_friction_at_the_peaks_of_the_force_ratio():

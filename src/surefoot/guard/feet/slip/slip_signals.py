@@ -39,7 +39,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         dx, dy, dz          its travel since touchdown, under load
         ox, oy, oz          that travel when the present reference began
         fx, fy; vx, vy      the filtered slide since then, and its velocity
-        total_*             the slide and the σ summed over earlier references
+        total_*             the slide, its σ and its push, summed over earlier references
         light_*             the slide under too little load to judge friction by
         slow_*              the slide when the sole was last slow
         gain_mps            the speed that the positions alone give
@@ -59,7 +59,7 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
     zeros = """start_s t heard_s touching_n loaded_n located cause trail_count origin_count confirmed dx dy
         dz ox oy oz fx fy total_x total_y total_sigma vx vy push_x push_y shear_x shear_y
         normal fastest_mps farthest_m drift_x drift_y light_x light_y twist spin pivot_mu torque gain_mps
-        pull_x pull_y slow_x slow_y window_s pressed mu_peak mu_banked"""
+        pull_x pull_y slow_x slow_y window_s pressed mu_peak mu_banked total_push_x total_push_y total_pressed"""
     unknowns = """x y z ahead_x ahead_y reference sigma_m farthest_sigma sigma_v mu mu_most mu_held
         scuff_m cop_drift_m"""
     never = "doubted_s slid_s trail_s"
@@ -191,6 +191,9 @@ def follow_motion(state: Memory, row: Array, dt: float, blend: float) -> None:
             m["total_x"] += m["fx"]
             m["total_y"] += m["fy"]
             m["total_sigma"] += m["sigma_m"]
+            m["total_push_x"] += m["push_x"]
+            m["total_push_y"] += m["push_y"]
+            m["total_pressed"] += m["pressed"]
             m["mu_banked"] = m["mu_peak"]
             m["mu_peak"] = 0.0
         m["fx"] = m["fy"] = m["push_x"] = m["push_y"] = m["origin_count"] = m["trail_count"] = 0.0

@@ -71,7 +71,9 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
     # A slow slide spans several references. Judge their sum where it proves more than the present one.
     earlier_m = m["radius"] * m["total_sigma"]
     judged_m = slide
+    earlier = 0.0
     if total - earlier_m > slide:
+        earlier = 1.0
         judged_m = total
         noise_m += earlier_m
         proven_m = total - noise_m
@@ -111,12 +113,14 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         return SLIP, NONE
     if m["beyond_s"] <= held_since_s or sustained or proven_m > PLAIN_BANDS * m["band_m"]:
         # An error in the reference has no reason to line up with friction. A real slide must.
-        push = math.hypot(m["push_x"], m["push_y"])
-        along = m["fx"] * m["push_x"] + m["fy"] * m["push_y"]
-        has_shear = push >= NO_SHEAR * m["pressed"]
-        opposed = has_shear and along >= OPPOSED * slide * push
+        push_x = m["push_x"] + earlier * m["total_push_x"]
+        push_y = m["push_y"] + earlier * m["total_push_y"]
+        push = math.hypot(push_x, push_y)
+        along = (m["fx"] + earlier * m["total_x"]) * push_x + (m["fy"] + earlier * m["total_y"]) * push_y
+        has_shear = push > NO_SHEAR * (m["pressed"] + earlier * m["total_pressed"])
+        opposed = has_shear and along >= OPPOSED * judged_m * push
         # No friction drives a sole onward, so a short slide that way is an error, as of a sole that rolls off.
-        if has_shear and along < -OPPOSED * slide * push and proven_m <= PLAIN_BANDS * m["band_m"]:
+        if has_shear and along < -OPPOSED * judged_m * push and proven_m <= PLAIN_BANDS * m["band_m"]:
             return UNKNOWN, UNCONFIRMED
         # So a slide that does line up needs less margin over the noise.
         margin_m = min(noise_m, m["band_m"] / 2) if opposed else noise_m

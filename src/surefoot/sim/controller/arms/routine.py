@@ -32,7 +32,7 @@ SLOWEST_TILT_S = 0.55
 """A load that already twists in the palms is tilted more slowly, or it would turn out of them."""
 MOST_WEIGHINGS = 3
 HELD_WELL_S = 15.0
-"""A load that slides after this long in the hands was jolted, and is grasped again. One that slides sooner is left."""
+"""A load that slides is grasped again if this grasp, or the one before, held it for this long. Any other is left."""
 LIFT_M = 0.03
 LIFT_S = 0.4
 LIFTING_PER_S = 5.5
@@ -124,6 +124,7 @@ class Arms:
     def _errand(self) -> Steps:
         while not (self._state.valid and self._standing_s > 0.1):
             yield
+        held_well_before = False
         while (yield from self._pick()):
             picked_ns = self._state.t_ns
             yield from self._weigh()
@@ -132,7 +133,9 @@ class Arms:
                 return
             cause = self._limits.binding.get("set_down")
             resting = cause == HEAT_BOUND
-            was_jolted = cause == "grasp" and self._state.t_ns - picked_ns > HELD_WELL_S * NS_PER_S
+            held_well = self._state.t_ns - picked_ns > HELD_WELL_S * NS_PER_S
+            was_jolted = cause == "grasp" and (held_well or held_well_before)
+            held_well_before = held_well
             yield from self._set_down()
             if not (resting or was_jolted):
                 break
