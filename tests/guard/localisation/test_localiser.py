@@ -140,6 +140,35 @@ def test_a_drifting_fix_is_failed_and_what_it_did_is_taken_back(rate_mps):
     assert walk.restart().run(3, off=lambda _: rate_mps * 20).position.status is DRIFTED
 
 
+def _until_drifted(rate_mps=0.03):
+    walk = Walk().run(3)
+    off_m = 0.0
+    while walk.position.status is not DRIFTED:
+        off_m += rate_mps * 0.1
+        walk.run(0.1, off=lambda _, off_m=off_m: off_m)
+    return walk, off_m
+
+
+def test_a_fix_that_fails_once_and_then_keeps_to_dead_reckoning_is_trusted_again():
+    walk, off_m = _until_drifted()
+    assert walk.run(44, off=lambda _: off_m).position.status is DRIFTED
+    assert walk.run(4, off=lambda _: off_m).position.status is FIXED
+    assert walk.error_m == approx(off_m, abs=0.01) and walk.worst_sigmas < 3
+
+
+@pytest.mark.parametrize("trouble", ["drifts on", "is lost", "restarts"])
+def test_a_fix_that_fails_and_is_not_then_shown_to_be_sound_stays_failed(trouble):
+    walk, off_m = _until_drifted()
+    if trouble == "drifts on":
+        walk.run(20, off=lambda t_s: off_m + 0.03 * t_s)
+        off_m += 0.6
+    elif trouble == "is lost":
+        walk.run(5, off=lambda _: None)
+    else:
+        walk.restart()
+    assert walk.run(90, off=lambda _: off_m).position.status is DRIFTED
+
+
 def test_with_no_localisation_the_operator_can_put_the_robot_at_the_start():
     walk = Walk(None).run(20)
     assert (walk.position.status, walk.position.sigma_m) == (RECKONED, approx(walk.doubt.sigma_m, rel=0.03))

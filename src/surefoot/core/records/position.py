@@ -32,7 +32,7 @@ class PositionStatus(StrEnum):
     """
     DRIFTED = "DRIFTED"
     """Within 30 s the fix has left dead reckoning by over 3σ. The drift is taken back, and σ covers both places
-    until the fix comes back or is confirmed.
+    until the fix comes back or is confirmed. A fix that does not drift again for 45 s is trusted again.
     """
     UNCONFIRMED = "UNCONFIRMED"
     """The fix is over 1 m or 20° away, and beyond dead reckoning's 3σ; or the robot may have been moved. The robot

@@ -26,6 +26,8 @@ FILE_NS = to_ns(0.5)
 """The position goes into the log this often, and whenever its status changes."""
 SPREAD_SIGMAS = 2.5
 """A trusted position's distance from recent dead reckoning counts as this many σ, so that 3σ covers both."""
+ACQUITTAL_WINDOWS = 1.5
+"""A fix that failed for drift is trusted again once it has kept to dead reckoning for this many windows."""
 HEADING_LEVER_M = 3.0
 """Weighs an error of heading against one of place: about as far as the guard looks ahead."""
 
@@ -51,6 +53,8 @@ class Localiser:
         """Why `_held` is published."""
         self._drifted_m = 0.0
         """The farthest that a fix which failed for drift has been from `_held`."""
+        self._acquit_after_s = math.inf
+        """The watch's time at which that fix is trusted again. Infinite once the fix has drifted a second time."""
         self._silent_s = math.inf
         self._steady_s = 0.0
         """How long the fix has come with no jump and no loss."""
@@ -78,7 +82,7 @@ class Localiser:
         if no_news and self._t_ns is not None and 0 <= t_ns - self._t_ns <= PUBLISH_NS:
             return False
         self._reckon(t_ns, state, doubt)
-        if self._held is None and self._silent_s > self._patience_s:
+        if self._silent_s > self._patience_s and (self._held is None or self._acquit_after_s < math.inf):
             self._hold(LOST)
         if reader and frame.pose is not None and (fix := reader.read(frame.pose, state)):
             self._take(t_ns, fix)
@@ -124,6 +128,7 @@ class Localiser:
 
     def _hold(self, why: PositionStatus) -> None:
         """Stop trusting the fix. A jump or a loss does not hide a graver reason."""
+        self._acquit_after_s = math.inf
         if self._held is None:
             assert self._followed is not None
             self._held = replace(self._followed)
@@ -140,6 +145,10 @@ class Localiser:
             self._watch.count(*followed.follow(fix), reckoned, fix.sigma_m)
             if self._held is None:
                 self._watch_drift(t_ns, followed)
+            elif self._acquit_after_s < math.inf:
+                self._watch.mark(followed.doubt)
+                if self._watch.departure(followed.doubt):
+                    self._acquit_after_s = math.inf
         if self._held is not None:
             self._reconsider()
 
@@ -170,6 +179,8 @@ class Localiser:
             self._held.shift(self._world.place_m, -departure.by_m, -departure.by_rad)
             self._distrust = DRIFTED
             self._drifted_m = 0.0
+            # Over a shift, a sound fix passes 3σ now and then by chance. One that drifts passes it again.
+            self._acquit_after_s = watch.totals.elapsed_s + ACQUITTAL_WINDOWS * self._policy.drift_window_s
             self._steady_s = 0.0
             self._asking_since_ns = t_ns
             watch.forget()
@@ -183,7 +194,8 @@ class Localiser:
             away_m = abs(apart_m) + HEADING_LEVER_M * abs(apart_rad)
             self._drifted_m = max(self._drifted_m, away_m)
             came_back = away_m <= self._drifted_m / 2 and self._held.doubt.sigma_m < self._drifted_m
-            if not came_back or self._is_far(apart_m, apart_rad):
+            is_acquitted = self._watch.totals.elapsed_s >= self._acquit_after_s
+            if not (came_back or is_acquitted) or self._is_far(apart_m, apart_rad):
                 self._steady_s = 0.0
         if self._steady_s < self._policy.hold_s:
             return
@@ -201,6 +213,7 @@ class Localiser:
     def _trust(self) -> None:
         self._held = None
         self._distrust = FIXED
+        self._acquit_after_s = math.inf
         self._may_have_been_moved = False
         self._confirmed = False
 
@@ -241,6 +254,7 @@ class Localiser:
         """The operator vouches for `_held`. The next fix is judged against it, as a first one."""
         self._followed = None
         self._distrust = RECKONED
+        self._acquit_after_s = math.inf
         self._may_have_been_moved = False
         self._confirmed = False
         self._watch.forget()
