@@ -2,6 +2,7 @@ site_name: Surefoot
 site_dir: out/site
 use_directory_urls: false
 theme: {name: material, font: false, features: [navigation.sections]}
+extra_css: [site.css]
 hooks: [docs/site_links.py]
 exclude_docs: "*.py"
 validation: {omitted_files: warn, anchors: warn, unrecognized_links: warn}

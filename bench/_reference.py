@@ -236,27 +236,35 @@ def _records(hint):
     return [each for each in types_in(hint) if isinstance(each, type) and is_dataclass(each)]
 
 
-def _json_rows(record, prefix="", depth=2):
-    """Its keys, and those of the records in it. Below `depth`, a record's keys are only named."""
+def _json_keys(record):
+    return {
+        each.name.removesuffix("_"): each.name for each in fields(record) if each.metadata.get("json", True)
+    }
+
+
+def _json_rows(record, prefix=""):
+    """The keys that have a meaning or hold records, and likewise one level down."""
     hints = get_type_hints(record)
-    for each in (own for own in fields(record) if own.metadata.get("json", True)):
-        key = prefix + each.name.removesuffix("_")
-        meaning = notes_of(record).get(each.name, "")
-        inner = _records(hints[each.name])
-        if inner and depth == 1:
-            meaning += f" It holds {names(own.name.removesuffix('_') for own in fields(inner[0]))}."
-        yield f"`{key}`", meaning
-        if inner and depth > 1:
-            yield from _json_rows(inner[0], f"{key}.", depth - 1)
+    for key, name in _json_keys(record).items():
+        meaning = notes_of(record).get(name, "")
+        inner = next(iter(_records(hints[name])), None)
+        if inner:
+            meaning += f" Its keys are {names(_json_keys(inner))}."
+        if meaning:
+            yield f"`{prefix}{key}`", meaning
+        if inner and not prefix:
+            yield from _json_rows(inner, f"{key}.")
 
 
 def results_page():
     givers = {}
     for name in sorted(commands.__all__):
         givers.setdefault(get_type_hints(getattr(commands, name))["return"], []).append(name)
-    sections = {
-        ", ".join(own): [table(("Key", "Meaning"), _json_rows(result))] for result, own in givers.items()
-    }
+    sections = {}
+    for result, own in givers.items():
+        rows = list(_json_rows(result))
+        keys = f"The keys are {names(_json_keys(result))}."
+        sections[", ".join(own)] = [keys, rows and table(("Key", "Meaning"), rows)]
     about = "It lists the keys of each command's `--json` object. A key's ending gives its unit."
     return page("Results", about, sections)
 
