@@ -136,6 +136,14 @@ def test_a_slip_that_joint_torques_felt_teaches_a_friction_that_is_one_sigma_low
     assert heard.steps[0].slip.mu_utilized == pytest.approx(0.2, abs=0.003)
 
 
+@pytest.mark.parametrize(
+    ("force_sensed", "slide_m", "slips"), [(True, 0.009, True), (False, 0.009, False), (False, 0.013, True)]
+)
+def test_a_quick_run_within_a_gearbox_s_play_is_no_slip_by_joint_torques(force_sensed, slide_m, slips):
+    rows = stance(slide_m=slide_m, slide_s=(0.2, 0.2 + slide_m / 0.1), mu=0.1, sigma_m=0.003)
+    assert bool(listen(rows, FeetPolicy().for_joints(force_sensed).model_dump()).slips) == slips
+
+
 def test_a_marginal_slide_under_no_shear_is_unknown_and_a_clear_one_is_a_slip():
     assert verdict(stance(slide_m=0.008, mu=0.012, sigma_m=0.0015)) is Grip.UNKNOWN
     assert verdict(stance(slide_m=0.008, mu=0.04, sigma_m=0.0015)) is Grip.SLIP

@@ -103,10 +103,11 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         m["slow_x"] = m["fx"]
         m["slow_y"] = m["fy"]
     run_m = min(slide, math.hypot(m["fx"] - m["slow_x"], m["fy"] - m["slow_y"]))
-    # A sole that rocks or wobbles is fast, and goes nowhere.
-    sustained = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"] and run_m > m["band_m"]
-    # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
+    # A sole that rocks or wobbles is fast, and goes nowhere. A gearbox that crosses its play goes a little way.
     shot_far = run_m > m["sudden"] * m["band_m"]
+    ran_long = t - m["fast_s"] + EPSILON_S >= RUNNING_HOLDS * m["hold_s"]
+    sustained = ran_long and shot_far and run_m > m["band_m"]
+    # Once a light foot breaks loose, the leg throws it clear in less time than the hold.
     shooting = fast and min(speed, m["gain_mps"]) > SHOT_BANDS * m["band_mps"] and shot_far
     # The ground's shear opposes a real slide.
     if shooting and m["vx"] * m["pull_x"] + m["vy"] * m["pull_y"] <= 0:
