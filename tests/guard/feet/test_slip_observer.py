@@ -137,7 +137,7 @@ def test_a_slip_that_joint_torques_felt_teaches_a_friction_that_is_one_sigma_low
 
 
 @pytest.mark.parametrize(
-    ("force_sensed", "slide_m", "slips"), [(True, 0.009, True), (False, 0.009, False), (False, 0.013, True)]
+    ("force_sensed", "slide_m", "slips"), [(True, 0.0098, True), (False, 0.0098, False), (False, 0.013, True)]
 )
 def test_a_quick_run_within_a_gearbox_s_play_is_no_slip_by_joint_torques(force_sensed, slide_m, slips):
     rows = stance(slide_m=slide_m, slide_s=(0.2, 0.2 + slide_m / 0.1), mu=0.1, sigma_m=0.003)
