@@ -118,7 +118,8 @@ def _decide(state: Memory, row: Array) -> tuple[int, int]:
         push_y = m["push_y"] + earlier * m["total_push_y"]
         push = math.hypot(push_x, push_y)
         along = (m["fx"] + earlier * m["total_x"]) * push_x + (m["fy"] + earlier * m["total_y"]) * push_y
-        has_shear = push > NO_SHEAR * (m["pressed"] + earlier * m["total_pressed"])
+        # A log that does not give the shear's direction leaves every sum at zero, and the slide is then believed.
+        has_shear = push >= NO_SHEAR * (m["pressed"] + earlier * m["total_pressed"])
         opposed = has_shear and along >= OPPOSED * judged_m * push
         # No friction drives a sole onward, so a short slide that way is an error, as of a sole that rolls off.
         if has_shear and along < -OPPOSED * judged_m * push and proven_m <= PLAIN_BANDS * m["band_m"]:
