@@ -44,8 +44,8 @@ def slip_memory(policy: FeetPolicy, sole_m: Vec2 | None) -> Memory:
         slow_*              the slide when the sole was last slow
         gain_mps            the speed that the positions alone give
         shear_*, normal     the filtered force, in the sole's frame; mu is their ratio
-        mu_peak, mu_banked  the highest mu under the present reference, and under the one before
         pull_*              that shear in the world
+        mu_peak, mu_banked  the highest mu under the present reference, and under the one before
         push_*              the sum of −shear × distance slid: the way that a real slide must go
         pressed             the sum of normal × distance slid, so that push over it is the friction that the slide met
         drift_*             the filtered distance of the centre of pressure from its command
