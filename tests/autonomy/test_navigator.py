@@ -188,6 +188,20 @@ def test_it_goes_round_someone_who_stands_at_the_distance_that_is_owed(free):
     assert robot.arrived and path.distance(shapely.Point(12, 1)) > 3.01
 
 
+@pytest.mark.parametrize(("seen_from_m", "is_remembered"), [(0.0, True), (7.0, False)])
+def test_someone_who_stands_is_forgotten_only_where_the_robot_can_see_that_they_have_left(
+    free, seen_from_m, is_remembered
+):
+    robot = in_a_square(((24, 0),), person_m=(12.0, 1.0))
+    robot.command((seen_from_m, 0.0, 0.0), free)
+    nobody = SeparationFinding(
+        0, 0, Collaboration.SEPARATION, Sensing.FRESH, (), 9.0, 3.0, 5.4, 0.0, 1.0, False
+    )
+    robot.notice([nobody], SitePosition())
+    robot.command((seen_from_m, 0.0, 0.0), free)
+    assert (shapely.LineString(robot.way.corners_m).distance(shapely.Point(12, 1)) > 3.01) == is_remembered
+
+
 def test_it_passes_over_a_point_where_someone_stands(free):
     robot = in_a_square(((12, 0), (24, 0)), person_m=(12.0, 0.5))
     path, _ = walk(robot, free)

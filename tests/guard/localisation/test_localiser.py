@@ -182,3 +182,16 @@ def test_the_two_frames_are_inverses():
     assert position.to_site(1.0, 0.0) == approx((3.0, 5.0)) and position.to_world(3.0, 5.0) == approx(
         (1.0, 0.0)
     )
+
+
+def test_a_fix_that_creeps_along_the_way_widens_sigma_along_it_and_one_that_creeps_aside_widens_both():
+    def gains(fix):
+        return replace(fix, position_m=fix.position_m + np.array([0.004e-9 * fix.t_ns, 0.0, 0.0]))
+
+    along = Walk().run(28, damage=gains).position
+    aside = Walk().run(28, off=lambda t_s: 0.004 * t_s).position
+    assert along.status is aside.status is FIXED
+    assert along.travel_rad == approx(0.0, abs=0.01)
+    assert along.sigma_across_m == approx(0.04, abs=0.005)
+    assert along.sigma_m > 0.055
+    assert aside.sigma_across_m == approx(aside.sigma_m) == approx(along.sigma_m, rel=0.05)

@@ -16,7 +16,7 @@ LEFT = shapely.box(-20, 1, 20, 1.3)
 RIGHT = shapely.box(-20, -1.3, 20, -1)
 
 
-def opened(mapped, unmapped=(), sigma_m=0.02):
+def opened(mapped, unmapped=(), sigma_m=0.02, **doubt):
     """What the scan saw and what counts as seen, from the origin."""
     solid = shapely.union_all([*mapped, *unmapped])
     bearings = (math.tau * (sector + 0.5) / SECTORS - math.pi for sector in range(SECTORS))
@@ -29,7 +29,7 @@ def opened(mapped, unmapped=(), sigma_m=0.02):
     )
     signed = SiteMap(walls=tuple(Region(polygon=each.exterior.coords[:-1]) for each in mapped))
     return seen, WallShadows(signed, RANGE_M).opened(
-        Sight(0, (0.0, 0.0), 0.0, seen), SitePosition(sigma_m=sigma_m)
+        Sight(0, (0.0, 0.0), 0.0, seen), SitePosition(sigma_m=sigma_m, **doubt)
     ).visible_m
 
 
@@ -49,3 +49,11 @@ def test_someone_may_come_round_the_end_of_a_wall():
 def test_an_unsure_position_knows_no_wall():
     seen, counted = opened([LEFT, RIGHT], sigma_m=0.1)
     assert counted == seen
+
+
+def test_doubt_along_a_wall_does_not_move_it_and_doubt_toward_it_does():
+    doubt = {"sigma_m": 0.1, "sigma_across_m": 0.04}
+    assert min(opened([LEFT, RIGHT], travel_rad=math.pi, **doubt)[1]) == RANGE_M
+    for travel_rad in (0.4, math.pi / 2):
+        seen, counted = opened([LEFT, RIGHT], travel_rad=travel_rad, **doubt)
+        assert counted == seen

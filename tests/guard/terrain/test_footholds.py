@@ -6,7 +6,7 @@ import pytest
 import shapely
 from pytest import approx
 
-from surefoot.core.records.feet import GroundPatch, SinkageBand
+from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand
 from surefoot.core.records.terrain import CellSource, HeightCells, OutdoorFootholds
 from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper, Stance, swing_clearance
 from surefoot.guard.terrain.height_map import HeightMap
@@ -18,7 +18,7 @@ UP, DOWN = (PAVED | {"length": 1.2, "steps": {"rise": rise, "count": 3}} for ris
 POLICY = porter().policy.terrain
 SHAPER = DeformableFootholdShaper(POLICY, porter().robot)
 PATCH = GroundPatch(
-    foot="L", touchdown_id=4, t_start_ns=0, t_ns=0, class_="FIRM", sinkage_m=0.0, sigma_sinkage=0.003
+    foot="L", touchdown_id=4, t_start_ns=0, t_ns=0, class_=PatchClass.FIRM, sinkage_m=0.0, sigma_sinkage=0.003
 )
 
 
@@ -123,6 +123,28 @@ def test_a_cell_has_sigma_source_and_age_and_its_neighbours_inherit_no_patch():
     assert covered(heights, 0.5, 0)
     heights.tread(PATCH, (0.8, 0, -0.2), 0, (0.22, 0.095), 0.003, refused=True)
     assert not covered(heights, 0.8, 0)
+
+
+def trampled():
+    """Level ground, with a way 1 m wide that has been walked to and fro until no cell of it is untrodden."""
+    heights, x, y = mapped(lambda x, y: 0 * x)
+    for along_m in np.arange(-0.6, 2.4, 0.3):
+        for across_m in np.arange(-0.5, 0.6, 0.18):
+            heights.tread(PATCH, (along_m, across_m, 0.0), 0, (0.22, 0.095), 0.003, refused=False)
+    return heights, x, y
+
+
+def test_ground_that_has_been_walked_to_and_fro_keeps_its_footholds():
+    heights, x, y = trampled()
+    look(heights, 0.1, x, y, 0 * x)
+    assert all(covered(heights, along_m, 0) for along_m in (0.0, 0.5, 1.0))
+
+
+def test_a_rock_that_is_put_on_old_footprints_is_seen():
+    heights, x, y = trampled()
+    rock = np.where((abs(x - 0.8) < 0.06) & (abs(y) < 0.06), 0.08, 0)
+    look(heights, POLICY.map.lifetime_s + 1, x, y, rock)
+    assert covered(heights, 0.2, 0) and not covered(heights, 0.8, 0)
 
 
 def test_one_odd_return_tags_a_cell_and_a_lasting_change_replaces_it():

@@ -13,6 +13,8 @@ from surefoot.guard.rules.collaboration.envelope import Envelope
 
 MOVED_M = 0.7
 """Someone who has moved less than this is where the plan has them."""
+SURE_SHARE = 0.8
+"""Within this share of the sensor's range, someone who is not tracked has left."""
 RINGS = (0.9, 0.7, 0.5, 0.3, 0.02)
 """Shares of the speed. The last is a crawl and not a stop, so that a way is always found, and the guard decides."""
 ABEAM = math.sqrt(0.5)
@@ -20,7 +22,9 @@ ABEAM = math.sqrt(0.5)
 
 
 class Bystanders:
-    def __init__(self, envelope: Envelope, site: Site) -> None:
+    def __init__(self, envelope: Envelope, site: Site, range_m: float) -> None:
+        """`range_m` is how far the robot can see people."""
+        self._sure_m = SURE_SHARE * range_m
         self._envelope = envelope
         self._site = site
         self._radii_m = [0.0] * len(RINGS)
@@ -39,16 +43,25 @@ class Bystanders:
         self._corner_rings = _corner_rings(self._site, radii_m)
         return True
 
-    def notice(self, finding: SeparationFinding, position: SitePosition) -> bool:
-        """Returns whether someone has come to stand, or has left."""
+    def notice(self, finding: SeparationFinding, position: SitePosition, here_m: Vec2) -> bool:
+        """Returns whether someone has come to stand, or has left.
+
+        Someone whom the robot has walked out of sight of still stands there. Otherwise it would turn back for the
+        way past them, see them again, and go to and fro.
+        """
         before = self.places_m
-        self.places_m = {}
+        self.places_m = {
+            name: place_m for name, place_m in before.items() if math.dist(place_m, here_m) > self._sure_m
+        }
+        remembered_m = list(self.places_m.values())
         for track in finding.tracks:
             place_m = position.to_site(*track.position_m)
             if track.id in before and math.dist(before[track.id], place_m) < MOVED_M:
                 self.places_m[track.id] = before[track.id]
-            elif track.standing:
+            elif track.standing and all(math.dist(place_m, each) >= MOVED_M for each in remembered_m):
                 self.places_m[track.id] = place_m
+            else:
+                self.places_m.pop(track.id, None)
         return self.places_m != before
 
     def stand_on(self, point_m: Vec2) -> bool:

@@ -20,6 +20,7 @@ from surefoot.core.records.people import SeparationFinding
 from surefoot.core.records.position import SitePosition
 from surefoot.core.records.terrain import SurfaceCondition
 from surefoot.core.robot import Robot
+from surefoot.core.robot.sensors import PeopleSensor
 from surefoot.core.site import Site
 from surefoot.core.units import SIGMAS, Vec2, Vec3, to_ns
 from surefoot.guard.payload.manifest import class_for
@@ -76,7 +77,10 @@ class Navigator:
         self._conditions: dict[tuple[str, str | None], Condition] = {}
         self._refused: dict[SiteArea, str] = {}
         self._obstructions: list[shapely.Geometry] = []
-        self._bystanders = Bystanders(Envelope.of(robot, site, policy), site)
+        self._bystanders = Bystanders(
+            Envelope.of(robot, site, policy), site, (robot.sensors.people or PeopleSensor()).range_m
+        )
+        self._here_m: Vec2 = site.start[:2]
         self._mass_kg = 0.0
         self._planned_for: list[tuple[float, str]] | None = None
         self._stale = True
@@ -99,7 +103,7 @@ class Navigator:
             if (
                 isinstance(finding, SeparationFinding)
                 and position
-                and self._bystanders.notice(finding, position)
+                and self._bystanders.notice(finding, position, self._here_m)
             ):
                 self._ask_again()
             # A sensor that is silent says nothing of one zone that it does not say of all.
@@ -111,6 +115,7 @@ class Navigator:
         """Forward, leftward and yaw rate. `pose` is x, y and heading on the site."""
         if self.arrived or not math.isfinite(sum(pose)):
             return (0.0, 0.0, 0.0)
+        self._here_m = pose[:2]
         self._weigh(limits)
         if self._bystanders.widen_for(limits.double_support_s):
             self._ask_again()

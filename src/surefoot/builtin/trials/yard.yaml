@@ -43,7 +43,7 @@ walks:
   - {ground: PAVED, conditions: [DRY, WET], payload_class: LIQUID, speed_mps: 0.5, up_to_mps: 1.0, braking_mps2: 0.5}
   # A longer container sloshes too slowly for the gait on turf, and fails this trial.
   - {ground: TURF, conditions: [DRY], softest_n_per_m: 20000, payload_class: LIQUID, longest_m: 0.26, speed_mps: 0.35, braking_mps2: 0.4}
-  - {ground: PAVED, conditions: [DRY, WET], payload_class: LOOSE, speed_mps: 0.5, braking_mps2: 0.5}
+  - {ground: PAVED, conditions: [DRY, WET], payload_class: LOOSE, speed_mps: 0.5, up_to_mps: 0.8, braking_mps2: 0.5}
   - {ground: PAVED, conditions: [DRY], payload_class: FRAGILE, speed_mps: 0.5, braking_mps2: 0.5}
   - {ground: PAVED, conditions: [DRY], payload_class: RIGID, speed_mps: 0.25, braking_mps2: 0.4, step_m: 0.13}
   # A forecast of frost tightens every zone to these, though the ground may be thawed and soft.

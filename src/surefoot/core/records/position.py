@@ -57,6 +57,10 @@ class SitePosition:
     sigma_heading_rad: float = 0.0
     disagreement_m: float = 0.0
     """How far the fix is from this position, while the fix is not trusted."""
+    travel_rad: float = 0.0
+    """The way that the robot has lately gone on the site. Dead reckoning errs most along it."""
+    sigma_across_m: float | None = None
+    """The σ of the place across that way. None where it is `sigma_m`."""
 
     def to_site(self, x_m: float, y_m: float) -> Vec2:
         """A point of the world frame, on the site."""

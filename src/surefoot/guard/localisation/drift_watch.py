@@ -4,10 +4,11 @@ Each fix moves the position a little. Those corrections, summed since some earli
 left the dead reckoning that began at that moment. A mark is kept for each of several such moments.
 """
 
+import cmath
 import math
 from collections import deque
 from dataclasses import astuple, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from surefoot.core.policy.localisation import LocalisationPolicy
 from surefoot.core.units import SIGMAS
@@ -45,6 +46,16 @@ class Departure:
     doubt: Doubt
 
 
+class Spread(NamedTuple):
+    """How far the position may be from any dead reckoning that began within the window."""
+
+    farthest_m: float
+    across_m: float
+    """The most that it may be to either side of `travel_rad`."""
+    travel_rad: float
+    """The way that the robot has gone within the window."""
+
+
 class DriftWatch:
     def __init__(self, policy: LocalisationPolicy) -> None:
         self._window_s = policy.drift_window_s
@@ -75,15 +86,19 @@ class DriftWatch:
     def forget(self) -> None:
         self._marks.clear()
 
-    def spread_m(self) -> float:
-        """The farthest that the position may be from any dead reckoning that began within the window."""
+    def spread(self) -> Spread:
         now = self.totals
         now_m = now.corrected_m + now.jumped_m
-        spreads_m = (
-            abs(now_m - then.corrected_m - then.jumped_m) + now.unchecked_m - then.unchecked_m
-            for then, _, _ in self._marks
-        )
-        return max(spreads_m, default=0.0)
+        travel_rad = cmath.phase(now.moved_m - self._marks[0][0].moved_m) if self._marks else 0.0
+        into_travel = cmath.rect(1.0, -travel_rad)
+        farthest_m = 0.0
+        across_m = 0.0
+        for then, _, _ in self._marks:
+            apart_m = (now_m - then.corrected_m - then.jumped_m) * into_travel
+            unchecked_m = now.unchecked_m - then.unchecked_m
+            farthest_m = max(farthest_m, abs(apart_m) + unchecked_m)
+            across_m = max(across_m, abs(apart_m.imag) + unchecked_m)
+        return Spread(farthest_m, across_m, travel_rad)
 
     def departure(self, doubt: Doubt) -> Departure | None:
         """From the oldest mark that the fix has left by over 3σ. `doubt` is the position's now.
@@ -111,7 +126,7 @@ class DriftWatch:
             left_heading = abs(by_rad) > SIGMAS * math.hypot(sigma_rad, reckoned_rad)
             if left_place or left_heading:
                 # A heading that went wrong steadily has led the place aside by half its error times the distance.
-                unsure_m = (self.spread_m() + abs(by_rad) * distance_m / 2) / SIGMAS
+                unsure_m = (self.spread().farthest_m + abs(by_rad) * distance_m / 2) / SIGMAS
                 taken_back = Doubt((reckoned_m + unsure_m) ** 2, 0.0, reckoned_rad + abs(by_rad) / SIGMAS)
                 return Departure(by_m, by_rad, taken_back)
         return None

@@ -265,7 +265,9 @@ class Localiser:
         published = held or followed
         assert published is not None
         status = self._distrust
-        sigma_m = math.hypot(published.doubt.sigma_m, self._watch.spread_m() / SPREAD_SIGMAS)
+        spread = self._watch.spread()
+        sigma_m = math.hypot(published.doubt.sigma_m, spread.farthest_m / SPREAD_SIGMAS)
+        across_m = None if held else math.hypot(published.doubt.sigma_m, spread.across_m / SPREAD_SIGMAS)
         sigma_rad = published.doubt.heading_rad
         apart_m, apart_rad = self._apart()
         if held and followed:
@@ -283,6 +285,8 @@ class Localiser:
             sigma_m,
             sigma_rad,
             abs(apart_m),
+            spread.travel_rad,
+            across_m,
         )
 
     def snapshot(self, ground_m: float) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from surefoot.core.site_map import SiteMap
 from surefoot.core.units import SIGMAS, Array
 
 MOST_DOUBT_M = 0.2
-"""With 3σ of the position over this, no return counts as wall."""
+"""With 3σ of the position toward a wall over this, no return counts as that wall."""
 
 
 class WallShadows:
@@ -30,9 +30,11 @@ class WallShadows:
             return sight
         visible_m = np.array(sight.visible_m)
         origin = complex(*position.to_site(*sight.origin_m))
-        doubts = (SIGMAS * position.sigma_m, SIGMAS * position.sigma_heading_rad)
+        across_m = position.sigma_m if position.sigma_across_m is None else position.sigma_across_m
+        doubts = (SIGMAS * position.sigma_m, SIGMAS * across_m, SIGMAS * position.sigma_heading_rad)
         behind_rad = sight.heading_rad + position.turn_rad - math.pi
-        _open(visible_m, origin, behind_rad, *doubts, self._edges, self._corners, self._range_m)
+        angles = (behind_rad, position.travel_rad)
+        _open(visible_m, origin, *angles, *doubts, self._edges, self._corners, self._range_m)
         return replace(sight, visible_m=tuple(visible_m.tolist()))
 
 
@@ -41,7 +43,9 @@ def _open(
     visible_m: Array,
     origin: complex,
     behind_rad: float,
+    travel_rad: float,
     doubt_m: float,
+    doubt_across_m: float,
     doubt_rad: float,
     edges: Array,
     corners: Array,
@@ -57,9 +61,14 @@ def _open(
         a = (complex(edge[0], edge[1]) - origin) * facing
         b = (complex(edge[2], edge[3]) - origin) * facing
         nearest_m = _gap_m(0j, a, b)
-        for sector in range(count if nearest_m < range_m else 0):
+        if not nearest_m < range_m:
+            continue
+        # Doubt along a wall does not move it. With the wall at θ to the travel: σ_toward ≤ σ·|sin θ| + σ_across·|cos θ|
+        off_rad = math.atan2(edge[3] - edge[1], edge[2] - edge[0]) - travel_rad
+        toward_m = min(doubt_m * abs(math.sin(off_rad)) + doubt_across_m * abs(math.cos(off_rad)), doubt_m)
+        for sector in range(count):
             return_m = scanned_m[sector]
-            within_m = math.hypot(doubt_m, doubt_rad * return_m)
+            within_m = math.hypot(toward_m, doubt_rad * return_m)
             if nearest_m - within_m > return_m or visible_m[sector] >= range_m or not within_m < MOST_DOUBT_M:
                 continue
             if _apart_m(return_m * rays[sector], return_m * rays[sector + 1], a, b) <= within_m:
@@ -127,4 +136,4 @@ def _apart_m(p: complex, q: complex, a: complex, b: complex) -> float:
 
 
 def rehearse_shadows() -> None:
-    _open(np.ones(4), 0j, 0.0, 0.0, 0.0, np.zeros((0, 4)), np.zeros((0, 6)), 1.0)
+    _open(np.ones(4), 0j, 0.0, 0.0, 0.0, 0.0, 0.0, np.zeros((0, 4)), np.zeros((0, 6)), 1.0)

@@ -8,7 +8,8 @@ width w, single support T_s, and double support T_d during which the pressure cr
     across = w / (ω·T_d·(tanh(ω·T_s/2) + coth(ω·T_d/2)))
 
 Both tend to half the step as T_d tends to zero. On ice half the narrowest step is already too much, and
-only a long double support brings it down.
+only a long double support brings it down. A step is never over 2·μ·z, though a long double support would allow
+more: a longer shuffle jolts a held load, and topples the robot where it steps onto soft ground.
 """
 
 import math

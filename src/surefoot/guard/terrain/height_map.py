@@ -19,10 +19,11 @@ SIZE = 256
 """Cells a side. The grid wraps around, so it follows the robot without being moved."""
 RANGE_M = 2.4
 """Nothing farther from the camera is kept."""
-KEY, HEIGHT, VARIANCE, STAMP, SOURCE, SEEN_AT, TREAD, TOUCHDOWN = range(8)
+KEY, HEIGHT, VARIANCE, STAMP, SOURCE, SEEN_AT, TREAD, TOUCHDOWN, TRODDEN_AT = range(9)
 """A cell's fields. KEY is i·2²⁶ + j of the world cell that the slot holds, SEEN_AT the depth at which the camera saw
-it, and TREAD is zero, TRODDEN or REFUSED.
+it, TREAD is zero, TRODDEN or REFUSED, and TRODDEN_AT the time of the last step on it or beside it.
 """
+FIELDS = TRODDEN_AT + 1
 DEPTH, CONTACT, DYNAMIC = (float(s) for s in (CellSource.DEPTH, CellSource.CONTACT, CellSource.DYNAMIC))
 TRODDEN = 1.0
 REFUSED = 2.0
@@ -55,14 +56,17 @@ class Seen:
 
 
 class HeightMap:
-    """A grid about the robot. The camera updates a cell by a Kalman step, and never overrules what a foot felt."""
+    """A grid about the robot. The camera updates a cell by a Kalman step, and does not overrule what a foot felt.
+
+    A footprint lasts for a cell's lifetime, and is then seen afresh. Ground that a foot refused stays refused.
+    """
 
     def __init__(self, policy: MapPolicy, tilt_sigma_rad: float = 0.0) -> None:
         """`tilt_sigma_rad` is the σ of the base estimate's tilt, which tips the whole map about the robot."""
         self.policy = policy
         self._tilt_sigma_rad = tilt_sigma_rad
         self._base_m: Vec2 = (0.0, 0.0)
-        self.cells = np.zeros((SIZE, SIZE, 8))
+        self.cells = np.zeros((SIZE, SIZE, FIELDS))
         self.cells[..., KEY] = np.nan
         self.offset_m = 0.0
         """Added to every height. It follows the drift of the base estimate, which each image reveals."""
@@ -90,9 +94,8 @@ class HeightMap:
         self._base_m = (legs_m.item(0, 0), legs_m.item(0, 1))
         policy = self.policy
         points = _ground_points(depth_m, world_rays, camera_m, legs_m, inverse_sigma, min(r_max_m, RANGE_M))
-        self.offset_m = _fuse(
-            self.cells, points, self.offset_m, self.now_s, policy.cell_m, policy.drift_m_per_root_s**2
-        )
+        ageing = (policy.drift_m_per_root_s**2, policy.lifetime_s)
+        self.offset_m = _fuse(self.cells, points, self.offset_m, self.now_s, policy.cell_m, *ageing)
 
     def tread(
         self,
@@ -111,7 +114,8 @@ class HeightMap:
         rim = cells_in_rectangle(x, y, heading_rad, size_m[0] + 2 * RIM_M, size_m[1] + 2 * RIM_M, cell_m)
         under = cells_in_rectangle(x, y, heading_rad, *size_m, cell_m)
         tread = REFUSED if refused else TRODDEN
-        felt = (z - self.offset_m, sigma_m**2, self.now_s, CONTACT, 0.0, tread, float(patch.touchdown_id))
+        now_s = self.now_s
+        felt = (z - self.offset_m, sigma_m**2, now_s, CONTACT, 0.0, tread, float(patch.touchdown_id), now_s)
         _tread(self.cells, rim, under, np.array(felt))
 
     def untread(self, since_ns: int) -> None:
@@ -232,13 +236,15 @@ def _ground_points(
 def _claim(cells: Array, i: int, j: int) -> None:
     """Clear a slot of the grid that still holds a cell from elsewhere."""
     if cells[i % SIZE, j % SIZE, KEY] != i * 2.0**26 + j:
-        for field in range(8):
+        for field in range(FIELDS):
             cells[i % SIZE, j % SIZE, field] = 0.0
         cells[i % SIZE, j % SIZE, KEY] = i * 2.0**26 + j
 
 
 @lean_kernel
-def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, drift: float) -> float:
+def _fuse(
+    cells: Array, points: Array, offset: float, now: float, size: float, drift: float, lifetime: float
+) -> float:
     """Add the points to the grid, and return the new offset.
 
     The mean difference of all the points from the map is drift of the base estimate, so it goes into the offset
@@ -249,6 +255,9 @@ def _fuse(cells: Array, points: Array, offset: float, now: float, size: float, d
     for k in range(len(points)):
         i = math.floor(points[k, 0] / size)
         j = math.floor(points[k, 1] / size)
+        is_trodden = cells[i % SIZE, j % SIZE, TREAD] == TRODDEN
+        if is_trodden and now - cells[i % SIZE, j % SIZE, TRODDEN_AT] > lifetime:
+            cells[i % SIZE, j % SIZE, KEY] = math.nan
         _claim(cells, i, j)
         innovation = points[k, 2] - offset - cells[i % SIZE, j % SIZE, HEIGHT]
         if cells[i % SIZE, j % SIZE, SOURCE] == DEPTH and abs(innovation) < 0.04:
@@ -289,6 +298,7 @@ def _tread(cells: Array, rim: NDArray[np.int64], under: NDArray[np.int64], felt:
         i = rim[k, 0] % SIZE
         j = rim[k, 1] % SIZE
         cells[i, j, TREAD] = max(cells[i, j, TREAD], TRODDEN)
+        cells[i, j, TRODDEN_AT] = felt[TRODDEN_AT - HEIGHT]
     for k in range(len(under)):
-        for field in range(7):
+        for field in range(len(felt)):
             cells[under[k, 0] % SIZE, under[k, 1] % SIZE, HEIGHT + field] = felt[field]

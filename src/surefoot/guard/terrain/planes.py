@@ -11,30 +11,27 @@ import numpy as np
 
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array, Vec2
-from surefoot.guard.terrain import height_map
-from surefoot.guard.terrain.height_map import RANGE_M, REFUSED, SIZE, HeightMap
-
-BEHIND_M = 0.65
-HALF_WIDTH_M = 0.65
-STRIP_M = 0.3
-"""Half the width of the strip that must be flat. A rectangle then widens until it meets something."""
-GAP_M = 0.11
-"""An unseen gap narrower than this, with the same plane on both sides, cannot swallow a foot."""
-STEEPEST = 0.6
-"""A gradient beyond this (31°) is no foothold."""
-LANE_M = 0.1
-LANES = 7
-"""The map is also cut into this many lanes on each side of the axis."""
-HOLE_M = 0.2
-"""An unseen stretch of a lane this long may be a hole or a puddle."""
-UNDERFOOT_M = 0.3
-"""Nearer than this, the legs hide the ground."""
-
-
-ALONG, ACROSS, HEIGHT, VARIANCE, TREAD = range(5)
-"""The columns of the points that `_gather` takes from the map."""
-UNSEEN, FLAT, ONLY_TRODDEN, ROUGH = range(4)
-"""The states of a row across the strip. Ground that a foot refused counts as ROUGH."""
+from surefoot.guard.terrain.height_map import RANGE_M, REFUSED, HeightMap
+from surefoot.guard.terrain.rows import (
+    ACROSS,
+    ALONG,
+    BEHIND_M,
+    FLAT,
+    GAP_M,
+    HALF_WIDTH_M,
+    HEIGHT,
+    LANE_M,
+    LANES,
+    ROUGH,
+    STEEPEST,
+    STRIP_M,
+    TREAD,
+    UNSEEN,
+    VARIANCE,
+    find_holes,
+    gather,
+    profile,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +56,7 @@ def find_planes(
 ) -> tuple[float, list[Plane]]:
     """The axis, as an angle in the world, and the rectangles in order along it."""
     cell_m = heights.policy.cell_m
-    points = _gather(heights.cells, x, y, heading_rad, cell_m, heights.now_s - heights.policy.lifetime_s)
+    points = gather(heights.cells, x, y, heading_rad, cell_m, heights.now_s - heights.policy.lifetime_s)
     turn = 0.0
     found = _rectangles(points, turn, cell_m, flatness_m)
     # Anything but one plane with no rough row may be an edge met at an angle.
@@ -74,44 +71,6 @@ def find_planes(
         for start, end, right, left, height, along, across, sigma, _, open_behind in found.tolist()
     ]
     return heading_rad + turn, planes
-
-
-@kernel
-def _gather(cells: Array, x: float, y: float, heading: float, size: float, oldest: float) -> Array:
-    """The fresh cells near the way, as points in the heading frame. Only those with no tread give a height."""
-    cos = math.cos(heading)
-    sin = math.sin(heading)
-    forward = (RANGE_M + BEHIND_M) / 2
-    sideways = HALF_WIDTH_M
-    centre_x = x + (forward - BEHIND_M) * cos
-    centre_y = y + (forward - BEHIND_M) * sin
-    span_x = forward * abs(cos) + sideways * abs(sin)
-    span_y = forward * abs(sin) + sideways * abs(cos)
-    points = np.zeros((int((2 * forward / size + 3) * (2 * sideways / size + 3)), 5))
-    count = 0
-    for i in range(math.floor((centre_x - span_x) / size), math.floor((centre_x + span_x) / size) + 1):
-        for j in range(math.floor((centre_y - span_y) / size), math.floor((centre_y + span_y) / size) + 1):
-            dx = (i + 0.5) * size - x
-            dy = (j + 0.5) * size - y
-            along = dx * cos + dy * sin
-            across = dy * cos - dx * sin
-            if abs(across) > sideways or not -BEHIND_M <= along <= RANGE_M:
-                continue
-            u = i % SIZE
-            v = j % SIZE
-            if cells[u, v, height_map.KEY] != i * 2.0**26 + j:
-                continue
-            seen = (
-                cells[u, v, height_map.SOURCE] == height_map.DEPTH and cells[u, v, height_map.STAMP] >= oldest
-            )
-            if cells[u, v, height_map.TREAD] or seen:
-                points[count, ALONG] = along
-                points[count, ACROSS] = across
-                points[count, HEIGHT] = cells[u, v, height_map.HEIGHT]
-                points[count, VARIANCE] = cells[u, v, height_map.VARIANCE]
-                points[count, TREAD] = cells[u, v, height_map.TREAD]
-                count += 1
-    return points[:count]
 
 
 @kernel
@@ -156,89 +115,6 @@ def _most_level(points: Array, size: float) -> float:
 
 
 @kernel
-def _holes(points: Array, cos: float, sin: float, size: float) -> Array:
-    """By row and lane, right to left: 1 in an unseen stretch that ends again, 2 in one that does not."""
-    rows = int((RANGE_M + BEHIND_M) / size) + 1
-    seen = np.zeros((rows, 2 * LANES))
-    holes = np.zeros((rows, 2 * LANES))
-    for k in range(len(points)):
-        row = math.floor((points[k, ALONG] * cos + points[k, ACROSS] * sin + BEHIND_M) / size)
-        lane = math.floor((points[k, ACROSS] * cos - points[k, ALONG] * sin) / LANE_M) + LANES
-        if 0 <= row < rows and 0 <= lane < 2 * LANES:
-            seen[row, lane] = 1
-    for lane in range(2 * LANES):
-        since = int((UNDERFOOT_M + BEHIND_M) / size)
-        for row in range(since, rows + 1):
-            if row == rows or seen[row, lane]:
-                if (row - since) * size >= HOLE_M:
-                    # Where the view ends, it ends raggedly.
-                    for unseen in range(since + int(GAP_M / size) * (row == rows), row):
-                        holes[unseen, lane] = 1 + (row == rows)
-                since = row + 1
-    return holes
-
-
-@kernel
-def _profile(points: Array, holes: Array, cos: float, sin: float, size: float, flatness: float) -> Array:
-    """For each row of the strip: its state, place, height, sideways gradient and variance.
-
-    A line is fitted across each row. The row is ROUGH if it is too steep, or scatters more than its noise
-    explains.
-    """
-    # For each row, the sums of the eight `terms` below, and then its worst tread.
-    sums = np.zeros((int((RANGE_M + BEHIND_M) / size) + 1, 9))
-    for k in range(len(points)):
-        along = points[k, ALONG] * cos + points[k, ACROSS] * sin
-        across = points[k, ACROSS] * cos - points[k, ALONG] * sin
-        row = math.floor((along + BEHIND_M) / size)
-        height = points[k, HEIGHT]
-        if abs(across) > STRIP_M or not 0 <= row < len(sums):
-            continue
-        if points[k, TREAD]:
-            sums[row, 8] = max(sums[row, 8], points[k, TREAD])
-            continue
-        terms = (
-            1.0,
-            along,
-            across,
-            height,
-            across * across,
-            across * height,
-            height * height,
-            points[k, VARIANCE],
-        )
-        for term in range(8):
-            sums[row, term] += terms[term]
-    rows = np.zeros((len(sums), 5))
-    for row in range(len(sums)):
-        count = sums[row, 0]
-        rows[row, 1] = (row + 0.5) * size - BEHIND_M
-        hole = 0.0
-        for lane in range(LANES - round(STRIP_M / LANE_M), LANES + round(STRIP_M / LANE_M)):
-            hole = max(hole, holes[row, lane])
-        if sums[row, 8] == REFUSED or hole == 1:
-            rows[row, 0] = ROUGH
-        elif hole:
-            continue
-        elif count >= 3:
-            across = sums[row, 2] / count
-            height = sums[row, 3] / count
-            variance = sums[row, 7] / count
-            covariance = sums[row, 5] / count - across * height
-            tilt = covariance / (sums[row, 4] / count - across**2 + 1e-3)
-            scatter = sums[row, 6] / count - height**2 - tilt * covariance
-            rough = scatter > (flatness / 2) ** 2 + 4 * variance or abs(tilt) > STEEPEST
-            rows[row, 0] = ROUGH if rough else FLAT
-            rows[row, 1] = sums[row, 1] / count
-            rows[row, 2] = height - tilt * across
-            rows[row, 3] = tilt
-            rows[row, 4] = variance / count
-        elif sums[row, 8]:
-            rows[row, 0] = ONLY_TRODDEN
-    return rows
-
-
-@kernel
 def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Array:
     """Grow a line h = h₀ + slope·a along each run of FLAT rows, until a row leaves it or a gap is too long.
 
@@ -247,8 +123,8 @@ def _rectangles(points: Array, turn: float, size: float, flatness: float) -> Arr
     """
     cos = math.cos(turn)
     sin = math.sin(turn)
-    holes = _holes(points, cos, sin, size)
-    rows = _profile(points, holes, cos, sin, size, flatness)
+    holes = find_holes(points, cos, sin, size)
+    rows = profile(points, holes, cos, sin, size, flatness)
     found = np.zeros((len(rows), 10))
     count = 0
     row = 0

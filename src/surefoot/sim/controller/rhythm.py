@@ -8,6 +8,7 @@ from surefoot.core.robot import Robot
 
 SINGLE_SUPPORT = 1.1
 QUICKEST_SINGLE_SUPPORT = 0.8
+SHUFFLE_SINGLE_SUPPORT = 1.0
 DOUBLE_SUPPORT = 0.27
 STAIR_SINGLE_SUPPORT = 1.7
 STAIR_DOUBLE_SUPPORT = 0.5
@@ -58,8 +59,9 @@ def choose_rhythm(
     )
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
     if double_s > STAIR_DOUBLE_SUPPORT * pendulum_s:
-        # A shuffle swings as quickly as it may. Out of soft ground the lift is higher, and takes longer by √height.
-        quickest_s *= math.sqrt(max(clearance_m / (QUICK_CLEARANCE * height_m), 1.0))
+        # A quicker swing than the shuffle's jolts a held load. Out of soft ground it takes longer by √height.
+        lifting_s = quickest_s * math.sqrt(clearance_m / (QUICK_CLEARANCE * height_m))
+        quickest_s = max(SHUFFLE_SINGLE_SUPPORT * pendulum_s + peel_s, lifting_s)
     step_s = ((STAIR_SINGLE_SUPPORT if stairs else SINGLE_SUPPORT) + DOUBLE_SUPPORT) * pendulum_s + peel_s
     if stairs:
         # Both feet must cross an edge, however low the speed limit, so they take their time over it.

@@ -58,21 +58,27 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     fine = grid[best] + step_hz * np.linspace(-0.8, 0.8, 17)
     peak = fine[_explained_shares(residual, accel, known, fine, np.full(17, 0.02), period_s).argmax()]
     shares = _explained_shares(residual, accel, known, np.full(len(DAMPINGS), peak), DAMPINGS, period_s)
-    wave = np.exp(-1j * math.tau * peak * period_s * np.arange(len(force))) * (2 / len(force))
+    ringing_n, *at_peak = amplitudes(np.column_stack((residual, force, accel)), peak, period_s)
     damping = float(DAMPINGS[shares.argmax()])
-    ringing = abs(wave @ residual) ** 2 / 2 / max(residual @ residual / len(residual), 1e-30)
-    amplitudes = float(abs(wave @ force)), float(abs(wave @ accel))
+    ringing = ringing_n**2 / 2 / max(residual @ residual / len(residual), 1e-30)
     power = residual * residual
     lasts_s = 1.5 * period_s * float(power.sum() ** 2 / max(power @ power, 1e-60))
     return Resonance(
-        round(float(peak), 3), step_hz, damping, float(shares.max()), float(ringing), lasts_s, *amplitudes
+        round(float(peak), 3), step_hz, damping, float(shares.max()), float(ringing), lasts_s, *at_peak
     )
+
+
+def amplitudes(signals: Array, frequency_hz: float, period_s: float) -> list[float]:
+    """Of each column, at one frequency."""
+    wave = np.exp(-1j * math.tau * frequency_hz * period_s * np.arange(len(signals))) * (2 / len(signals))
+    found: list[float] = np.abs(wave @ (signals - signals.mean(axis=0))).tolist()
+    return found
 
 
 def spectrum(force_n: Array, period_s: float) -> Array:
     """The amplitude of a vector signal at each of SPECTRUM_HZ."""
-    amplitudes = _waves(len(force_n), period_s) @ (force_n - force_n.mean(axis=0))
-    sizes: Array = np.linalg.norm(amplitudes, axis=1)
+    phasors = _waves(len(force_n), period_s) @ (force_n - force_n.mean(axis=0))
+    sizes: Array = np.linalg.norm(phasors, axis=1)
     return sizes
 
 

@@ -15,6 +15,7 @@ from surefoot.core.units import SIGMAS, Array, Vec2, to_ns
 from surefoot.guard.payload.motion.resonance import (
     SPECTRUM_HZ,
     Resonance,
+    amplitudes,
     find_resonance,
     spectrum,
     trend_basis,
@@ -43,6 +44,8 @@ SLIDE_INTERVALS = 6
 """A sudden step is measured from the mean of a baseline, which ends early enough to leave the slide itself out."""
 SUDDEN_S = 0.9
 """The time from the middle of that baseline to the middle of the step."""
+CROSSTALK = 0.3
+"""A rigid model's error on one axis grows with this share of the acceleration on all three."""
 KNOCK_S = 1.0
 """Arms that are knocked ring for less than this, so a briefer mode is not slosh."""
 
@@ -219,7 +222,7 @@ class ShiftingLoadDetector:
         upright = up * up > 0.5 * (up @ up)
         # Each heel strike bounces even a rigid load on the palms' pads, too fast for the intervals to follow.
         tolerance = self._policy.rigid_tolerance * (1 + 3 * upright)
-        inertial = tolerance * self._mass * (accel_mps2 + 0.3 * shaking)
+        inertial = tolerance * self._mass * (accel_mps2 + CROSSTALK * shaking)
         if (force_n > 2 * self._noise_n + inertial).any():
             self.rattles = True
             self._proved_rigid = False
@@ -255,7 +258,9 @@ class ShiftingLoadDetector:
                 continue
             # On a line of the gait, a rigid model's error gives a fraction of m·u. A resonance gives more.
             driven = self._mass * mode.accel_mps2
-            if mode.force_n < max(self._least_slosh_n, 3 * self._policy.rigid_tolerance * driven):
+            shaken = self._mass * math.hypot(*amplitudes(window[:, 6:], mode.frequency_hz, PERIOD_S))
+            rigid_n = 3 * self._policy.rigid_tolerance * max(driven, CROSSTALK * shaken)
+            if mode.force_n < max(self._least_slosh_n, rigid_n):
                 continue
             # Prefer a long window, a close fit, and a frequency at which the gait is not driving the load.
             merit = len(window) / (1.01 - mode.explained) * (0.01 if driven > 0.2 * mode.force_n else 1.0)

@@ -32,7 +32,7 @@ SLOWEST_TILT_S = 0.55
 """A load that already twists in the palms is tilted more slowly, or it would turn out of them."""
 MOST_WEIGHINGS = 3
 HELD_WELL_S = 15.0
-"""A load that slides is grasped again if this grasp, or the one before, held it for this long. Any other is left."""
+"""A load that slides is grasped again if it was held for this long before this slide, or before the last one."""
 LIFT_M = 0.03
 LIFT_S = 0.4
 LIFTING_PER_S = 5.5
@@ -125,6 +125,7 @@ class Arms:
         while not (self._state.valid and self._standing_s > 0.1):
             yield
         held_well_before = False
+        held_ns = 0
         while (yield from self._pick()):
             picked_ns = self._state.t_ns
             yield from self._weigh()
@@ -133,9 +134,12 @@ class Arms:
                 return
             cause = self._limits.binding.get("set_down")
             resting = cause == HEAT_BOUND
-            held_well = self._state.t_ns - picked_ns > HELD_WELL_S * NS_PER_S
+            held_ns += self._state.t_ns - picked_ns
+            held_well = held_ns > HELD_WELL_S * NS_PER_S
             was_jolted = cause == "grasp" and (held_well or held_well_before)
-            held_well_before = held_well
+            if was_jolted:
+                held_well_before = held_well
+                held_ns = 0
             yield from self._set_down()
             if not (resting or was_jolted):
                 break
