@@ -6,6 +6,7 @@ from surefoot import commands
 from surefoot.cli._output import Controller, Gravity, Json, Out, run
 from surefoot.core.files.outputs import DEFAULT_OUT
 from surefoot.report import summaries
+from surefoot.sim.campaign.options import check_options
 
 
 def campaign(
@@ -34,6 +35,7 @@ def campaign(
     json: Json = False,
 ) -> int:
     """Compare the strategies over many seeded runs of a scenario. The same command again resumes."""
+    check_options(runs, seed, workers, scheduler, gravity)
     return run(
         commands.campaign,
         locals(),

@@ -1,6 +1,5 @@
 """`campaign`: many seeded runs of a scenario for each strategy, with a report."""
 
-import math
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from surefoot.core.kinds import Exit
 from surefoot.core.numerics.cores import usable_cores
 from surefoot.report.pages.campaign_page import campaign_page
 from surefoot.report.pages.page import write_page
+from surefoot.sim.campaign.options import check_options
 from surefoot.sim.campaign.plan import CampaignPlan, Job
 from surefoot.sim.campaign.result import CRASHED, RunResult
 from surefoot.sim.campaign.runner import CampaignRunner
@@ -25,8 +25,6 @@ from surefoot.sim.scenarios.scenario import draw_scenario
 
 CHECKED_SEEDS = 200
 """This many are drawn before any is run, so that a range that can leave its bounds is found early."""
-LAST_SEED = 2**63 - 1
-MOST_RUNS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,7 +64,7 @@ def campaign(
     `find_slow` runs only the search for the speed of `slow`. `progress` is given the share done, and a note.
     """
     chosen = _strategies(strategies, find_slow)
-    _check(runs, seed, workers, scheduler, gravity)
+    check_options(runs, seed, workers, scheduler, gravity)
     plan = CampaignPlan(Document(locate(scenario, "scenarios").absolute()), gravity, controller)
     seeds = range(seed, seed + runs)
     asked_mps = max(draw_scenario(plan.document, each).speed for each in seeds[:CHECKED_SEEDS])
@@ -117,21 +115,6 @@ def _strategies(names: Sequence[str], find_slow: bool) -> list[Strategy]:
     if find_slow and set(given) - {Strategy.SLOW}:
         raise InputError("the search runs only 'slow'", "Leave out --strategy.", place="--find-slow")
     return [Strategy.SLOW] if find_slow else [each for each in Strategy if each in given or not given]
-
-
-def _check(runs: int, seed: int, workers: int | None, scheduler: str | None, gravity: float | None) -> None:
-    for option, value, least in (("--runs", runs, 1), ("--seed", seed, 0), ("--workers", workers, 1)):
-        if value is not None and value < least:
-            raise InputError(f"{value} is too low", f"Give a whole number from {least} up.", place=option)
-    if runs > MOST_RUNS:
-        remedy = f"Give up to {MOST_RUNS:,}, and split more among campaigns with --seed."
-        raise InputError(f"{runs:,} runs are too many", remedy, place="--runs")
-    if seed + runs > LAST_SEED:
-        raise InputError("the last seed is too high", "Keep --seed plus --runs under 2⁶³.", place="--seed")
-    if workers and scheduler is not None:
-        raise InputError("a cluster brings its own workers", "Leave out --workers.", place="--scheduler")
-    if gravity is not None and not 0.0 < gravity < math.inf:
-        raise InputError(f"{gravity} is not a gravity", "Give it in m/s², above zero.", place="--gravity")
 
 
 def _failed(result: RunResult) -> bool:

@@ -47,7 +47,7 @@ class Rig:
         self.now, self.t_ms, self.verdict = Given(state_at()), 10_000, MotionVerdict.RIGID
         held._sampler = spies("restart", add=Spy(SimpleNamespace(motion=None)), wants_torques=False)
         held._routine = spies(
-            "begin", "tare", "grasp", "hold", "again", "resume", "is_unloaded", given_up=False
+            "begin", "tare", "grasp", "hold", "again", "resume", "is_unloaded", given_up=False, judgement=None
         )
         held._feet = spies("add", "restart", "tare", "disagrees", empty_kg=62.0)
         detector = SimpleNamespace(shifted=False, invalid="")
@@ -69,9 +69,9 @@ class Rig:
     def carrying(self):
         self.run(Grasp.TARE)
         self.run(Grasp.CLOSE)
-        self.held._routine.hold.answer = WEIGHED
+        self.held._routine.judgement = "under way"
+        self.held._routine.judge = lambda: setattr(self.held._routine, "judgement", None) or WEIGHED
         assert self.run(Grasp.HOLD, 10) is None
-        self.held._routine.hold.answer = None
         return self
 
     def filed(self, kind):

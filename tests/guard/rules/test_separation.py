@@ -25,10 +25,8 @@ INF = math.inf
 
 def near(distance_m, bearing_rad=0.0, approach_mps=0.0, speed_mps=0.0, pinned=False, **track):
     sight = replace(OPEN_VIEW, visible_m=(0.0,) * 4) if pinned else OPEN_VIEW
-    place = ((0.0, 0.0), 0.0, sight)
-    return Neighbour(
-        replace(person_at(0, 0), **track), distance_m, bearing_rad, speed_mps, approach_mps, *place
-    )
+    person = replace(person_at(0, 0), velocity_mps=(-approach_mps, 0.0), **track)
+    return Neighbour(person, distance_m, speed_mps, (0.0, 0.0), 0.0, -bearing_rad, sight)
 
 
 def test_the_envelope_comes_from_the_sensor_the_controller_and_the_site():

@@ -130,7 +130,7 @@ def _is_cause(fault: ErrorDetails, faults: Sequence[ErrorDetails]) -> bool:
 
 def read_text(path: Path) -> str:
     raw = read_bytes(path, MAX_BYTES, "Give a YAML description, not a log.")
-    return raw.decode(encoding_of(raw), errors="replace")
+    return raw.decode("utf-8" if path.is_relative_to(BUILTIN) else encoding_of(raw), errors="replace")
 
 
 def _unpasted(text: str) -> str:

@@ -85,6 +85,9 @@ class PayloadEstimator:
         self._motion_filed_ns = 0
         self._watched_ns = 0
         self._interval_ns = 0
+        self._verdict: PayloadIdentity | None = None
+        """It has been worked out, and is still to be adopted."""
+        self._judged_ns = 0
 
     def update(
         self,
@@ -129,6 +132,8 @@ class PayloadEstimator:
             else:
                 self._weigh_or_release(interval, state, hints.manifest, grasp, terrain, findings)
                 changed = True
+        if self._phase is Phase.WEIGHING:
+            changed |= self._judge(state, hints.manifest, terrain, findings)
         status = self._publish(state, hints.manifest, grasp, terrain, findings) if changed else None
         if self._publisher.advance(t_ns):
             self.view = replace(self.view, loaded_model=self._publisher.model)
@@ -179,8 +184,28 @@ class PayloadEstimator:
             )
             if self._unloaded_intervals >= UNLOADED_INTERVALS:
                 self._let_go(lost=False)
-        elif grasp is Grasp.HOLD and all(state.contact) and not self._routine.given_up:
+        elif grasp is Grasp.HOLD and all(state.contact) and not (self._routine.given_up or self._is_judging):
+            self._judged_ns = self._t_ns
             self._adopt(self._routine.hold(interval), state, manifest, terrain, findings)
+
+    @property
+    def _is_judging(self) -> bool:
+        return bool(self._routine.judgement or self._verdict)
+
+    def _judge(
+        self, state: BodyState, manifest: Manifest | None, terrain: TerrainView, findings: list[object]
+    ) -> bool:
+        """Take as many steps toward a verdict as the schedule grants. Returns whether one was adopted."""
+        while self._is_judging and self._reserve(self._t_ns - self._judged_ns):
+            self._judged_ns = self._t_ns
+            if self._verdict:
+                self._adopt(self._verdict, state, manifest, terrain, findings)
+                self._verdict = None
+                return True
+            self._verdict = verdict = self._routine.judge()
+            if verdict and verdict.verdict is IdentityVerdict.IDENTIFIED:
+                self._watch = LoadWatch(self._arms, self._routine, verdict, self._policy.motion)
+        return False
 
     def _adopt(
         self,
@@ -201,7 +226,7 @@ class PayloadEstimator:
         self._publisher.publish(
             self._t_ns, identity, *effect_of(identity, self._arms, state, self._feet.empty_kg)
         )
-        self._watch = LoadWatch(self._arms, self._routine, identity, self._policy.motion)
+        assert self._watch is not None
         if self._history.loose:
             self._watch.detector.allow_slides()
         self._phase = Phase.CARRYING

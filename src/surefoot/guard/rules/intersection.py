@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 from typing import Any
 
 from surefoot.core.bound import Bound
@@ -42,6 +43,9 @@ SUBJECTS = (
 )
 """In the order in which they are named as the cause, where two bounds are equal."""
 
+_SCALARS = (*SPEEDS, *CEILINGS, *FLOORS, *REQUESTS)
+_scalars_of = attrgetter(*_SCALARS)
+
 
 class Intersection:
     """The latest bounds of each subject. They are intersected again only when one has changed."""
@@ -74,13 +78,14 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
     """The fields of `Limits` that bounds decide. Of equal bounds, the first binds."""
     fields: dict[str, Any] = {}
     binding: dict[str, str] = {}
+    columns = dict(zip(_SCALARS, zip(*map(_scalars_of, bounds), strict=True), strict=True))
     for request in REQUESTS:
-        asking = next((bound for bound in bounds if getattr(bound, request)), None)
+        asking = next(compress(bounds, columns[request]), None)
         fields[request] = asking is not None
         if asking:
             binding[request] = asking.name
-    allowed = {name: [_ceiling(getattr(bound, name)) for bound in bounds] for name in (*SPEEDS, *CEILINGS)}
-    overall = [0.0 if bound.stop else _ceiling(bound.speed_mps) for bound in bounds]
+    allowed = {name: _ceilings(columns[name]) for name in (*SPEEDS, *CEILINGS)}
+    overall = _ceilings([0.0 if bound.stop else bound.speed_mps for bound in bounds])
     for name in SPEEDS:
         allowed[name] = [
             own if own < most else most for own, most in zip(allowed[name], overall, strict=True)
@@ -89,7 +94,7 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
         fields[name] = min(values)
         binding[name] = bounds[values.index(fields[name])].name
     for name in FLOORS:
-        values = [_floor(getattr(bound, name)) for bound in bounds]
+        values = _floors(columns[name])
         fields[name] = max(values)
         binding[name] = bounds[values.index(fields[name])].name
     fields["cadence_hz"], binding["cadence_hz"] = _cadence(bounds)
@@ -115,24 +120,24 @@ def intersect(bounds: Sequence[Bound]) -> dict[str, Any]:
     return {**fields, "binding": binding, "speed_bounds": speeds, "reason": reason}
 
 
-def _ceiling(value: float) -> float:
+def _ceilings(values: Sequence[float]) -> list[float]:
     """A ceiling of NaN allows nothing."""
-    return value if value > 0.0 else 0.0
+    return [value if value > 0.0 else 0.0 for value in values]
 
 
-def _floor(value: float) -> float:
+def _floors(values: Sequence[float]) -> list[float]:
     """A floor of NaN cannot be met."""
-    return math.inf if math.isnan(value) else value
+    return [math.inf if math.isnan(value) else value for value in values]
 
 
 def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:
     low = 0.0
     high = math.inf
     name = bounds[0].name
+    lows = _floors([bound.cadence_hz[0] for bound in bounds])
+    highs = _ceilings([bound.cadence_hz[1] for bound in bounds])
     # From the last, which is the robot's own band, so that the one to narrow or empty it is named.
-    for bound in reversed(bounds):
-        own_low = _floor(bound.cadence_hz[0])
-        own_high = _ceiling(bound.cadence_hz[1])
+    for bound, own_low, own_high in zip(bounds[::-1], lows[::-1], highs[::-1], strict=True):
         if low <= high and (own_low > low or own_high < high):
             low = max(low, own_low)
             high = min(high, own_high)
@@ -141,10 +146,10 @@ def _cadence(bounds: Sequence[Bound]) -> tuple[Vec2, str]:
 
 
 def _cop(bounds: Sequence[Bound], foot: int) -> tuple[Polygon, str]:
-    lengths = [_ceiling(bound.cop_m[foot][0]) for bound in bounds]
-    margin = max(_floor(bound.cop_margin_m) for bound in bounds)
+    lengths = _ceilings([bound.cop_m[foot][0] for bound in bounds])
+    margin = max(_floors([bound.cop_margin_m for bound in bounds]))
     x = min(lengths) - margin
-    y = min(_ceiling(bound.cop_m[foot][1]) for bound in bounds) - margin
+    y = min(_ceilings([bound.cop_m[foot][1] for bound in bounds])) - margin
     name = bounds[lengths.index(min(lengths))].name
     if x <= 0.0 and y <= 0.0:
         return (), name

@@ -50,14 +50,14 @@ class PayloadInertiaIdentifier:
         self._policy = policy
         self._gravity = gravity_mps2
         self._bbox = bbox_m
-
-    def identify(self, weighing: Weighing, second: Weighing | None = None) -> PayloadIdentity:
-        """Judge a weighing. A `second`, from a poorer source, must agree with it, and is not averaged in."""
-        identity = self._judge(weighing)
-        return identity if second is None else self.cross_check(identity, weighing, second)
+        self._fitted: tuple[Weighing, LoadFit] | None = None
+        """The last weighing that was judged, whose fit is asked for again."""
 
     def cross_check(self, identity: PayloadIdentity, weighing: Weighing, second: Weighing) -> PayloadIdentity:
-        """Refuse an identified load if the two sources differ by over 3σ in its mass or its first moment."""
+        """Refuse an identified load if the two sources differ by over 3σ in its mass or its first moment.
+
+        The `second` is the poorer source, and is not averaged in.
+        """
         identity = replace(identity, source=WeighingSource.BOTH)
         if identity.verdict is not IdentityVerdict.IDENTIFIED:
             return identity
@@ -76,10 +76,12 @@ class PayloadInertiaIdentifier:
 
     def fit(self, weighing: Weighing) -> LoadFit:
         """The estimate of the load. Readings that share a tilt share their errors, so together they count once."""
+        if self._fitted and self._fitted[0] is weighing:
+            return self._fitted[1]
         repeats = pose_repeats(weighing.poses, self._policy.distinct_pose_deg)
         return fit_load(weighing.poses, weighing.channels, weighing.shared, repeats)
 
-    def _judge(self, weighing: Weighing) -> PayloadIdentity:
+    def identify(self, weighing: Weighing) -> PayloadIdentity:
         """The first check that fails gives the verdict.
 
         In order: a rigid load explains the poses; its mass is resolved; its mass is not negative; its centre lies
@@ -90,6 +92,7 @@ class PayloadInertiaIdentifier:
         # The test of consistency counts every reading, so that a change within one pose shows.
         consistency = fit_load(poses, weighing.channels, weighing.shared)
         fit = self.fit(weighing)
+        self._fitted = (weighing, fit)
         mass = float(fit.parameters[0])
         floor = math.hypot(FORCE_FLOOR_N / self._gravity, weighing.channels.gain_error * mass)
         sigma = math.sqrt(fit.covariance[0, 0] + floor**2)

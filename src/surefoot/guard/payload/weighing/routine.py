@@ -1,7 +1,7 @@
 """Follows the arms through a weighing, and says when there is enough to judge.
 
-The order is `tare` with empty hands, `grasp` as they close, then `hold` with the load held clear, until a verdict
-comes. The guard commands no joint: it finds the tare and the still poses in whatever the controller does.
+The order is `tare` with empty hands, `grasp` as they close, then `hold` with the load held clear, and `judge` until a
+verdict comes. The guard commands no joint: it finds the tare and the still poses in whatever the controller does.
 """
 
 import math
@@ -17,6 +17,7 @@ from surefoot.guard.payload.motion.shifting_load_detector import PERIOD_S
 from surefoot.guard.payload.weighing.arm_model import ArmModel
 from surefoot.guard.payload.weighing.inertia_identifier import PayloadInertiaIdentifier, Weighing
 from surefoot.guard.payload.weighing.intervals import Interval
+from surefoot.guard.payload.weighing.judgement import Judgement
 from surefoot.guard.payload.weighing.poses import is_still, tilt_groups
 from surefoot.guard.payload.weighing.scales import Scales
 
@@ -24,6 +25,7 @@ TARE_INTERVALS = 20
 """The tare is taken from at most this many of the latest intervals."""
 UNLOADED_N = 1.0
 """Hands that bear less than this, beyond 3σ, are empty."""
+RETURN_TO_FIRST = "Return to the first pose, to show that the load stayed put."
 LAST_POSE_S = 0.1
 """The last pose is judged this long after it first counts as still. The earlier ones last until the arms move on."""
 
@@ -49,6 +51,7 @@ class WeighingRoutine:
         """Forget every interval, and keep the tare."""
         for scales in self.scales:
             scales.blocks = []
+        self.judgement: Judgement | None = None
         self._poses: list[Array] = []
         self._still_intervals = self._intervals = 0
         self._fault = "The hands never held still."
@@ -116,7 +119,7 @@ class WeighingRoutine:
         return self._unknown(f"The hands closed with {what}. Set the load down and tare just before.", t_s)
 
     def hold(self, interval: Interval) -> PayloadIdentity | None:
-        """Take an interval with the load held clear. Gives a verdict when one is due."""
+        """Take an interval with the load held clear. Starts a `judgement` when one is due, or fails for time."""
         policy = self._policy
         blocks = self.scales[0].blocks
         self._intervals += 1
@@ -136,9 +139,12 @@ class WeighingRoutine:
             back_at_first = groups.max() + 1 >= policy.static_poses and groups[-1] == 0
             if back_at_first or (held_long and groups.max() == 0 and not self.tilted):
                 self.tilted |= bool(back_at_first)
-                return self._conclude(self._judge())
+                self.judgement = Judgement(self.scales, self.identifier, advice=None)
+                return None
             if held_long and groups.max() > 0:
-                return self._advise_next_pose(enough_tilts=groups.max() + 1 >= policy.static_poses)
+                advice = RETURN_TO_FIRST if groups.max() + 1 >= policy.static_poses else ""
+                self.judgement = Judgement(self.scales, self.identifier, advice)
+                return None
         if self._intervals < _intervals_in(policy.timeout_s):
             return None
         fault = self._fault or "The poses were not finished in time."
@@ -156,22 +162,20 @@ class WeighingRoutine:
             scales.blocks += [part] if part else []
         return True
 
-    def _judge(self) -> PayloadIdentity:
-        weighings = [weighing for scales in self.scales if (weighing := scales.weighing())]
-        self.weighing = weighings[0]
-        identity = self.identifier.identify(*weighings)
-        return replace(identity, grasp_id=self.grasp_id, tare_age_ms=self.tare_age_ms)
-
-    def _advise_next_pose(self, enough_tilts: bool) -> PayloadIdentity:
-        """The arms are waiting with the poses unfinished. Say what is missing, or fail a load that already misfits."""
-        identity = self._judge()
+    def judge(self) -> PayloadIdentity | None:
+        """Take the next step of `judgement`. With the poses unfinished, only a load that already misfits fails."""
+        judgement = self.judgement
+        if not (judgement and (identity := judgement.advance())):
+            return None
+        self.judgement = None
+        self.weighing = judgement.weighings[0]
+        identity = replace(identity, grasp_id=self.grasp_id, tare_age_ms=self.tare_age_ms)
+        if judgement.advice is None:
+            return self._conclude(identity)
         if identity.verdict is IdentityVerdict.INCONSISTENT:
             self.tilted = True
             return self._conclude(identity)
-        reason = (
-            "Return to the first pose, to show that the load stayed put." if enough_tilts else identity.reason
-        )
-        return replace(identity, verdict=IdentityVerdict.UNKNOWN, reason=reason)
+        return replace(identity, verdict=IdentityVerdict.UNKNOWN, reason=judgement.advice or identity.reason)
 
     def _conclude(self, identity: PayloadIdentity) -> PayloadIdentity:
         """Count a verdict other than IDENTIFIED as a failed attempt, and start the next one."""

@@ -69,5 +69,7 @@ class Envelope:
 
     def share(self, distance_m: float, person_mps: float = 0.0, toward: float = 1.0) -> float:
         """The inverse of `owed_m`, not clipped: below 0 too close to move, above 1 outside the envelope."""
-        still_m = self.owed_m(0.0, person_mps)
-        return (distance_m - still_m) / (self.owed_m(1.0, person_mps, toward) - still_m)
+        walking_mps = max(self.approach_mps, person_mps)
+        still_m = protective_distance_m(walking_mps, self.reaction_s, self.settling_s, 0.0, self.margin_m)
+        travel_m = toward * (self.sensing_travel_m + self.stopping_budget_m)
+        return (distance_m - still_m) / (walking_mps * (self.stopping_time_s - self.settling_s) + travel_m)

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,15 +25,24 @@ class Neighbour:
     track: PersonTrack
     distance_m: float
     """From the robot's axis to the person's centre, less 3σ."""
-    bearing_rad: float
-    """From the robot's heading."""
     speed_mps: float
-    approach_mps: float
-    """The person's own speed toward the robot."""
     place_m: Vec2
     direction_rad: float
     """From the robot, in the world."""
+    heading_rad: float
+    """The robot's."""
     sight: Sight
+
+    @property
+    def bearing_rad(self) -> float:
+        """From the robot's heading."""
+        return math.remainder(self.direction_rad - self.heading_rad, math.tau)
+
+    @property
+    def approach_mps(self) -> float:
+        """The person's own speed toward the robot."""
+        vx, vy = self.track.velocity_mps
+        return -(vx * math.cos(self.direction_rad) + vy * math.sin(self.direction_rad))
 
     @property
     def pinned(self) -> bool:
@@ -49,24 +59,14 @@ class Neighbour:
 
 
 def neighbour(track: PersonTrack, origin_m: Vec2, heading_rad: float, sight: Sight, t_ns: int) -> Neighbour:
-    (x, y) = track.position_at(t_ns)
-    (vx, vy) = track.velocity_mps
-    dx = x - origin_m[0]
-    dy = y - origin_m[1]
-    direction = math.atan2(dy, dx)
-    speed = math.hypot(vx, vy)
+    place_m = track.position_at(t_ns)
+    dx = place_m[0] - origin_m[0]
+    dy = place_m[1] - origin_m[1]
+    distance_m = math.hypot(dx, dy) - (track.radius_at(t_ns) - track.radius_m)
+    speed_mps = math.hypot(*track.velocity_mps)
     if track.lost:
-        speed = max(speed, WALKING_MPS)
-    return Neighbour(
-        track,
-        math.hypot(dx, dy) - (track.radius_at(t_ns) - track.radius_m),
-        math.remainder(direction - heading_rad, math.tau),
-        speed,
-        -(vx * math.cos(direction) + vy * math.sin(direction)),
-        (x, y),
-        direction,
-        sight,
-    )
+        speed_mps = max(speed_mps, WALKING_MPS)
+    return Neighbour(track, distance_m, speed_mps, place_m, math.atan2(dy, dx), heading_rad, sight)
 
 
 def shares(envelope: Envelope, person: Neighbour) -> Vec3:
@@ -91,15 +91,16 @@ def speeds_among(
     speeds = _UNLIMITED
     for person in people:
         # Walking straight at someone leaves the least share, so most of a crowd needs no second look.
-        if envelope.share(person.distance_m, person.speed_mps) * full_mps >= max(speeds):
+        least = envelope.share(person.distance_m, person.speed_mps)
+        if least >= 1.0 or max(0.0, least * full_mps) >= max(speeds):
+            continue
+        separated = [math.inf if share >= 1.0 else max(0.0, share * full_mps) for share in shares(envelope, person)]
+        if all(map(operator.ge, separated, speeds)):
             continue
         creep = 0.0
         if person.distance_m - person.track.radius_m > topple_m:
-            creep = max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0)
-        forward, backward, sideways = (
-            speed if share >= 1.0 else min(speed, max(0.0, share * full_mps, min(creep, full_mps)))
-            for speed, share in zip(speeds, shares(envelope, person), strict=True)
-        )
+            creep = min(max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0), full_mps)
+        forward, backward, sideways = (min(speed, max(own, creep)) for speed, own in zip(speeds, separated, strict=True))
         speeds = (forward, backward, sideways)
     return speeds
 
