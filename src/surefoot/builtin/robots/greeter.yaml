@@ -84,7 +84,7 @@ sensors:
   microphones: {rate_hz: 5, latency_s: 0.1}
 controller:
   name: reference
-  digest: "15ea24c47e31"
+  digest: "1310bf6f8762"
   accepts: [velocity, step, friction, cop, cadence, clearance, liftoff, probe]
   com_height_m: 0.89
   cadence_hz: [0.6, 2.6]

@@ -80,7 +80,7 @@ sensors:
   people: {rate_hz: 15, latency_s: 0.08}
 controller:
   name: reference
-  digest: "15ea24c47e31"
+  digest: "1310bf6f8762"
   accepts: [velocity, step, friction, cop, footholds, cadence, clearance, liftoff, probe, payload]
   com_height_m: 0.92
   forward_mps: 1.0

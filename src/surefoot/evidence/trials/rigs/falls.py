@@ -79,6 +79,8 @@ def loaded_fall(ground: ProvingGround) -> Iterator[LoadedFallRow]:
             if cells := _fall(ground, run, ground.home, 0.0):
                 assert run.load
                 let_go = run.limits.fall is not None and not run.limits.fall.keeps_load
+                if let_go and not (run.limits.release and run.limits.release.admitted):
+                    continue  # The shove tore the load away before the fall began, so that was an empty fall.
                 released = let_go and run.load.whereabouts is Whereabouts.DROPPED
                 yield LoadedFallRow(released=released, mass_kg=mass_kg, **cells)
                 break

@@ -94,13 +94,17 @@ def speeds_among(
         least = envelope.share(person.distance_m, person.speed_mps)
         if least >= 1.0 or max(0.0, least * full_mps) >= max(speeds):
             continue
-        separated = [math.inf if share >= 1.0 else max(0.0, share * full_mps) for share in shares(envelope, person)]
+        separated = [
+            math.inf if share >= 1.0 else max(0.0, share * full_mps) for share in shares(envelope, person)
+        ]
         if all(map(operator.ge, separated, speeds)):
             continue
         creep = 0.0
         if person.distance_m - person.track.radius_m > topple_m:
             creep = min(max(contact_mps[person.pinned] - max(person.worst_approach_mps, 0.0), 0.0), full_mps)
-        forward, backward, sideways = (min(speed, max(own, creep)) for speed, own in zip(speeds, separated, strict=True))
+        forward, backward, sideways = (
+            min(speed, max(own, creep)) for speed, own in zip(speeds, separated, strict=True)
+        )
         speeds = (forward, backward, sideways)
     return speeds
 
