@@ -79,6 +79,6 @@ def main() -> None:
         print(f"    importing MuJoCo, Numba, Pydantic and SciPy alone: {imported}", flush=True)
         closed_loop("crossing, with its log", "crossing", Path(out), " (target: 4)")
         closed_loop("crossing, no log", "crossing", None, "")
-        closed_loop("everything on, with its log", SCENARIO, Path(out), " (target: 3)")
+        closed_loop("everything on, with its log", SCENARIO, Path(out), " (target: 8)")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB (target: 1000)")
     print(conditions())

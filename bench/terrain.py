@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.core.records.feet import Step
 from surefoot.core.records.terrain import DepthDegradation, OutdoorFootholds, Timing, TouchdownCheck
-from surefoot.guard.terrain.depth_degrader import foothold_range
+from surefoot.guard.terrain.sight.depth_degrader import foothold_range
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.scenario import Scenario, stage
 from surefoot.sim.sensors.depth_camera import DepthCameraPart

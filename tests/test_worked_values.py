@@ -38,7 +38,7 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.physics.motor import copper_loss_w, rotor_torque_nm
 from surefoot.guard.physics.stopping import stopping_distance
 from surefoot.guard.rules.collaboration.force_limiting import limit_n, mean_force_n, peak_force_n
-from surefoot.guard.terrain.depth_degrader import foothold_range
+from surefoot.guard.terrain.sight.depth_degrader import foothold_range
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
 from surefoot.guard.terrain.zones import Area
 from surefoot.sim.scenarios.people_script import Shove

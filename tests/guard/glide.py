@@ -24,7 +24,7 @@ from surefoot.guard.physics.model.body import Body
 from surefoot.guard.rules.intersection import intersect
 from surefoot.guard.rules.robot import controller_bound
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.sight.camera import pixel_rays
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.sensors.depth_camera import render
 from surefoot.sim.world.course import Course

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from surefoot.core.errors import InputError
 from surefoot.core.robot import load_robot
 from surefoot.core.site import Site, load_site
-from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.sight.camera import pixel_rays
 from surefoot.sim.campaign.passable import passable
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.scenario import Scenario, stage

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.sight.camera import pixel_rays
 from surefoot.sim.scenarios.segment import Segment
 from surefoot.sim.sensors.depth_camera import Visibility, render
 from surefoot.sim.world.course import Course

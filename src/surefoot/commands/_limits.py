@@ -29,7 +29,7 @@ from surefoot.guard.rules.intersection import intersect
 from surefoot.guard.rules.robot import controller_bound
 from surefoot.guard.rules.zone_refusal import condition_doubt, zone_refusal
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.foothold_shaper import swing_clearance
+from surefoot.guard.terrain.sight.foothold_shaper import swing_clearance
 from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.terrain_touch import stiffness_range
 from surefoot.guard.terrain.zones import Area

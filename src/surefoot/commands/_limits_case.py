@@ -18,7 +18,7 @@ from surefoot.evidence.store.stated_condition import MILD_C, attestor_told
 from surefoot.guard.gates.gates import in_force
 from surefoot.guard.physics.model.body import Body
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.depth_degrader import foothold_range, multiplier_for_range
+from surefoot.guard.terrain.sight.depth_degrader import foothold_range, multiplier_for_range
 from surefoot.guard.terrain.surface_condition import Judged
 from surefoot.guard.terrain.zones import Area
 from surefoot.report.summaries.terminal import warn

@@ -225,6 +225,6 @@ def _replayed(run: RunLog, robot: Robot, site: Site) -> Iterator[object]:
     from surefoot.guard.guard import Guard
 
     guard = Guard(robot, site, run.header.policy, run.header.admitted, run.header.mode)
-    for frame, _ in run.ticks():
+    for frame in run.frames():
         guard.step(frame)
         yield from guard.findings

@@ -15,9 +15,9 @@ from surefoot.core.records.terrain import Caution
 from surefoot.guard.gates.walk_trials import EMPTY, Load, heaviest_load
 from surefoot.guard.rules import ground
 from surefoot.guard.rules.governor import Allowance
-from surefoot.guard.terrain.foothold_shaper import Feature, Ground
 from surefoot.guard.terrain.nearby_ground import AreaView, NearbyGround
 from surefoot.guard.terrain.place import Place
+from surefoot.guard.terrain.sight.foothold_shaper import Feature, Ground
 from surefoot.guard.terrain.surface_condition import Judged
 from tests.guard.made_up import HALF_SOLE_M, Spy, band, setup_with, strip, track
 

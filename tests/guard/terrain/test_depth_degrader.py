@@ -7,7 +7,11 @@ from pytest import approx
 from surefoot.core.frame import DepthSample
 from surefoot.core.policy.terrain import DepthPolicy
 from surefoot.core.robot.sensors import DepthCamera
-from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader, foothold_range, multiplier_for_range
+from surefoot.guard.terrain.sight.depth_degrader import (
+    WeatherDepthDegrader,
+    foothold_range,
+    multiplier_for_range,
+)
 
 CAMERA = DepthCamera(mount={"body": "pelvis"}, rate_hz=10)
 NEAR = np.arange(48)[:, None] + np.zeros(32) > 20

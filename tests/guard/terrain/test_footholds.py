@@ -8,8 +8,8 @@ from pytest import approx
 
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand
 from surefoot.core.records.terrain import CellSource, HeightCells, OutdoorFootholds
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper, Stance, swing_clearance
-from surefoot.guard.terrain.height_map import HeightMap
+from surefoot.guard.terrain.sight.foothold_shaper import DeformableFootholdShaper, Stance, swing_clearance
+from surefoot.guard.terrain.sight.height_map import HeightMap
 from surefoot.sim.world.weather import Weather
 from tests.guard.glide import Glide, porter
 

@@ -5,8 +5,8 @@ import pytest
 
 from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.feet import GroundPatch, SinkageBand
-from surefoot.guard.terrain.height_map import Seen
 from surefoot.guard.terrain.probing import FeltGround, Landing, Prober, Surface
+from surefoot.guard.terrain.sight.height_map import Seen
 from surefoot.guard.terrain.touchdown import check_touchdown
 
 SAND = SinkageBand(steps=4, sinkage_m=0.03, sigma_m=0.002, canopy_m=0, rate_m_per_s=0, sigma_rate=0)

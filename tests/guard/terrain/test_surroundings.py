@@ -4,7 +4,7 @@ import pytest
 
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.terrain import Footing
-from surefoot.guard.terrain.foothold_shaper import Feature
+from surefoot.guard.terrain.sight.foothold_shaper import Feature
 from surefoot.guard.terrain.terrain_surroundings import _distance
 from tests.guard.glide import Glide
 from tests.guard.made_up import strip

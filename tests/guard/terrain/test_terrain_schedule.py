@@ -10,7 +10,7 @@ from surefoot.core.frame import Frame, Hints, SurfaceSample
 from surefoot.core.kinds import Condition, GroundClass
 from surefoot.core.records.feet import FeetView, FootView, Grip
 from surefoot.core.records.terrain import Caution, CautionChange, OutdoorFootholds, TouchdownCheck
-from surefoot.guard.terrain.terrain_sight import DepthMapper
+from surefoot.guard.terrain.sight.terrain_sight import DepthMapper
 from tests.guard.made_up import MS, Spy, band, patch, setup_with, slip, state_at, strip
 
 ZONES = (strip("path", GroundClass.PAVED, -9, 2), strip("lawn", GroundClass.TURF, 2, 9))

@@ -9,8 +9,8 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 
 from surefoot.core.frame import DepthSample
-from surefoot.guard.terrain.camera import pixel_rays
-from surefoot.guard.terrain.terrain_sight import DepthMapper
+from surefoot.guard.terrain.sight.camera import pixel_rays
+from surefoot.guard.terrain.sight.terrain_sight import DepthMapper
 from tests.guard.glide import porter
 from tests.guard.made_up import MS, Spy, state_at
 

@@ -10,7 +10,7 @@ from surefoot.core.kinds import Condition, GroundClass, Mode, PayloadClass
 from surefoot.core.records.feet import FeetView, FootView, PatchClass
 from surefoot.core.records.terrain import Timing
 from surefoot.guard.gates.walk_trials import EMPTY, Load
-from surefoot.guard.terrain.height_map import Seen
+from surefoot.guard.terrain.sight.height_map import Seen
 from surefoot.guard.terrain.terrain_touch import LandingJudge, stiffness_range
 from surefoot.guard.terrain.zones import ZoneAtlas
 from tests.guard.made_up import Spy, attestor, band, patch, setup_with, strip

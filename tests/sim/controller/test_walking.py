@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from shapely import Point, Polygon
 
+from surefoot.core.records.carry import GraspHold
 from surefoot.sim.loop.run import Run
 from surefoot.sim.scenarios.scenario import load_scenario
 from tests.scenes import scene
@@ -86,3 +87,16 @@ def test_no_rig_holds_the_robot_up():
     run = scene([{"length": 1, "ground": "PAVED"}], torque_scale=0.05, strategy="none")
     run.finish()
     assert run.ending.outcome == "FELL"
+
+
+def test_a_shuffle_sets_off_and_stops_without_jolting_its_load_in_the_palms():
+    commands = [{"at_s": 6.0, "velocity": [0.3, 0, 0]}, {"at_s": 9.2, "velocity": [0, 0, 0]}]
+    payload = {"truth": {"mass": 9.4, "com": [0.03, 0.02, 0]}}
+    frost = {"forecast": "FROZEN_POSSIBLE"}
+    run = scene(
+        [{"length": 4, "ground": "PAVED"}], weather=frost, payload=payload, commands=commands, time_limit=11
+    )
+    x = positions(run)[:, 0]
+    holds = [each for each in run.findings if isinstance(each, GraspHold) and each.t_ns > 6e9]
+    assert 0.1 < x[-1] - x[3000] < 0.4
+    assert min(each.margin_n for each in holds) > 0.2 * 9.4 * 9.81 / 2

@@ -5,7 +5,7 @@ from surefoot.core.policy import Policy
 from surefoot.core.robot import Robot
 from surefoot.guard.feet.authority.cop_authority import stiffness_authority
 from surefoot.guard.physics.gait import Walker, gait_within
-from surefoot.guard.terrain.foothold_shaper import swing_clearance
+from surefoot.guard.terrain.sight.foothold_shaper import swing_clearance
 
 BISECTIONS = 30
 

@@ -21,9 +21,9 @@ from surefoot.guard.rules.feet import slip_ceiling_bounds
 from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
 from surefoot.guard.rules.zone_refusal import condition_doubt, zone_refusal
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.foothold_shaper import Ground, swing_clearance
 from surefoot.guard.terrain.nearby_ground import AreaView, GroundTerms, NearbyGround
 from surefoot.guard.terrain.place import LEAD_M
+from surefoot.guard.terrain.sight.foothold_shaper import Ground, swing_clearance
 from surefoot.guard.terrain.zones import DIRECTIONS, FORWARD
 
 HINT_SUFFIX = ".hint"

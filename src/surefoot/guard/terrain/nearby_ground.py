@@ -5,8 +5,8 @@ from typing import NamedTuple
 from surefoot.core.evidence.admitted import WalkTrial
 from surefoot.core.records.terrain import Caution
 from surefoot.core.site import Zone
-from surefoot.guard.terrain.foothold_shaper import Ground
 from surefoot.guard.terrain.place import Place
+from surefoot.guard.terrain.sight.foothold_shaper import Ground
 from surefoot.guard.terrain.surface_condition import Judged
 
 

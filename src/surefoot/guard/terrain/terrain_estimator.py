@@ -18,15 +18,15 @@ from surefoot.core.units import NS_PER_S, SIGMAS
 from surefoot.guard.gates.walk_trials import heaviest_load
 from surefoot.guard.schedule import Schedule
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
-from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.nearby_ground import AreaView, GroundTerms, NearbyGround
 from surefoot.guard.terrain.place import NEARBY_M, Place, is_located, locate
 from surefoot.guard.terrain.probing import Prober
+from surefoot.guard.terrain.sight.foothold_shaper import DeformableFootholdShaper
+from surefoot.guard.terrain.sight.height_map import HeightMap
+from surefoot.guard.terrain.sight.terrain_sight import DepthMapper
 from surefoot.guard.terrain.slip_ceilings import SlipCeilings
 from surefoot.guard.terrain.surface_condition import COLD, THAWED, Judged, SurfaceConditionAttestor
 from surefoot.guard.terrain.surface_sources import StandIns
-from surefoot.guard.terrain.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain.terrain_touch import LandingJudge
 from surefoot.guard.terrain.terrain_view import TerrainPublisher

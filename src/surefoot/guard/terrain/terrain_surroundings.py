@@ -6,7 +6,7 @@ from surefoot.core.kinds import Condition
 from surefoot.core.records.feet import FeetView
 from surefoot.core.records.terrain import Footing
 from surefoot.core.units import Vec2
-from surefoot.guard.terrain.foothold_shaper import Feature
+from surefoot.guard.terrain.sight.foothold_shaper import Feature
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
 from surefoot.guard.terrain.zones import Distances, ZoneAtlas
 

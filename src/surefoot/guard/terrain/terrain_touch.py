@@ -8,10 +8,10 @@ from surefoot.core.records.terrain import Timing
 from surefoot.core.units import SIGMAS
 from surefoot.guard.gates.walk_trials import Load, pick_walk_trial
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
-from surefoot.guard.terrain.height_map import HeightMap
 from surefoot.guard.terrain.probing import Landing, Surface
+from surefoot.guard.terrain.sight.depth_degrader import WeatherDepthDegrader
+from surefoot.guard.terrain.sight.foothold_shaper import DeformableFootholdShaper
+from surefoot.guard.terrain.sight.height_map import HeightMap
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
 from surefoot.guard.terrain.touchdown import SOFT, check_touchdown
 from surefoot.guard.terrain.zones import ZoneAtlas

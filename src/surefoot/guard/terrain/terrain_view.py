@@ -11,7 +11,7 @@ from surefoot.guard.physics.capture import capture_regions, pendulum_frequency
 from surefoot.guard.setup import Setup
 from surefoot.guard.terrain.nearby_ground import GroundTerms
 from surefoot.guard.terrain.place import Place
-from surefoot.guard.terrain.terrain_sight import DepthMapper
+from surefoot.guard.terrain.sight.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain.zones import ZoneAtlas
 

@@ -7,7 +7,7 @@ from surefoot.core.policy.terrain import ProbePolicy
 from surefoot.core.records.feet import GroundPatch, PatchClass, SinkageBand
 from surefoot.core.records.terrain import Timing, TouchdownCheck
 from surefoot.core.units import SIGMAS, Vec3
-from surefoot.guard.terrain.height_map import Seen
+from surefoot.guard.terrain.sight.height_map import Seen
 
 SOFT = (PatchClass.COMPLIANT, PatchClass.LAYERED)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from surefoot.core.frame import DepthSample
 from surefoot.core.robot.sensors import DepthCamera
-from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.sight.camera import pixel_rays
 from surefoot.live.decoding.messages import MalformedError
 from surefoot.live.inputs.placement import Placement
 

@@ -66,7 +66,7 @@ def frames(log: Log, joints: Sequence[str], odometry_sigma_mps: float = 0.02) ->
     problems. Missing joint speeds are differences of the positions.
     """
     if log.run is not None and tuple(joints) == log.run.joint_names:
-        yield from (frame for frame, _ in RunLog(log.path).ticks())
+        yield from RunLog(log.path).frames()
         return
     q, dq, tau = ([f"{prefix}{joint.lower()}" for joint in joints] for prefix in ("q_", "dq_", "tau_"))
     logged = np.array([log.has(name) for name in q], bool)

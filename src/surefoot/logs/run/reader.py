@@ -2,11 +2,10 @@
 
 import json
 import math
-import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -21,13 +20,13 @@ from surefoot.core.numerics.quick import replacer
 from surefoot.core.records.state import BodyState
 from surefoot.core.units import NS_PER_S, Array, zero_ns_of
 from surefoot.logs.run import topics
-from surefoot.logs.run.derived import codec_for, hints_of, part_codec
+from surefoot.logs.run.derived import codec_for, hints_of
 from surefoot.logs.run.header import END, START, RunHeader
 from surefoot.logs.run.machine import MACHINE
 from surefoot.logs.run.pieces import CHECKPOINT, MARK, SegmentMark, segment_stems
+from surefoot.logs.run.samples import SAMPLE_TOPICS, samples_of
 from surefoot.logs.run.scan import ALWAYS, LogEntry, LogScanner, listed
 from surefoot.logs.run.span import scans_within, span_of
-from surefoot.logs.run.standard import stamp_of
 
 T = TypeVar("T")
 
@@ -36,11 +35,6 @@ _KEPT = (topics.LIMITS, topics.STATE, topics.FINDINGS, topics.TRUTH)
 MOST_KEPT_BYTES = 200 * 2**20
 _ENTRY_BYTES = 250
 """What Python adds to each message that is kept."""
-_SAMPLE_TOPICS = {
-    stream.topic + ending: stream
-    for stream in topics.STREAMS.values()
-    for ending in ("", topics.EXTRA, topics.IRREGULAR)
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,9 +199,21 @@ class RunLog:
 
     def ticks_with_findings(self, kinds: Iterable[Any]) -> Iterator[tuple[Frame, Limits, list[object]]]:
         """Likewise, with that tick's findings of the given kinds."""
-        revive_limits = codec_for(Limits).revive
         revivers = {topics.finding_topic(kind): codec_for(kind).revive for kind in kinds}
-        wanted = {topics.TICK, topics.LIMITS, *_SAMPLE_TOPICS, *revivers}
+        for scan, frame, stamps_ns, findings, limits in self._ticks(revivers, with_limits=True):
+            if limits is None:
+                raise InputError("a tick has no limits", "Give the file as Surefoot wrote it.", scan.path)
+            yield frame, _renewed(limits, *stamps_ns), findings
+
+    def frames(self) -> Iterator[Frame]:
+        """Every frame. That is quicker than `ticks`."""
+        return (frame for _, frame, *_ in self._ticks({}, with_limits=False))
+
+    def _ticks(
+        self, revivers: dict[str, Callable[[Any], object]], with_limits: bool
+    ) -> Iterator[tuple[LogScanner, Frame, tuple[int, int], list[object], Limits | None]]:
+        """Each frame with its limits' two stamps, its findings, and the limits that were last written."""
+        wanted = {topics.TICK, *SAMPLE_TOPICS, *revivers, *([topics.LIMITS] if with_limits else [])}
         limits: Limits | None = None
         from_ns, until_ns = self._span_ns
         for scan in self._scans:
@@ -215,23 +221,17 @@ class RunLog:
             findings: list[object] = []
             # Limits that have not changed are written only now and then, so the span's first lie before it.
             for entry in scan.entries(wanted.__contains__, (from_ns - NS_PER_S, until_ns)):
-                if entry.topic in _SAMPLE_TOPICS:
+                if entry.topic in SAMPLE_TOPICS:
                     pending.append(entry)
                 elif entry.topic == topics.LIMITS:
-                    limits = scan.decode(entry, revive_limits)
+                    limits = scan.decode(entry, codec_for(Limits).revive)
                 elif entry.topic != topics.TICK:
                     findings.append(scan.decode(entry, revivers[entry.topic]))
                 else:
                     if entry.t_ns >= from_ns:
-                        if limits is None:
-                            raise InputError(
-                                "a tick has no limits", "Give the file as Surefoot wrote it.", scan.path
-                            )
                         scalars = scan.decode(entry, topics.TICK_CODEC.revive)
-                        limits = _renewed(
-                            limits, scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns")
-                        )
-                        yield Frame(**scalars, **self._samples(scan, pending)), limits, findings
+                        stamps_ns = (scalars.pop("limits_t_ns"), scalars.pop("limits_valid_until_ns"))
+                        yield scan, Frame(**scalars, **samples_of(scan, pending)), stamps_ns, findings, limits
                     pending = []
                     findings = []
 
@@ -242,9 +242,9 @@ class RunLog:
     def each_sample(self, field: str) -> Iterator[Any]:
         """Likewise, reading no farther than it is asked to."""
         stream = topics.STREAMS[field]
-        entries = self._entries(lambda topic: _SAMPLE_TOPICS.get(topic) is stream)
+        entries = self._entries(lambda topic: SAMPLE_TOPICS.get(topic) is stream)
         ticks = groupby(entries, lambda each: (each[0], each[1].tick))
-        return (self._samples(scan, [entry for _, entry in some])[field] for (scan, _), some in ticks)
+        return (samples_of(scan, [entry for _, entry in some])[field] for (scan, _), some in ticks)
 
     def limits(self, *fields: str) -> list[Any]:
         """The limits whenever they changed, and now and then between.
@@ -279,38 +279,6 @@ class RunLog:
         kept = self._survey().kept
         found = self._entries(topic.__eq__) if kept is None else kept.get(topic, ())
         return [(entry.t_ns, scan.decode(entry, revive)) for scan, entry in found]
-
-    def _samples(self, scan: LogScanner, entries: list[LogEntry]) -> dict[str, Any]:
-        samples: dict[str, Any] = {}
-        parts: dict[str, dict[str, Any]] = {}
-        for entry in entries:
-            topic, _, _, data = entry
-            stream = _SAMPLE_TOPICS[topic]
-            if stream.standard is None or topic != stream.topic:
-                given = scan.decode(entry, _reviver(topic))
-                parts.setdefault(stream.field, {}).update(given)
-                continue
-            try:
-                if stream.extra_fields:
-                    values = zip(stream.standard.holds, stream.standard.decode(data), strict=True)
-                    parts.setdefault(stream.field, {}).update(values, t_ns=stamp_of(data))
-                else:
-                    samples[stream.field] = stream.record(stamp_of(data), *stream.standard.decode(data))
-            except (ValueError, struct.error):
-                cause, place = f"a message is not a {stream.standard.type}", f"topic {entry.topic}"
-                raise InputError(cause, "Give the file as Surefoot wrote it.", scan.path, place) from None
-        for field, given in parts.items():
-            samples[field] = topics.STREAMS[field].record(**given)
-        return samples
-
-
-@cache
-def _reviver(topic: str) -> Callable[[Any], dict[str, Any]]:
-    """Gives those fields of a sample that a derived message holds."""
-    stream = _SAMPLE_TOPICS[topic]
-    if topic == stream.topic + topics.EXTRA:
-        return stream.extra_codec().revive
-    return part_codec(stream.record.__name__, hints_of(stream.record)).revive
 
 
 def _some_fields(revivers: list[tuple[str, Callable[[Any], Any]]], decoded: Any) -> tuple[Any, ...]:

@@ -23,10 +23,10 @@ from surefoot.guard.rules.baselines import rigid_clearance_bound, softness_bound
 from surefoot.guard.rules.governor import Allowance, GroundConditions, SpeedGovernor
 from surefoot.guard.setup import Setup
 from surefoot.guard.stages import Learner, Stages
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper
-from surefoot.guard.terrain.height_map import HeightMap
+from surefoot.guard.terrain.sight.foothold_shaper import DeformableFootholdShaper
+from surefoot.guard.terrain.sight.height_map import HeightMap
+from surefoot.guard.terrain.sight.terrain_sight import DepthMapper
 from surefoot.guard.terrain.surface_condition import SurfaceConditionAttestor
-from surefoot.guard.terrain.terrain_sight import DepthMapper
 from surefoot.guard.terrain.terrain_surroundings import MappedSurroundings
 from surefoot.guard.terrain.zones import ZoneAtlas
 

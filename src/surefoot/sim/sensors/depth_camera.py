@@ -11,7 +11,7 @@ from surefoot.core.frame import DepthSample
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import Array, to_ns
-from surefoot.guard.terrain.camera import pixel_rays
+from surefoot.guard.terrain.sight.camera import pixel_rays
 from surefoot.sim.missions.channel import SensorChannel
 from surefoot.sim.world.part import WorldPart
 from surefoot.sim.world.terrain import (

@@ -13,10 +13,10 @@ from surefoot.core.records.state import BodyState
 from surefoot.core.robot.sensors import DepthCamera
 from surefoot.core.units import NS_PER_S, Array, Vec2, Vec3, to_ns
 from surefoot.guard.setup import Setup
-from surefoot.guard.terrain.camera import pixel_rays
-from surefoot.guard.terrain.depth_degrader import WeatherDepthDegrader
-from surefoot.guard.terrain.foothold_shaper import DeformableFootholdShaper, Ground, Stance
-from surefoot.guard.terrain.height_map import HeightMap
+from surefoot.guard.terrain.sight.camera import pixel_rays
+from surefoot.guard.terrain.sight.depth_degrader import WeatherDepthDegrader
+from surefoot.guard.terrain.sight.foothold_shaper import DeformableFootholdShaper, Ground, Stance
+from surefoot.guard.terrain.sight.height_map import HeightMap
 
 POSES_KEPT = 256
 POSE_GAP_NS = 15_000_000

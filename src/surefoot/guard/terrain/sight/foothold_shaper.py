@@ -10,9 +10,9 @@ from surefoot.core.records.feet import GroundPatch, SinkageBand
 from surefoot.core.records.terrain import Foothold
 from surefoot.core.robot import Robot
 from surefoot.core.units import SIGMAS, Vec2, Vec3
-from surefoot.guard.terrain.height_map import HeightMap
-from surefoot.guard.terrain.planes import Plane, find_planes
-from surefoot.guard.terrain.rows import BEHIND_M, GAP_M
+from surefoot.guard.terrain.sight.height_map import HeightMap
+from surefoot.guard.terrain.sight.planes import Plane, find_planes
+from surefoot.guard.terrain.sight.rows import BEHIND_M, GAP_M
 
 APRON_M = 0.5
 """A plane that starts within this of the base may be the ground that the robot stands on."""

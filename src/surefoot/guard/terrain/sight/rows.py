@@ -6,8 +6,8 @@ import numpy as np
 
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array
-from surefoot.guard.terrain import height_map
-from surefoot.guard.terrain.height_map import RANGE_M, REFUSED, SIZE
+from surefoot.guard.terrain.sight import height_map
+from surefoot.guard.terrain.sight.height_map import RANGE_M, REFUSED, SIZE
 
 BEHIND_M = 0.65
 HALF_WIDTH_M = 0.65

@@ -11,8 +11,8 @@ import numpy as np
 
 from surefoot.core.numerics.compiled import kernel
 from surefoot.core.units import Array, Vec2
-from surefoot.guard.terrain.height_map import RANGE_M, REFUSED, HeightMap
-from surefoot.guard.terrain.rows import (
+from surefoot.guard.terrain.sight.height_map import RANGE_M, REFUSED, HeightMap
+from surefoot.guard.terrain.sight.rows import (
     ACROSS,
     ALONG,
     BEHIND_M,
