@@ -96,11 +96,10 @@ def main() -> None:
     print(
         f"{ticks} ticks; loaded and upright on {carrying / ticks:.0%}, free to walk on {moving / ticks:.0%}"
     )
+    print(f"median {median / 1e3:.0f} µs, mean {mean / 1e3:.0f}; the clock alone {empty_ns / 1e3:.1f}")
     print(
-        f"median {median / 1e3:.0f} µs (see barrier_filter), mean {mean / 1e3:.0f}; the clock alone {empty_ns / 1e3:.1f}"
-    )
-    print(
-        f"99% under {tail[0] / 1e3:.0f} µs, 99.9% under {tail[1] / 1e3:.0f} (target: 400), worst {tail[2] / 1e3:.0f} (2000)"
+        f"99% under {tail[0] / 1e3:.0f} µs, 99.9% under {tail[1] / 1e3:.0f} (target: 400), "
+        f"worst {tail[2] / 1e3:.0f} (target: 2000)"
     )
     print(
         f"over 1 ms: {(spent_ns > 1e6).mean():.3%}; kernels loaded on a tick: {'some' if compiling.buffer else 'none'}"
