@@ -1,3 +1,4 @@
+import math
 from types import SimpleNamespace
 
 import pytest
@@ -7,7 +8,9 @@ from surefoot.sim.controller.pace import SpeedRamp
 
 def follow(pace, seconds, speed_mps, probe=False):
     for _ in range(round(seconds * 100)):
-        pace.follow((speed_mps, 0.0, 0.0), SimpleNamespace(probe=probe, acceleration_mps2=0.5), False, 0.01)
+        pace.follow(
+            (speed_mps, 0.0, 0.0), SimpleNamespace(probe=probe, acceleration_mps2=0.5), False, math.inf, 0.01
+        )
     return pace.speed_mps
 
 

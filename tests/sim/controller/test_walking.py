@@ -1,6 +1,7 @@
 """The reference controller in closed loop, on the estimated state, judged by simulator truth."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -100,3 +101,25 @@ def test_a_shuffle_sets_off_and_stops_without_jolting_its_load_in_the_palms():
     holds = [each for each in run.findings if isinstance(each, GraspHold) and each.t_ns > 6e9]
     assert 0.1 < x[-1] - x[3000] < 0.4
     assert min(each.margin_n for each in holds) > 0.2 * 9.4 * 9.81 / 2
+
+
+def test_a_limit_that_rises_just_after_a_shuffles_landing_does_not_stretch_the_next_step():
+    run = scene([{"length": 9, "ground": "PAVED"}], speed=1.0, time_limit=6.0)
+    shuffle = {"forward_mps": 0.085, "mu": 0.04, "double_support_s": 0.57, "step_length_m": 0.074}
+    obey = run.controller.step
+    landings_ns = []
+    was_on_both = [True]
+
+    def step(frame, state, limits, command):
+        if all(state.contact) and not was_on_both[0] and frame.t_ns > 2e9:
+            landings_ns.append(frame.t_ns)
+        was_on_both[0] = all(state.contact)
+        is_free = landings_ns and frame.t_ns > landings_ns[0] + 50_000_000
+        return obey(frame, state, replace(limits, probe=False, **({} if is_free else shuffle)), command)
+
+    run.controller.step = step
+    run.finish()
+    stances = sorted(run.stances.all, key=lambda stance: stance.t_start_ns)
+    freed = min(range(len(stances)), key=lambda index: abs(stances[index].t_start_ns - landings_ns[0]))
+    assert stances[freed + 1].position_m[0] - stances[freed].position_m[0] < 0.12
+    assert stances[-1].position_m[0] > stances[freed].position_m[0] + 0.8

@@ -35,9 +35,11 @@ class SpeedRamp:
     def halting(self) -> bool:
         return not self.wanted and abs(self._velocity) < HALTING_MPS
 
-    def follow(self, command: Vec3, limits: Limits, standing: bool, step_s: float) -> None:
-        """`command` is already inside the limits."""
-        goal = complex(command[0], command[1])
+    def follow(
+        self, command: Vec3, limits: Limits, standing: bool, fastest_mps: float, step_s: float
+    ) -> None:
+        """`command` is already inside the limits. `fastest_mps` is what the step under way allows."""
+        goal = _approach(0j, complex(command[0], command[1]), fastest_mps)
         self._goal = goal
         self.wanted = abs(goal) + abs(command[2]) > 1e-3
         # Braking that began under a higher limit keeps it: a new limit must not lengthen a stop.

@@ -35,6 +35,8 @@ class Rhythm:
     """How far the centre of pressure sits toward the other foot, so that less sideways friction is needed."""
     clearance_m: float
     peel_s: float
+    fastest_mps: float = math.inf
+    """A shuffle stays slow until the step ends: a limit that rises meanwhile would stretch it to a lunge."""
 
     @property
     def step_s(self) -> float:
@@ -58,7 +60,8 @@ def choose_rhythm(
         min(limits.double_support_s, LONGEST_DOUBLE_S),
     )
     quickest_s = QUICKEST_SINGLE_SUPPORT * pendulum_s + peel_s
-    if double_s > STAIR_DOUBLE_SUPPORT * pendulum_s:
+    is_shuffle = double_s > STAIR_DOUBLE_SUPPORT * pendulum_s
+    if is_shuffle:
         # A quicker swing than the shuffle's jolts a held load. Out of soft ground it takes longer by √height.
         lifting_s = quickest_s * math.sqrt(clearance_m / (QUICK_CLEARANCE * height_m))
         quickest_s = max(SHUFFLE_SINGLE_SUPPORT * pendulum_s + peel_s, lifting_s)
@@ -84,4 +87,5 @@ def choose_rhythm(
     width_m = max(min(WIDTH * height_m, sway_m, limits.step_width_m), narrowest_m(robot) + 0.005)
     authority_m = min(polygon[2][1] if polygon else 0.0 for polygon in (limits.cop_left, limits.cop_right))
     inward_m = min(max((width_m - sway_m) / 2, 0.0), 0.7 * authority_m)
-    return Rhythm(single_s, double_s, width_m, inward_m, clearance_m, peel_s)
+    fastest_mps = limits.step_length_m / (single_s + double_s) if is_shuffle else math.inf
+    return Rhythm(single_s, double_s, width_m, inward_m, clearance_m, peel_s, fastest_mps)

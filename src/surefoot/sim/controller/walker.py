@@ -61,6 +61,8 @@ class Walker:
         self._height = BodyHeight(robot.controller.com_height_m, gravity_mps2)
         self._touch_m: float | None = None
         self._crossing_m = self._double_s = 0.0
+        self._fastest_mps = math.inf
+        """Of the rhythm, or of the one that the last landing was placed for."""
         self._rhythm: Rhythm
         self._plan: StepPlan
         self._landing: PlannedLanding
@@ -88,7 +90,8 @@ class Walker:
         tilt_rad = math.sqrt(max(2.0 - 2.0 * state.world_from_base.item(2, 2), 0.0))
         learning = STANDING_BIAS_PER_S if self.phase is WalkPhase.STAND else WALKING_BIAS_PER_S
         capture.correct(self._cop, stance.facing, learning * (state.valid and tilt_rad < TILT_RAD), step_s)
-        self._pace.follow(command, limits, self.phase is WalkPhase.STAND, step_s)
+        standing = self.phase is WalkPhase.STAND
+        self._pace.follow(command, limits, standing, math.inf if standing else self._fastest_mps, step_s)
         self._elapsed_s += step_s
         self._steered_s += step_s
         if self.phase is WalkPhase.SINGLE:
@@ -183,6 +186,7 @@ class Walker:
         if left_s <= 0.0:
             self._swing = Swing(other.point, other.height_m, other.yaw_rad, rhythm.clearance_m, rhythm.peel_s)
             self._landing = PlannedLanding(self._plan.point, rhythm.single_s, self._offsets[0], last=False)
+            self._fastest_mps = rhythm.fastest_mps
             self.phase, self._elapsed_s, self._planned_s, self._share = WalkPhase.SINGLE, 0.0, 0.0, 1.0
             return
         share = self._first_share + (1.0 - self._first_share) * self._elapsed_s / self._double_s
@@ -248,6 +252,7 @@ class Walker:
         self._rhythm = choose_rhythm(
             self._robot, self._gravity_mps2, limits, self._crossing_m, self._pace.speed_mps
         )
+        self._fastest_mps = min(self._rhythm.fastest_mps, self._fastest_mps if placed_for_s else math.inf)
         self._double_s, self._planned_s = max(self._rhythm.double_s, placed_for_s), -math.inf
         self._replan(limits)
         self._crossing_m = self._plan.crossing_m
