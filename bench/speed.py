@@ -1,5 +1,6 @@
 """Each command and the crowded tick, on a usual input and on a large one. Commands are whole processes, in CPU time."""
 
+import gc
 import json
 import os
 import subprocess
@@ -23,6 +24,13 @@ from surefoot.core.site import load_site
 
 CROWD = 100
 FIRST_SEED = int(os.environ.get("FIRST", 72_055))
+LAUNCH = """
+import resource, subprocess, sys
+code = subprocess.run(sys.argv[1:], capture_output=True).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print([used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, code])
+"""
+"""A child of this process would count this process's memory as its own peak."""
 READ_EVERY_MESSAGE = """
 import sys
 from mcap.reader import make_reader
@@ -40,15 +48,10 @@ class Cost(NamedTuple):
 def _cost(*arguments, cores=None):
     began_s = time.perf_counter()
     confine = cores and partial(os.sched_setaffinity, 0, sorted(os.sched_getaffinity(0))[:cores])
-    words = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(
-        words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=confine
-    )
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode != 4, words
-    wall_s = time.perf_counter() - began_s
-    return Cost(used.ru_utime + used.ru_stime, wall_s, used.ru_maxrss / 1024, process.returncode)
+    words = [sys.executable, "-c", LAUNCH, sys.executable, *map(str, arguments)]
+    cpu_s, memory_mb, code = json.loads(subprocess.check_output(words, preexec_fn=confine))
+    assert code != 4, arguments
+    return Cost(cpu_s, time.perf_counter() - began_s, memory_mb, code)
 
 
 def _command(name, *arguments, baseline, log_s=None):
@@ -68,6 +71,7 @@ def _ticks_us(log, crowd):
     """The median and the 99.9th percentile."""
     guard = _guard_of(log)
     guard.warm_up()
+    gc.freeze()
     random = np.random.default_rng(0)
     places_m = random.uniform(4, 7, crowd) * np.exp(1j * random.uniform(0, 2 * np.pi, crowd))
     costs_us = []
