@@ -75,7 +75,6 @@ def main() -> None:
     spent_ns, clock = np.ones(ticks), time.thread_time_ns
     memory, moving, carrying, collections = [], 0, 0, []
     gc.collect()
-    gc.freeze()
     gc.callbacks.append(note := lambda phase, _: collections.append(clock()))
     with event.install_recorder("numba:compiler_lock") as compiling:
         stream = islice(endless(frames, first, last), ticks)
