@@ -60,12 +60,10 @@ def find_resonance(force_n: Array, accel_mps2: Array, period_s: float, cycles: f
     shares = _explained_shares(residual, accel, known, np.full(len(DAMPINGS), peak), DAMPINGS, period_s)
     ringing_n, *at_peak = amplitudes(np.column_stack((residual, force, accel)), peak, period_s)
     damping = float(DAMPINGS[shares.argmax()])
-    ringing = ringing_n**2 / 2 / max(residual @ residual / len(residual), 1e-30)
+    ringing = ringing_n**2 / 2 / max(float(residual @ residual) / len(residual), 1e-30)
     power = residual * residual
     lasts_s = 1.5 * period_s * float(power.sum() ** 2 / max(power @ power, 1e-60))
-    return Resonance(
-        round(float(peak), 3), step_hz, damping, float(shares.max()), float(ringing), lasts_s, *at_peak
-    )
+    return Resonance(round(float(peak), 3), step_hz, damping, float(shares.max()), ringing, lasts_s, *at_peak)
 
 
 def amplitudes(signals: Array, frequency_hz: float, period_s: float) -> list[float]:
