@@ -20,10 +20,11 @@ from surefoot.guard.feet import sole_rows as column
 from surefoot.guard.feet.compliance.first_contact import SwingForce
 from surefoot.guard.feet.contact_point import rotated
 from surefoot.guard.feet.sole_rows import Memory, Touchdown, memory
-from surefoot.guard.state.filter_bank import RENEW_S
 
 RATE_WINDOW_S = 2.0
 """The rate of a long stance is that of about its last two seconds."""
+RENEWED_S = 1.0
+"""How long the state estimator keeps a reference, in a long stance."""
 PEEL_S = (0.2, 2.0)
 """How long after lift-off suction is watched for, and how long if the ground is still pulling."""
 LEAST_SPAN_S = 0.08
@@ -77,7 +78,7 @@ def _accumulate(state: Memory, sums: Array, rows: Array) -> None:
             # The height's reference was renewed, which resets its σ. The error that it had reached stays in the fit.
             m["reference"] = row[column.REFERENCE]
             m["spent_m"] = m["sigma_m"]
-            m["spent_s"] = RENEW_S
+            m["spent_s"] = RENEWED_S
         m["last_s"] = t
         m["sigma_m"] = row[column.SIGMA_Z]
 
