@@ -120,6 +120,12 @@ def test_the_worst_person_binds_each_direction():
     assert speeds == approx((0.5, 0.4, 1.2 / 2.7071), rel=1e-4)
 
 
+def test_someone_behind_a_nearer_person_changes_nothing():
+    alone = speeds_among(ENVELOPE, [near(4.2)], 1.0, (0.0, 0.0), 1.5)
+    assert speeds_among(ENVELOPE, [near(4.2), near(4.5)], 1.0, (0.0, 0.0), 1.5) == alone
+    assert alone[0] == approx(0.4)
+
+
 def test_a_crowd_allows_the_least_that_any_one_of_it_allows():
     random = np.random.default_rng(0)
     crowd = [
