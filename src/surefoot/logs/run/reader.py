@@ -214,6 +214,7 @@ class RunLog:
     ) -> Iterator[tuple[LogScanner, Frame, tuple[int, int], list[object], Limits | None]]:
         """Each frame with its limits' two stamps, its findings, and the limits that were last written."""
         wanted = {topics.TICK, *SAMPLE_TOPICS, *revivers, *([topics.LIMITS] if with_limits else [])}
+        revive_limits = codec_for(Limits).revive
         limits: Limits | None = None
         from_ns, until_ns = self._span_ns
         for scan in self._scans:
@@ -224,7 +225,7 @@ class RunLog:
                 if entry.topic in SAMPLE_TOPICS:
                     pending.append(entry)
                 elif entry.topic == topics.LIMITS:
-                    limits = scan.decode(entry, codec_for(Limits).revive)
+                    limits = scan.decode(entry, revive_limits)
                 elif entry.topic != topics.TICK:
                     findings.append(scan.decode(entry, revivers[entry.topic]))
                 else:

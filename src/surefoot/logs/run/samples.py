@@ -36,7 +36,8 @@ def samples_of(scan: LogScanner, entries: list[LogEntry]) -> dict[str, Any]:
             else:
                 samples[stream.field] = stream.record(stamp_of(data), *stream.standard.decode(data))
         except (ValueError, struct.error):
-            cause, place = f"a message is not a {stream.standard.type}", f"topic {entry.topic}"
+            cause = f"a message is not a {stream.standard.type}"
+            place = f"topic {entry.topic}"
             raise InputError(cause, "Give the file as Surefoot wrote it.", scan.path, place) from None
     for field, given in parts.items():
         samples[field] = topics.STREAMS[field].record(**given)
